@@ -1,0 +1,106 @@
+// Package dom reads HTML as a person sees it: what is hidden, what the text says, where a link leads.
+// Start with [Parse]. It knows nothing of lists; packages cards and pager build on it.
+package dom
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Page is a parsed document or fragment.
+type Page struct {
+	*goquery.Document
+	Address *url.URL // where the HTML came from, after redirects
+	base    *url.URL
+}
+
+// Parse reads a whole document, given as UTF-8.
+func Parse(text, address string) (*Page, error) {
+	root, err := html.Parse(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
+	if err != nil {
+		return nil, fmt.Errorf("reading HTML: %w", err)
+	}
+	return newPage(root, address)
+}
+
+var wholeDocument = regexp.MustCompile(`(?i)^\s*(<!--.*?-->\s*)*<(!doctype|html|head|body)[\s>]`)
+
+// ParseFragment reads a piece of a document. Unlike [Parse] it keeps table rows that have no table around them.
+func ParseFragment(text, address string) (*Page, error) {
+	if wholeDocument.MatchString(text) {
+		return Parse(text, address)
+	}
+	// A template is the one element that may hold anything.
+	within := &html.Node{Type: html.ElementNode, Data: "template", DataAtom: atom.Template}
+	nodes, err := html.ParseFragment(strings.NewReader(text), within)
+	if err != nil {
+		return nil, fmt.Errorf("reading HTML: %w", err)
+	}
+	root := &html.Node{Type: html.DocumentNode}
+	for _, node := range nodes {
+		root.AppendChild(node)
+	}
+	return newPage(root, address)
+}
+
+func newPage(root *html.Node, address string) (*Page, error) {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return nil, fmt.Errorf("reading the page's address: %w", err)
+	}
+	page := &Page{Document: goquery.NewDocumentFromNode(root), Address: parsed, base: parsed}
+	if href, ok := page.Find("base[href]").Attr("href"); ok {
+		if base, err := parsed.Parse(strings.TrimSpace(href)); err == nil {
+			page.base = base
+		}
+	}
+	page.applyStyleSheets()
+	return page, nil
+}
+
+// Root is the document node.
+func (p *Page) Root() *html.Node { return p.Nodes[0] }
+
+var (
+	ignoredInAddress = strings.NewReplacer("\t", "", "\n", "", "\r", "")
+	percent          = regexp.MustCompile(`%([0-9a-fA-F]{2})?`)
+)
+
+// Resolve makes a reference absolute, as a browser would. It returns nil for one that is not HTTP(S).
+func (p *Page) Resolve(reference string) *url.URL {
+	reference = ignoredInAddress.Replace(strings.TrimSpace(reference))
+	resolved, err := p.base.Parse(reference)
+	if err != nil {
+		// Browsers accept a percent sign that escapes nothing.
+		resolved, err = p.base.Parse(percent.ReplaceAllStringFunc(reference, func(escape string) string {
+			if escape == "%" {
+				return "%25"
+			}
+			return escape
+		}))
+	}
+	if err != nil || resolved.Scheme != "http" && resolved.Scheme != "https" {
+		return nil
+	}
+	resolved.RawQuery = escapeQuery(resolved.RawQuery)
+	return resolved
+}
+
+// escapeQuery escapes the bytes that may not stand in a request line, which net/url leaves alone.
+func escapeQuery(query string) string {
+	var out strings.Builder
+	for _, b := range []byte(query) {
+		if b <= ' ' || b > '~' || b == '"' || b == '<' || b == '>' {
+			fmt.Fprintf(&out, "%%%02X", b)
+		} else {
+			out.WriteByte(b)
+		}
+	}
+	return out.String()
+}
