@@ -1,0 +1,61 @@
+// Package cause sorts errors into the few kinds that a program can act on. A report gives the kind as its cause.
+package cause
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Cause is one word for why something went wrong. The words are part of the report's format.
+type Cause string
+
+// What a site, or the way to it, can do wrong.
+const (
+	Network   Cause = "network"    // no connection, a time-out or a cut answer
+	Server    Cause = "server"     // a status of 500 or above
+	RateLimit Cause = "rate_limit" // 429, or a Retry-After that is too long to wait for
+	Auth      Cause = "auth"       // 401, 403 or a login wall
+	Challenge Cause = "challenge"  // a page that asks whether the visitor is human
+	NotFound  Cause = "not_found"  // 404 or 410
+	Refused   Cause = "refused"    // any other status from 400 on
+	Shape     Cause = "shape"      // an answer that is not a batch of the list
+	TooLarge  Cause = "too_large"  // an answer above the limit
+	Robots    Cause = "robots"     // robots.txt forbids the address
+	Unsafe    Cause = "unsafe"     // a public site led to a private address, or to a scheme other than HTTP(S)
+	Proxy     Cause = "proxy"      // the proxy failed or refused
+	Browser   Cause = "browser"    // Chrome is missing, crashed or hangs
+	NoList    Cause = "no_list"    // the page shows no list
+)
+
+// Why a run is not complete, though every request may have worked.
+const (
+	Total   Cause = "total"   // the records do not add up to the site's own total
+	Stuck   Cause = "stuck"   // the site claims more and does not move on
+	Limit   Cause = "limit"   // a limit on pages, records or time was reached
+	Empty   Cause = "empty"   // the list has no records
+	Key     Cause = "key"     // the records cannot be matched with the stored ones
+	Machine Cause = "machine" // anything else: the disk, the database
+)
+
+type caused struct {
+	error
+	cause Cause
+}
+
+func (c caused) Unwrap() error { return c.error }
+
+// Errorf is [fmt.Errorf] for an error with this cause.
+func (c Cause) Errorf(format string, args ...any) error {
+	return caused{fmt.Errorf(format, args...), c}
+}
+
+// Of returns the outermost cause in err's chain: "" for nil, and [Machine] if it has none.
+func Of(err error) Cause {
+	if err == nil {
+		return ""
+	}
+	if c, ok := errors.AsType[caused](err); ok {
+		return c.cause
+	}
+	return Machine
+}

@@ -1,0 +1,89 @@
+// Package message holds HTTP requests and responses as plain data, and reads what they say.
+// It sends nothing; package fetch does.
+package message
+
+import (
+	"bytes"
+	"maps"
+	"mime"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+)
+
+// Request is what to send. Its address and body are kept byte for byte.
+type Request struct {
+	Method  string            `json:"method,omitempty" yaml:"method,omitempty"` // GET if empty
+	URL     string            `json:"url" yaml:"url"`
+	Headers map[string]string `json:"headers,omitempty" yaml:"headers,omitempty"` // by canonical name
+	Body    string            `json:"body,omitempty" yaml:"body,omitempty"`
+}
+
+// Clone returns a copy whose headers can be written to.
+func (r Request) Clone() Request {
+	headers := make(map[string]string, len(r.Headers)+1)
+	maps.Copy(headers, r.Headers)
+	r.Headers = headers
+	return r
+}
+
+// Response is a whole answer.
+type Response struct {
+	URL    string // after redirects
+	Status int
+	Header http.Header
+	Body   []byte // decompressed, in the charset that the server used
+}
+
+// MediaType is the content type without its parameters, in lower case.
+func (r Response) MediaType() string {
+	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}
+
+// Text is the body as UTF-8. The charset is that of the byte-order mark, else the header, else a meta element.
+func (r Response) Text() string {
+	contentType := r.Header.Get("Content-Type")
+	encoding, name, certain := charset.DetermineEncoding(r.Body, contentType)
+	// A guess rests on the first kilobyte only, and text in another charset is hardly ever valid UTF-8.
+	if (name == "utf-8" || !certain && name != "iso-2022-jp") && utf8.Valid(r.Body) {
+		return string(bytes.TrimPrefix(r.Body, []byte("\ufeff")))
+	}
+	text, err := encoding.NewDecoder().Bytes(r.Body)
+	if err != nil {
+		text = bytes.ToValidUTF8(r.Body, []byte("\ufffd"))
+	}
+	return string(bytes.TrimPrefix(text, []byte("\ufeff")))
+}
+
+// Download reports whether a browser would save the answer, or show it as something other than a page.
+func (r Response) Download() bool {
+	disposition, _, _ := mime.ParseMediaType(r.Header.Get("Content-Disposition"))
+	mediaType := r.MediaType()
+	if mediaType == "" {
+		mediaType = http.DetectContentType(r.Body)
+	}
+	return disposition == "attachment" || !strings.Contains(mediaType, "html") && !strings.HasPrefix(mediaType, "text/plain")
+}
+
+// Public is an address as it may be shown or logged: without a password, and without its query, which may hold a token.
+func Public(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return "an unreadable address"
+	}
+	return (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path, RawPath: parsed.RawPath}).String()
+}
+
+// Origin is the scheme and host of an address.
+func Origin(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	host := strings.TrimSuffix(parsed.Host, map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
+	return parsed.Scheme + "://" + strings.ToLower(host)
+}
