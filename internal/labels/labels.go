@@ -1,23 +1,114 @@
 // Package labels knows what controls and notices say, in the world's main languages.
+// Start with [Of]. It judges words alone: where a control stands and leads is the caller's evidence.
+//
+// The words are data, one file a language in the folder words. A line gives a role and its phrases;
+// a slash offers other words for the same place, so "load/show more" is two phrases.
+// Case, accents and punctuation do not count.
 package labels
+
+import "strings"
 
 // Meaning is what pressing a control would do.
 type Meaning int
 
+// The meanings of a label.
 const (
-	Unknown Meaning = iota
-	Next
-	More
-	Previous
-	First
-	Last
-	Elsewhere
-	Risky
-	Reject
-	Accept
+	Unknown   Meaning = iota
+	Next              // goes to the next page: "Next", "Older posts", "›"
+	More              // adds to the list: "Load more", "Show 20 more"
+	Previous          // goes back a page: "Previous", "Newer posts"
+	First             // goes to the first page
+	Last              // goes to the last page
+	Elsewhere         // leaves the list or belongs to one card: "Read more", "Next article"
+	Risky             // acts in the user's name: "Buy", "Log out", "Delete"
+	Reject            // refuses consent: "Reject all", "Only necessary"
+	Accept            // gives consent
 )
 
-func Of(label string) Meaning       { return Unknown }
-func OfName(name string) Meaning    { return Unknown }
-func SaysNoMore(text string) bool   { return false }
-func AboutConsent(text string) bool { return false }
+// String names the meaning in lower case.
+func (m Meaning) String() string {
+	return [...]string{"unknown", "next", "more", "previous", "first", "last", "elsewhere", "risky", "reject", "accept"}[m]
+}
+
+// Of returns the meaning of a control's text, aria-label or title.
+// Words outrank arrows, so "← Older posts" is Next. A bare "»" is Next too, though some pagers mean Last.
+func Of(label string) Meaning {
+	words := split(label)
+	if len(words) == 0 {
+		return ofArrows(label)
+	}
+	said := dictionaries().controls.read(words)
+	switch {
+	case said.has(risky):
+		return Risky
+	case said.has(reject) && said.unknown <= 3*wordWeight:
+		return Reject
+	case said.has(accept) && said.unknown == 0: // an unknown word may be a "not"
+		return Accept
+	case said.has(elsewhere):
+		return Elsewhere
+	}
+	return said.movement()
+}
+
+// movement returns the way a label moves a list. Unknown words make it a headline, such as "Next big thing".
+func (r reading) movement() Meaning {
+	switch {
+	case !r.has(next | more | load | previous | first | last):
+		return Unknown
+	case r.has(aside), r.has(one) && !r.has(more|load|number):
+		return Elsewhere
+	case r.has(load) && r.unknown <= 3*wordWeight: // no dictionary has every noun in "Load more recipes"
+		return More
+	case r.unknown > wordWeight, r.unknown > 0 && !r.has(number):
+		return Unknown
+	case r.has(previous) && r.has(next):
+		return Unknown
+	case r.has(previous):
+		return Previous
+	case r.has(next):
+		return Next
+	case r.has(more):
+		return More
+	case r.unknown > 0:
+		return Unknown
+	case r.has(first):
+		return First
+	default:
+		return Last
+	}
+}
+
+const (
+	forwardArrows  = ">›»→⇒⇨⟶➔➜➝➞➡⮕❯❭⟩〉〉》≫▶▷▸▹►˃⏩"
+	backwardArrows = "<‹«←⇐⇦⟵⬅❮❬⟨〈〈《≪◀◁◂◃◄˂⏪"
+)
+
+func ofArrows(label string) Meaning {
+	label = strings.NewReplacer("＞", ">", "＜", "<", "⏭", ">|", "⇥", ">|", "⏮", "|<", "⇤", "|<").Replace(label)
+	forward, backward := strings.ContainsAny(label, forwardArrows), strings.ContainsAny(label, backwardArrows)
+	stop := strings.Contains(label, "|")
+	switch {
+	case forward == backward:
+		return Unknown
+	case forward && stop:
+		return Last
+	case forward:
+		return Next
+	case stop:
+		return First
+	default:
+		return Previous
+	}
+}
+
+// SaysNoMore reports whether text tells the reader that a list has ended or is empty.
+func SaysNoMore(text string) bool {
+	said := dictionaries().notices.read(split(text))
+	return said.has(end) || said.has(done) && said.unknown == 0
+}
+
+// AboutConsent reports whether the text of a dialog speaks of cookies or consent.
+func AboutConsent(text string) bool {
+	return dictionaries().notices.read(split(text)).has(consent)
+}

@@ -1,0 +1,190 @@
+package labels
+
+import (
+	"embed"
+	"io/fs"
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A role is the part that a phrase plays in a text. Roles are bits, so that one value holds a set of them.
+type role uint32
+
+const (
+	next role = 1 << iota
+	more      // "more": it needs every other word to be known
+	load      // "load more": it does not
+	previous
+	first
+	last
+	filler // changes no meaning: "go to", "page", "results"
+	one    // a single thing: "next article" leaves the list
+	aside  // never the list: "more filters", "next month"
+	elsewhere
+	risky
+	reject
+	accept
+	number
+
+	end  // says that a list has ended, wherever it stands
+	done // says so only when it is the whole text
+	consent
+)
+
+var roles = map[string]role{
+	"next": next, "more": more, "load": load, "previous": previous, "first": first, "last": last,
+	"filler": filler, "one": one, "aside": aside, "elsewhere": elsewhere, "risky": risky,
+	"reject": reject, "accept": accept, "end": end, "done": done, "consent": consent,
+}
+
+//go:embed words/*.txt
+var wordFiles embed.FS
+
+// A dictionary gives the roles of phrases. The beginnings of a phrase are in it too, with no role,
+// so that a search knows when to stop.
+type dictionary map[string]role
+
+// Notices have a dictionary of their own, because "cookies" is filler on a button and the subject of a dialog.
+var dictionaries = sync.OnceValue(func() (all struct{ controls, notices dictionary }) {
+	all.controls, all.notices = dictionary{numberWord: number}, dictionary{}
+	for name, phrase := range entries() {
+		if role := roles[name]; role < end {
+			all.controls.add(split(phrase), role)
+		} else {
+			all.notices.add(split(phrase), role)
+		}
+	}
+	return all
+})
+
+// entries yields every phrase of every language, after the name of its role.
+func entries() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		files, _ := fs.Glob(wordFiles, "words/*") // embedded files cannot fail
+		for _, file := range files {
+			text, _ := wordFiles.ReadFile(file)
+			for line := range strings.Lines(string(text)) {
+				if strings.HasPrefix(line, "#") {
+					continue
+				}
+				name, patterns, _ := strings.Cut(line, ":")
+				for pattern := range strings.SplitSeq(patterns, ",") {
+					for _, phrase := range expand(pattern) {
+						if !yield(name, phrase) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// expand turns "load/show more" into "load more" and "show more".
+func expand(pattern string) []string {
+	phrases := []string{""}
+	for place := range strings.FieldsSeq(pattern) {
+		var longer []string
+		for _, phrase := range phrases {
+			for word := range strings.SplitSeq(place, "/") {
+				longer = append(longer, phrase+" "+word)
+			}
+		}
+		phrases = longer
+	}
+	return phrases
+}
+
+func (d dictionary) add(words []string, r role) {
+	for length := 1; length < len(words); length++ {
+		d[strings.Join(words[:length], " ")] |= 0
+	}
+	d[strings.Join(words, " ")] |= r
+}
+
+// A reading is what a dictionary found in a text.
+type reading struct {
+	roles   role
+	unknown int // how much is left over: wordWeight for a word, 1 for a letter of a script without spaces
+}
+
+const wordWeight = 3
+
+func (r reading) has(anyOf role) bool { return r.roles&anyOf != 0 }
+
+// read takes the longest known phrase at each place, so "read more" is never "more".
+func (d dictionary) read(words []string) reading {
+	var said reading
+	for len(words) > 0 {
+		found, length := d.longest(words)
+		if letter, _ := utf8.DecodeRuneInString(words[0]); found == 0 && unspaced(letter) {
+			said.unknown++
+		} else if found == 0 {
+			said.unknown += wordWeight
+		}
+		said.roles |= found
+		words = words[max(length, 1):]
+	}
+	return said
+}
+
+func (d dictionary) longest(words []string) (found role, length int) {
+	for n := 1; n <= len(words); n++ {
+		r, ok := d[strings.Join(words[:n], " ")]
+		if !ok {
+			break
+		}
+		if r != 0 {
+			found, length = r, n
+		}
+	}
+	return found, length
+}
+
+// numberWord stands for any number.
+const numberWord = "0"
+
+// split returns the words of text, in lower case and without accents.
+// In a script without spaces, each letter counts as a word.
+func split(text string) []string {
+	var spaced strings.Builder
+	inNumber := false
+	for _, r := range fold(text) {
+		switch {
+		case unicode.IsDigit(r):
+			if !inNumber {
+				spaced.WriteString(" " + numberWord + " ")
+			}
+		case unspaced(r):
+			spaced.WriteString(" " + string(r) + " ")
+		case unicode.IsLetter(r) || unicode.IsMark(r):
+			spaced.WriteRune(r)
+		default:
+			spaced.WriteByte(' ')
+		}
+		inNumber = unicode.IsDigit(r)
+	}
+	return strings.Fields(spaced.String())
+}
+
+func fold(text string) string {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		switch {
+		case r >= 0x300 && r <= 0x36F, r >= 0x64B && r <= 0x655: // European accents, Arabic vowels
+			return -1
+		case r == '\u00ad', unicode.Is(unicode.Variation_Selector, r):
+			return -1
+		}
+		return unicode.ToLower(unicode.ToUpper(r)) // through the capital, so that ı meets i and ς meets σ
+	}, norm.NFKD.String(text)))
+}
+
+// unspaced includes Korean, whose spaces come and go: "더 보기", "더보기".
+func unspaced(r rune) bool {
+	return r >= 0xE00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
