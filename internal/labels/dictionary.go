@@ -110,7 +110,8 @@ func (d dictionary) add(words []string, r role) {
 // A reading is what a dictionary found in a text.
 type reading struct {
 	roles   role
-	unknown int // how much is left over: wordWeight for a word, 1 for a letter of a script without spaces
+	opening role // of the first phrase; zero if the text opens with an unknown word
+	unknown int  // how much is left over: wordWeight for a word, 1 for a letter of a script without spaces
 }
 
 const wordWeight = 3
@@ -122,6 +123,9 @@ func (d dictionary) read(words []string) reading {
 	var said reading
 	for len(words) > 0 {
 		found, length := d.longest(words)
+		if said == (reading{}) {
+			said.opening = found
+		}
 		if letter, _ := utf8.DecodeRuneInString(words[0]); found == 0 && unspaced(letter) {
 			said.unknown++
 		} else if found == 0 {

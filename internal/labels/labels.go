@@ -60,7 +60,7 @@ func (r reading) movement() Meaning {
 		return Elsewhere
 	case r.has(load) && r.unknown <= 3*wordWeight: // no dictionary has every noun in "Load more recipes"
 		return More
-	case r.unknown > wordWeight, r.unknown > 0 && !r.has(number):
+	case r.unknown > wordWeight, r.unknown > 0 && (!r.has(number) || r.opening == 0): // but "Next 25 recipes" passes
 		return Unknown
 	case r.has(previous) && r.has(next):
 		return Unknown

@@ -47,7 +47,7 @@ func TestOf(t *testing.T) {
 		Accept: {"Accept all cookies", "I agree", "OK", "Alle akzeptieren", "J'accepte", "Aceptar todas", "同意する"},
 		Unknown: {
 			"", "7", "…", "Page 3", "« »", "Previous / Next", "Next big thing", "More than words", "Last minute", "Nextcloud",
-			"Never accept", "次世代の電池", "2 »",
+			"Never accept", "次世代の電池", "2 »", "观看次数: 120",
 		},
 	})
 }
