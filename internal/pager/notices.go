@@ -3,93 +3,88 @@ package pager
 import (
 	"regexp"
 	"strings"
-	"sync"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/dom"
 )
 
-// The parts that notices are made of.
-const (
-	figure = `(\d{1,3}(?:[,. '’]\d{3}){1,2}\b|\d{1,9})`
-	of     = `(?:of|out of|of a total of|von|sur|de|di|van|av|af|z|ze|din|dari|из|з|із|από|trên|/)`
-	to     = `(?:[-–—~～]|to|through|bis|à|a|al|tot|t/m|до|по)`
-	things = `(?:results?|products?|items?|records|entries|listings|matches|jobs|` +
-		`ergebnisse|treffer|produkte|artikel|résultats|produits|articles trouvés|annonces|resultados|productos|artículos|produtos|itens|` +
-		`risultati|prodotti|resultaten|producten|resultat|resultater|produkter|träffar|tulosta|tuotetta|wyników|produktów|výsledků|produktů|` +
-		`találat|rezultate|produse|sonuç|ürün|kayıt|αποτελέσματα|προϊόντα|результат(?:а|ов|ів|и)?|товар(?:а|ов|ів|и)?|hasil|produk|kết quả|sản phẩm)`
-	found = `(?:found|in total|total|available|gefunden|trouvés|encontrados|trovati|gevonden|bulundu|listeleniyor)`
-)
-
-// The patterns are large, so they are compiled when first needed. All expect lower case.
 var (
-	pageOf = patterns(
-		`(?:^|\PL)`+pageWords+`:? ?`+figure+` ?`+of+` ?`+figure,
-		`第 ?`+figure+` ?[页頁]?[ ,，]*(?:/|共|/ ?共) ?`+figure+` ?[页頁]`,
-		figure+` ?/ ?`+figure+` ?(?:ページ|페이지|[页頁])`,
-	)
-	rangeOf = patterns(figure + ` ?` + to + ` ?` + figure + ` (?:` + things + ` )?\(?` + of + ` ` + figure)
-	ofRange = patterns(figure + ` ?件中 ?` + figure + ` ?件?目? ?` + to + ` ?` + figure)
-	partOf  = patterns(`(?:^|\pL:? )` + figure + ` ` + of + ` ` + figure + ` ` + things + `(?:\PL|$)`)
-	countOf = patterns(
-		`^(?:(?:we )?found |showing all |total:? |toplam |найдено:? |знайдено:? )?\(?`+figure+` `+things+`(?: `+found+`)?(?:[.:!)]?$| (?:for|für|pour|para|per|voor) ["“„«'‘])`,
-		`^(?:total )?`+things+`(?: `+found+`)?: ?`+figure+`$`,
-		`^(?:共|共有|全|総数|検索結果[:：]?|총) ?`+figure+` ?(?:件|条|條|筆|个|個|건|개)(?:结果|結果|商品|记录|資料)?$`,
-	)
-	estimate = patterns(`(?:^|\PL)(?:about|approx\pL*|around|over|more than|at least|up to|top|etwa|ungefähr|ca|über|mehr als|environ|plus de|` +
-		`aproximadamente|cerca de|más de|mais de|circa|oltre|ongeveer|meer dan|yaklaşık|около|примерно|более)\.? \d|[约約약] ?\d|` +
-		`\d ?\+|以上|\d[.,]\d\d?(?:\D|$)|\d ?(?:k|m|million|thousand)(?:\PL|$)`)
+	asideTags = dom.Set("a aside button dialog label option select textarea")
+	asideName = regexp.MustCompile(`(?i)(^|[\s_-])(facets?|filters?|refinements?|sidebar|menu|navbar|(mini)?cart|basket|bag|wishlist|compare|related|widget|recommend\w*)([\s_-]|$)`)
+	siteTags  = dom.Set("header footer")
 )
 
-// patterns returns a function that gives the figures of the first pattern to match a text, or nil.
-func patterns(sources ...string) func(text string) []int {
-	compiled := sync.OnceValue(func() (all []*regexp.Regexp) {
-		for _, source := range sources {
-			all = append(all, regexp.MustCompile(source))
+// longestNotice is in bytes. Anything longer is prose, whose figures are about something else.
+const longestNotice = 160
+
+// notices returns the short texts that may speak of the list: those outside the cards, the controls and the side matter.
+func notices(page *dom.Page, isCard map[*html.Node]bool) []string {
+	holdsCards := map[*html.Node]bool{}
+	for card := range isCard {
+		for n := range card.Ancestors() {
+			holdsCards[n] = true
 		}
-		return all
-	})
-	return func(text string) []int {
-		for _, pattern := range compiled() {
-			if match := pattern.FindStringSubmatch(strings.ToLower(text)); match != nil {
-				figures := []int{}
-				for _, group := range match[1:] {
-					figures = append(figures, integer(group))
-				}
-				return figures
-			}
+	}
+	var texts []string
+	// A clean element holds nothing that must be left out.
+	var visit func(parent *html.Node) (clean bool)
+	visit = func(parent *html.Node) bool {
+		clean, before := true, len(texts)
+		for n := range dom.Children(parent) {
+			aside := isCard[n] || !holdsCards[n] && isAside(n)
+			clean = !aside && visit(n) && clean
 		}
-		return nil
+		if !clean {
+			texts = append(texts, ownText(parent)...)
+			return false
+		}
+		// What stands around a figure can change its sense, as "about" does, so the whole outranks its parts.
+		if text := dom.Text(parent); len(text) <= longestNotice && digits.MatchString(text) && isLine(parent) {
+			texts = append(texts[:before], text)
+		}
+		return true
 	}
+	visit(page.Root())
+	return texts
 }
 
-// readPageOf reads "Page 2 of 50".
-func readPageOf(text string) (page, pages int, ok bool) {
-	if f := pageOf(text); f != nil && f[0] >= 1 && f[0] <= f[1] && estimate(text) == nil {
-		return f[0], f[1], true
-	}
-	return 0, 0, false
+func isAside(n *html.Node) bool {
+	return asideTags[n.Data] || siteTags[n.Data] && n.Parent.Data == "body" ||
+		n.Data != "body" && n.Data != "html" && asideName.MatchString(dom.Attr(n, "class")+" "+dom.Attr(n, "id"))
 }
 
-// readRange reads the total in "Showing 21-40 of 485" or "20 of 485 products".
-// A range much wider or narrower than the cards is about some other list.
-func readRange(text string, cards int) (total int, ok bool) {
-	from, to := 1, 0
-	if f := rangeOf(text); f != nil {
-		from, to, total = f[0], f[1], f[2]
-	} else if f := ofRange(text); f != nil {
-		total, from, to = f[0], f[1], f[2]
-	} else if f := partOf(text); f != nil {
-		to, total = f[0], f[1]
-	} else {
-		return 0, false
+var inlineTags = dom.Set("b bdi em font i mark output q small span strong u")
+
+// isLine reports whether n is one run of text, not a box of several.
+func isLine(n *html.Node) bool {
+	for child := range dom.Elements(n) {
+		if !inlineTags[child.Data] {
+			return false
+		}
 	}
-	shown := min(to, total) - from + 1
-	fits := cards == 0 || cards <= 2*to && shown <= 2*cards
-	return total, shown > 0 && fits && estimate(text) == nil
+	return true
 }
 
-// readCount reads a text that is no more than "485 products".
-func readCount(text string) (total int, ok bool) {
-	if f := countOf(text); f != nil && f[0] > 0 && estimate(text) == nil {
-		return f[0], true
+// ownText returns the runs of text between the links and blocks of n.
+func ownText(n *html.Node) []string {
+	var text strings.Builder
+	for child := range n.ChildNodes() {
+		switch {
+		case child.Type == html.TextNode:
+			text.WriteString(child.Data)
+		case child.Type != html.ElementNode || dom.HidesItself(child):
+		case inlineTags[child.Data] && isLine(child) && !isAside(child):
+			text.WriteString(dom.Text(child))
+		default:
+			text.WriteByte(0)
+		}
 	}
-	return 0, false
+	var runs []string
+	for run := range strings.SplitSeq(text.String(), "\x00") {
+		if run = strings.Join(strings.Fields(run), " "); len(run) <= longestNotice && digits.MatchString(run) {
+			runs = append(runs, run)
+		}
+	}
+	return runs
 }

@@ -59,24 +59,22 @@ func findRows(page *dom.Page, links []link) []row {
 		addresses[link.node] = link.address
 	}
 	var rows []row
-	settled := map[*html.Node]bool{}
+	counted := map[*html.Node]int{} // so that a long table of numbered links is read once
 	for _, link := range links {
 		if _, ok := pageNumber(link.text); !ok {
 			continue
 		}
 		for depth, box := 0, link.node.Parent; depth < 4 && box != nil; depth, box = depth+1, box.Parent {
-			if settled[box] {
+			if _, ok := counted[box]; !ok {
+				numbers := readNumbers(box, addresses)
+				counted[box] = len(numbers)
+				if current, ok := currentNumber(page.Address, numbers); ok {
+					rows = append(rows, row{box: box, numbers: numbers, current: current})
+				}
+			}
+			if counted[box] > 1 {
 				break
 			}
-			numbers := readNumbers(box, addresses)
-			if len(numbers) < 2 {
-				continue
-			}
-			settled[box] = true
-			if current, ok := currentNumber(page.Address, numbers); ok {
-				rows = append(rows, row{box: box, numbers: numbers, current: current})
-			}
-			break
 		}
 	}
 	return rows
@@ -134,12 +132,15 @@ func marked(n, box *html.Node) bool {
 // currentNumber finds the one number that stands out from its neighbours.
 // Calendars, sizes and years have such a number too, so the row must also look like pages.
 func currentNumber(here *url.URL, numbers []number) (int, bool) {
+	if len(numbers) < 2 {
+		return 0, false
+	}
 	stated := counterOf(here)
 	for _, standsOut := range []func(number) bool{
 		func(n number) bool { return n.marked },
 		func(n number) bool { return n.plain },
 		func(n number) bool { return n.address == nil || relate(here, n.address) == same },
-		func(n number) bool { return n.value == stated },
+		func(n number) bool { return n.value == stated && n.address != nil && samePlace(here, n.address) },
 	} {
 		var found []int
 		for _, n := range numbers {
@@ -151,9 +152,10 @@ func currentNumber(here *url.URL, numbers []number) (int, bool) {
 			return found[0], looksLikePages(here, numbers, found[0])
 		}
 	}
-	// A row may leave the current page out, or show it in an input.
+	// A row may leave the current page out, or show it in an input. So do the rows
+	// that a forum puts beside each long thread, but those lead to another place.
 	for _, n := range numbers {
-		if n.address != nil && n.value > 1 && relate(here, n.address) == follows && counterOf(n.address) == n.value {
+		if n.address != nil && n.value > 1 && samePlace(here, n.address) && relate(here, n.address) == follows && counterOf(n.address) == n.value {
 			return n.value - 1, true
 		}
 	}
@@ -167,6 +169,6 @@ func looksLikePages(here *url.URL, numbers []number, current int) bool {
 		}
 		relation := relate(here, n.address)
 		return relation >= paged || relation == back || n.value == 1 && relation != unrelated ||
-			relation == counts && current < 1000 || numbers[0].value == 1 && !dated.MatchString(n.address.Path)
+			relation == counts && current < smallestID || numbers[0].value == 1 && !dated.MatchString(n.address.Path)
 	})
 }

@@ -3,8 +3,9 @@
 package pager
 
 import (
-	"math/bits"
 	"net/url"
+	"slices"
+	"strconv"
 
 	"github.com/pagedrain/pagedrain/internal/dom"
 )
@@ -13,16 +14,17 @@ import (
 type clues uint
 
 const (
-	saysNext   clues = 1 << iota // a label in words
-	saysMore                     // "Load more"
-	looksNext                    // an arrow, an icon or a class name
-	relNext                      // rel="next" on a link that is shown
-	headNext                     // rel="next" in the head
-	lazy                         // a script would fetch it as the reader scrolls
-	nextNumber                   // the number after the current one
-	inPager                      // among page numbers, or in a box named for paging
-	headline                     // its text reads as a title
-	notNext                      // a label or a name says that it leads somewhere else
+	saysNext     clues = 1 << iota // a label in words
+	saysMore                       // "Load more"
+	looksNext                      // an arrow, an icon or a class name
+	relNext                        // rel="next" on a link that is shown
+	headNext                       // rel="next" in the head
+	lazy                           // a script would fetch it as the reader scrolls
+	nextNumber                     // the number after the current one
+	spellsNumber                   // that number is in the address too
+	inPager                        // among page numbers, or in a box named for paging
+	headline                       // its text reads as a title
+	notNext                        // a label or a name says that it leads somewhere else
 
 	claims = saysNext | saysMore | looksNext | relNext | headNext | lazy | nextNumber
 )
@@ -47,11 +49,10 @@ func Next(page *dom.Page) string {
 		case best == nil || c.score() > best.score():
 			best, tied = c, false
 		case c.score() == best.score():
-			tied = true
+			tied = tied || !c.twin(best)
 		}
 	}
-	// Equals that both follow are one page spelled twice, as by the pagers above and below a list.
-	if best == nil || tied && best.relation != follows && !best.has(nextNumber) && !best.has(saysNext) {
+	if best == nil || tied {
 		return ""
 	}
 	return best.address.String()
@@ -82,6 +83,9 @@ func candidates(page *dom.Page) []*candidate {
 	for _, row := range rows {
 		if next := row.next(); next != nil {
 			note(next, nextNumber|inPager)
+			if slices.Contains(digits.FindAllString(next.RequestURI(), -1), strconv.Itoa(row.current+1)) {
+				note(next, spellsNumber)
+			}
 		}
 		ended = ended || row.ended()
 	}
@@ -107,21 +111,27 @@ func (c *candidate) credible() bool {
 	doubted := c.has(notNext | headline)
 	switch c.relation {
 	case follows:
-		return !c.has(notNext) || c.has(saysNext|nextNumber|relNext|headNext)
+		// Blogs number their articles with "p", and join them with rel="next".
+		return !doubted || c.has(saysNext|nextNumber) || c.has(relNext|headNext) && !c.address.Query().Has("p")
 	case paged:
-		return c.has(saysNext|nextNumber) || !c.has(notNext) && (c.has(relNext|headNext|lazy|saysMore) || c.has(inPager))
+		return c.has(saysNext|nextNumber) || !c.has(notNext) && c.has(relNext|headNext|lazy|saysMore|inPager)
 	case counts:
-		return c.has(nextNumber) || !doubted && (c.has(saysNext|relNext|headNext|saysMore) || c.has(inPager))
+		return c.has(nextNumber) || !doubted && c.has(saysNext|relNext|headNext|lazy|saysMore|inPager)
 	case near:
-		return c.has(nextNumber) && c.agreeing() > 1 || !doubted && (c.has(saysNext|relNext) || c.agreeing() > 1 || c.has(looksNext) && c.has(inPager))
+		return c.has(nextNumber) || !doubted && c.has(saysNext|relNext|lazy|saysMore|inPager)
+	case below:
+		return c.has(nextNumber) || !doubted && (c.has(saysNext|relNext) || c.has(looksNext) && c.has(inPager))
 	case unrelated:
-		return c.has(nextNumber) && c.agreeing() > 1 || !doubted && c.has(saysNext) && c.has(inPager)
+		return c.has(nextNumber) && c.has(claims&^nextNumber|spellsNumber) || !doubted && c.has(saysNext) && c.has(inPager)
 	default:
 		return false
 	}
 }
 
-func (c *candidate) agreeing() int { return bits.OnesCount(uint(c.clues & claims)) }
+// twin reports whether two candidates are one page spelled twice, as by the pagers above and below a list.
+func (c *candidate) twin(other *candidate) bool {
+	return samePlace(c.address, other.address) && c.has(saysNext|relNext|nextNumber)
+}
 
 // score ranks credible candidates. What a reader would press comes before what only the markup says.
 func (c *candidate) score() int {

@@ -1,9 +1,7 @@
 package pager
 
 import (
-	"regexp"
-	"strconv"
-	"strings"
+	"slices"
 
 	"golang.org/x/net/html"
 
@@ -22,8 +20,12 @@ type Extent struct {
 // A wrong total would make a good run look incomplete, so estimates, and figures that
 // contradict each other or the cards, count as not said.
 func Size(page *dom.Page, cards []*html.Node) Extent {
+	isCard := make(map[*html.Node]bool, len(cards))
+	for _, card := range cards {
+		isCard[card] = true
+	}
 	var ranges, totals, pages, current votes
-	for _, text := range notices(page, cards) {
+	for _, text := range notices(page, isCard) {
 		if at, of, ok := readPageOf(text); ok {
 			current.add(at)
 			pages.add(of)
@@ -34,7 +36,7 @@ func Size(page *dom.Page, cards []*html.Node) Extent {
 			totals.add(total)
 		}
 	}
-	links := findLinks(page)
+	links := slices.DeleteFunc(findLinks(page), func(l link) bool { return within(l.node, isCard) })
 	rows := findRows(page, links)
 	for _, row := range rows {
 		current.add(row.current)
@@ -57,6 +59,13 @@ func Size(page *dom.Page, cards []*html.Node) Extent {
 		size.Records = 0
 	}
 	return size
+}
+
+func within(n *html.Node, set map[*html.Node]bool) bool {
+	for n != nil && !set[n] {
+		n = n.Parent
+	}
+	return n != nil
 }
 
 // votes are the values that a page gives for one figure.
@@ -103,96 +112,22 @@ func lastPage(page *dom.Page, links []link, rows []row, current int) int {
 			}
 		}
 	}
-	if current == 0 && counterOf(page.Address) < 0 {
-		current = 1
-	}
-	if len(rows) == 0 && (current == 0 || counterOf(page.Resolve(Next(page))) != current+1) {
+	if len(rows) == 0 && !countsFromOne(page, links, current) {
 		return 0
 	}
 	return found.agreed()
 }
 
-var (
-	asideTags = dom.Set("a aside button dialog label option select textarea")
-	asideName = regexp.MustCompile(`(?i)(^|[\s_-])(facets?|filters?|refinements?|sidebar|menu|navbar|(mini)?cart|basket|bag|wishlist|compare|related|widget|recommend\w*)([\s_-]|$)`)
-	siteTags  = dom.Set("header footer")
-)
-
-// longestNotice is in bytes. Anything longer is prose, whose figures are about something else.
-const longestNotice = 160
-
-// notices returns the short texts that may speak of the list: those outside the cards, the controls and the side matter.
-func notices(page *dom.Page, cards []*html.Node) []string {
-	isCard, holdsCards := map[*html.Node]bool{}, map[*html.Node]bool{}
-	for _, card := range cards {
-		isCard[card] = true
-		for n := range card.Ancestors() {
-			holdsCards[n] = true
-		}
+// countsFromOne looks for proof on a page that shows no page numbers:
+// the first page leads to a 2, or a later one leads back to a 1.
+func countsFromOne(page *dom.Page, links []link, current int) bool {
+	here := counterOf(page.Address)
+	if here < 0 {
+		next := resolve(page, Next(page))
+		return next != nil && counterOf(next) == 2
 	}
-	var texts []string
-	var visit func(parent *html.Node) (clean bool)
-	visit = func(parent *html.Node) bool {
-		clean, before := true, len(texts)
-		for n := range dom.Children(parent) {
-			aside := isCard[n] || !holdsCards[n] && isAside(n)
-			clean = !aside && visit(n) && clean
-		}
-		if !clean {
-			texts = append(texts, ownText(parent)...)
-			return false
-		}
-		// What stands around a figure can change its sense, as "about" does, so the whole outranks its parts.
-		if text := dom.Text(parent); len(text) <= longestNotice && digits.MatchString(text) && isLine(parent) {
-			texts = append(texts[:before], text)
-		}
-		return true
-	}
-	visit(page.Root())
-	return texts
-}
-
-func isAside(n *html.Node) bool {
-	return asideTags[n.Data] || siteTags[n.Data] && n.Parent.Data == "body" ||
-		n.Data != "body" && n.Data != "html" && asideName.MatchString(dom.Attr(n, "class")+" "+dom.Attr(n, "id"))
-}
-
-var inlineTags = dom.Set("b bdi em font i mark output q small span strong u")
-
-// isLine reports whether n is one run of text, not a box of several.
-func isLine(n *html.Node) bool {
-	for child := range dom.Elements(n) {
-		if !inlineTags[child.Data] {
-			return false
-		}
-	}
-	return true
-}
-
-// ownText returns the runs of text between the links and blocks of n.
-func ownText(n *html.Node) []string {
-	var text strings.Builder
-	for child := range n.ChildNodes() {
-		switch {
-		case child.Type == html.TextNode:
-			text.WriteString(child.Data)
-		case child.Type != html.ElementNode || dom.HidesItself(child):
-		case inlineTags[child.Data] && isLine(child) && !isAside(child):
-			text.WriteString(dom.Text(child))
-		default:
-			text.WriteByte(0)
-		}
-	}
-	var runs []string
-	for run := range strings.SplitSeq(text.String(), "\x00") {
-		if run = strings.Join(strings.Fields(run), " "); len(run) <= longestNotice && digits.MatchString(run) {
-			runs = append(runs, run)
-		}
-	}
-	return runs
-}
-
-func integer(text string) int {
-	value, _ := strconv.Atoi(strings.Join(digits.FindAllString(text, -1), "")) // the patterns bound its length
-	return value
+	return here == current || slices.ContainsFunc(links, func(l link) bool {
+		meaning, _ := l.meaning()
+		return (meaning == labels.First || hasRel(l.node, "first")) && counterOf(l.address) == 1
+	})
 }

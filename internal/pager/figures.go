@@ -1,0 +1,101 @@
+package pager
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// The parts that notices are made of.
+const (
+	figure = `(\d{1,3}(?:[,. '’]\d{3}){1,2}\b|\d{1,9})`
+	of     = `(?:of|out of|of a total of|von|sur|de|di|van|av|af|z|ze|din|dari|из|з|із|από|trên|/)`
+	to     = `(?:[-–—~～〜]|to|through|bis|à|a|al|tot|t/m|до|по)`
+	things = `(?:results?|products?|items?|records|entries|listings|matches|jobs|` +
+		`ergebnisse|treffer|produkte|artikel|résultats|produits|articles trouvés|annonces|resultados|productos|artículos|produtos|itens|` +
+		`risultati|prodotti|resultaten|producten|resultat|resultater|produkter|träffar|tulosta|tuotetta|wyników|produktów|výsledků|produktů|` +
+		`találat|rezultate|produse|sonuç|ürün|kayıt|αποτελέσματα|προϊόντα|результат(?:а|ов|ів|и)?|товар(?:а|ов|ів|и)?|hasil|produk|kết quả|sản phẩm)`
+	found = `(?:found|in total|total|available|gefunden|trouvés|encontrados|trovati|gevonden|bulundu|listeleniyor)`
+)
+
+// The patterns are large, so they are compiled when first needed. All expect lower case.
+var (
+	pageOf = patterns(
+		`(?:^|\PL)`+pageWords+`:? ?`+figure+` ?`+of+` ?`+figure,
+		`第 ?`+figure+` ?[页頁]?[ ,，]*(?:/|共|/ ?共) ?`+figure+` ?[页頁]`,
+		figure+` ?/ ?`+figure+` ?(?:ページ|페이지|[页頁])`,
+	)
+	rangeOf = patterns(figure + ` ?` + to + ` ?` + figure + ` (?:` + things + ` )?\(?` + of + ` ` + figure)
+	ofRange = patterns(figure + ` ?件中 ?` + figure + ` ?件?目? ?` + to + ` ?` + figure)
+	partOf  = patterns(`(?:^|\pL:? )` + figure + ` ` + of + ` ` + figure + ` ` + things + `(?:\PL|$)`)
+	countOf = patterns(
+		`^(?:(?:we )?found |showing all |total:? |toplam |найдено:? |знайдено:? )?\(?`+figure+` `+things+`(?: `+found+`)?(?:[.:!)]?$| (?:for|für|pour|para|per|voor) ["“„«'‘])`,
+		`^(?:total )?`+things+`(?: `+found+`)?: ?`+figure+`$`,
+		`^(?:共|共有|全|総数|検索結果[:：]?|총) ?`+figure+` ?(?:件|条|條|筆|个|個|건|개)(?:结果|結果|商品|记录|資料)?$`,
+	)
+	estimate = patterns(`(?:^|\PL)(?:about|approx\pL*|around|over|more than|at least|up to|top|etwa|ungefähr|ca|über|mehr als|environ|plus de|` +
+		`aproximadamente|cerca de|más de|mais de|circa|oltre|ongeveer|meer dan|yaklaşık|около|примерно|более)\.? \d|[约約약] ?\d|` +
+		`\d ?\+|以上|\d[.,]\d\d?(?:\D|$)|\d ?(?:k|m|million|thousand)(?:\PL|$)`)
+)
+
+// patterns returns a function that gives the figures of the first pattern to match a text, or nil.
+func patterns(sources ...string) func(text string) []int {
+	compiled := sync.OnceValue(func() (all []*regexp.Regexp) {
+		for _, source := range sources {
+			all = append(all, regexp.MustCompile(source))
+		}
+		return all
+	})
+	return func(text string) []int {
+		for _, pattern := range compiled() {
+			if match := pattern.FindStringSubmatch(strings.ToLower(text)); match != nil {
+				figures := []int{}
+				for _, group := range match[1:] {
+					figures = append(figures, integer(group))
+				}
+				return figures
+			}
+		}
+		return nil
+	}
+}
+
+// readPageOf reads "Page 2 of 50".
+func readPageOf(text string) (page, pages int, ok bool) {
+	if f := pageOf(text); f != nil && f[0] >= 1 && f[0] <= f[1] && estimate(text) == nil {
+		return f[0], f[1], true
+	}
+	return 0, 0, false
+}
+
+// readRange reads the total in "Showing 21-40 of 485" or "20 of 485 products".
+// A range much wider or narrower than the cards is about some other list.
+func readRange(text string, cards int) (total int, ok bool) {
+	from, to := 1, 0
+	if f := rangeOf(text); f != nil {
+		from, to, total = f[0], f[1], f[2]
+	} else if f := ofRange(text); f != nil {
+		total, from, to = f[0], f[1], f[2]
+	} else if f := partOf(text); f != nil {
+		to, total = f[0], f[1]
+	} else {
+		return 0, false
+	}
+	shown := min(to, total) - from + 1
+	fits := cards == 0 || cards <= 2*to && shown <= 2*cards
+	return total, shown > 0 && fits && estimate(text) == nil
+}
+
+// readCount reads a text that is no more than "485 products".
+func readCount(text string) (total int, ok bool) {
+	if f := countOf(text); f != nil && f[0] > 0 && estimate(text) == nil {
+		return f[0], true
+	}
+	return 0, false
+}
+
+func integer(text string) int {
+	value, _ := strconv.Atoi(strings.Join(digits.FindAllString(text, -1), "")) // the patterns bound its length
+	return value
+}
