@@ -1,0 +1,91 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/message"
+)
+
+const maxRedirects = 20
+
+var errRedirectLoop = errors.New("redirects without end")
+
+// A policy is what differs between fetching a page and fetching robots.txt.
+type policy struct {
+	admit func(context.Context, target) error // returns when a request may leave
+	read  func(*http.Response) ([]byte, error)
+}
+
+// A hop is one request in a chain of redirects.
+type hop struct {
+	method string
+	to     target
+	header http.Header
+	body   string
+}
+
+func (c *Client) follow(ctx context.Context, request message.Request, policy policy) (message.Response, error) {
+	first, err := parseTarget(request.URL)
+	if err != nil {
+		return message.Response{}, err
+	}
+	current := hop{cmp.Or(strings.ToUpper(request.Method), http.MethodGet), first, ownHeaders(request), request.Body}
+	address := request.URL
+	for range maxRedirects + 1 {
+		if err := policy.admit(ctx, current.to); err != nil {
+			return message.Response{}, err
+		}
+		response, err := c.send(ctx, current, policy)
+		if err != nil {
+			return message.Response{}, err
+		}
+		location := redirection(response.Status, response.Header)
+		if location == "" {
+			response.URL = address
+			return response, nil
+		}
+		to, err := current.to.resolve(location)
+		if err != nil {
+			return message.Response{}, err
+		}
+		current, address = current.redirected(response.Status, to), to.address()
+	}
+	return message.Response{}, hint.Wrap(cause.Server.Errorf("%s %w", first, errRedirectLoop),
+		"open the address in a browser; the site may want a login or a consent first")
+}
+
+// redirection returns where an answer sends the client, or "".
+func redirection(status int, header http.Header) string {
+	switch status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		return header.Get("Location")
+	}
+	return ""
+}
+
+// redirected returns the next hop. What has been dropped stays dropped, even if the chain comes back.
+func (h hop) redirected(status int, to target) hop {
+	next := hop{h.method, to, h.header.Clone(), h.body}
+	if status == http.StatusSeeOther && h.method != http.MethodHead || status <= http.StatusFound && h.method == http.MethodPost {
+		next.method, next.body = http.MethodGet, ""
+		for _, name := range []string{"Content-Type", "Content-Encoding", "Content-Language", "Content-Location"} {
+			next.header.Del(name)
+		}
+	}
+	if to.origin != h.to.origin {
+		// Any other header may be a token, and so may the body.
+		next.body = ""
+		for name := range next.header {
+			if name != "Accept" && name != "Accept-Language" {
+				delete(next.header, name)
+			}
+		}
+	}
+	return next
+}

@@ -1,0 +1,83 @@
+package route
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxHead is the most that the head of a message may weigh.
+const maxHead = 1 << 20
+
+// A head is the start of an HTTP/1 message, as its lines. Package net/http would sort the fields,
+// change their case, and refuse some addresses that a browser sends.
+type head struct {
+	first  string
+	fields []string
+}
+
+func readHead(reader *bufio.Reader) (head, error) {
+	var (
+		lines []string
+		line  []byte
+	)
+	for size := 0; size <= maxHead; {
+		part, more, err := reader.ReadLine()
+		if err != nil {
+			return head{}, err
+		}
+		size += len(part) + len("\r\n")
+		line = append(line, part...)
+		switch {
+		case more:
+		case len(line) > 0:
+			lines, line = append(lines, string(line)), line[:0]
+		case len(lines) > 0:
+			return head{lines[0], lines[1:]}, nil
+		}
+	}
+	return head{}, errors.New("the headers are too large")
+}
+
+func (h head) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, strings.Join(slices.Concat([]string{h.first}, h.fields), "\r\n")+"\r\n\r\n")
+	return err
+}
+
+// status is that of a response, or 0 if the head is not one.
+func (h head) status() int {
+	words := strings.Fields(h.first)
+	if len(words) < 2 || !strings.HasPrefix(words[0], "HTTP/") {
+		return 0
+	}
+	status, _ := strconv.Atoi(words[1])
+	return status
+}
+
+func (h head) get(name string) string {
+	for _, field := range h.fields {
+		if key, value, _ := strings.Cut(field, ":"); strings.EqualFold(key, name) {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
+func (h head) with(name, value string) head {
+	return head{h.first, append(slices.Clip(h.fields), name+": "+value)}
+}
+
+func (h head) without(names ...string) head {
+	return head{h.first, slices.DeleteFunc(slices.Clone(h.fields), func(field string) bool {
+		key, _, _ := strings.Cut(field, ":")
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(key, name) })
+	})}
+}
+
+// closing marks the message as the last on its connection.
+func (h head) closing() head {
+	return h.without("Connection", "Proxy-Connection", "Keep-Alive").with("Connection", "close")
+}

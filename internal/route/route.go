@@ -1,0 +1,125 @@
+// Package route decides how connections leave this machine: through the proxy if there is one, and never from
+// a public site to a private address. Start with [New]. Go's requests take [Route.Transport], Chrome's take
+// [Route.Forward], and both end in the same dialer. Manners are package fetch's job.
+package route
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	dialTimeout   = 30 * time.Second // for a lookup, a connection and a proxy's handshake together
+	nextIPTimeout = 8 * time.Second  // for one address of a host that has more
+	tlsTimeout    = 20 * time.Second
+	headerTimeout = 60 * time.Second
+)
+
+// A Route is the way out for one list. It is safe for concurrent use.
+type Route struct {
+	start string   // the host that the list starts on
+	proxy *url.URL // or nil
+
+	// The machine's network, for tests to replace.
+	lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	connect func(ctx context.Context, network, address string) (net.Conn, error)
+	trust   *tls.Config
+
+	startIPs    pinned
+	privateName sync.Map // host → bool, behind a proxy
+
+	tunnelled *http.Transport // talks to sites, over dial
+	relayed   *http.Transport // talks to an HTTP(S) proxy, in absolute form; nil without one
+}
+
+// New returns the route of a list that starts at start. The proxy is from [ParseProxy], or nil;
+// the environment's proxy variables are ignored. New does no I/O.
+func New(start, proxy *url.URL) *Route {
+	r := &Route{
+		start:   canonical(start.Hostname()),
+		proxy:   proxy,
+		lookup:  net.DefaultResolver.LookupNetIP,
+		connect: new(net.Dialer).DialContext,
+		trust:   new(tls.Config),
+	}
+	r.tunnelled = newTransport(r.dial)
+	if r.relays() {
+		r.relayed = newTransport(func(ctx context.Context, _ string) (net.Conn, error) { return r.dialProxy(ctx) })
+		// The scheme is http even for an HTTPS proxy, because dialProxy does the TLS.
+		r.relayed.Proxy = http.ProxyURL(&url.URL{Scheme: "http", User: proxy.User, Host: hostPort(proxy)})
+	}
+	return r
+}
+
+// Direct reports whether there is no proxy and the guard is off, so that Chrome needs no [Forwarder].
+func (r *Route) Direct(ctx context.Context) bool {
+	return r.proxy == nil && !r.guarded(ctx)
+}
+
+// Close drops the connections that were kept alive. Forwarders are closed by their owners.
+func (r *Route) Close() {
+	r.tunnelled.CloseIdleConnections()
+	if r.relayed != nil {
+		r.relayed.CloseIdleConnections()
+	}
+}
+
+// dial connects to a site's host:port.
+func (r *Route) dial(ctx context.Context, address string) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
+	}
+	if r.proxy != nil {
+		if err := r.checkName(ctx, host); err != nil {
+			return nil, err
+		}
+		return r.tunnel(ctx, address)
+	}
+	ips, err := r.permittedIPs(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	return r.connectAny(ctx, ips, port)
+}
+
+// connectAny dials addresses and not a name, so that what the guard checked is what is reached.
+func (r *Route) connectAny(ctx context.Context, ips []netip.Addr, port string) (net.Conn, error) {
+	// IPv4 goes first: where it is missing it fails at once, while a broken IPv6 tends to hang.
+	ips = slices.SortedStableFunc(slices.Values(ips), func(a, b netip.Addr) int { return a.BitLen() - b.BitLen() })
+	var first error
+	for i, ip := range ips {
+		timeout := nextIPTimeout
+		if i == len(ips)-1 {
+			timeout = dialTimeout
+		}
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		conn, err := r.connect(ctx, "tcp", net.JoinHostPort(ip.String(), port))
+		cancel()
+		if err == nil {
+			return conn, nil
+		}
+		if first == nil {
+			first = err
+		}
+	}
+	return nil, first
+}
+
+var defaultPorts = map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}
+
+func hostPort(u *url.URL) string {
+	if u.Port() != "" {
+		return u.Host
+	}
+	return net.JoinHostPort(u.Hostname(), defaultPorts[u.Scheme])
+}
