@@ -5,7 +5,6 @@ import (
 	"net"
 	"net/netip"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/cause"
@@ -14,9 +13,6 @@ import (
 
 // checkTimeout bounds a lookup that is made only to judge a name.
 const checkTimeout = 3 * time.Second
-
-// pinned is the first answer that DNS gave for a host.
-type pinned = atomic.Pointer[[]netip.Addr]
 
 // guarded reports whether private addresses are out of bounds. They are, unless the start is known to be private.
 func (r *Route) guarded(ctx context.Context) bool {

@@ -69,7 +69,7 @@ func (r *Route) dialProxy(ctx context.Context) (net.Conn, error) {
 	if r.proxy.Scheme != "https" {
 		return conn, nil
 	}
-	secure := tls.Client(conn, &tls.Config{ServerName: r.proxy.Hostname(), RootCAs: r.trust.RootCAs})
+	secure := tls.Client(conn, &tls.Config{ServerName: r.proxy.Hostname(), RootCAs: r.roots})
 	if err := secure.HandshakeContext(ctx); err != nil {
 		_ = conn.Close()
 		return nil, r.proxyFailure(err)

@@ -5,13 +5,14 @@ package route
 
 import (
 	"context"
-	"crypto/tls"
+	"crypto/x509"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -30,10 +31,10 @@ type Route struct {
 	// The machine's network, for tests to replace.
 	lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	connect func(ctx context.Context, network, address string) (net.Conn, error)
-	trust   *tls.Config
+	roots   *x509.CertPool // nil for the system's
 
-	startIPs    pinned
-	privateName sync.Map // host → bool, behind a proxy
+	startIPs    atomic.Pointer[[]netip.Addr] // the first answer that DNS gave
+	privateName sync.Map                     // host → bool, behind a proxy
 
 	tunnelled *http.Transport // talks to sites, over dial
 	relayed   *http.Transport // talks to an HTTP(S) proxy, in absolute form; nil without one
@@ -47,7 +48,6 @@ func New(start, proxy *url.URL) *Route {
 		proxy:   proxy,
 		lookup:  net.DefaultResolver.LookupNetIP,
 		connect: new(net.Dialer).DialContext,
-		trust:   new(tls.Config),
 	}
 	r.tunnelled = newTransport(r.dial)
 	if r.relays() {
