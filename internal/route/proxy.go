@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -147,6 +148,9 @@ func (r *Route) proxyFailure(err error) error {
 	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok {
 		err = failed.Err // the rest repeats the address
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("it closed the connection without an answer")
 	}
 	return hint.Wrap(cause.Proxy.Errorf("the proxy %s://%s failed: %w", r.proxy.Scheme, r.proxy.Host, err),
 		"check the proxy's address, user name and password, and that it can reach the site")
