@@ -1,0 +1,145 @@
+package cards
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/dom"
+	"github.com/pagedrain/pagedrain/internal/jsonpath"
+)
+
+// Layout says what a list's cards are and what their fields are called. It is plain data.
+type Layout struct {
+	Card   string  `json:"card" yaml:"card"`
+	Fields []Field `json:"fields,omitempty" yaml:"fields,omitempty"`
+}
+
+// Field is one place in a card. Several places may share a name, where cards differ in their markup.
+type Field struct {
+	Name  string `json:"name" yaml:"name"` // "" for a label, which is the same on every card and no data
+	Place string `json:"place" yaml:"place"`
+	All   bool   `json:"all,omitempty" yaml:"all,omitempty"` // the place repeats, and the field is an array
+}
+
+// Learn works out the layout from sample cards.
+func Learn(selector string, samples []*html.Node) Layout {
+	layout := Layout{Card: selector}
+	columns := columnsOf(samples)
+	nameColumns(columns, len(samples))
+	for _, c := range columns {
+		layout.Fields = append(layout.Fields, Field{Name: c.name, Place: c.place, All: c.repeats})
+	}
+	rank := func(f Field) int {
+		return cmp.Or(slices.Index([]string{"title", "url"}, f.Name)+1, 3)
+	}
+	slices.SortStableFunc(layout.Fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
+	return layout
+}
+
+// Read returns a card's fields as a JSON object, or "" if it has none. A place that no card had before is added
+// to the layout, so that nothing is lost and its name stays.
+func (l *Layout) Read(page *dom.Page, card *html.Node) string {
+	values := valuesOf(card)
+	byPlace := map[string][]string{}
+	for _, v := range values {
+		text := v.text
+		if v.attr != "" {
+			if address := page.Resolve(text); address != nil {
+				text = address.String()
+			}
+		}
+		byPlace[v.place()] = append(byPlace[v.place()], jsonpath.Quote(text))
+	}
+	l.extend(values, byPlace)
+
+	var object jsonpath.Object
+	for _, field := range l.Fields {
+		switch texts := byPlace[field.Place]; {
+		case field.Name == "" || len(texts) == 0:
+		case field.All || len(texts) > 1:
+			object.Add(field.Name, "["+strings.Join(texts, ",")+"]")
+		default:
+			object.Add(field.Name, texts[0])
+		}
+	}
+	if object.String() == "{}" {
+		return ""
+	}
+	return object.String()
+}
+
+const mostFields = 300
+
+func (l *Layout) extend(values []value, present map[string][]string) {
+	for _, v := range values {
+		if len(l.Fields) >= mostFields || slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Place == v.place() }) {
+			continue
+		}
+		name := freeName(usualName(v), func(name string) bool {
+			return slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Name == name && present[f.Place] != nil })
+		})
+		// Clip, so that a copy of the layout does not see the new field.
+		l.Fields = append(slices.Clip(l.Fields), Field{Name: name, Place: v.place()})
+	}
+}
+
+func freeName(name string, taken func(string) bool) string {
+	free := name
+	for n := 2; taken(free); n++ {
+		free = name + "_" + strconv.Itoa(n)
+	}
+	return free
+}
+
+// A column is one place, seen on all the samples.
+type column struct {
+	place, name string
+	first       value
+	texts       map[int]string // by sample
+	repeats     bool
+}
+
+func columnsOf(samples []*html.Node) []*column {
+	var columns []*column
+	byPlace := map[string]*column{}
+	for i, card := range samples {
+		for _, v := range valuesOf(card) {
+			c := byPlace[v.place()]
+			if c == nil {
+				if len(columns) == mostFields {
+					continue
+				}
+				c = &column{place: v.place(), first: v, texts: map[int]string{}}
+				byPlace[c.place], columns = c, append(columns, c)
+			}
+			if _, seen := c.texts[i]; seen {
+				c.repeats = true
+			} else {
+				c.texts[i] = v.text
+			}
+		}
+	}
+	return columns
+}
+
+func (c *column) distinct() int {
+	set := map[string]bool{}
+	for _, text := range c.texts {
+		set[text] = true
+	}
+	return len(set)
+}
+
+// meets reports whether some card has both columns.
+func (c *column) meets(other *column) bool {
+	for i := range c.texts {
+		if _, ok := other.texts[i]; ok {
+			return true
+		}
+	}
+	return false
+}

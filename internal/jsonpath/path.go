@@ -1,0 +1,179 @@
+// Package jsonpath finds values in JSON text by paths such as $.data.items[0]["odd key"], and builds objects.
+// Values keep their bytes, so that no number is rounded and no key reordered.
+//
+// A path has no filters. [-1] is the last element, [*] is every element, and a step into a string that holds
+// JSON reads that JSON.
+package jsonpath
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+)
+
+// Path is a path's text. The empty path finds nothing.
+type Path string
+
+// Root is the whole document.
+const Root Path = "$"
+
+const every = "[*]"
+
+var (
+	stepShape = regexp.MustCompile(`^(?:\.([^.\[\]\s]+)|\[("(?:[^"\\]|\\.)*")\]|\[(-?\d+|\*)\])`)
+	plainKey  = regexp.MustCompile(`^[\pL_@$][\pL\d_-]*$`)
+)
+
+// Key is the path of a key in the object at p.
+func (p Path) Key(key string) Path {
+	if plainKey.MatchString(key) {
+		return p + "." + Path(key)
+	}
+	return p + "[" + Path(Quote(key)) + "]"
+}
+
+// Index is the path of an element of the array at p.
+func (p Path) Index(i int) Path { return p + "[" + Path(strconv.Itoa(i)) + "]" }
+
+// Every is the path of all elements of the array at p.
+func (p Path) Every() Path { return p + every }
+
+type step struct {
+	key           string
+	index         int
+	isKey, spread bool
+}
+
+// Compiled is a path that is ready to be followed.
+type Compiled struct {
+	steps []step
+	valid bool
+}
+
+// Compile reads the path. The result of an error finds nothing.
+func (p Path) Compile() (Compiled, error) {
+	if p == "" || p[0] != '$' {
+		return Compiled{}, fmt.Errorf("the path %q does not start with $", p)
+	}
+	compiled := Compiled{valid: true}
+	for rest := string(p[1:]); rest != ""; {
+		found := stepShape.FindStringSubmatch(rest)
+		if found == nil {
+			return Compiled{}, fmt.Errorf("the path %q cannot be read from %q on", p, rest)
+		}
+		index, _ := strconv.Atoi(found[3])
+		compiled.steps = append(compiled.steps,
+			step{key: found[1] + gjson.Parse(found[2]).Str, index: index, isKey: found[3] == "", spread: found[3] == "*"})
+		rest = rest[len(found[0]):]
+	}
+	return compiled, nil
+}
+
+// Get returns the first value at p.
+func (p Path) Get(document gjson.Result) gjson.Result {
+	compiled, _ := p.Compile()
+	return compiled.Get(document)
+}
+
+// All returns every value at p.
+func (p Path) All(document gjson.Result) []gjson.Result {
+	compiled, _ := p.Compile()
+	if !compiled.valid {
+		return nil
+	}
+	return follow(document, compiled.steps, nil)
+}
+
+// Name is the last key on the path.
+func (p Path) Name() (name string) {
+	compiled, _ := p.Compile()
+	for _, s := range compiled.steps {
+		if s.isKey {
+			name = s.key
+		}
+	}
+	return name
+}
+
+// Get returns the first value at the path.
+func (c Compiled) Get(document gjson.Result) gjson.Result {
+	if !c.valid {
+		return gjson.Result{}
+	}
+	if found := follow(document, c.steps, nil); len(found) > 0 {
+		return found[0]
+	}
+	return gjson.Result{}
+}
+
+func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Result {
+	if len(steps) == 0 {
+		return append(found, value)
+	}
+	value = Opened(value)
+	switch s := steps[0]; {
+	case s.isKey && value.IsObject():
+		if inner := value.Get(gjson.Escape(s.key)); inner.Exists() {
+			return follow(inner, steps[1:], found)
+		}
+	case s.isKey || !value.IsArray():
+	case s.spread:
+		for _, element := range value.Array() {
+			found = follow(element, steps[1:], found)
+		}
+	default:
+		elements, index := value.Array(), s.index
+		if index < 0 {
+			index += len(elements)
+		}
+		if index >= 0 && index < len(elements) {
+			return follow(elements[index], steps[1:], found)
+		}
+	}
+	return found
+}
+
+// Opened returns the object or array that a string holds, and any other value as it is.
+func Opened(value gjson.Result) gjson.Result {
+	if value.Type == gjson.String && len(value.Str) > 1 && (value.Str[0] == '{' || value.Str[0] == '[') && gjson.Valid(value.Str) {
+		return gjson.Parse(value.Str)
+	}
+	return value
+}
+
+const deepest = 40
+
+// Walk calls visit for value and all that it holds, outermost first. Where visit returns false, it goes no deeper.
+func Walk(value gjson.Result, visit func(Path, gjson.Result) bool) { walk(Root, value, visit, 0) }
+
+func walk(at Path, value gjson.Result, visit func(Path, gjson.Result) bool, depth int) {
+	if !visit(at, value) || depth > deepest {
+		return
+	}
+	if value = Opened(value); value.Type != gjson.JSON {
+		return
+	}
+	isArray, i := value.IsArray(), 0
+	value.ForEach(func(key, inner gjson.Result) bool {
+		if isArray {
+			walk(at.Index(i), inner, visit, depth+1)
+		} else {
+			walk(at.Key(key.Str), inner, visit, depth+1)
+		}
+		i++
+		return true
+	})
+}
+
+// Text is a value as it would stand in a request: a string without its quotes, null as "", the rest as written.
+func Text(value gjson.Result) string {
+	switch value.Type {
+	case gjson.String:
+		return value.Str
+	case gjson.Null:
+		return ""
+	}
+	return value.Raw
+}

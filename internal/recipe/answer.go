@@ -1,0 +1,216 @@
+package recipe
+
+import (
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/dom"
+	"github.com/pagedrain/pagedrain/internal/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/leaf"
+	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/pager"
+	"github.com/pagedrain/pagedrain/internal/payload"
+	"github.com/pagedrain/pagedrain/internal/record"
+)
+
+// Answer is a response with its records found.
+type Answer struct {
+	message.Response
+	Records []string // JSON objects, without their wrappers
+	Form    record.Form
+
+	document func() (gjson.Result, error)
+	last     gjson.Result // the last record, with its wrapper
+	page     *dom.Page    // the HTML in the answer, once it has been parsed
+	cards    []*html.Node
+}
+
+func newAnswer(response message.Response) *Answer {
+	return &Answer{Response: response, document: sync.OnceValues(func() (gjson.Result, error) { return payload.Decode(response) })}
+}
+
+// Source names a value in an answer:
+//
+//	$.meta.next        in the body
+//	last.id            in the last record
+//	header.X-Cursor    a header
+//	link.next          in the Link header
+//	html.next          the next link in the HTML
+//	html.@data-cursor  the last attribute of that name in the HTML
+//	html.cursor        the value of the input of that name
+type Source string
+
+// The sources that have no parameter.
+const (
+	LinkNext Source = "link.next"
+	HTMLNext Source = "html.next"
+)
+
+// InLastRecord reports whether the value is part of a record, and so says nothing of whether more follow.
+func (s Source) InLastRecord() bool { return strings.HasPrefix(string(s), "last") }
+
+// Name is what the site calls the value.
+func (s Source) Name() string {
+	if _, name, _ := strings.Cut(string(s), "."); !s.InLastRecord() && !strings.HasPrefix(string(s), "$") {
+		return name
+	}
+	return s.path().Name()
+}
+
+func (s Source) path() jsonpath.Path {
+	if rest, ok := strings.CutPrefix(string(s), "last"); ok {
+		return jsonpath.Root + jsonpath.Path(rest)
+	}
+	return jsonpath.Path(s)
+}
+
+// Value returns what the answer has at a source, or "".
+func (a *Answer) Value(source Source) string {
+	kind, name, _ := strings.Cut(string(source), ".")
+	switch {
+	case source == "":
+		return ""
+	case source.InLastRecord():
+		return jsonpath.Text(source.path().Get(a.last))
+	case kind == "header":
+		return a.Header.Get(name)
+	case kind == "link":
+		return a.Link(name)
+	case source == HTMLNext:
+		if a.html() == nil {
+			return ""
+		}
+		return pager.Next(a.html())
+	case kind == "html":
+		return a.markupValues()[source]
+	}
+	document, _ := a.document()
+	return jsonpath.Text(source.path().Get(document))
+}
+
+// Values returns every source that has a value in the answer, apart from the records before the last.
+func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]string) {
+	values = map[Source]string{}
+	add := func(source Source, value string) {
+		if value != "" && len(value) < 1<<14 {
+			sources, values[source] = append(sources, source), value
+		}
+	}
+	records, _, _ := strings.Cut(string(reading.Records), "[*]")
+	if document, err := a.document(); err == nil && reading.Records != "" {
+		jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
+			if string(path) == records || value.IsArray() && value.Get("#").Int() > 8 {
+				return false
+			}
+			if path != jsonpath.Root {
+				add(Source(path), jsonpath.Text(value))
+			}
+			return true
+		})
+	}
+	add(LinkNext, a.Value(LinkNext))
+	for _, name := range slices.Sorted(maps.Keys(a.Header)) {
+		if !ordinaryHeader.MatchString(name) {
+			add(Source("header."+name), a.Header.Get(name))
+		}
+	}
+	if a.page != nil {
+		add(HTMLNext, a.Value(HTMLNext))
+		markup := a.markupValues()
+		for _, source := range slices.Sorted(maps.Keys(markup)) {
+			add(source, markup[source])
+		}
+	}
+	jsonpath.Walk(a.last, func(path jsonpath.Path, value gjson.Result) bool {
+		add(Source("last"+path[1:]), jsonpath.Text(value))
+		return true
+	})
+	return sources, values
+}
+
+var ordinaryHeader = regexp.MustCompile(`(?i)^(content-(length|type)|date|age|etag|expires|link|set-cookie|keep-alive)$|rate-?limit`)
+
+func (a *Answer) html() *dom.Page {
+	if a.page == nil {
+		a.page, _ = dom.ParseFragment(a.Text(), a.URL) // a page that cannot be parsed has no values
+	}
+	return a.page
+}
+
+func (a *Answer) markupValues() map[Source]string {
+	values := map[Source]string{}
+	if a.html() == nil {
+		return values
+	}
+	for n := range a.html().Root().Descendants() {
+		for _, attr := range n.Attr {
+			if strings.HasPrefix(attr.Key, "data-") || strings.HasPrefix(attr.Key, "hx-") {
+				values[Source("html.@"+attr.Key)] = attr.Val
+			}
+		}
+		if name := dom.Attr(n, "name"); n.Data == "input" && name != "" && name != "next" {
+			values[Source("html."+name)] = dom.Attr(n, "value")
+		}
+	}
+	return values
+}
+
+// Conversion turns a value of an answer into the value that the next request wants.
+type Conversion string
+
+// Conversions lists them all.
+var Conversions = []Conversion{"", "unix", "unix_ms", "minus_one", "plus_one"}
+
+// Apply returns the converted value, or "" if the value is not of the right kind.
+func (c Conversion) Apply(value string) string {
+	switch c {
+	case "unix", "unix_ms":
+		moment, err := time.Parse(time.RFC3339, value)
+		if err != nil {
+			moment, err = time.Parse("2006-01-02T15:04:05", strings.Replace(value, " ", "T", 1))
+		}
+		if err != nil {
+			return ""
+		}
+		return strconv.FormatInt(map[Conversion]int64{"unix": moment.Unix(), "unix_ms": moment.UnixMilli()}[c], 10)
+	case "minus_one", "plus_one":
+		n, err := strconv.ParseInt(value, 10, 64)
+		if err != nil {
+			return ""
+		}
+		return strconv.FormatInt(n+map[Conversion]int64{"minus_one": -1, "plus_one": 1}[c], 10)
+	}
+	return value
+}
+
+// Take returns the carried value for the request that follows the answer, or "" if there is none.
+func (c Carry) Take(a *Answer) string {
+	value := a.Value(c.From)
+	if !c.From.InLastRecord() && (value == "false" || value == "0" || value == "-1" || value == "{}" || value == "[]") {
+		return "" // the usual spellings of "no more"
+	}
+	if c.Part != "" {
+		value = leaf.Index(leaf.In(value))[c.Part].Value
+	}
+	if value = c.As.Apply(value); c.At != leaf.URL || value == "" {
+		return value
+	}
+	base, err := url.Parse(a.URL)
+	if err != nil {
+		return value
+	}
+	if resolved, err := base.Parse(value); err == nil {
+		resolved.Fragment = ""
+		return resolved.String()
+	}
+	return value
+}

@@ -1,0 +1,120 @@
+package recipe
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/leaf"
+	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/pager"
+	"github.com/pagedrain/pagedrain/internal/record"
+)
+
+// Claim is what an answer says about what follows it, from weakest to strongest.
+type Claim int
+
+// The claims.
+const (
+	Unsaid Claim = iota
+	Linked       // a page links to a next one; many do so for ever
+	Cursor       // the answer gives the way to a next batch
+	More         // it says that there is more
+	NoMore       // it says that there is no more, or lacks its link or cursor
+)
+
+// Batch is what one answer brings.
+type Batch struct {
+	Records []string
+	Form    record.Form
+	Next    *Position // nil if there is no way on
+	Claim   Claim
+	Extent  pager.Extent
+}
+
+// Read returns the batch in the response to the request for a position.
+func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
+	answer, err := r.open(response)
+	// Some servers leave out an empty array. Believe that only of an answer that has the recipe's other values.
+	if errors.Is(err, errAbsent) && answer.Value(r.More)+answer.Value(r.Done)+answer.Value(r.Total) != "" {
+		err = nil
+	}
+	if err != nil {
+		return Batch{}, failure(response, err)
+	}
+	batch := Batch{Records: answer.Records, Form: answer.Form}
+	if answer.page != nil || slices.ContainsFunc(r.Carried, func(c Carry) bool { return c.From == HTMLNext }) {
+		if page := answer.html(); page != nil {
+			batch.Extent = pager.Size(page, answer.cards)
+		}
+	}
+	if total := count(answer.Value(r.Total)); total > 0 {
+		batch.Extent.Records = total
+	}
+	if pages := count(answer.Value(r.Pages)); pages > 0 {
+		batch.Extent.Pages = pages
+	}
+	batch.Next, batch.Claim = r.after(at, answer)
+	if more, said := flag(answer.Value(r.More)); said {
+		batch.Claim = map[bool]Claim{true: More, false: NoMore}[more]
+	}
+	if done, said := flag(answer.Value(r.Done)); said {
+		batch.Claim = map[bool]Claim{true: NoMore, false: More}[done]
+	}
+	return batch, nil
+}
+
+func (r Recipe) after(at Position, answer *Answer) (*Position, Claim) {
+	if !r.Paged() {
+		return nil, NoMore
+	}
+	// A short batch may be a capped one, so go on from what came. A long one holds something extra, such as an advertisement.
+	step := len(answer.Records)
+	if step == 0 || r.Size.Value > 0 && step > r.Size.Value {
+		step = r.Size.Value
+	}
+	next, claim := &Position{Batch: at.Batch + 1, Offset: at.Offset + step}, Unsaid
+	for _, carry := range r.Carried {
+		value := carry.Take(answer)
+		switch {
+		case value == "" && carry.From.InLastRecord() && len(answer.Records) > 0:
+			return nil, More // the list may go on, and there is no telling how
+		case value == "" && carry.From.InLastRecord():
+			return nil, Unsaid
+		case value == "":
+			return nil, NoMore
+		case carry.From == HTMLNext:
+			claim = max(claim, Linked)
+		case !carry.From.InLastRecord():
+			claim = Cursor
+		}
+		if carry.At == leaf.URL {
+			value = r.blank(message.Request{URL: value}).URL
+		}
+		next.Carried = append(next.Carried, value)
+	}
+	return next, claim
+}
+
+// Skip returns the position after one whose batch cannot be had, if it can be known without that batch.
+func (r Recipe) Skip(at Position) (Position, bool) {
+	next := Position{Batch: at.Batch + 1, Offset: at.Offset + r.Size.Value}
+	if len(r.Carried) == 1 && r.Carried[0].From == HTMLNext && len(at.Carried) == 1 {
+		next.Carried = []string{pager.Skip(at.Carried[0])}
+		return next, next.Carried[0] != ""
+	}
+	byPage := !slices.ContainsFunc(r.Counters, func(c Counter) bool { return c.By != ByPage })
+	return next, len(r.Carried) == 0 && len(r.Counters) > 0 && (byPage || r.Size.Value > 0)
+}
+
+func flag(text string) (value, said bool) {
+	value, err := strconv.ParseBool(text)
+	return value, err == nil
+}
+
+// count reads a total, also from a range such as "items 0-19/493".
+func count(text string) int {
+	n, _ := strconv.Atoi(text[strings.LastIndexByte(text, '/')+1:])
+	return n
+}

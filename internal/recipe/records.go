@@ -1,0 +1,222 @@
+package recipe
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/cards"
+	"github.com/pagedrain/pagedrain/internal/dom"
+	"github.com/pagedrain/pagedrain/internal/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/labels"
+	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/record"
+)
+
+// errAbsent is for an answer that has nothing where the records should be, and does not say that it failed.
+var errAbsent = errors.New("its records are missing")
+
+// Open finds the records in a response. An answer without the list's shape is an error, whatever its status.
+func (r Reading) Open(response message.Response) (*Answer, error) {
+	answer, err := r.open(response)
+	if err != nil {
+		return nil, failure(response, err)
+	}
+	return answer, nil
+}
+
+func failure(response message.Response, err error) error {
+	return cmp.Or(response.Err(), response.NotTheList(err.Error()))
+}
+
+func (r Reading) open(response message.Response) (*Answer, error) {
+	a := newAnswer(response)
+	a.Form = record.JSON
+	switch {
+	case response.Err() != nil:
+		return a, response.Err()
+	case response.Status == 204:
+		return a, nil
+	case r.Records == "":
+		return a, r.readCards(a, response.Text())
+	}
+	document, err := a.document()
+	if err != nil {
+		return a, err
+	}
+	found := r.Records.All(document)
+	if r.Cards != nil {
+		err = r.readCards(a, joinedText(found))
+	} else {
+		err = r.readObjects(a, found, document)
+	}
+	if complaint := complaintIn(document, r.Records); complaint != "" && (err != nil || len(a.Records) == 0) {
+		return a, errors.New(complaint)
+	}
+	// Below a [*], no groups at all is an empty batch.
+	if groups, _, spread := strings.Cut(string(r.Records), "[*]"); len(found) == 0 && !(spread && jsonpath.Path(groups).Get(document).Raw == "[]") {
+		return a, errAbsent
+	}
+	return a, err
+}
+
+func (r Reading) readObjects(a *Answer, found []gjson.Result, document gjson.Result) error {
+	unwrap, _ := r.Unwrap.Compile()
+	add := func(id string, element gjson.Result) {
+		switch element = jsonpath.Opened(element); {
+		case element.IsArray():
+			a.Records = append(a.Records, r.row(element))
+		case !element.IsObject():
+			return
+		case r.Unwrap != "" || id != "":
+			a.Records = append(a.Records, r.unwrapped(id, element, unwrap.Get(element)))
+		default:
+			a.Records = append(a.Records, element.Raw)
+		}
+		a.last = element
+	}
+	for _, holder := range found {
+		switch holder = jsonpath.Opened(holder); {
+		case holder.Type == gjson.Null:
+		case r.Keyed && r.Order != "" && holder.IsObject():
+			byID := holder.Map()
+			for _, id := range r.Order.Get(document).Array() {
+				add(jsonpath.Text(id), byID[jsonpath.Text(id)])
+			}
+		case holder.IsArray(), r.Keyed && holder.IsObject():
+			elements := 0
+			before := len(a.Records)
+			holder.ForEach(func(id, element gjson.Result) bool { add(id.Str, element); elements++; return true })
+			if elements > 0 && len(a.Records) == before {
+				return fmt.Errorf("%s holds no records", r.Records)
+			}
+		default:
+			return fmt.Errorf("%s is not an array", r.Records)
+		}
+	}
+	return nil
+}
+
+var wrapperKey = regexp.MustCompile(`^(_|cursor$|sort$|score$|highlights?$|kind$|text_match)`)
+
+// IsWrapperKey reports whether a key beside a wrapped record is about the search, and not about the record.
+func IsWrapperKey(key string) bool { return key != "_id" && wrapperKey.MatchString(key) }
+
+// unwrapped is the inner record, with what its wrapper knows about it besides.
+func (r Reading) unwrapped(id string, wrapper, inner gjson.Result) string {
+	var object jsonpath.Object
+	hasID := id == ""
+	add := func(key, value gjson.Result) bool {
+		object.Add(key.Str, value.Raw)
+		hasID = hasID || jsonpath.Text(value) == id
+		return true
+	}
+	if inner.IsObject() {
+		inner.ForEach(add)
+	}
+	wrapper.ForEach(func(key, value gjson.Result) bool {
+		if inner.IsObject() && (IsWrapperKey(key.Str) || strings.HasPrefix(string(r.Unwrap)+".", string(jsonpath.Root.Key(key.Str))+".")) {
+			return true
+		}
+		return add(key, value)
+	})
+	if !hasID {
+		object.Add("id", jsonpath.Quote(id))
+	}
+	return object.String()
+}
+
+// row names the cells of a row. A cell that holds markup gives its text.
+func (r Reading) row(cells gjson.Result) string {
+	var object jsonpath.Object
+	for i, cell := range cells.Array() {
+		name, raw := "column_"+strconv.Itoa(i+1), cell.Raw
+		if i < len(r.Columns) {
+			name = cmp.Or(r.Columns[i], name)
+		}
+		if strings.HasPrefix(cell.Str, "<") && strings.HasSuffix(cell.Str, ">") {
+			if page, err := dom.ParseFragment(cell.Str, r.Base); err == nil {
+				object.Add(name, jsonpath.Quote(dom.Text(page.Root())))
+				if href, ok := page.Find("a[href]").Attr("href"); ok && page.Resolve(href) != nil {
+					object.Add(name+"_url", jsonpath.Quote(page.Resolve(href).String()))
+				}
+			}
+		}
+		object.Add(name, raw)
+	}
+	return object.String()
+}
+
+func joinedText(values []gjson.Result) string {
+	var text strings.Builder
+	for _, value := range values {
+		for _, piece := range value.Array() { // a lone value is an array of one
+			text.WriteString(piece.Str)
+		}
+	}
+	return text.String()
+}
+
+// A Turbo stream wraps what it adds in template elements, which would hide it.
+var turboTemplate = regexp.MustCompile(`(<turbo-stream[^>]*>)\s*<template>|</template>\s*(</turbo-stream>)`)
+
+func (r Reading) readCards(a *Answer, markup string) (err error) {
+	if r.Cards == nil {
+		return errors.New("the recipe names neither records nor cards")
+	}
+	a.Form = record.Card
+	if strings.Contains(markup, "<turbo-stream") {
+		markup = turboTemplate.ReplaceAllString(markup, "$1$2")
+	}
+	if a.page, err = dom.ParseFragment(markup, cmp.Or(r.Base, a.URL)); err != nil {
+		return err
+	}
+	isPage := a.page.Find("body").Length() > 0
+	selector := r.Cards.Card
+	if !isPage {
+		selector = cards.InFragment(selector)
+	}
+	if a.cards, err = cards.Select(a.page, selector); err != nil {
+		return err
+	}
+	for _, card := range a.cards {
+		if fields := r.Cards.Read(a.page, card); fields != "" {
+			a.Records, a.last = append(a.Records, fields), gjson.Parse(fields)
+		}
+	}
+	if len(a.Records) > 0 {
+		return nil
+	}
+	text := dom.Text(a.page.Root())
+	// A whole page without a word is a shell or a challenge, and so is no page at all where pages are expected.
+	blank := !isPage && r.Base != "" && (text == "" || text == "0")
+	if a.Wall() == nil && (blank || labels.SaysNoMore(text) || a.Value(HTMLNext) != "") {
+		return nil
+	}
+	return errors.New("it has no cards")
+}
+
+var complaintKey = regexp.MustCompile(`(?i)^(errors?|err|error_?(message|msg|code)|exception|timed_?out)$`)
+
+// complaintIn returns what an answer says went wrong, looking at each object on the way to the records.
+func complaintIn(document gjson.Result, records jsonpath.Path) (complaint string) {
+	jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
+		name := strings.ToLower(path.Name())
+		unset := value.Type == gjson.Null || value.Type == gjson.False || value.Raw == "0" || len(value.Raw) == 2
+		switch {
+		case strings.HasPrefix(string(records), string(path)):
+			return path != records
+		case complaintKey.MatchString(name) && !unset,
+			(name == "success" || name == "ok") && value.Type == gjson.False,
+			name == "status" && (value.Str == "error" || value.Str == "fail" || value.Type == gjson.Number && value.Int() >= 400):
+			complaint = "it reports an error under " + strconv.Quote(path.Name())
+		}
+		return false
+	})
+	return complaint
+}

@@ -1,0 +1,198 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/jsonpath"
+)
+
+var (
+	// In order of trust.
+	idNames = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)^_?(id|uuid|guid|pk|object_?id)$`),
+		regexp.MustCompile(`(?i)^(sku|uid|key|slug|asin|isbn|code|handle)$`),
+		regexp.MustCompile(`[a-z](Id|ID|_id|-id)$`),
+	}
+	// What describes a request or a place in the list, and not the record.
+	passingName = regexp.MustCompile(`(?i)track|impression|request|session|query|trace|rank|score|position|index|cursor|^_|^n$`)
+	linkName    = regexp.MustCompile(`(?i)^(url|link|href|permalink|path)$`)
+	imageName   = regexp.MustCompile(`(?i)image|img|thumb|photo|avatar|icon`)
+	changing    = regexp.MustCompile(`(?i)\p{Sc}|^\d{4}-\d\d-\d\d|\bago$|^[\d\s.,:/-]+\pL{0,12}$`)
+	relative    = regexp.MustCompile(`(?i)\bago$|^\d\d?:\d\d(:\d\d)?$`)
+)
+
+// A column is one field of the samples.
+type column struct {
+	path   jsonpath.Path
+	name   string
+	values []string // one a sample, "" where it lacks the field
+}
+
+// Choose picks the key for records like the samples: an id, else a link, else a hash of the fields that are
+// least likely to change. With onCards it picks only what the bindings can take from a card too.
+func Choose(samples []string, form Form, bindings []Binding, onCards bool) Scheme {
+	scheme := Scheme{Form: form, Bindings: bindings}
+	columns := columnsOf(samples)
+	bound := func(c column, inside bool) bool {
+		return slices.ContainsFunc(bindings, func(b Binding) bool { return b.Path == c.path && b.exact() && (!inside || b.Prefix != "") })
+	}
+	usable := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return onCards && !bound(c, false) })
+	wordy := slices.DeleteFunc(slices.Clone(usable), func(c column) bool { return !c.wordy() })
+	slices.SortStableFunc(wordy, func(a, b column) int { return cmp.Compare(distinct(b.values), distinct(a.values)) })
+
+	var tests []func(column) bool
+	for _, shape := range idNames {
+		tests = append(tests, func(c column) bool { return form == JSON && shape.MatchString(c.name) })
+	}
+	tests = append(tests, func(c column) bool { return bound(c, true) }, func(c column) bool { return linkName.MatchString(c.name) })
+	for _, test := range tests {
+		for _, c := range usable {
+			if !test(c) || !mostOf(distinct(c.values), len(c.values)) || c.name != "_id" && passingName.MatchString(c.name) {
+				continue
+			}
+			scheme.Key, scheme.NoQuery = []jsonpath.Path{c.path}, c.tracksInQuery()
+			if at := slices.IndexFunc(wordy, func(w column) bool { return w.path != c.path }); at >= 0 {
+				scheme.Witness = []jsonpath.Path{wordy[at].path}
+			}
+			return scheme
+		}
+	}
+
+	scheme.Hashed = true
+	keys := make([]string, len(samples))
+	for _, c := range wordy {
+		longer := slices.Clone(keys)
+		for i, value := range c.values {
+			longer[i] += value
+		}
+		if distinct(longer) > distinct(keys) {
+			keys, scheme.Key = longer, append(scheme.Key, c.path)
+		}
+	}
+	for _, c := range usable {
+		if !slices.Contains(scheme.Key, c.path) && !c.passing() {
+			scheme.Witness = append(scheme.Witness, c.path)
+		}
+	}
+	if len(scheme.Key) == 0 {
+		scheme.Key, scheme.Witness = scheme.Witness, nil
+	}
+	if len(scheme.Key) == 0 {
+		scheme.Key = []jsonpath.Path{jsonpath.Root}
+	}
+	return scheme
+}
+
+// Named is the scheme for a key that a profile names: fields of the samples, or of the cards that are bound to them.
+func Named(names []string, samples []string, form Form, bindings []Binding) (Scheme, error) {
+	scheme := Scheme{Bindings: bindings}
+	for _, name := range names {
+		path := jsonpath.Root.Key(name)
+		if strings.HasPrefix(name, "$.") {
+			path = jsonpath.Path(name)
+		}
+		scheme.Key = append(scheme.Key, path)
+	}
+	for _, scheme.Form = range []Form{form, Card, JSON} {
+		if scheme.Fits(samples, form) {
+			return scheme, nil
+		}
+	}
+	var fields []string
+	for _, c := range columnsOf(samples) {
+		fields = append(fields, c.name)
+	}
+	return scheme, hint.Wrap(fmt.Errorf("the records have no field %s to take the key from", strings.Join(names, " and ")),
+		"set key to one of "+strings.Join(fields, ", ")+", or leave it out")
+}
+
+// columnsOf returns the plain values at the top of the samples. An object that only wraps a text counts too.
+func columnsOf(samples []string) []column {
+	var columns []column
+	at := map[jsonpath.Path]int{}
+	add := func(sample int, path jsonpath.Path, name string, value gjson.Result) {
+		if _, ok := at[path]; !ok {
+			at[path], columns = len(columns), append(columns, column{path, name, make([]string, len(samples))})
+		}
+		columns[at[path]].values[sample] = jsonpath.Text(value)
+	}
+	for i, sample := range samples {
+		gjson.Parse(sample).ForEach(func(key, value gjson.Result) bool {
+			path := jsonpath.Root.Key(key.Str)
+			if inner := value.Map(); len(inner) == 1 {
+				for name, only := range inner {
+					path, value = path.Key(name), only
+				}
+			}
+			if value.Type == gjson.String || value.Type == gjson.Number {
+				add(i, path, key.Str, value)
+			}
+			return true
+		})
+	}
+	return columns
+}
+
+func distinct(values []string) int {
+	set := map[string]bool{}
+	for _, value := range values {
+		set[value] = true
+	}
+	delete(set, "")
+	return len(set)
+}
+
+func (c column) mostly(test func(string) bool) bool {
+	passed := 0
+	for _, value := range c.values {
+		if test(value) {
+			passed++
+		}
+	}
+	return 2*passed > len(c.values)
+}
+
+// wordy columns hold text that a person wrote: no price, date, count or address.
+func (c column) wordy() bool {
+	return !c.passing() && c.mostly(func(value string) bool {
+		return strings.ContainsFunc(value, unicode.IsLetter) && !strings.HasPrefix(value, "http") && (len(value) > 30 || !changing.MatchString(value))
+	})
+}
+
+// passing columns may differ when the same record is read again.
+func (c column) passing() bool {
+	return passingName.MatchString(c.name) || imageName.MatchString(c.name) || c.mostly(relative.MatchString) || c.ordinal()
+}
+
+// ordinal columns number the rows.
+func (c column) ordinal() bool {
+	steps, before := 0, 0
+	for _, value := range c.values {
+		n, err := strconv.Atoi(strings.Trim(value, "#."))
+		if err == nil && n == before+1 {
+			steps++
+		}
+		before = n
+	}
+	return len(c.values) > 2 && mostOf(steps, len(c.values))
+}
+
+// tracksInQuery reports whether the column holds addresses that differ before their queries already.
+func (c column) tracksInQuery() bool {
+	var paths []string
+	for _, value := range c.values {
+		path, _, _ := strings.Cut(value, "?")
+		paths = append(paths, path)
+	}
+	return c.mostly(func(value string) bool { return strings.Contains(value, "/") && strings.Contains(value, "?") }) &&
+		len(paths) > 4 && distinct(paths) == distinct(c.values)
+}

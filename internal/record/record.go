@@ -1,0 +1,130 @@
+// Package record gives records their identity: a key that is the same in every pass, run and mode.
+// Start with [Choose], which picks a [Scheme] from samples.
+package record
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/jsonpath"
+)
+
+// Record is one entry of a list.
+type Record struct {
+	Key    string `json:"key"`
+	Fields string `json:"fields"` // a JSON object
+	// Witness is a hash of what else identifies the record, or 0. Two records with one key and different
+	// witnesses are different records.
+	Witness uint32 `json:"witness,omitempty"`
+	// Partial marks a record that was rebuilt from a card. A field that it lacks keeps its stored value.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// Form is what a raw record was taken from.
+type Form string
+
+// The forms of a raw record.
+const (
+	Card Form = "card" // the fields found on a card
+	JSON Form = "json" // an API's object
+)
+
+// Scheme says how a site's records get their keys. It is plain data, and is pinned with the site.
+type Scheme struct {
+	Form     Form            `json:"form"` // whose fields the paths name
+	Key      []jsonpath.Path `json:"key"`
+	Hashed   bool            `json:"hashed,omitempty"`
+	NoQuery  bool            `json:"no_query,omitempty"` // the key is an address whose query only tracks
+	Witness  []jsonpath.Path `json:"witness,omitempty"`
+	Bindings []Binding       `json:"bindings,omitempty"` // translate between the forms
+}
+
+// SameKeys reports whether the two schemes give a record the same key.
+func (s Scheme) SameKeys(other Scheme) bool {
+	return slices.Equal(s.Key, other.Key) && s.Hashed == other.Hashed && s.NoQuery == other.NoQuery
+}
+
+// Identify makes records of raw ones, and counts those that had the key's fields.
+// One that lacks them is known by all that it says.
+func (s Scheme) Identify(raws []string, form Form) (records []Record, keyed int) {
+	keyPaths, witnessPaths := compile(s.Key), compile(s.Witness)
+	records = make([]Record, len(raws))
+	for i, raw := range raws {
+		r, keyedBy := Record{Fields: raw}, raw
+		switch {
+		case form == Card && s.Form == JSON:
+			keyedBy = s.toJSON(raw)
+			r.Fields, r.Partial = keyedBy, true
+		case form == JSON && s.Form == Card:
+			keyedBy = s.toCard(raw)
+		}
+		object := gjson.Parse(keyedBy)
+		key, complete := joined(keyPaths, object)
+		if s.NoQuery {
+			key, _, _ = strings.Cut(key, "?")
+		}
+		switch {
+		case key == "" || !complete && form != s.Form:
+			r.Key, r.Fields = digest(raw), raw
+		case s.Hashed:
+			r.Key = digest(key)
+			keyed++
+		default:
+			r.Key = key
+			keyed++
+		}
+		if witness, _ := joined(witnessPaths, object); witness != "" && form == s.Form {
+			hash := fnv.New32a()
+			_, _ = hash.Write([]byte(witness)) // a hash never fails
+			r.Witness = hash.Sum32() | 1
+		}
+		records[i] = r
+	}
+	return records, keyed
+}
+
+// Fits reports whether the scheme finds its key in nearly all of these records.
+func (s Scheme) Fits(raws []string, form Form) bool {
+	_, keyed := s.Identify(raws, form)
+	return keyed > 0 && mostOf(keyed, len(raws))
+}
+
+func mostOf(part, whole int) bool { return part*10 >= whole*8 }
+
+func compile(paths []jsonpath.Path) []jsonpath.Compiled {
+	compiled := make([]jsonpath.Compiled, len(paths))
+	for i, path := range paths {
+		compiled[i], _ = path.Compile()
+	}
+	return compiled
+}
+
+// joined returns the values at the paths as one text, which is empty if there are none.
+func joined(paths []jsonpath.Compiled, object gjson.Result) (text string, complete bool) {
+	values := make([]string, len(paths))
+	found := 0
+	for i, path := range paths {
+		if values[i] = strings.ReplaceAll(jsonpath.Text(path.Get(object)), "\x00", ""); values[i] != "" {
+			found++
+		}
+		if len(paths) > 1 {
+			values[i] = separatorEscaper.Replace(values[i])
+		}
+	}
+	if found == 0 {
+		return "", false
+	}
+	return strings.Join(values, "|"), found == len(paths)
+}
+
+var separatorEscaper = strings.NewReplacer(`\`, `\\`, `|`, `\|`)
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:10])
+}
