@@ -1,0 +1,146 @@
+// Package browser drives Chrome through a list: it scrolls or clicks until no new card comes.
+//
+// [Start] starts Chrome, [Browser.Open] opens a page in a tab of its own, [Tab.Await] waits until the page shows
+// what the caller looks for, and [List.Next] moves the list on. The package hands over HTML, with shadow roots
+// flattened and hidden parts marked by the hidden attribute, and the calls that the page made. It does not know
+// which blocks are the cards, or what they say.
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/remote"
+
+	"github.com/pagedrain/pagedrain/internal/process"
+)
+
+// Options says which browser to start, and how.
+type Options struct {
+	// Path is the program, or the ws:// address of a browser that is already running.
+	// If it is empty, the first is taken of the headless shell, Chromium, Chrome and Edge.
+	Path      string
+	Headed    bool
+	NoSandbox bool // implied for root, as whom Chrome does not start otherwise
+	UserAgent string
+}
+
+// Browser is one Chrome. It dies with the process that started it.
+type Browser struct {
+	ctx       context.Context
+	stop      func()
+	folder    string // all that Chrome writes; empty for a browser that is not ours
+	userAgent string
+}
+
+const (
+	startTimeout = time.Minute
+	closeTimeout = 5 * time.Second
+	folderPrefix = "pagedrain-"
+)
+
+// Start starts Chrome, or connects to one. The context bounds only the start; call [Browser.Close] to end it.
+func Start(ctx context.Context, options Options) (*Browser, error) {
+	b := &Browser{userAgent: options.UserAgent}
+	allocator, release, err := b.allocate(options)
+	if err != nil {
+		return nil, err
+	}
+	// Chrome is often newer than its protocol's Go types, and an event that cannot be read is none that we need.
+	ignore := func(string, ...any) {}
+	root, cancel := chromedp.NewContext(allocator, chromedp.WithErrorf(ignore), chromedp.WithLogf(ignore))
+	b.ctx, b.stop = root, func() { cancel(); release() }
+	if err := attach(ctx, root, cancel); err != nil {
+		b.Close()
+		return nil, fmt.Errorf("starting Chrome: %w", err)
+	}
+	return b, nil
+}
+
+// attach runs the first action on a new chromedp context. That action owns the tab, so it cannot be given a deadline;
+// the tab is given up instead.
+func attach(ctx, tab context.Context, giveUp context.CancelFunc) error {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	keep := context.AfterFunc(ctx, giveUp)
+	err := chromedp.Do(tab)
+	if !keep() {
+		return errors.Join(ctx.Err(), err)
+	}
+	return err
+}
+
+func (b *Browser) allocate(options Options) (context.Context, context.CancelFunc, error) {
+	if strings.Contains(options.Path, "://") {
+		allocator, release := remote.NewAllocator(context.Background(), options.Path)
+		return allocator, release, nil
+	}
+	path, err := find(options.Path, options.Headed)
+	if err != nil {
+		return nil, nil, err
+	}
+	sweep()
+	if b.folder, err = os.MkdirTemp("", folderPrefix+process.Self()+"."); err != nil {
+		return nil, nil, fmt.Errorf("making a folder for Chrome: %w", err)
+	}
+	flags := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.UserDataDir(b.folder), chromedp.Env("TMPDIR="+b.folder),
+		chromedp.WindowSize(viewportWidth, viewportHeight), chromedp.DisableGPU,
+		chromedp.Flag("disable-site-isolation-trials", true), // so that frames from other sites are part of the tab
+		chromedp.Flag("disable-smooth-scrolling", true),
+		// Nothing but the pages goes over the network, and all of that by the tab's route.
+		chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-domain-reliability", true),
+		chromedp.Flag("no-pings", true),
+		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
+		chromedp.Flag("disable-features", "Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,"+
+			"NetworkTimeServiceQuerying,HttpsUpgrades,BackForwardCache,IsolateOrigins,site-per-process"),
+	)
+	if options.UserAgent != "" {
+		flags = append(flags, chromedp.UserAgent(options.UserAgent)) // reaches service workers, as a tab's setting does not
+	}
+	if options.Headed {
+		flags = append(flags, chromedp.VisibleWindow)
+	}
+	if options.NoSandbox {
+		flags = append(flags, chromedp.NoSandbox)
+	}
+	allocator, release := chromedp.NewExecAllocator(context.Background(), flags...)
+	return allocator, release, nil
+}
+
+// Close ends Chrome with its tabs, and removes its folder. A browser that was already running is left so.
+func (b *Browser) Close() {
+	if b.folder == "" {
+		b.stop()
+		return
+	}
+	// Ask first: a Chrome that is killed leaves helpers that write to the folder for a moment longer.
+	ctx, cancel := context.WithTimeout(b.ctx, closeTimeout)
+	defer cancel()
+	_ = chromedp.Cancel(ctx)
+	b.stop()
+	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+// sweep removes the folders that killed processes left behind.
+func sweep() {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		name, ours := strings.CutPrefix(entry.Name(), folderPrefix)
+		if owner, _, _ := strings.Cut(name, "."); ours && process.Dead(owner) {
+			_ = os.RemoveAll(filepath.Join(os.TempDir(), entry.Name())) // it may be another user's
+		}
+	}
+}

@@ -1,0 +1,247 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+
+	"github.com/pagedrain/pagedrain/netcapture"
+)
+
+// ErrLost is wrapped by errors that mean that Chrome or the tab has crashed or hangs. Start another.
+var ErrLost = errors.New("the browser crashed or does not answer")
+
+// TabOptions says how a tab reaches the network.
+type TabOptions struct {
+	// Proxy is an HTTP proxy for all of the tab's traffic, loopback included.
+	Proxy *url.URL
+	// Allow is asked before a page or frame is loaded. An error stops it, and fails [Browser.Open] if it is the first.
+	Allow func(ctx context.Context, address string) error
+	// Media loads images, fonts, sound and video, which are otherwise skipped.
+	Media bool
+}
+
+// Tab is one page, with cookies and storage that no other tab shares. It is for one goroutine.
+type Tab struct {
+	ctx      context.Context // ends when the tab is closed or lost
+	close    func()
+	target   *chromedp.Target
+	recorder *netcapture.Recorder
+	worlds   map[cdp.FrameID]runtime.ExecutionContextID
+	changed  chan struct{} // the document has changed
+	pinned   atomic.Bool   // refuse to leave the page
+	refusal  atomic.Pointer[error]
+	consents int // how many consent dialogs were answered
+}
+
+const (
+	viewportWidth, viewportHeight = 1366, 900
+
+	commandTimeout = 30 * time.Second
+	loadTimeout    = time.Minute
+)
+
+// Open opens the address in a new tab. It returns when the answer has begun to arrive, whatever its status.
+func (b *Browser) Open(ctx context.Context, address string, options TabOptions) (*Tab, error) {
+	t, err := b.newTab(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := sendWithin(ctx, t, loadTimeout, page.Navigate, page.NavigateParams{URL: address})
+	switch {
+	case err != nil:
+	case loaded.ErrorText != "" && t.refusal.Load() != nil:
+		err = *t.refusal.Load()
+	case loaded.IsDownload:
+		err = errors.New("the address is a download, not a page")
+	case loaded.ErrorText != "" && loaded.ErrorText != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+		err = fmt.Errorf("the page did not load in Chrome: %s", loaded.ErrorText)
+	}
+	if err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) {
+	tab, cancel := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext(func(p *target.CreateBrowserContextParams) {
+		if options.Proxy != nil {
+			p.ProxyServer, p.ProxyBypassList = options.Proxy.Scheme+"://"+options.Proxy.Host, "<-loopback>"
+		}
+	}))
+	if err := attach(ctx, tab, cancel); err != nil {
+		cancel()
+		return nil, errors.Join(ctx.Err(), fmt.Errorf("%w: opening a tab: %w", ErrLost, err))
+	}
+	alive, lose := context.WithCancel(tab)
+	t := &Tab{
+		ctx: alive, target: chromedp.FromContext(tab).Target,
+		worlds: map[cdp.FrameID]runtime.ExecutionContextID{}, changed: make(chan struct{}, 1),
+	}
+	var answering sync.WaitGroup
+	dialogs := make(chan page.DialogType, 1)
+	answering.Go(func() { t.answerDialogs(dialogs) })
+	t.close = func() {
+		lose()
+		if t.recorder != nil {
+			t.recorder.Close()
+		}
+		answering.Wait()
+		cancel()
+	}
+	err := chromedp.Listen(alive, func(event any) {
+		switch e := event.(type) {
+		case *runtime.EventBindingCalled, *page.EventFrameNavigated, *page.EventLoadEventFired, *page.EventDomContentEventFired:
+			offer(t.changed, struct{}{})
+		case *page.EventJavascriptDialogOpening:
+			offer(dialogs, e.Type)
+		case *inspector.EventTargetCrashed, *inspector.EventDetached:
+			lose()
+		}
+	})
+	if err == nil {
+		err = t.setUp(ctx, b.userAgent, options)
+	}
+	if err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func offer[T any](to chan T, value T) {
+	select {
+	case to <- value:
+	default:
+	}
+}
+
+func (t *Tab) setUp(ctx context.Context, userAgent string, options TabOptions) (err error) {
+	capture := netcapture.Options{SkipMedia: !options.Media, Allow: func(ctx context.Context, address string) (err error) {
+		if t.pinned.Load() {
+			return errors.New("the click would have left the list")
+		}
+		if options.Allow != nil {
+			err = options.Allow(ctx, address)
+		}
+		if err != nil {
+			t.refusal.Store(&err)
+		}
+		return err
+	}}
+	if options.Proxy != nil {
+		capture.ProxyLogin = options.Proxy.User
+	}
+	if t.recorder, err = netcapture.Record(t.ctx, capture); err != nil {
+		return fmt.Errorf("%w: %w", ErrLost, err)
+	}
+	commands := map[string]any{
+		// chromedp turns these on, and they cost time on a long page.
+		"DOM.disable": nil, "CSS.disable": nil, "Log.disable": nil,
+		"Runtime.addBinding":                    runtime.AddBindingParams{Name: wakeBinding, ExecutionContextName: worldName},
+		"Page.addScriptToEvaluateOnNewDocument": page.AddScriptToEvaluateOnNewDocumentParams{Source: openRootsScript},
+		"Emulation.setFocusEmulationEnabled":    map[string]any{"enabled": true},
+		"Emulation.setDeviceMetricsOverride": map[string]any{
+			"width": viewportWidth, "height": viewportHeight, "deviceScaleFactor": 1, "mobile": false,
+		},
+	}
+	if userAgent != "" {
+		commands["Emulation.setUserAgentOverride"] = emulation.SetUserAgentOverrideParams{UserAgent: userAgent}
+	}
+	for method, params := range commands {
+		if err := t.command(ctx, commandTimeout, func(ctx context.Context) error { return t.target.Call(ctx, method, params, nil) }); err != nil {
+			return fmt.Errorf("%s: %w", method, err)
+		}
+	}
+	return t.command(ctx, commandTimeout, func(ctx context.Context) error {
+		chrome := chromedp.FromContext(t.ctx)
+		_, err := cdp.Call(ctx, chrome.Browser, cdpbrowser.SetDownloadBehavior,
+			cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: chrome.BrowserContextID})
+		return err
+	})
+}
+
+// answerDialogs closes dialogs, which would stop the page. It agrees to nothing but leaving the page.
+func (t *Tab) answerDialogs(dialogs <-chan page.DialogType) {
+	for {
+		select {
+		case <-t.ctx.Done():
+			return
+		case kind := <-dialogs:
+			_ = t.command(t.ctx, commandTimeout, func(ctx context.Context) error { // if it fails, the next command will tell
+				return t.target.Call(ctx, "Page.handleJavaScriptDialog", map[string]any{"accept": kind == "beforeunload"}, nil)
+			})
+		}
+	}
+}
+
+// Close closes the tab.
+func (t *Tab) Close() { t.close() }
+
+// Calls returns the calls that have ended and were not yet handed over, here or by [List.Next].
+func (t *Tab) Calls() []netcapture.Call { return t.recorder.Take() }
+
+// Screenshot returns what the tab shows, as a PNG.
+func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
+	shot, err := sendWithin(ctx, t, closeTimeout, page.CaptureScreenshot, page.CaptureScreenshotParams{})
+	return shot.Data, err
+}
+
+// command runs one exchange with Chrome, and tells a lost tab from a command that merely failed.
+func (t *Tab) command(ctx context.Context, timeout time.Duration, exchange func(context.Context) error) error {
+	bounded, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	defer context.AfterFunc(t.ctx, cancel)()
+	err := exchange(bounded)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case bounded.Err() != nil || t.ctx.Err() != nil || !refused(err):
+		return ErrLost
+	}
+	return err
+}
+
+func send[P, R any](ctx context.Context, t *Tab, command cdp.Command[P, R], params P) (R, error) {
+	return sendWithin(ctx, t, commandTimeout, command, params)
+}
+
+func sendWithin[P, R any](ctx context.Context, t *Tab, timeout time.Duration, command cdp.Command[P, R], params P) (result R, err error) {
+	err = t.command(ctx, timeout, func(ctx context.Context) (err error) {
+		result, err = cdp.Call(ctx, t.target, command, params)
+		return err
+	})
+	return result, err
+}
+
+// wait returns when the document or the calls have changed, or at the deadline.
+func (t *Tab) wait(ctx context.Context, deadline time.Time) error {
+	timer := time.NewTimer(time.Until(deadline))
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-t.ctx.Done():
+		return ErrLost
+	case <-t.changed:
+	case <-t.recorder.Changed():
+	case <-timer.C:
+	}
+	return nil
+}

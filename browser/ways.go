@@ -1,0 +1,131 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// A way is one thing that a person might do to see more of a list.
+type way struct {
+	move    func(l *List, ctx context.Context) (moved bool, err error)
+	clicks  bool // the page gets all our patience: a second click could skip a page
+	repeats bool // it goes a little way each time, so it is done until nothing moves
+	replace bool // it takes the cards away, so scrolling must have shown them all before
+	late    bool // a guess, for when all else has failed
+}
+
+// In the order in which they are tried.
+var ways = []*way{
+	{move: scrollBy("scrollToLast"), repeats: true},
+	{move: scrollBy("scrollToFirst"), repeats: true},
+	{move: clickOn(func(*List, []control) func(control) bool { return loadsMore }), clicks: true},
+	{move: scrollBy("scrollOn"), repeats: true},
+	{move: (*List).turnPage, clicks: true, replace: true},
+	{move: scrollBy("scrollAgain")},
+	{move: (*List).turnWheel},
+	{move: (*List).clickLoneButton, clicks: true, late: true},
+}
+
+const (
+	scrollTime  = 120 * time.Millisecond // for a page to react to a scroll
+	mostRepeats = 200
+)
+
+// tryAll tries each way until one brings cards, starting with the one that did last time.
+func (l *List) tryAll(ctx context.Context, round int) (bool, error) {
+	order := ways
+	if l.worked != nil && !l.worked.replace {
+		order = append([]*way{l.worked}, slices.DeleteFunc(slices.Clone(ways), func(w *way) bool { return w == l.worked })...)
+	}
+	for _, w := range order {
+		if w.clicks && l.options.ScrollOnly || w.late && round == 0 && w != l.worked {
+			continue
+		}
+		if grew, err := l.try(ctx, w); grew || err != nil {
+			return grew, err
+		}
+	}
+	return false, nil
+}
+
+func (l *List) try(ctx context.Context, w *way) (bool, error) {
+	defer l.tab.pinned.Store(false)
+	for range mostRepeats {
+		if l.feed.spent && l.options.Pace != nil {
+			l.feed.spent = false
+			if err := l.options.Pace(ctx); err != nil {
+				return false, err
+			}
+		}
+		// What came in the meantime must be taken before a move takes it away.
+		if grew, err := l.await(ctx, 0); grew || err != nil {
+			return grew, err
+		}
+		l.moved = true
+		moved, err := w.move(l, ctx)
+		if !moved || err != nil {
+			return false, err
+		}
+		wait := scrollTime
+		if w.clicks {
+			wait = l.patience()
+		}
+		grew, err := l.await(ctx, wait)
+		if grew {
+			l.worked = w
+		}
+		if grew && w.replace {
+			l.page++
+		}
+		if grew || err != nil || !w.repeats {
+			return grew, err
+		}
+	}
+	return false, nil
+}
+
+func scrollBy(function string) func(*List, context.Context) (bool, error) {
+	return func(l *List, ctx context.Context) (bool, error) { return run[bool](ctx, l.tab, l.frame, function) }
+}
+
+func clickOn(wanted func(*List, []control) func(control) bool) func(*List, context.Context) (bool, error) {
+	return func(l *List, ctx context.Context) (bool, error) {
+		controls, err := run[[]control](ctx, l.tab, l.frame, "listControls", l.options.Click, false)
+		chosen, ok := choose(controls, l.address, wanted(l, controls))
+		if !ok || err != nil {
+			return false, err
+		}
+		return run[bool](ctx, l.tab, l.frame, "click", chosen.Index)
+	}
+}
+
+func (l *List) turnPage(ctx context.Context) (bool, error) {
+	if l.options.Click != "" {
+		return false, nil // that control has had its turn
+	}
+	return clickOn(func(l *List, controls []control) func(control) bool { return turnsPage(controls, l.page) })(l, ctx)
+}
+
+func (l *List) clickLoneButton(ctx context.Context) (bool, error) {
+	if l.options.Click != "" {
+		return false, nil
+	}
+	l.tab.pinned.Store(true)
+	return clickOn(func(_ *List, controls []control) func(control) bool { return standsAlone(controls) })(l, ctx)
+}
+
+// turnWheel sends a real wheel event, for lists that draw their own scrolling.
+func (l *List) turnWheel(ctx context.Context) (bool, error) {
+	point, err := run[struct {
+		X, Y float64
+		Down bool
+	}](ctx, l.tab, l.frame, "wheelPoint")
+	if err != nil {
+		return false, err
+	}
+	event := map[string]any{"type": "mouseWheel", "x": point.X, "y": point.Y, "deltaX": 0, "deltaY": map[bool]int{true: 300, false: -300}[point.Down]}
+	return true, l.tab.command(ctx, commandTimeout, func(ctx context.Context) error {
+		return l.tab.target.Call(ctx, "Input.dispatchMouseEvent", event, nil)
+	})
+}

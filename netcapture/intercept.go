@@ -1,0 +1,122 @@
+package netcapture
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+)
+
+const (
+	commandTimeout = 2 * time.Minute // a body may be slow to come
+	largestBody    = 64 << 20
+	// A blank image has a size and fires its load event, which some lists wait for.
+	blankImage = `<svg xmlns="http://www.w3.org/2000/svg" width="200" height="200"/>`
+)
+
+var (
+	// Asking for the body of a stream would withhold it from the page.
+	endless = regexp.MustCompile(`(?i)^(text/event-stream|multipart/x-mixed-replace|video/|audio/|application/grpc)`)
+	jsonp   = regexp.MustCompile(`^\s*(/\*\*/)?\s*(typeof [^&]{1,100}&&)?\s*[\w$.]+\s*\(\s*[\[{]\s*["{\[\]]`)
+)
+
+func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) (R, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	return chromedp.Call(ctx, command, params)
+}
+
+// asked lets a paused request go, or stops it. A command fails only if the request or the tab is gone,
+// and then nothing is left to do.
+func (r *Recorder) asked(ctx context.Context, e *fetch.EventRequestPaused) {
+	refuse := fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted}
+	switch e.ResourceType {
+	case network.ResourceTypeDocument:
+		if r.options.Allow == nil {
+			break
+		}
+		if err := r.options.Allow(ctx, e.Request.URL); err != nil {
+			r.end(e.RequestID, func(call *Call) bool { call.Failure = err.Error(); return true })
+			_, _ = send(ctx, fetch.FailRequest, refuse)
+			return
+		}
+	case network.ResourceTypeImage:
+		if r.options.SkipMedia {
+			_, _ = send(ctx, fetch.FulfillRequest, fetch.FulfillRequestParams{
+				RequestID: e.RequestID, ResponseCode: http.StatusOK, Body: []byte(blankImage),
+				ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "image/svg+xml"}},
+			})
+			return
+		}
+	case network.ResourceTypeFont, network.ResourceTypeMedia:
+		if r.options.SkipMedia {
+			_, _ = send(ctx, fetch.FailRequest, refuse)
+			return
+		}
+	}
+	_, recorded := kinds[e.ResourceType]
+	if _, err := send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: &recorded}); err != nil {
+		r.end(e.RequestID, func(*Call) bool { return false })
+	}
+}
+
+// answered records a paused response, and then lets the page have it: so no card is seen before its call.
+func (r *Recorder) answered(ctx context.Context, e *fetch.EventRequestPaused) {
+	header := http.Header{}
+	for _, entry := range e.ResponseHeaders {
+		header.Add(entry.Name, entry.Value)
+	}
+	length, _ := strconv.Atoi(header.Get("Content-Length"))
+	redirects := e.ResponseStatusCode/100 == 3 && header.Get("Location") != ""
+	var body []byte
+	failure := string(e.ResponseErrorReason)
+	switch {
+	case failure != "", redirects, endless.MatchString(header.Get("Content-Type")):
+	case length > largestBody:
+		failure = fmt.Sprintf("the body is larger than %d MiB", largestBody>>20)
+	default:
+		result, err := send(ctx, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: e.RequestID})
+		body = result.Body
+		if cut := len(body) < length && header.Get("Content-Encoding") == "" && e.Request.Method != http.MethodHead; err != nil || cut {
+			failure = "the body was cut short"
+		}
+	}
+	r.end(e.RequestID, func(call *Call) bool {
+		call.RequestHeader = callOf(call.Kind, e.Request).RequestHeader // only now does it have the cookies
+		call.Status, call.Header, call.Body, call.Failure = int(e.ResponseStatusCode), header, body, failure
+		if call.Kind != Script {
+			return true
+		}
+		failed := failure != "" || call.Status >= 400
+		return jsonp.Match(body[:min(len(body), 300)]) || failed && strings.Contains(call.URL, "?")
+	})
+	_, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+}
+
+func (r *Recorder) logIn(ctx context.Context, e *fetch.EventAuthRequired) {
+	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+	if login := r.options.ProxyLogin; login != nil && e.AuthChallenge.Source == "Proxy" {
+		password, _ := login.Password()
+		answer = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: login.Username(), Password: password}
+	}
+	_, _ = send(ctx, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: answer})
+}
+
+func callOf(kind Kind, request *network.Request) Call {
+	call := Call{Kind: kind, Method: request.Method, URL: request.URL, RequestHeader: http.Header{}}
+	for name, value := range request.Headers {
+		call.RequestHeader.Set(name, fmt.Sprint(value))
+	}
+	for _, entry := range request.PostDataEntries {
+		call.RequestBody = append(call.RequestBody, entry.Bytes...)
+	}
+	return call
+}

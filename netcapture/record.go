@@ -1,0 +1,147 @@
+package netcapture
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+)
+
+// Options says what to do with a tab's requests besides recording them. Chrome lets one party intercept them,
+// so whatever else must be done on the way is done here.
+type Options struct {
+	// Allow is asked before a page or frame is loaded, and again at each redirect. An error stops the request.
+	Allow func(ctx context.Context, address string) error
+	// SkipMedia answers images with a blank one, and refuses fonts, sound and video.
+	SkipMedia bool
+	// ProxyLogin answers a proxy that asks for a password.
+	ProxyLogin *url.Userinfo
+}
+
+// Recorder holds the calls of one tab until they are taken.
+type Recorder struct {
+	options Options
+	stop    context.CancelFunc
+	working sync.WaitGroup
+	changed chan struct{}
+
+	mu       sync.Mutex
+	closed   bool
+	count    int
+	pending  map[fetch.RequestID]*openCall
+	finished []Call
+	sockets  map[network.RequestID]string
+	workers  map[target.ID]bool
+}
+
+type openCall struct {
+	Call
+	networkID network.RequestID
+}
+
+// Record starts recording the tab of a chromedp context, with its frames and workers. Call it before navigating,
+// and call [Recorder.Close] before closing the tab. Frames from other sites are recorded only if Chrome was started
+// with --disable-site-isolation-trials.
+func Record(tab context.Context, options Options) (*Recorder, error) {
+	if err := chromedp.Do(tab); err != nil { // the first action owns the tab, so it must not get a shorter-lived context
+		return nil, fmt.Errorf("opening the tab: %w", err)
+	}
+	ctx, stop := context.WithCancel(tab)
+	r := &Recorder{
+		options: options, stop: stop, changed: make(chan struct{}, 1),
+		pending: map[fetch.RequestID]*openCall{}, sockets: map[network.RequestID]string{}, workers: map[target.ID]bool{},
+	}
+	if err := r.watch(ctx); err != nil {
+		r.Close()
+		return nil, fmt.Errorf("recording calls: %w", err)
+	}
+	return r, nil
+}
+
+// Close stops recording, and waits until that is done.
+func (r *Recorder) Close() {
+	r.mu.Lock()
+	r.closed = true
+	r.mu.Unlock()
+	r.stop()
+	r.working.Wait()
+}
+
+// Take returns the calls that have ended since it was last called, in the order in which they started.
+func (r *Recorder) Take() []Call {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	calls := r.finished
+	r.finished = nil
+	slices.SortFunc(calls, byNumber)
+	return calls
+}
+
+// Pending returns the calls that still wait for their answers.
+func (r *Recorder) Pending() []Call {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var calls []Call
+	for open := range maps.Values(r.pending) {
+		calls = append(calls, open.Call)
+	}
+	slices.SortFunc(calls, byNumber)
+	return calls
+}
+
+// Changed receives a value when a call has started or ended. It is for one reader.
+func (r *Recorder) Changed() <-chan struct{} { return r.changed }
+
+func byNumber(a, b Call) int { return cmp.Compare(a.Number, b.Number) }
+
+// update changes the recorder's state under its lock, and wakes the reader.
+func (r *Recorder) update(change func()) {
+	r.mu.Lock()
+	change()
+	r.mu.Unlock()
+	select {
+	case r.changed <- struct{}{}:
+	default:
+	}
+}
+
+// spawn runs work in the background: an event's listener must not wait for Chrome.
+func (r *Recorder) spawn(work func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.closed {
+		r.working.Go(work)
+	}
+}
+
+func (r *Recorder) begin(id fetch.RequestID, networkID network.RequestID, call Call) {
+	r.update(func() {
+		r.count++
+		call.Number, call.Started = r.count, time.Now()
+		r.pending[id] = &openCall{call, networkID}
+	})
+}
+
+// end completes a pending call, and keeps it if complete says so.
+func (r *Recorder) end(id fetch.RequestID, complete func(*Call) (keep bool)) {
+	r.update(func() {
+		open := r.pending[id]
+		if open == nil {
+			return
+		}
+		delete(r.pending, id)
+		open.Took = time.Since(open.Started)
+		if complete(&open.Call) {
+			r.finished = append(r.finished, open.Call)
+		}
+	})
+}
