@@ -114,6 +114,13 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 	}
 }
 
+// Idle reports whether none of the list's calls is pending, and none has failed without being made good.
+// Only then can an answer that says that it is the last be taken for the end.
+func (l *List) Idle() bool {
+	_, failing := l.feed.failure()
+	return !failing && !l.feed.awaits(l.tab.recorder.Pending(), time.Now())
+}
+
 func (l *List) end(ctx context.Context) error {
 	if !l.feed.leftFor {
 		return io.EOF

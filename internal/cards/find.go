@@ -61,6 +61,17 @@ func Find(page *dom.Page) []List {
 	return lists
 }
 
+// Candidates is [Find], unless a selector names the card.
+func Candidates(page *dom.Page, selector string) []List {
+	if selector == "" {
+		return Find(page)
+	}
+	if cards, _ := Select(page, selector); len(cards) > 0 {
+		return []List{{Selector: selector, Cards: cards, Clear: true, Score: float64(len(cards))}}
+	}
+	return nil
+}
+
 // Select returns the cards that a selector finds: those that show something, and are not inside another.
 func Select(page *dom.Page, selector string) ([]*html.Node, error) {
 	matcher, err := cascadia.Compile(selector)

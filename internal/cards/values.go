@@ -43,8 +43,13 @@ var (
 	formatting = dom.Set("b i u em strong mark sub sup br wbr span small font abbr code a")
 )
 
-// valuesOf takes a card apart.
+var placeholder = regexp.MustCompile(`(?i)(^|[\s_-])(skeleton|shimmer|placeholder|ghost)($|\s)`)
+
+// valuesOf takes a card apart. One that only holds a place has no values.
 func valuesOf(card *html.Node) []value {
+	if dom.Attr(card, "aria-busy") == "true" || placeholder.MatchString(dom.Attr(card, "class")) {
+		return nil
+	}
 	var values []value
 	var visit func(n *html.Node, path string, said bool)
 	visit = func(n *html.Node, path string, said bool) {

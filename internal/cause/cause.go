@@ -34,6 +34,7 @@ const (
 	Limit   Cause = "limit"   // a limit on pages, records or time was reached
 	Empty   Cause = "empty"   // the list has no records
 	Key     Cause = "key"     // the records cannot be matched with the stored ones
+	Busy    Cause = "busy"    // another run of the site is in progress
 	Machine Cause = "machine" // anything else: the disk, the database
 )
 

@@ -47,6 +47,7 @@ func newAnswer(response message.Response) *Answer {
 //	html.next          the next link in the HTML
 //	html.@data-cursor  the last attribute of that name in the HTML
 //	html.cursor        the value of the input of that name
+//	href.li.next a     the link that the selector finds
 type Source string
 
 // The sources that have no parameter.
@@ -58,13 +59,8 @@ const (
 // InLastRecord reports whether the value is part of a record, and so says nothing of whether more follow.
 func (s Source) InLastRecord() bool { return strings.HasPrefix(string(s), "last") }
 
-// Name is what the site calls the value.
-func (s Source) Name() string {
-	if _, name, _ := strings.Cut(string(s), "."); !s.InLastRecord() && !strings.HasPrefix(string(s), "$") {
-		return name
-	}
-	return s.path().Name()
-}
+// isLink reports whether the value is a link that a page shows.
+func (s Source) isLink() bool { return s == HTMLNext || strings.HasPrefix(string(s), "href.") }
 
 func (s Source) path() jsonpath.Path {
 	if rest, ok := strings.CutPrefix(string(s), "last"); ok {
@@ -85,11 +81,17 @@ func (a *Answer) Value(source Source) string {
 		return a.Header.Get(name)
 	case kind == "link":
 		return a.Link(name)
+	case source.isLink() && a.html() == nil:
+		return ""
 	case source == HTMLNext:
-		if a.html() == nil {
-			return ""
-		}
 		return pager.Next(a.html())
+	case kind == "href":
+		for _, link := range a.html().Find(name).Nodes {
+			if address := a.html().Resolve(dom.Attr(link, "href")); dom.HasAttr(link, "href") && address != nil && !dom.Hidden(link) {
+				return address.String()
+			}
+		}
+		return ""
 	case kind == "html":
 		return a.markupValues()[source]
 	}

@@ -44,15 +44,15 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 		return Batch{}, failure(response, err)
 	}
 	batch := Batch{Records: answer.Records, Form: answer.Form}
-	if answer.page != nil || slices.ContainsFunc(r.Carried, func(c Carry) bool { return c.From == HTMLNext }) {
+	if answer.page != nil || r.FollowsLinks() {
 		if page := answer.html(); page != nil {
 			batch.Extent = pager.Size(page, answer.cards)
 		}
 	}
-	if total := count(answer.Value(r.Total)); total > 0 {
+	if total := Count(answer.Value(r.Total)); total > 0 {
 		batch.Extent.Records = total
 	}
-	if pages := count(answer.Value(r.Pages)); pages > 0 {
+	if pages := Count(answer.Value(r.Pages)); pages > 0 {
 		batch.Extent.Pages = pages
 	}
 	batch.Next, batch.Claim = r.after(at, answer)
@@ -84,7 +84,7 @@ func (r Recipe) after(at Position, answer *Answer) (*Position, Claim) {
 			return nil, Unsaid
 		case value == "":
 			return nil, NoMore
-		case carry.From == HTMLNext:
+		case carry.From.isLink():
 			claim = max(claim, Linked)
 		case !carry.From.InLastRecord():
 			claim = Cursor
@@ -100,7 +100,7 @@ func (r Recipe) after(at Position, answer *Answer) (*Position, Claim) {
 // Skip returns the position after one whose batch cannot be had, if it can be known without that batch.
 func (r Recipe) Skip(at Position) (Position, bool) {
 	next := Position{Batch: at.Batch + 1, Offset: at.Offset + r.Size.Value}
-	if len(r.Carried) == 1 && r.Carried[0].From == HTMLNext && len(at.Carried) == 1 {
+	if r.FollowsLinks() && len(at.Carried) == 1 {
 		next.Carried = []string{pager.Skip(at.Carried[0])}
 		return next, next.Carried[0] != ""
 	}
@@ -113,8 +113,8 @@ func flag(text string) (value, said bool) {
 	return value, err == nil
 }
 
-// count reads a total, also from a range such as "items 0-19/493".
-func count(text string) int {
+// Count reads a total, also from a range such as "items 0-19/493".
+func Count(text string) int {
 	n, _ := strconv.Atoi(text[strings.LastIndexByte(text, '/')+1:])
 	return n
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/leaf"
 	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/record"
 )
 
 // Recipe is a request, the leaves in it that page, and the way to read its answers.
@@ -43,6 +44,14 @@ type Reading struct {
 	Base    string        `json:"base,omitempty" yaml:"base,omitempty"`       // the page that such HTML is put into
 }
 
+// Form is the form of the records that the reading finds.
+func (r Reading) Form() record.Form {
+	if r.Cards != nil {
+		return record.Card
+	}
+	return record.JSON
+}
+
 // Unit is what a counter counts.
 type Unit string
 
@@ -58,7 +67,7 @@ type Counter struct {
 	At    string `json:"at" yaml:"at"`
 	By    Unit   `json:"by" yaml:"by"`
 	Start int64  `json:"start" yaml:"start"`
-	Step  int64  `json:"step,omitempty" yaml:"step,omitempty"` // 1 if not given
+	Step  int64  `json:"step,omitempty" yaml:"step,omitempty"`   // 1 if not given
 	Width int    `json:"width,omitempty" yaml:"width,omitempty"` // of a number with leading zeros
 }
 
@@ -146,6 +155,14 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 func (r Recipe) carries(address string) bool {
 	return slices.ContainsFunc(r.Carried, func(c Carry) bool { return leaf.Within(address, c.At) })
 }
+
+// CarriesFrom reports whether a leaf is carried from the source.
+func (r Recipe) CarriesFrom(source Source) bool {
+	return slices.ContainsFunc(r.Carried, func(c Carry) bool { return c.From == source })
+}
+
+// FollowsLinks reports whether the recipe reads a chain of pages.
+func (r Recipe) FollowsLinks() bool { return len(r.Carried) == 1 && r.Carried[0].From.isLink() }
 
 // Moves reports whether the leaf pages, or lies in or around one that does.
 func (r Recipe) Moves(address string) bool {

@@ -15,7 +15,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/labels"
 	"github.com/pagedrain/pagedrain/internal/message"
-	"github.com/pagedrain/pagedrain/internal/record"
 )
 
 // errAbsent is for an answer that has nothing where the records should be, and does not say that it failed.
@@ -36,7 +35,7 @@ func failure(response message.Response, err error) error {
 
 func (r Reading) open(response message.Response) (*Answer, error) {
 	a := newAnswer(response)
-	a.Form = record.JSON
+	a.Form = r.Form()
 	switch {
 	case response.Err() != nil:
 		return a, response.Err()
@@ -169,7 +168,6 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	if r.Cards == nil {
 		return errors.New("the recipe names neither records nor cards")
 	}
-	a.Form = record.Card
 	if strings.Contains(markup, "<turbo-stream") {
 		markup = turboTemplate.ReplaceAllString(markup, "$1$2")
 	}

@@ -94,14 +94,7 @@ func Choose(samples []string, form Form, bindings []Binding, onCards bool) Schem
 
 // Named is the scheme for a key that a profile names: fields of the samples, or of the cards that are bound to them.
 func Named(names []string, samples []string, form Form, bindings []Binding) (Scheme, error) {
-	scheme := Scheme{Bindings: bindings}
-	for _, name := range names {
-		path := jsonpath.Root.Key(name)
-		if strings.HasPrefix(name, "$.") {
-			path = jsonpath.Path(name)
-		}
-		scheme.Key = append(scheme.Key, path)
-	}
+	scheme := Scheme{Key: pathsOf(names), Bindings: bindings}
 	for _, scheme.Form = range []Form{form, Card, JSON} {
 		if scheme.Fits(samples, form) {
 			return scheme, nil
@@ -113,6 +106,20 @@ func Named(names []string, samples []string, form Form, bindings []Binding) (Sch
 	}
 	return scheme, hint.Wrap(fmt.Errorf("the records have no field %s to take the key from", strings.Join(names, " and ")),
 		"set key to one of "+strings.Join(fields, ", ")+", or leave it out")
+}
+
+// IsNamed reports whether the scheme's key is the one that these names give.
+func (s Scheme) IsNamed(names []string) bool { return s.SameKeys(Scheme{Key: pathsOf(names)}) }
+
+func pathsOf(names []string) (paths []jsonpath.Path) {
+	for _, name := range names {
+		path := jsonpath.Root.Key(name)
+		if strings.HasPrefix(name, "$.") {
+			path = jsonpath.Path(name)
+		}
+		paths = append(paths, path)
+	}
+	return paths
 }
 
 // columnsOf returns the plain values at the top of the samples. An object that only wraps a text counts too.

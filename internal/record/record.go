@@ -3,6 +3,7 @@
 package record
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"hash/fnv"
@@ -47,6 +48,14 @@ type Scheme struct {
 // SameKeys reports whether the two schemes give a record the same key.
 func (s Scheme) SameKeys(other Scheme) bool {
 	return slices.Equal(s.Key, other.Key) && s.Hashed == other.Hashed && s.NoQuery == other.NoQuery
+}
+
+// Names returns the names of the key's fields.
+func (s Scheme) Names() (names []string) {
+	for _, path := range s.Key {
+		names = append(names, cmp.Or(path.Name(), "the whole record"))
+	}
+	return names
 }
 
 // Identify makes records of raw ones, and counts those that had the key's fields.

@@ -1,0 +1,138 @@
+// Package cli is the command line of pagedrain and netcapture. It is the only package that prints errors,
+// knows the exit statuses, or reads settings.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/internal/version"
+)
+
+// An app is one run of a program.
+type app struct {
+	stdout, stderr term.Stream
+	common         commonFlags
+	started        bool // the command line was understood
+}
+
+func newApp() *app { return &app{stdout: term.Of(os.Stdout), stderr: term.Of(os.Stderr)} }
+
+// Pagedrain runs the pagedrain command, and returns its exit status.
+func Pagedrain(args []string) int {
+	a := newApp()
+	root := &cobra.Command{
+		Use:   "pagedrain",
+		Short: "Bring back every record of a list on the web, and say whether that was all",
+		Example: `  pagedrain demo
+  pagedrain run https://shop.example/catalog -o shop.jsonl`,
+	}
+	root.AddCommand(a.runCommand(), a.exportCommand(), a.statusCommand(), a.inspectCommand(), a.demoCommand())
+	return a.execute(root, args)
+}
+
+// A usageError is a mistake in the command line or in a profile.
+type usageError struct{ error }
+
+func (u usageError) Unwrap() error { return u.error }
+
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError{err}
+}
+
+// A verdictError is a verdict that has been reported already, and only sets the exit status.
+type verdictError engine.Verdict
+
+func (v verdictError) Error() string { return string(v) }
+
+// A signalError is the cause of an interrupted command.
+type signalError syscall.Signal
+
+func (s signalError) Error() string { return "interrupted" }
+
+func (a *app) execute(root *cobra.Command, args []string) int {
+	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number(), true, true
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	a.common.register(root)
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		a.started = true
+		return usage(a.common.applySettings(command))
+	}
+	root.SetArgs(args)
+
+	ctx, stop := interruptible()
+	defer stop()
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && ctx.Err() != nil {
+		err = hint.Wrap(context.Cause(ctx), hint.Of(err))
+	} else if err != nil && !a.started {
+		err = usage(hint.Wrap(err, "see "+command.CommandPath()+" --help"))
+	}
+	return a.exitStatus(root.Name(), err)
+}
+
+func (a *app) exitStatus(program string, err error) int {
+	verdict, isVerdict := errors.AsType[verdictError](err)
+	switch {
+	case err == nil || errors.Is(err, syscall.EPIPE): // whoever read our output has had enough
+		return 0
+	case isVerdict:
+		return map[engine.Verdict]int{engine.Incomplete: 3, engine.Withheld: 4, engine.Disallowed: 5, engine.Failed: 1}[engine.Verdict(verdict)]
+	}
+	a.complain(program, err)
+	if received, ok := errors.AsType[signalError](err); ok {
+		return 128 + int(received)
+	}
+	if _, ok := errors.AsType[usageError](err); ok {
+		return 2
+	}
+	return 1
+}
+
+func (a *app) complain(program string, err error) {
+	if a.common.logFormat == "json" {
+		a.logger().Error(err.Error(), "hint", hint.Of(err))
+		return
+	}
+	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+		a.stderr.Print(fmt.Sprintf("%s %s\n", a.stderr.Paint(term.Red, program+":"), term.Clean(line)))
+	}
+	a.hint(hint.Of(err))
+}
+
+func (a *app) hint(text string) {
+	if text != "" {
+		a.stderr.Print(fmt.Sprintf("%s %s\n", a.stderr.Paint(term.Cyan, "hint:"), term.Clean(text)))
+	}
+}
+
+// interruptible returns a context that the first SIGINT or SIGTERM ends. A second one ends the process at once.
+func interruptible() (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals, done := make(chan os.Signal, 1), make(chan struct{})
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error, and Chrome is still cleaned up
+	go func() {
+		defer close(done)
+		defer signal.Stop(signals)
+		select {
+		case received := <-signals:
+			cancel(signalError(received.(syscall.Signal)))
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, func() { cancel(nil); <-done }
+}

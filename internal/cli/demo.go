@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pagedrain/pagedrain/internal/database"
+	"github.com/pagedrain/pagedrain/internal/dataset"
+	"github.com/pagedrain/pagedrain/internal/demo"
+	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/source"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var chrome chromeFlags
+	var serve string
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Drain a built-in shop on this machine",
+		Long:  "Serve a small shop with infinite scroll on loopback, and drain it as any other site would be. Nothing is stored.",
+		Example: `  pagedrain demo
+  pagedrain demo --serve 127.0.0.1:8474    # only serve it, to try other commands on`,
+		Args: needs(0, 0, "no arguments"),
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			shop, err := demo.Serve(serve)
+			if err != nil {
+				return err
+			}
+			defer shop.Close()
+			if serve != "" {
+				a.stderr.Print("The shop is at " + shop.Address + " until you press Ctrl-C.\n")
+				<-ctx.Done()
+				return nil
+			}
+			db, err := database.Open(ctx, database.Memory)
+			if err != nil {
+				return err
+			}
+			defer func() { _ = db.Close() }()
+			reports, err := a.drain(ctx, db, chrome.Options, []engine.Job{{
+				Site: profile.Profile{Name: "demo-shop", URL: profile.Strings{shop.Address}}, Mode: source.Auto, UserAgent: chrome.UserAgent,
+				Delay: 50 * time.Millisecond, // the shop is our own; a site gets a second
+			}})
+			if err != nil {
+				return err
+			}
+			if err := a.preview(dataset.Rows(ctx, db, reports[0].Site, 0), reports[0].Loaded); err != nil {
+				return err
+			}
+			return verdictError(reports[0].Verdict)
+		},
+	}
+	chrome.register(command.Flags())
+	command.Flags().StringVar(&serve, "serve", "", "only serve the shop, at this `host:port`")
+	return command
+}

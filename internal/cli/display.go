@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/term"
+)
+
+// A display shows how the run of a site goes.
+type display interface {
+	progress(engine.Progress)
+	note(address, note string)
+	stop()
+	summary(engine.Report)
+}
+
+func (a *app) display(site string) display {
+	if !a.stderr.Terminal || a.common.logFormat == "json" || a.common.verbose || a.common.quiet {
+		return &logDisplay{app: a, log: a.logger().With("site", site), logged: time.Now()}
+	}
+	d := &liveDisplay{app: a, started: time.Now(), done: make(chan struct{})}
+	a.stderr.Print(a.stderr.Paint(term.Bold, term.Clean(site)) + "\n")
+	d.drawing.Go(d.animate)
+	return d
+}
+
+// A logDisplay writes plain lines.
+type logDisplay struct {
+	*app
+	log    *slog.Logger
+	logged time.Time
+}
+
+func (d *logDisplay) progress(p engine.Progress) {
+	const every = 10 * time.Second
+	level := slog.LevelDebug
+	if time.Since(d.logged) > every {
+		level, d.logged = slog.LevelInfo, time.Now()
+	}
+	d.log.Log(context.Background(), level, "progress", "mode", p.Mode, "pages", p.Pages, "records", p.Records, "total", p.Total)
+}
+
+func (d *logDisplay) note(address, note string) { d.log.Info(term.Clean(note), "list", address) }
+
+func (d *logDisplay) stop() {}
+
+func (d *logDisplay) summary(r engine.Report) {
+	for _, warning := range r.Warnings {
+		d.log.Warn(warning)
+	}
+	figures := []any{"mode", r.Mode, "pages", r.Pages, "records", r.Loaded, "new", r.New, "gone", r.Gone, "seconds", r.Seconds}
+	switch {
+	case !r.Verdict.WorseThan(engine.Capped):
+		d.log.Info(string(r.Verdict), append(figures, "reason", r.Reason)...)
+	case d.common.logFormat == "json":
+		d.log.Error(string(r.Verdict), append(figures, "reason", term.Clean(r.Reason), "cause", r.Cause, "hint", r.Hint)...)
+	default:
+		if r.Extracted > 0 {
+			d.log.Info(string(r.Verdict), figures...)
+		}
+		d.stderr.Print(term.Clean(fmt.Sprintf("pagedrain: site %s: %s: %s", r.Site, r.Verdict, r.Reason)) + "\n")
+		d.hint(r.Hint)
+	}
+}
+
+// A liveDisplay keeps one line up to date on a terminal, below what it has said so far.
+type liveDisplay struct {
+	*app
+	started time.Time
+	done    chan struct{}
+	drawing sync.WaitGroup
+
+	mu      sync.Mutex
+	latest  engine.Progress
+	already int // records from before a resume, which are no part of the rate
+	told    bool
+}
+
+const eraseLine = "\r\x1b[K"
+
+func (d *liveDisplay) animate() {
+	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	tick := time.NewTicker(80 * time.Millisecond)
+	defer tick.Stop()
+	for frame := 0; ; frame++ {
+		select {
+		case <-d.done:
+			d.stderr.Print(eraseLine)
+			return
+		case <-tick.C:
+		}
+		d.mu.Lock()
+		d.stderr.Print(eraseLine + d.stderr.Paint(term.Cyan, string(spinner[frame%len(spinner)])) + " " + term.Cut(d.line(), d.stderr.Width()-3))
+		d.mu.Unlock()
+	}
+}
+
+func (d *liveDisplay) line() string {
+	p, elapsed := d.latest, time.Since(d.started)
+	if p.Mode == "" {
+		return fmt.Sprintf("looking at the page  %s", elapsed.Round(time.Second))
+	}
+	records := term.Count(p.Records, "record")
+	if p.Total > 0 {
+		const width = 20
+		filled := min(p.Records*width/p.Total, width)
+		records = fmt.Sprintf("%s%s %s of %s", strings.Repeat("█", filled), strings.Repeat("░", width-filled), term.Number(p.Records), term.Number(p.Total))
+	}
+	rate := float64(max(p.Records-d.already, 0)) / elapsed.Seconds()
+	return fmt.Sprintf("%s  %s  %s  %s/s  %s", p.Mode, records, term.Count(p.Pages, "page"), term.Number(int(rate)), elapsed.Round(time.Second))
+}
+
+func (d *liveDisplay) progress(p engine.Progress) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.latest = p; !d.told {
+		d.already, d.told = p.Records, true
+	}
+}
+
+func (d *liveDisplay) note(_, note string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stderr.Print(eraseLine + d.stderr.Paint(term.Cyan, "→") + " " + d.stderr.Wrap(term.Clean(note)) + "\n")
+}
+
+func (d *liveDisplay) stop() {
+	close(d.done)
+	d.drawing.Wait()
+}
+
+func (d *liveDisplay) summary(r engine.Report) {
+	d.stderr.Print(describe(d.stderr, r))
+	d.hint(r.Hint)
+}
+
+// describe sums a run up for people.
+func describe(out term.Stream, r engine.Report) string {
+	style, mark := term.Red, "✗"
+	switch r.Verdict {
+	case engine.Complete, engine.Capped:
+		style, mark = term.Green, "✓"
+	case engine.Incomplete:
+		style, mark = term.Yellow, "!"
+	}
+	text := out.Paint(style, mark+" "+string(r.Verdict))
+	if r.Verdict.Published() {
+		text += fmt.Sprintf(": %s (%s new, %s gone), %s in %s mode, %.1f s",
+			term.Count(r.Loaded, "record"), term.Number(r.New), term.Number(r.Gone), term.Count(r.Pages, "page"), r.Mode, r.Seconds)
+	}
+	text += "\n  " + out.Wrap(term.Clean(r.Reason)) + "\n"
+	for _, warning := range r.Warnings {
+		text += out.Paint(term.Yellow, "!") + " " + out.Wrap(term.Clean(warning)) + "\n"
+	}
+	return text
+}

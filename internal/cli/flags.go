@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/route"
+	"github.com/pagedrain/pagedrain/internal/source"
+	"github.com/pagedrain/pagedrain/internal/version"
+)
+
+// A checked flag is one with a parser of our own.
+type checked[T any] struct {
+	value *T
+	kind  string
+	parse func(string) (T, error)
+}
+
+func (c checked[T]) Type() string { return c.kind }
+
+func (c checked[T]) String() string { return fmt.Sprint(*c.value) }
+
+func (c checked[T]) Set(text string) (err error) {
+	*c.value, err = c.parse(text)
+	return err
+}
+
+// oneOf is a flag that takes one of some words. The first is its default.
+func oneOf[T ~string](value *T, words ...T) pflag.Value {
+	*value = words[0]
+	return checked[T]{value, "word", func(text string) (T, error) {
+		if !slices.Contains(words, T(text)) {
+			return words[0], fmt.Errorf("%q is none of %s", text, words)
+		}
+		return T(text), nil
+	}}
+}
+
+func atLeast(value *int, least int) pflag.Value {
+	*value = least
+	return checked[int]{value, "n", func(text string) (int, error) {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least {
+			return least, fmt.Errorf("%q is not a whole number from %d up", text, least)
+		}
+		return n, nil
+	}}
+}
+
+func duration(value *time.Duration, initial time.Duration) pflag.Value {
+	*value = initial
+	return checked[time.Duration]{value, "time", profile.ParseDuration}
+}
+
+func databaseFlag(command *cobra.Command, path *string) {
+	command.Flags().StringVar(path, "db", "pagedrain.db", "the SQLite `file`, or :memory:")
+}
+
+// chromeFlags say which browser to use.
+type chromeFlags struct{ browser.Options }
+
+func (c *chromeFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&c.Path, "browser", "", "Chrome's `path`, or the ws:// address of one that is running")
+	flags.BoolVar(&c.Headed, "headed", false, "show the browser's window")
+	flags.BoolVar(&c.NoSandbox, "no-sandbox", false, "turn Chrome's sandbox off, as most containers need")
+	c.UserAgent = version.UserAgent()
+}
+
+// visitFlags say how to reach a site.
+type visitFlags struct {
+	chromeFlags
+	mode    source.Mode
+	delay   time.Duration
+	proxies []string
+}
+
+func (v *visitFlags) register(flags *pflag.FlagSet) {
+	v.chromeFlags.register(flags)
+	v.mode = source.Auto
+	flags.Var(duration(&v.delay, time.Second), "delay", "the least time between two requests to a host")
+	flags.StringVar(&v.UserAgent, "user-agent", v.UserAgent, "the `name` to give; its first word is looked up in robots.txt")
+	flags.StringArrayVar(&v.proxies, "proxy", nil, "an http, https or socks5 proxy's `address`; several are used in turn, one for each list")
+}
+
+func (v *visitFlags) registerMode(flags *pflag.FlagSet) {
+	flags.Var(oneOf(&v.mode, source.Auto, source.HTTP, source.API, source.Browser), "mode", "auto, http, api or browser")
+}
+
+// job returns the job for a site. A flag outranks the profile, and the profile outranks other settings.
+func (v *visitFlags) job(flags *pflag.FlagSet, site profile.Profile) (engine.Job, error) {
+	job := engine.Job{Site: site, Mode: v.mode, Delay: v.delay, UserAgent: v.UserAgent}
+	if strings.TrimSpace(v.UserAgent) == "" || !httpguts.ValidHeaderFieldValue(v.UserAgent) {
+		return job, usage(errors.New("--user-agent must be a name on one line, such as mybot/1.0"))
+	}
+	if site.Delay != nil && !flags.Changed("delay") {
+		job.Delay = time.Duration(*site.Delay)
+	}
+	proxies := v.proxies
+	if len(site.Proxy) > 0 && !flags.Changed("proxy") {
+		proxies = site.Proxy
+	}
+	job.Proxies = make([]*url.URL, len(proxies))
+	for i, proxy := range proxies {
+		var err error
+		if job.Proxies[i], err = route.ParseProxy(proxy); err != nil {
+			return job, usage(err)
+		}
+	}
+	return job, nil
+}
+
+// needs checks the number of a command's arguments.
+func needs(least, most int, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("%s takes %s", command.Name(), what)
+		}
+		return nil
+	}
+}

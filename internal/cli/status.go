@@ -1,0 +1,189 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pagedrain/pagedrain/internal/dataset"
+	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+type statusFlags struct {
+	db, dump string
+	json     bool
+	run      int
+}
+
+// runStatus is a run's report, as far as it has one, with its state.
+type runStatus struct {
+	engine.Report
+	State   string    `json:"state"`
+	Started time.Time `json:"started"`
+	Stored  int       `json:"stored"` // the site's current records
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	var f statusFlags
+	command := &cobra.Command{
+		Use:   "status [SITE]",
+		Short: "Show how the sites' last runs went, or tell the story of one",
+		Example: `  pagedrain status
+  pagedrain status shop
+  pagedrain status shop --run 12 --dump evidence`,
+		Args: needs(0, 1, "at most one site"),
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 && (f.run != 0 || f.dump != "") {
+				return usage(hint.Wrap(errors.New("--run and --dump need a site"), "pagedrain status lists the sites"))
+			}
+			ctx := command.Context()
+			return reading(ctx, f.db, func(db *sql.DB, q *queue.Queue) error {
+				if len(args) == 0 {
+					return a.allSites(ctx, db, q, f)
+				}
+				return a.oneSite(ctx, db, q, f, args[0])
+			})
+		},
+	}
+	databaseFlag(command, &f.db)
+	command.Flags().BoolVar(&f.json, "json", false, "write one JSON object for each site")
+	command.Flags().Var(atLeast(&f.run, 0), "run", "show the run with this number, and not the latest")
+	command.Flags().StringVar(&f.dump, "dump", "", "write the screenshot, page and calls of a run that went wrong to this `folder`")
+	return command
+}
+
+func statusesOf(ctx context.Context, db *sql.DB, runs []queue.Summary) ([]runStatus, error) {
+	statuses := make([]runStatus, len(runs))
+	for i, run := range runs {
+		s := runStatus{Report: engine.Report{Site: run.Site, ID: run.ID, Pages: run.Steps}, State: run.State, Started: run.Started.UTC()}
+		var err error
+		if run.Report != nil && run.State != "running" {
+			err = json.Unmarshal(run.Report, &s.Report)
+		}
+		if i > 0 && run.Site == runs[i-1].Site {
+			s.Stored = statuses[i-1].Stored
+		} else if err == nil {
+			s.Stored, err = dataset.Count(ctx, db, run.Site)
+		}
+		if err != nil {
+			return nil, err
+		}
+		statuses[i] = s
+	}
+	return statuses, nil
+}
+
+func (s runStatus) word() string { return cmp.Or(string(s.Verdict), s.State) }
+
+func (s runStatus) when() string { return s.Started.Local().Format("2006-01-02 15:04") }
+
+func (a *app) allSites(ctx context.Context, db *sql.DB, q *queue.Queue, f statusFlags) error {
+	runs, err := q.Runs(ctx, "")
+	if err != nil {
+		return err
+	}
+	statuses, err := statusesOf(ctx, db, runs)
+	if err != nil {
+		return err
+	}
+	var rows [][]string
+	for _, s := range statuses {
+		if f.json {
+			err = cmp.Or(err, writeJSON(a.stdout, s))
+		}
+		rows = append(rows, []string{s.Site, s.word(), term.Number(s.Stored), string(s.Mode), s.when(), string(s.Cause)})
+	}
+	if !f.json {
+		a.stdout.Print(a.stdout.WholeTable([]string{"site", "last run", "records", "mode", "started", "cause"}, rows))
+	}
+	return err
+}
+
+func (a *app) oneSite(ctx context.Context, db *sql.DB, q *queue.Queue, f statusFlags, site string) error {
+	runs, err := runsOf(ctx, q, site)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(runs, func(run queue.Summary) bool { return f.run == 0 || run.ID == int64(f.run) })
+	if at < 0 {
+		return hint.Wrap(fmt.Errorf("site %s has no run %d", runs[0].Site, f.run), "pagedrain status "+runs[0].Site+" lists its runs")
+	}
+	const mostEarlier = 8
+	statuses, err := statusesOf(ctx, db, runs[at:min(len(runs), at+1+mostEarlier)])
+	if err != nil {
+		return err
+	}
+	evidence, err := dataset.Evidence(ctx, db, runs[at].Site, runs[at].ID)
+	switch {
+	case err != nil:
+		return err
+	case f.dump != "":
+		return a.dump(f.dump, statuses[0], evidence)
+	case f.json:
+		return writeJSON(a.stdout, statuses[0])
+	}
+	a.tellStory(statuses[0], statuses[1:])
+	if len(evidence) > 0 {
+		a.hint(fmt.Sprintf("add --dump FOLDER for what the run last saw: %s", strings.Join(slices.Sorted(maps.Keys(evidence)), ", ")))
+	}
+	return nil
+}
+
+func (a *app) tellStory(s runStatus, earlier []runStatus) {
+	out := a.stdout
+	out.Print(fmt.Sprintf("%s has %s. Run %d started %s.\n", out.Paint(term.Bold, term.Clean(s.Site)), term.Count(s.Stored, "record"), s.ID, s.when()))
+	for _, list := range s.Lists {
+		out.Print(fmt.Sprintf("\n%s: %s, %s\n", term.Clean(list.URL), list.Verdict, term.Count(list.Records, "record")))
+		for _, line := range list.Story {
+			out.Print(out.Paint(term.Cyan, "→") + " " + out.Wrap(term.Clean(line)) + "\n")
+		}
+	}
+	if s.Verdict != "" {
+		out.Print("\n" + describe(out, s.Report))
+		a.hint(s.Hint)
+	} else {
+		out.Print(fmt.Sprintf("It is %s, after %s.\n", s.State, term.Count(s.Pages, "page")))
+	}
+	if s.State == "interrupted" {
+		a.hint("the same pagedrain run command goes on from there")
+	}
+	var rows [][]string
+	for _, e := range earlier {
+		rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.when(), e.word(), term.Number(e.Loaded), string(e.Mode), string(e.Cause)})
+	}
+	if len(rows) > 0 {
+		out.Print("\n" + out.Table([]string{"earlier run", "started", "verdict", "records", "mode", "cause"}, rows))
+	}
+}
+
+func (a *app) dump(folder string, s runStatus, evidence map[string][]byte) error {
+	if len(evidence) == 0 {
+		return hint.Wrap(fmt.Errorf("run %d of %s has no files", s.ID, s.Site), "they are kept of a site's latest run that was not complete; name it with --run")
+	}
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(evidence)) {
+		path := filepath.Join(folder, filepath.Base(name))
+		if err := os.WriteFile(path, evidence[name], 0o600); err != nil {
+			return err
+		}
+		a.stdout.Print(path + "\n")
+	}
+	return nil
+}

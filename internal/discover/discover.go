@@ -1,0 +1,236 @@
+// Package discover looks at a list and finds the cheapest way to read it that it can prove.
+// Start with [Finder.Discover]. It tries plain HTTP first, and opens Chrome only if the HTML leaves doubt.
+package discover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pagedrain/pagedrain/internal/cards"
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/infer"
+	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/recipe"
+	"github.com/pagedrain/pagedrain/internal/record"
+	"github.com/pagedrain/pagedrain/internal/source"
+)
+
+// Finder finds the plan for one list.
+type Finder struct {
+	Visit *source.Visit
+	Mode  source.Mode
+	// CardsOnly has the browser read the cards, even where the page's answers can be read.
+	CardsOnly bool
+
+	// What the profile says, if anything.
+	Card, Link string
+	Key        []string
+	API        *recipe.Recipe
+
+	Pinned *record.Scheme // the keys that the site's stored records have
+	Note   func(string)   // is told what was tried, and why it was given up
+}
+
+func (f *Finder) note(format string, args ...any) {
+	if f.Note != nil {
+		f.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+// Discover returns a plan, and leaves the visit with the session for it.
+func (f *Finder) Discover(ctx context.Context) (source.Plan, error) {
+	f.Visit.Forget()
+	if f.API != nil && f.Mode != source.Browser {
+		return f.written(ctx)
+	}
+	served, err := f.serve(ctx)
+	switch kind := cause.Of(err); {
+	case err == nil && (f.Mode == source.Auto || f.Mode == source.HTTP):
+		if plan, err := f.fromHTML(ctx, served); err != nil || plan.Mode != "" {
+			return plan, err
+		}
+	case err == nil:
+	case f.Mode == source.HTTP || kind != cause.Auth && kind != cause.Challenge && kind != cause.Refused:
+		return source.Plan{}, err
+	default:
+		f.note("%v; trying the browser", err)
+	}
+	found, err := f.Watch(ctx, served)
+	if err == nil && f.Mode == source.API && found.Plan.Mode == source.Browser {
+		err = hint.Wrap(cause.NoList.Errorf("no call of the page can be replayed: %s", found.Plan.Why), "leave out --mode api")
+	}
+	return found.Plan, err
+}
+
+// Finding is a plan with the evidence for it.
+type Finding struct {
+	Plan     source.Plan
+	Evidence infer.Evidence
+	Feed     *infer.Feed // nil if no call holds the cards
+}
+
+// Watch discovers in Chrome. served is the page as plain HTTP brought it, or nil.
+func (f *Finder) Watch(ctx context.Context, served *Served) (Finding, error) {
+	seen, err := source.Retry(ctx, func() (*watched, error) { return f.watch(ctx, served) })
+	if cause.Of(err) == cause.NoList && !f.Visit.Media && served != nil && served.hasImages() {
+		f.Visit.Media = true // some lists are drawn only when their images have come
+		seen, err = f.watch(ctx, served)
+	}
+	if none, ok := errors.AsType[*source.NoListError](err); ok {
+		return Finding{Evidence: infer.Evidence{Address: f.Visit.Address, Calls: none.Calls}}, err
+	}
+	if err != nil {
+		return Finding{}, err
+	}
+	found := Finding{Plan: seen.plan, Evidence: seen.Evidence, Feed: seen.feed}
+	if found.Plan.Mode != "" {
+		return found, nil
+	}
+	why := "nothing is to be replayed"
+	if f.Mode != source.Browser {
+		var objection objection
+		found.Plan, err = f.replayable(ctx, seen)
+		if !errors.As(err, &objection) {
+			return found, err
+		}
+		why = objection.Error()
+		seen.doubtful = seen.doubtful || objection.passing
+	}
+	found.Plan, err = f.live(seen, why)
+	return found, err
+}
+
+// An objection is why a list's call cannot be replayed. It is no failure: the browser can still read the list.
+type objection struct {
+	reason  string
+	passing bool // it may not hold next time
+}
+
+func (o objection) Error() string { return o.reason }
+
+func object(format string, args ...any) error { return objection{reason: fmt.Sprintf(format, args...)} }
+
+// live is the plan for staying in the browser.
+func (f *Finder) live(seen *watched, why string) (plan source.Plan, err error) {
+	plan = source.Plan{Mode: source.Browser, Why: why, Layout: seen.Layout, Provisional: seen.ended || seen.doubtful || f.Mode == source.Browser}
+	if feed := seen.feed; !f.CardsOnly && feed != nil && feed.Form == record.JSON && len(feed.Head) == 0 && seen.covered() {
+		plan.Recipe = new(storable(feed.Recipe, feed.Opaque, nil))
+		plan.Scheme, err = f.scheme(feed.Records(), record.JSON, feed.Bindings, false)
+		return plan, err
+	}
+	plan.Scheme, err = f.scheme(seen.Cards, record.Card, nil, false)
+	return plan, err
+}
+
+// scheme picks the key: the profile's, else the pinned one if these records have it, else the best that they offer.
+func (f *Finder) scheme(samples []string, form record.Form, bindings []record.Binding, onCards bool) (record.Scheme, error) {
+	if f.Pinned != nil {
+		pinned := *f.Pinned
+		if bindings != nil {
+			pinned.Bindings = bindings
+		}
+		if pinned.Fits(samples, form) && (len(f.Key) == 0 || pinned.IsNamed(f.Key)) {
+			return pinned, nil
+		}
+	}
+	if len(f.Key) > 0 {
+		scheme, err := record.Named(f.Key, samples, form, bindings)
+		if err != nil {
+			err = cause.Key.Errorf("%w", err)
+		}
+		return scheme, err
+	}
+	return record.Choose(samples, form, bindings, onCards), nil
+}
+
+// written is the plan for a recipe that a profile gives.
+func (f *Finder) written(ctx context.Context) (source.Plan, error) {
+	plan := source.Plan{Mode: source.API, Why: "the profile describes the API", Layout: cards.Layout{Card: f.Card}, Provisional: true}
+	// Until the key is known, each record is its own.
+	plan.Scheme = record.Choose(nil, f.API.Form(), nil, false)
+	replay := f.Replay(plan, 1)
+	defer replay.Close()
+	batch, err := first(ctx, replay)
+	if err != nil || len(batch.Records) == 0 {
+		return plan, err
+	}
+	var samples []string
+	for _, r := range batch.Records {
+		samples = append(samples, r.Fields)
+	}
+	plan.Scheme, err = f.scheme(samples, f.API.Form(), nil, false)
+	return plan, err
+}
+
+// Replay returns the source for a plan of the mode http or api.
+func (f *Finder) Replay(plan source.Plan, concurrency int) *source.Replay {
+	// A profile's recipe is kept out of its plan: plans are stored, and it may hold a key.
+	plan.Recipe = cmp.Or(plan.Recipe, f.API)
+	return source.NewReplay(f.Visit, plan, concurrency)
+}
+
+// first returns the first batch, with a fresh session if the site refuses the one at hand.
+func first(ctx context.Context, replay *source.Replay) (source.Batch, error) {
+	peek := func() (source.Batch, error) { return replay.Peek(ctx, source.Start) }
+	batch, err := source.Retry(ctx, peek)
+	if kind := cause.Of(err); kind == cause.Auth || kind == cause.Refused || kind == cause.Shape {
+		if renewed, problem := replay.Renew(ctx); renewed && problem == nil {
+			return source.Retry(ctx, peek)
+		}
+	}
+	return batch, err
+}
+
+// Recall checks that a stored plan still reads the list: a recipe that has stopped paging looks just like a list
+// that has ended. The answers are kept, so the check costs no request.
+func (f *Finder) Recall(ctx context.Context, plan source.Plan) error {
+	if plan.Mode == source.Browser {
+		return nil
+	}
+	moves, err := f.moves(ctx, plan)
+	if err == nil && !moves && !plan.Whole {
+		err = cause.Shape.Errorf("%s no longer leads past its first batch", message.Public(plan.Recipe.URL))
+	}
+	return err
+}
+
+// moves reports whether the plan's second batch brings anything that its first did not.
+func (f *Finder) moves(ctx context.Context, plan source.Plan) (bool, error) {
+	replay := f.Replay(plan, 1)
+	defer replay.Close()
+	one, err := first(ctx, replay)
+	if err == nil && len(one.Records) == 0 {
+		err = cause.Shape.Errorf("%s has no records", message.Public(plan.Recipe.URL))
+	}
+	if err != nil || one.Next == source.Nowhere || one.Claim == recipe.NoMore {
+		return false, err
+	}
+	two, err := replay.Peek(ctx, one.Next)
+	switch kind := cause.Of(err); {
+	case kind == cause.NotFound:
+		return false, nil
+	case err != nil:
+		return true, ctx.Err() // that says nothing about the plan, and the loop will deal with it
+	case len(two.Records) == 0:
+		return two.Claim == recipe.More || two.Claim == recipe.Cursor || two.Claim == recipe.Linked, nil
+	}
+	return share(two.Records, one.Records) < 0.7, nil
+}
+
+// share is the part of the wanted records that are among the others.
+func share(wanted, among []record.Record) float64 {
+	keys := map[record.Record]bool{}
+	for _, r := range among {
+		keys[record.Record{Key: r.Key, Witness: r.Witness}] = true
+	}
+	found := 0
+	for _, r := range wanted {
+		if keys[record.Record{Key: r.Key, Witness: r.Witness}] {
+			found++
+		}
+	}
+	return float64(found) / float64(max(len(wanted), 1))
+}

@@ -1,0 +1,267 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/pace"
+	"github.com/pagedrain/pagedrain/internal/source"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// A batchSource brings a list's batches. Retrying and stopping are the loop's job.
+type batchSource interface {
+	Next(context.Context, source.Position) (source.Batch, error)
+	Skip(source.Position) source.Position
+	Renew(context.Context) (renewed bool, err error)
+	Close()
+}
+
+// A planner finds the way to read a list.
+type planner interface {
+	plan(context.Context, rung) (source.Plan, error)
+	// offers reports whether a rung is allowed, and might get past what stopped the current plan.
+	offers(r rung, current source.Plan, failure error) bool
+	open(source.Plan) batchSource
+}
+
+// A journal is where a list's steps are committed.
+type journal interface {
+	Commit(context.Context, queue.Result) error
+	Batches(context.Context) iter.Seq2[[]byte, error]
+}
+
+// A drain reads one list to its end. It is the one loop for all modes.
+type drain struct {
+	*tally
+	planner planner
+	journal journal
+	budget  *budget
+	pause   time.Duration // before a second try
+	told    func()        // after each step
+	tell    func(string)
+
+	plan          *source.Plan
+	planSaved     bool
+	source        batchSource
+	at            source.Position
+	stalePosition bool // at was stored by an earlier process, and has not been tried since
+	discard       bool // the staged batches have keys of another scheme
+	resumable     bool // the list stopped for now, and its step is still to be done
+}
+
+// resume rebuilds the state that a list had at its last commit.
+func (d *drain) resume(ctx context.Context, at source.Position, plan, checkpoint []byte) error {
+	d.tally, d.at = newTally(), at
+	if checkpoint == nil {
+		return nil
+	}
+	err := json.Unmarshal(checkpoint, &d.checkpoint)
+	if plan != nil {
+		err, d.planSaved = errors.Join(err, json.Unmarshal(plan, &d.plan)), true
+	}
+	if err != nil {
+		return fmt.Errorf("reading the list's checkpoint: %w", err)
+	}
+	for text, err := range d.journal.Batches(ctx) {
+		var batch staged
+		if err == nil {
+			batch, err = decodeStaged(text)
+		}
+		if err != nil {
+			return err
+		}
+		d.add(batch.records, batch.pass, len(batch.records))
+		if batch.pass == d.Pass {
+			d.marks[batch.mark] = true
+		}
+	}
+	d.budget.spend(d.Pages, d.records())
+	d.stalePosition = true
+	if d.plan != nil && d.plan.Mode == source.Browser && d.at != source.Nowhere {
+		d.beginPass() // a page cannot be opened halfway down
+		d.at = source.Start
+	}
+	return nil
+}
+
+// run reads until the list has an outcome. An error is trouble with this machine, and leaves the list resumable.
+// reading ends when the run's time is up; ctx, when the run is interrupted.
+func (d *drain) run(ctx, reading context.Context) error {
+	defer d.closeSource()
+	for d.at != source.Nowhere {
+		result, err := d.step(reading)
+		switch {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case err != nil && reading.Err() != nil:
+			result = d.stop(because(Capped, context.Cause(reading)))
+		case errors.Is(err, pace.ErrTooLong):
+			d.giveUp(err) // not committed, so the step stays to be done
+			d.Outcome, d.resumable = d.Unfinished, true
+			return nil
+		case err != nil:
+			return err
+		}
+		if err := d.commit(ctx, result); err != nil {
+			return err
+		}
+		d.told()
+	}
+	return nil
+}
+
+// step does the step in hand, and returns what is to be committed.
+func (d *drain) step(ctx context.Context) (queue.Result, error) {
+	if err := d.budget.reservePage(); err != nil {
+		return d.stop(because(Capped, err)), nil
+	}
+	if d.Pages >= mostPages {
+		return d.stop(because(Incomplete, cause.Limit.Errorf("the list has not ended after %d pages", mostPages))), nil
+	}
+	batch, tries, err := d.fetch(ctx)
+	if err != nil {
+		d.budget.spend(-1, 0)
+		return d.fail(ctx, tries, err)
+	}
+	d.stalePosition = false
+	if d.strays(batch) {
+		return queue.Result{State: queue.Done, Tries: tries, Next: string(d.fill())}, nil
+	}
+	novelty, before := d.weigh(batch.Records), d.records()
+	var kept staged
+	d.budget.take(func(room int) int {
+		kept = staged{d.Pass, batch.Mark, d.add(batch.Records, d.Pass, room)}
+		return d.records() - before
+	})
+	result := queue.Result{State: queue.Done, Tries: tries, Batch: kept.encode()}
+	if len(kept.records) < len(batch.Records) {
+		d.measure(batch)
+		d.Outcome = new(because(Capped, d.budget.recordLimit()))
+		return result, nil
+	}
+	told := len(d.Story)
+	result.Next = string(d.afterBatch(batch, novelty))
+	for _, line := range d.Story[told:] {
+		d.tell(line)
+	}
+	return result, nil
+}
+
+func (d *drain) stop(outcome Outcome) queue.Result {
+	if len(d.Holes) > 0 && !d.Holes[0].PastEnd {
+		outcome = d.Holes[0].Outcome // a limit does not excuse what is missing before it
+	}
+	d.Outcome = &outcome
+	return queue.Result{State: queue.Failed, Problem: outcome.Reason}
+}
+
+// fetch asks for the batch in hand until it comes, or until asking again is pointless.
+func (d *drain) fetch(ctx context.Context) (batch source.Batch, tries int, err error) {
+	if d.plan == nil {
+		if err := d.replan(ctx, firstPlan); err != nil {
+			return batch, 0, err
+		}
+	}
+	if d.source == nil {
+		d.source = d.planner.open(*d.plan)
+	}
+	// The browser has tried again already, and cannot ask for one batch twice.
+	live := d.plan.Mode == source.Browser
+	patience, renewed, doubted := source.Patience{Pause: d.pause}, false, live
+	for {
+		batch, err = d.source.Next(ctx, d.at)
+		tries++
+		if err == nil && !doubted && d.doubts(batch) {
+			doubted = true
+			continue
+		}
+		if err == nil || live && d.at != source.Start || d.Filling > 0 || d.pastEnd(err) && tries > 1 {
+			return batch, tries, err
+		}
+		// A refusal is most likely the session's fault; anything else, only if it comes twice.
+		if kind := cause.Of(err); !renewed && (kind == cause.Auth || tries > 1 && mayBeThePlan(kind) && kind != cause.NotFound) {
+			renewed = true
+			if had, problem := d.source.Renew(ctx); problem != nil {
+				d.note("a fresh session could not be had: " + problem.Error())
+			} else if had {
+				continue
+			}
+		}
+		if !patience.Again(ctx, err) {
+			return batch, tries, err
+		}
+	}
+}
+
+// fail decides what follows a step that has failed every try.
+func (d *drain) fail(ctx context.Context, tries int, err error) (queue.Result, error) {
+	result := queue.Result{State: queue.Failed, Tries: tries, Problem: err.Error()}
+	if cause.Of(err) == cause.Robots {
+		result.State = queue.Disallowed
+	}
+	next, goesOn := source.Nowhere, false
+	if d.source != nil && !stopsRun(ctx, err) {
+		next, goesOn = d.afterFailure(d.at, err, d.source.Skip(d.at))
+	}
+	for !goesOn && d.plan != nil && !stopsRun(ctx, err) && d.climb(err) {
+		problem := d.replan(ctx, d.Rung)
+		if next, goesOn = source.Start, problem == nil; stopsRun(ctx, problem) {
+			return result, problem
+		} else if problem != nil {
+			d.note("that did not work: " + problem.Error())
+		}
+	}
+	if stopsRun(ctx, err) {
+		return result, err
+	}
+	if !goesOn {
+		next = d.giveUp(err)
+	}
+	result.Next = string(next)
+	return result, nil
+}
+
+// stopsRun reports whether an error is not the list's, and so must not end it.
+func stopsRun(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || cause.Of(err) == cause.Machine || errors.Is(err, pace.ErrTooLong))
+}
+
+func (d *drain) commit(ctx context.Context, result queue.Result) (err error) {
+	if result.Checkpoint, err = json.Marshal(d.checkpoint); err != nil {
+		return err
+	}
+	if d.plan != nil && !d.planSaved {
+		if result.Plan, err = json.Marshal(d.plan); err != nil {
+			return err
+		}
+	}
+	result.Discard = d.discard
+	if err := d.journal.Commit(ctx, result); err != nil {
+		return err
+	}
+	d.at, d.planSaved, d.discard = source.Position(result.Next), true, false
+	return nil
+}
+
+const longestStory = 40
+
+func (d *drain) note(line string) {
+	if !slices.Contains(d.Story, line) && len(d.Story) < longestStory {
+		d.Story = append(d.Story, line)
+	}
+	d.tell(line)
+}
+
+func (d *drain) closeSource() {
+	if d.source != nil {
+		d.source.Close()
+		d.source = nil
+	}
+}

@@ -1,0 +1,157 @@
+// Package engine makes a run: it finds the way to read each list of a site, drains them through the queue,
+// comes to a verdict and publishes. Start with [Engine.Run].
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/dataset"
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/pace"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/record"
+	"github.com/pagedrain/pagedrain/internal/source"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// Engine runs sites on one database. They share a pace and a browser.
+type Engine struct {
+	db     *sql.DB
+	queue  *queue.Queue
+	pacer  *pace.Pacer
+	chrome *source.Chrome
+}
+
+// New returns an engine, which starts no browser until a list needs one. Call [Engine.Close] to end that.
+func New(ctx context.Context, db *sql.DB, chrome browser.Options) (*Engine, error) {
+	q, err := queue.Open(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{db: db, queue: q, pacer: pace.New(db), chrome: &source.Chrome{Options: chrome}}, nil
+}
+
+// Close ends the browser.
+func (e *Engine) Close() { e.chrome.Close() }
+
+// Job is a site, and how to read it this time.
+type Job struct {
+	Site        profile.Profile
+	Mode        source.Mode
+	Delay       time.Duration
+	UserAgent   string
+	Proxies     []*url.URL // one for each list, in turn
+	Concurrency int
+
+	MaxPages, MaxRecords int
+	MaxTime              time.Duration
+
+	Restart, Rediscover bool
+
+	// Both may be nil, and are called by one goroutine at a time.
+	OnProgress func(Progress)
+	OnNote     func(address, note string)
+}
+
+// A siteRun is a job in progress.
+type siteRun struct {
+	Job
+	engine *Engine
+	run    *queue.Run
+	stored map[string]*source.Plan // by address
+	budget *budget
+	lists  []listResult
+
+	discovering sync.Mutex
+	scheme      *record.Scheme
+
+	telling sync.Mutex
+}
+
+// Run reads a site, or goes on with its interrupted run. A list that cannot be read is a verdict, and no error:
+// an error is an interruption or trouble with this machine, and leaves the run resumable.
+func (e *Engine) Run(ctx context.Context, job Job) (Report, error) {
+	started := time.Now()
+	s := &siteRun{Job: job, engine: e, budget: &budget{maxPages: job.MaxPages, maxRecords: job.MaxRecords}, lists: make([]listResult, len(job.Site.URL))}
+	if err := s.recallPlans(ctx); err != nil {
+		return Report{}, err
+	}
+	var err error
+	s.run, err = e.queue.Begin(ctx, queue.Work{
+		Site: job.Site.Name, Signature: digest(s.signature(), job.Site.URL, job.Mode), Restart: job.Restart || job.Rediscover,
+	})
+	if errors.Is(err, queue.ErrBusy) {
+		return Report{}, hint.Wrap(err, "wait for it to end, or stop it; pagedrain status shows it")
+	} else if err != nil {
+		return Report{}, err
+	}
+	var report Report
+	if err = s.drainAll(ctx); err == nil {
+		report, err = s.close(ctx, started)
+	}
+	if err != nil {
+		// If this fails too, the next run finds out that we are gone.
+		releasing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		defer cancel()
+		_ = s.run.Release(releasing)
+	}
+	return report, err
+}
+
+// signature stands for what a profile says about reading a list. A plan is good only while that stays the same.
+func (s *siteRun) signature() string { return digest(s.Site.Card, s.Site.More, s.Site.Key, s.Site.API) }
+
+func digest(values ...any) string {
+	text, _ := json.Marshal(values) // plain data always encodes
+	return fmt.Sprintf("%.8x", sha256.Sum256(text))
+}
+
+func (s *siteRun) recallPlans(ctx context.Context) error {
+	plans, err := dataset.Plans(ctx, s.engine.db, s.Site.Name)
+	if err != nil {
+		return err
+	}
+	s.stored = map[string]*source.Plan{}
+	for address, text := range plans {
+		plan := &source.Plan{}
+		if err := json.Unmarshal(text, plan); err != nil {
+			return fmt.Errorf("reading the stored plan: %w", err)
+		}
+		s.stored[address], s.scheme = plan, &plan.Scheme
+	}
+	return nil
+}
+
+func (s *siteRun) drainAll(ctx context.Context) error {
+	holding, ctx := errgroup.WithContext(ctx)
+	keeping, stop := context.WithCancel(ctx)
+	holding.Go(func() error { return s.run.Keep(keeping) })
+	holding.Go(func() error {
+		defer stop()
+		lists, ctx := errgroup.WithContext(ctx)
+		lists.SetLimit(max(s.Concurrency, 1))
+		reading := ctx
+		if s.MaxTime > 0 {
+			var cancel context.CancelFunc
+			reading, cancel = context.WithTimeoutCause(ctx, s.MaxTime, cause.Limit.Errorf("stopped at --max-time %s", s.MaxTime))
+			defer cancel()
+		}
+		for number := range s.lists {
+			lists.Go(func() error { return s.drainList(ctx, reading, number) })
+		}
+		return lists.Wait()
+	})
+	return holding.Wait()
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/source"
+)
+
+// A rung is how far a list has had to go from its first plan. Below the ladder is renewing the session,
+// which keeps the position; each rung begins a pass. Progress resets the ladder.
+type rung int
+
+const (
+	firstPlan  rung = iota
+	rediscover      // look at the page again
+	useBrowser      // replay nothing
+	useCards        // trust no answer, and read what the page shows
+)
+
+var rungs = map[rung]string{rediscover: "looking at the page again", useBrowser: "going on in the browser", useCards: "reading the cards in the browser"}
+
+// mayBeThePlan reports whether another way of reading might not meet a failure of this kind.
+// A server that is down, or that asks us to slow down, is so for the browser too.
+func mayBeThePlan(kind cause.Cause) bool {
+	switch kind {
+	case cause.Auth, cause.Refused, cause.Shape, cause.NotFound, cause.Challenge, cause.Robots, cause.NoList, cause.Browser:
+		return true
+	}
+	return false
+}
+
+// climb moves to the next rung after a failure that the pass cannot get past. It reports false at the top.
+func (d *drain) climb(err error) bool {
+	if d.records() > d.Climbed {
+		d.Rung, d.Climbed = firstPlan, d.records()
+	}
+	// The next page of a chain is the same page to a browser. A stored position, though, may have expired.
+	deadEnd := d.plan.Mode == source.HTTP && d.Batches > 0 && (d.Rung > firstPlan || !d.stalePosition)
+	if !mayBeThePlan(cause.Of(err)) || deadEnd || errors.Is(err, source.ErrNoChrome) {
+		return false
+	}
+	for d.Rung < useCards {
+		if d.Rung++; d.planner.offers(d.Rung, *d.plan, err) {
+			d.note(err.Error() + "; " + rungs[d.Rung])
+			return true
+		}
+	}
+	return false
+}
+
+// replan gets the plan for a rung, and begins a pass with it.
+func (d *drain) replan(ctx context.Context, r rung) error {
+	d.closeSource()
+	plan, err := d.planner.plan(ctx, r)
+	if err != nil {
+		return err
+	}
+	if d.plan != nil {
+		if !plan.Scheme.SameKeys(d.plan.Scheme) { // rows with no common key cannot be merged
+			d.budget.spend(0, -d.records())
+			clear(d.keys)
+			d.discard = true
+		}
+		d.beginPass()
+	}
+	d.plan, d.planSaved, d.stalePosition = &plan, false, false
+	d.note(string(plan.Mode) + " mode: " + plan.Why)
+	return nil
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/source"
+)
+
+// Verdict says whether a run got everything.
+type Verdict string
+
+// The verdicts; docs/verdicts.md says what leads to each.
+const (
+	Complete   Verdict = "complete"
+	Capped     Verdict = "capped"
+	Incomplete Verdict = "incomplete"
+	Withheld   Verdict = "withheld"
+	Disallowed Verdict = "disallowed"
+	Failed     Verdict = "failed"
+)
+
+var bestFirst = []Verdict{Complete, Capped, Incomplete, Withheld, Disallowed, Failed}
+
+// WorseThan reports whether v is further from complete than the other.
+func (v Verdict) WorseThan(other Verdict) bool {
+	return slices.Index(bestFirst, v) > slices.Index(bestFirst, other)
+}
+
+// Published reports whether a run with this verdict has changed the site's records.
+func (v Verdict) Published() bool { return !v.WorseThan(Incomplete) }
+
+// Outcome is a verdict with its explanation.
+type Outcome struct {
+	Verdict Verdict     `json:"verdict"`
+	Reason  string      `json:"reason"`
+	Cause   cause.Cause `json:"cause"`
+	Hint    string      `json:"hint,omitempty"`
+}
+
+func because(verdict Verdict, err error) Outcome {
+	return Outcome{Verdict: verdict, Reason: err.Error(), Cause: cause.Of(err), Hint: hint.Of(err)}
+}
+
+// Report tells how a run went. Its JSON form is promised to users.
+type Report struct {
+	Site string `json:"site"`
+	ID   int64  `json:"id"`
+	Outcome
+	Mode      source.Mode  `json:"mode"`
+	Pages     int          `json:"pages"`
+	Extracted int          `json:"extracted"` // distinct records of each list
+	Rejected  int          `json:"rejected"`
+	Loaded    int          `json:"loaded"` // distinct records of the site that were published
+	New       int          `json:"new"`
+	Gone      int          `json:"gone"`
+	Seconds   float64      `json:"seconds"`
+	Resumed   bool         `json:"resumed,omitempty"`
+	Resumable bool         `json:"resumable,omitempty"` // the same command goes on from where this run stopped
+	Robots    string       `json:"robots"`
+	Warnings  []string     `json:"warnings,omitempty"`
+	Lists     []ListReport `json:"lists"`
+}
+
+// ListReport tells how the reading of one list went.
+type ListReport struct {
+	URL string `json:"url"`
+	Outcome
+	Mode    source.Mode `json:"mode"`
+	Records int         `json:"records"`
+	Total   *int        `json:"total"` // as the site states it
+	Pages   int         `json:"pages"`
+	Passes  int         `json:"passes"`
+	Story   []string    `json:"story,omitempty"` // what was tried, and why it was given up
+}
+
+// Progress is where a run stands.
+type Progress struct {
+	Site           string
+	Mode           source.Mode // empty while the way is being found
+	Pages, Records int
+	Total          int // 0 if not known for every list
+}

@@ -1,0 +1,54 @@
+package infer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/leaf"
+	"github.com/pagedrain/pagedrain/internal/secret"
+)
+
+var plainHeader = regexp.MustCompile(`^header\.(Accept|Accept-Language|Content-Type|Origin|Referer|X-Requested-With)$`)
+
+// findSession sorts out the leaves that must not be stored. Those in the address or the body are session at once,
+// as leaving them out would change the request. Of the headers, only a trial can tell which are needed.
+func (f *Feed) findSession() {
+	fl := f.flow()
+	request := f.Recipe.Request
+	var visit func(l leaf.Leaf)
+	visit = func(l leaf.Leaf) {
+		isHeader := strings.HasPrefix(l.Address, "header.")
+		// Under a next address, only what stays the same from call to call is not the position.
+		moves := f.Recipe.Moves(l.Address) && (fl.changes(l.Address) || !leaf.Within(l.Address, leaf.URL))
+		switch {
+		case isHeader && (moves || plainHeader.MatchString(l.Address)):
+		case isHeader && (secret.Is(l.Name, l.Value) || fl.changes(l.Address) || l.Address == "header.Cookie"):
+			f.Opaque = append(f.Opaque, l.Address)
+		case isHeader:
+		case !moves && strings.Contains(l.Address, ".") && !gjson.Parse(l.Value).IsObject() && !leaf.Within(l.Address, "path") && secret.Is(l.Name, l.Value),
+			!moves && strings.Contains(l.Address, ".") && len(l.Value) >= 12 && strings.Contains(request.Headers["Cookie"]+";", "="+l.Value+";"):
+			f.Recipe.Session = append(f.Recipe.Session, l.Address)
+		default:
+			for _, inner := range l.Inside {
+				if !inner.Piece || inner.Name == l.Name && len(inner.Inside) > 0 {
+					visit(inner)
+				}
+			}
+		}
+	}
+	for _, root := range leaf.Of(request) {
+		visit(root)
+	}
+	if len(f.Recipe.Session) == 0 {
+		return
+	}
+	// A token may be tied to the time beside it, so the two are renewed together.
+	for _, address := range f.Unexplained {
+		if !strings.HasPrefix(address, "header.") && !slices.Contains(f.Recipe.Session, address) {
+			f.Recipe.Session = append(f.Recipe.Session, address)
+		}
+	}
+}

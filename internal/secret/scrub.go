@@ -1,0 +1,61 @@
+package secret
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/leaf"
+	"github.com/pagedrain/pagedrain/internal/message"
+)
+
+// Placeholder stands where a secret stood.
+const Placeholder = "REDACTED"
+
+// Scrubber takes secrets out of text: those that it has learned, and whatever a text itself labels as one.
+type Scrubber struct{ known map[string]bool }
+
+// Learn remembers a secret, and the parts of one such as "Bearer abc" or "a=1; b=2".
+func (s *Scrubber) Learn(value string) {
+	const shortest = 6 // a shorter one would be found everywhere
+	if s.known == nil {
+		s.known = map[string]bool{}
+	}
+	for part := range strings.SplitSeq(value, ";") {
+		if name, rest, ok := strings.Cut(strings.TrimSpace(part), "="); ok && strings.Trim(rest, "=") != "" && !strings.Contains(name, " ") {
+			part = rest
+		}
+		if fields := strings.Fields(part); len(fields) > 0 && len(fields[len(fields)-1]) >= shortest {
+			token := fields[len(fields)-1]
+			s.known[token], s.known[url.QueryEscape(token)] = true, true
+		}
+	}
+}
+
+// LearnFrom remembers the secrets in a request.
+func (s *Scrubber) LearnFrom(request message.Request) {
+	for _, l := range leaf.Flat(leaf.Of(request)) {
+		if !l.Piece && strings.Contains(l.Address, ".") && !leaf.Within(l.Address, "path") && !Pages(l.Name) && Is(l.Name, l.Value) {
+			s.Learn(l.Value)
+		}
+	}
+}
+
+var (
+	labelled = regexp.MustCompile(`(?i)([\w-]*(?:` + secretWords + `)[\w-]*\\?["']?\s*[:=]\s*\\?["']?)([\w+/=.%:~-]{6,})`)
+	holder   = regexp.MustCompile(`(?i)<(?:meta|input)\b[^>]*(?:` + secretWords + `|type=["']?(?:hidden|password))[^>]*>`)
+	held     = regexp.MustCompile(`(?i)(\b(?:content|value)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)`)
+)
+
+// Scrub returns the text without secrets.
+func (s *Scrubber) Scrub(text string) string {
+	longestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) }
+	for _, value := range slices.SortedFunc(maps.Keys(s.known), longestFirst) {
+		text = strings.ReplaceAll(text, value, Placeholder)
+	}
+	text = holder.ReplaceAllStringFunc(text, func(tag string) string { return held.ReplaceAllString(tag, `$1"`+Placeholder+`"`) })
+	return labelled.ReplaceAllString(text, "${1}"+Placeholder)
+}

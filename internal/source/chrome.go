@@ -1,0 +1,86 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/hint"
+)
+
+// Chrome starts a browser when a tab is first wanted, and another when that one is lost or worn.
+type Chrome struct {
+	Options browser.Options
+
+	mu      sync.Mutex
+	current *instance
+}
+
+type instance struct {
+	*browser.Browser
+	open, opened int // tabs
+}
+
+// A browser's memory grows with the tabs that it has had.
+const tabsPerBrowser = 100
+
+// open opens a tab. Its release closes it, and is told whether the browser was lost on the way.
+func (c *Chrome) open(ctx context.Context, address string, options browser.TabOptions) (tab *browser.Tab, release func(lost bool), err error) {
+	in, err := c.acquire(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if tab, err = in.Open(ctx, address, options); err != nil {
+		c.release(in, errors.Is(err, browser.ErrLost))
+		return nil, nil, err
+	}
+	return tab, func(lost bool) { tab.Close(); c.release(in, lost) }, nil
+}
+
+// ErrNoChrome is wrapped by errors that mean that this machine cannot start a browser.
+var ErrNoChrome = errors.New("this list needs a browser")
+
+func (c *Chrome) acquire(ctx context.Context) (*instance, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.current == nil {
+		started, err := browser.Start(ctx, c.Options)
+		switch {
+		case ctx.Err() != nil && err != nil:
+			return nil, ctx.Err()
+		case errors.Is(err, browser.ErrNotFound):
+			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err),
+				"install Chromium (apt install chromium-headless-shell, or brew install --cask google-chrome), or name one with --browser")
+		case err != nil:
+			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err),
+				"in a container, or where Chrome says that it has no usable sandbox, try --no-sandbox; else name another browser with --browser")
+		}
+		c.current = &instance{Browser: started}
+	}
+	c.current.open++
+	c.current.opened++
+	return c.current, nil
+}
+
+func (c *Chrome) release(in *instance, lost bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if in == c.current && (lost || in.opened >= tabsPerBrowser) {
+		c.current = nil
+	}
+	if in.open--; in.open == 0 && in != c.current {
+		in.Close()
+	}
+}
+
+// Close ends the browser. Its tabs must have been released.
+func (c *Chrome) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.current != nil {
+		c.current.Close()
+		c.current = nil
+	}
+}

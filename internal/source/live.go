@@ -1,0 +1,183 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/pagedrain/pagedrain/internal/cause"
+	"github.com/pagedrain/pagedrain/internal/infer"
+	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/recipe"
+	"github.com/pagedrain/pagedrain/internal/record"
+	"github.com/pagedrain/pagedrain/netcapture"
+)
+
+// Live brings batches by moving the list on in Chrome. It can only go forward from [Start].
+type Live struct {
+	visit *Visit
+	plan  Plan
+
+	screen *Screen
+	pass
+}
+
+// A pass is what a live source knows about one reading of its list.
+type pass struct {
+	batch   Batch // that is being gathered
+	number  int
+	cards   int
+	known   map[identity]bool
+	fresh   bool         // the batch has a record that is new
+	claim   recipe.Claim // of the latest answer
+	ended   bool         // an answer said that it was the last
+	failure error        // to be returned after the records that came before it
+}
+
+type identity struct {
+	key     string
+	witness uint32
+}
+
+// ErrUnread is wrapped by the error for a list whose cards did not all come with the answers that were read.
+var ErrUnread = errors.New("the page showed more than its answers held")
+
+// NewLive returns the source for a plan of the mode browser.
+func NewLive(visit *Visit, plan Plan) *Live { return &Live{visit: visit, plan: plan} }
+
+// A page that keeps redrawing cards with no new record, as with a clock on each, has ended.
+const mostRedraws = 100
+
+// Next returns the records that the next moves bring. At [Start] it loads the page afresh.
+func (l *Live) Next(ctx context.Context, position Position) (Batch, error) {
+	if position == Start {
+		if err := l.open(ctx); err != nil {
+			return Batch{}, err
+		}
+	}
+	err := l.failure
+	for redraws := 0; err == nil && !l.fresh; redraws++ {
+		err = l.screen.Next(ctx, l.see)
+		if err == nil && (l.ended && l.screen.Idle() || redraws > mostRedraws && l.plan.Recipe == nil) {
+			err = io.EOF
+		}
+	}
+	if errors.Is(err, io.EOF) && l.plan.Recipe != nil && len(l.known)*10 < l.cards*9 {
+		err = cause.Shape.Errorf("%w: %d cards, and %d records", ErrUnread, l.cards, len(l.known))
+	}
+	if err != nil && l.failure == nil && !l.ended {
+		l.screen.Remember(ctx)
+	}
+	batch := l.batch
+	l.batch, l.fresh = Batch{}, false
+	l.number++
+	switch {
+	case errors.Is(err, io.EOF) && l.claim == recipe.More:
+		batch.Claim = recipe.More
+	case errors.Is(err, io.EOF):
+		batch.Claim = recipe.NoMore
+	case err != nil && (len(batch.Records) == 0 || ctx.Err() != nil):
+		return Batch{}, err
+	default:
+		batch.Claim, batch.Next, l.failure = recipe.More, Position(strconv.Itoa(l.number)), err
+	}
+	return batch, nil
+}
+
+func (l *Live) open(ctx context.Context) (err error) {
+	l.Close()
+	var feeds func(netcapture.Call) (bool, bool)
+	if l.plan.Recipe != nil {
+		feeds = l.feeds
+	}
+	if l.screen, err = l.visit.Open(ctx, l.plan.Layout, feeds); err != nil {
+		return err
+	}
+	l.pass = pass{known: map[identity]bool{}}
+	if l.screen.Extent.Page <= 1 {
+		l.batch.Extent.Records = l.screen.Extent.Records // a page's batches are not its pages, so only this total can check them
+	}
+	return nil
+}
+
+func (l *Live) feeds(call netcapture.Call) (feeds, broken bool) {
+	if call.Kind == netcapture.WebSocket || !l.plan.Recipe.Resembles(infer.Request(call)) {
+		return false, false
+	}
+	if call.Status == 0 || call.Failure != "" {
+		return true, true
+	}
+	_, err := l.plan.Recipe.Read(recipe.Position{}, infer.Response(call))
+	return true, err != nil && call.Status/100 != 3
+}
+
+func (l *Live) see(sight Sight) (enough bool) {
+	l.cards += len(sight.Cards)
+	if l.plan.Recipe == nil {
+		l.add(sight.Cards, record.Card, true)
+		l.add(sight.Changed, record.Card, false)
+		return false
+	}
+	for _, call := range sight.Calls {
+		enough = l.readAnswer(call) || enough
+	}
+	return enough
+}
+
+// readAnswer takes the records from a call of the feed. It reports whether that was the last.
+func (l *Live) readAnswer(call netcapture.Call) (last bool) {
+	r := l.plan.Recipe
+	onSocket := call.Kind == netcapture.WebSocket && message.Public(call.URL) == message.Public(r.URL)
+	if call.Failure != "" || !onSocket && !r.Resembles(infer.Request(call)) {
+		return false
+	}
+	if call.Status == http.StatusNotFound && l.claim == recipe.More {
+		return false // the claim stands, and the list will not end well
+	}
+	read, err := r.Read(recipe.Position{}, infer.Response(call))
+	if err != nil || len(read.Records) > 0 && !l.plan.Scheme.Fits(read.Records, read.Form) {
+		return false
+	}
+	l.add(read.Records, read.Form, true)
+	if read.Extent.Records > 0 {
+		l.batch.Extent.Records = read.Extent.Records
+	}
+	switch l.claim = read.Claim; {
+	case !r.Paged() && r.More+r.Done == "":
+		l.claim = recipe.Unsaid // it does not know how the page goes on
+	case l.claim == recipe.Cursor && len(read.Records) >= r.Size.Value && r.Total == "":
+		l.claim = recipe.More
+	}
+	l.ended = l.ended || l.claim == recipe.NoMore
+	if l.ended {
+		l.claim = recipe.NoMore // an earlier batch may come after the last
+	}
+	return l.ended
+}
+
+// add puts records into the batch: those that are new, or else those that are known, to update them.
+func (l *Live) add(raws []string, form record.Form, isNew bool) {
+	records, _ := l.plan.Scheme.Identify(raws, form)
+	for _, r := range records {
+		if id := (identity{r.Key, r.Witness}); l.known[id] != isNew {
+			l.known[id], l.fresh = true, l.fresh || isNew
+			l.batch.Records = append(l.batch.Records, r)
+		}
+	}
+}
+
+// Skip returns [Nowhere]: a page cannot be made to skip a batch.
+func (l *Live) Skip(Position) Position { return Nowhere }
+
+// Renew reports false: the page keeps its own session.
+func (l *Live) Renew(context.Context) (bool, error) { return false, nil }
+
+// Close closes the tab.
+func (l *Live) Close() {
+	if l.screen != nil {
+		l.screen.Close()
+		l.screen = nil
+	}
+}

@@ -1,0 +1,38 @@
+-- Times are milliseconds since 1970.
+
+CREATE TABLE runs (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    site       TEXT NOT NULL,
+    signature  TEXT NOT NULL,           -- only the same work resumes a run
+    state      TEXT NOT NULL CHECK (state IN ('open', 'closed', 'dropped')),
+    holder     TEXT NOT NULL,           -- the process at work on it, or ''
+    held_until BIGINT NOT NULL,
+    fence      BIGINT NOT NULL,         -- goes up with each holder; a write with an older number is refused
+    started_at BIGINT NOT NULL,
+    ended_at   BIGINT,
+    report     TEXT
+);
+CREATE INDEX runs_by_site ON runs (site, id);
+CREATE UNIQUE INDEX runs_one_open ON runs (site) WHERE state = 'open';
+
+CREATE TABLE run_lists (
+    run        BIGINT NOT NULL REFERENCES runs,
+    list       INTEGER NOT NULL,
+    fence      BIGINT NOT NULL,
+    plan       TEXT,
+    checkpoint TEXT,
+    PRIMARY KEY (run, list)
+);
+
+CREATE TABLE steps (
+    run      BIGINT NOT NULL REFERENCES runs,
+    list     INTEGER NOT NULL,
+    number   INTEGER NOT NULL,
+    position TEXT NOT NULL,
+    state    TEXT NOT NULL CHECK (state IN ('pending', 'leased', 'done', 'failed', 'disallowed')),
+    tries    INTEGER NOT NULL DEFAULT 0,
+    problem  TEXT NOT NULL DEFAULT '',
+    ended_at BIGINT,
+    batch    BLOB,
+    PRIMARY KEY (run, list, number)
+);
