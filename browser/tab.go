@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"sync"
 	"sync/atomic"
@@ -194,6 +195,24 @@ func (t *Tab) Close() { t.close() }
 
 // Calls returns the calls that have ended and were not yet handed over, here or by [List.Next].
 func (t *Tab) Calls() []netcapture.Call { return t.recorder.Take() }
+
+// Cookies returns the names and values of the cookies that the tab would now send to an address.
+func (t *Tab) Cookies(ctx context.Context, address string) ([]*http.Cookie, error) {
+	var jar struct {
+		Cookies []struct {
+			Name  string `json:"name"`
+			Value string `json:"value"`
+		} `json:"cookies"`
+	}
+	err := t.command(ctx, commandTimeout, func(ctx context.Context) error {
+		return t.target.Call(ctx, "Network.getCookies", map[string]any{"urls": []string{address}}, &jar)
+	})
+	var cookies []*http.Cookie
+	for _, cookie := range jar.Cookies {
+		cookies = append(cookies, &http.Cookie{Name: cookie.Name, Value: cookie.Value})
+	}
+	return cookies, err
+}
 
 // Screenshot returns what the tab shows, as a PNG.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {

@@ -61,6 +61,10 @@ func (f *Finder) replayable(ctx context.Context, seen *watched) (source.Plan, er
 		return source.Plan{}, objection{"the page made too few calls to show how they page", true}
 	}
 	t := &trial{Finder: f, feed: feed}
+	all := feed.Recipe
+	all.Session = slices.Concat(all.Session, feed.Opaque)
+	f.Visit.Session = all.SessionOf(seen.latest) // a recipe takes from it only what it needs
+	all.Refresh(f.Visit.Session, feed.Calls[len(feed.Calls)-1].Answer.Response)
 	var err error
 	if t.keys, err = f.scheme(feed.Records(), feed.Form, feed.Bindings, false); err != nil {
 		return source.Plan{}, err
@@ -121,13 +125,13 @@ func storable(r recipe.Recipe, opaque, needed []string) recipe.Recipe {
 // send asks for a position with the opaque headers that are needed so far.
 func (t *trial) send(ctx context.Context, r recipe.Recipe, at recipe.Position) (recipe.Batch, func(recipe.Recipe), error) {
 	r = storable(r, t.feed.Opaque, t.needed)
-	t.Visit.Session = r.SessionOf(t.feed.Recipe.Request)
-	request, err := r.Ask(at, t.Visit.Session)
-	if err != nil {
-		return recipe.Batch{}, nil, cause.Refused.Errorf("%w", err)
-	}
 	response, err := source.Retry(ctx, func() (message.Response, error) {
+		request, err := r.Ask(at, t.Visit.Session)
+		if err != nil {
+			return message.Response{}, cause.Refused.Errorf("%w", err)
+		}
 		response, err := t.Visit.Send(ctx, request)
+		r.Refresh(t.Visit.Session, response)
 		if err == nil && response.Status != http.StatusInternalServerError { // which is how many servers refuse
 			err = response.Err()
 		}
@@ -137,7 +141,7 @@ func (t *trial) send(ctx context.Context, r recipe.Recipe, at recipe.Position) (
 		return recipe.Batch{}, nil, err
 	}
 	keepFor := func(r recipe.Recipe) {
-		if request, err := storable(r, t.feed.Opaque, t.needed).Ask(at, t.Visit.Session); err == nil {
+		if request, err := storable(r, t.feed.Opaque, t.needed).Ask(at, t.Visit.Session); err == nil && len(r.Refreshed) == 0 {
 			t.Visit.Keep(request, response)
 		}
 	}
@@ -166,9 +170,15 @@ const (
 func (t *trial) prove(ctx context.Context) error {
 	r, at, want := t.earlier()
 	var refusal error
+	// The site may replace a cookie with each answer, so the trials that send cookies share a jar, and the others stay out of it.
+	withCookies := t.Visit.Client.Fresh()
+	use := func(needed []string) {
+		if t.needed, t.Visit.Client = needed, withCookies; !slices.Contains(needed, "header.Cookie") {
+			t.Visit.Client = withCookies.Fresh()
+		}
+	}
 	try := func(needed []string) (int, error) {
-		t.needed = needed
-		t.Visit.Forget()
+		use(needed)
 		got, _, err := t.send(ctx, r, at)
 		if turnedDown(err) {
 			refusal = err
@@ -209,7 +219,7 @@ func (t *trial) prove(ctx context.Context) error {
 			needed = fewer
 		}
 	}
-	t.needed = needed
+	use(needed)
 	return nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/cards"
 	"github.com/pagedrain/pagedrain/internal/cause"
 	"github.com/pagedrain/pagedrain/internal/infer"
+	"github.com/pagedrain/pagedrain/internal/message"
 	"github.com/pagedrain/pagedrain/internal/recipe"
 	"github.com/pagedrain/pagedrain/internal/record"
 	"github.com/pagedrain/pagedrain/internal/source"
@@ -19,9 +20,10 @@ import (
 type watched struct {
 	infer.Evidence
 	feed     *infer.Feed
-	plan     source.Plan // set if the HTML turned out to hold the list after all
-	ended    bool        // the list has no more cards
-	doubtful bool        // something failed on the way
+	latest   message.Request // the feed's last request, with the newest cookies
+	plan     source.Plan     // set if the HTML turned out to hold the list after all
+	ended    bool            // the list has no more cards
+	doubtful bool            // something failed on the way
 }
 
 const (
@@ -43,6 +45,14 @@ func (f *Finder) watch(ctx context.Context, served *Served) (*watched, error) {
 		return nil, err
 	}
 	defer screen.Close()
+	w, err := f.move(ctx, screen, served)
+	if err == nil && w.feed != nil {
+		w.latest, err = screen.WithCookies(ctx, w.feed.Recipe.Request)
+	}
+	return w, err
+}
+
+func (f *Finder) move(ctx context.Context, screen *source.Screen, served *Served) (*watched, error) {
 	w := &watched{}
 	calledMoves := 0 // moves that brought cards after a call
 	for moves := 0; moves < mostMoves && len(w.Cards) < mostCards; moves++ {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/leaf"
 	"github.com/pagedrain/pagedrain/internal/recipe"
+	"github.com/pagedrain/pagedrain/internal/secret"
 )
 
 // A flow follows each leaf of a feed's requests from call to call, beside the values of the answers between them.
@@ -20,6 +21,7 @@ type flow struct {
 
 	counters    []recipe.Counter // each starts at the first call, whether or not that has the leaf
 	carried     []recipe.Carry
+	refreshed   []recipe.Carry
 	unexplained []string
 }
 
@@ -72,6 +74,9 @@ func (fl *flow) explain(l leaf.Leaf) bool {
 	carry, isCarried := fl.carryFor(l.Address)
 	counter, isCounter := fl.counterFor(l.Address)
 	switch {
+	case isCarried && !isCounter && secret.Named(l.Name) && !secret.Pages(l.Name+string(carry.From)) && fl.pagesBesides(l):
+		fl.refreshed = append(fl.refreshed, carry)
+		return true
 	case isCarried && (!isCounter || meantToBeCarried(carry, l)):
 		fl.carried = append(fl.carried, carry)
 		return true
@@ -89,6 +94,23 @@ func (fl *flow) explain(l leaf.Leaf) bool {
 		fl.unexplained = append(fl.unexplained, l.Address)
 	}
 	return pages
+}
+
+// pagesBesides reports whether a leaf other than this one says where in the list a call is. If none does,
+// a token that each answer hands on is the position.
+func (fl *flow) pagesBesides(token leaf.Leaf) bool {
+	for address, l := range fl.leaves[len(fl.leaves)-1] {
+		if leaf.Within(address, token.Address) || leaf.Within(token.Address, address) || !fl.changes(address) || secret.Named(l.Name) && !secret.Pages(l.Name) {
+			continue
+		}
+		if _, counts := fl.counterFor(address); counts && !l.Piece {
+			return true
+		}
+		if _, carried := fl.carryFor(address); carried {
+			return true
+		}
+	}
+	return false
 }
 
 var hexadecimal = regexp.MustCompile(`^[0-9a-f-]{6,}$`)
@@ -133,7 +155,8 @@ func (fl *flow) history(address string) string {
 func (fl *flow) carryFor(address string) (recipe.Carry, bool) {
 	last := len(fl.leaves) - 1
 	want := fl.leaves[last][address].Value
-	if want == "" || last == 0 {
+	// A short value that does not change is in the answer by chance.
+	if want == "" || last == 0 || last > 1 && want == fl.leaves[last-1][address].Value && len(want) < 8 {
 		return recipe.Carry{}, false
 	}
 	var found []recipe.Carry
@@ -232,7 +255,10 @@ func (fl *flow) counterFor(address string) (recipe.Counter, bool) {
 // recipe returns the feed's recipe with the paging that was found, and the call at which it starts.
 func (fl *flow) recipe() (recipe.Recipe, int) {
 	r, anchor := fl.feed.Recipe.Clone(), 0
-	r.Counters, r.Carried = slices.Clone(fl.counters), slices.Clone(fl.carried)
+	r.Counters, r.Carried, r.Refreshed, r.Session = slices.Clone(fl.counters), slices.Clone(fl.carried), fl.refreshed, nil
+	for _, token := range r.Refreshed {
+		r.Session = append(r.Session, token.At)
+	}
 	for _, carry := range r.Carried {
 		if fl.leaves[0][carry.At].Value == "" {
 			anchor = 1

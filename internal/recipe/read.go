@@ -10,6 +10,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/message"
 	"github.com/pagedrain/pagedrain/internal/pager"
 	"github.com/pagedrain/pagedrain/internal/record"
+	"github.com/pagedrain/pagedrain/internal/secret"
 )
 
 // Claim is what an answer says about what follows it, from weakest to strongest.
@@ -86,7 +87,7 @@ func (r Recipe) after(at Position, answer *Answer) (*Position, Claim) {
 			return nil, NoMore
 		case carry.From.isLink():
 			claim = max(claim, Linked)
-		case !carry.From.InLastRecord():
+		case !carry.From.InLastRecord() && (len(r.Counters) == 0 || secret.Pages(string(carry.From))): // beside a counter it may be a search's id
 			claim = Cursor
 		}
 		if carry.At == leaf.URL {

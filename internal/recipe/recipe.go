@@ -20,7 +20,8 @@ import (
 // Recipe is a request, the leaves in it that page, and the way to read its answers.
 type Recipe struct {
 	message.Request `yaml:",inline"`
-	Session         []string `json:"session,omitempty" yaml:"session,omitempty"` // leaves that are filled from the page's own calls
+	Session         []string `json:"session,omitempty" yaml:"session,omitempty"`   // leaves that are filled from the page's own calls
+	Refreshed       []Carry  `json:"refreshed,omitempty" yaml:"refresh,omitempty"` // those of them that each answer replaces
 
 	Counters []Counter `json:"counters,omitempty" yaml:"count,omitempty"`
 	Carried  []Carry   `json:"carried,omitempty" yaml:"carry,omitempty"`

@@ -23,6 +23,19 @@ func (r Recipe) SessionOf(request message.Request) Session {
 	return session
 }
 
+// Refresh puts into the session the values that a response hands on, such as a token that is good for one call.
+func (r Recipe) Refresh(session Session, response message.Response) {
+	if len(r.Refreshed) == 0 {
+		return
+	}
+	answer, _ := r.open(response) // a refusal may bring a token too
+	for _, token := range r.Refreshed {
+		if value := token.Take(answer); value != "" {
+			session[token.At] = value
+		}
+	}
+}
+
 // WithoutSecrets returns the recipe with its session leaves blank, as it may be stored or shown.
 func (r Recipe) WithoutSecrets() Recipe {
 	r = r.Clone()

@@ -26,5 +26,8 @@ func Is(name, value string) bool {
 		strings.ContainsFunc(value, unicode.IsDigit) && strings.Count(value, ":") < 2 && strings.IndexFunc(value, unicode.IsLetter) >= 0
 }
 
+// Named reports whether a name is that of a secret.
+func Named(name string) bool { return secretName.MatchString(name) }
+
 // Pages reports whether a value of this name is a place in a list, which looks as random as a secret and is none.
 func Pages(name string) bool { return pagingName.MatchString(name) }

@@ -42,7 +42,7 @@ func (r *Replay) Next(ctx context.Context, position Position) (Batch, error) {
 // Peek is Next for discovery: the answer is kept for when the batch is asked for again.
 func (r *Replay) Peek(ctx context.Context, position Position) (Batch, error) {
 	batch, keep, err := r.next(ctx, position)
-	if err == nil {
+	if err == nil && len(r.recipe.Refreshed) == 0 {
 		keep()
 	}
 	return batch, err
@@ -64,6 +64,7 @@ func (r *Replay) next(ctx context.Context, position Position) (_ Batch, keep fun
 	if err != nil {
 		return Batch{}, nil, err
 	}
+	r.recipe.Refresh(r.visit.Session, response)
 	read, err := r.recipe.Read(at, response)
 	if err != nil {
 		return Batch{}, nil, err
@@ -100,7 +101,7 @@ func (r *Replay) isCut(response message.Response, read recipe.Batch) bool {
 
 // following returns the requests that will probably come after the one for a position.
 func (r *Replay) following(at recipe.Position) (requests []message.Request) {
-	for len(requests) < r.ahead.depth && len(r.recipe.Carried) == 0 {
+	for len(requests) < r.ahead.depth && len(r.recipe.Carried)+len(r.recipe.Refreshed) == 0 {
 		next, known := r.recipe.Skip(at)
 		request, err := r.recipe.Ask(next, r.visit.Session)
 		if !known || err != nil {
@@ -189,7 +190,12 @@ func (r *Replay) Renew(ctx context.Context) (bool, error) {
 	if newest == nil {
 		return true, err
 	}
+	request, err := screen.WithCookies(ctx, infer.Request(*newest))
+	if err != nil {
+		return true, err
+	}
 	r.visit.Forget()
-	r.visit.Session = r.recipe.SessionOf(infer.Request(*newest))
+	r.visit.Session = r.recipe.SessionOf(request)
+	r.recipe.Refresh(r.visit.Session, infer.Response(*newest))
 	return true, nil
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"hash/maphash"
 	"io"
+	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/cause"
 	"github.com/pagedrain/pagedrain/internal/dom"
 	"github.com/pagedrain/pagedrain/internal/infer"
+	"github.com/pagedrain/pagedrain/internal/message"
 	"github.com/pagedrain/pagedrain/internal/pager"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
@@ -56,6 +59,28 @@ func (s *Screen) Next(ctx context.Context, see func(Sight) (enough bool)) error 
 		return see(sight) || len(sight.Cards) > 0
 	})
 	return errors.Join(problem, s.explain(err))
+}
+
+// WithCookies returns a request of the page with the cookies that the page has now: its answer may have replaced some.
+func (s *Screen) WithCookies(ctx context.Context, request message.Request) (message.Request, error) {
+	if request.Headers["Cookie"] == "" {
+		return request, nil
+	}
+	cookies, err := s.tab.Cookies(ctx, request.URL)
+	if err != nil {
+		return request, s.explain(err)
+	}
+	pairs := strings.Split(request.Headers["Cookie"], "; ")
+	for i, pair := range pairs {
+		name, _, _ := strings.Cut(pair, "=")
+		named := func(c *http.Cookie) bool { return c.Name == name }
+		if at := slices.IndexFunc(cookies, named); at >= 0 && !slices.ContainsFunc(cookies[at+1:], named) {
+			pairs[i] = name + "=" + cookies[at].Value
+		}
+	}
+	request = request.Clone()
+	request.Headers["Cookie"] = strings.Join(pairs, "; ")
+	return request, nil
 }
 
 // Idle reports whether the list waits for no call.
