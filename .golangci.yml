@@ -1,0 +1,63 @@
+version: "2"
+
+linters:
+  default: none
+  enable: [bodyclose, depguard, errcheck, govet, ineffassign, staticcheck, unused]
+  settings:
+    # Imports point one way: cmd -> cli -> engine -> discover -> source -> the rest. Tests may import upward.
+    # A pkg is a prefix, unless it ends in $.
+    depguard:
+      rules:
+        main:
+          files: ["**/cmd/*/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/pagedrain/pagedrain/internal/cli]
+        settings:
+          files: [$all, "!**/internal/cli/**"]
+          deny:
+            - {pkg: github.com/spf13/cobra, desc: only internal/cli knows the command line}
+            - {pkg: github.com/spf13/pflag, desc: only internal/cli knows the command line}
+            - {pkg: github.com/spf13/viper, desc: only internal/cli knows where settings come from}
+        below-cli:
+          files: [$all, "!$test", "!**/cmd/*/*.go", "!**/internal/cli/**"]
+          deny:
+            - {pkg: github.com/pagedrain/pagedrain/internal/cli, desc: only cmd imports cli}
+        below-engine:
+          files: [$all, "!$test", "!**/internal/{cli,engine}/**"]
+          deny:
+            - {pkg: github.com/pagedrain/pagedrain/internal/engine, desc: engine is above this package}
+        below-discover:
+          files: [$all, "!$test", "!**/internal/{cli,engine,discover}/**"]
+          deny:
+            - {pkg: github.com/pagedrain/pagedrain/internal/discover, desc: discover is above this package}
+        below-source:
+          files: [$all, "!$test", "!**/internal/{cli,engine,discover,source}/**"]
+          deny:
+            - {pkg: github.com/pagedrain/pagedrain/internal/source, desc: source is above this package}
+        pure:
+          files:
+            - "**/internal/{cards,dom,infer,jsonpath,labels,leaf,message,pager,payload,recipe,record,robots,secret}/**"
+            - "!$test"
+          deny:
+            - {pkg: database/sql, desc: a pure package stores nothing}
+            - {pkg: github.com/pagedrain/pagedrain/internal/database, desc: a pure package stores nothing}
+            - {pkg: github.com/pagedrain/pagedrain/internal/dataset, desc: a pure package stores nothing}
+            - {pkg: github.com/pagedrain/pagedrain/queue, desc: a pure package stores nothing}
+            - {pkg: github.com/chromedp, desc: a pure package needs no Chrome}
+            - {pkg: github.com/pagedrain/pagedrain/browser, desc: a pure package needs no Chrome}
+            - {pkg: github.com/pagedrain/pagedrain/internal/fetch, desc: a pure package sends nothing}
+            - {pkg: github.com/pagedrain/pagedrain/internal/pace, desc: a pure package sends nothing}
+            - {pkg: github.com/pagedrain/pagedrain/internal/route, desc: a pure package sends nothing}
+        pure-without-calls:
+          files:
+            - "**/internal/{cards,dom,jsonpath,labels,leaf,message,pager,payload,recipe,record,robots,secret}/**"
+            - "!$test"
+          deny:
+            - {pkg: github.com/pagedrain/pagedrain/netcapture, desc: "of the pure packages, only infer reads calls"}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,42 @@
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+
+.PHONY: help build demo test lint lint-go lint-js
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-8s %s\n", $$1, $$2}' Makefile
+
+build: ## Build the programs into bin/
+	go build -o bin/ ./cmd/...
+
+demo: build ## Drain a built-in shop; installs Chromium if there is none
+	@scripts/need chromium
+	bin/pagedrain demo
+
+# scripts/need fills bin/python only if the python3 on the PATH lacks requests.
+test: ## Run the tests; installs Chromium, curl and Python's requests if they are missing
+	@scripts/need chromium cc curl requests
+	PATH="$$PWD/bin/python/bin:$$PATH" go test -race ./...
+
+lint: lint-go lint-js ## Run the linters and the type checkers
+
+lint-go: $(GOLANGCI) ## Check only the Go code
+	$(GOLANGCI) run
+	GOOS=linux go vet ./...
+	GOOS=darwin go vet ./...
+	GOOS=windows go vet ./...
+
+lint-js: node_modules/go.mod ## Check only the JavaScript; needs Node.js
+	node_modules/.bin/eslint --max-warnings 0
+	node_modules/.bin/tsc -p tsconfig.json
+	node_modules/.bin/tsc -p tsconfig.pages.json
+
+# Built from source, so that it understands the Go that builds the project. This takes a few minutes, once.
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+# An npm package ships Go code, and this go.mod keeps it out of ./...
+node_modules/go.mod: package.json package-lock.json
+	@scripts/need npm
+	npm ci --ignore-scripts --no-audit --no-fund
+	@echo 'module node_modules' > $@
