@@ -19,6 +19,7 @@ const (
 	XHR       Kind = "xhr"       // XMLHttpRequest or fetch
 	Script    Kind = "script"    // a script element, as JSONP uses
 	WebSocket Kind = "websocket" // one received message; it has no request
+	Other     Kind = "other"     // an image, a style sheet or the like; only a HAR file has these
 )
 
 // Call is one request with its answer.

@@ -1,0 +1,210 @@
+package netcapture
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const largestHAR = 256 << 20
+
+// ReadHAR returns the entries of a HAR file of up to 256 MiB, in the order in which they started.
+// The file may be in UTF-8 or UTF-16. A body that the file leaves out is empty.
+func ReadHAR(r io.Reader) ([]Call, error) {
+	text, err := io.ReadAll(io.LimitReader(r, largestHAR+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > largestHAR {
+		return nil, fmt.Errorf("it is larger than %d MiB, the limit for a HAR file", largestHAR>>20)
+	}
+	if text, err = harJSON(text); err != nil {
+		return nil, err
+	}
+	// Exporters disagree about which fields there are and about their types, so nothing is decoded strictly.
+	entries := gjson.GetBytes(text, "log.entries")
+	if !entries.IsArray() {
+		return nil, errors.New("it is JSON, but not a HAR file: it has no array log.entries")
+	}
+	var calls []Call
+	for i, entry := range entries.Array() {
+		call, err := readEntry(entry)
+		if err != nil {
+			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+		}
+		calls = append(calls, withMessages(call, entry)...)
+	}
+	if !slices.ContainsFunc(calls, func(call Call) bool { return call.Started.IsZero() }) {
+		slices.SortStableFunc(calls, func(a, b Call) int { return a.Started.Compare(b.Started) })
+	}
+	for i := range calls {
+		calls[i].Number = i + 1
+	}
+	return calls, nil
+}
+
+// harJSON returns a file's text as valid JSON in UTF-8, or what is wrong with it.
+func harJSON(file []byte) ([]byte, error) {
+	fallback := transform.Transformer(transform.Nop)
+	switch {
+	case bytes.HasPrefix(file, []byte("\x1f\x8b")), bytes.HasPrefix(file, []byte("PK\x03\x04")):
+		return nil, errors.New("it is a compressed archive, not a HAR file; unpack it first")
+	case bytes.HasPrefix(file, []byte("{\x00")):
+		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
+	case bytes.HasPrefix(file, []byte("\x00{")):
+		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(fallback), file)
+	if err != nil {
+		return nil, fmt.Errorf("its text cannot be decoded: %w", err)
+	}
+	switch start := bytes.TrimSpace(text); {
+	case len(start) == 0:
+		return nil, errors.New("it is empty")
+	case json.Valid(text):
+		return text, nil
+	case start[0] != '{':
+		return nil, errors.New("it is not a HAR file: it does not start with a JSON object")
+	}
+	err = json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, fmt.Errorf("its JSON is broken on line %d: %w", 1+bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+	}
+	if err == nil {
+		return nil, errors.New("it is not a HAR file: more text follows its JSON object")
+	}
+	return nil, fmt.Errorf("it is cut short: its JSON breaks off after %d bytes", len(file))
+}
+
+func readEntry(entry gjson.Result) (call Call, err error) {
+	request, response := entry.Get("request"), entry.Get("response")
+	call = Call{
+		Took:   time.Duration(max(entry.Get("time").Float(), 0) * float64(time.Millisecond)),
+		Method: strings.ToUpper(cmp.Or(request.Get("method").Str, http.MethodGet)), URL: request.Get("url").Str,
+		RequestHeader: readHeader(request), Header: readHeader(response),
+		Status: max(int(response.Get("status").Int()), 0), Failure: response.Get("_error").Str,
+	}
+	if call.URL == "" {
+		return call, errors.New("it has no request.url")
+	}
+	call.Started, _ = time.Parse(time.RFC3339, entry.Get("startedDateTime").Str) // without it, the file's order holds
+	if call.Status == 0 {
+		call.Failure = cmp.Or(call.Failure, "no answer came")
+	}
+	if cookies := pairs(request.Get("cookies"), func(text string) string { return text }); len(cookies) > 0 && call.RequestHeader.Get("Cookie") == "" {
+		call.RequestHeader.Set("Cookie", strings.Join(cookies, "; "))
+	}
+	posted := request.Get("postData")
+	if call.RequestBody, err = readBody(posted, call.RequestHeader); err != nil {
+		return call, fmt.Errorf("its request: %w", err)
+	}
+	if len(call.RequestBody) == 0 && !strings.HasPrefix(call.RequestHeader.Get("Content-Type"), "multipart/") {
+		call.RequestBody = []byte(strings.Join(pairs(posted.Get("params"), url.QueryEscape), "&"))
+	}
+	content := response.Get("content")
+	if call.Body, err = readBody(content, call.Header); err != nil {
+		return call, fmt.Errorf("its answer: %w", err)
+	}
+	if content.Get("encoding").Str != "base64" && !isUTF8(call.Header) { // the exporter has decoded the text
+		mediaType, _, _ := strings.Cut(call.Header.Get("Content-Type"), ";")
+		call.Header.Set("Content-Type", mediaType+"; charset=utf-8")
+	}
+	call.Kind = kindOf(call, entry.Get("_resourceType").Str)
+	return call, nil
+}
+
+func readHeader(message gjson.Result) http.Header {
+	header := http.Header{}
+	for _, field := range message.Get("headers").Array() {
+		if name := field.Get("name").Str; name != "" && name[0] != ':' {
+			header.Add(name, field.Get("value").String())
+		}
+	}
+	return header
+}
+
+func pairs(fields gjson.Result, escape func(string) string) (joined []string) {
+	for _, field := range fields.Array() {
+		joined = append(joined, escape(field.Get("name").Str)+"="+escape(field.Get("value").String()))
+	}
+	return joined
+}
+
+// readBody returns the body in a content or postData object, and gives the header its type if that is missing.
+func readBody(content gjson.Result, header http.Header) ([]byte, error) {
+	if mediaType := content.Get("mimeType").Str; mediaType != "" && header.Get("Content-Type") == "" {
+		header.Set("Content-Type", mediaType)
+	}
+	text := content.Get("text").Str
+	if cmp.Or(content.Get("encoding").Str, content.Get("_encoding").Str) != "base64" {
+		return []byte(text), nil
+	}
+	body, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\r\n"))
+	if err != nil {
+		return nil, errors.New("the body is not the base64 that it claims to be")
+	}
+	return body, nil
+}
+
+// isUTF8 reports whether a header names no charset other than UTF-8.
+func isUTF8(header http.Header) bool {
+	_, parameters, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	return parameters["charset"] == "" || strings.EqualFold(parameters["charset"], "utf-8")
+}
+
+var assetType = regexp.MustCompile(`(?i)^(image|font|audio|video)/|css|font|wasm|javascript|ecmascript`)
+
+// kindOf goes by what the exporter or the request says, and else by the answer. Only Chrome names the kind.
+func kindOf(call Call, resourceType string) Kind {
+	contentType := call.Header.Get("Content-Type")
+	isJSONP := jsonp.Match(call.Body[:min(len(call.Body), 300)])
+	switch said := strings.ToLower(cmp.Or(resourceType, call.RequestHeader.Get("Sec-Fetch-Dest"))); {
+	case said == "websocket", strings.HasPrefix(call.URL, "ws"):
+		return WebSocket
+	case call.Method == http.MethodOptions, !strings.HasPrefix(call.URL, "http"):
+		return Other
+	case said == "xhr", said == "fetch", said == "empty":
+		return XHR
+	case said == "document", said == "iframe", said == "frame":
+		return Document
+	case isJSONP:
+		return Script
+	case said != "" && said != "other", assetType.MatchString(contentType) && !json.Valid(call.Body):
+		return Other
+	case strings.Contains(contentType, "html") && call.Method == http.MethodGet && call.RequestHeader.Get("X-Requested-With") == "" &&
+		(strings.HasPrefix(call.RequestHeader.Get("Accept"), "text/html") || wholePage.Match(call.Body[:min(len(call.Body), 1000)])):
+		return Document
+	}
+	return XHR
+}
+
+var wholePage = regexp.MustCompile(`(?i)<(!doctype|html)\b`)
+
+// withMessages returns the call, or for a WebSocket the messages that Chrome lists with it.
+func withMessages(call Call, entry gjson.Result) (calls []Call) {
+	for _, message := range entry.Get("_webSocketMessages").Array() {
+		if message.Get("type").Str == "receive" {
+			call.Status, call.Body = http.StatusOK, []byte(message.Get("data").Str)
+			calls = append(calls, call)
+		}
+	}
+	if calls == nil {
+		return []Call{call}
+	}
+	return calls
+}
