@@ -2,11 +2,11 @@ package browser
 
 import (
 	"cmp"
-	"net/http"
 	"regexp"
 	"strings"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
@@ -116,7 +116,7 @@ func (f *feed) note(call netcapture.Call, moved bool) {
 	}
 	f.spent = true
 	switch batch := batchOf(call); {
-	case call.Status == http.StatusNotFound || strings.Contains(strings.ToLower(call.Failure), "abort"): // the end, or given up by the page
+	case message.Absent(call.Status) || strings.Contains(strings.ToLower(call.Failure), "abort"): // the end, or given up by the page
 	case broken && moved:
 		f.failed[batch] = call
 	case !broken:

@@ -16,7 +16,7 @@ const (
 	RateLimit Cause = "rate_limit" // 429, or a Retry-After that is too long to wait for
 	Auth      Cause = "auth"       // 401, 403 or a login wall
 	Challenge Cause = "challenge"  // a page that asks whether the visitor is human
-	NotFound  Cause = "not_found"  // 404 or 410
+	NotFound  Cause = "not_found"  // 404, 410 or 416
 	Refused   Cause = "refused"    // any other status from 400 on
 	Shape     Cause = "shape"      // an answer that is not a batch of the list
 	TooLarge  Cause = "too_large"  // an answer above the limit

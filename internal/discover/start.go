@@ -87,7 +87,9 @@ var sizes = []int{200, 100, 50}
 // enlarge asks for larger batches, and goes by what the server really returns. It also tells how many records the
 // first batch of the result has.
 func (t *trial) enlarge(ctx context.Context, s start) (_ recipe.Recipe, returned int, err error) {
-	places := t.feed.Sizes[:min(len(t.feed.Sizes), 2)]
+	// The first request keeps its own text, so it could not show whether a size in that text works.
+	places := slices.DeleteFunc(slices.Clone(t.feed.Sizes), s.recipe.FixedAtFirst)
+	places = places[:min(len(places), 2)]
 	if slices.ContainsFunc(s.recipe.Counters, func(c recipe.Counter) bool { return c.By == recipe.ByEnd }) {
 		places = []string{cmp.Or(append(slices.Clone(places), "")...)} // the end of a range is a size in itself
 	}

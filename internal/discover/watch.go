@@ -106,7 +106,8 @@ func (w *watched) enough(calledMoves int) bool {
 	if w.feed == nil || !w.covered() || w.onlyDocument() {
 		return calledMoves > enoughCalls && len(w.Cards) >= 30 || calledMoves > 3*enoughCalls
 	}
-	return len(w.feed.Calls) >= enoughCalls || w.allAtOnce()
+	// The first call may lack its position, and then it takes one more to show a pattern.
+	return len(w.feed.Calls) > enoughCalls || len(w.feed.Calls) == enoughCalls && w.feed.Recipe.Paged() || w.allAtOnce()
 }
 
 func (w *watched) onlyDocument() bool {

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -33,6 +34,9 @@ func (f *Feed) flow() *flow {
 		sources, values := call.Answer.Values(f.Recipe.Reading)
 		fl.leaves, fl.sources, fl.values = append(fl.leaves, leaves), append(fl.sources, sources), append(fl.values, values)
 	}
+	// The pieces of a text are known by their number. Where the first call lacks one, others take its place.
+	latest := fl.leaves[len(fl.leaves)-1]
+	maps.DeleteFunc(fl.leaves[0], func(address string, l leaf.Leaf) bool { return l.Piece && l.Name != latest[address].Name })
 	return fl
 }
 
@@ -77,7 +81,7 @@ func (fl *flow) explain(l leaf.Leaf) bool {
 	case isCarried && !isCounter && secret.Named(l.Name) && !secret.Pages(l.Name+string(carry.From)) && fl.pagesBesides(l):
 		fl.refreshed = append(fl.refreshed, carry)
 		return true
-	case isCarried && (!isCounter || meantToBeCarried(carry, l)):
+	case isCarried && (!isCounter || counter.By == recipe.ByPage && counter.Step != 0 || meantToBeCarried(carry, l)):
 		fl.carried = append(fl.carried, carry)
 		return true
 	case isCounter:
@@ -127,6 +131,7 @@ var (
 )
 
 // meantToBeCarried breaks the tie for a number that both counts evenly and stands in the answer before.
+// A step that is neither a page nor a batch is no tie: only ids that happen to be evenly spaced take it.
 // Counting would go wrong at the first gap; carrying, at the first change in what that other number means.
 func meantToBeCarried(carry recipe.Carry, l leaf.Leaf) bool {
 	if carry.From.InLastRecord() {
@@ -244,9 +249,9 @@ func (fl *flow) counterFor(address string) (recipe.Counter, bool) {
 	switch {
 	case step > 1 && (byRecords || even && 2*step > came(first) && step < 4*max(came(first), came(first+1))):
 		counter.By, counter.Step = recipe.ByOffset, step
-	case even && step != 1:
+	case even && step != 1 && (len(values) > 2 || step == -1): // any two numbers are a step apart
 		counter.Step = step
-	case !even:
+	case !even || step != 1:
 		return counter, false
 	}
 	return counter, true

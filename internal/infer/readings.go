@@ -142,6 +142,9 @@ func (f *Feed) shapeRecords() {
 			}
 		}
 	}
+	if f.Recipe.Except = f.envelope(); f.Recipe.Except != "" {
+		reopen()
+	}
 	if f.Recipe.Unwrap = f.wrapped(); f.Recipe.Unwrap != "" {
 		reopen()
 	}
@@ -160,6 +163,30 @@ func (f *Feed) shapeRecords() {
 	if !strings.Contains(f.Calls[0].Answer.Records[0], `"column_1"`) && f.Recipe.Columns == nil {
 		f.Recipe.Base = "" // only markup has links to resolve
 	}
+}
+
+// envelope returns a key of the element that opens or closes each batch and is no record, as in a stream of lines:
+// it has no key in common with the records.
+func (f *Feed) envelope() jsonpath.Path {
+	var key string
+	for _, call := range f.Calls {
+		records := call.Answer.Records
+		if len(records) < 3 {
+			continue
+		}
+		usual := gjson.Parse(records[len(records)/2]).Map()
+		edges := slices.DeleteFunc([]string{records[0], records[len(records)-1]}, func(edge string) bool {
+			return slices.ContainsFunc(gjson.Get(edge, "@keys").Array(), func(key gjson.Result) bool { return usual[key.Str].Exists() })
+		})
+		if len(edges) == 0 || len(f.cards.cards) > 0 && f.cards.match(edges[0]) >= 0 {
+			return ""
+		}
+		key = gjson.Get(edges[0], "@keys.0").Str
+	}
+	if key == "" {
+		return ""
+	}
+	return jsonpath.Root.Key(key)
 }
 
 // pairs returns the records that exactly one card shows, each with that card.

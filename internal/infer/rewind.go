@@ -40,6 +40,9 @@ func (f *Feed) rewound(from recipe.Recipe, anchor int) (variants []recipe.Recipe
 	batches := int64(max((before+size/2)/size, 1))
 	first := leaf.Index(leaf.Of(f.Calls[0].Request))
 
+	if r, ok := asFirstSent(from, first); ok && anchor == 1 && len(f.Head) == 0 {
+		variants = append(variants, r)
+	}
 	for guess := range 4 {
 		r := from.Clone()
 		for i, c := range r.Counters {
@@ -68,4 +71,22 @@ func (f *Feed) rewound(from recipe.Recipe, anchor int) (variants []recipe.Recipe
 		}
 	}
 	return variants
+}
+
+// asFirstSent is for a position that stands inside a text, as in a GraphQL query or a filter, and so cannot be left out.
+// It returns the recipe that begins with that text as the page first sent it.
+func asFirstSent(from recipe.Recipe, first map[string]leaf.Leaf) (recipe.Recipe, bool) {
+	r := from.Clone()
+	r.First = map[string]string{}
+	for _, l := range leaf.Flat(leaf.Of(from.Request)) {
+		holdsPiece := slices.ContainsFunc(l.Inside, func(inner leaf.Leaf) bool {
+			return inner.Piece && slices.ContainsFunc(r.Carried, func(c recipe.Carry) bool { return leaf.Within(c.At, inner.Address) })
+		})
+		// A text with a session's value in it must not be stored.
+		hasSecret := slices.ContainsFunc(r.Session, func(at string) bool { return leaf.Within(at, l.Address) })
+		if sent, ok := first[l.Address]; ok && holdsPiece && !l.Piece && !hasSecret {
+			r.First[l.Address] = sent.Value
+		}
+	}
+	return r, len(r.First) > 0 && len(r.Counters) == 0
 }

@@ -48,6 +48,8 @@ func sniff(value string) codec {
 		return nil
 	case isJSON(value):
 		return jsonCodec{}
+	case isLines(value):
+		return linesCodec{}
 	case isBase64(value):
 		return base64Codec{}
 	case addressShape.MatchString(value):

@@ -66,6 +66,31 @@ func (jsonCodec) remove(text string, parts []part, at int) string {
 	return text[:parts[0].entry] + text[parts[0].end:]
 }
 
+// linesCodec reads several JSON values, one on each line.
+type linesCodec struct{}
+
+func isLines(text string) bool {
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		if !isJSON(line) {
+			return false
+		}
+	}
+	return strings.Contains(strings.TrimSpace(text), "\n")
+}
+
+func (linesCodec) split(text string) []part {
+	var parts []part
+	at := 0
+	for line := range strings.Lines(text) {
+		value := strings.TrimRight(line, "\r\n")
+		parts = append(parts, part{step: strconv.Itoa(len(parts)), value: value, start: at, end: at + len(value)})
+		at += len(line)
+	}
+	return parts
+}
+
+func (linesCodec) encode(_ string, _ part, value string) string { return value }
+
 func bareOrQuoted(value string) string {
 	if gjson.Valid(value) && value[0] != '"' {
 		return value

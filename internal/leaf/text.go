@@ -49,10 +49,13 @@ func (base64Codec) encode(raw string, _ part, value string) string {
 // query; else what stands between punctuation; else the stem of a file name; else runs of digits.
 type textCodec struct{}
 
+// A time is one piece, whatever its punctuation.
+const moment = `(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)`
+
 var (
 	pieceShapes = []*regexp.Regexp{
-		regexp.MustCompile(`"([^"\\]*)"|'([^'\\]*)'|\b(\d+)\b`),
-		regexp.MustCompile(`([^\s,;:|~=()<>{}\[\]]+)`),
+		regexp.MustCompile(`"([^"\\]*)"|'([^'\\]*)'|` + moment + `|\b(\d+)\b`),
+		regexp.MustCompile(moment + `|([^\s,;:|~=()<>{}\[\]]+)`),
 		regexp.MustCompile(`^(.+)\.[a-z]{2,5}$`),
 		regexp.MustCompile(`(\d+)`),
 	}

@@ -27,7 +27,7 @@ func (r Response) Err() error {
 	switch {
 	case r.Status == http.StatusTooManyRequests:
 		kind, advice = cause.RateLimit, "run again later, with a longer --delay"
-	case r.Status == http.StatusNotFound || r.Status == http.StatusGone:
+	case Absent(r.Status):
 		kind, advice = cause.NotFound, "check the address in a browser"
 	case r.challenges():
 		return r.challengeError()
@@ -40,6 +40,11 @@ func (r Response) Err() error {
 	}
 	status := strings.TrimSpace(strconv.Itoa(r.Status) + " " + http.StatusText(r.Status))
 	return hint.Wrap(kind.Errorf("%s answered %s", Public(r.URL), status), advice)
+}
+
+// Absent reports whether a status says that there is nothing at the place that was asked for.
+func Absent(status int) bool {
+	return status == http.StatusNotFound || status == http.StatusGone || status == http.StatusRequestedRangeNotSatisfiable
 }
 
 // Wall returns an error if the answer is a challenge page or a login form. Ask only about an answer that lacks

@@ -119,6 +119,14 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 			return true
 		})
 	}
+	for _, edge := range []jsonpath.Path{reading.Records.Index(0), reading.Records.Index(-1)} {
+		if document, _ := a.document(); reading.Except != "" && reading.Except.Get(edge.Get(document)).Exists() {
+			jsonpath.Walk(edge.Get(document), func(path jsonpath.Path, value gjson.Result) bool {
+				add(Source(edge+path[1:]), jsonpath.Text(value))
+				return true
+			})
+		}
+	}
 	add(LinkNext, a.Value(LinkNext))
 	for _, name := range slices.Sorted(maps.Keys(a.Header)) {
 		if !ordinaryHeader.MatchString(name) {

@@ -34,7 +34,7 @@ func (r *Recipe) Prepare() error {
 	if r.Records == "" && r.Cards == nil {
 		complain("say where the records are, such as records: $.items")
 	}
-	paths := []jsonpath.Path{r.Records, r.Order, r.Unwrap}
+	paths := []jsonpath.Path{r.Records, r.Order, r.Except, r.Unwrap}
 	sources := []Source{r.More, r.Done, r.Total, r.Pages}
 	for _, c := range r.Counters {
 		if c.By != ByPage && c.By != ByOffset && c.By != ByEnd {

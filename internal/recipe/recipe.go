@@ -6,6 +6,7 @@ package recipe
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +26,9 @@ type Recipe struct {
 
 	Counters []Counter `json:"counters,omitempty" yaml:"count,omitempty"`
 	Carried  []Carry   `json:"carried,omitempty" yaml:"carry,omitempty"`
-	Size     Size      `json:"size,omitzero" yaml:"size,omitempty"`
+	// First is what leaves hold in the first request, where that has no place for a carried one.
+	First map[string]string `json:"first,omitempty" yaml:"first,omitempty"`
+	Size  Size              `json:"size,omitzero" yaml:"size,omitempty"`
 
 	Reading `yaml:",inline"`
 	More    Source `json:"more,omitempty" yaml:"more,omitempty"` // true while there is more
@@ -39,6 +42,7 @@ type Reading struct {
 	Records jsonpath.Path `json:"records,omitempty" yaml:"records,omitempty"` // empty if the answer is HTML with cards
 	Keyed   bool          `json:"keyed,omitempty" yaml:"keyed,omitempty"`     // an object of records by id, in place of an array
 	Order   jsonpath.Path `json:"order,omitempty" yaml:"order,omitempty"`     // the ids of keyed records, in the list's order
+	Except  jsonpath.Path `json:"except,omitempty" yaml:"except,omitempty"`   // an element that has this is no record
 	Unwrap  jsonpath.Path `json:"unwrap,omitempty" yaml:"unwrap,omitempty"`   // the record inside each element
 	Columns []string      `json:"columns,omitempty" yaml:"columns,omitempty"` // the names for rows that are arrays
 	Cards   *cards.Layout `json:"cards,omitempty" yaml:"cards,omitempty"`     // the records are cards in HTML
@@ -110,6 +114,7 @@ func (r Recipe) Paged() bool { return len(r.Counters)+len(r.Carried) > 0 }
 func (r Recipe) Clone() Recipe {
 	r.Request = r.Request.Clone()
 	r.Session, r.Counters, r.Carried = slices.Clone(r.Session), slices.Clone(r.Counters), slices.Clone(r.Carried)
+	r.First = maps.Clone(r.First)
 	if r.Cards != nil {
 		r.Cards = new(*r.Cards)
 	}
@@ -142,6 +147,11 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 	if r.Size.At != "" && !(len(at.Carried) > 0 && r.carries(r.Size.At)) {
 		apply(leaf.Set(request, r.Size.At, strconv.Itoa(r.Size.Value)))
 	}
+	if at.Batch == 0 {
+		for _, address := range slices.Sorted(maps.Keys(r.First)) {
+			apply(leaf.Set(request, address, r.First[address]))
+		}
+	}
 	if message.Origin(request.URL) != message.Origin(r.URL) {
 		return message.Request{Method: request.Method, URL: request.URL}, err // headers and session belong to one origin
 	}
@@ -155,6 +165,11 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 
 func (r Recipe) carries(address string) bool {
 	return slices.ContainsFunc(r.Carried, func(c Carry) bool { return leaf.Within(address, c.At) })
+}
+
+// FixedAtFirst reports whether the first request has a text of its own in place of the one that holds the leaf.
+func (r Recipe) FixedAtFirst(address string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(r.First)), func(outer string) bool { return leaf.Within(address, outer) })
 }
 
 // CarriesFrom reports whether a leaf is carried from the source.

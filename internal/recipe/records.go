@@ -66,6 +66,7 @@ func (r Reading) open(response message.Response) (*Answer, error) {
 
 func (r Reading) readObjects(a *Answer, found []gjson.Result, document gjson.Result) error {
 	unwrap, _ := r.Unwrap.Compile()
+	except, _ := r.Except.Compile()
 	add := func(id string, element gjson.Result) {
 		switch element = jsonpath.Opened(element); {
 		case element.IsArray():
@@ -90,7 +91,13 @@ func (r Reading) readObjects(a *Answer, found []gjson.Result, document gjson.Res
 		case holder.IsArray(), r.Keyed && holder.IsObject():
 			elements := 0
 			before := len(a.Records)
-			holder.ForEach(func(id, element gjson.Result) bool { add(id.Str, element); elements++; return true })
+			holder.ForEach(func(id, element gjson.Result) bool {
+				if !except.Get(element).Exists() {
+					add(id.Str, element)
+					elements++
+				}
+				return true
+			})
 			if elements > 0 && len(a.Records) == before {
 				return fmt.Errorf("%s holds no records", r.Records)
 			}

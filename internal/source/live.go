@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
 	"strconv"
 
 	"github.com/pagedrain/pagedrain/internal/cause"
@@ -133,7 +132,7 @@ func (l *Live) readAnswer(call netcapture.Call) (last bool) {
 	if call.Failure != "" || !onSocket && !r.Resembles(infer.Request(call)) {
 		return false
 	}
-	if call.Status == http.StatusNotFound && l.claim == recipe.More {
+	if message.Absent(call.Status) && l.claim == recipe.More {
 		return false // the claim stands, and the list will not end well
 	}
 	read, err := r.Read(recipe.Position{}, infer.Response(call))

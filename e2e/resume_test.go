@@ -1,0 +1,143 @@
+//go:build unix
+
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+// stallAt holds the first request for a page until its client is gone, and returns a function that waits for that request.
+func (s *shop) stallAt(t *testing.T, page int) (await func()) {
+	reached := make(chan struct{})
+	var once sync.Once
+	s.misbehave(func(_ http.ResponseWriter, r *http.Request) (answered bool) {
+		if number(r, "page") == page {
+			once.Do(func() { answered = true; close(reached) })
+		}
+		if answered {
+			<-r.Context().Done()
+		}
+		return answered
+	})
+	return func() {
+		eventually(t, "a request for page "+strconv.Itoa(page), func() bool {
+			select {
+			case <-reached:
+				return true
+			default:
+				return false
+			}
+		})
+	}
+}
+
+// chromes returns the command lines of the user's Chrome processes, by process id.
+func (u *user) chromes() map[int]string {
+	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,args=").Output()
+	if err != nil {
+		u.Fatal(err)
+	}
+	found := map[int]string{}
+	for line := range strings.Lines(string(listing)) {
+		if strings.Contains(line, "--user-data-dir="+u.temporary+"/") {
+			pid, _ := strconv.Atoi(strings.Fields(line)[0])
+			found[pid] = line
+		}
+	}
+	return found
+}
+
+func (u *user) leftNothingBehind() {
+	u.Helper()
+	eventually(u.T, "the end of Chrome", func() bool { return len(u.chromes()) == 0 })
+	if left, _ := os.ReadDir(u.temporary); len(left) > 0 {
+		u.Errorf("left in the temporary folder: %v", left)
+	}
+}
+
+func TestResumeAfterKill(t *testing.T) {
+	t.Parallel()
+	for mode, newSite := range map[string]func(*testing.T) *shop{
+		"http":    serverRendered,
+		"api":     func(t *testing.T) *shop { return scripted(t, byPageNumber) },
+		"browser": func(t *testing.T) *shop { return scripted(t, "onScroll(signed)") },
+	} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			s, u := newSite(t), newUser(t)
+			await := s.stallAt(t, 5)
+			first := u.startDrain(s.list)
+			await()
+			if mode == "browser" && len(u.chromes()) == 0 {
+				t.Fatal("the test cannot see Chrome")
+			}
+			_ = first.Process.Kill()
+			first.ends(-1)
+			eventually(t, "the end of Chrome", func() bool { return len(u.chromes()) == 0 })
+			s.asked("")
+
+			u.drain(0, s.list).completes(mode)
+			again := slices.ContainsFunc(s.asked(""), func(address string) bool { return strings.Contains(address, "page=3") })
+			if !u.report().Resumed || again && mode != "browser" {
+				t.Errorf("the run did not go on from its position: %+v", u.report())
+			}
+			u.leftNothingBehind()
+		})
+	}
+}
+
+func TestInterruptAndSecondRun(t *testing.T) {
+	t.Parallel()
+	s, u := serverRendered(t), newUser(t)
+	await := s.stallAt(t, 3)
+	first := u.start("run", s.list)
+	await()
+	u.drain(1, s.list).concludes("failed", "busy").says("hint: ")
+	_ = first.Process.Signal(syscall.SIGINT)
+	first.ends(130).says("interrupted", "the same command goes on").gives(nil)
+	if status := u.run(0, "status", "--json").stdout.String(); gjson.Get(status, "state").Str != "interrupted" {
+		t.Errorf("the status is %s", status)
+	}
+	s.asked("")
+	u.drain(0, s.list, "--restart").completes("http")
+	if asked := s.asked("/list"); u.report().Resumed || len(asked) != 6 {
+		t.Errorf("--restart asked for %q", asked)
+	}
+}
+
+func TestChromeThatDiesIsReplaced(t *testing.T) {
+	t.Parallel()
+	for name, victim := range map[string]func(commandLine string) bool{
+		"the browser": func(line string) bool { return !strings.Contains(line, "--type=") },
+		"the tab":     func(line string) bool { return strings.Contains(line, "--type=renderer") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s, u := scripted(t, "onScroll(signed)"), newUser(t)
+			await := s.stallAt(t, 5)
+			run := u.startDrain(s.list)
+			await()
+			killed := 0
+			for pid, line := range u.chromes() {
+				if victim(line) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+					killed++
+				}
+			}
+			if killed == 0 {
+				t.Fatalf("found nothing to kill among %v", u.chromes())
+			}
+			run.ends(0).completes("browser").says("crashed")
+			u.leftNothingBehind()
+		})
+	}
+}
