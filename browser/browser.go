@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -42,7 +41,6 @@ type Browser struct {
 const (
 	startTimeout = time.Minute
 	closeTimeout = 5 * time.Second
-	folderPrefix = "pagedrain-"
 )
 
 // Start starts Chrome, or connects to one. The context bounds only the start; call [Browser.Close] to end it.
@@ -85,8 +83,8 @@ func (b *Browser) allocate(options Options) (context.Context, context.CancelFunc
 	if err != nil {
 		return nil, nil, err
 	}
-	sweep()
-	if b.folder, err = os.MkdirTemp("", folderPrefix+process.Self()+"."); err != nil {
+	process.Sweep()
+	if b.folder, err = process.Folder(); err != nil {
 		return nil, nil, fmt.Errorf("making a folder for Chrome: %w", err)
 	}
 	flags := append(chromedp.DefaultExecAllocatorOptions[:],
@@ -131,16 +129,5 @@ func (b *Browser) Close() {
 	b.stop()
 	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
-	}
-}
-
-// sweep removes the folders that killed processes left behind.
-func sweep() {
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, entry := range entries {
-		name, ours := strings.CutPrefix(entry.Name(), folderPrefix)
-		if owner, _, _ := strings.Cut(name, "."); ours && process.Dead(owner) {
-			_ = os.RemoveAll(filepath.Join(os.TempDir(), entry.Name())) // it may be another user's
-		}
 	}
 }

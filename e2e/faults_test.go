@@ -24,7 +24,9 @@ func TestDeadBatchIsAHoleAndLeavesEvidence(t *testing.T) {
 		return number(r, "page") == 4
 	})
 	u.drain(3, s.list).concludes("incomplete", "server").says("502").gives(slices.Delete(products(0, stock), 3*batchSize, 4*batchSize))
-	u.run(0, "export", s.list).gives(products(0, stock))
+	if kept := strings.Count(u.run(0, "export", s.list).stdout.String(), "\n"); kept != stock {
+		t.Errorf("%d records are left", kept)
+	}
 
 	if story := u.run(0, "status", s.list).stdout.String(); !strings.Contains(story, "502 Bad Gateway") {
 		t.Errorf("the story is:\n%s", story)

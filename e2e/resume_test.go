@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -43,14 +44,15 @@ func (s *shop) stallAt(t *testing.T, page int) (await func()) {
 
 // chromes returns the command lines of the user's Chrome processes, by process id.
 func (u *user) chromes() map[int]string {
-	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,args=").Output()
+	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,ppid=,args=").Output()
 	if err != nil {
 		u.Fatal(err)
 	}
 	found := map[int]string{}
-	for line := range strings.Lines(string(listing)) {
-		if strings.Contains(line, "--user-data-dir="+u.temporary+"/") {
-			pid, _ := strconv.Atoi(strings.Fields(line)[0])
+	for line := range strings.Lines(strings.Repeat(string(listing), 3)) { // a child may be listed before its parent
+		var pid, parent int
+		_, _ = fmt.Sscan(line, &pid, &parent)
+		if found[parent] != "" || strings.Contains(line, "--user-data-dir="+u.temporary+"/") {
 			found[pid] = line
 		}
 	}

@@ -89,8 +89,7 @@ func TestPagerThatPostsAForm(t *testing.T) {
 		}
 		write(w, "text/html", page(cardsOf(list)+form, ""))
 	})
-	c := newUser(t).drain(0, s.list).concludes("complete", "").gives(products(0, stock))
-	t.Log(&c.stderr)
+	newUser(t).drain(0, s.list).completes("http")
 }
 
 func TestSessionIsRenewedAsOftenAsNeeded(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/engine"
 	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/process"
 	"github.com/pagedrain/pagedrain/internal/term"
 	"github.com/pagedrain/pagedrain/internal/version"
 )
@@ -75,6 +76,7 @@ func (a *app) execute(root *cobra.Command, args []string) int {
 
 	ctx, stop := interruptible()
 	defer stop()
+	defer process.Reap()()
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && ctx.Err() != nil {
 		err = hint.Wrap(context.Cause(ctx), hint.Of(err))

@@ -4,18 +4,22 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/cause"
 	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/process"
 )
 
 // Chrome starts a browser when a tab is first wanted, and another when that one is lost or worn.
+// It ends a browser that has had no tab for a while.
 type Chrome struct {
 	Options browser.Options
 
 	mu      sync.Mutex
 	current *instance
+	idle    *time.Timer
 }
 
 type instance struct {
@@ -23,8 +27,10 @@ type instance struct {
 	open, opened int // tabs
 }
 
-// A browser's memory grows with the tabs that it has had.
-const tabsPerBrowser = 100
+const (
+	tabsPerBrowser = 100              // a browser's memory grows with the tabs that it has had
+	longestIdle    = 30 * time.Second // a list that is replayed may go on for hours without it
+)
 
 // open opens a tab. Its release closes it, and is told whether the browser was lost on the way.
 func (c *Chrome) open(ctx context.Context, address string, options browser.TabOptions) (tab *browser.Tab, release func(lost bool), err error) {
@@ -70,17 +76,31 @@ func (c *Chrome) release(in *instance, lost bool) {
 	if in == c.current && (lost || in.opened >= tabsPerBrowser) {
 		c.current = nil
 	}
-	if in.open--; in.open == 0 && in != c.current {
+	switch in.open--; {
+	case in.open > 0:
+	case in != c.current:
 		in.Close()
+	case c.idle == nil:
+		c.idle = time.AfterFunc(longestIdle, c.endIfIdle)
+	default:
+		c.idle.Reset(longestIdle)
 	}
 }
 
-// Close ends the browser. Its tabs must have been released.
-func (c *Chrome) Close() {
+func (c *Chrome) endIfIdle() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.current != nil {
+	if c.current != nil && c.current.open == 0 {
 		c.current.Close()
 		c.current = nil
 	}
+}
+
+// Close ends the browser, and removes what killed runs have left. Its tabs must have been released.
+func (c *Chrome) Close() {
+	if c.idle != nil {
+		c.idle.Stop()
+	}
+	c.endIfIdle()
+	process.Sweep()
 }
