@@ -24,7 +24,7 @@ func (formCodec) split(text string) []part {
 }
 
 func (formCodec) encode(raw string, p part, value string) string {
-	return splice(raw, p.value, value, percentWidth, escapeLike(raw))
+	return splicePercent(raw, p.value, value, true, escapeLike(raw))
 }
 
 func (formCodec) add(text, name, value string) (string, bool) {
@@ -58,7 +58,7 @@ func (pathCodec) split(text string) []part {
 }
 
 func (pathCodec) encode(raw string, p part, value string) string {
-	return splice(raw, p.value, value, percentWidth, escapeLike(strings.ReplaceAll(raw, "+", "")))
+	return splicePercent(raw, p.value, value, false, escapeLike(strings.ReplaceAll(raw, "+", "")))
 }
 
 func (pathCodec) add(text, _, _ string) (string, bool) { return text, false }
@@ -115,6 +115,14 @@ func percentByte(raw string) (byte, bool) {
 	}
 	b, err := strconv.ParseUint(raw[1:3], 16, 8)
 	return byte(b), err == nil
+}
+
+// splicePercent is [splice], unless a percent sign that escaped nothing would come to escape what now follows it.
+func splicePercent(raw, old, value string, plusIsSpace bool, escape func(string) string) string {
+	if spliced := splice(raw, old, value, percentWidth, escape); unescape(spliced, plusIsSpace) == value {
+		return spliced
+	}
+	return escape(value)
 }
 
 func percentWidth(raw string) (int, int) {

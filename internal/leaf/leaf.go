@@ -118,16 +118,19 @@ func change(request message.Request, address string, e edit) (message.Request, e
 	request = request.Clone()
 	steps := stepsOf(address)
 	origin, path, query := splitURL(request.URL)
+	tail := request.URL[len(origin+path+marked(query)):] // a fragment, or a question mark with nothing after it
 	ok := true
 	switch steps[0] {
 	case URL:
 		request.URL, ok = e.value, len(steps) == 1
 	case "path":
 		path, ok = rewrite(path, pathCodec{}, steps[1:], e)
-		request.URL = origin + path + marked(query)
+		request.URL = origin + path + marked(query) + tail
 	case "query":
-		query, ok = rewrite(query, formCodec{}, steps[1:], e)
-		request.URL = origin + path + marked(query)
+		if query, ok = rewrite(query, formCodec{}, steps[1:], e); query != "" {
+			tail = strings.TrimPrefix(tail, "?")
+		}
+		request.URL = origin + path + marked(query) + tail
 	case "body":
 		request.Body, ok = rewrite(request.Body, bodyCodec(request), steps[1:], e)
 	case "header":
@@ -160,9 +163,12 @@ func rewrite(text string, c codec, steps []string, e edit) (string, bool) {
 	at := slices.IndexFunc(parts, func(p part) bool { return p.step == steps[0] })
 	last := len(steps) == 1
 	container, isContainer := c.(container)
+	_, isJSON := c.(jsonCodec)
 	switch {
 	case at < 0 && e.remove:
 		return text, true
+	case at < 0 && last && isJSON && e.null:
+		return container.add(text, steps[0], "null")
 	case at < 0 && last && isContainer:
 		return container.add(text, steps[0], e.value)
 	case at < 0:
@@ -171,7 +177,7 @@ func rewrite(text string, c codec, steps []string, e edit) (string, bool) {
 		return container.remove(text, parts, at), true
 	}
 	p := parts[at]
-	if _, isJSON := c.(jsonCodec); isJSON && last && e.null {
+	if isJSON && last && e.null {
 		return text[:p.start] + "null" + text[p.end:], true
 	}
 	value, ok := rewrite(p.value, sniffInside(p, text), steps[1:], e)
