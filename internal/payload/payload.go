@@ -24,6 +24,7 @@ const HTML jsonpath.Path = "$.html"
 
 var (
 	errCut    = errors.New("its JSON is cut short")
+	errBroken = errors.New("its JSON is damaged")
 	errNoData = errors.New("it holds neither JSON nor HTML")
 
 	guard = regexp.MustCompile(`^(\)\]\}',?|while\s*\(\w+\);|for\s*\(;;\);|\{\}\s*&&)`)
@@ -41,7 +42,8 @@ func Decode(response message.Response) (gjson.Result, error) {
 	case !byLine && (text == "" || text[0] == '<'):
 		return gjson.Parse(`{"html":` + jsonpath.Quote(text) + `,"scripts":` + scripts(text) + `}`), nil
 	case rowStart.MatchString(text):
-		return gjson.Parse(rows(text)), nil
+		document, err := rows(text)
+		return gjson.Parse(document), err
 	}
 	values, err := scan(text)
 	switch {
@@ -65,14 +67,13 @@ type value struct {
 	at  int
 }
 
-// scan finds the objects and arrays in a text. It fails on one that never ends: what lies inside a cut array
-// must not pass for the whole answer.
-func scan(text string) ([]value, error) {
-	var values []value
+// scan finds the objects and arrays in a text. Its error tells of one that is cut or damaged: what lies inside or
+// around that must not pass for the whole answer.
+func scan(text string) (values []value, damage error) {
 	for at := 0; ; {
 		skip := strings.IndexAny(text[at:], "{[")
 		if skip < 0 {
-			return values, nil
+			return values, damage
 		}
 		at += skip
 		var raw json.RawMessage
@@ -81,7 +82,11 @@ func scan(text string) ([]value, error) {
 			return values, errCut
 		}
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			at += max(int(syntax.Offset)-1, 1)
+			sound := max(int(syntax.Offset)-1, 1)
+			if strings.Contains(text[at:at+sound], `":`) { // a program's braces fail before their first key
+				damage = errBroken
+			}
+			at += sound
 			continue
 		}
 		if len(raw) > len("{}") || len(values) == 0 && strings.Trim(text[at+len(raw):], " );\n") == "" {

@@ -16,7 +16,7 @@ var (
 )
 
 // rows reads React's payload format: lines of ID:JSON, and texts of a given length, as ID:T<length>,<text>.
-func rows(text string) string {
+func rows(text string) (string, error) {
 	var ids []string
 	byID, texts := map[string]string{}, map[string]string{}
 	for text != "" {
@@ -31,6 +31,8 @@ func rows(text string) string {
 		line, text, _ = strings.Cut(text, "\n")
 		if id, raw, _ := strings.Cut(line, ":"); start != nil && gjson.Valid(raw) {
 			ids, byID[id] = append(ids, id), raw
+		} else if start != nil && strings.IndexAny(raw, "[{") == 0 {
+			return "", errBroken
 		}
 	}
 	var document jsonpath.Object
@@ -39,7 +41,7 @@ func rows(text string) string {
 			return found[:1] + unmark(found[1:], texts)
 		}))
 	}
-	return document.String()
+	return document.String(), nil
 }
 
 // unmark turns a string with React's mark for a date, a long number, a long text or a dollar sign into a plain value.
