@@ -70,7 +70,7 @@ func AppendCompact(line []byte, raw string) []byte {
 			i++
 		case b == 0x7f:
 			line = append(line, `\u007f`...)
-		case b == 0xc2 && i+1 < len(raw) && raw[i+1] < 0xa0:
+		case b == 0xc2 && i+1 < len(raw) && raw[i+1] >= 0x80 && raw[i+1] < 0xa0:
 			i++
 			line = append(line, '\\', 'u', '0', '0', hex[raw[i]>>4], hex[raw[i]&15])
 		case quoted || b > ' ':

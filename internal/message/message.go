@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -52,11 +53,37 @@ func (r Response) Text() string {
 	if (name == "utf-8" || !certain && name != "iso-2022-jp") && utf8.Valid(r.Body) {
 		return string(bytes.TrimPrefix(r.Body, []byte("\ufeff")))
 	}
+	if !certain && name == "windows-1252" { // which is what is assumed for want of a sign
+		encoding, _ = charset.Lookup(charsetOfWhole(r.Body))
+	}
 	text, err := encoding.NewDecoder().Bytes(r.Body)
 	if err != nil {
-		text = bytes.ToValidUTF8(r.Body, []byte("\ufffd"))
+		text = r.Body
 	}
-	return string(bytes.TrimPrefix(text, []byte("\ufeff")))
+	return strings.TrimPrefix(strings.ToValidUTF8(string(text), "\ufffd"), "\ufeff")
+}
+
+var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset\s*=\s*["']?([\w-]+)`)
+
+// charsetOfWhole looks past the first kilobyte: for a late meta element, else for UTF-8 with a few bad bytes.
+func charsetOfWhole(body []byte) string {
+	if found := metaCharset.FindSubmatch(body); found != nil {
+		if _, name := charset.Lookup(string(found[1])); name != "" && !strings.HasPrefix(name, "utf-16") {
+			return name
+		}
+	}
+	balance := 0
+	for _, r := range string(body) {
+		if r == utf8.RuneError {
+			balance--
+		} else if r >= utf8.RuneSelf {
+			balance++
+		}
+	}
+	if balance > 0 {
+		return "utf-8"
+	}
+	return "windows-1252"
 }
 
 // Download reports whether a browser would save the answer, or show it as something other than a page.

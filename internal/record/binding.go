@@ -24,6 +24,15 @@ type Binding struct {
 // exact reports whether each side can be had from the other, byte for byte.
 func (b Binding) exact() bool { return b.Scale == 0 }
 
+// distance is how much it takes to get from the value to what the card shows. A title with a number in it
+// may pass for an amount, so the very same text comes before that.
+func (b Binding) distance() int {
+	if !b.exact() {
+		return 1
+	}
+	return 2 * len(b.Prefix+b.Suffix)
+}
+
 // Pair is one record in both its forms.
 type Pair struct{ Card, JSON string }
 
@@ -39,7 +48,7 @@ func Bind(pairs []Pair) []Binding {
 			tried[field.Str] = true
 			var best Binding
 			for _, b := range guesses(field.Str, shown.Str, gjson.Parse(pair.JSON)) {
-				if (best.Path == "" || len(b.Prefix+b.Suffix) < len(best.Prefix+best.Suffix)) && b.holds(pairs) {
+				if (best.Path == "" || b.distance() < best.distance()) && b.holds(pairs) {
 					best = b
 				}
 			}
@@ -104,6 +113,9 @@ func (b Binding) valueOf(shown string) (string, bool) {
 	}
 	amount.Mul(amount, big.NewRat(b.Scale, 1))
 	digits, _ := amount.FloatPrec()
+	if !b.Number && b.Scale == 1 {
+		digits = len(amountShape.FindStringSubmatch(shown)[2]) // in a string, 24.50 is not 24.5
+	}
 	return amount.FloatString(digits), true
 }
 

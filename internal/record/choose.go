@@ -47,15 +47,19 @@ func Choose(samples []string, form Form, bindings []Binding, onCards bool) Schem
 	}
 	usable := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return onCards && !bound(c, false) })
 	wordy := slices.DeleteFunc(slices.Clone(usable), func(c column) bool { return !c.wordy() })
-	slices.SortStableFunc(wordy, func(a, b column) int { return cmp.Compare(distinct(b.values), distinct(a.values)) })
+	moreDistinct := func(a, b column) int { return cmp.Compare(distinct(b.values), distinct(a.values)) }
+	slices.SortStableFunc(wordy, moreDistinct)
 
 	var tests []func(column) bool
 	for _, shape := range idNames {
 		tests = append(tests, func(c column) bool { return form == JSON && shape.MatchString(c.name) })
 	}
 	tests = append(tests, func(c column) bool { return bound(c, true) }, func(c column) bool { return linkName.MatchString(c.name) })
+	// Of two ids, such as a product's and its variant's, the key is the one that tells more records apart.
+	byDistinct := slices.Clone(usable)
+	slices.SortStableFunc(byDistinct, moreDistinct)
 	for _, test := range tests {
-		for _, c := range usable {
+		for _, c := range byDistinct {
 			if !test(c) || !mostOf(distinct(c.values), len(c.values)) || c.name != "_id" && passingName.MatchString(c.name) {
 				continue
 			}
@@ -95,8 +99,13 @@ func Choose(samples []string, form Form, bindings []Binding, onCards bool) Schem
 // Named is the scheme for a key that a profile names: fields of the samples, or of the cards that are bound to them.
 func Named(names []string, samples []string, form Form, bindings []Binding) (Scheme, error) {
 	scheme := Scheme{Key: pathsOf(names), Bindings: bindings}
+	// Without one of its fields, as after a slip of the pen, a key would merge records.
+	absent := func(path jsonpath.Path) bool {
+		_, keyed := Scheme{Form: scheme.Form, Key: []jsonpath.Path{path}, Bindings: bindings}.Identify(samples, form)
+		return keyed == 0
+	}
 	for _, scheme.Form = range []Form{form, Card, JSON} {
-		if scheme.Fits(samples, form) {
+		if scheme.Fits(samples, form) && !slices.ContainsFunc(scheme.Key, absent) {
 			return scheme, nil
 		}
 	}

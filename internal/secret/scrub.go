@@ -26,11 +26,13 @@ func (s *Scrubber) Learn(value string) {
 	}
 	for part := range strings.SplitSeq(value, ";") {
 		if name, rest, ok := strings.Cut(strings.TrimSpace(part), "="); ok && strings.Trim(rest, "=") != "" && !strings.Contains(name, " ") {
-			part = rest
+			part = strings.Trim(rest, `"`)
 		}
 		if fields := strings.Fields(part); len(fields) > 0 && len(fields[len(fields)-1]) >= shortest {
 			token := fields[len(fields)-1]
-			s.known[token], s.known[url.QueryEscape(token)] = true, true
+			for _, spelling := range []string{token, url.QueryEscape(token), strings.ReplaceAll(token, "/", `\/`)} {
+				s.known[spelling] = true
+			}
 		}
 	}
 }
@@ -45,7 +47,7 @@ func (s *Scrubber) LearnFrom(request message.Request) {
 }
 
 var (
-	labelled = regexp.MustCompile(`(?i)([\w-]*(?:` + secretWords + `)[\w-]*\\?["']?\s*[:=]\s*\\?["']?)([\w+/=.%:~-]{6,})`)
+	labelled = regexp.MustCompile(`(?i)([\w-]*(?:` + secretWords + `)[\w-]*\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token) +)?)([\w+/=.%:~-]{6,})`)
 	holder   = regexp.MustCompile(`(?i)<(?:meta|input)\b[^>]*(?:` + secretWords + `|type=["']?(?:hidden|password))[^>]*>`)
 	held     = regexp.MustCompile(`(?i)(\b(?:content|value)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)`)
 )

@@ -144,7 +144,7 @@ func Count(n int, thing string) string {
 // Number writes a number with its thousands marked.
 func Number(n int) string {
 	digits := strconv.Itoa(n)
-	for at := len(digits) - 3; at > 0; at -= 3 {
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
 	}
 	return digits
