@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -59,6 +60,9 @@ func (c *Chrome) acquire(ctx context.Context) (*instance, error) {
 		case errors.Is(err, browser.ErrNotFound):
 			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err),
 				"install Chromium (apt install chromium-headless-shell, or brew install --cask google-chrome), or name one with --browser")
+		case err != nil && strings.Contains(c.Options.Path, "://"):
+			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err),
+				"check that a Chrome with --remote-debugging-port is running at the address of --browser")
 		case err != nil:
 			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err),
 				"in a container, or where Chrome says that it has no usable sandbox, try --no-sandbox; else name another browser with --browser")

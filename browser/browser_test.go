@@ -1,0 +1,138 @@
+package browser_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/pagedrain/pagedrain/browser"
+)
+
+const loadsMore = `<ul><li>one</li></ul><button>Load more</button><script>
+	const rest = ['two', 'three'], button = document.querySelector('button');
+	button.onclick = () => {
+		document.querySelector('ul').insertAdjacentHTML('beforeend', '<li>' + rest.shift());
+		if (!rest.length) button.remove();
+	};
+</script>`
+
+// A site answers every request with one page.
+type site struct {
+	*httptest.Server
+	mu    sync.Mutex
+	paths []string
+}
+
+func serve(page string) *site {
+	s := &site{}
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		s.paths = append(s.paths, r.URL.Path)
+		s.mu.Unlock()
+		if r.URL.Path == "/moved" {
+			http.Redirect(w, r, "/private", http.StatusFound)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = io.WriteString(w, page)
+	}))
+	return s
+}
+
+func (s *site) wasAsked(path string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Contains(s.paths, path)
+}
+
+func TestTabs(t *testing.T) {
+	chrome, err := browser.Start(t.Context(), browser.Options{NoSandbox: true, UserAgent: "tester/1.0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer chrome.Close()
+	show := func(t *testing.T, page string, options browser.TabOptions) (s *site, html string) {
+		s = serve(page)
+		t.Cleanup(s.Close)
+		tab, err := chrome.Open(t.Context(), s.URL, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer tab.Close()
+		err = tab.Await(t.Context(), func(frames []browser.Page) bool {
+			if len(frames) > 0 {
+				html = frames[0].HTML
+			}
+			return strings.Contains(html, "ready")
+		})
+		if err != nil {
+			t.Fatalf("%v: %s", err, html)
+		}
+		return s, html
+	}
+
+	t.Run("shadow roots are flattened and hidden parts marked", func(t *testing.T) {
+		_, html := show(t, `<style>i { display: none }</style><p><b>slotted</b></p><i>unseen</i><script>
+			document.querySelector('p').attachShadow({mode: 'closed'}).innerHTML = 'ready <slot></slot> ' + navigator.userAgent</script>`, browser.TabOptions{})
+		if want := "<p>ready <slot><b>slotted</b></slot> tester/1.0</p><i hidden></i>"; !strings.Contains(html, want) {
+			t.Errorf("got %s, want %s in it", html, want)
+		}
+	})
+	t.Run("images are skipped, and still load", func(t *testing.T) {
+		const page = `<img src="/photo" onload="document.body.append('re' + 'ady')" onerror="document.body.append('re' + 'ady, but broken')">`
+		if s, html := show(t, page, browser.TabOptions{}); s.wasAsked("/photo") || strings.Contains(html, "ready, but broken") {
+			t.Errorf("the image was fetched, or failed: %s", html)
+		}
+		if s, _ := show(t, page, browser.TabOptions{Media: true}); !s.wasAsked("/photo") {
+			t.Error("the image was not fetched")
+		}
+	})
+	t.Run("tabs share no cookies", func(t *testing.T) {
+		for range 2 {
+			if _, html := show(t, `<p></p><script>document.body.append('ready [' + document.cookie + ']'); document.cookie = 'a=1'</script>`,
+				browser.TabOptions{}); !strings.Contains(html, "ready []") {
+				t.Errorf("got %s", html)
+			}
+		}
+	})
+	t.Run("a refused redirect is not sent", func(t *testing.T) {
+		s, refusal := serve("ready"), errors.New("not there")
+		defer s.Close()
+		_, err := chrome.Open(t.Context(), s.URL+"/moved", browser.TabOptions{Allow: func(_ context.Context, address string) error {
+			if strings.HasSuffix(address, "/private") {
+				return refusal
+			}
+			return nil
+		}})
+		if !errors.Is(err, refusal) || s.wasAsked("/private") {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestHeadlessShellIsTriedFirst(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("PATH", folder)
+	for _, name := range []string{"chromium", "chromium-headless-shell"} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte("#!/bin/sh\n: > \"$0.started\"\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := browser.Start(t.Context(), browser.Options{}); err == nil {
+		t.Fatal("a program that is no browser was taken for one")
+	}
+	if started, _ := filepath.Glob(filepath.Join(folder, "*.started")); len(started) != 1 || !strings.Contains(started[0], "headless-shell") {
+		t.Errorf("these were started: %q", started)
+	}
+	if _, err := browser.Start(t.Context(), browser.Options{Path: "no-such-chrome"}); !errors.Is(err, browser.ErrNotFound) {
+		t.Errorf("got %v", err)
+	}
+}
