@@ -30,6 +30,7 @@ const (
 // Why a run is not complete, though every request may have worked.
 const (
 	Total   Cause = "total"   // the records do not add up to the site's own total
+	Shifted Cause = "shifted" // records kept moving while the list was read
 	Stuck   Cause = "stuck"   // the site claims more and does not move on
 	Limit   Cause = "limit"   // a limit on pages, records or time was reached
 	Empty   Cause = "empty"   // the list has no records

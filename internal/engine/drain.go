@@ -85,7 +85,7 @@ func (d *drain) resume(ctx context.Context, at source.Position, plan, checkpoint
 	d.budget.spend(d.Pages, d.records())
 	d.stalePosition = true
 	if d.plan != nil && d.plan.Mode == source.Browser && d.at != source.Nowhere {
-		d.beginPass() // a page cannot be opened halfway down
+		d.leavePass() // a page cannot be opened halfway down
 		d.at = source.Start
 	}
 	return nil
@@ -96,6 +96,7 @@ func (d *drain) resume(ctx context.Context, at source.Position, plan, checkpoint
 func (d *drain) run(ctx, reading context.Context) error {
 	defer d.closeSource()
 	for d.at != source.Nowhere {
+		reread := d.Reread
 		result, err := d.step(reading)
 		switch {
 		case ctx.Err() != nil:
@@ -103,11 +104,12 @@ func (d *drain) run(ctx, reading context.Context) error {
 		case err != nil && reading.Err() != nil:
 			result = d.stop(because(Capped, context.Cause(reading)))
 		case errors.Is(err, pace.ErrTooLong):
-			d.giveUp(err) // not committed, so the step stays to be done
-			d.Outcome, d.resumable = d.Unfinished, true
+			d.Outcome, d.resumable = new(d.unfinished(err)), true // not committed, so the step stays to be done
 			return nil
 		case err != nil:
 			return err
+		case d.Reread != reread:
+			d.note(d.Reread + "; reading the list once more")
 		}
 		if err := d.commit(ctx, result); err != nil {
 			return err
@@ -126,15 +128,27 @@ func (d *drain) step(ctx context.Context) (queue.Result, error) {
 		return d.stop(because(Incomplete, cause.Limit.Errorf("the list has not ended after %d pages", mostPages))), nil
 	}
 	batch, tries, err := d.fetch(ctx)
-	if err != nil {
+	lapsed := d.stalePosition && !stopsRun(ctx, err) && d.lapsed(batch, err)
+	d.stalePosition = false
+	switch {
+	case lapsed:
+		d.budget.spend(-1, 0)
+		return d.restart(tries), nil
+	case err != nil:
 		d.budget.spend(-1, 0)
 		return d.fail(ctx, tries, err)
+	case d.strays(batch):
+		return queue.Result{State: queue.Done, Tries: tries, Next: string(d.afterStray(batch))}, nil
 	}
-	d.stalePosition = false
-	if d.strays(batch) {
-		return queue.Result{State: queue.Done, Tries: tries, Next: string(d.fill())}, nil
-	}
+	return d.keep(batch, tries), nil
+}
+
+// keep adds a batch to the list, as far as the budget has room for it.
+func (d *drain) keep(batch source.Batch, tries int) queue.Result {
 	novelty, before := d.weigh(batch.Records), d.records()
+	if d.plan.Mode == source.Browser {
+		novelty.stale = 0 // it sends a record again only to update it
+	}
 	var kept staged
 	d.budget.take(func(room int) int {
 		kept = staged{d.Pass, batch.Mark, d.add(batch.Records, d.Pass, room)}
@@ -142,24 +156,25 @@ func (d *drain) step(ctx context.Context) (queue.Result, error) {
 	})
 	result := queue.Result{State: queue.Done, Tries: tries, Batch: kept.encode()}
 	if len(kept.records) < len(batch.Records) {
-		d.measure(batch)
-		d.Outcome = new(because(Capped, d.budget.recordLimit()))
-		return result, nil
+		d.measure(batch, novelty)
+		d.confirmHoles()
+		d.stopAt(because(Capped, d.budget.recordLimit()))
+		return result
 	}
-	told := len(d.Story)
 	result.Next = string(d.afterBatch(batch, novelty))
-	for _, line := range d.Story[told:] {
-		d.tell(line)
-	}
-	return result, nil
+	return result
 }
 
-func (d *drain) stop(outcome Outcome) queue.Result {
-	if len(d.Holes) > 0 && !d.Holes[0].PastEnd {
-		outcome = d.Holes[0].Outcome // a limit does not excuse what is missing before it
-	}
-	d.Outcome = &outcome
-	return queue.Result{State: queue.Failed, Problem: outcome.Reason}
+func (d *drain) stop(limit Outcome) queue.Result {
+	d.stopAt(limit)
+	return queue.Result{State: queue.Failed, Problem: d.Outcome.Reason}
+}
+
+func (d *drain) restart(tries int) queue.Result {
+	const problem = "the site no longer takes the stored position"
+	d.note(problem + "; reading the list from its start")
+	d.leavePass()
+	return queue.Result{State: queue.Failed, Tries: tries, Problem: problem, Next: string(source.Start)}
 }
 
 // fetch asks for the batch in hand until it comes, or until asking again is pointless.
@@ -182,7 +197,7 @@ func (d *drain) fetch(ctx context.Context) (batch source.Batch, tries int, err e
 			doubted = true
 			continue
 		}
-		if err == nil || live && d.at != source.Start || d.Filling > 0 || d.pastEnd(err) && tries > 1 {
+		if err == nil || live && d.at != source.Start || d.Filling > 0 || d.mayEnd(err) && tries > 1 {
 			return batch, tries, err
 		}
 		// A refusal is most likely the session's fault; anything else, only if it comes twice.

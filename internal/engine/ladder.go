@@ -36,8 +36,7 @@ func (d *drain) climb(err error) bool {
 	if d.records() > d.Climbed {
 		d.Rung, d.Climbed = firstPlan, d.records()
 	}
-	// The next page of a chain is the same page to a browser. A stored position, though, may have expired.
-	deadEnd := d.plan.Mode == source.HTTP && d.Batches > 0 && (d.Rung > firstPlan || !d.stalePosition)
+	deadEnd := d.plan.Mode == source.HTTP && d.Batches > 0 // the next page of a chain is the same page to a browser
 	if !mayBeThePlan(cause.Of(err)) || deadEnd || errors.Is(err, source.ErrNoChrome) {
 		return false
 	}
@@ -63,9 +62,13 @@ func (d *drain) replan(ctx context.Context, r rung) error {
 			clear(d.keys)
 			d.discard = true
 		}
-		d.beginPass()
+		// A page may take the same failure for its end without a word, so the next pass must get past it.
+		if d.plan.Mode != source.Browser && d.goesOn() {
+			d.Least = max(d.Least, d.inPass+1)
+		}
+		d.leavePass()
 	}
-	d.plan, d.planSaved, d.stalePosition = &plan, false, false
+	d.plan, d.planSaved = &plan, false
 	d.note(string(plan.Mode) + " mode: " + plan.Why)
 	return nil
 }

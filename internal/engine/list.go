@@ -72,7 +72,10 @@ func (s *siteRun) drainList(ctx, reading context.Context, number int) error {
 	}
 	d.told()
 	if d.Outcome.Verdict.WorseThan(Capped) {
-		s.lists[number].evidence = s.evidence(reading, finder.Visit, d)
+		files := s.evidence(reading, finder.Visit, d)
+		s.telling.Lock() // other lists read all results to tell their progress
+		defer s.telling.Unlock()
+		s.lists[number].evidence = files
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"hash/maphash"
+	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/recipe"
 	"github.com/pagedrain/pagedrain/internal/record"
@@ -29,11 +30,17 @@ type sighting struct {
 
 // A checkpoint is the part of a tally that is stored with each step.
 type checkpoint struct {
-	Pass     int  `json:"pass"`
-	Pages    int  `json:"pages"` // batches, in all passes
-	Reread   bool `json:"reread,omitempty"`
-	MaxTotal int  `json:"max_total,omitempty"`
+	Pass   int    `json:"pass"`
+	Pages  int    `json:"pages"`            // batches, in all passes
+	Reread string `json:"reread,omitempty"` // why the list is read once more
+	Least  int    `json:"least,omitempty"`  // the records that a pass which was left has shown the list to have
 	passState
+
+	// What the site's total has done, in all passes.
+	LastTotal int  `json:"last_total,omitempty"`
+	MaxTotal  int  `json:"max_total,omitempty"`
+	Rose      bool `json:"rose,omitempty"`
+	Fell      bool `json:"fell,omitempty"`
 
 	Rung    rung     `json:"rung,omitempty"`
 	Climbed int      `json:"climbed,omitempty"` // records at the last climb
@@ -47,11 +54,20 @@ type passState struct {
 	Claim   recipe.Claim `json:"claim,omitempty"`  // of the last batch
 	Barren  int          `json:"barren,omitempty"` // batches in a row with no new record
 	Full    int          `json:"full,omitempty"`   // the size of every batch but the last; -1 if they differ
-	Last    int          `json:"last,omitempty"`   // the size of the last
+	Last    int          `json:"last,omitempty"`   // the size of the last that had a new record
+	Served  int          `json:"served,omitempty"` // places in the list that the pass has gone over
+
+	Echo      int  `json:"echo,omitempty"`     // records that each batch repeats
+	Echoes    int  `json:"echoes,omitempty"`   // batches that Echo was taken from
+	Replayed  bool `json:"replayed,omitempty"` // a whole batch has come twice
+	Shifted   bool `json:"shifted,omitempty"`
+	Recovered bool `json:"recovered,omitempty"` // past its first batch, the pass found records that no earlier one had
 
 	Total        int  `json:"total,omitempty"`
 	TotalChanged bool `json:"total_changed,omitempty"`
-	Page         int  `json:"page,omitempty"` // the number of the last page read
+	Count        int  `json:"count,omitempty"`   // the first batch's total, if that may count only the batch
+	Page         int  `json:"page,omitempty"`    // the number of the last page asked for
+	Reached      int  `json:"reached,omitempty"` // and of the last that was one of the list
 	StatedPages  int  `json:"stated_pages,omitempty"`
 	Midway       bool `json:"midway,omitempty"` // the list was started after its first page, so no total is about it
 
@@ -64,8 +80,9 @@ type passState struct {
 // A hole is a batch that failed every try, and that the pass went on without.
 type hole struct {
 	Position source.Position `json:"position"`
+	Until    source.Position `json:"until"` // where the pass went on
 	Outcome  Outcome         `json:"outcome"`
-	PastEnd  bool            `json:"past_end,omitempty"` // a 404 that nothing has followed yet
+	PastEnd  bool            `json:"past_end,omitempty"` // it may be the end, as nothing has followed it yet
 }
 
 func newTally() *tally {
@@ -78,6 +95,12 @@ func (t *tally) beginPass() {
 	t.Pass++
 	t.passState, t.inPass = passState{}, 0
 	t.marks, t.prints = map[string]bool{}, map[uint64]bool{}
+}
+
+// leavePass begins a pass in place of one that cannot go on. The new one must get as far.
+func (t *tally) leavePass() {
+	t.Least = max(t.Least, t.inPass-t.Echo, t.Total)
+	t.beginPass()
 }
 
 // records is how many distinct records all passes have brought.
@@ -97,19 +120,29 @@ func (t *tally) identify(r *record.Record) (uint64, sighting) {
 
 // novelty is what a batch adds to the pass.
 type novelty struct {
-	fresh    int  // records
-	repeated bool // the very same records came as one batch before
-	print    uint64
+	fresh, stale int  // records that the pass has not had, and has had
+	unseen       int  // those that no pass has had
+	repeated     bool // the very same records came as one batch before
+	print        uint64
 }
 
 // weigh tells what a batch would add, without adding it.
 func (t *tally) weigh(records []record.Record) (n novelty) {
+	var stale []uint64
 	for _, r := range records {
 		id, seen := t.identify(&r)
-		if n.print += id; int(seen.pass) != t.Pass {
+		switch n.print += id; int(seen.pass) {
+		case t.Pass:
+			stale = append(stale, id)
+		case 0:
+			n.unseen++
+			fallthrough
+		default:
 			n.fresh++
 		}
 	}
+	slices.Sort(stale)
+	n.stale = len(slices.Compact(stale))
 	n.repeated = len(records) > 0 && t.prints[n.print]
 	return n
 }
@@ -136,46 +169,3 @@ func (t *tally) add(records []record.Record, pass, room int) []record.Record {
 	}
 	return records
 }
-
-// measure notes what a batch says about the size of the list.
-func (t *tally) measure(batch source.Batch) {
-	if size := len(batch.Records); size > 0 {
-		switch {
-		case t.Full == 0:
-			t.Full = t.Last
-		case t.Last != t.Full:
-			t.Full = -1
-		}
-		t.Last = size
-		t.Page = max(t.Page+1, batch.Extent.Page)
-	} else if batch.Claim != recipe.Unsaid {
-		t.Page++
-	}
-	t.Midway = t.Midway || t.Batches == 0 && len(t.Holes) == 0 && batch.Extent.Page > 1
-	t.Batches++
-	t.Pages++
-	if batch.Extent.Pages > 0 {
-		t.StatedPages = batch.Extent.Pages
-	}
-	// A count of the batch's own records is no total.
-	total := batch.Extent.Records
-	if total == 0 || t.Midway || total <= len(batch.Records) && total != t.Total && (batch.Next != source.Nowhere || t.Batches > 1) {
-		return
-	}
-	t.TotalChanged = t.TotalChanged || t.Total != 0 && t.Total != total
-	t.Total, t.MaxTotal = total, max(t.MaxTotal, total)
-}
-
-// met reports whether the pass has all that the site says there is.
-func (t *tally) met() bool {
-	if t.Total > 0 {
-		return t.inPass >= t.Total
-	}
-	return t.StatedPages > 0 && t.Page >= t.StatedPages
-}
-
-// unmet reports whether the site says that there is more than the pass has.
-func (t *tally) unmet() bool { return t.Total+t.StatedPages > 0 && !t.met() }
-
-// tailed reports whether the last batch was the first to be short, as a list's last is.
-func (t *tally) tailed() bool { return t.Full > 0 && t.Last < t.Full }
