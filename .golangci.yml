@@ -27,11 +27,11 @@ linters:
           deny:
             - {pkg: github.com/pagedrain/pagedrain/internal/engine, desc: engine is above this package}
         below-discover:
-          files: [$all, "!$test", "!**/internal/{cli,engine,discover}/**"]
+          files: [$all, "!$test", "!**/internal/{capture,cli,engine,discover}/**"]
           deny:
             - {pkg: github.com/pagedrain/pagedrain/internal/discover, desc: discover is above this package}
         below-source:
-          files: [$all, "!$test", "!**/internal/{cli,engine,discover,source}/**"]
+          files: [$all, "!$test", "!**/internal/{capture,cli,engine,discover,source}/**"]
           deny:
             - {pkg: github.com/pagedrain/pagedrain/internal/source, desc: source is above this package}
         pure:

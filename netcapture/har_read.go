@@ -178,7 +178,7 @@ func kindOf(call Call, resourceType string) Kind {
 		return WebSocket
 	case call.Method == http.MethodOptions, !strings.HasPrefix(call.URL, "http"):
 		return Other
-	case said == "xhr", said == "fetch", said == "empty":
+	case said == "xhr", said == "fetch", said == "ping", said == "empty":
 		return XHR
 	case said == "document", said == "iframe", said == "frame":
 		return Document

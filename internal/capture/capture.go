@@ -1,0 +1,113 @@
+// Package capture is what netcapture finds out about a page: its calls, the one that feeds its list, and a recipe
+// for that call. Start with [Watch], which proves the recipe, or [Analyse], which sends nothing.
+package capture
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/discover"
+	"github.com/pagedrain/pagedrain/internal/infer"
+	"github.com/pagedrain/pagedrain/internal/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/recipe"
+	"github.com/pagedrain/pagedrain/internal/record"
+	"github.com/pagedrain/pagedrain/internal/source"
+	"github.com/pagedrain/pagedrain/netcapture"
+)
+
+// Capture is a page's calls and what they show. It holds secrets until [Capture.Redact] is called.
+type Capture struct {
+	Address string // of the page, or "" if the calls do not tell
+	Calls   []netcapture.Call
+	Feeding []int // the numbers of the calls that feed the list
+	HasList bool
+	Card    string
+
+	Recipe   *recipe.Recipe // with its session leaves blank; nil if nothing can be replayed
+	Session  recipe.Session
+	Key      []jsonpath.Path
+	Sample   message.Response // an answer of the recipe's call
+	Proved   bool
+	Why      string // why there is no recipe, or why it is not proved
+	Gap      string // why the recipe may miss records
+	Evidence []string
+
+	feed *infer.Feed
+}
+
+// Watch opens the finder's page in Chrome, moves its list on, and proves a recipe if it can.
+// A page without a list is no error.
+func Watch(ctx context.Context, finder *discover.Finder) (*Capture, error) {
+	// Whatever is wrong with the page, the browser meets it too, and may get past it.
+	var served *discover.Served
+	if response, err := finder.Visit.Send(ctx, message.Request{URL: finder.Visit.Address}); err == nil && response.Err() == nil {
+		served, _ = discover.Parse(response)
+	}
+	found, err := finder.Watch(ctx, served)
+	c := &Capture{Address: finder.Visit.Address, Calls: found.Evidence.Calls}
+	slices.SortFunc(c.Calls, func(a, b netcapture.Call) int { return a.Number - b.Number })
+	if _, none := errors.AsType[*source.NoListError](err); none {
+		c.Why = "the page shows no list"
+		return c, nil
+	} else if err != nil {
+		return nil, err
+	}
+	c.HasList, c.Card = true, found.Evidence.Layout.Card
+	c.noteFeed(found.Feed)
+	plan := found.Plan
+	if served != nil && plan.Mode != source.API && (plan.Mode == source.Browser || !plan.Recipe.FollowsLinks()) {
+		plan = chainOr(ctx, *finder, plan)
+	}
+	if plan.Mode == source.Browser {
+		c.Why = plan.Why
+		return c, ctx.Err()
+	}
+	c.adopt(plan, finder.Visit.Session, served)
+	return c, ctx.Err()
+}
+
+// chainOr returns the plan for following the page's next links if they lead on, and else the other plan.
+func chainOr(ctx context.Context, finder discover.Finder, other source.Plan) source.Plan {
+	finder.Mode = source.HTTP
+	if plan, err := finder.Discover(ctx); err == nil && !plan.Provisional {
+		return plan
+	}
+	return other
+}
+
+func (c *Capture) noteFeed(feed *infer.Feed) {
+	if c.feed = feed; feed == nil {
+		return
+	}
+	c.Evidence = slices.Clone(feed.Reasons)
+	for _, call := range feed.Calls {
+		c.Feeding = append(c.Feeding, call.Number)
+	}
+}
+
+// adopt takes over a plan that discovery has proved.
+func (c *Capture) adopt(plan source.Plan, session recipe.Session, served *discover.Served) {
+	c.Recipe, c.Proved, c.Session = plan.Recipe, true, recipe.Session{}
+	for _, address := range c.Recipe.Session {
+		c.Session[address] = session[address]
+	}
+	c.noteKey(plan.Scheme)
+	if served != nil && c.Recipe.FollowsLinks() && c.Recipe.URL == c.Address {
+		c.Sample, c.Evidence = served.Response, []string{plan.Why}
+	} else {
+		c.Sample = c.feed.Calls[0].Answer.Response
+		c.Evidence = append(c.Evidence, "a replay without the browser brought the records that the browser got")
+	}
+	if len(plan.Head) > 0 {
+		c.Gap = "the first records of the list are only on the page, and the call does not give them"
+	}
+}
+
+func (c *Capture) noteKey(scheme record.Scheme) {
+	// A key that is an address without its query has no path of its own.
+	if scheme.Form == c.Recipe.Form() && !scheme.NoQuery {
+		c.Key = slices.Concat(scheme.Key, scheme.Witness)
+	}
+}

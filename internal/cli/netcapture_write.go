@@ -1,0 +1,199 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/capture"
+	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/infer"
+	"github.com/pagedrain/pagedrain/internal/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/recipe"
+	"github.com/pagedrain/pagedrain/internal/secret"
+	"github.com/pagedrain/pagedrain/internal/snippet"
+	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/netcapture"
+)
+
+// writeCapture writes all that the flags ask for. One output that cannot be made does not hold back the others.
+func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
+	// Match the real addresses, and learn the secrets of every call: one that is left out may name another's token.
+	wanted := map[int]bool{}
+	for _, call := range c.Calls {
+		wanted[call.Number] = f.wants(call)
+	}
+	if !f.secrets {
+		c.Redact(f.har != "")
+	}
+	calls := slices.DeleteFunc(slices.Clone(c.Calls), func(call netcapture.Call) bool { return !wanted[call.Number] })
+
+	var printed, saved, profiled error
+	switch {
+	case f.json:
+		printed = writeJSON(a.stdout, captureJSONOf(c, calls))
+	case f.curl:
+		printed = a.writeSnippet(f, c, snippet.Curl)
+	case f.python:
+		printed = a.writeSnippet(f, c, snippet.Python)
+	case len(f.printing()) == 0:
+		a.showCapture(f, c, calls)
+	}
+	if f.har != "" {
+		saved = a.saveHAR(f.har, calls)
+	}
+	if f.profile != "" {
+		profiled = a.saveProfile(f.profile, c)
+	}
+	return errors.Join(printed, saved, profiled)
+}
+
+// remark tells the user something beside the output. A warning is told even under -q.
+func (a *app) remark(warning bool, text string) {
+	switch {
+	case a.common.logFormat == "json" && warning:
+		a.logger().Warn(term.Clean(text))
+	case a.common.logFormat == "json":
+		a.logger().Info(term.Clean(text))
+	case warning:
+		a.stderr.Print(a.stderr.Paint(term.Yellow, "!") + " " + a.stderr.Wrap(term.Clean(text)) + "\n")
+	case !a.common.quiet:
+		a.stderr.Print(a.stderr.Paint(term.Cyan, "→") + " " + a.stderr.Wrap(term.Clean(text)) + "\n")
+	}
+}
+
+func (a *app) writeSnippet(f *captureFlags, c *capture.Capture, write func(snippet.List) (string, error)) error {
+	advice := "run netcapture without --curl or --python to see the calls"
+	if c.HasList {
+		advice = "pagedrain run, given the address of the page, can still read the list"
+	}
+	if c.Recipe == nil {
+		return hint.Wrap(fmt.Errorf("there is no call to replay: %s", c.Why), advice)
+	}
+	text, err := write(snippet.List{
+		Recipe: *c.Recipe, Session: c.Session, Sample: c.Sample, Key: c.Key, Proved: c.Proved, Gap: c.Gap, UserAgent: f.UserAgent, Delay: f.delay,
+	})
+	if err != nil {
+		return hint.Wrap(err, advice)
+	}
+	if _, err := io.WriteString(a.stdout, text); err != nil {
+		return err
+	}
+	if !c.Proved {
+		a.remark(false, "the recipe is not proved: "+c.Why)
+	}
+	if c.Gap != "" {
+		a.remark(true, "records may be missing: "+c.Gap)
+	}
+	if len(c.Session) > 0 && !f.secrets {
+		a.remark(true, fmt.Sprintf("%s stands for %s; fill that in, or add --secrets", secret.Placeholder, strings.Join(c.Recipe.Session, ", ")))
+	}
+	return nil
+}
+
+// JSON may hold these as they are, and a terminal would obey them.
+var highControl = regexp.MustCompile(`[\x7f-\x{9f}]`)
+
+func (a *app) saveHAR(path string, calls []netcapture.Call) error {
+	var text bytes.Buffer
+	if err := netcapture.WriteHAR(&text, calls); err != nil {
+		return err
+	}
+	escaped := highControl.ReplaceAllFunc(text.Bytes(), func(control []byte) []byte { return bytes.Trim([]byte(jsonpath.Quote(string(control))), `"`) })
+	return a.save(path, escaped, term.Count(len(calls), "call")+" saved to "+path)
+}
+
+func (a *app) save(path string, text []byte, done string) error {
+	err := a.writeTo(path, func(w io.Writer) error { _, err := w.Write(text); return err })
+	if err == nil && path != "-" {
+		a.remark(false, done)
+	}
+	return err
+}
+
+// saveProfile writes the recipe into the profile only if it alone reads the whole list. Without it, each run discovers.
+func (a *app) saveProfile(path string, c *capture.Capture) error {
+	if !c.HasList {
+		return hint.Wrap(fmt.Errorf("there is no profile to write: %s", c.Why), "see the calls by running netcapture without --write-profile")
+	}
+	site, without := profile.Profile{Card: c.Card}, cmp.Or(c.Gap, c.Why)
+	if c.Recipe != nil && c.Gap == "" {
+		site.API, without = c.PublicRecipe(), ""
+	}
+	switch {
+	case c.Address != "":
+		site.URL = profile.Strings{capture.PublicAddress(c.Address)}
+	case site.API != nil && len(site.API.Session) == 0:
+		site.URL = profile.Strings{site.API.URL}
+	default:
+		return hint.Wrap(errors.New("there is no profile to write: the calls do not tell which page made them"), "record the loading of the page too")
+	}
+	site.Name = profile.NameFor(site.URL[0])
+	text, err := profile.Write(site)
+	if err != nil && site.API != nil {
+		site.API, without = nil, err.Error()
+		text, err = profile.Write(site)
+	}
+	if err != nil {
+		return fmt.Errorf("writing the profile: %w", err)
+	}
+	if without != "" {
+		a.remark(false, "the profile has no api section, and leaves discovery to pagedrain: "+without)
+	} else if !c.Proved {
+		text = append([]byte("# The api section is not proved: it was read off recorded calls.\n"), text...)
+	}
+	if strings.Contains(site.URL[0], secret.Placeholder) {
+		a.remark(true, "the profile's url had a secret; write ${A_VARIABLE} in place of "+secret.Placeholder)
+	}
+	return a.save(path, text, "to read the list: pagedrain run "+path)
+}
+
+type captureJSON struct {
+	URL      *string        `json:"url"`
+	Calls    []callJSON     `json:"calls"`
+	Recipe   *recipeJSON    `json:"recipe"`
+	Session  recipe.Session `json:"session,omitempty"`
+	Why      string         `json:"why,omitempty"`
+	Evidence []string       `json:"evidence"`
+}
+
+type recipeJSON struct {
+	recipe.Recipe
+	Proved bool   `json:"proved"`
+	Gap    string `json:"gap,omitempty"`
+}
+
+type callJSON struct {
+	Number       int             `json:"number"`
+	Kind         netcapture.Kind `json:"kind"`
+	Method       string          `json:"method"`
+	URL          string          `json:"url"`
+	Body         string          `json:"request_body,omitempty"`
+	Status       int             `json:"status"`
+	Type         string          `json:"type"`
+	Bytes        int             `json:"bytes"`
+	Milliseconds int64           `json:"milliseconds"`
+	Feeds        bool            `json:"feeds"`
+	Failure      string          `json:"failure,omitempty"`
+}
+
+func captureJSONOf(c *capture.Capture, calls []netcapture.Call) captureJSON {
+	out := captureJSON{URL: orNull(c.Address), Calls: []callJSON{}, Session: c.Session, Why: c.Why, Evidence: append([]string{}, c.Evidence...)}
+	for _, call := range calls {
+		out.Calls = append(out.Calls, callJSON{
+			Number: call.Number, Kind: call.Kind, Method: call.Method, URL: call.URL, Body: string(call.RequestBody), Status: call.Status,
+			Type: infer.Response(call).MediaType(), Bytes: len(call.Body), Milliseconds: call.Took.Milliseconds(),
+			Feeds: slices.Contains(c.Feeding, call.Number), Failure: call.Failure,
+		})
+	}
+	if c.Recipe != nil {
+		out.Recipe = &recipeJSON{*c.Recipe, c.Proved, c.Gap}
+	}
+	return out
+}
