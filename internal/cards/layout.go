@@ -43,7 +43,9 @@ func Learn(selector string, samples []*html.Node) Layout {
 // Read returns a card's fields as a JSON object, or "" if it has none. A place that no card had before is added
 // to the layout, so that nothing is lost and its name stays.
 func (l *Layout) Read(page *dom.Page, card *html.Node) string {
-	values := valuesOf(card)
+	values := labelled(valuesOf(card), func(name string) bool {
+		return slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Place == labelPlace(name) })
+	})
 	byPlace := map[string][]string{}
 	for _, v := range values {
 		text := v.text
@@ -106,8 +108,16 @@ type column struct {
 func columnsOf(samples []*html.Node) []*column {
 	var columns []*column
 	byPlace := map[string]*column{}
+	values, labels := make([][]value, len(samples)), map[string]int{}
 	for i, card := range samples {
-		for _, v := range valuesOf(card) {
+		values[i] = valuesOf(card)
+		for _, p := range pairsIn(values[i]) {
+			labels[p.name]++
+		}
+	}
+	usual := func(name string) bool { return labels[name] > max(1, len(samples)/2) }
+	for i := range samples {
+		for _, v := range labelled(values[i], usual) {
 			c := byPlace[v.place()]
 			if c == nil {
 				if len(columns) == mostFields {

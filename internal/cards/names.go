@@ -9,9 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/andybalholm/cascadia"
-	"golang.org/x/net/html"
-
 	"github.com/pagedrain/pagedrain/internal/dom"
 	"github.com/pagedrain/pagedrain/internal/labels"
 )
@@ -40,7 +37,7 @@ func nameColumns(columns []*column, samples int) {
 			continue
 		}
 		name := usualName(c.first)
-		if at := slices.Index(columns, c); at > 0 && c.first.attr == "" && columns[at-1].namesNext(samples) {
+		if at := slices.Index(columns, c); at > 0 && c.first.attr+c.first.label == "" && columns[at-1].namesNext(samples) {
 			name = cmp.Or(snake(columns[at-1].first.text), name)
 		}
 		give(c, name)
@@ -57,16 +54,20 @@ func best(columns []*column, score func(*column) float64) (found *column) {
 	return found
 }
 
+var forScreenReaders = regexp.MustCompile(`\b(sr-only|visually-?hidden|screen-reader-text)\b`)
+
 // isLabel reports whether the column is part of the template: the same words on every card, which name
 // a field or a link.
 func (c *column) isLabel(samples int) bool {
-	if c.first.attr != "" || len(c.texts) < max(2, samples/2) || c.distinct() > 1 {
+	if c.first.attr != "" || c.first.label != "" || len(c.texts) < max(2, samples/2) || c.distinct() > 1 {
 		return false
 	}
-	for range dom.Children(c.first.node) {
-		return true // words between fields
+	for child := range dom.Children(c.first.node) {
+		if dom.Text(child) != "" { // beside an icon, words are a value, which a later card may change
+			return true // words between fields
+		}
 	}
-	return c.namesNext(samples) || labels.Of(c.first.text) != labels.Unknown
+	return c.namesNext(samples) || forScreenReaders.MatchString(dom.Attr(c.first.node, "class")) || labels.Of(c.first.text) != labels.Unknown
 }
 
 func (c *column) namesNext(samples int) bool {
@@ -117,6 +118,8 @@ func isDate(v value) bool { return v.node.Data == "time" || dateShape.MatchStrin
 // usualName is the name of a value, going by itself alone.
 func usualName(v value) string {
 	switch {
+	case v.label != "":
+		return v.label
 	case v.attr == "src":
 		return "image"
 	case v.attr == "href":
@@ -158,36 +161,6 @@ func markupName(v value) string {
 		n = n.Parent
 	}
 	return ""
-}
-
-var headerRow = cascadia.MustCompile("thead > tr:last-child, tr:has(th):not(:has(td))")
-
-// columnHeader is the name of the table's column that n stands in, or "".
-func columnHeader(n *html.Node) string {
-	cell := enclosing(n, "td", "th")
-	table := enclosing(cell, "table")
-	if table == nil {
-		return ""
-	}
-	header := cascadia.Query(table, headerRow)
-	if header == nil {
-		return ""
-	}
-	headers, at := slices.Collect(dom.Children(header)), slices.Index(slices.Collect(dom.Children(cell.Parent)), cell)
-	if at < 0 || len(headers) != len(slices.Collect(dom.Children(cell.Parent))) {
-		return ""
-	}
-	if text := dom.Text(headers[at]); text != "#" {
-		return snake(text)
-	}
-	return "number"
-}
-
-func enclosing(n *html.Node, tags ...string) *html.Node {
-	for n != nil && !slices.Contains(tags, n.Data) {
-		n = n.Parent
-	}
-	return n
 }
 
 var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)

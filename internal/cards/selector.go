@@ -62,6 +62,8 @@ func selectorFor(page *dom.Page, members []*html.Node) string {
 	return best
 }
 
+var cardName = regexp.MustCompile(`(?i)(card|item|product|post|result|entry|listing|tile)$`)
+
 // compounds returns simple selectors that all the nodes match. The last is the bare tag.
 func compounds(nodes []*html.Node) []string {
 	first := nodes[0]
@@ -76,7 +78,10 @@ func compounds(nodes []*html.Node) []string {
 	if id := dom.Attr(first, "id"); len(nodes) == 1 && stable(id) {
 		found = append(found, "#"+id)
 	}
-	for _, class := range stableClasses(first) {
+	// A class that says what the cards are outlasts one that says how these few happen to be.
+	classes := stableClasses(first)
+	kinds := slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return !cardName.MatchString(class) })
+	for _, class := range append(kinds, slices.DeleteFunc(classes, cardName.MatchString)...) {
 		if all(func(n *html.Node) bool { return slices.Contains(dom.Classes(n), class) }) {
 			found = append(found, tag+"."+class)
 		}

@@ -134,7 +134,7 @@ var (
 	plainName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 	// A state or a serial number differs from card to card, or from one moment to the next.
 	passingName = regexp.MustCompile(`(?i)(^|[_-])(odd|even|first|last|active|selected|current|hover|focus|open|visible|loaded|lazyloaded|` +
-		`loading|animated?|ng-star-inserted)$|^(is|has|category|tag|status)-|[_-]\d{3,}$|^(post|item|product|row|id)-?\d+$`)
+		`loading|animated?|(in|out[_-]?of)[_-]?stock|sold[_-]?out|ng-star-inserted)$|^(is|has|category|tag|status)-|[_-]\d{3,}$|^(post|item|product|row|id)-?\d+$`)
 )
 
 func stableClasses(n *html.Node) []string {

@@ -17,10 +17,15 @@ type value struct {
 	path string // a selector from the card to the element; "" is the card itself
 	attr string // "" for text, "href" or "src"
 	text string
+
+	label string // the name that the card gives to a text; see [labelled]
 }
 
 // place tells a value apart from the card's others. Values of one place form an array.
 func (v value) place() string {
+	if v.label != "" {
+		return labelPlace(v.label)
+	}
 	if v.attr == "" {
 		return v.path
 	}
@@ -45,9 +50,9 @@ var (
 
 var placeholder = regexp.MustCompile(`(?i)(^|[\s_-])(skeleton|shimmer|placeholder|ghost)($|\s)`)
 
-// valuesOf takes a card apart. One that only holds a place has no values.
+// valuesOf takes a card apart. One that only holds a place has no values, and nor has a table's header.
 func valuesOf(card *html.Node) []value {
-	if dom.Attr(card, "aria-busy") == "true" || placeholder.MatchString(dom.Attr(card, "class")) {
+	if dom.Attr(card, "aria-busy") == "true" || placeholder.MatchString(dom.Attr(card, "class")) || headerRow.Match(card) {
 		return nil
 	}
 	var values []value
@@ -55,7 +60,7 @@ func valuesOf(card *html.Node) []value {
 	visit = func(n *html.Node, path string, said bool) {
 		add := func(attr, text string) {
 			if text != "" {
-				values = append(values, value{n, path, attr, text})
+				values = append(values, value{node: n, path: path, attr: attr, text: text})
 			}
 		}
 		if !said {
@@ -152,29 +157,6 @@ func hasMark(n *html.Node) bool {
 		}
 	}
 	return false
-}
-
-var backgroundImage = regexp.MustCompile(`background(?:-image)?\s*:[^;]*url\(\s*['"]?([^'")]+)`)
-
-// imageOf returns the address of the image that n shows, or will show once it is scrolled to.
-func imageOf(n *html.Node) string {
-	if n.Data != "img" {
-		if found := backgroundImage.FindStringSubmatch(dom.Attr(n, "style")); found != nil && !strings.HasPrefix(found[1], "data:") {
-			return found[1]
-		}
-		return ""
-	}
-	for _, name := range []string{"data-src", "data-lazy-src", "data-original", "data-lazy", "data-srcset", "src", "srcset"} {
-		address := strings.TrimSpace(dom.Attr(n, name))
-		if strings.HasSuffix(name, "srcset") {
-			address, _, _ = strings.Cut(address, " ")
-			address = strings.TrimSuffix(address, ",")
-		}
-		if address != "" && !strings.HasPrefix(address, "data:") {
-			return address
-		}
-	}
-	return ""
 }
 
 const (
