@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"maps"
+	"math/big"
 	"net/url"
 	"regexp"
 	"slices"
@@ -32,6 +33,7 @@ type Answer struct {
 	last     gjson.Result // the last record, with its wrapper
 	page     *dom.Page    // the HTML in the answer, once it has been parsed
 	cards    []*html.Node
+	gaps     bool // an element among the records is none
 }
 
 func newAnswer(response message.Response) *Answer {
@@ -80,7 +82,7 @@ func (a *Answer) Value(source Source) string {
 	case kind == "header":
 		return a.Header.Get(name)
 	case kind == "link":
-		return a.Link(name)
+		return a.Link(strings.ToLower(name))
 	case source.isLink() && a.html() == nil:
 		return ""
 	case source == HTMLNext:
@@ -193,11 +195,11 @@ func (c Conversion) Apply(value string) string {
 		}
 		return strconv.FormatInt(map[Conversion]int64{"unix": moment.Unix(), "unix_ms": moment.UnixMilli()}[c], 10)
 	case "minus_one", "plus_one":
-		n, err := strconv.ParseInt(value, 10, 64)
-		if err != nil {
+		n, ok := new(big.Int).SetString(value, 10)
+		if !ok {
 			return ""
 		}
-		return strconv.FormatInt(n+map[Conversion]int64{"minus_one": -1, "plus_one": 1}[c], 10)
+		return n.Add(n, big.NewInt(map[Conversion]int64{"minus_one": -1, "plus_one": 1}[c])).String()
 	}
 	return value
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/andybalholm/cascadia"
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/jsonpath"
@@ -40,6 +41,23 @@ func (r *Recipe) Prepare() error {
 		if c.By != ByPage && c.By != ByOffset && c.By != ByEnd {
 			complain("count %s by page, offset or end", c.At)
 		}
+		if c.By == ByEnd && r.Size.Value == 0 {
+			complain("counting %s by end needs size, such as size: {value: 20}", c.At)
+		}
+	}
+	var selectors []string
+	if r.Cards != nil {
+		selectors = append(selectors, r.Cards.Card)
+	}
+	for _, token := range r.Refreshed {
+		sources = append(sources, cmp.Or(token.From, "(nothing)"))
+		if !slices.Contains(r.Session, token.At) {
+			r.Session = append(r.Session, token.At)
+		}
+	}
+	session := Session{}
+	for _, address := range r.Session {
+		session[address] = ""
 	}
 	later := Position{Batch: 1}
 	for _, c := range r.Carried {
@@ -52,12 +70,20 @@ func (r *Recipe) Prepare() error {
 		}
 	}
 	for _, source := range sources {
-		kind, _, _ := strings.Cut(string(source), ".")
+		kind, name, _ := strings.Cut(string(source), ".")
 		switch {
 		case source.InLastRecord() || strings.HasPrefix(kind, "$"):
 			paths = append(paths, source.path())
-		case !slices.Contains([]string{"", "header", "link", "html", "href"}, kind):
+		case kind == "href":
+			selectors = append(selectors, name)
+		case source != "" && (name == "" || !slices.Contains([]string{"header", "link", "html"}, kind)):
 			complain("%s is no place in an answer; write $.path, last.path, header.Name, link.next or html.next", source)
+		}
+	}
+	// A selector that cannot be read finds no next link, which would look like the end of the list.
+	for _, selector := range selectors {
+		if _, err := cascadia.Compile(selector); err != nil {
+			complain("the selector %q cannot be read: %w", selector, err)
 		}
 	}
 	for _, path := range paths {
@@ -68,7 +94,9 @@ func (r *Recipe) Prepare() error {
 	if r.Size.Value < 0 || r.Size.At != "" && r.Size.Value == 0 {
 		complain("size needs a value above 0")
 	}
-	if _, err := r.Ask(later, nil); err != nil {
+	_, firstErr := r.Ask(Position{}, session)
+	_, laterErr := r.Ask(later, nil)
+	if err := cmp.Or(laterErr, firstErr); err != nil {
 		complain("%w; a leaf's address starts with url, path, query, body or header", err)
 	}
 	return errors.Join(problems...)

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,8 +115,14 @@ func flag(text string) (value, said bool) {
 	return value, err == nil
 }
 
+var grouped = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
+
 // Count reads a total, also from a range such as "items 0-19/493".
 func Count(text string) int {
-	n, _ := strconv.Atoi(text[strings.LastIndexByte(text, '/')+1:])
+	text = text[strings.LastIndexByte(text, '/')+1:]
+	if grouped.MatchString(text) {
+		text = strings.ReplaceAll(text, ",", "")
+	}
+	n, _ := strconv.Atoi(strings.TrimSuffix(text, ".0"))
 	return n
 }

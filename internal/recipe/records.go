@@ -54,12 +54,15 @@ func (r Reading) open(response message.Response) (*Answer, error) {
 	} else {
 		err = r.readObjects(a, found, document)
 	}
-	if complaint := complaintIn(document, r.Records); complaint != "" && (err != nil || len(a.Records) == 0) {
-		return a, errors.New(complaint)
+	// An error beside a full batch may be about one field. Beside a gap, it is about a record.
+	if key := complaintIn(document, r.Records); key != "" && (err != nil || len(a.Records) == 0 || a.gaps || partialKey.MatchString(key)) {
+		return a, fmt.Errorf("it reports an error under %q", key)
 	}
 	// Below a [*], no groups at all is an empty batch.
-	if groups, _, spread := strings.Cut(string(r.Records), "[*]"); len(found) == 0 && !(spread && jsonpath.Path(groups).Get(document).Raw == "[]") {
-		return a, errAbsent
+	if groups, _, spread := strings.Cut(string(r.Records), "[*]"); len(found) == 0 {
+		if holder := jsonpath.Path(groups).Get(document); !spread || !holder.IsArray() || !isUnset(holder) {
+			return a, errAbsent
+		}
 	}
 	return a, err
 }
@@ -71,8 +74,11 @@ func (r Reading) readObjects(a *Answer, found []gjson.Result, document gjson.Res
 		switch element = jsonpath.Opened(element); {
 		case element.IsArray():
 			a.Records = append(a.Records, r.row(element))
-		case !element.IsObject():
+		case !element.IsObject() || complaintKey.MatchString(id):
+			a.gaps = true
 			return
+		case unwrap.Get(element).Raw == "null":
+			a.gaps = true // its cursor still leads on
 		case r.Unwrap != "" || id != "":
 			a.Records = append(a.Records, r.unwrapped(id, element, unwrap.Get(element)))
 		default:
@@ -84,9 +90,12 @@ func (r Reading) readObjects(a *Answer, found []gjson.Result, document gjson.Res
 		switch holder = jsonpath.Opened(holder); {
 		case holder.Type == gjson.Null:
 		case r.Keyed && r.Order != "" && holder.IsObject():
-			byID := holder.Map()
-			for _, id := range r.Order.Get(document).Array() {
+			byID, ids := holder.Map(), r.Order.Get(document)
+			for _, id := range ids.Array() {
 				add(jsonpath.Text(id), byID[jsonpath.Text(id)])
+			}
+			if len(a.Records) == 0 && (a.gaps || !ids.Exists() && len(byID) > 0) {
+				return fmt.Errorf("%s does not list the records in %s", r.Order, r.Records)
 			}
 		case holder.IsArray(), r.Keyed && holder.IsObject():
 			elements := 0
@@ -204,24 +213,4 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 		return nil
 	}
 	return errors.New("it has no cards")
-}
-
-var complaintKey = regexp.MustCompile(`(?i)^(errors?|err|error_?(message|msg|code)|exception|timed_?out)$`)
-
-// complaintIn returns what an answer says went wrong, looking at each object on the way to the records.
-func complaintIn(document gjson.Result, records jsonpath.Path) (complaint string) {
-	jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
-		name := strings.ToLower(path.Name())
-		unset := value.Type == gjson.Null || value.Type == gjson.False || value.Raw == "0" || len(value.Raw) == 2
-		switch {
-		case strings.HasPrefix(string(records), string(path)):
-			return path != records
-		case complaintKey.MatchString(name) && !unset,
-			(name == "success" || name == "ok") && value.Type == gjson.False,
-			name == "status" && (value.Str == "error" || value.Str == "fail" || value.Type == gjson.Number && value.Int() >= 400):
-			complaint = "it reports an error under " + strconv.Quote(path.Name())
-		}
-		return false
-	})
-	return complaint
 }
