@@ -144,12 +144,13 @@ func (f *Feed) complete(evidence Evidence) {
 	if len(evidence.Cards) > 0 {
 		f.reason("the records in %s are on %d of the %d cards", where, f.Covered, len(evidence.Cards))
 	} else {
-		f.reason("%s holds the longest list: %d records in %d calls", where, f.Covered, len(f.Calls))
+		f.reason("%s holds the longest list: %d records", where, f.Covered)
 	}
 	f.explainPaging()
 	f.findSignals(evidence.Total)
 	f.findSession()
 	f.findRewinds()
+	f.allowForGroups()
 }
 
 func (f *Feed) reason(format string, args ...any) {

@@ -20,6 +20,8 @@ type flow struct {
 	sources [][]recipe.Source
 	values  []map[recipe.Source]string
 
+	backwards bool // it looks for the first batch, which a counter leads to and a carried value does not
+
 	counters    []recipe.Counter // each starts at the first call, whether or not that has the leaf
 	carried     []recipe.Carry
 	refreshed   []recipe.Carry
@@ -43,7 +45,7 @@ func (f *Feed) flow() *flow {
 // explainPaging accounts for each leaf that changes, and makes the recipe start at the anchor.
 func (f *Feed) explainPaging() {
 	fl := f.flow()
-	fl.explainAll(true)
+	fl.explainAll()
 	f.Recipe, f.Anchor = fl.recipe()
 	f.Unexplained = fl.unexplained
 	for _, c := range f.Recipe.Counters {
@@ -55,9 +57,9 @@ func (f *Feed) explainPaging() {
 	f.Sizes = fl.sizes()
 }
 
-func (fl *flow) explainAll(followAddress bool) {
+func (fl *flow) explainAll() {
 	roots := leaf.Of(fl.feed.Calls[len(fl.leaves)-1].Request)
-	if followAddress && fl.changes(leaf.URL) {
+	if !fl.backwards && fl.changes(leaf.URL) {
 		if carry, ok := fl.carryFor(leaf.URL); ok {
 			fl.carried = append(fl.carried, carry)
 			roots = slices.DeleteFunc(roots, func(root leaf.Leaf) bool { return leaf.Within(root.Address, leaf.URL) })
@@ -81,7 +83,7 @@ func (fl *flow) explain(l leaf.Leaf) bool {
 	case isCarried && !isCounter && secret.Named(l.Name) && !secret.Pages(l.Name+string(carry.From)) && fl.pagesBesides(l):
 		fl.refreshed = append(fl.refreshed, carry)
 		return true
-	case isCarried && (!isCounter || counter.By == recipe.ByPage && counter.Step != 0 || meantToBeCarried(carry, l)):
+	case isCarried && (!isCounter || counter.By == recipe.ByPage && counter.Step != 0 || !fl.backwards && meantToBeCarried(carry, l)):
 		fl.carried = append(fl.carried, carry)
 		return true
 	case isCounter:

@@ -37,8 +37,8 @@ func readingsOf(calls []netcapture.Call, evidence Evidence, matcher *matcher) []
 		readings[reading.Records] = reading
 		matches[reading.Records] += matched
 		// The array may be one of several groups, such as one a day.
-		if found := lastIndex.FindStringSubmatchIndex(string(reading.Records)); found != nil {
-			reading.Records = reading.Records[:found[3]].Every() + reading.Records[found[1]:]
+		if all := inEveryGroup(reading.Records); all != "" {
+			reading.Records = all
 			readings[reading.Records] = reading
 			matches[reading.Records] += matched
 		}
@@ -70,6 +70,33 @@ func readingsOf(calls []netcapture.Call, evidence Evidence, matcher *matcher) []
 		found = append(found, readings[path])
 	}
 	return found
+}
+
+// inEveryGroup is the path with its last index widened to all elements, or "" if it has no index.
+func inEveryGroup(path jsonpath.Path) jsonpath.Path {
+	found := lastIndex.FindStringSubmatchIndex(string(path))
+	if found == nil {
+		return ""
+	}
+	return path[:found[3]].Every() + path[found[1]:]
+}
+
+// allowForGroups reads every group wherever that gives the same records: the batches that were seen may have had
+// one group each, and a later one may have two.
+func (f *Feed) allowForGroups() {
+	wider := f.Recipe.Reading
+	if wider.Records = inEveryGroup(wider.Records); wider.Records == "" || wider.Cards != nil {
+		return
+	}
+	for _, call := range f.Calls {
+		if answer, err := wider.Open(call.Answer.Response); err != nil || !slices.Equal(answer.Records, call.Answer.Records) {
+			return
+		}
+	}
+	f.Recipe.Reading = wider
+	for i := range f.Rewinds {
+		f.Rewinds[i].Reading = wider
+	}
 }
 
 // layoutIn returns the layout of the cards in a text, if it is HTML that may hold some.

@@ -20,7 +20,8 @@ func (f *Feed) findRewinds() {
 	}
 	// The first address is nowhere to be read. Work it out from how the later ones differ.
 	fl := f.flow()
-	fl.explainAll(false)
+	fl.backwards = true
+	fl.explainAll()
 	for _, inner := range f.rewound(fl.recipe()) {
 		if request, err := inner.Ask(recipe.Position{}, nil); err == nil {
 			r := f.Recipe.Clone()
