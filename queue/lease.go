@@ -85,6 +85,9 @@ type Result struct {
 // Commit ends the step in hand and begins the next, in one transaction. It returns [ErrFenced], and writes nothing,
 // if the list or its run has been taken over.
 func (l *Lease) Commit(ctx context.Context, result Result) error {
+	if l.Position == "" {
+		return errors.New("the list has ended, so there is no step to commit")
+	}
 	r := l.run
 	err := migrate.Transact(ctx, r.db, func(tx *sql.Tx) error {
 		err := fenced(tx.ExecContext(ctx, `UPDATE run_lists SET checkpoint = $1, plan = coalesce($2, plan)

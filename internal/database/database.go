@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -75,18 +76,34 @@ func prepare(ctx context.Context, db *sql.DB) error {
 	if tables > 0 && ours == 0 {
 		return errForeign
 	}
-	if _, err := db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
-		return err
+	if err := migrate.Apply(ctx, db, "dataset", migrations); err != nil {
+		return err // before the mode is set, which would change a file that is refused
 	}
-	return migrate.Apply(ctx, db, "dataset", migrations)
+	return useWAL(ctx, db)
+}
+
+// useWAL sets the journal's mode. SQLite does not wait for the lock that this takes, and another process may be
+// creating the same file.
+func useWAL(ctx context.Context, db *sql.DB) (err error) {
+	const patience, pause = 5 * time.Second, 10 * time.Millisecond
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(pause) {
+		if _, err = db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); codeOf(err) != codes.SQLITE_BUSY {
+			break
+		}
+	}
+	return err
+}
+
+func codeOf(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return 0
 }
 
 // Explain says what to do about an error of the database. It returns other errors as they are.
 func Explain(path string, err error) error {
-	code := 0
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		code = failure.Code() & 0xff
-	}
+	code := codeOf(err)
 	var problem, advice string
 	switch {
 	case hint.Of(err) != "":

@@ -20,6 +20,7 @@ type Publication struct {
 	site   string
 	run    int64
 	now    int64
+	before int // how many records the site had
 	upsert *sql.Stmt
 
 	list     int64
@@ -28,14 +29,23 @@ type Publication struct {
 
 // Publish begins a publication. The end of the transaction ends it.
 func Publish(ctx context.Context, tx *sql.Tx, site string, run int64) (*Publication, error) {
+	// A run that was resumed publishes all its batches again. What it has discarded since no longer counts as seen.
+	if _, err := tx.ExecContext(ctx, `UPDATE records SET last_run = 0 WHERE site = $1 AND last_run = $2`, site, run); err != nil {
+		return nil, err
+	}
+	p := &Publication{tx: tx, site: site, run: run, now: time.Now().UnixMilli()}
+	if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM records WHERE site = $1`, site).Scan(&p.before); err != nil {
+		return nil, err
+	}
 	// A record that a run sees twice keeps its first place and gets its latest fields.
-	upsert, err := tx.PrepareContext(ctx, `INSERT INTO records (site, key, list, position, fields, first_seen, last_seen, last_run)
+	var err error
+	p.upsert, err = tx.PrepareContext(ctx, `INSERT INTO records (site, key, list, position, fields, first_seen, last_seen, last_run)
 		VALUES ($1, $2, $3, $4, $5, $6, $6, $7)
 		ON CONFLICT (site, key) DO UPDATE SET
 			list = CASE WHEN records.last_run = $7 THEN records.list ELSE $3 END,
 			position = CASE WHEN records.last_run = $7 THEN records.position ELSE $4 END,
 			fields = $5, last_seen = $6, last_run = $7, gone_at = NULL`)
-	return &Publication{tx: tx, site: site, run: run, now: time.Now().UnixMilli(), upsert: upsert}, err
+	return p, err
 }
 
 // List begins the records of one of the site's addresses. A plan, if given, is stored for the next run.
@@ -108,8 +118,8 @@ func (p *Publication) Finish(ctx context.Context, complete []string, whole bool)
 	if err != nil {
 		return counts, err
 	}
-	err = p.tx.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE first_seen = $1) FROM records WHERE site = $2 AND last_run = $3`,
-		p.now, p.site, p.run).Scan(&counts.Loaded, &counts.New)
+	err = p.tx.QueryRowContext(ctx, `SELECT count(*) FILTER (WHERE last_run = $1), count(*) - $2 FROM records WHERE site = $3`,
+		p.run, p.before, p.site).Scan(&counts.Loaded, &counts.New)
 	return counts, err
 }
 
@@ -122,7 +132,7 @@ func KeepEvidence(ctx context.Context, tx *sql.Tx, site string, run int64, files
 		return err
 	}
 	for name, content := range files {
-		if _, err := tx.ExecContext(ctx, `INSERT INTO evidence VALUES ($1, $2, $3, $4)`, site, run, name, content); err != nil {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO evidence VALUES ($1, $2, $3, coalesce($4, ''))`, site, run, name, content); err != nil {
 			return err
 		}
 	}
