@@ -9,11 +9,13 @@ import (
 	"github.com/andybalholm/cascadia"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/pagedrain/pagedrain/internal/recipe"
 	"github.com/pagedrain/pagedrain/internal/route"
 )
 
 // check returns the mistakes that are not YAML's to find. root is the profile's mapping, for their places.
-func (p *Profile) check(root *yaml.Node) (problems []problem) {
+// Unless it was loaded without a mistake, p may lack what the file has.
+func (p *Profile) check(root *yaml.Node, loaded bool) (problems []problem) {
 	note := func(key string, err error) {
 		if err == nil {
 			return
@@ -26,7 +28,7 @@ func (p *Profile) check(root *yaml.Node) (problems []problem) {
 			problems = append(problems, problem{at.Line, at.Column, key + ": " + line})
 		}
 	}
-	if len(p.URL) == 0 {
+	if len(p.URL) == 0 && (loaded || valueOf(root, "url") == nil) {
 		note("url", errors.New("the address of the list is missing"))
 	}
 	for i, address := range p.URL {
@@ -53,12 +55,27 @@ func (p *Profile) check(root *yaml.Node) (problems []problem) {
 	if p.API != nil {
 		note("api", CheckAddress(p.API.URL))
 		note("api", p.API.Prepare())
+		problems = append(problems, unstarted(valueOf(valueOf(root, "api"), "count"))...)
+	}
+	return problems
+}
+
+// unstarted finds the page counters that do not say where they start. No default is safe: from 1 a first page
+// may be lost, and from 0 one may come twice, which ends the list.
+func unstarted(counters *yaml.Node) (problems []problem) {
+	if counters == nil {
+		return nil
+	}
+	for _, counter := range counters.Content {
+		if by := valueOf(counter, "by"); by != nil && by.Value == string(recipe.ByPage) && valueOf(counter, "start") == nil {
+			problems = append(problems, problem{counter.Line, counter.Column, "api: give the number of the first page, as start: 0 or start: 1"})
+		}
 	}
 	return problems
 }
 
 func valueOf(mapping *yaml.Node, key string) *yaml.Node {
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
+	for i := 0; mapping != nil && i+1 < len(mapping.Content); i += 2 {
 		if mapping.Content[i].Value == key {
 			return mapping.Content[i+1]
 		}

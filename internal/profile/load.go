@@ -67,13 +67,15 @@ func Parse(name string, text []byte) (Profile, error) {
 		if bytes.Contains(text, []byte("\n\t")) {
 			problems[0].text += " (YAML wants spaces, not tabs, at the start of a line)"
 		}
+	} else if root := document.Content[0]; root.Kind != yaml.MappingNode {
+		problems = []problem{{root.Line, root.Column, "a profile is keys with values, such as url: https://shop.example/catalog"}}
 	} else {
-		root := document.Content[0]
 		problems = expand(root)
-		if err := root.Load(&p, yaml.WithKnownFields()); err != nil {
+		err := root.Load(&p, yaml.WithKnownFields())
+		if err != nil {
 			problems = append(problems, problemsIn(err)...)
 		}
-		problems = append(problems, p.check(root)...)
+		problems = append(problems, p.check(root, err == nil)...)
 	}
 	if len(problems) == 0 {
 		p.Name = cmp.Or(p.Name, strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
@@ -87,11 +89,38 @@ func Parse(name string, text []byte) (Profile, error) {
 	return Profile{}, hint.Wrap(errors.Join(all...), "docs/profiles.md lists every key")
 }
 
-var unknownKey = regexp.MustCompile(`field (.*) not found in type .*`)
+var (
+	unknownKey = regexp.MustCompile(`field (.*) not found in type .*`)
+	wrongKind  = regexp.MustCompile(`(?s)^cannot construct .* into (\S+)$`)
+)
+
+// kindInWords says what to write for a Go type.
+func kindInWords(goType string) string {
+	switch {
+	case goType == "[]string":
+		return "a list of texts, such as [a, b]"
+	case strings.HasPrefix(goType, "[]"):
+		return "a list, such as [{at: …}]"
+	case strings.HasPrefix(goType, "int"):
+		return "a whole number"
+	case goType == "bool":
+		return "true or false"
+	case strings.HasPrefix(goType, "map"), slices.Contains([]string{"Recipe", "Counter", "Carry", "Size", "Layout", "Field"}, goType[strings.IndexByte(goType, '.')+1:]):
+		return "keys with values"
+	}
+	return "a text; put quotes around one that starts with [ or {"
+}
 
 func problemsIn(err error) (problems []problem) {
+	if err == nil || strings.Contains(err.Error(), "no documents") {
+		return []problem{{text: "the profile is empty; it needs at least url"}}
+	}
 	describe := func(e *yaml.LoadError) problem {
-		return problem{e.Mark.Line, e.Mark.Column, unknownKey.ReplaceAllString(e.Message, "there is no key $1")}
+		text := unknownKey.ReplaceAllString(e.Message, "there is no key $1")
+		if found := wrongKind.FindStringSubmatch(text); found != nil {
+			text = "expected " + kindInWords(found[1])
+		}
+		return problem{e.Mark.Line, e.Mark.Column, text}
 	}
 	if all, ok := errors.AsType[*yaml.LoadErrors](err); ok {
 		for _, e := range all.Errors {
@@ -101,9 +130,6 @@ func problemsIn(err error) (problems []problem) {
 	}
 	if e, ok := errors.AsType[*yaml.LoadError](err); ok && e.Mark.Line > 0 {
 		return []problem{describe(e)}
-	}
-	if err == nil || strings.Contains(err.Error(), "no documents") {
-		return []problem{{text: "the profile is empty; it needs at least url"}}
 	}
 	return []problem{{text: err.Error()}}
 }
