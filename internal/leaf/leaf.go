@@ -119,7 +119,7 @@ func change(request message.Request, address string, e edit) (message.Request, e
 	steps := stepsOf(address)
 	origin, path, query := splitURL(request.URL)
 	tail := request.URL[len(origin+path+marked(query)):] // a fragment, or a question mark with nothing after it
-	ok := true
+	var ok bool
 	switch steps[0] {
 	case URL:
 		request.URL, ok = e.value, len(steps) == 1

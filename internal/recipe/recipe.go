@@ -144,7 +144,7 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 		apply(leaf.Set(request, counter.At, fmt.Sprintf("%0*d", counter.Width, counter.value(at, r.Size.Value))))
 	}
 	// A next address that the server wrote already has the size, and may be signed.
-	if r.Size.At != "" && !(len(at.Carried) > 0 && r.carries(r.Size.At)) {
+	if r.Size.At != "" && (len(at.Carried) == 0 || !r.carries(r.Size.At)) {
 		apply(leaf.Set(request, r.Size.At, strconv.Itoa(r.Size.Value)))
 	}
 	if at.Batch == 0 {
