@@ -189,13 +189,16 @@ func (d *drain) fetch(ctx context.Context) (batch source.Batch, tries int, err e
 	}
 	// The browser has tried again already, and cannot ask for one batch twice.
 	live := d.plan.Mode == source.Browser
-	patience, renewed, doubted := source.Patience{Pause: d.pause}, false, live
+	patience, renewed := source.Patience{Pause: d.pause}, false
+	var doubted []uint64 // a batch with nothing new is believed when it has come twice
 	for {
 		batch, err = d.source.Next(ctx, d.at)
 		tries++
-		if err == nil && !doubted && d.doubts(batch) {
-			doubted = true
-			continue
+		if err == nil && !live && len(doubted) < source.Tries-1 {
+			if n := d.weigh(batch.Records); d.doubts(batch, n) && !slices.Contains(doubted, n.print) {
+				doubted = append(doubted, n.print)
+				continue
+			}
 		}
 		if err == nil || live && d.at != source.Start || d.Filling > 0 || d.mayEnd(err) && tries > 1 {
 			return batch, tries, err

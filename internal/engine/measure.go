@@ -12,24 +12,33 @@ import (
 func (t *tally) measure(batch source.Batch, n novelty) {
 	t.hear(n)
 	t.Midway = t.Midway || t.Batches == 0 && batch.Extent.Page > 1
+	t.Linked = t.Linked || batch.Claim == recipe.Linked
 	t.Batches++
 	t.Pages++
+	t.state(t.credit(batch, n))
 	if t.Filling == 0 { // a hole has been counted
 		t.advance(batch, n)
 	}
+}
+
+// credit returns as much of the length that a batch states as can be believed.
+func (t *tally) credit(batch source.Batch, n novelty) pager.Extent {
 	extent := batch.Extent
-	// A count of the batch's own records is no total.
-	if extent.Records <= len(batch.Records) && extent.Records != t.Total && (batch.Next != source.Nowhere || t.Batches > 1) {
-		if t.Batches == 1 {
-			t.Count = extent.Records
-		}
+	switch {
+	case t.Midway:
 		extent.Records = 0
+	case extent.Records == 0 && t.Total == 0 && n.fresh > 0 && batch.Claim == recipe.Unsaid:
+		extent.Records = t.Count // a site that counts each batch would have counted this one
+	case extent.Records > len(batch.Records), extent.Records == t.Total, t.Batches == 1 && batch.Next == source.Nowhere:
+	case t.Batches == 1:
+		extent.Records, t.Count = 0, extent.Records
+	default:
+		extent.Records = 0 // a count of the batch's own records is no total
 	}
-	if t.Midway {
-		extent.Records, t.Count = 0, 0
+	if n.fresh == 0 && extent.Pages == 1 && t.Reached > 1 {
+		extent.Pages = 0 // a page past the end may count only itself
 	}
-	t.Shifted = t.Shifted || n.fresh > 0 && extent.Pages > 0 && extent.Pages < t.StatedPages
-	t.state(extent)
+	return extent
 }
 
 // advance notes how far a batch has taken the pass.
@@ -45,10 +54,10 @@ func (t *tally) advance(batch source.Batch, n novelty) {
 		case t.Last != t.Full:
 			t.Full = -1
 		}
-		t.Last, t.Page = len(batch.Records), max(t.Page, batch.Extent.Page)
+		t.Last, t.Widest, t.Page = len(batch.Records), max(t.Widest, len(batch.Records)), max(t.Page, batch.Extent.Page)
 	}
 	// A repeated page is not one more, and nor is an empty one that the site does not vouch for.
-	if n.fresh > 0 || len(batch.Records) == 0 && batch.Claim != recipe.Unsaid {
+	if n.fresh > 0 || len(batch.Records) == 0 && batch.Claim != recipe.Unsaid && batch.Extent.Pages > 0 {
 		t.Reached = t.Page
 	}
 }
@@ -76,20 +85,36 @@ func (t *tally) shifted() bool {
 
 // state notes the length that the site states.
 func (t *tally) state(extent pager.Extent) {
+	if pages := extent.Pages; pages > 0 && t.StatedPages > 0 && pages != t.StatedPages && t.Total == 0 {
+		// A row of links may grow as it is followed, so there a number of pages is only a hint.
+		t.Shifted, t.TotalChanged = t.Shifted || pages < t.StatedPages, t.TotalChanged || !t.Linked
+	}
 	t.StatedPages = cmp.Or(extent.Pages, t.StatedPages)
 	if total := extent.Records; total > 0 {
 		t.TotalChanged = t.TotalChanged || t.Total != 0 && t.Total != total
-		t.Rose, t.Fell = t.Rose || t.LastTotal != 0 && total > t.LastTotal, t.Fell || total < t.LastTotal
-		t.Total, t.LastTotal, t.MaxTotal = total, total, max(t.MaxTotal, total)
+		t.Total = total
+		t.follow(total)
 	}
 }
 
-// lengths returns the length that the site has stated so far and the one that a batch states: in records, or else in pages.
-func (t *tally) lengths(batch source.Batch) (was, is int) {
-	if total := cmp.Or(t.Total, t.Count); total > 0 {
-		return total, batch.Extent.Records
+// follow notes how the site's total moves from pass to pass.
+func (t *tally) follow(total int) {
+	if total > 0 {
+		t.Rose, t.Fell = t.Rose || t.LastTotal != 0 && total > t.LastTotal, t.Fell || total < t.LastTotal
+		t.LastTotal, t.MaxTotal = total, max(t.MaxTotal, total)
 	}
-	return t.StatedPages, batch.Extent.Pages
+}
+
+// lengths returns the length that the site has stated so far, the one that a batch states, and how far the pass
+// has gone at most: in records, or else in pages.
+func (t *tally) lengths(batch source.Batch) (was, is, gone int) {
+	switch total := cmp.Or(t.Total, t.Count); {
+	case total > 0 && batch.Extent.Records > len(batch.Records):
+		return total, batch.Extent.Records, t.Page * t.Widest
+	case total == 0 && !t.Linked:
+		return t.StatedPages, batch.Extent.Pages, t.Page
+	}
+	return 0, 0, 0
 }
 
 // met reports whether the pass has just what the site says there is. A total that it has gone past vouches for nothing.

@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/cause"
 	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/pager"
 	"github.com/pagedrain/pagedrain/internal/recipe"
 	"github.com/pagedrain/pagedrain/internal/source"
 )
@@ -21,15 +23,15 @@ const (
 // How many batches in a row may bring nothing new, by what the site claims.
 var mostBarren = map[recipe.Claim]int{recipe.Unsaid: 3, recipe.Linked: 15, recipe.Cursor: 50, recipe.More: 50}
 
-// doubts reports whether a batch brings nothing where it may have had records, and so should be asked for once more.
-func (t *tally) doubts(batch source.Batch) bool {
-	return t.weigh(batch.Records).fresh == 0 && !t.met()
+// doubts reports whether a batch brings nothing where it may have had records, and so should be asked for again.
+func (t *tally) doubts(batch source.Batch, n novelty) bool {
+	return n.fresh == 0 && (!t.met() || batch.Claim == recipe.More)
 }
 
 // lapsed reports whether the answer to a stored position shows that the site no longer takes it. A site may
 // refuse it, but also go back to its first batch or say that nothing follows.
 func (t *tally) lapsed(batch source.Batch, err error) bool {
-	handedOut := t.Claim != recipe.Unsaid && !t.met()
+	handedOut := (t.Claim != recipe.Unsaid || t.Linked) && !t.met()
 	switch {
 	case t.Batches == 0 || t.Filling > 0:
 		return false
@@ -40,22 +42,22 @@ func (t *tally) lapsed(batch source.Batch, err error) bool {
 }
 
 // strays reports whether a batch may be from another list: past its last page, a site may drop the filter.
-// Such a batch states a greater length just where the list should have ended.
+// Such a batch states a greater length just where the list should have ended, or a far greater one.
 func (t *tally) strays(batch source.Batch) bool {
-	was, is := t.lengths(batch)
-	if t.Total+t.Count == 0 {
-		return was > 0 && is > was && t.Page >= was && t.Claim == recipe.Unsaid // a row of links may grow as it is followed
-	}
-	return is > was && is > len(batch.Records) && t.Served >= was && t.Claim < recipe.Cursor
+	was, is, gone := t.lengths(batch)
+	return was > 0 && is > was && t.Claim < recipe.Cursor && (gone >= was || leaps(was, is))
 }
+
+func leaps(was, is int) bool { return 2*is > 3*was }
 
 // afterStray decides what follows a batch that was set aside. Unless the list had plainly ended, it may as well
 // have grown, and a second pass will tell.
 func (t *tally) afterStray(batch source.Batch) source.Position {
 	t.Pages++
-	if was, is := t.lengths(batch); t.unmet() || !t.tailed() && 2*is <= 3*was {
-		t.state(batch.Extent)
+	t.state(pager.Extent{Records: cmp.Or(t.Total, t.Count)})
+	if was, is, _ := t.lengths(batch); !t.met() || !t.tailed() && (t.Reread == "" || !leaps(was, is)) {
 		t.TotalChanged = true
+		t.follow(batch.Extent.Records)
 	}
 	return t.fill()
 }
@@ -70,6 +72,9 @@ func (t *tally) afterBatch(batch source.Batch, n novelty) source.Position {
 	if t.Barren++; n.fresh > 0 {
 		t.Barren = 0
 		t.confirmHoles()
+		for i := range t.Holes {
+			t.Holes[i].Last = false
+		}
 	}
 	looped := batch.Mark != "" && t.marks[batch.Mark]
 	t.marks[batch.Mark] = true
@@ -141,8 +146,8 @@ func (t *tally) afterFailure(at source.Position, err error, skip source.Position
 		t.confirmHoles()
 		t.Reached = t.Page + 1
 	}
-	t.Holes, t.InARow = append(t.Holes, hole{at, skip, because(Incomplete, err), mayEnd}), t.InARow+1
-	t.Page, t.Served = t.Page+1, t.Served+max(t.Full, t.Last)-t.Echo
+	t.Holes, t.InARow = append(t.Holes, hole{Position: at, Until: skip, Outcome: because(Incomplete, err), PastEnd: mayEnd, Last: true}), t.InARow+1
+	t.Page, t.Served = t.Page+1, t.Served+t.Widest-t.Echo
 	// What the last batch claimed was about the one that failed.
 	t.Claim = recipe.Unsaid
 	return skip, mayEnd || t.InARow < mostHolesInARow
@@ -179,12 +184,18 @@ func (t *tally) fill() source.Position {
 
 // afterFilling decides what follows a batch that came for a hole.
 func (t *tally) afterFilling(batch source.Batch, n novelty) source.Position {
-	// An offset was skipped by a full batch, and a short one leaves part of the hole.
-	if h := &t.Holes[t.Filling-1]; n.fresh > 0 && batch.Claim != recipe.NoMore && batch.Mark == "" && batch.Next != h.Until && batch.Next != source.Nowhere {
+	h := &t.Holes[t.Filling-1]
+	// An offset was skipped by a full batch, so a short one leaves part of the hole. And the pass may have taken
+	// for the end what this batch says is none.
+	partial := batch.Mark == "" && batch.Next != h.Until || h.Last && batch.Claim != recipe.Unsaid
+	switch {
+	case n.fresh > 0 && partial && batch.Claim != recipe.NoMore && batch.Next != source.Nowhere:
 		h.Position = batch.Next
 		return h.Position
+	case n.repeated && n.stale > t.Echo: // another batch in its place
+	default:
+		t.Holes = slices.Delete(t.Holes, t.Filling-1, t.Filling)
+		t.Filling--
 	}
-	t.Holes = slices.Delete(t.Holes, t.Filling-1, t.Filling)
-	t.Filling--
 	return t.fill()
 }

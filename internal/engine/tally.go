@@ -52,9 +52,11 @@ type checkpoint struct {
 type passState struct {
 	Batches int          `json:"batches,omitempty"`
 	Claim   recipe.Claim `json:"claim,omitempty"`  // of the last batch
+	Linked  bool         `json:"linked,omitempty"` // the list is a chain of pages
 	Barren  int          `json:"barren,omitempty"` // batches in a row with no new record
 	Full    int          `json:"full,omitempty"`   // the size of every batch but the last; -1 if they differ
 	Last    int          `json:"last,omitempty"`   // the size of the last that had a new record
+	Widest  int          `json:"widest,omitempty"`
 	Served  int          `json:"served,omitempty"` // places in the list that the pass has gone over
 
 	Echo      int  `json:"echo,omitempty"`     // records that each batch repeats
@@ -82,7 +84,8 @@ type hole struct {
 	Position source.Position `json:"position"`
 	Until    source.Position `json:"until"` // where the pass went on
 	Outcome  Outcome         `json:"outcome"`
-	PastEnd  bool            `json:"past_end,omitempty"` // it may be the end, as nothing has followed it yet
+	PastEnd  bool            `json:"past_end,omitempty"` // its failure may be the end, as nothing has followed it yet
+	Last     bool            `json:"last,omitempty"`     // no new record has come after it
 }
 
 func newTally() *tally {

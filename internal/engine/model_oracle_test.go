@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// An oracle knows what a complete run must hold: every record that stayed in the list throughout, and none
+// that never was in it. It also keeps what the site has shown, to tell a fault that left no trace.
+type oracle struct {
+	stayed  map[int]bool
+	moved   map[int][]int // by id: the readings during which its place changed
+	reading int
+	answers []reply // of the latest reading
+	browsed bool    // that was made in the browser
+}
+
+// shown is what the answers of a reading have told the client.
+type shown struct {
+	manner
+	ids           map[int]bool
+	totals, pages []int // distinct
+	repeats       bool  // one of the list's records came in two batches
+	widest        int
+	last          reply   // the furthest with a new record
+	after         []reply // those for what follows it
+}
+
+func (s *modelSite) shown() shown {
+	w := shown{manner: s.manner, ids: map[int]bool{}}
+	if s.browsed {
+		w.paging = byBrowser
+	}
+	var barren []reply
+	for _, r := range s.answers {
+		if r.total > 0 && !slices.Contains(w.totals, r.total) {
+			w.totals = append(w.totals, r.total)
+		}
+		if r.pages > 0 && !slices.Contains(w.pages, r.pages) {
+			w.pages = append(w.pages, r.pages)
+		}
+		fresh, known := false, false
+		for _, slot := range r.slots {
+			fresh, known = fresh || !w.ids[slot.id], known || w.ids[slot.id] && slot.id != sponsored
+			w.ids[slot.id] = true
+		}
+		w.repeats = w.repeats || fresh && known && !s.browsed // a page's cards are counted once each
+		if w.widest = max(w.widest, len(r.slots)); !fresh {
+			barren = append(barren, r)
+		} else if r.from >= w.last.from {
+			w.last = r
+		}
+	}
+	w.after = slices.DeleteFunc(barren, func(r reply) bool { return r.from <= w.last.from })
+	return w
+}
+
+// The faults that leave no trace, as docs/verdicts.md names them.
+const (
+	quietEnd   = "a false end that nothing contradicts"
+	quietMove  = "a record that moved unseen"
+	quietAlien = "another list that goes on unmarked"
+)
+
+// judge returns an error unless the records are the list's. If they differ only by a fault that left no trace,
+// it names that.
+func (s *modelSite) judge(held map[int]bool) (undetectable string, err error) {
+	w := s.shown()
+	for _, id := range slices.Sorted(maps.Keys(s.stayed)) {
+		at := slices.IndexFunc(s.slots, func(s slot) bool { return s.id == id })
+		switch {
+		case held[id]:
+		case len(s.moved[id]) > 1, len(s.moved[id]) == 1 && w.addsUp() && !w.repeats:
+			undetectable = quietMove // in each of two readings, or in one that shows nothing of it
+		case at >= w.last.from && w.addsUp() && w.endsAsIfHealthy():
+			undetectable = quietEnd
+		default:
+			return "", fmt.Errorf("record %d is missing", id)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(held)) {
+		switch {
+		case id <= s.born || id == sponsored:
+		case len(w.totals)+len(w.pages) == 0, s.telling == totalOnce && len(w.ids) <= w.totals[0]*11/10+5:
+			undetectable = quietAlien // no total, or one that is no lower than a stale one may be
+		default:
+			return "", fmt.Errorf("record %d is of another list", id)
+		}
+	}
+	return undetectable, nil
+}
+
+// addsUp reports whether the site kept to one length, and showed no less than that.
+func (w shown) addsUp() bool {
+	pages := w.last.from/w.size + 1
+	for _, r := range w.after {
+		if !r.failed() && len(r.slots) == 0 && (w.flag || w.paging == byLink) {
+			pages = max(pages, r.from/w.size+1) // sent as a page of the list, with nothing on it
+		}
+	}
+	return len(w.totals)+len(w.pages) <= 1 && slices.Max(append(w.totals, 0)) <= len(w.ids) && slices.Max(append(w.pages, 0)) <= pages
+}
+
+// endsAsIfHealthy reports whether the site answered from its last batch on as a healthy one may at its end.
+func (w shown) endsAsIfHealthy() bool {
+	says := w.flag || w.paging.carries() || w.paging == byBrowser
+	if len(w.after) == 0 {
+		return says && !w.last.more
+	}
+	final, short := w.after[len(w.after)-1], len(w.last.slots) < w.widest
+	switch {
+	case says && !final.failed() && !final.more:
+		return true
+	case final.drop:
+		return false
+	case len(w.pages) > 0, len(w.totals) > 0 && (len(w.ids)-w.totals[0] <= 1 || short):
+		return true // a false total that agrees with what came, and nothing new after it
+	case w.flag:
+		return false
+	case w.paging == byBrowser:
+		return !final.failed()
+	case w.paging.carries() && final.failed():
+		return w.paging == byLink && short && final.status == 404
+	case w.paging.carries():
+		// Many sites give a way on for ever. After a short or empty batch it may lead nowhere, and links may at any time.
+		return short || len(final.slots) == 0 || w.paging == byLink && final.next > final.from
+	case w.paging == byLastID:
+		return len(w.after) > 1 && !final.failed() || final.status == 404
+	}
+	// With nothing said, two batches in a row that bring nothing are all that an end can be.
+	two := slices.ContainsFunc(w.after, func(r reply) bool { return r.from != final.from })
+	answered := slices.ContainsFunc(w.after, func(r reply) bool { return !r.failed() })
+	return two && (!final.failed() || final.status == 404 || final.status == 400 && answered)
+}
