@@ -1,12 +1,17 @@
 package netcapture
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"image"
+	"image/color"
+	"image/png"
 	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -18,9 +23,15 @@ import (
 const (
 	commandTimeout = 2 * time.Minute // a body may be slow to come
 	largestBody    = 64 << 20
-	// A blank image has a size and fires its load event, which some lists wait for.
-	blankImage = `<svg xmlns="http://www.w3.org/2000/svg" width="200" height="200"/>`
 )
+
+// A blank image has a size and fires its load event, which some lists wait for. It is no SVG, as each of those is
+// a document of its own, and a long list of them slows every frame.
+var blankImage = sync.OnceValue(func() []byte {
+	var file bytes.Buffer
+	_ = png.Encode(&file, image.NewPaletted(image.Rect(0, 0, 100, 100), color.Palette{color.Transparent})) // it cannot fail
+	return file.Bytes()
+})
 
 var (
 	// Asking for the body of a stream would withhold it from the page.
@@ -51,8 +62,8 @@ func (r *Recorder) asked(ctx context.Context, e *fetch.EventRequestPaused) {
 	case network.ResourceTypeImage:
 		if r.options.SkipMedia {
 			_, _ = send(ctx, fetch.FulfillRequest, fetch.FulfillRequestParams{
-				RequestID: e.RequestID, ResponseCode: http.StatusOK, Body: []byte(blankImage),
-				ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "image/svg+xml"}},
+				RequestID: e.RequestID, ResponseCode: http.StatusOK, Body: blankImage(),
+				ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "image/png"}},
 			})
 			return
 		}
