@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -53,6 +54,7 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	// Chrome is often newer than its protocol's Go types, and an event that cannot be read is none that we need.
 	ignore := func(string, ...any) {}
 	root, cancel := chromedp.NewContext(allocator, chromedp.WithErrorf(ignore), chromedp.WithLogf(ignore))
+	cancel = sync.OnceFunc(cancel) // if Chrome never started, a second call would wait for ever
 	b.ctx, b.stop = root, func() { cancel(); release() }
 	if err := attach(ctx, root, cancel); err != nil {
 		b.Close()
@@ -125,7 +127,9 @@ func (b *Browser) Close() {
 	// Ask first: a Chrome that is killed leaves helpers that write to the folder for a moment longer.
 	ctx, cancel := context.WithTimeout(b.ctx, closeTimeout)
 	defer cancel()
-	_ = chromedp.Cancel(ctx)
+	if chromedp.FromContext(ctx).Browser != nil {
+		_ = chromedp.Cancel(ctx)
+	}
 	b.stop()
 	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)

@@ -63,6 +63,8 @@ func (c *Chrome) acquire(ctx context.Context) (*instance, error) {
 		case err != nil && strings.Contains(c.Options.Path, "://"):
 			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err),
 				"check that a Chrome with --remote-debugging-port is running at the address of --browser")
+		case err != nil && c.Options.Headed:
+			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err), "--headed needs a screen; without one, leave it out")
 		case err != nil:
 			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrNoChrome, err),
 				"in a container, or where Chrome says that it has no usable sandbox, try --no-sandbox; else name another browser with --browser")
