@@ -2,19 +2,24 @@ package capture
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/discover"
 	"github.com/pagedrain/pagedrain/internal/infer"
 	"github.com/pagedrain/pagedrain/internal/leaf"
+	"github.com/pagedrain/pagedrain/internal/message"
 	"github.com/pagedrain/pagedrain/internal/recipe"
 	"github.com/pagedrain/pagedrain/internal/record"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
-// Analyse finds the longest list in the recorded calls that are wanted. It sends nothing, and so proves nothing.
+const notSent = "no replay was tried"
+
+// Analyse finds the likeliest list in the recorded calls that are wanted. It sends nothing, and so proves nothing.
 func Analyse(calls []netcapture.Call, wanted func(netcapture.Call) bool) *Capture {
 	c := &Capture{Calls: calls}
 	var background, pages []netcapture.Call
@@ -31,30 +36,88 @@ func Analyse(calls []netcapture.Call, wanted func(netcapture.Call) bool) *Captur
 		}
 	}
 	c.Address = pageOf(calls, nil)
-	feed := infer.Best(infer.Evidence{Address: c.Address, Calls: background})
-	// A page may show more cards than a few calls bring, and still only the calls go on.
-	if feed == nil || !feed.Recipe.Paged() {
-		feed = infer.Best(infer.Evidence{Address: c.Address, Calls: slices.Concat(pages, background)})
-	}
-	if feed == nil {
+	feeds := slices.Concat(feedsIn(background, c.Address), feedsIn(pages, c.Address))
+	if len(feeds) == 0 {
 		c.Why = "no answer holds a list of records"
 		if len(calls) > 0 && !slices.ContainsFunc(calls, func(call netcapture.Call) bool { return len(call.Body) > 0 }) {
 			c.Why = "no answer has a body; a HAR file must be exported with its content"
 		}
 		return c
 	}
+	slices.SortStableFunc(feeds, func(a, b *infer.Feed) int { return slices.Compare(rank(b), rank(a)) })
+	feed := feeds[0]
 	c.HasList, c.Address = true, pageOf(calls, feed)
 	c.noteFeed(feed)
 	if err := discover.Objection(feed); err != nil {
 		c.Why = err.Error()
 		return c
 	}
-	if first := feed.Calls[0]; first.Kind == netcapture.Document && !feed.Recipe.Paged() && first.Answer.Value(recipe.HTMLNext) == "" {
+	switch first := feed.Calls[0]; {
+	case linksOn(feed):
+		c.proposeChain(feed, pages)
+	case first.Kind == netcapture.Document && !feed.Recipe.Paged():
 		c.Why, c.Feeding = "the only list is in the HTML of a page, and no call or link leads on from it", nil
-		return c
+	default:
+		c.propose(feed)
+		c.Rivals = rivalsOf(feeds)
 	}
-	c.propose(feed)
 	return c
+}
+
+// feedsIn returns the longest list of each endpoint.
+func feedsIn(calls []netcapture.Call, address string) (feeds []*infer.Feed) {
+	byEndpoint := map[string][]netcapture.Call{}
+	for _, call := range calls {
+		byEndpoint[infer.Endpoint(call)] = append(byEndpoint[infer.Endpoint(call)], call)
+	}
+	for _, endpoint := range slices.Sorted(maps.Keys(byEndpoint)) {
+		if feed := infer.Best(infer.Evidence{Address: address, Calls: byEndpoint[endpoint]}); feed != nil {
+			feeds = append(feeds, feed)
+		}
+	}
+	return feeds
+}
+
+// rank prefers a list that was seen to page, as the longest answer is often a table of countries or of translations;
+// then one that links on; then a call to a page; then more records.
+func rank(feed *infer.Feed) []int {
+	count := map[bool]int{true: 1}
+	return []int{count[feed.Recipe.Paged()], count[linksOn(feed)], count[feed.Calls[0].Kind != netcapture.Document], feed.Covered}
+}
+
+func linksOn(feed *infer.Feed) bool {
+	first := feed.Calls[0]
+	return first.Kind == netcapture.Document && first.Method == http.MethodGet && first.Answer.Value(recipe.HTMLNext) != ""
+}
+
+// rivalsOf returns the addresses of the feeds that only their length puts after the first. That one may be advertisements.
+func rivalsOf(feeds []*infer.Feed) (addresses []string) {
+	const most = 3
+	for _, feed := range feeds[1:min(len(feeds), 1+most)] {
+		if slices.Equal(rank(feed)[:3], rank(feeds[0])[:3]) {
+			addresses = append(addresses, message.Public(feed.Calls[0].URL))
+		}
+	}
+	return addresses
+}
+
+// proposeChain makes the recipe for a feed of pages with next links. The first page often has an address of another
+// form, and so is not in the feed.
+func (c *Capture) proposeChain(feed *infer.Feed, pages []netcapture.Call) {
+	start := feed.Calls[0].Call
+	for _, page := range slices.Backward(pages) {
+		if answer, err := feed.Recipe.Open(infer.Response(page)); err == nil && page.Number < start.Number && answer.Value(recipe.HTMLNext) == start.URL {
+			start, c.Feeding = page, append(c.Feeding, page.Number)
+		}
+	}
+	r := discover.Chain(start.URL, "", feed.Recipe.Reading)
+	c.Address, c.Sample, c.Why = start.URL, infer.Response(start), notSent
+	c.Evidence = []string{feed.Reasons[0], "the page links to a next one"}
+	if cookies := start.RequestHeader.Values("Cookie"); len(cookies) > 0 {
+		r.Session, c.Session = []string{"header.Cookie"}, recipe.Session{"header.Cookie": strings.Join(cookies, "; ")}
+	}
+	c.Recipe = &r
+	c.noteKey(record.Choose(feed.Records(), feed.Form, nil, false))
 }
 
 // pageOf returns the address of the last page that was loaded before the feed began, else of the page that its
@@ -87,11 +150,8 @@ func (c *Capture) propose(feed *infer.Feed) {
 	if r.Base != "" {
 		r.Base = c.Address
 	}
-	c.Sample, c.Why = feed.Calls[0].Answer.Response, "no request was sent"
+	c.Sample, c.Why = feed.Calls[0].Answer.Response, notSent
 	switch {
-	case feed.Calls[0].Kind == netcapture.Document && !r.Paged():
-		r.Base, r.Carried = "", []recipe.Carry{{At: leaf.URL, From: recipe.HTMLNext}}
-		c.Evidence = append(c.Evidence, "the page links to a next one")
 	case !r.Paged():
 		if batch, err := r.Read(recipe.Position{}, c.Sample); err != nil || batch.Extent.Records != len(batch.Records) {
 			c.Gap = "only one call was recorded, which cannot show how the list pages, or that it does not"

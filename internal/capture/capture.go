@@ -33,6 +33,7 @@ type Capture struct {
 	Why      string // why there is no recipe, or why it is not proved
 	Gap      string // why the recipe may miss records
 	Evidence []string
+	Rivals   []string // the addresses of other calls with a list, where no cards could tell which is meant
 
 	feed *infer.Feed
 }
@@ -57,7 +58,8 @@ func Watch(ctx context.Context, finder *discover.Finder) (*Capture, error) {
 	c.HasList, c.Card = true, found.Evidence.Layout.Card
 	c.noteFeed(found.Feed)
 	plan := found.Plan
-	if served != nil && plan.Mode != source.API && (plan.Mode == source.Browser || !plan.Recipe.FollowsLinks()) {
+	// The browser sees a chain of pages only from its second on.
+	if served != nil && plan.Mode != source.API && !c.startsChain(plan.Recipe) {
 		plan = chainOr(ctx, *finder, plan)
 	}
 	if plan.Mode == source.Browser {
@@ -66,6 +68,11 @@ func Watch(ctx context.Context, finder *discover.Finder) (*Capture, error) {
 	}
 	c.adopt(plan, finder.Visit.Session, served)
 	return c, ctx.Err()
+}
+
+// startsChain reports whether a recipe follows next links from the page itself.
+func (c *Capture) startsChain(r *recipe.Recipe) bool {
+	return r != nil && r.FollowsLinks() && r.URL == c.Address
 }
 
 // chainOr returns the plan for following the page's next links if they lead on, and else the other plan.
@@ -87,6 +94,13 @@ func (c *Capture) noteFeed(feed *infer.Feed) {
 	}
 }
 
+// notePage counts the page at an address among the calls that feed the list.
+func (c *Capture) notePage(address string) {
+	if at := slices.IndexFunc(c.Calls, func(call netcapture.Call) bool { return call.URL == address }); at >= 0 {
+		c.Feeding = append(c.Feeding, c.Calls[at].Number)
+	}
+}
+
 // adopt takes over a plan that discovery has proved.
 func (c *Capture) adopt(plan source.Plan, session recipe.Session, served *discover.Served) {
 	c.Recipe, c.Proved, c.Session = plan.Recipe, true, recipe.Session{}
@@ -94,8 +108,9 @@ func (c *Capture) adopt(plan source.Plan, session recipe.Session, served *discov
 		c.Session[address] = session[address]
 	}
 	c.noteKey(plan.Scheme)
-	if served != nil && c.Recipe.FollowsLinks() && c.Recipe.URL == c.Address {
+	if served != nil && c.startsChain(c.Recipe) {
 		c.Sample, c.Evidence = served.Response, []string{plan.Why}
+		c.notePage(served.URL)
 	} else {
 		c.Sample = c.feed.Calls[0].Answer.Response
 		c.Evidence = append(c.Evidence, "a replay without the browser brought the records that the browser got")

@@ -28,8 +28,10 @@ func (c *Capture) Redact(bodies bool) {
 		calls[i] = r.call(call, bodies)
 	}
 	c.Calls, c.Address, c.Why = calls, PublicAddress(c.Address), r.Scrub(c.Why)
-	for i, line := range c.Evidence {
-		c.Evidence[i] = r.Scrub(line)
+	for _, lines := range [][]string{c.Evidence, c.Rivals} {
+		for i, line := range lines {
+			lines[i] = r.Scrub(line)
+		}
 	}
 	for address := range c.Session {
 		c.Session[address] = secret.Placeholder

@@ -131,9 +131,7 @@ func (a *app) capture(command *cobra.Command, f *captureFlags, argument string, 
 			return err
 		}
 		finder.Visit.Media = true
-		if finder.Note("recording: use the page until a few batches have come, then press Enter here"); a.common.quiet {
-			a.stderr.Print("press Enter to stop recording\n")
-		}
+		finder.Note("recording: use the page until a few batches have come, then press Enter here")
 		calls, err := finder.Visit.Browse(ctx, entered(stdin))
 		c = capture.Analyse(calls, f.wants)
 		c.Address = cmp.Or(c.Address, argument)

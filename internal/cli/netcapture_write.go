@@ -14,6 +14,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/hint"
 	"github.com/pagedrain/pagedrain/internal/infer"
 	"github.com/pagedrain/pagedrain/internal/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/message"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/recipe"
 	"github.com/pagedrain/pagedrain/internal/secret"
@@ -50,6 +51,10 @@ func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
 	}
 	if f.profile != "" {
 		profiled = a.saveProfile(f.profile, c)
+	}
+	if len(c.Rivals) > 0 {
+		a.remark(true, fmt.Sprintf("the longest list was taken, from %s, and there are others: %s; choose with --match",
+			message.Public(c.Recipe.URL), strings.Join(c.Rivals, ", ")))
 	}
 	return errors.Join(printed, saved, profiled)
 }

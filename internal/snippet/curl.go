@@ -22,7 +22,7 @@ func Curl(list List) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	lines := []string{"curl " + shellWord(request.URL), "--globoff --compressed"}
+	lines := []string{"curl " + shellWord(request.URL), "--silent --show-error --globoff --compressed"}
 	if len(r.Session) == 0 { // curl would hand a token on to whichever host it is sent to
 		lines[1] += " --location"
 	}

@@ -122,7 +122,7 @@ def complains(document):
 
 
 def values_in(text):
-    """Yields each JSON object or array in a text with where it starts, and (None, start) for one that is cut short."""
+    """Yields each JSON object or array in a text with where it starts, and (None, start) for one that is cut or damaged."""
     start = re.compile(r"[{\[]")
     found = start.search(text)
     while found:
@@ -134,4 +134,6 @@ def values_in(text):
                 yield None, found.start()
                 return
             end = max(error.pos, found.end())
+            if '":' in text[found.start():end]:  # a program's braces fail before their first key
+                yield None, found.start()
         found = start.search(text, end)

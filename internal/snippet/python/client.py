@@ -3,7 +3,7 @@ def to_bytes(text):
 
 
 def in_json(text):
-    return json.dumps(text, ensure_ascii=False)[1:-1]
+    return re.sub(r"[\x7f-\x9f]", lambda control: f"\\u{ord(control[0]):04x}", json.dumps(text, ensure_ascii=False)[1:-1])
 
 
 def json_value(text):
@@ -12,7 +12,7 @@ def json_value(text):
         bare = not isinstance(json.loads(text), str)
     except ValueError:
         bare = False
-    return text if bare else json.dumps(text, ensure_ascii=False)
+    return text if bare else f'"{in_json(text)}"'
 
 
 class Client:
@@ -49,7 +49,7 @@ class Client:
             headers["Cookie"] = "; ".join(map("=".join, {**cookies, **self.session.cookies.get_dict()}.items()))
         headers = {name: to_bytes(value.strip()) for name, value in headers.items()}
         request = self.session.prepare_request(requests.Request(METHOD, url, headers, data=to_bytes(body)))
-        request.url = re.sub(r"[^!-~]", lambda found: quote(to_bytes(found[0])), url)
+        request.url = re.sub(r"[^!-~]", lambda found: quote(to_bytes(found[0])), url.partition("#")[0])
         settings = self.session.merge_environment_settings(url, {}, None, None, None)
         time.sleep(max(0, self.ready - time.monotonic()))
         self.ready = time.monotonic() + DELAY

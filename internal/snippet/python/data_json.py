@@ -9,7 +9,7 @@ def document_of(text, content_type):
             pass
     values = [] if text.startswith("<") else [value for value, _ in values_in(text)]
     if None in values:
-        raise Trouble("the answer is cut short")
+        raise Trouble("the answer is cut short or damaged")
     if not values and (text or not by_line):
         raise Trouble("the answer is not JSON")
     values = [value for value in values if value] or values[-1:]

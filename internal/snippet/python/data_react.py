@@ -12,7 +12,8 @@ def document_of(text, _content_type):
         try:
             rows.setdefault(name, DECODER.decode(raw))
         except ValueError:
-            continue  # a row for React itself
+            if raw.startswith(("[", "{")):  # other rows are for React itself
+                raise Trouble("the answer is cut short or damaged") from None
 
     def unmarked(value):
         if isinstance(value, dict):
