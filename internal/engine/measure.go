@@ -45,7 +45,7 @@ func (t *tally) credit(batch source.Batch, n novelty) pager.Extent {
 func (t *tally) advance(batch source.Batch, n novelty) {
 	t.Page++
 	if !n.repeated {
-		t.Served += max(len(batch.Records)-t.Echo, 0)
+		t.Served += len(batch.Records)
 	}
 	if n.fresh > 0 {
 		switch {

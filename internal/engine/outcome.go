@@ -62,7 +62,11 @@ func (t *tally) shortfall() error {
 // merged reports whether the passes hold every record between them. They must have as many as there ever were,
 // the last must have gone all the way, and no record that came may stand in for one that went.
 func (t *tally) merged() bool {
-	return t.Total > 0 && t.records() >= t.MaxTotal && t.Served >= t.Total && !(t.Rose && t.Fell)
+	places := t.Served
+	if !t.shifted() {
+		places -= t.Echo * t.Echoes
+	}
+	return t.Total > 0 && t.records() >= t.MaxTotal && places >= t.Total && !(t.Rose && t.Fell)
 }
 
 // stopAt ends the list at a limit, which does not excuse what is missing before it.

@@ -147,7 +147,7 @@ func (t *tally) afterFailure(at source.Position, err error, skip source.Position
 		t.Reached = t.Page + 1
 	}
 	t.Holes, t.InARow = append(t.Holes, hole{Position: at, Until: skip, Outcome: because(Incomplete, err), PastEnd: mayEnd, Last: true}), t.InARow+1
-	t.Page, t.Served = t.Page+1, t.Served+t.Widest-t.Echo
+	t.Page, t.Served = t.Page+1, t.Served+t.Widest
 	// What the last batch claimed was about the one that failed.
 	t.Claim = recipe.Unsaid
 	return skip, mayEnd || t.InARow < mostHolesInARow
@@ -193,6 +193,7 @@ func (t *tally) afterFilling(batch source.Batch, n novelty) source.Position {
 		h.Position = batch.Next
 		return h.Position
 	case n.repeated && n.stale > t.Echo: // another batch in its place
+	case h.Last && batch.Claim == recipe.More && !t.met(): // and still no way to the rest
 	default:
 		t.Holes = slices.Delete(t.Holes, t.Filling-1, t.Filling)
 		t.Filling--

@@ -56,8 +56,8 @@ type passState struct {
 	Barren  int          `json:"barren,omitempty"` // batches in a row with no new record
 	Full    int          `json:"full,omitempty"`   // the size of every batch but the last; -1 if they differ
 	Last    int          `json:"last,omitempty"`   // the size of the last that had a new record
-	Widest  int          `json:"widest,omitempty"`
-	Served  int          `json:"served,omitempty"` // places in the list that the pass has gone over
+	Widest  int          `json:"widest,omitempty"` // the size of the largest
+	Served  int          `json:"served,omitempty"` // records with their repeats, and those of holes
 
 	Echo      int  `json:"echo,omitempty"`     // records that each batch repeats
 	Echoes    int  `json:"echoes,omitempty"`   // batches that Echo was taken from
