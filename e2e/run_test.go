@@ -119,6 +119,29 @@ api:
 	u.drain(0, "shop.yaml", "--browser", "/no/such/chrome").completes("api").keepsSecret("k3y-0f-the-shop")
 }
 
+func TestWrittenRecipeThatDoesNotPageIsIncomplete(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.HandleFunc("/first", func(w http.ResponseWriter, r *http.Request) {
+		send(w, object{"items": products(0, batchSize), "cursor": nil, "total": batchSize})
+	})
+	for paging, complete := range map[string]bool{
+		"carry: [{at: query.c, from: $.cursr}]":                      false,
+		"count: [{at: query.pgae, by: page, start: 1}]":              false,
+		"carry: [{at: query.c, from: $.cursor}]":                     true,
+		"carry: [{at: query.c, from: $.absent}], total: $.total":     true,
+		"count: [{at: query.offset, by: offset}], size: {value: 50}": true,
+	} {
+		u := newUser(t)
+		u.write("shop.yaml", fmt.Sprintf("url: %s\napi: {url: '%s/first', records: $.items, %s}", s.list, s.url, paging))
+		if complete {
+			u.drain(0, "shop.yaml").concludes("complete", "").gives(products(0, batchSize))
+		} else {
+			u.drain(3, "shop.yaml").concludes("incomplete", "stuck").says("check the names").gives(products(0, batchSize))
+		}
+	}
+}
+
 func TestInspectStoresNothing(t *testing.T) {
 	t.Parallel()
 	s, u := serverRendered(t), newUser(t)

@@ -157,6 +157,7 @@ func (f *Finder) written(ctx context.Context) (source.Plan, error) {
 	if err != nil || len(batch.Records) == 0 {
 		return plan, err
 	}
+	plan.Unproved = !batch.Final
 	var samples []string
 	for _, r := range batch.Records {
 		samples = append(samples, r.Fields)

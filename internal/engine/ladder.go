@@ -68,7 +68,7 @@ func (d *drain) replan(ctx context.Context, r rung) error {
 		}
 		d.leavePass()
 	}
-	d.plan, d.planSaved = &plan, false
+	d.plan, d.planSaved, d.Unproved = &plan, false, plan.Unproved
 	d.note(string(plan.Mode) + " mode: " + plan.Why)
 	return nil
 }

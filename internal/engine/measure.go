@@ -133,6 +133,9 @@ func (t *tally) unmet() bool {
 // tailed reports whether the last batch was the first to be short, as a list's last is.
 func (t *tally) tailed() bool { return t.Full > 0 && t.Last < t.Full }
 
+// neverMoved reports whether the pass had no way past its first batch, or got that one again.
+func (t *tally) neverMoved() bool { return t.Full == 0 && (t.Batches == 1 || t.Replayed) }
+
 // goesOn reports whether the list seems to go on past what the pass has.
 func (t *tally) goesOn() bool {
 	return t.unmet() || !t.met() && (t.Claim >= recipe.Cursor || t.Full > 0 && t.Last == t.Full)

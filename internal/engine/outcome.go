@@ -24,6 +24,9 @@ func (t *tally) conclude() source.Position {
 		return source.Start
 	case doubt != nil:
 		outcome = because(Incomplete, fmt.Errorf("%w, also on a second reading", doubt))
+	case t.Unproved && t.neverMoved() && !t.met():
+		outcome = because(Incomplete, hint.Wrap(cause.Stuck.Errorf("the profile's api section does not lead past the first batch, and nothing shows that the list ends there"),
+			"check the names in count and carry; if the list is this short, give more, total or size"))
 	case t.Total > 0 && t.inPass > t.Total+t.Total/10+5:
 		outcome = because(Incomplete, hint.Wrap(cause.Total.Errorf("the site says that it has %d records, and gave %d", t.Total, t.inPass),
 			"check the last records: the site's total may be capped, or it may have gone on into another list"))

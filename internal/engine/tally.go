@@ -36,6 +36,8 @@ type checkpoint struct {
 	Least  int    `json:"least,omitempty"`  // the records that a pass which was left has shown the list to have
 	passState
 
+	Unproved bool `json:"unproved,omitempty"` // see [source.Plan]
+
 	// What the site's total has done, in all passes.
 	LastTotal int  `json:"last_total,omitempty"`
 	MaxTotal  int  `json:"max_total,omitempty"`

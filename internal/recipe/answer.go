@@ -101,6 +101,15 @@ func (a *Answer) Value(source Source) string {
 	return jsonpath.Text(source.path().Get(document))
 }
 
+// has reports whether the answer has a place, even one that holds null.
+func (a *Answer) has(source Source) bool {
+	if !strings.HasPrefix(string(source), "$") {
+		return a.Value(source) != ""
+	}
+	document, _ := a.document()
+	return source.path().Get(document).Exists()
+}
+
 // Values returns every source that has a value in the answer, apart from the records before the last.
 func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]string) {
 	values = map[Source]string{}

@@ -33,6 +33,7 @@ type Batch struct {
 	Next    *Position // nil if there is no way on
 	Claim   Claim
 	Extent  pager.Extent
+	Final   bool // the answer shows that it is the last, and does not merely lack a way on
 }
 
 // Read returns the batch in the response to the request for a position.
@@ -58,11 +59,13 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 		batch.Extent.Pages = pages
 	}
 	batch.Next, batch.Claim = r.after(at, answer)
+	batch.Final = !r.Paged() || len(batch.Records) < r.Size.Value ||
+		batch.Claim == NoMore && !slices.ContainsFunc(r.Carried, func(c Carry) bool { return !answer.has(c.From) })
 	if more, said := flag(answer.Value(r.More)); said {
-		batch.Claim = map[bool]Claim{true: More, false: NoMore}[more]
+		batch.Claim, batch.Final = map[bool]Claim{true: More, false: NoMore}[more], !more
 	}
 	if done, said := flag(answer.Value(r.Done)); said {
-		batch.Claim = map[bool]Claim{true: NoMore, false: More}[done]
+		batch.Claim, batch.Final = map[bool]Claim{true: NoMore, false: More}[done], done
 	}
 	return batch, nil
 }

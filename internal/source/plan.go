@@ -36,6 +36,8 @@ type Plan struct {
 	For string `json:"for,omitempty"`
 	// Whole is set if the first batch held the whole list.
 	Whole bool `json:"whole,omitempty"`
+	// Unproved is set if a mistake in the recipe would look like a list that ends with its first batch.
+	Unproved bool `json:"unproved,omitempty"`
 	// Provisional is set if the plan is true of the list only as it is today, and so must not serve another run.
 	Provisional bool `json:"provisional,omitempty"`
 }
@@ -56,4 +58,5 @@ type Batch struct {
 	Mark    string // the cursor or address in Next; meeting one again means a loop
 	Claim   recipe.Claim
 	Extent  pager.Extent
+	Final   bool // see [recipe.Batch]
 }

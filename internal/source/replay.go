@@ -76,7 +76,7 @@ func (r *Replay) next(ctx context.Context, position Position) (_ Batch, keep fun
 	if keyed == 0 && len(records) > 0 {
 		return Batch{}, nil, response.NotTheList("its records lack their key")
 	}
-	batch := Batch{Records: records, Claim: read.Claim, Extent: read.Extent}
+	batch := Batch{Records: records, Claim: read.Claim, Extent: read.Extent, Final: read.Final}
 	if position == Start {
 		batch.Records = slices.Concat(r.plan.Head, records)
 	}
