@@ -74,7 +74,9 @@ func callsOf(ctx context.Context, t *testing.T, address string) []netcapture.Cal
 		t.Fatal(err)
 	}
 	defer tab.Close()
-	if err := tab.Await(ctx, func(frames []browser.Page) bool { return len(frames) > 0 && strings.Contains(frames[0].HTML, "finished") }); err != nil {
+	if err := tab.Await(ctx, func(frames []browser.Page) bool {
+		return len(frames) > 0 && strings.Contains(frames[0].HTML, "finished")
+	}); err != nil {
 		t.Fatal(err)
 	}
 	return tab.Calls()
