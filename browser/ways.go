@@ -17,6 +17,7 @@ type way struct {
 
 // In the order in which they are tried.
 var ways = []*way{
+	{move: (*List).turnAround, late: true},
 	{move: scrollBy("scrollToLast"), repeats: true},
 	{move: scrollBy("scrollToFirst"), repeats: true},
 	{move: clickOn(func(*List, []control) func(control) bool { return loadsMore }), clicks: true},
@@ -67,6 +68,9 @@ func (l *List) try(ctx context.Context, w *way) (bool, error) {
 		if !moved || err != nil {
 			return false, err
 		}
+		if err := l.tab.awaitFrames(ctx); err != nil {
+			return false, err
+		}
 		wait := scrollTime
 		if w.clicks {
 			wait = l.patience()
@@ -87,6 +91,14 @@ func (l *List) try(ctx context.Context, w *way) (bool, error) {
 
 func scrollBy(function string) func(*List, context.Context) (bool, error) {
 	return func(l *List, ctx context.Context) (bool, error) { return run[bool](ctx, l.tab, l.frame, function) }
+}
+
+// turnAround makes the ways that follow scroll in the other direction, unless the list has shown which one it grows in.
+func (l *List) turnAround(ctx context.Context) (moved bool, err error) {
+	if l.worked == nil {
+		_, err = run[any](ctx, l.tab, l.frame, "turnAround")
+	}
+	return false, err
 }
 
 func clickOn(wanted func(*List, []control) func(control) bool) func(*List, context.Context) (bool, error) {

@@ -117,11 +117,19 @@ func TestInterruptAndSecondRun(t *testing.T) {
 	}
 }
 
-func TestChromeThatDiesIsReplaced(t *testing.T) {
+func TestChromeThatDiesOrHangsIsReplaced(t *testing.T) {
 	t.Parallel()
-	for name, victim := range map[string]func(commandLine string) bool{
-		"the browser": func(line string) bool { return !strings.Contains(line, "--type=") },
-		"the tab":     func(line string) bool { return strings.Contains(line, "--type=renderer") },
+	browser := func(commandLine string) bool { return !strings.Contains(commandLine, "--type=") }
+	tab := func(commandLine string) bool { return strings.Contains(commandLine, "--type=renderer") }
+	for name, c := range map[string]struct {
+		victim func(string) bool
+		signal syscall.Signal
+		says   string
+	}{
+		"the browser crashes": {browser, syscall.SIGKILL, "crashed"},
+		"the tab crashes":     {tab, syscall.SIGKILL, "crashed"},
+		"the browser hangs":   {browser, syscall.SIGSTOP, "answer"},
+		"the tab hangs":       {tab, syscall.SIGSTOP, "answer"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -131,14 +139,14 @@ func TestChromeThatDiesIsReplaced(t *testing.T) {
 			await()
 			killed := 0
 			for pid, line := range u.chromes() {
-				if victim(line) && syscall.Kill(pid, syscall.SIGKILL) == nil {
+				if c.victim(line) && syscall.Kill(pid, c.signal) == nil {
 					killed++
 				}
 			}
 			if killed == 0 {
 				t.Fatalf("found nothing to kill among %v", u.chromes())
 			}
-			run.ends(0).completes("browser").says("crashed")
+			run.ends(0).completes("browser").says(c.says)
 			u.leftNothingBehind()
 		})
 	}

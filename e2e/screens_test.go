@@ -21,6 +21,15 @@ var screens = map[string]string{
 		box.style = 'height: 500px; overflow: auto; display: flex; flex-direction: column-reverse';
 		list.style = 'display: flex; flex-direction: column-reverse'; end.style = 'flex: none';
 		onScroll(signed)`,
+	"a list below the fold, which loads when it is seen": `
+		box.style = 'margin-top: 2500px';
+		onScroll(unreadable)`,
+	"a page that opens scrolled to the end of a tall footer": `
+		box.style = 'margin-bottom: 3000px';
+		const load = loader(unreadable);
+		await load();
+		scrollTo(0, 1e5);
+		new IntersectionObserver((entries) => entries.at(-1).isIntersecting && load()).observe(end)`,
 	"a span in Japanese, beside a button that buys, after an alert": `
 		alert('Welcome');
 		onbeforeunload = (event) => event.preventDefault();

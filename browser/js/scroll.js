@@ -2,8 +2,10 @@
 
 /** A list with no more cards than this may be recycling them, so that any of them can be the furthest. */
 const fewCards = 300;
-/** @type {boolean | undefined} Whether the list opened at its end, as a chat does. */
-let opensAtEnd;
+/** @type {boolean | undefined} Whether the list is taken to grow upward, as a chat does. */
+let growsUpward;
+/** Whether the list was not at its top when it was first moved. Only then may it grow upward. */
+let openedScrolled = false;
 
 /** @type {(direction: number) => Element | undefined} The filled card that is furthest down, or up. */
 function edgeCard(direction) {
@@ -33,7 +35,7 @@ function scrollersOf(element) {
 function nextFrames() {
   return new Promise((done) => {
     requestAnimationFrame(() => requestAnimationFrame(done));
-    setTimeout(done, 100); // a frame that is off screen is never drawn
+    if (window !== top) setTimeout(done, 100); // a frame that is off screen is never drawn
   });
 }
 
@@ -41,10 +43,20 @@ function nextFrames() {
 function scrolling(card, move) {
   const boxes = scrollersOf(card);
   const places = () => boxes.map((box) => `${Math.round(box.scrollTop)},${Math.round(box.scrollLeft)}`).join();
-  opensAtEnd ??= card && (boxes[0].scrollTop > 50 || getComputedStyle(boxes[0]).flexDirection === 'column-reverse');
+  if (card && growsUpward === undefined) {
+    const {scrollTop, scrollHeight, clientHeight} = boxes[0];
+    const reversed = getComputedStyle(boxes[0]).flexDirection === 'column-reverse';
+    openedScrolled = reversed || scrollTop > 50;
+    growsUpward = reversed || (openedScrolled && scrollHeight - clientHeight - scrollTop < clientHeight / 2);
+  }
   const before = places();
   move(boxes);
   return places() !== before;
+}
+
+/** @type {() => void} Gives up the guess at which way the list grows: a page may be scrolled for other reasons. */
+function turnAround() {
+  if (openedScrolled) growsUpward = !growsUpward;
 }
 
 /**
@@ -55,8 +67,8 @@ function scrolling(card, move) {
 function scrollToLast() {
   const card = edgeCard(1);
   const target = card?.getBoundingClientRect().height ? card : card?.firstElementChild;
-  return !opensAtEnd && scrolling(card, () => {
-    if (!opensAtEnd) target?.scrollIntoView({block: 'start', inline: 'start', behavior: 'instant'});
+  return !growsUpward && scrolling(card, () => {
+    if (!growsUpward) target?.scrollIntoView({block: 'start', inline: 'start', behavior: 'instant'});
   });
 }
 
@@ -64,7 +76,7 @@ function scrollToLast() {
 function scrollToFirst() {
   const card = edgeCard(-1);
   return scrolling(card, ([box]) => {
-    if (!opensAtEnd) return;
+    if (!growsUpward) return;
     card?.scrollIntoView({block: 'end', behavior: 'instant'});
     box.scrollBy({top: -box.clientHeight / 10, behavior: 'instant'});
   });
@@ -74,7 +86,7 @@ function scrollToFirst() {
 async function scrollOn() {
   let moved = false;
   const card = cardSelector ? edgeCard(1) : undefined;
-  for (let steps = 0; steps < 40 && !opensAtEnd && (steps === 0 || !added.size); steps++) {
+  for (let steps = 0; steps < 40 && !growsUpward && (steps === 0 || !added.size); steps++) {
     const stepped = scrolling(card, (boxes) => {
       for (const box of boxes) {
         const before = box.scrollTop + box.scrollLeft;
@@ -92,12 +104,12 @@ async function scrollOn() {
 
 /** @type {() => Promise<boolean>} Scrolls away and back, for a page that missed the first time or wants to try again. */
 async function scrollAgain() {
-  const card = edgeCard(opensAtEnd ? -1 : 1);
+  const card = edgeCard(growsUpward ? -1 : 1);
   scrolling(card, ([box]) => box.scrollBy({
-    top: (opensAtEnd ? 1 : -1) * box.clientHeight, left: -box.clientWidth, behavior: 'instant',
+    top: (growsUpward ? 1 : -1) * box.clientHeight, left: -box.clientWidth, behavior: 'instant',
   }));
   await nextFrames();
-  return opensAtEnd ? scrollToFirst() : scrollToLast();
+  return growsUpward ? scrollToFirst() : scrollToLast();
 }
 
 /** @type {() => {x: number, y: number, down: boolean}} Where to turn the wheel, in the top frame as far as that can be known. */
@@ -108,5 +120,5 @@ function wheelPoint() {
   const frame = window.frameElement?.getBoundingClientRect() ?? new DOMRect();
   const middle = (/** @type {number} */ from, /** @type {number} */ to, /** @type {number} */ limit) =>
     Math.min(Math.max((Math.max(from, 0) + Math.min(to, limit)) / 2, 1), limit - 1);
-  return {x: frame.x + middle(area.left, area.right, innerWidth), y: frame.y + middle(area.top, area.bottom, innerHeight), down: !opensAtEnd};
+  return {x: frame.x + middle(area.left, area.right, innerWidth), y: frame.y + middle(area.top, area.bottom, innerHeight), down: !growsUpward};
 }

@@ -1,5 +1,5 @@
 // Package cards finds the list in a page and takes a record from each card.
-// Start with [Find], and give what it found to [Learn]. It is given HTML and never fetches any.
+// Start with [Find], and take the [List.Layout] of what it found. It is given HTML and never fetches any.
 package cards
 
 import (
@@ -23,6 +23,15 @@ type List struct {
 	// may be a menu on a page whose real list has yet to load.
 	Clear bool
 	Score float64
+
+	named bool // by the user's selector
+}
+
+// Layout returns the way to read the list's cards, on this page and on others.
+func (l List) Layout() Layout {
+	layout := Learn(l.Selector, l.Cards)
+	layout.Alike = !l.named
+	return layout
 }
 
 const mostCandidates = 4
@@ -67,7 +76,7 @@ func Candidates(page *dom.Page, selector string) []List {
 		return Find(page)
 	}
 	if cards, _ := Select(page, selector); len(cards) > 0 {
-		return []List{{Selector: selector, Cards: cards, Clear: true, Score: float64(len(cards))}}
+		return []List{{Selector: selector, Cards: cards, Clear: true, Score: float64(len(cards)), named: true}}
 	}
 	return nil
 }

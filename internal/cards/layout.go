@@ -15,6 +15,7 @@ import (
 // Layout says what a list's cards are and what their fields are called. It is plain data.
 type Layout struct {
 	Card   string  `json:"card" yaml:"card"`
+	Alike  bool    `json:"alike,omitempty" yaml:"alike,omitempty"` // siblings that look like the cards are cards too
 	Fields []Field `json:"fields,omitempty" yaml:"fields,omitempty"`
 }
 
@@ -38,6 +39,19 @@ func Learn(selector string, samples []*html.Node) Layout {
 	}
 	slices.SortStableFunc(layout.Fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
 	return layout
+}
+
+// Cards returns the cards of a page, or of a piece of one.
+func (l *Layout) Cards(page *dom.Page, whole bool) ([]*html.Node, error) {
+	selector := l.Card
+	if !whole {
+		selector = InFragment(selector)
+	}
+	cards, err := Select(page, selector)
+	if l.Alike {
+		cards = withAlike(cards)
+	}
+	return cards, err
 }
 
 // Read returns a card's fields as a JSON object, or "" if it has none. A place that no card had before is added

@@ -69,6 +69,9 @@ func (s shapes) usual(members []*html.Node) map[string]bool {
 
 func (sh *shape) likeness(usual map[string]bool) float64 { return overlap(sh.parts, usual) }
 
+// sameKind is the likeness from which elements are of one kind, whatever their classes.
+const sameKind = 0.8
+
 // overlap is the Dice coefficient: 1 for equal sets, 0 for sets with nothing in common.
 func overlap(a, b map[string]bool) float64 {
 	if len(a)+len(b) == 0 {
@@ -119,7 +122,7 @@ next:
 	for _, kind := range kinds {
 		members, usual := byKind[kind], s.usual(byKind[kind])
 		for i, cluster := range clusters {
-			if a, b := cluster[0], members[0]; a.Data == b.Data && len(usual) > 0 && overlap(usual, usuals[i]) >= 0.8 &&
+			if a, b := cluster[0], members[0]; a.Data == b.Data && len(usual) > 0 && overlap(usual, usuals[i]) >= sameKind &&
 				s.of(b).fields > 1 && placeWeight(a) == placeWeight(b) {
 				clusters[i] = append(cluster, members...)
 				continue next

@@ -69,7 +69,7 @@ Exit status: 0 complete or capped, 1 failed, 2 bad flags or profile, 3 incomplet
 }
 
 func (f *runFlags) jobs(command *cobra.Command, args []string) (jobs []engine.Job, err error) {
-	if err := f.outputFlags.check(); err != nil {
+	if err := f.check(); err != nil {
 		return nil, err
 	}
 	if f.report != "" && f.report != "-" {

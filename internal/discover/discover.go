@@ -170,7 +170,9 @@ func (f *Finder) written(ctx context.Context) (source.Plan, error) {
 func (f *Finder) Replay(plan source.Plan, concurrency int) *source.Replay {
 	// A profile's recipe is kept out of its plan: plans are stored, and it may hold a key.
 	plan.Recipe = cmp.Or(plan.Recipe, f.API)
-	return source.NewReplay(f.Visit, plan, concurrency)
+	replay := source.NewReplay(f.Visit, plan, concurrency)
+	replay.LinksOnly = f.Mode == source.HTTP
+	return replay
 }
 
 // first returns the first batch, with a fresh session if the site refuses the one at hand.

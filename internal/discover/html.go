@@ -55,7 +55,7 @@ func (s *Served) Readings(selector string, guess bool) (readings []recipe.Readin
 	lists := cards.Candidates(s.page, selector)
 	for i, list := range lists {
 		if i == 0 || list.Clear {
-			readings = append(readings, recipe.Reading{Cards: new(cards.Learn(list.Selector, list.Cards))})
+			readings = append(readings, recipe.Reading{Cards: new(list.Layout())})
 		}
 	}
 	clear = len(lists) > 0 && lists[0].Clear

@@ -27,7 +27,7 @@ func (s *siteRun) close(ctx context.Context, started time.Time) (Report, error) 
 		if err := dataset.KeepEvidence(ctx, tx, s.Site.Name, s.run.ID, s.allEvidence()); err != nil {
 			return ending, err
 		}
-		report.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
+		report.Seconds = float64(time.Since(started).Milliseconds()) / 1000
 		ending = queue.Ending{Resumable: report.Resumable, Prune: report.Verdict.Published()}
 		ending.Report, err = json.Marshal(report)
 		return ending, err

@@ -57,7 +57,7 @@ func (t *tally) advance(batch source.Batch, n novelty) {
 		t.Last, t.Widest, t.Page = len(batch.Records), max(t.Widest, len(batch.Records)), max(t.Page, batch.Extent.Page)
 	}
 	// A repeated page is not one more, and nor is an empty one that the site does not vouch for.
-	if n.fresh > 0 || len(batch.Records) == 0 && batch.Claim != recipe.Unsaid && batch.Extent.Pages > 0 {
+	if n.fresh > 0 || len(batch.Records) == 0 && batch.Claim != recipe.Unsaid && batch.Extent.Pages+batch.Extent.Shown > 0 {
 		t.Reached = t.Page
 	}
 }
@@ -90,6 +90,7 @@ func (t *tally) state(extent pager.Extent) {
 		t.Shifted, t.TotalChanged = t.Shifted || pages < t.StatedPages, t.TotalChanged || !t.Linked
 	}
 	t.StatedPages = cmp.Or(extent.Pages, t.StatedPages)
+	t.ShownPages = cmp.Or(extent.Shown, t.ShownPages)
 	if total := extent.Records; total > 0 {
 		t.TotalChanged = t.TotalChanged || t.Total != 0 && t.Total != total
 		t.Total = total
@@ -127,8 +128,10 @@ func (t *tally) met() bool {
 
 // unmet reports whether the site says that there is more than the pass has.
 func (t *tally) unmet() bool {
-	return t.inPass < t.Total || t.Total == 0 && t.Reached < t.StatedPages
+	return t.inPass < t.Total || t.Total == 0 && t.Reached < t.leastPages()
 }
+
+func (t *tally) leastPages() int { return cmp.Or(t.StatedPages, t.ShownPages) }
 
 // tailed reports whether the last batch was the first to be short, as a list's last is.
 func (t *tally) tailed() bool { return t.Full > 0 && t.Last < t.Full }

@@ -45,6 +45,9 @@ func (t *tally) shortfall() error {
 		return hint.Wrap(cause.Total.Errorf(format, args...), narrowHint)
 	}
 	switch {
+	case t.Clashes > 0: // if a record has only changed, that will hardly happen twice
+		return hint.Wrap(cause.Key.Errorf("records that differ have the same link, and were taken for one (%d times)", t.Clashes),
+			"name the fields that tell them apart in a profile, such as key: [url, date, price]")
 	case t.Reread != "" && t.merged():
 		return nil
 	case t.TotalChanged: // records that came or went have shifted the others, so that some may have slipped past
@@ -52,7 +55,7 @@ func (t *tally) shortfall() error {
 	case t.unmet() && t.Total > 0:
 		return short("the site says that it has %d records, and gave %d", t.Total, t.inPass)
 	case t.unmet():
-		return short("the site says that it has %d pages, and gave %d", t.StatedPages, t.Reached)
+		return short("the site says that it has %d pages, and gave %d", t.leastPages(), t.Reached)
 	case t.Total == 0 && t.inPass < t.Least:
 		return short("the list ended after %d records, and an earlier pass showed that it goes on", t.inPass)
 	case t.shifted() && (t.Reread == "" || t.Recovered):
@@ -69,7 +72,7 @@ func (t *tally) merged() bool {
 	if !t.shifted() {
 		places -= t.Echo * t.Echoes
 	}
-	return t.Total > 0 && t.records() >= t.MaxTotal && places >= t.Total && !(t.Rose && t.Fell)
+	return t.Total > 0 && t.records() >= t.MaxTotal && places >= t.Total && (!t.Rose || !t.Fell)
 }
 
 // stopAt ends the list at a limit, which does not excuse what is missing before it.

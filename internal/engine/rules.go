@@ -86,7 +86,8 @@ func (t *tally) afterBatch(batch source.Batch, n novelty) source.Position {
 	switch {
 	case batch.Claim == recipe.NoMore:
 	case batch.Next == source.Nowhere && insists:
-		return t.stuck("the site says that there is more, and gives no way to it")
+		return t.giveUp(hint.Wrap(cause.Stuck.Errorf("the site says that there is more, and gives no way to it"),
+			"try --mode browser, which can press a button; or "+narrowHint))
 	case batch.Next == source.Nowhere:
 	case looped && (insists || len(batch.Records) > 0 && leadsOn):
 		return t.stuck("the site says that there is more, and leads back to a batch that was read before")

@@ -24,8 +24,8 @@ type tally struct {
 }
 
 type sighting struct {
-	witness uint32
-	pass    int32
+	witness, details uint32
+	pass             int32
 }
 
 // A checkpoint is the part of a tally that is stored with each step.
@@ -64,6 +64,7 @@ type passState struct {
 	Echo      int  `json:"echo,omitempty"`     // records that each batch repeats
 	Echoes    int  `json:"echoes,omitempty"`   // batches that Echo was taken from
 	Replayed  bool `json:"replayed,omitempty"` // a whole batch has come twice
+	Clashes   int  `json:"clashes,omitempty"`  // records that came under the key of another
 	Shifted   bool `json:"shifted,omitempty"`
 	Recovered bool `json:"recovered,omitempty"` // past its first batch, the pass found records that no earlier one had
 
@@ -73,7 +74,8 @@ type passState struct {
 	Page         int  `json:"page,omitempty"`    // the number of the last page asked for
 	Reached      int  `json:"reached,omitempty"` // and of the last that was one of the list
 	StatedPages  int  `json:"stated_pages,omitempty"`
-	Midway       bool `json:"midway,omitempty"` // the list was started after its first page, so no total is about it
+	ShownPages   int  `json:"shown_pages,omitempty"` // at least so many, by the latest pager
+	Midway       bool `json:"midway,omitempty"`      // the list was started after its first page, so no total is about it
 
 	Holes      []hole   `json:"holes,omitempty"`
 	InARow     int      `json:"in_a_row,omitempty"`
@@ -165,8 +167,10 @@ func (t *tally) add(records []record.Record, pass, room int) []record.Record {
 		}
 		if pass == t.Pass && int(seen.pass) != pass {
 			t.inPass++
+		} else if pass == t.Pass && seen.details != 0 && records[i].Details != 0 && seen.details != records[i].Details {
+			t.Clashes++
 		}
-		t.keys[id] = sighting{max(seen.witness, records[i].Witness), int32(pass)}
+		t.keys[id] = sighting{max(seen.witness, records[i].Witness), records[i].Details, int32(pass)}
 		batchPrint += id
 	}
 	if pass == t.Pass {

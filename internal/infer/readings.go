@@ -112,7 +112,7 @@ func layoutIn(text string, evidence Evidence) *cards.Layout {
 		return nil
 	}
 	if lists := cards.Find(page); len(lists) > 0 && lists[0].Clear {
-		return new(cards.Learn(lists[0].Selector, lists[0].Cards))
+		return new(lists[0].Layout())
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ type Extent struct {
 	Records int // in the whole list
 	Pages   int // in the whole list
 	Page    int // the number of this page, from 1
+	Shown   int // how far the pager counts on from this page; there may be more
 }
 
 // Size returns what the page says about the length of the list that cards belong to.
@@ -48,6 +49,7 @@ func Size(page *dom.Page, cards []*html.Node) Extent {
 	if len(pages) == 0 {
 		size.Pages = lastPage(page, links, rows, size.Page)
 	}
+	size.Shown = highestShown(page, rows, size.Page)
 	if size.Records < len(cards) {
 		size.Records = 0
 	}
@@ -59,6 +61,22 @@ func Size(page *dom.Page, cards []*html.Node) Extent {
 		size.Records = 0
 	}
 	return size
+}
+
+// highestShown believes a row of numbers only if it leads where the list's next link does, or ends at this page.
+func highestShown(page *dom.Page, rows []row, current int) int {
+	for _, row := range rows {
+		if row.current == current && (row.ended() || row.next() != nil && row.next().String() == Next(page)) {
+			highest := current
+			for _, n := range row.numbers {
+				if n.value == highest+1 { // after a gap may stand a count, or a page size
+					highest++
+				}
+			}
+			return highest
+		}
+	}
+	return 0
 }
 
 func within(n *html.Node, set map[*html.Node]bool) bool {

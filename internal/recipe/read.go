@@ -33,6 +33,7 @@ type Batch struct {
 	Next    *Position // nil if there is no way on
 	Claim   Claim
 	Extent  pager.Extent
+	Button  bool // the page shows "load more" after its cards
 	Final   bool // the answer shows that it is the last, and does not merely lack a way on
 }
 
@@ -49,7 +50,7 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	batch := Batch{Records: answer.Records, Form: answer.Form}
 	if answer.page != nil || r.FollowsLinks() {
 		if page := answer.html(); page != nil {
-			batch.Extent = pager.Size(page, answer.cards)
+			batch.Extent, batch.Button = pager.Size(page, answer.cards), pager.OffersMore(answer.cards)
 		}
 	}
 	if total := Count(answer.Value(r.Total)); total > 0 {

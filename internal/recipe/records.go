@@ -10,7 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/cards"
 	"github.com/pagedrain/pagedrain/internal/dom"
 	"github.com/pagedrain/pagedrain/internal/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/labels"
@@ -191,11 +190,7 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 		return err
 	}
 	isPage := a.page.Find("body").Length() > 0
-	selector := r.Cards.Card
-	if !isPage {
-		selector = cards.InFragment(selector)
-	}
-	if a.cards, err = cards.Select(a.page, selector); err != nil {
+	if a.cards, err = r.Cards.Cards(a.page, isPage); err != nil {
 		return err
 	}
 	for _, card := range a.cards {

@@ -27,6 +27,7 @@ var (
 	linkName    = regexp.MustCompile(`(?i)^(url|link|href|permalink|path)$`)
 	imageName   = regexp.MustCompile(`(?i)image|img|thumb|photo|avatar|icon`)
 	changing    = regexp.MustCompile(`(?i)\p{Sc}|^\d{4}-\d\d-\d\d|\bago$|^[\d\s.,:/-]+\pL{0,12}$`)
+	count       = regexp.MustCompile(`^[\pL: ]{0,12}\d+([ ,.]\d{3})*[\pL ]{0,12}$`)
 	relative    = regexp.MustCompile(`(?i)\bago$|^\d\d?:\d\d(:\d\d)?$`)
 )
 
@@ -67,6 +68,9 @@ func Choose(samples []string, form Form, bindings []Binding, onCards bool) Schem
 			if at := slices.IndexFunc(wordy, func(w column) bool { return w.path != c.path }); at >= 0 {
 				scheme.Witness = []jsonpath.Path{wordy[at].path}
 			}
+			if linkName.MatchString(c.name) { // it may lead to what several records are about, such as a vendor
+				scheme.Details = details(usable)
+			}
 			return scheme
 		}
 	}
@@ -94,6 +98,16 @@ func Choose(samples []string, form Form, bindings []Binding, onCards bool) Schem
 		scheme.Key = []jsonpath.Path{jsonpath.Root}
 	}
 	return scheme
+}
+
+// details returns the columns that seldom change while a list is read: not counts, such as views, nor addresses.
+func details(columns []column) (paths []jsonpath.Path) {
+	for _, c := range columns {
+		if !c.passing() && !c.mostly(count.MatchString) && !c.mostly(func(value string) bool { return strings.HasPrefix(value, "http") }) {
+			paths = append(paths, c.path)
+		}
+	}
+	return paths
 }
 
 // Named is the scheme for a key that a profile names: fields of the samples, or of the cards that are bound to them.

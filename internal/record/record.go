@@ -22,6 +22,8 @@ type Record struct {
 	// Witness is a hash of what else identifies the record, or 0. Two records with one key and different
 	// witnesses are different records.
 	Witness uint32 `json:"witness,omitempty"`
+	// Details is a hash of values that seldom change, or 0. Under one key, different ones cast doubt on the key.
+	Details uint32 `json:"-"`
 	// Partial marks a record that was rebuilt from a card. A field that it lacks keeps its stored value.
 	Partial bool `json:"partial,omitempty"`
 }
@@ -42,6 +44,7 @@ type Scheme struct {
 	Hashed   bool            `json:"hashed,omitempty"`
 	NoQuery  bool            `json:"no_query,omitempty"` // the key is an address whose query only tracks
 	Witness  []jsonpath.Path `json:"witness,omitempty"`
+	Details  []jsonpath.Path `json:"details,omitempty"`
 	Bindings []Binding       `json:"bindings,omitempty"` // translate between the forms
 }
 
@@ -61,7 +64,7 @@ func (s Scheme) Names() (names []string) {
 // Identify makes records of raw ones, and counts those that had the key's fields.
 // One that lacks them is known by all that it says.
 func (s Scheme) Identify(raws []string, form Form) (records []Record, keyed int) {
-	keyPaths, witnessPaths := compile(s.Key), compile(s.Witness)
+	keyPaths, witnessPaths, detailPaths := compile(s.Key), compile(s.Witness), compile(s.Details)
 	records = make([]Record, len(raws))
 	for i, raw := range raws {
 		r, keyedBy := Record{Fields: raw}, raw
@@ -87,10 +90,8 @@ func (s Scheme) Identify(raws []string, form Form) (records []Record, keyed int)
 			r.Key = key
 			keyed++
 		}
-		if witness, _ := joined(witnessPaths, object); witness != "" && form == s.Form {
-			hash := fnv.New32a()
-			_, _ = hash.Write([]byte(witness)) // a hash never fails
-			r.Witness = hash.Sum32() | 1
+		if form == s.Form {
+			r.Witness, r.Details = hashOf(witnessPaths, object), hashOf(detailPaths, object)
 		}
 		records[i] = r
 	}
@@ -129,6 +130,17 @@ func joined(paths []jsonpath.Compiled, object gjson.Result) (text string, comple
 		return "", false
 	}
 	return strings.Join(values, "|"), found == len(paths)
+}
+
+// hashOf returns a hash of the values at the paths, which is 0 only if there are none.
+func hashOf(paths []jsonpath.Compiled, object gjson.Result) uint32 {
+	text, _ := joined(paths, object)
+	if text == "" {
+		return 0
+	}
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(text)) // a hash never fails
+	return hash.Sum32() | 1
 }
 
 var separatorEscaper = strings.NewReplacer(`\`, `\\`, `|`, `\|`)

@@ -162,6 +162,7 @@ func (l *Live) add(raws []string, form record.Form, isNew bool) {
 	for _, r := range records {
 		if id := (identity{r.Key, r.Witness}); l.known[id] != isNew {
 			l.known[id], l.fresh = true, l.fresh || isNew
+			r.Details = 0 // a page draws its cards in stages
 			l.batch.Records = append(l.batch.Records, r)
 		}
 	}

@@ -143,7 +143,7 @@ func (s *Screen) findList(ctx context.Context) error {
 
 func (s *Screen) watch(chosen sighting, all []sighting) {
 	if len(s.Layout.Fields) == 0 {
-		s.Layout = cards.Learn(chosen.Selector, chosen.Cards)
+		s.Layout = chosen.Layout()
 	}
 	s.Address, s.Extent = chosen.frame.URL, pager.Size(chosen.page, chosen.Cards)
 	s.seen, s.elements, s.rivals = map[uint64]bool{}, map[int64]uint64{}, map[string]int{}

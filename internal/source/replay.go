@@ -19,12 +19,16 @@ import (
 
 // Replay brings batches by sending a recipe's requests, without the browser.
 type Replay struct {
+	// LinksOnly makes a page without a next link the end, whatever else it offers.
+	LinksOnly bool
+
 	visit  *Visit
 	plan   Plan
 	recipe recipe.Recipe
 	ahead  *lookahead
 
 	pagesClose bool // the site ends its pages with a closing tag
+	buttonless bool // it has led on from a page without "load more", so that is no fixed part of its pages
 }
 
 // NewReplay returns the source for a plan of the mode http or api. Where positions can be worked out, up to
@@ -77,6 +81,9 @@ func (r *Replay) next(ctx context.Context, position Position) (_ Batch, keep fun
 		return Batch{}, nil, response.NotTheList("its records lack their key")
 	}
 	batch := Batch{Records: records, Claim: read.Claim, Extent: read.Extent, Final: read.Final}
+	if r.turnsToButton(read) {
+		batch.Claim = recipe.More
+	}
 	if position == Start {
 		batch.Records = slices.Concat(r.plan.Head, records)
 	}
@@ -97,6 +104,15 @@ func (r *Replay) isCut(response message.Response, read recipe.Batch) bool {
 	closes := bytes.Contains(response.Body, []byte("</html>")) || bytes.Contains(response.Body, []byte("</body>"))
 	r.pagesClose = r.pagesClose || closes
 	return r.pagesClose && !closes && read.Next == nil && bytes.Contains(response.Body, []byte("<body"))
+}
+
+// turnsToButton reports whether a chain of pages goes on by a button, where its links end.
+func (r *Replay) turnsToButton(read recipe.Batch) bool {
+	if !r.recipe.FollowsLinks() || r.LinksOnly {
+		return false
+	}
+	r.buttonless = r.buttonless || read.Next != nil && !read.Button
+	return r.buttonless && read.Button && read.Next == nil
 }
 
 // following returns the requests that will probably come after the one for a position.
