@@ -197,3 +197,11 @@ func TestNoCallHoldsTheCards(t *testing.T) {
 		t.Errorf("took %s", feed.Recipe.URL)
 	}
 }
+
+func TestABoundaryThatCountsByChanceDoesNotPage(t *testing.T) {
+	p := protocol{"/api\nContent-Type: multipart/form-data; boundary=Ab«page»x\n" +
+		"--Ab«page»x\r\nContent-Disposition: form-data; name=\"mark\"\r\n\r\n«cursor»\r\n--Ab«page»x--\r\n", withCursor}
+	if got := best(t, p.evidence(0)).Recipe.Describe(); got != "body.mark comes from $.meta.mark" {
+		t.Errorf("it pages so: %s", got)
+	}
+}

@@ -57,6 +57,9 @@ func (f *Feed) explainPaging() {
 	f.Sizes = fl.sizes()
 }
 
+// The browser fills these in, and they never page: a form's random boundary may count by chance.
+var browsersOwn = []string{"header.Cookie", "header.Referer", "header.Content-Type"}
+
 func (fl *flow) explainAll() {
 	roots := leaf.Of(fl.feed.Calls[len(fl.leaves)-1].Request)
 	if !fl.backwards && fl.changes(leaf.URL) {
@@ -66,7 +69,7 @@ func (fl *flow) explainAll() {
 		}
 	}
 	for _, root := range roots {
-		if root.Address != "header.Cookie" && root.Address != "header.Referer" {
+		if !slices.Contains(browsersOwn, root.Address) {
 			fl.explain(root)
 		}
 	}
