@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"time"
@@ -131,7 +130,7 @@ func (b *Browser) Close() {
 		_ = chromedp.Cancel(ctx)
 	}
 	b.stop()
-	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(closeTimeout); process.Remove(b.folder) != nil && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
 	}
 }

@@ -96,13 +96,6 @@ func describe(details *runtime.ExceptionDetails) string {
 	return line
 }
 
-// awaitFrames waits until the tab has been drawn again. Only then does a page learn of a scroll, and on a busy machine
-// that can take many seconds: a page that has not answered a move by then may not have seen it.
-func (t *Tab) awaitFrames(ctx context.Context) error {
-	_, err := run[any](ctx, t, cdp.FrameID(t.target.TargetID), "nextFrames")
-	return err
-}
-
 // frames returns the tab's frames, the main one first.
 func (t *Tab) frames(ctx context.Context) ([]cdp.FrameID, error) {
 	const mostFrames = 20

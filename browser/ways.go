@@ -68,9 +68,6 @@ func (l *List) try(ctx context.Context, w *way) (bool, error) {
 		if !moved || err != nil {
 			return false, err
 		}
-		if err := l.tab.awaitFrames(ctx); err != nil {
-			return false, err
-		}
 		wait := scrollTime
 		if w.clicks {
 			wait = l.patience()

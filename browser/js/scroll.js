@@ -35,7 +35,7 @@ function scrollersOf(element) {
 function nextFrames() {
   return new Promise((done) => {
     requestAnimationFrame(() => requestAnimationFrame(done));
-    if (window !== top) setTimeout(done, 100); // a frame that is off screen is never drawn
+    setTimeout(done, 100); // a frame that is off screen is never drawn
   });
 }
 
