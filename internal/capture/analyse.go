@@ -39,7 +39,11 @@ func Analyse(calls []netcapture.Call, wanted func(netcapture.Call) bool) *Captur
 	feeds := slices.Concat(feedsIn(background, c.Address), feedsIn(pages, c.Address))
 	if len(feeds) == 0 {
 		c.Why = "no answer holds a list of records"
-		if len(calls) > 0 && !slices.ContainsFunc(calls, func(call netcapture.Call) bool { return len(call.Body) > 0 }) {
+		switch {
+		case len(calls) == 0:
+		case !slices.ContainsFunc(calls, wanted):
+			c.Why = "no call matches --match"
+		case !slices.ContainsFunc(calls, func(call netcapture.Call) bool { return len(call.Body) > 0 }):
 			c.Why = "no answer has a body; a HAR file must be exported with its content"
 		}
 		return c
