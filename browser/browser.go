@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -123,6 +124,7 @@ func (b *Browser) Close() {
 		b.stop()
 		return
 	}
+	killHanging := process.Tenants(b.folder)
 	// Ask first: a Chrome that is killed leaves helpers that write to the folder for a moment longer.
 	ctx, cancel := context.WithTimeout(b.ctx, closeTimeout)
 	defer cancel()
@@ -130,7 +132,8 @@ func (b *Browser) Close() {
 		_ = chromedp.Cancel(ctx)
 	}
 	b.stop()
-	for deadline := time.Now().Add(closeTimeout); process.Remove(b.folder) != nil && time.Now().Before(deadline); {
+	killHanging()
+	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
 	}
 }

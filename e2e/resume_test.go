@@ -137,16 +137,22 @@ func TestChromeThatDiesOrHangsIsReplaced(t *testing.T) {
 			await := s.stallAt(t, 5)
 			run := u.startDrain(s.list)
 			await()
-			killed := 0
+			var victims []int
 			for pid, line := range u.chromes() {
 				if c.victim(line) && syscall.Kill(pid, c.signal) == nil {
-					killed++
+					victims = append(victims, pid)
 				}
 			}
-			if killed == 0 {
+			if victims == nil {
 				t.Fatalf("found nothing to kill among %v", u.chromes())
 			}
 			run.ends(0).completes("browser").says(c.says)
+			for _, pid := range victims { // an orphan is no longer known by its parent
+				eventually(t, "the end of process "+strconv.Itoa(pid), func() bool {
+					state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+					return len(state) == 0 || strings.Contains(string(state), "Z")
+				})
+			}
 			u.leftNothingBehind()
 		})
 	}

@@ -6,16 +6,22 @@ import (
 	"strings"
 )
 
-func startTime(pid int) (started string, running bool) {
-	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+// Places in what stat returns; see proc_pid_stat(5).
+const statState, statParent, statStart = 0, 1, 19
+
+// stat returns a process's fields after its name, which may hold anything. It is nil if there is no such process.
+func stat(pid int) []string {
+	text, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	if err != nil {
-		return "0", false
+		return nil
 	}
-	// The fields after the command's name, which may hold anything; see proc_pid_stat(5).
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	const state, start = 0, 19
-	if len(fields) <= start {
-		return "0", true
+	return strings.Fields(string(text[strings.LastIndexByte(string(text), ')')+1:]))
+}
+
+func startTime(pid int) (started string, running bool) {
+	fields := stat(pid)
+	if len(fields) <= statStart {
+		return "0", fields != nil
 	}
-	return fields[start], fields[state] != "Z"
+	return fields[statStart], fields[statState] != "Z"
 }
