@@ -19,8 +19,8 @@ type Extent struct {
 
 // Size returns what the page says about the length of the list that cards belong to.
 // A wrong total would make a good run look incomplete, so estimates, and figures that
-// contradict each other or the cards, count as not said.
-func Size(page *dom.Page, cards []*html.Node) Extent {
+// contradict each other or the cards, count as not said. next is what [Next] says of the page.
+func Size(page *dom.Page, cards []*html.Node, next string) Extent {
 	isCard := make(map[*html.Node]bool, len(cards))
 	for _, card := range cards {
 		isCard[card] = true
@@ -47,9 +47,9 @@ func Size(page *dom.Page, cards []*html.Node) Extent {
 	}
 	size := Extent{Records: totals.agreed(), Pages: pages.agreed(), Page: current.agreed()}
 	if len(pages) == 0 {
-		size.Pages = lastPage(page, links, rows, size.Page)
+		size.Pages = lastPage(page, links, rows, size.Page, next)
 	}
-	size.Shown = highestShown(page, rows, size.Page)
+	size.Shown = highestShown(rows, size.Page, next)
 	if size.Records < len(cards) {
 		size.Records = 0
 	}
@@ -57,16 +57,16 @@ func Size(page *dom.Page, cards []*html.Node) Extent {
 		size.Pages = 0
 	}
 	// A bare count that equals the cards may count only this page.
-	if len(ranges) == 0 && size.Records == len(cards) && (size.Page > 1 || size.Pages > 1 || Next(page) != "") {
+	if len(ranges) == 0 && size.Records == len(cards) && (size.Page > 1 || size.Pages > 1 || next != "") {
 		size.Records = 0
 	}
 	return size
 }
 
 // highestShown believes a row of numbers only if it leads where the list's next link does, or ends at this page.
-func highestShown(page *dom.Page, rows []row, current int) int {
+func highestShown(rows []row, current int, next string) int {
 	for _, row := range rows {
-		if row.current == current && (row.ended() || row.next() != nil && row.next().String() == Next(page)) {
+		if row.current == current && (row.ended() || row.next() != nil && row.next().String() == next) {
 			highest := current
 			for _, n := range row.numbers {
 				if n.value == highest+1 { // after a gap may stand a count, or a page size
@@ -107,7 +107,7 @@ func (v votes) agreed() int {
 
 // lastPage reads the number in the address of the link to the last page. Some sites count from zero,
 // or by records, so another link must show that the numbers in addresses are those that readers see.
-func lastPage(page *dom.Page, links []link, rows []row, current int) int {
+func lastPage(page *dom.Page, links []link, rows []row, current int, next string) int {
 	lasts := headLinks(page, "last")
 	for _, link := range links {
 		if meaning, _ := link.meaning(); hasRel(link.node, "last") || meaning == labels.Last && inPagerBox(link.node, rows) {
@@ -130,7 +130,7 @@ func lastPage(page *dom.Page, links []link, rows []row, current int) int {
 			}
 		}
 	}
-	if len(rows) == 0 && !countsFromOne(page, links, current) {
+	if len(rows) == 0 && !countsFromOne(page, links, current, next) {
 		return 0
 	}
 	return found.agreed()
@@ -138,11 +138,11 @@ func lastPage(page *dom.Page, links []link, rows []row, current int) int {
 
 // countsFromOne looks for proof on a page that shows no page numbers:
 // the first page leads to a 2, or a later one leads back to a 1.
-func countsFromOne(page *dom.Page, links []link, current int) bool {
+func countsFromOne(page *dom.Page, links []link, current int, next string) bool {
 	here := counterOf(page.Address)
 	if here < 0 {
-		next := resolve(page, Next(page))
-		return next != nil && counterOf(next) == 2
+		address := resolve(page, next)
+		return address != nil && counterOf(address) == 2
 	}
 	return here == current || slices.ContainsFunc(links, func(l link) bool {
 		meaning, _ := l.meaning()

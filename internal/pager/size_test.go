@@ -45,7 +45,7 @@ func TestSize(t *testing.T) {
 		`<link rel="last" href="?page=8">`:                                   {},
 	} {
 		page := parse(t, "/hats", "<main>"+markup+"<section>"+cards+"</section></main>")
-		if got := pager.Size(page, page.Find("article").Nodes); got != want {
+		if got := pager.Size(page, page.Find("article").Nodes, pager.Next(page)); got != want {
 			t.Errorf("%s: size = %+v, want %+v", markup, got, want)
 		}
 	}

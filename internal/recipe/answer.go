@@ -30,14 +30,17 @@ type Answer struct {
 	Form    record.Form
 
 	document func() (gjson.Result, error)
-	last     gjson.Result // the last record, with its wrapper
-	page     *dom.Page    // the HTML in the answer, once it has been parsed
+	last     gjson.Result  // the last record, with its wrapper
+	page     *dom.Page     // the HTML in the answer, once it has been parsed
+	next     func() string // the page's next link
 	cards    []*html.Node
 	gaps     bool // an element among the records is none
 }
 
 func newAnswer(response message.Response) *Answer {
-	return &Answer{Response: response, document: sync.OnceValues(func() (gjson.Result, error) { return payload.Decode(response) })}
+	a := &Answer{Response: response, document: sync.OnceValues(func() (gjson.Result, error) { return payload.Decode(response) })}
+	a.next = sync.OnceValue(func() string { return pager.Next(a.html()) })
+	return a
 }
 
 // Source names a value in an answer:
@@ -86,7 +89,7 @@ func (a *Answer) Value(source Source) string {
 	case source.isLink() && a.html() == nil:
 		return ""
 	case source == HTMLNext:
-		return pager.Next(a.html())
+		return a.next()
 	case kind == "href":
 		for _, link := range a.html().Find(name).Nodes {
 			if address := a.html().Resolve(dom.Attr(link, "href")); dom.HasAttr(link, "href") && address != nil && !dom.Hidden(link) {

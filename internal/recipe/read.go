@@ -50,7 +50,7 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	batch := Batch{Records: answer.Records, Form: answer.Form}
 	if answer.page != nil || r.FollowsLinks() {
 		if page := answer.html(); page != nil {
-			batch.Extent, batch.Button = pager.Size(page, answer.cards), pager.OffersMore(answer.cards)
+			batch.Extent, batch.Button = pager.Size(page, answer.cards, answer.Value(HTMLNext)), pager.OffersMore(answer.cards)
 		}
 	}
 	if total := Count(answer.Value(r.Total)); total > 0 {

@@ -145,7 +145,7 @@ func (s *Screen) watch(chosen sighting, all []sighting) {
 	if len(s.Layout.Fields) == 0 {
 		s.Layout = chosen.Layout()
 	}
-	s.Address, s.Extent = chosen.frame.URL, pager.Size(chosen.page, chosen.Cards)
+	s.Address, s.Extent = chosen.frame.URL, pager.Size(chosen.page, chosen.Cards, pager.Next(chosen.page))
 	s.seen, s.elements, s.rivals = map[uint64]bool{}, map[int64]uint64{}, map[string]int{}
 	for _, rival := range all {
 		s.rivals[rival.Selector] = len(rival.Cards)
