@@ -2,25 +2,11 @@ package e2e
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 )
 
 // These chains of pages look sound on the first page, which is all that discovery learns from.
-
-// paged returns a shop whose list has the markup of a page's products, and of its next link.
-func paged(t *testing.T, markup func(n int, list []product, next string) string) *shop {
-	s := newShop(t)
-	s.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
-		n, next := max(number(r, "page"), 1), ""
-		if n*batchSize < stock {
-			next = fmt.Sprintf(`<a href="?page=%d">Next</a>`, n+1)
-		}
-		write(w, "text/html", page(markup(n, products((n-1)*batchSize, batchSize), next), ""))
-	})
-	return s
-}
 
 func TestLaterCardsOfAnotherClassAreCards(t *testing.T) {
 	t.Parallel()

@@ -123,14 +123,18 @@ const byPageNumber = `onScroll(async function* () {
 
 // serverRendered returns a shop whose pages have the cards and a next link.
 func serverRendered(t *testing.T) *shop {
+	return paged(t, func(_ int, list []product, next string) string { return cardsOf(list) + next })
+}
+
+// paged returns a shop whose list has the markup of a page's products, and of its next link.
+func paged(t *testing.T, markup func(n int, list []product, next string) string) *shop {
 	s := newShop(t)
 	s.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
-		n := max(number(r, "page"), 1)
-		cards := cardsOf(products((n-1)*batchSize, batchSize))
+		n, next := max(number(r, "page"), 1), ""
 		if n*batchSize < stock {
-			cards += fmt.Sprintf(`<a href="?page=%d">Next</a>`, n+1)
+			next = fmt.Sprintf(`<a href="?page=%d">Next</a>`, n+1)
 		}
-		write(w, "text/html", page(cards, ""))
+		write(w, "text/html", page(markup(n, products((n-1)*batchSize, batchSize), next), ""))
 	})
 	return s
 }
