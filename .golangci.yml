@@ -7,7 +7,10 @@ linters:
   default: none
   enable: [bodyclose, depguard, errcheck, govet, ineffassign, staticcheck, unused]
   settings:
-    # Imports point one way: cmd -> cli -> web and fleet -> daemon -> engine -> discover -> source -> the rest. Tests may import upward.
+    # Imports point one way. Each folder of internal may import only those after it in this row; tests may import any.
+    #
+    #   cli, serve, run, scrape, profile, net, store, api, records, page, value, wire, system, explain
+    #
     # A pkg is a prefix, unless it ends in $.
     depguard:
       rules:
@@ -15,61 +18,67 @@ linters:
           files: ["**/cmd/*/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/pagedrain/pagedrain/internal/cli]
+        below-cli:
+          files: [$all, "!$test", "!**/cmd/*/*.go", "!**/internal/cli/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/cli, desc: cli is above this package}]
+        below-serve:
+          files: [$all, "!$test", "!**/internal/{cli,serve}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/serve, desc: serve is above this package}]
+        below-run:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/run, desc: run is above this package}]
+        below-scrape:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/scrape, desc: scrape is above this package}]
+        below-profile:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/profile, desc: profile is above this package}]
+        below-net:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/net, desc: net is above this package}]
+        below-store:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store}/**", "!**/{browser,netcapture,queue}/*.go"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/store, desc: store is above this package}]
+        below-api:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/api, desc: api is above this package}]
+        below-records:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/records, desc: records is above this package}]
+        below-page:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page}/**", "!**/{browser,netcapture,queue}/*.go"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/page, desc: page is above this package}]
+        below-value:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/value, desc: value is above this package}]
+        below-wire:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value,wire}/**", "!**/{browser,netcapture,queue}/*.go"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/wire, desc: wire is above this package}]
+        below-system:
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value,wire,system}/**", "!**/{browser,netcapture,queue}/*.go"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/system, desc: system is above this package}]
+        tests-only:
+          files: [$all, "!$test", "!**/internal/testkit/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/internal/testkit, desc: testkit is for tests}]
         settings:
           files: [$all, "!**/internal/cli/**"]
           deny:
             - {pkg: github.com/spf13/cobra, desc: only internal/cli knows the command line}
             - {pkg: github.com/spf13/pflag, desc: only internal/cli knows the command line}
             - {pkg: github.com/spf13/viper, desc: only internal/cli knows where settings come from}
-        below-cli:
-          files: [$all, "!$test", "!**/cmd/*/*.go", "!**/internal/cli/**"]
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/internal/cli, desc: only cmd imports cli}
-        below-web:
-          files: [$all, "!$test", "!**/internal/{cli,web}/**"]
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/internal/web, desc: web is above this package}
-        below-fleet:
-          files: [$all, "!$test", "!**/internal/{cli,fleet}/**"]
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/internal/fleet, desc: fleet is above this package}
-            - {pkg: go.temporal.io, desc: only internal/fleet knows Temporal}
-        below-daemon:
-          files: [$all, "!$test", "!**/internal/{cli,web,fleet,daemon}/**"]
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/internal/daemon, desc: daemon is above this package}
-        below-engine:
-          files: [$all, "!$test", "!**/internal/{cli,web,fleet,daemon,engine}/**"]
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/internal/engine, desc: engine is above this package}
-        below-discover:
-          files: [$all, "!$test", "!**/internal/{capture,cli,engine,discover}/**"]
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/internal/discover, desc: discover is above this package}
-        below-source:
-          files: [$all, "!$test", "!**/internal/{capture,cli,engine,discover,source}/**"]
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/internal/source, desc: source is above this package}
+        temporal:
+          files: [$all, "!$test", "!**/internal/cli/**", "!**/internal/serve/fleet/**"]
+          deny: [{pkg: go.temporal.io, desc: only internal/serve/fleet knows Temporal}]
         pure:
-          files:
-            - "**/internal/{bind,cards,dom,infer,jsonpath,labels,leaf,message,pager,payload,recipe,record,robots,schedule,secret,span,suggest,transform,value}/**"
-            - "!$test"
+          files: ["**/internal/{api,records,page,value,wire}/**", "!$test"]
           deny:
             - {pkg: database/sql, desc: a pure package stores nothing}
-            - {pkg: github.com/pagedrain/pagedrain/internal/database, desc: a pure package stores nothing}
-            - {pkg: github.com/pagedrain/pagedrain/internal/dataset, desc: a pure package stores nothing}
             - {pkg: github.com/pagedrain/pagedrain/queue, desc: a pure package stores nothing}
             - {pkg: github.com/chromedp, desc: a pure package needs no Chrome}
             - {pkg: github.com/pagedrain/pagedrain/browser, desc: a pure package needs no Chrome}
-            - {pkg: github.com/pagedrain/pagedrain/internal/fetch, desc: a pure package sends nothing}
-            - {pkg: github.com/pagedrain/pagedrain/internal/pace, desc: a pure package sends nothing}
-            - {pkg: github.com/pagedrain/pagedrain/internal/route, desc: a pure package sends nothing}
         pure-without-calls:
-          files:
-            - "**/internal/{bind,cards,dom,jsonpath,labels,leaf,message,pager,payload,recipe,record,robots,secret,suggest,transform,value}/**"
-            - "!$test"
-          deny:
-            - {pkg: github.com/pagedrain/pagedrain/netcapture, desc: "of the pure packages, only infer reads calls"}
+          files: ["**/internal/{api,records,page,value,wire}/**", "!**/internal/api/infer/**", "!$test"]
+          deny: [{pkg: github.com/pagedrain/pagedrain/netcapture, desc: "of the pure packages, only infer reads calls"}]
 
 formatters:
   enable: [gofmt]

@@ -11,7 +11,7 @@ RUN go mod download
 COPY . .
 # The build sees no .git, so without this the version is "dev".
 ARG VERSION=
-RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w -X github.com/pagedrain/pagedrain/internal/version.given=${VERSION}" -o /out/ ./cmd/...
+RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w -X github.com/pagedrain/pagedrain/internal/system/version.given=${VERSION}" -o /out/ ./cmd/...
 
 FROM ${BASE_IMAGE}
 RUN apt-get update \

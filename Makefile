@@ -37,7 +37,7 @@ test-race: ## Run the end-to-end tests with the race detector, which takes twice
 ON_POSTGRES := Changes|Redesign|FewRejects|NewKey|Detail|Resume|SecondRun|PagesOfRecords|RequestedRead|Digest|NoRoute|Keep|Missed|Alert
 test-fleet: ## Run the tests that need PostgreSQL and Temporal; installs both if they are missing
 	@scripts/need chromium postgres temporal
-	TEST_STORE=postgres go test ./queue ./internal/dataset
+	TEST_STORE=postgres go test ./queue ./internal/store/dataset
 	TEST_STORE=postgres go test -parallel 4 ./e2e -run '$(ON_POSTGRES)'
 	PATH="$$PWD/bin/temporal/bin:$$PATH" TEST_STORE=postgres go test -tags fleet -parallel 3 ./e2e -run 'Fleet|Postgres'
 

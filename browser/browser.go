@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/remote"
 
-	"github.com/pagedrain/pagedrain/internal/process"
+	"github.com/pagedrain/pagedrain/internal/system/process"
 )
 
 // Options says which browser to start, and how.

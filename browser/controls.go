@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/labels"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
 // A control is something that can be clicked; js/controls.js explains the fields.

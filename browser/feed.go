@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 

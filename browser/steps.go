@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/keyboard"
+	"github.com/pagedrain/pagedrain/internal/system/keyboard"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 

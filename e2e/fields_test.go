@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/demo"
+	"github.com/pagedrain/pagedrain/internal/cli/demo"
 )
 
 const typedFields = `card: .product

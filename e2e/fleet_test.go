@@ -20,7 +20,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/servers"
+	"github.com/pagedrain/pagedrain/internal/testkit/servers"
 )
 
 // A fleet is a user with a database and a Temporal of their own.

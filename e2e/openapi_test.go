@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-const openAPIFile = "../internal/web/openapi.json"
+const openAPIFile = "../internal/serve/web/openapi.json"
 
 var (
 	// operations knows an operation by its request, and gives its place in the file.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/pagedrain/pagedrain/internal/servers"
+	"github.com/pagedrain/pagedrain/internal/testkit/servers"
 )
 
 func TestPostgresIsRestartedInMidRun(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/database"
+	"github.com/pagedrain/pagedrain/internal/store/database"
 )
 
 var release = flag.String("release", "", "first have pagedrain make testdata/releases/NAME, for a release with a new format")

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/database"
+	"github.com/pagedrain/pagedrain/internal/store/database"
 )
 
 func (s *shop) typedProfile(more ...string) string {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/pagedrain/pagedrain/internal/version"
+	"github.com/pagedrain/pagedrain/internal/system/version"
 )
 
 type harEntry struct {

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/process"
+	"github.com/pagedrain/pagedrain/internal/system/process"
 )
 
 // Request queues a run of a site, for [Queue.Begin] to take up. due is its time by a schedule, or zero.

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"github.com/pagedrain/pagedrain/internal/migrate"
+	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/dialect"
-	"github.com/pagedrain/pagedrain/internal/migrate"
+	"github.com/pagedrain/pagedrain/internal/store/dialect"
+	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
 //go:embed migrations

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/database"
-	"github.com/pagedrain/pagedrain/internal/process"
-	"github.com/pagedrain/pagedrain/internal/servers"
+	"github.com/pagedrain/pagedrain/internal/store/database"
+	"github.com/pagedrain/pagedrain/internal/system/process"
+	"github.com/pagedrain/pagedrain/internal/testkit/servers"
 	"github.com/pagedrain/pagedrain/queue"
 )
 

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/dialect"
-	"github.com/pagedrain/pagedrain/internal/migrate"
-	"github.com/pagedrain/pagedrain/internal/process"
+	"github.com/pagedrain/pagedrain/internal/store/dialect"
+	"github.com/pagedrain/pagedrain/internal/store/migrate"
+	"github.com/pagedrain/pagedrain/internal/system/process"
 )
 
 // Run is one reading of a site's lists, held by this process.

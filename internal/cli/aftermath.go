@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/engine"
-	"github.com/pagedrain/pagedrain/internal/notify"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/notify"
 )
 
 // writeOutput writes the file that a profile asks for, if the site has been published since the last.

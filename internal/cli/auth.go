@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pagedrain/pagedrain/browser"
-	"github.com/pagedrain/pagedrain/internal/discover"
-	"github.com/pagedrain/pagedrain/internal/export"
-	"github.com/pagedrain/pagedrain/internal/hint"
-	"github.com/pagedrain/pagedrain/internal/login"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/net/login"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 func (a *app) authCommand() *cobra.Command {

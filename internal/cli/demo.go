@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pagedrain/pagedrain/internal/database"
-	"github.com/pagedrain/pagedrain/internal/dataset"
-	"github.com/pagedrain/pagedrain/internal/demo"
-	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/cli/demo"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/source"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/store/database"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
 func (a *app) demoCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/engine"
-	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 // A display shows how the run of a site goes.

@@ -5,9 +5,9 @@ import (
 	"database/sql"
 	"os"
 
-	"github.com/pagedrain/pagedrain/internal/database"
-	"github.com/pagedrain/pagedrain/internal/dataset"
-	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/store/database"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
 // dryRun runs the jobs on a copy of their sites, which is thrown away. Only the pace is kept in the real database.

@@ -17,15 +17,15 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/pagedrain/pagedrain/browser"
-	"github.com/pagedrain/pagedrain/internal/engine"
-	"github.com/pagedrain/pagedrain/internal/export"
-	"github.com/pagedrain/pagedrain/internal/hint"
-	"github.com/pagedrain/pagedrain/internal/login"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/net/login"
+	"github.com/pagedrain/pagedrain/internal/net/route"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/route"
-	"github.com/pagedrain/pagedrain/internal/schedule"
-	"github.com/pagedrain/pagedrain/internal/source"
-	"github.com/pagedrain/pagedrain/internal/version"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/system/schedule"
+	"github.com/pagedrain/pagedrain/internal/system/version"
 )
 
 // A checked flag is one with a parser of our own.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pagedrain/pagedrain/internal/discover"
-	"github.com/pagedrain/pagedrain/internal/export"
-	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/record"
-	"github.com/pagedrain/pagedrain/internal/suggest"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/suggest"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/store/export"
 )
 
 func (a *app) initCommand() *cobra.Command {

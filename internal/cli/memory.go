@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/pagedrain/pagedrain/internal/engine"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
 )
 
 // economise sets how soon garbage is collected, by the length of the list. A short one has so small a heap that

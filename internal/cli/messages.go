@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/hint"
-	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 func (a *app) complain(program string, err error) {

@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/capture"
-	"github.com/pagedrain/pagedrain/internal/infer"
-	"github.com/pagedrain/pagedrain/internal/message"
-	"github.com/pagedrain/pagedrain/internal/recipe"
-	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/internal/api/infer"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/scrape/capture"
+	"github.com/pagedrain/pagedrain/internal/system/term"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/export"
-	"github.com/pagedrain/pagedrain/internal/jsonpath"
-	"github.com/pagedrain/pagedrain/internal/term"
+	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/system/term"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 const previewRows = 10

@@ -19,8 +19,8 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/engine"
-	"github.com/pagedrain/pagedrain/internal/notify"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/notify"
 )
 
 var promise = flag.Bool("promise", false, "add what is new to testdata/promised.txt, for good")
@@ -188,7 +188,7 @@ func fieldsIn(path string, of reflect.Type) (lines []string) {
 }
 
 func routes(t *testing.T) (lines []string) {
-	for path, methods := range gjson.Get(read(t, top+"internal/web/openapi.json"), "paths").Map() {
+	for path, methods := range gjson.Get(read(t, top+"internal/serve/web/openapi.json"), "paths").Map() {
 		for method, operation := range methods.Map() {
 			if operation.Get("responses").Exists() {
 				lines = append(lines, "route "+strings.ToUpper(method)+" "+path)
@@ -200,7 +200,7 @@ func routes(t *testing.T) (lines []string) {
 
 // migrations are listed with their hashes, as a released one must never be edited.
 func migrations(t *testing.T) (lines []string) {
-	for _, owner := range []string{"queue", "internal/database"} {
+	for _, owner := range []string{"queue", "internal/store/database"} {
 		paths, _ := filepath.Glob(top + owner + "/migrations/*.sql")
 		for _, path := range paths {
 			text := strings.ReplaceAll(read(t, path), "\r\n", "\n")

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pagedrain/pagedrain/browser"
-	"github.com/pagedrain/pagedrain/internal/cause"
-	"github.com/pagedrain/pagedrain/internal/database"
-	"github.com/pagedrain/pagedrain/internal/dataset"
-	"github.com/pagedrain/pagedrain/internal/engine"
-	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/store/database"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
 )
 

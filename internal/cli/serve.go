@@ -12,15 +12,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/pagedrain/pagedrain/internal/daemon"
-	"github.com/pagedrain/pagedrain/internal/database"
-	"github.com/pagedrain/pagedrain/internal/engine"
-	"github.com/pagedrain/pagedrain/internal/fleet"
-	"github.com/pagedrain/pagedrain/internal/hint"
-	"github.com/pagedrain/pagedrain/internal/process"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/version"
-	"github.com/pagedrain/pagedrain/internal/web"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+	"github.com/pagedrain/pagedrain/internal/serve/fleet"
+	"github.com/pagedrain/pagedrain/internal/serve/web"
+	"github.com/pagedrain/pagedrain/internal/store/database"
+	"github.com/pagedrain/pagedrain/internal/system/process"
+	"github.com/pagedrain/pagedrain/internal/system/version"
 )
 
 type serveFlags struct {

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/pagedrain/pagedrain/browser"
-	"github.com/pagedrain/pagedrain/internal/hint"
-	"github.com/pagedrain/pagedrain/internal/keyboard"
-	"github.com/pagedrain/pagedrain/internal/login"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/net/login"
+	"github.com/pagedrain/pagedrain/internal/system/keyboard"
 )
 
 // Step is one thing to do before the list shows. It has one action.

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pagedrain/pagedrain/internal/hint"
-	"github.com/pagedrain/pagedrain/internal/recipe"
-	"github.com/pagedrain/pagedrain/internal/route"
-	"github.com/pagedrain/pagedrain/internal/span"
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/net/route"
+	"github.com/pagedrain/pagedrain/internal/profile/span"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
 // check notes the mistakes in what the profile means. p lacks the values of root that are broken.

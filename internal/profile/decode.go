@@ -9,9 +9,9 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/pagedrain/pagedrain/internal/cards"
-	"github.com/pagedrain/pagedrain/internal/recipe"
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
 // A decoder is a type that is written in a form of its own. It is given no empty value.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pagedrain/pagedrain/internal/message"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/recipe"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 func reference(t *testing.T) string {

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
 // Draft returns a first profile for a person to edit. samples has a value for each field, by name, as the site gave it.

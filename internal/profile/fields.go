@@ -7,8 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/pagedrain/pagedrain/internal/jsonpath"
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 // Fields are the fields of a record, in the file's order.

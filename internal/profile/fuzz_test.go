@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
 const everyOtherKey = `url: ['https://shop.test/[1-3]?a={from}&b={to}']

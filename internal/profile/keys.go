@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/recipe"
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
 // A key is a struct's field under its name in YAML.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/recipe"
-	"github.com/pagedrain/pagedrain/internal/span"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/profile/span"
 )
 
 // Split says how to read a list in parts, on a site that shows only so many results.

@@ -11,8 +11,8 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/hint"
-	"github.com/pagedrain/pagedrain/internal/span"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/profile/span"
 )
 
 // Load returns the profile that an argument stands for: an address, or the path of a file.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pagedrain/pagedrain/internal/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
 )
 

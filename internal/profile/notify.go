@@ -9,7 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
 // Webhook is an address that is told what has happened to a site.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/export"
-	"github.com/pagedrain/pagedrain/internal/schedule"
+	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/system/schedule"
 )
 
 // Zone is the time zone of the site's schedule and of the dates in its output's name.

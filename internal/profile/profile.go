@@ -18,8 +18,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/pagedrain/pagedrain/internal/recipe"
-	"github.com/pagedrain/pagedrain/internal/schedule"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/system/schedule"
 )
 
 // Profile describes a site. All but URL is optional; docs/profiles.md is the reference.

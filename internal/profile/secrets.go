@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/message"
-	"github.com/pagedrain/pagedrain/internal/secret"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 // Scrubber returns what takes the profile's secrets out of a text that is shown to others.

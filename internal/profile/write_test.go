@@ -9,10 +9,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/pagedrain/pagedrain/internal/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/property"
-	"github.com/pagedrain/pagedrain/internal/transform"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/testkit/property"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 func TestWrittenProfileReadsBack(t *testing.T) {

@@ -78,7 +78,7 @@ func build(work, system, processor, given string) (string, error) {
 	programs := filepath.Join(work, system+"_"+processor) + string(filepath.Separator)
 	inRepository := exec.Command("git", "ls-files", "--error-unmatch", "go.mod").Run() == nil
 	command := exec.Command("go", "build", "-trimpath", fmt.Sprint("-buildvcs=", inRepository), "-o", programs,
-		"-ldflags", "-s -w -X github.com/pagedrain/pagedrain/internal/version.given="+given, "./cmd/...")
+		"-ldflags", "-s -w -X github.com/pagedrain/pagedrain/internal/system/version.given="+given, "./cmd/...")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
 	command.Stderr = os.Stderr
 	return programs, command.Run()

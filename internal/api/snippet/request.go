@@ -1,0 +1,231 @@
+package snippet
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/wire/leaf"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+// This file writes a request as Python expressions: its own bytes, with code where its leaves change.
+// It knows no codec but base64. To learn where a leaf stands and how it is escaped, it has package leaf write
+// a marker there, and looks at the result.
+
+// A hole is a leaf whose value the script works out.
+type hole struct {
+	address string
+	code    string // a Python expression that gives a str
+	digits  bool   // so it needs no escaping
+}
+
+// requestCode returns the body of the script's function request_for.
+func requestCode(r recipe.Recipe) (string, error) {
+	var session, position []hole
+	for _, address := range r.Session {
+		session = append(session, hole{address: address, code: "SESSION[" + literal(address) + "]"})
+	}
+	for i, carry := range r.Carried {
+		position = append(position, hole{address: carry.At, code: fmt.Sprintf("carried[%d]", i)})
+	}
+	for _, counter := range r.Counters {
+		position = append(position, hole{counter.At, counterCode(counter), true})
+	}
+	usual := r.Clone()
+	usual.First = nil
+	for i := range usual.Carried {
+		usual.Carried[i].First = ""
+	}
+	later, err := returnCode(usual, slices.Concat(position, session), 1)
+	if err != nil || len(r.Carried)+len(r.First) == 0 {
+		return "    " + later, err
+	}
+	first, err := returnCode(r, session, 2)
+	return "    if batch == 0:\n        " + first + "\n    " + later, err
+}
+
+func counterCode(c recipe.Counter) string {
+	sum := "batch"
+	switch {
+	case c.By == recipe.ByOffset:
+		sum = "offset"
+	case c.By == recipe.ByEnd:
+		sum = "offset + SIZE"
+	case c.Step != 0 && c.Step != 1:
+		sum = fmt.Sprintf("%d * batch", c.Step)
+	}
+	if c.Start != 0 {
+		sum = fmt.Sprintf("%d + %s", c.Start, sum)
+	}
+	if c.Width > 0 {
+		return fmt.Sprintf("str(%s).zfill(%d)", sum, c.Width)
+	}
+	return "str(" + sum + ")"
+}
+
+// returnCode returns a statement that returns the recipe's first request, with the holes filled.
+func returnCode(r recipe.Recipe, holes []hole, depth int) (string, error) {
+	request, err := r.Ask(recipe.Position{}, nil)
+	if err != nil {
+		return "", err
+	}
+	var address string
+	if at := slices.IndexFunc(holes, func(h hole) bool { return h.address == leaf.URL }); at >= 0 {
+		address = holes[at].code // the server wrote it, with all that is in it
+		holes = slices.DeleteFunc(holes, func(h hole) bool { return leaf.Within(h.address, leaf.URL) })
+	}
+	if holes, err = outsideBase64(request, holes); err != nil {
+		return "", err
+	}
+	form, err := mark(request, holes)
+	if err != nil {
+		return "", err
+	}
+	address = cmp.Or(address, form.code(func(r message.Request) string { return r.URL }))
+	body := form.code(func(r message.Request) string { return r.Body })
+	var headers []string
+	for _, name := range slices.Sorted(maps.Keys(form.marked.Headers)) {
+		headers = append(headers, literal(name)+": "+form.code(func(r message.Request) string { return r.Headers[name] }))
+	}
+	return "return " + block("()", depth, []string{address, block("{}", depth+1, headers), body}), form.unplaced()
+}
+
+// outsideBase64 replaces the holes inside each base64 text with one hole for that text, from the inside out.
+func outsideBase64(request message.Request, holes []hole) ([]hole, error) {
+	leaves := leaf.Flat(leaf.Of(request))
+	for _, packed := range slices.Backward(leaves) {
+		decoded := packed.Address + ".base64"
+		if len(packed.Inside) != 1 || packed.Inside[0].Address != decoded || !packed.Inside[0].Piece {
+			continue
+		}
+		isInside := func(h hole) bool { return leaf.Within(h.address, decoded) }
+		inside := slices.DeleteFunc(slices.Clone(holes), func(h hole) bool { return !isInside(h) })
+		if len(inside) == 0 {
+			continue
+		}
+		form, err := mark(request, inside)
+		if err != nil {
+			return nil, err
+		}
+		text := form.code(func(r message.Request) string { return leaf.Index(leaf.Of(r))[decoded].Value })
+		if err := form.unplaced(); err != nil {
+			return nil, err
+		}
+		encode := "b64encode"
+		if strings.ContainsAny(packed.Value, "-_") {
+			encode = "urlsafe_b64encode"
+		}
+		code := fmt.Sprintf("base64.%s(to_bytes(%s)).decode()", encode, text)
+		if len(packed.Value)%4 != 0 {
+			code += `.rstrip("=")`
+		}
+		holes = append(slices.DeleteFunc(holes, isInside), hole{address: packed.Address, code: code})
+	}
+	return holes, nil
+}
+
+// A form is a request with a marker in each of its holes.
+type form struct {
+	request, marked message.Request
+	holes           []hole
+	placed          map[int]bool
+}
+
+// A marker is a number, which every codec leaves as it is and which keeps a JSON value's type.
+func marker(i int) string { return strconv.Itoa(7310958264000 + i*11 + 105) }
+
+func mark(request message.Request, holes []hole) (f form, err error) {
+	f = form{request, request, holes, map[int]bool{}}
+	for i, h := range holes {
+		if f.marked, err = leaf.Set(f.marked, h.address, marker(i)); err != nil {
+			return f, err
+		}
+	}
+	return f, nil
+}
+
+func (f form) unplaced() error {
+	for i, h := range f.holes {
+		if !f.placed[i] {
+			return fmt.Errorf("the script cannot write a value into %s", h.address)
+		}
+	}
+	return nil
+}
+
+// code returns the expression for one text of the request.
+func (f form) code(textOf func(message.Request) string) string {
+	var terms []string
+	for rest := textOf(f.marked); ; {
+		next, at := -1, len(rest)
+		for i := range f.holes {
+			if found := strings.Index(rest, marker(i)); found >= 0 && found < at {
+				next, at = i, found
+			}
+		}
+		if at > 0 || next < 0 && terms == nil {
+			terms = append(terms, literal(rest[:at]))
+		}
+		if next < 0 {
+			return strings.Join(terms, " + ")
+		}
+		code, ok := f.escaped(next, textOf)
+		f.placed[next] = ok
+		terms = append(terms, code)
+		rest = rest[at+len(marker(next)):]
+	}
+}
+
+// escaped returns the code of a hole inside the escapes of the layers around it, if it can tell what they are.
+func (f form) escaped(i int, textOf func(message.Request) string) (string, bool) {
+	h, m := f.holes[i], marker(i)
+	if h.digits {
+		return h.code, true
+	}
+	probe := func(text string) (before, became string) {
+		request, _ := leaf.Set(f.request, h.address, text) // mark has set this leaf
+		before, after, _ := strings.Cut(textOf(request), m)
+		became, _, _ = strings.Cut(after, m)
+		return before, became
+	}
+	code := h.code
+	beforeNumber, _ := probe(m)
+	beforeText, quote := probe(m + `"` + m)
+	if added := strings.TrimPrefix(beforeText, beforeNumber); added != "" { // in JSON, and not in a string
+		code, quote = "json_value("+code+")", added
+	}
+	const punctuation = "=/:,;@$!*'()[]{}|"
+	_, written := probe(m + punctuation + m)
+	spared := ""
+	for _, r := range written {
+		if strings.ContainsRune(punctuation, r) {
+			spared += string(r)
+		}
+	}
+
+	var wrappers []string // from the outside in
+	for quote != `"` {
+		switch {
+		case strings.HasPrefix(quote, "%"):
+			quote = strings.NewReplacer("%25", "%", "%22", `"`, "%5C", `\`).Replace(quote)
+			wrappers = append(wrappers, "quote(%s, safe="+literal(spared)+")")
+		case strings.HasPrefix(quote, `\`):
+			quote = strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(quote)
+			wrappers = append(wrappers, "in_json(%s)")
+		default:
+			return code, false
+		}
+		if len(wrappers) > 16 { // an escape that neither undoes
+			return code, false
+		}
+	}
+	for _, wrapper := range slices.Backward(wrappers) {
+		code = fmt.Sprintf(wrapper, code)
+	}
+	return code, true
+}

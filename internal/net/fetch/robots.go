@@ -1,0 +1,159 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/net/pace"
+	"github.com/pagedrain/pagedrain/internal/net/robots"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+const (
+	robotsTries   = 3
+	robotsPause   = 200 * time.Millisecond // before another try, or the client's delay if that is longer
+	robotsTimeout = 30 * time.Second
+	robotsMaxAge  = 24 * time.Hour // RFC 9309, 2.4
+	maxRobots     = 8 << 20        // bytes; RFC 9309, 2.5 asks for at least 500 KiB
+)
+
+const ignoreRobots = "if the site allows you to read it all the same, say robots: ignore in a profile"
+
+// robotsCache holds a robotsFile for each origin.
+type robotsCache struct {
+	mu    sync.Mutex
+	files map[string]*robotsFile
+}
+
+// A robotsFile is what is known of one origin's robots.txt.
+type robotsFile struct {
+	fetching *semaphore.Weighted
+	latest   atomic.Pointer[reading]
+}
+
+// A reading is the outcome of fetching a robots.txt.
+type reading struct {
+	rules robots.Rules
+	err   error
+	at    time.Time
+}
+
+func (c *robotsCache) of(t target) *robotsFile {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.files == nil {
+		c.files = map[string]*robotsFile{}
+	}
+	if c.files[t.origin] == nil {
+		c.files[t.origin] = &robotsFile{fetching: semaphore.NewWeighted(1)}
+	}
+	return c.files[t.origin]
+}
+
+func (f *robotsFile) crawlDelay() time.Duration {
+	if latest := f.latest.Load(); latest != nil {
+		return latest.rules.Delay
+	}
+	return 0
+}
+
+// rules calls fetch unless the rules are known. A failure is shared with the callers
+// that were waiting for it, and with nobody after them.
+func (f *robotsFile) rules(ctx context.Context, fetch func() (robots.Rules, error)) (robots.Rules, error) {
+	before := f.latest.Load()
+	if before != nil && before.err == nil && time.Since(before.at) < robotsMaxAge {
+		return before.rules, nil
+	}
+	if err := f.fetching.Acquire(ctx, 1); err != nil {
+		return robots.Rules{}, err
+	}
+	defer f.fetching.Release(1)
+	if latest := f.latest.Load(); latest != before {
+		return latest.rules, latest.err
+	}
+	rules, err := fetch()
+	if ctx.Err() == nil { // one caller's end says nothing about the site
+		f.latest.Store(&reading{rules, err, time.Now()})
+	}
+	return rules, err
+}
+
+func (c *Client) checkRobots(ctx context.Context, to target) error {
+	if c.options.IgnoreRobots {
+		return nil
+	}
+	rules, err := c.robots.of(to).rules(ctx, func() (robots.Rules, error) { return c.fetchRobots(ctx, to.origin) })
+	if err != nil || rules.Allows(to.url) {
+		return err
+	}
+	return hint.Wrap(cause.Robots.Errorf("robots.txt forbids %s", to), ignoreRobots)
+}
+
+func (c *Client) fetchRobots(ctx context.Context, origin string) (robots.Rules, error) {
+	for try := 1; ; try++ {
+		rules, err := c.tryRobots(ctx, origin)
+		switch {
+		case err == nil || hopeless(err):
+			return rules, err
+		case try == robotsTries:
+			return rules, fmt.Errorf("nothing is fetched while robots.txt cannot be read: %w", err)
+		}
+		select {
+		case <-time.After(max(robotsPause, min(c.options.Delay, time.Second))):
+		case <-ctx.Done():
+			return rules, ctx.Err()
+		}
+	}
+}
+
+// hopeless reports whether another try would end the same way.
+func hopeless(err error) bool {
+	return unreachable(err) || untrusted(err) || errors.Is(err, pace.ErrTooLong) ||
+		cause.Of(err) == cause.Unsafe || cause.Of(err) == cause.TooLarge || cause.Of(err) == cause.Machine
+}
+
+func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, error) {
+	client := c.Fresh() // no session goes into this request, and none comes of it
+	client.timeout = min(c.timeout, robotsTimeout)
+	request := message.Request{URL: origin + "/robots.txt", Headers: map[string]string{"Accept": "text/plain,*/*;q=0.8"}}
+	var delay time.Duration // with none it sits out a hold, and does not make the first page wait
+	if c.options.PaceRobots {
+		delay = c.options.Delay
+	}
+	response, err := client.follow(ctx, request, policy{
+		admit: func(ctx context.Context, to target) error { return c.options.Pacer.Wait(ctx, to.host(), delay) },
+		read:  readRobots,
+	})
+	switch {
+	case errors.Is(err, errRedirectLoop): // counts as missing (RFC 9309, 2.3.1.2)
+		return robots.Rules{}, nil
+	case err != nil:
+		return robots.Rules{}, err
+	case len(response.Body) > maxRobots: // what it forbids further down would go unheeded
+		return robots.Rules{}, hint.Wrap(cause.TooLarge.Errorf("%s is larger than %d MiB", request.URL, maxRobots>>20), ignoreRobots)
+	case response.Status >= 500 || response.Status == http.StatusTooManyRequests:
+		status := strings.TrimSpace(fmt.Sprint(response.Status, " ", http.StatusText(response.Status)))
+		return robots.Rules{}, hint.Wrap(cause.Server.Errorf("%s answered %s", request.URL, status),
+			"the fault is the site's; run again later")
+	}
+	return robots.Parse(response.Body, strings.TrimSpace(c.options.UserAgent)), nil
+}
+
+// readRobots reads a robots.txt, or enough to tell that it is too large. Only a success has any rules.
+func readRobots(answer *http.Response) ([]byte, error) {
+	if answer.StatusCode/100 != 2 {
+		discard(answer)
+		return nil, nil
+	}
+	return readUpTo(answer, maxRobots+1)
+}

@@ -1,0 +1,95 @@
+package fetch
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+// reference splits an address into its scheme and authority, its path, and its query.
+var reference = regexp.MustCompile(`^((?:[a-zA-Z][a-zA-Z0-9+.-]*:)?//[^/?#]*)?([^?#]*)([^#]*)`)
+
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+// A target is an HTTP(S) address whose path is kept as it was written.
+type target struct {
+	url    *url.URL // RawPath is the path as written, whether or not package url approves
+	masked *url.URL // see parseMasked
+	origin string
+}
+
+func parseTarget(address string) (target, error) {
+	masked, err := parseMasked(address)
+	if err != nil {
+		return target{}, hint.Wrap(cause.Unsafe.Errorf("an address cannot be read"), "check the address in a browser")
+	}
+	return newTarget(masked)
+}
+
+// resolve returns where a Location header leads.
+func (t target) resolve(location string) (target, error) {
+	masked, err := parseMasked(location)
+	if err != nil {
+		return target{}, hint.Wrap(cause.Server.Errorf("%s redirects to an address that cannot be read", t), "check the address in a browser")
+	}
+	return newTarget(t.masked.ResolveReference(masked))
+}
+
+// parseMasked parses an address with the percent signs in its path escaped. So the result's Path is the
+// text as written: package url cannot refuse a stray %, nor turn %2F into a slash.
+func parseMasked(address string) (*url.URL, error) {
+	parts := reference.FindStringSubmatch(strings.TrimSpace(address))
+	return url.Parse(parts[1] + strings.ReplaceAll(escapeUnsendable(parts[2]), "%", "%25") + escapeUnsendable(parts[3]))
+}
+
+func newTarget(masked *url.URL) (target, error) {
+	if defaultPorts[masked.Scheme] == "" || masked.Hostname() == "" {
+		what := "an address without a scheme or host"
+		if masked.Scheme != "" && defaultPorts[masked.Scheme] == "" {
+			what = "a " + masked.Scheme + ": address"
+		}
+		return target{}, hint.Wrap(cause.Unsafe.Errorf("%s is not fetched", what), "only http:// and https:// addresses are followed")
+	}
+	u := *masked
+	u.RawPath = masked.Path
+	if path, err := url.PathUnescape(u.RawPath); err == nil {
+		u.Path = path
+	}
+	return target{&u, masked, message.Origin((&url.URL{Scheme: u.Scheme, Host: u.Host}).String())}, nil
+}
+
+// String is the address as it may be shown.
+func (t target) String() string { return t.origin + t.url.RawPath }
+
+// address is the whole address, secrets and all.
+func (t target) address() string {
+	address := (&url.URL{Scheme: t.url.Scheme, User: t.url.User, Host: t.url.Host}).String() + t.url.RawPath
+	if t.url.ForceQuery || t.url.RawQuery != "" {
+		address += "?" + t.url.RawQuery
+	}
+	return address
+}
+
+// host is the name by which the pacer knows the target.
+func (t target) host() string {
+	return net.JoinHostPort(strings.ToLower(t.url.Hostname()), cmp.Or(t.url.Port(), defaultPorts[t.url.Scheme]))
+}
+
+func escapeUnsendable(text string) string {
+	escaped := make([]byte, 0, len(text))
+	for _, b := range []byte(text) {
+		if b <= ' ' || b > '~' {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		} else {
+			escaped = append(escaped, b)
+		}
+	}
+	return string(escaped)
+}

@@ -1,0 +1,52 @@
+package cards
+
+import (
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+)
+
+var (
+	backgroundImage = regexp.MustCompile(`background(?:-image)?\s*:[^;]*url\(\s*['"]?([^'")]+)`)
+	// While an image waits to be scrolled to, its src is a stand-in, so the attributes of lazy loaders come first.
+	imageAttributes = strings.Fields("data-src data-lazy-src data-original data-lazy data-srcset data-lazy-srcset src srcset")
+	lazyBackgrounds = strings.Fields("data-bg data-background-image")
+)
+
+// imageOf returns the address of the image that n shows, or will show once it is scrolled to.
+func imageOf(n *html.Node) string {
+	if n.Data != "img" {
+		if found := backgroundImage.FindStringSubmatch(dom.Attr(n, "style")); found != nil && !strings.HasPrefix(found[1], "data:") {
+			return found[1]
+		}
+		if address := addressIn(n, lazyBackgrounds); strings.Contains(address, "/") { // else it is a colour
+			return strings.Trim(strings.TrimPrefix(address, "url("), `'")`)
+		}
+		return ""
+	}
+	address := addressIn(n, imageAttributes)
+	// The sources of a picture stand between its image and any image before.
+	for source := n.PrevSibling; address == "" && source != nil && source.Data != "img"; source = source.PrevSibling {
+		if source.Data == "source" {
+			address = addressIn(source, imageAttributes)
+		}
+	}
+	return address
+}
+
+func addressIn(n *html.Node, attributes []string) string {
+	for _, name := range attributes {
+		address := strings.TrimSpace(dom.Attr(n, name))
+		if strings.HasSuffix(name, "srcset") {
+			address, _, _ = strings.Cut(address, " ")
+			address = strings.TrimSuffix(address, ",")
+		}
+		if address != "" && !strings.HasPrefix(address, "data:") {
+			return address
+		}
+	}
+	return ""
+}

@@ -1,0 +1,41 @@
+package cards
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
+)
+
+// Markup returns the HTML of a card or a page as it is stored: without code, drawings and the session's tokens.
+func Markup(n *html.Node) string { return dom.HTML(stored(n)) }
+
+var unstored = dom.Set("script style noscript template path defs")
+
+func stored(n *html.Node) *html.Node {
+	clone := &html.Node{Type: n.Type, DataAtom: n.DataAtom, Data: n.Data, Namespace: n.Namespace}
+	clone.Attr = slices.DeleteFunc(slices.Clone(n.Attr), func(attr html.Attribute) bool {
+		if attr.Key == "value" || attr.Key == "content" {
+			attr.Key = dom.Attr(n, "name")
+		}
+		return isToken(attr.Key, attr.Val)
+	})
+	for child := range n.ChildNodes() {
+		code := child.Type == html.ElementNode && unstored[child.Data] && dom.Attr(child, "type") != "application/ld+json"
+		if !code && child.Type != html.CommentNode {
+			clone.AppendChild(stored(child))
+		}
+	}
+	return clone
+}
+
+// isToken spares data such as data-session="Opening talk".
+func isToken(name, value string) bool {
+	return len(value) >= 10 && !strings.Contains(value, " ") && strings.ContainsFunc(value[1:], func(r rune) bool {
+		return unicode.IsDigit(r) || unicode.IsUpper(r)
+	}) && secret.Named(name)
+}

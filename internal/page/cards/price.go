@@ -1,0 +1,44 @@
+package cards
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+)
+
+var (
+	struck      = dom.Set("del s strike")
+	looseCents  = regexp.MustCompile(`^\s*\d\d\s*$`)
+	superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", " ", "")
+)
+
+// PriceText is the text of an element as a price is read from it: without one that is struck out beside another,
+// and with cents that have an element of their own raised, so that 42 and 99 do not run together.
+func PriceText(n *html.Node) string {
+	clone := stored(n)
+	var old []*html.Node
+	before := ""
+	for inner := range clone.Descendants() {
+		switch text := strings.TrimSpace(inner.Data); {
+		case inner.Type == html.ElementNode && struck[inner.Data]:
+			old = append(old, inner)
+		case inner.Type != html.TextNode || text == "":
+		case looseCents.MatchString(text) && strings.TrimRight(before, "0123456789") != before:
+			inner.Data, before = superscript.Replace(text), ""
+		default:
+			before = text
+		}
+	}
+	whole := dom.Text(clone)
+	for _, inner := range old {
+		inner.Parent.RemoveChild(inner)
+	}
+	if current := dom.Text(clone); strings.ContainsFunc(current, unicode.IsDigit) {
+		return current
+	}
+	return whole
+}

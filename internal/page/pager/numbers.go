@@ -1,0 +1,174 @@
+package pager
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+)
+
+// A row is a run of page numbers, such as "1 2 [3] 4 … 9", in which the current page is evident.
+type row struct {
+	box     *html.Node
+	numbers []number
+	current int
+}
+
+// A number is one page number in a row.
+type number struct {
+	value   int
+	address *url.URL // nil if it leads nowhere
+	plain   bool     // not even a link for a script to handle
+	marked  bool     // the markup calls it the current one
+}
+
+func (r row) next() *url.URL {
+	for _, n := range r.numbers {
+		if n.value == r.current+1 {
+			return n.address
+		}
+	}
+	return nil
+}
+
+func (r row) ended() bool { return r.current == r.numbers[len(r.numbers)-1].value }
+
+var pageLabel = regexp.MustCompile(`(?i)^[\s\[(|·,.…<>«»-]*(?:(?:go to )?(?:current )?` + pageWords + `:?\s*|第\s*)?(\d{1,6})\s*(?:页|頁|ページ|페이지)?[\s\])|·,.…<>«»-]*$`)
+
+func pageNumber(text string) (int, bool) {
+	if len(text) > longestLabel {
+		return 0, false
+	}
+	match := pageLabel.FindStringSubmatch(strings.Join(strings.Fields(text), " "))
+	if match == nil {
+		return 0, false
+	}
+	value, err := strconv.Atoi(match[1])
+	return value, err == nil
+}
+
+// findRows starts at each numbered link and widens its view until it sees more numbers.
+func findRows(page *dom.Page, links []link) []row {
+	addresses := map[*html.Node]*url.URL{}
+	for _, link := range links {
+		addresses[link.node] = link.address
+	}
+	var rows []row
+	counted := map[*html.Node]int{} // so that a long table of numbered links is read once
+	for _, link := range links {
+		if _, ok := pageNumber(link.text); !ok {
+			continue
+		}
+		for depth, box := 0, link.node.Parent; depth < 4 && box != nil; depth, box = depth+1, box.Parent {
+			if _, ok := counted[box]; !ok {
+				numbers := readNumbers(box, addresses)
+				counted[box] = len(numbers)
+				if current, ok := currentNumber(page.Address, numbers); ok {
+					rows = append(rows, row{box: box, numbers: numbers, current: current})
+				}
+			}
+			if counted[box] > 1 {
+				break
+			}
+		}
+	}
+	return rows
+}
+
+// readNumbers returns the longest rising run of numbers in box, which leaves out the counts that pagers also show.
+func readNumbers(box *html.Node, addresses map[*html.Node]*url.URL) []number {
+	var longest, run []number
+	var visit func(parent *html.Node)
+	visit = func(parent *html.Node) {
+		for n := range parent.ChildNodes() {
+			text := n.Data
+			switch {
+			case n.Type == html.TextNode:
+			case n.Type != html.ElementNode, n.Data == "select", dom.HidesItself(n):
+				continue
+			case n.Data == "a" || n.Data == "button":
+				text = dom.Text(n)
+			default:
+				visit(n)
+				continue
+			}
+			value, ok := pageNumber(text)
+			if !ok {
+				continue
+			}
+			if len(run) > 0 && value <= run[len(run)-1].value {
+				run = nil
+			}
+			run = append(run, number{value: value, address: addresses[n], plain: !pressable(n), marked: marked(n, box)})
+			if len(run) > len(longest) {
+				longest = run
+			}
+		}
+	}
+	visit(box)
+	return longest
+}
+
+func pressable(n *html.Node) bool {
+	return (n.Data == "button" || dom.HasAttr(n, "href")) && n.Type == html.ElementNode && !disabled(n)
+}
+
+var currentClass = regexp.MustCompile(`(?i)(^|[\s_-])(active|current|currentpage|selected|cur|curr|now|on)(\s|$|[_-]page)`)
+
+func marked(n, box *html.Node) bool {
+	for ; n != box; n = n.Parent {
+		if state := dom.Attr(n, "aria-current"); state != "" && state != "false" || currentClass.MatchString(dom.Attr(n, "class")) {
+			return true
+		}
+	}
+	return false
+}
+
+// currentNumber finds the one number that stands out from its neighbours.
+// Calendars, sizes and years have such a number too, so the row must also look like pages.
+func currentNumber(here *url.URL, numbers []number) (int, bool) {
+	if len(numbers) < 2 {
+		return 0, false
+	}
+	stated := counterOf(here)
+	for _, standsOut := range []func(number) bool{
+		func(n number) bool { return n.marked },
+		func(n number) bool { return n.plain },
+		func(n number) bool { return n.address == nil || relate(here, n.address) == same },
+		func(n number) bool { return n.value == stated && n.address != nil && samePlace(here, n.address) },
+	} {
+		var found []int
+		for _, n := range numbers {
+			if standsOut(n) {
+				found = append(found, n.value)
+			}
+		}
+		if len(found) == 1 {
+			return found[0], looksLikePages(here, numbers, found[0])
+		}
+	}
+	// A row may leave the current page out, or show it in an input. So do the rows
+	// that a forum puts beside each long thread, but those lead to another place.
+	for _, n := range numbers {
+		if n.address != nil && n.value > 1 && samePlace(here, n.address) && relate(here, n.address) == follows && counterOf(n.address) == n.value {
+			return n.value - 1, true
+		}
+	}
+	return 0, false
+}
+
+func looksLikePages(here *url.URL, numbers []number, current int) bool {
+	return slices.ContainsFunc(numbers, func(n number) bool {
+		if n.address == nil || n.value != current+1 && n.value != current-1 {
+			return false
+		}
+		relation := relate(here, n.address)
+		return relation >= paged || relation == back || n.value == 1 && relation != unrelated ||
+			relation == counts && current < smallestID || numbers[0].value == 1 && !dated.MatchString(n.address.Path)
+	})
+}

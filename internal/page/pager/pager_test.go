@@ -1,0 +1,115 @@
+package pager_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
+)
+
+const origin = "https://shop.test"
+
+func parse(t *testing.T, path, markup string) *dom.Page {
+	t.Helper()
+	page, err := dom.Parse(markup, origin+path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return page
+}
+
+func TestNext(t *testing.T) {
+	for _, test := range []struct{ name, at, markup, want string }{
+		{"label", "/hats", `<a href="?page=2#top">Next</a>`, "/hats?page=2"},
+		{"label, unknown parameter", "/hats", `<a href="?k=x9f">Weiter</a>`, "/hats?k=x9f"},
+		{"relative folder", "/hats", `<a href="hats/all/page-2.html">next</a>`, "/hats/all/page-2.html"},
+		{"rel in the head", "/hats", `<link rel="next" href="/hats/2">`, "/hats/2"},
+		{"rel on a link", "/hats", `<a rel="nofollow Next" href="?after=k9"></a>`, "/hats?after=k9"},
+		{"image", "/hats", `<a href="?start=20"><img alt="Next page"></a>`, "/hats?start=20"},
+		{"aria-label", "/hats", `<a href="?p=2" aria-label="Page suivante"><svg></svg></a>`, "/hats?p=2"},
+		{"class of the wrapper", "/hats", `<li class="pager__next"><a href="?p=2"></a></li>`, "/hats?p=2"},
+		{"icon", "/hats", `<a href="?page=2"><i class="icon-chevron-right"></i></a>`, "/hats?page=2"},
+		{"nearer arrow", "/hats?p=3", `<a href="?p=9">»</a> <a href="?p=4">›</a>`, "/hats?p=4"},
+		{"older posts", "/page/2/", `<a href="/">Newer posts →</a><a href="/page/3/">← Older posts</a>`, "/page/3/"},
+		{"from zero", "/hats", `<a href="?page=1">Next</a>`, "/hats?page=1"},
+		{"counting down", "/log?page=80", `<a href="?page=79">Older</a><a href="?page=81">Newer</a>`, "/log?page=79"},
+		{"load more", "/hats", `<a href="?c=Zm9v">Load more</a>`, "/hats?c=Zm9v"},
+		{"two spellings", "/hats", `<a href="?page=2&via=top">Next</a><a href="?page=2&via=foot">Next</a>`, "/hats?page=2&via=top"},
+		{"utility class", "/hats", `<a class="disabled:opacity-50" href="?page=2">Next</a>`, "/hats?page=2"},
+
+		{"numbers, first page", "/hats", `<p><b>1</b> <a href="?s=2">2</a> <a href="?s=3">3</a></p>`, "/hats?s=2"},
+		{"numbers, window", "/hats?s=7", `<p><a href="?s=6">6</a> 7 <a href="?s=8">8</a></p>`, "/hats?s=8"},
+		{"numbers, marked", "/", `<ul><li class="active"><a href="/all/1">1</a><li><a href="/all/2">2</a></ul>`, "/all/2"},
+		{"numbers, offsets", "/hats?o=20", `<p><a href="?o=0">[1]</a><a href="?o=20">[2]</a><a href="?o=40">[3]</a></p>`, "/hats?o=40"},
+		{"numbers, current left out", "/hats", `<p><a href="?page=2">2</a> <a href="?page=3">3</a></p>`, "/hats?page=2"},
+
+		{"turbo frame", "/hats", `<turbo-frame loading="lazy" src="/hats?page=2"></turbo-frame>`, "/hats?page=2"},
+		{"htmx sentinel", "/hats", `<div hx-get="/rows?offset=30" hx-trigger="revealed"></div>`, "/rows?offset=30"},
+		{"htmx button", "/hats", `<button hx-get="/rows?page=2">Show more</button>`, "/rows?page=2"},
+		{"data attribute", "/hats", `<ul data-next-url="/rows?cursor=k9"><li>Cap</ul>`, "/rows?cursor=k9"},
+
+		{"hidden", "/hats", `<div hidden><a href="?page=2">Next</a></div>`, ""},
+		{"hidden before shown", "/hats", `<a style="display:none" rel="next" href="?page=2">Next</a><a href="?s=2">Next</a>`, "/hats?s=2"},
+		{"disabled", "/hats?page=4", `<li class="disabled"><a href="?page=5">Next</a></li>`, ""},
+		{"aria-disabled", "/hats?page=4", `<a aria-disabled="true" href="?page=5">Next</a>`, ""},
+		{"previous", "/hats?page=4", `<a href="?page=3">Previous</a>`, ""},
+		{"itself", "/hats?a=1&page=4", `<a href="?page=4&a=1">Next</a>`, ""},
+		{"round to the start", "/hats?page=4", `<a href="?page=1">Next</a>`, ""},
+		{"script", "/hats", `<a href="#">Next</a><a href="javascript:next()">Next</a>`, ""},
+		{"last number", "/hats?page=2", `<link rel="next" href="?page=3"><p><a href="?page=1">1</a> <b>2</b></p>`, ""},
+		{"next article", "/blog/felt", `<link rel="next" href="/blog/straw"><a rel="next" href="/blog/straw">Next</a>`, ""},
+		{"next article by id", "/?p=41", `<a rel="next" href="/?p=42">Next article</a>`, ""},
+		{"next article by title", "/item/41", `<a rel="next" href="/item/42">The straw hat returns</a>`, ""},
+		{"more of a section", "/news", `<a href="/news/sport">More</a>`, ""},
+		{"carousel", "/hats", `<a class="carousel-next" href="?slide=2">›</a>`, ""},
+		{"another site", "/hats", `<a href="https://ring.test/?page=2">Next</a>`, ""},
+		{"page sizes", "/hats", `<p><b>10</b> <a href="?n=20">20</a> <a href="?n=50">50</a></p>`, ""},
+		{"shoe sizes", "/shoes", `<p><b>38</b> <a href="?size=39">39</a> <a href="?size=40">40</a></p>`, ""},
+		{"calendar", "/", `<p>1 <a href="/2031/05/02/">2</a> <a href="/2031/05/03/">3</a></p>`, ""},
+		{"pages of a thread", "/forum", `<p><a href="/t/felt?page=2">2</a> <a href="/t/felt?page=3">3</a></p>`, ""},
+		{"two lists", "/", `<a href="/hats?page=2">More</a><a href="/caps?page=2">More</a>`, ""},
+		{"frame of something else", "/hats", `<turbo-frame src="/cart"></turbo-frame>`, ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if got := strings.TrimPrefix(pager.Next(parse(t, test.at, test.markup)), origin); got != test.want {
+				t.Errorf("next = %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestSkip(t *testing.T) {
+	for address, want := range map[string]string{
+		"/hats?z=a%20b&page=7&per_page=20": "/hats?z=a%20b&page=8&per_page=20",
+		"/hats/page/9/":                    "/hats/page/10/",
+		"/hats/page-007.html":              "/hats/page-008.html",
+		"/hats?page%5Bnumber%5D=2":         "/hats?page%5Bnumber%5D=3",
+		"/hats?p=55&pageNo=2":              "/hats?p=55&pageNo=3",
+		"/çay?sayfa=3":                     "/%C3%A7ay?sayfa=4",
+		"/hats":                            "",
+		"/hats/7":                          "",
+		"/?p=48213":                        "",
+		"/felt-hat-p-48213":                "",
+		"/hats?page=7f3a":                  "",
+		"/hats?page=2&cursor=k9":           "",
+		"/hats/page/2?page=5":              "",
+		"/%zz?page=2":                      "",
+	} {
+		if got := strings.TrimPrefix(pager.Skip(origin+address), origin); got != want {
+			t.Errorf("Skip(%q) = %q, want %q", address, got, want)
+		}
+	}
+}
+
+func TestAPageThatSaysThatItsListIsEmpty(t *testing.T) {
+	for body, want := range map[string]bool{
+		`<p>No jobs were found.</p>`: true, `<h2>Keine Treffer</h2>`: true, `<p>Showing <b>0</b> results</p>`: true,
+		`<p>10 results</p>`: false, `<p>The search is down.</p>`: false, `<div class="cart"><p>0 items</p><p>No items found</p></div>`: false,
+		strings.Repeat(`<div><h4>Hat</h4><p>No reviews found</p></div>`, 3): false,
+	} {
+		if page, err := dom.Parse("<body><main>"+body+"</main>", "https://shop.test/"); err != nil || pager.SaysEmpty(page) != want {
+			t.Errorf("%s: want %t (%v)", body, want, err)
+		}
+	}
+}

@@ -1,0 +1,196 @@
+package bind
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/value"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// A format is a way in which a page writes a value. It writes "" for one that it does not take.
+type format struct {
+	name  string
+	write func(gjson.Result) string
+	plain bool // it keeps the whole value, in a spelling that every type reads
+	// A rare format mostly writes what a common one does. It is believed only if no common one fits: as a rival
+	// it would put many a right value in doubt.
+	rare bool
+}
+
+// formatsFor returns the formats that may have put a value into a text.
+func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, markup bool) []format {
+	if markup {
+		return []format{{name: "markup", plain: true, write: func(v gjson.Result) string { return parsed(v.Str, dom.InnerHTML) }}}
+	}
+	formats := []format{{name: "text", plain: leaf.Type != gjson.Number, write: cleaned}}
+	if leaf.Type == gjson.String {
+		formats = append(formats,
+			format{name: "text of markup", write: func(v gjson.Result) string { return parsed(jsonpath.Text(v), dom.Text) }},
+			format{name: "path", rare: true, write: func(v gjson.Result) string { return url.PathEscape(v.Str) }},
+			format{name: "query", rare: true, write: func(v gjson.Result) string { return url.QueryEscape(v.Str) }},
+			format{name: "lower", rare: true, write: func(v gjson.Result) string { return strings.ToLower(cleaned(v)) }},
+			format{name: "upper", rare: true, write: func(v gjson.Result) string { return strings.ToUpper(cleaned(v)) }})
+	}
+	if _, isTime := momentOf(leaf); isTime {
+		return append(formats, dateFormats()...)
+	}
+	if amount, isAmount := amountOf(leaf); isAmount && !idName.MatchString(path.Name()) && !strings.Contains(shown, "://") && !strings.HasPrefix(shown, "/") {
+		return append(formats, amountFormats(amount, shown)...)
+	}
+	return formats
+}
+
+// An id is not written with its thousands marked.
+var idName = regexp.MustCompile(`^_?(?i:id|sku|pk|code|year)$|[a-z](Id|ID|_id)$`)
+
+func parsed(markup string, write func(*html.Node) string) string {
+	if strings.ContainsAny(markup, "<&") {
+		page, err := dom.ParseFragment(markup, "")
+		if err != nil {
+			return ""
+		}
+		markup = write(page.Root())
+	}
+	return value.Clean(markup)
+}
+
+var plainNumber = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
+
+func amountOf(leaf gjson.Result) (decimal.Decimal, bool) {
+	text := jsonpath.Text(leaf)
+	if !plainNumber.MatchString(text) {
+		return decimal.Zero, false
+	}
+	amount, err := decimal.NewFromString(text)
+	return amount, err == nil
+}
+
+// How far an API's number is from the one that people see: pence, mills, millionths, or a share shown in percent.
+var shifts = []int32{0, -2, -3, -6, 2}
+
+// amountFormats returns the formats of a number whose digits are in the text.
+func amountFormats(sample decimal.Decimal, shown string) (formats []format) {
+	const mostPlaces = 4
+	digits := digitsOf(shown)
+	for _, shift := range shifts {
+		add := func(name string, f format, write func(decimal.Decimal) string) {
+			f.name = fmt.Sprintf("e%d %s", shift, name)
+			f.write = func(leaf gjson.Result) string {
+				if amount, ok := amountOf(leaf); ok {
+					return write(amount.Shift(shift))
+				}
+				return ""
+			}
+			formats = append(formats, f)
+		}
+		add("plain", format{plain: true}, plainly)
+		for places := range int32(mostPlaces + 1) {
+			if !strings.Contains(digits, strings.TrimRight(digitsOf(sample.Shift(shift).StringFixed(places)), "0")) {
+				continue
+			}
+			for _, s := range spellings {
+				add(fmt.Sprint(places, s), format{rare: s.rare}, func(d decimal.Decimal) string { return s.spell(d.StringFixed(places)) })
+				add(fmt.Sprint("up to ", places, s), format{rare: true}, func(d decimal.Decimal) string { return s.spell(d.Round(places).String()) })
+				add(fmt.Sprint("none or ", places, s), format{rare: true}, func(d decimal.Decimal) string {
+					return s.spell(strings.TrimSuffix(d.StringFixed(places), "."+strings.Repeat("0", int(places))))
+				})
+			}
+		}
+	}
+	return formats
+}
+
+// plainly writes a number so that no locale takes its point for a mark of thousands.
+func plainly(amount decimal.Decimal) string {
+	text := amount.String()
+	if _, fraction, _ := strings.Cut(text, "."); len(fraction) == 3 {
+		return text + "0"
+	}
+	return text
+}
+
+func digitsOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// A spelling is a way to mark a number's fraction and its thousands.
+type spelling struct {
+	point, mark string
+	group       int // digits in a group, but for the last three
+	from        int // the fewest digits that get a mark
+	rare        bool
+}
+
+var spellings = []spelling{
+	{".", "", 3, 4, false}, {".", ",", 3, 4, false}, {",", "", 3, 4, false}, {",", ".", 3, 4, false}, {",", " ", 3, 4, false},
+	{".", " ", 3, 4, true}, {".", "'", 3, 4, true}, {".", "’", 3, 4, true}, {".", ",", 2, 4, true}, {",", ".", 3, 5, true}, {",", " ", 3, 5, true},
+}
+
+func (s spelling) spell(plain string) string {
+	units, fraction, hasFraction := strings.Cut(plain, ".")
+	if first := strings.Count(units, "-"); len(units)-first >= s.from {
+		for at := len(units) - 3; at > first; at -= s.group {
+			units = units[:at] + s.mark + units[at:]
+		}
+	}
+	if hasFraction {
+		return units + s.point + fraction
+	}
+	return units
+}
+
+var epoch = regexp.MustCompile(`^[12]\d{9}(\d{3})?$`)
+
+func momentOf(leaf gjson.Result) (time.Time, bool) {
+	text := jsonpath.Text(leaf)
+	switch {
+	case epoch.MatchString(text) && len(text) == 10:
+		return time.Unix(leaf.Int(), 0).UTC(), true
+	case epoch.MatchString(text):
+		return time.UnixMilli(leaf.Int()).UTC(), true
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+		if moment, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return moment, true
+		}
+	}
+	return time.Time{}, false
+}
+
+var layouts = []string{
+	time.DateOnly, "2006-01-02 15:04", time.DateTime, "2006/01/02", "1/2/2006", "01/02/2006", "2/1/2006", "02/01/2006", "2.1.2006", "02.01.2006",
+	"2 Jan 2006", "02 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "Mon Jan 02 2006",
+}
+
+// dateFormats returns the usual layouts: by the site's clock, by UTC, and by this machine's, which is Chrome's.
+func dateFormats() (formats []format) {
+	for _, zone := range []*time.Location{nil, time.UTC, time.Local} {
+		for i, layout := range layouts {
+			formats = append(formats, format{name: fmt.Sprint(layout, zone == nil, zone), plain: i < 3, write: func(leaf gjson.Result) string {
+				moment, ok := momentOf(leaf)
+				if !ok {
+					return ""
+				}
+				if zone != nil {
+					moment = moment.In(zone)
+				}
+				return moment.Format(layout)
+			}})
+		}
+	}
+	return formats
+}

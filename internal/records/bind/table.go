@@ -1,0 +1,66 @@
+package bind
+
+import (
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// A table has the texts for each of a few values, such as "In stock" for true, or three stars for 3.
+type table struct {
+	path  jsonpath.Compiled
+	keyOf func(gjson.Result) string
+	texts map[string][]string
+}
+
+func (t table) show(object gjson.Result) ([]string, error) {
+	texts, known := t.texts[t.keyOf(t.path.Get(object))]
+	if !known {
+		return nil, errDoubt
+	}
+	return texts, nil
+}
+
+// With fewer samples to an entry, any value that tells the records apart would make a table.
+const samplesPerEntry = 4
+
+func (s *search) byTable() *Binding {
+	if !varied(s.values) {
+		return nil
+	}
+	b, tried := &Binding{field: s.field}, map[jsonpath.Path]bool{}
+	for _, sample := range s.samples {
+		for path := range firstLeaves(sample.Object) {
+			if tried[path] {
+				continue
+			}
+			tried[path] = true
+			compiled, _ := path.Compile() // it comes from a walk
+			for _, keyOf := range []func(gjson.Result) string{func(v gjson.Result) string { return strconv.FormatBool(truthy(v)) }, jsonpath.Text} {
+				if t := (table{compiled, keyOf, map[string][]string{}}); s.fill(t) {
+					b.rules = append(b.rules, t)
+					break
+				}
+			}
+		}
+	}
+	if len(b.rules) == 0 {
+		return nil
+	}
+	return b
+}
+
+// fill enters the samples, and reports whether the table accounts for them.
+func (s *search) fill(t table) bool {
+	values := map[string]string{}
+	for i, sample := range s.samples {
+		key := t.keyOf(t.path.Get(sample.Object))
+		if value, known := values[key]; known && value != s.values[i] {
+			return false
+		}
+		values[key], t.texts[key] = s.values[i], sample.Shown
+	}
+	return len(values)*samplesPerEntry <= len(s.samples)
+}

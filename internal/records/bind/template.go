@@ -1,0 +1,273 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/value"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// A template is a text with slots for the object's values, such as "/item/{id}".
+type template struct {
+	literals  []string // before, between and after the slots
+	slots     []slot
+	otherwise func(gjson.Result) ([]string, error) // for an object that lacks a value; may be nil
+}
+
+// A slot is a value of the object, written in some way.
+type slot struct {
+	path     jsonpath.Path
+	compiled jsonpath.Compiled
+	format
+}
+
+func newSlot(path jsonpath.Path, f format) slot {
+	compiled, _ := path.Compile() // it comes from a walk
+	return slot{path, compiled, f}
+}
+
+func (s slot) texts(object gjson.Result) (texts []string) {
+	for _, found := range s.compiled.All(object) {
+		if text := s.write(found); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// fill returns the texts, and how many slots the object has no value for.
+func (t template) fill(object gjson.Result) (texts []string, lacking int) {
+	texts = []string{t.literals[0]}
+	for i, s := range t.slots {
+		values := s.texts(object)
+		if len(values) == 0 {
+			lacking++
+			continue
+		}
+		for n := range values { // only a template with one slot has one for a whole array
+			values[n] = texts[0] + values[n] + t.literals[i+1]
+		}
+		texts = values
+	}
+	return texts, lacking
+}
+
+func (t template) show(object gjson.Result) ([]string, error) {
+	switch texts, lacking := t.fill(object); {
+	case lacking == 0:
+		return texts, nil
+	case t.otherwise != nil:
+		return t.otherwise(object)
+	case lacking < len(t.slots):
+		return nil, errDoubt
+	}
+	return nil, nil
+}
+
+func (t template) String() string {
+	text := t.literals[0]
+	for i, s := range t.slots {
+		text += "{" + string(s.path) + " " + s.name + "}" + t.literals[i+1]
+	}
+	return text
+}
+
+// whole reports whether the template is one value and nothing else.
+func (t template) whole() bool { return len(t.slots) == 1 && t.literals[0]+t.literals[1] == "" }
+
+func (t template) rare() bool {
+	return slices.ContainsFunc(t.slots, func(s slot) bool { return s.rare })
+}
+
+// byTemplate tries the guesses from the plainest on. The first group with a rule that is no accident makes the binding.
+func (s *search) byTemplate(mayBranch bool) *Binding {
+	guesses := s.guesses()
+	for _, inGroup := range []func(template) bool{
+		func(t template) bool { return t.whole() && !t.rare() },
+		func(t template) bool { return !t.rare() },
+		template.rare,
+	} {
+		b, proved := &Binding{field: s.field}, false
+		for _, t := range guesses {
+			if !inGroup(t) {
+				continue
+			}
+			if holds, telling := s.try(&t, mayBranch); holds {
+				b.rules = append(b.rules, t)
+				proved = proved || telling
+			}
+		}
+		if proved {
+			return b
+		}
+	}
+	return nil
+}
+
+// try checks a template on every sample, and learns what the cards show where it cannot be filled.
+// It is telling if that is more than chance: a field that is always 1 is like any value that is always 1.
+func (s *search) try(t *template, mayBranch bool) (holds, telling bool) {
+	var rest []Sample
+	var values, shown []string
+	exact := true
+	for i, sample := range s.samples {
+		texts, lacking := t.fill(sample.Object)
+		if lacking > 0 {
+			rest = append(rest, sample)
+			continue
+		}
+		if !slices.Equal(texts, sample.Shown) {
+			exact = false
+			if s.field.Value(texts) != s.values[i] {
+				return false, false
+			}
+		}
+		values = append(values, s.values[i])
+		shown = append(shown, strings.Join(sample.Shown, "\n"))
+	}
+	if len(values) == 0 || !exact && !t.whole() && !varied(values) {
+		return false, false
+	}
+	if len(rest) > 0 {
+		t.otherwise = newSearch(rest, s.field).instead(mayBranch)
+		if t.otherwise == nil {
+			return false, false
+		}
+	}
+	alike := len(slices.Compact(shown)) == 1
+	return true, varied(values) || exact && (!alike || t.whole() && (hasLetter(shown[0]) || len(shown[0]) > 3))
+}
+
+// instead returns the way to draw samples that lack a template's value: nothing, a notice, or another value.
+func (s *search) instead(mayBranch bool) func(gjson.Result) ([]string, error) {
+	first := s.samples[0].Shown
+	if len(slices.Compact(slices.Clone(s.values))) == 1 && (s.values[0] == "" || !strings.ContainsFunc(strings.Join(first, ""), unicode.IsDigit)) {
+		return func(gjson.Result) ([]string, error) { return first, nil }
+	}
+	if !mayBranch {
+		return nil
+	}
+	if b := s.byTemplate(false); b != nil {
+		return b.Show
+	}
+	return nil
+}
+
+// A piece is a place in a card's text that a slot could have filled.
+type piece struct {
+	from, to int
+	slot
+}
+
+const (
+	mostPieces = 24
+	mostSlots  = 4
+)
+
+// guesses returns the templates that explain one of the seeds.
+func (s *search) guesses() (all []template) {
+	known := map[string]bool{}
+	add := func(t template) {
+		if text := t.String(); !known[text] {
+			known[text] = true
+			all = append(all, t)
+		}
+	}
+	for _, seed := range s.seeds() {
+		sample := s.samples[seed]
+		shown, value := sample.Shown[0], s.field.Value(sample.Shown[:1])
+		var pieces []piece
+		for path, leaf := range firstLeaves(sample.Object) {
+			for _, f := range formatsFor(path, leaf, shown, s.field.Markup) {
+				text := f.write(leaf)
+				if text == "" {
+					continue
+				}
+				if f.plain && value != "" && s.field.Value([]string{text}) == value { // the card may word it otherwise
+					withArrays(template{literals: []string{"", ""}, slots: []slot{newSlot(path, f)}}, add)
+				}
+				for _, at := range occurrences(shown, text) {
+					pieces = append(pieces, piece{at, at + len(text), newSlot(path, f)})
+				}
+			}
+		}
+		for _, p := range pieces {
+			withArrays(around(shown, []piece{p}), add)
+		}
+		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
+		pieces = pieces[:min(len(pieces), mostPieces)]
+		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.from, b.from) })
+		combine(nil, pieces, func(chosen []piece) { add(around(shown, chosen)) })
+	}
+	return all
+}
+
+// withArrays offers a template with one slot, and the same for every element if the slot is the first of an array.
+func withArrays(t template, offer func(template)) {
+	offer(t)
+	only := t.slots[0]
+	if at := strings.LastIndex(string(only.path), "[0]"); at >= 0 {
+		t.slots = []slot{newSlot(only.path[:at].Every()+only.path[at+len("[0]"):], only.format)}
+		offer(t)
+	}
+}
+
+// combine offers every choice of pieces that do not overlap. They are in the order of their starts.
+func combine(chosen, pieces []piece, offer func([]piece)) {
+	for i, p := range pieces {
+		if len(chosen) == mostSlots || len(chosen) > 0 && p.from < chosen[len(chosen)-1].to {
+			continue
+		}
+		longer := append(slices.Clip(chosen), p)
+		offer(longer)
+		combine(longer, pieces[i+1:], offer)
+	}
+}
+
+func around(shown string, pieces []piece) (t template) {
+	from := 0
+	for _, p := range pieces {
+		t.literals = append(t.literals, shown[from:p.from])
+		t.slots = append(t.slots, p.slot)
+		from = p.to
+	}
+	t.literals = append(t.literals, shown[from:])
+	return t
+}
+
+// occurrences returns where a text stands in another as words and numbers of its own: 12 is not in 3125.
+// A longer word may have an ending, as product has in /products/.
+func occurrences(shown, text string) (places []int) {
+	const most = 3
+	joined := func(at int) bool {
+		return at > 0 && at < len(shown) && class(shown[at-1]) != 0 && class(shown[at-1]) == class(shown[at])
+	}
+	for from := 0; len(places) < most; from++ {
+		at := strings.Index(shown[from:], text)
+		if at < 0 {
+			break
+		}
+		from += at
+		if !joined(from) && (!joined(from+len(text)) || len(text) >= 4 && !strings.ContainsAny(text, "0123456789")) {
+			places = append(places, from)
+		}
+	}
+	return places
+}
+
+func class(b byte) int {
+	switch {
+	case b >= '0' && b <= '9':
+		return 1
+	case b|0x20 >= 'a' && b|0x20 <= 'z':
+		return 2
+	}
+	return 0
+}
+
+func cleaned(leaf gjson.Result) string { return value.Clean(jsonpath.Text(leaf)) }

@@ -1,0 +1,206 @@
+// Package record gives records their identity: a key that is the same in every pass, run and mode.
+// Start with [Choose], which picks a [Scheme] from samples.
+package record
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// Record is one entry of a list.
+type Record struct {
+	Key    string
+	Fields string // a JSON object
+	// Witness is a hash of what else identifies the record, or 0. Two records with one key and different
+	// witnesses are different records.
+	Witness uint32
+	// Details is a hash of values that seldom change, or 0. Under one key, different ones cast doubt on the key.
+	Details uint32
+	// Partial marks a record whose other fields could not be seen. Those keep their stored values.
+	Partial bool
+	Flaws   []Flaw
+	Raw     Raw // what it was made of
+}
+
+// Identity is what tells a record from all others.
+type Identity struct {
+	Key     string
+	Witness uint32
+}
+
+// Identity returns the record's.
+func (r Record) Identity() Identity { return Identity{r.Key, r.Witness} }
+
+// Form is what a raw record was taken from.
+type Form string
+
+// The forms of a raw record.
+const (
+	Card Form = "card" // the fields found on a card
+	JSON Form = "json" // an API's object
+	Row  Form = "row"  // the profile's fields, which are the same from either
+)
+
+// Scheme says how a site's records get their keys. It is plain data, and is pinned with the site.
+type Scheme struct {
+	Form     Form            `json:"form"` // whose fields the paths name
+	Key      []jsonpath.Path `json:"key"`
+	Hashed   bool            `json:"hashed,omitempty"`
+	NoQuery  bool            `json:"no_query,omitempty"` // the key is an address whose query only tracks
+	Witness  []jsonpath.Path `json:"witness,omitempty"`
+	Details  []jsonpath.Path `json:"details,omitempty"`
+	Bindings []Binding       `json:"bindings,omitempty"` // translate between the forms
+}
+
+// SameKeys reports whether the two schemes give a record the same key.
+func (s Scheme) SameKeys(other Scheme) bool {
+	return slices.Equal(s.Key, other.Key) && s.Hashed == other.Hashed && s.NoQuery == other.NoQuery && (s.Form == Row) == (other.Form == Row)
+}
+
+// Names returns the names of the key's fields.
+func (s Scheme) Names() (names []string) {
+	for _, path := range s.Key {
+		names = append(names, cmp.Or(path.Name(), "the whole record"))
+	}
+	return names
+}
+
+// Identify makes records of raw ones, and counts those that had the key's fields.
+// One that lacks them is known by all that it says.
+func (s Scheme) Identify(raws []string, form Form) (records []Record, keyed int) {
+	identify := s.Identifier()
+	for _, raw := range raws {
+		r, hasKey := identify(raw, form)
+		records = append(records, r)
+		if hasKey {
+			keyed++
+		}
+	}
+	return records, keyed
+}
+
+// Identifier returns [Scheme.Identify] for one record at a time.
+func (s Scheme) Identifier() func(raw string, form Form) (_ Record, keyed bool) {
+	keyPaths, witnessPaths, detailPaths := compile(s.Key), compile(s.Witness), compile(s.Details)
+	return func(raw string, form Form) (Record, bool) {
+		r, keyedBy := Record{Fields: raw}, raw
+		switch {
+		case form == Card && s.Form == JSON:
+			keyedBy = s.toJSON(raw)
+			r.Fields, r.Partial = keyedBy, true
+		case form == JSON && s.Form == Card:
+			keyedBy = s.toCard(raw)
+		}
+		object := gjson.Parse(keyedBy)
+		key, complete := joined(keyPaths, object)
+		if s.NoQuery {
+			key, _, _ = strings.Cut(key, "?")
+		}
+		keyed := key != "" && (complete || form == s.Form)
+		switch {
+		case !keyed:
+			r.Key, r.Fields = Digest(raw), raw
+		case s.Hashed:
+			r.Key = Digest(key)
+		default:
+			r.Key = storable(key)
+		}
+		if form == s.Form {
+			r.Witness, r.Details = hashOf(witnessPaths, object), hashOf(detailPaths, object)
+		}
+		return r, keyed
+	}
+}
+
+// Fits reports whether the scheme finds its key in nearly all of these records.
+func (s Scheme) Fits(raws []string, form Form) bool {
+	_, keyed := s.Identify(raws, form)
+	return NearlyAll(keyed, len(raws))
+}
+
+// NearlyAll reports whether enough records have their key for it to be theirs. A few may be advertisements.
+func NearlyAll(keyed, records int) bool { return keyed > 0 && mostOf(keyed, records) }
+
+func mostOf(part, whole int) bool { return part*10 >= whole*8 }
+
+// A lookup finds one value of a record.
+type lookup struct {
+	path jsonpath.Compiled
+	key  string // if the path is no more than that
+}
+
+func compile(paths []jsonpath.Path) []lookup {
+	lookups := make([]lookup, len(paths))
+	for i, path := range paths {
+		lookups[i].path, _ = path.Compile()
+		if name := path.Name(); path == jsonpath.Root.Key(name) {
+			lookups[i].key = name
+		}
+	}
+	return lookups
+}
+
+// joined returns the values at the paths as one text, which is empty if there are none.
+func joined(paths []lookup, object gjson.Result) (text string, complete bool) {
+	values := make([]string, len(paths))
+	const fewPaths = 30 // each of which reads the record from its start
+	var byKey map[string]gjson.Result
+	if len(paths) > fewPaths {
+		byKey = object.Map()
+	}
+	found := 0
+	for i, l := range paths {
+		if byKey != nil && l.key != "" {
+			values[i] = jsonpath.Text(byKey[l.key])
+		} else {
+			values[i] = jsonpath.Text(l.path.Get(object))
+		}
+		if values[i] != "" {
+			found++
+		}
+		if len(paths) > 1 {
+			values[i] = separatorEscaper.Replace(values[i])
+		}
+	}
+	if found == 0 {
+		return "", false
+	}
+	return strings.Join(values, "|"), found == len(paths)
+}
+
+// hashOf returns a hash of the values at the paths, which is 0 only if there are none.
+func hashOf(paths []lookup, object gjson.Result) uint32 {
+	text, _ := joined(paths, object)
+	if text == "" {
+		return 0
+	}
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(text)) // a hash never fails
+	return hash.Sum32() | 1
+}
+
+var separatorEscaper = strings.NewReplacer(`\`, `\\`, `|`, `\|`)
+
+// storable returns a key that any database can index, and that still differs from all others.
+func storable(key string) string {
+	const longest = 1000 // bytes
+	if len(key) <= longest && utf8.ValidString(key) && !strings.Contains(key, "\x00") {
+		return key
+	}
+	return strings.ToValidUTF8(strings.ReplaceAll(key[:min(len(key), longest/5)], "\x00", ""), "") + "…" + Digest(key)
+}
+
+// Digest is a key for what has no other.
+func Digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:10])
+}

@@ -1,0 +1,117 @@
+package transform
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/andybalholm/cascadia"
+
+	"github.com/pagedrain/pagedrain/internal/value"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// Field is a field as a profile describes it: where its text is, and what is to become of that.
+type Field struct {
+	Name string        `yaml:"-"`
+	CSS  string        `yaml:"css,omitempty"` // with neither this nor JSON, the card itself
+	Attr string        `yaml:"attr,omitempty"`
+	JSON jsonpath.Path `yaml:"json,omitempty"`
+	All  bool          `yaml:"all,omitempty"`
+
+	Regex string            `yaml:"regex,omitempty"`
+	Map   map[string]string `yaml:"map,omitempty"` // to "" for no value
+	Type  Type              `yaml:"type,omitempty"`
+
+	// These hold a value of the field's type, as it is written in the profile.
+	Default *string `yaml:"default,omitempty"`
+	Min     *string `yaml:"min,omitempty"`
+	Max     *string `yaml:"max,omitempty"`
+
+	Required bool `yaml:"required,omitempty"`
+}
+
+// A Mistake is what is wrong with one key of a field.
+type Mistake struct {
+	Key string
+	Err error
+}
+
+// Check returns all that is wrong with the field.
+func (f Field) Check(locale value.Locale) []Mistake {
+	_, mistakes := f.compile(locale)
+	return mistakes
+}
+
+// A rule is a field that is ready to be read.
+type rule struct {
+	Field
+	locale   value.Locale
+	selector cascadia.Selector
+	path     jsonpath.Compiled
+	pattern  *regexp.Regexp
+	mapped   map[string]string
+	fallback string // as JSON; "" if there is no default
+	min, max *bound
+}
+
+func (f Field) compile(locale value.Locale) (*rule, []Mistake) {
+	r := &rule{Field: f, locale: locale, mapped: map[string]string{}}
+	var mistakes []Mistake
+	note := func(key string, err error) {
+		if err != nil {
+			mistakes = append(mistakes, Mistake{key, err})
+		}
+	}
+	var err error
+	if f.CSS != "" {
+		r.selector, err = CompileSelector(f.CSS)
+		note("css", err)
+	}
+	if f.JSON != "" {
+		if r.path, err = f.JSON.Compile(); err == nil && f.CSS+f.Attr != "" {
+			err = errors.New("a field is read from the API's object or from the card; leave out either json, or css and attr")
+		}
+		note("json", err)
+	}
+	if f.Regex != "" {
+		r.pattern, err = compileRegex(f.Regex)
+		note("regex", err)
+	}
+	if f.Type != "" && !slices.Contains(Types, f.Type) {
+		note("type", fmt.Errorf("%q is none of %s", f.Type, Types))
+		return r, mistakes
+	}
+	for from, to := range f.Map {
+		r.mapped[value.Clean(from)] = to
+	}
+	for _, to := range slices.Compact(slices.Sorted(maps.Values(f.Map))) {
+		if to != "" {
+			_, err = r.literal(to)
+			note("map", err)
+		}
+	}
+	if f.Default != nil {
+		r.fallback, err = r.literal(*f.Default)
+		note("default", err)
+	}
+	r.min, err = r.bound(f.Min)
+	note("min", err)
+	r.max, err = r.bound(f.Max)
+	note("max", err)
+	if r.min != nil && r.max != nil && r.min.size.GreaterThan(r.max.size) {
+		note("max", errors.New("it is below min, so that every record would be rejected"))
+	}
+	return r, mistakes
+}
+
+// CompileSelector reads a CSS selector of a profile.
+func CompileSelector(text string) (cascadia.Selector, error) {
+	selector, err := cascadia.Compile(text)
+	if err != nil {
+		return nil, fmt.Errorf("%q is no CSS selector: %w", excerpt(text), err)
+	}
+	return selector, nil
+}

@@ -1,0 +1,86 @@
+package transform
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/records/record"
+)
+
+const (
+	null    = "null"
+	missing = "it is required, and has no value"
+)
+
+// read takes a field's inputs through its steps. It returns the value as JSON, and what is wrong with it.
+func (r *rule) read(inputs []input, o origin) (string, *record.Flaw) {
+	values, flaw := r.values(inputs, o)
+	switch {
+	case len(values) == 0 && flaw == nil && r.fallback != "":
+		values = []string{r.fallback}
+	case len(values) == 0 && r.Required:
+		flaw = cmp.Or(flaw, &record.Flaw{Field: r.Name, Problem: missing})
+		flaw.Rejects = true
+	}
+	for _, converted := range values {
+		if problem := r.outside(converted); problem != "" {
+			flaw = &record.Flaw{Field: r.Name, Problem: problem, Text: excerpt(strings.Trim(converted, `"`)), Rejects: true}
+		}
+	}
+	switch {
+	case r.All:
+		return "[" + strings.Join(values, ",") + "]", flaw
+	case len(values) == 0:
+		return null, flaw
+	}
+	return values[0], flaw
+}
+
+// values returns what the inputs come to, before any rule about the result.
+func (r *rule) values(inputs []input, o origin) (values []string, flaw *record.Flaw) {
+	if !r.All {
+		inputs = inputs[:min(len(inputs), 1)]
+	}
+	for _, in := range r.matches(inputs) {
+		if to, isMapped := r.mapped[in.text]; isMapped && to == "" {
+			continue
+		} else if isMapped {
+			in = input{to, exact}
+		} else if in.text == "" && r.Type == Bool {
+			in.text = "true" // a badge, or an attribute such as disabled, says it by being there
+		}
+		if converted, err := r.convert(in, o); err != nil {
+			flaw = &record.Flaw{Field: r.Name, Problem: err.Error(), Text: excerpt(in.text)}
+		} else {
+			values = append(values, converted)
+		}
+	}
+	return values, flaw
+}
+
+// matches returns what the field's pattern finds: its first group that takes part, or else the whole match.
+func (r *rule) matches(inputs []input) (found []input) {
+	if r.pattern == nil {
+		return inputs
+	}
+	most := 1
+	if r.All {
+		most = -1
+	}
+	for _, in := range inputs {
+		for _, groups := range r.pattern.FindAllStringSubmatch(in.text, most) {
+			if text := strings.TrimSpace(cmp.Or(groups[min(1, len(groups)-1):]...)); text != "" {
+				found = append(found, input{text: text})
+			}
+		}
+	}
+	return found
+}
+
+func excerpt(text string) string {
+	const longest = 60
+	if runes := []rune(text[:min(len(text), 4*longest+4)]); len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,167 @@
+package transform
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/value"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// Reader makes records of one list's raw ones.
+type Reader struct {
+	rules    *Rules
+	scheme   record.Scheme
+	identify func(string, record.Form) (record.Record, bool)
+	samples  *Samples
+	page     *dom.Page // that the API's objects are drawn on
+}
+
+// Reader returns a reader for the list at an address. samples may be nil.
+func (rs *Rules) Reader(address string, scheme record.Scheme, samples *Samples) *Reader {
+	if samples != nil && len(samples.Pairs) > 0 && samples.Pairs[0].Base != samples.Address {
+		address = samples.Pairs[0].Base // that of a frame, or of a base element
+	}
+	return &Reader{rules: rs, scheme: scheme, identify: scheme.Identifier(), samples: samples, page: dom.Blank(address)}
+}
+
+// Read returns the records of a batch, and counts those that have their key. An error has the cause [cause.Field],
+// and means that only the cards can give a field.
+func (rd *Reader) Read(raws []record.Raw, fetched time.Time) (records []record.Record, keyed int, err error) {
+	records = make([]record.Record, len(raws))
+	drawn := map[*rule]int{}
+	for i, raw := range raws {
+		var row record.Record
+		if rd.rules.HasFields() {
+			if row, err = rd.row(raw, fetched, drawn); err != nil {
+				return nil, 0, err
+			}
+		}
+		var hasKey bool
+		if records[i], hasKey = rd.keyed(raw, row); hasKey {
+			keyed++
+		}
+	}
+	return records, keyed, rd.checkDrawn(raws, drawn)
+}
+
+// keyed gives a row its key. With no fields in the profile, the row is what was found.
+func (rd *Reader) keyed(raw record.Raw, row record.Record) (r record.Record, hasKey bool) {
+	found, form := raw.In(rd.scheme.Form)
+	if rd.scheme.Form == record.Row {
+		if r, hasKey = rd.identify(row.Fields, record.Row); !hasKey {
+			r.Key = record.Digest(found)
+		}
+	} else {
+		r, hasKey = rd.identify(found, form)
+	}
+	r.Raw = raw
+	switch {
+	case rd.rules.HasFields():
+		r.Fields, r.Partial, r.Flaws = row.Fields, row.Partial, row.Flaws
+	case form == record.Card:
+		r.Fields = cleanTexts(gjson.Parse(r.Fields))
+	}
+	if !hasKey && rd.rules.HasKey() && !r.Rejected() {
+		r.Flaws = append(r.Flaws, record.Flaw{Field: strings.Join(rd.rules.key, ", "), Problem: "it is the key, and has no value", Rejects: true})
+	}
+	return r, hasKey
+}
+
+// row reads the list's fields. It counts in drawn those that a binding had a text for.
+func (rd *Reader) row(raw record.Raw, fetched time.Time, drawn map[*rule]int) (row record.Record, err error) {
+	object, o := gjson.Parse(raw.JSON), origin{rd.page, fetched}
+	var card *html.Node
+	if raw.HTML != "" {
+		o.page, card = parse(raw)
+	}
+	var fields jsonpath.Object
+	for _, r := range rd.rules.list {
+		var inputs []input
+		switch {
+		case !r.onCard() && raw.JSON == "":
+			row.Partial = true
+			continue
+		case !r.onCard():
+			inputs = r.inObject(object)
+		case card != nil:
+			inputs = asInputs(r.shown(card))
+		default:
+			texts, err := rd.draw(r, object)
+			if err != nil {
+				return row, err
+			}
+			inputs = asInputs(texts)
+			drawn[r] += min(len(texts), 1)
+		}
+		converted, flaw := r.read(inputs, o)
+		fields.Add(r.Name, converted)
+		if flaw != nil {
+			row.Flaws = append(row.Flaws, *flaw)
+		}
+	}
+	row.Fields = fields.String()
+	return row, nil
+}
+
+func (rd *Reader) draw(r *rule, object gjson.Result) ([]string, error) {
+	binding := rd.rules.bindings(rd.samples)[r]
+	if binding == nil {
+		return nil, rd.rules.Unbound(rd.samples)
+	}
+	texts, err := binding.Show(object)
+	if err != nil {
+		return nil, needsCards("the field %s cannot be had from the API for every record: %w", r.Name, err)
+	}
+	return texts, nil
+}
+
+// checkDrawn notices an API that has moved a value: a whole batch lacks what every sample had.
+func (rd *Reader) checkDrawn(raws []record.Raw, drawn map[*rule]int) error {
+	const telling = 5
+	for _, r := range rd.rules.list {
+		lacks := func(pair record.Raw) bool {
+			texts, _ := rd.draw(r, gjson.Parse(pair.JSON))
+			return len(texts) == 0
+		}
+		if count, bound := drawn[r]; bound && count == 0 && len(raws) >= telling && !slices.ContainsFunc(rd.samples.Pairs, lacks) {
+			return needsCards("the field %s is no longer where the API had it", r.Name)
+		}
+	}
+	return nil
+}
+
+func needsCards(format string, args ...any) error {
+	return hint.Wrap(cause.Field.Errorf(format, args...), "let pagedrain read the cards in the browser, or give the field's path in the API's object, such as json: $.price")
+}
+
+// cleanTexts normalises the texts that were found on a card.
+func cleanTexts(v gjson.Result) string {
+	switch {
+	case v.Type == gjson.String:
+		return jsonpath.Quote(value.Clean(v.Str))
+	case v.IsArray():
+		var elements []string
+		for _, element := range v.Array() {
+			elements = append(elements, cleanTexts(element))
+		}
+		return "[" + strings.Join(elements, ",") + "]"
+	case v.IsObject():
+		var object jsonpath.Object
+		v.ForEach(func(name, inner gjson.Result) bool {
+			object.Add(name.Str, cleanTexts(inner))
+			return true
+		})
+		return object.String()
+	}
+	return cmp.Or(v.Raw, null)
+}

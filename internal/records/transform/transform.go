@@ -1,0 +1,131 @@
+// Package transform turns raw records into typed and checked ones, by the fields of a profile, and says when too
+// much is wrong with a list. Start with [Compile], and take a [Reader] for each plan. It sends and stores nothing.
+package transform
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/records/bind"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/value"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// Spec is what a profile says about its records.
+type Spec struct {
+	Locale         string
+	Fields, Detail []Field
+	Key            []string
+}
+
+// Rules are a site's fields, ready to be read. The zero value has none, and leaves records as they were found.
+type Rules struct {
+	list, detail []*rule
+	key          []string // if it is made of the list's fields
+
+	mu    sync.Mutex
+	bound map[*Samples]map[*rule]*bind.Binding
+}
+
+// Compile returns the rules for a spec.
+func Compile(spec Spec) (*Rules, error) {
+	locale, err := value.ParseLocale(spec.Locale)
+	if err != nil {
+		return nil, err
+	}
+	var all []*rule
+	for _, field := range slices.Concat(spec.Fields, spec.Detail) {
+		r, mistakes := field.compile(locale)
+		if len(mistakes) > 0 {
+			return nil, fmt.Errorf("the field %s: %s: %w", field.Name, mistakes[0].Key, mistakes[0].Err)
+		}
+		all = append(all, r)
+	}
+	rules := &Rules{list: slices.Clip(all[:len(spec.Fields)]), detail: all[len(spec.Fields):]}
+	if !slices.ContainsFunc(spec.Key, func(name string) bool { return rules.named(name) == nil }) {
+		rules.key = spec.Key
+	}
+	return rules, nil
+}
+
+func (rs *Rules) named(name string) *rule {
+	if at := slices.IndexFunc(rs.list, func(r *rule) bool { return r.Name == name }); at >= 0 {
+		return rs.list[at]
+	}
+	return nil
+}
+
+// HasFields reports whether the profile says what a row holds.
+func (rs *Rules) HasFields() bool { return len(rs.list) > 0 }
+
+// HasKey reports whether the profile's key is made of its own fields.
+func (rs *Rules) HasKey() bool { return len(rs.key) > 0 }
+
+// WantsCards reports whether a field of the list is written against the card.
+func (rs *Rules) WantsCards() bool { return slices.ContainsFunc(rs.list, (*rule).onCard) }
+
+// WantsObjects reports whether a field of the list is a path in the API's object.
+func (rs *Rules) WantsObjects() bool {
+	return slices.ContainsFunc(rs.list, func(r *rule) bool { return !r.onCard() })
+}
+
+func (r *rule) onCard() bool { return r.JSON == "" }
+
+// Says returns all that a card says for the fields, as one text.
+func (rs *Rules) Says(card *html.Node) string {
+	var texts []string
+	for _, r := range rs.list {
+		if r.onCard() {
+			texts = append(append(texts, r.shown(card)...), "")
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Whole returns a record with all its fields: its own, those of its detail page if that was read, and for those
+// that could not be seen, the stored ones. detail and stored are empty where there are none.
+func (rs *Rules) Whole(r, detail record.Record, stored string) record.Record {
+	if !r.Partial && len(rs.detail) == 0 {
+		return r
+	}
+	fresh, old := gjson.Parse(r.Fields).Map(), gjson.Parse(stored).Map()
+	maps.Copy(fresh, gjson.Parse(detail.Fields).Map())
+	r.Flaws = slices.Concat(r.Flaws, detail.Flaws)
+	var row jsonpath.Object
+	if !rs.HasFields() {
+		objects := []string{r.Fields}
+		if r.Partial {
+			objects = []string{stored, r.Fields}
+		}
+		for _, object := range objects {
+			for name, v := range gjson.Parse(object).ForEach {
+				if newer, ok := fresh[name.Str]; ok {
+					v = newer
+				}
+				row.Add(name.Str, v.Raw)
+			}
+		}
+	}
+	for _, field := range slices.Concat(rs.list, rs.detail) {
+		v, seen := fresh[field.Name]
+		if !seen {
+			v, seen = old[field.Name]
+		}
+		if !seen || v.Type == gjson.Null && !fresh[field.Name].Exists() {
+			var flaw *record.Flaw
+			if v.Raw, flaw = field.read(nil, origin{}); flaw != nil {
+				r.Flaws = append(r.Flaws, *flaw)
+			}
+		}
+		row.Add(field.Name, v.Raw)
+	}
+	r.Fields, r.Partial = row.String(), false
+	return r
+}

@@ -1,0 +1,188 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/net/pace"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// A site that fails so many pages in a row is down, and is left alone.
+const mostFailedInARow = 10
+
+// A detailRun reads the pages that are due.
+type detailRun struct {
+	*stage
+	source *source.Details
+	probed bool
+
+	mu         sync.Mutex
+	lease      *queue.Lease
+	inARow     int
+	tried, due int
+}
+
+type owedPage struct {
+	key string
+	source.Subject
+}
+
+// errEnough ends the reading of pages, but not the run.
+var errEnough = errors.New("no more pages are to be read")
+
+// drainDetails reads the records' own pages. Why some were not read is left in s.unread.
+func (s *siteRun) drainDetails(ctx, reading context.Context) (err error) {
+	d := &detailRun{stage: &stage{siteRun: s, Staged: s.staged()}}
+	d.lookup = func(ctx context.Context, key string) (dataset.Stored, error) {
+		return dataset.Lookup(ctx, s.engine.db, s.Site.Name, key)
+	}
+	d.source = source.NewDetails(s.Mode, func(note string) { s.note(s.addresses[0], note) })
+	if d.lease, err = s.run.Lease(ctx, detailList, "next"); err != nil {
+		return err
+	}
+	if err := d.indexPages(ctx); err != nil {
+		return err
+	}
+	owed := make([][]owedPage, len(s.lists))
+	known := map[string]bool{}
+	for number := range s.lists {
+		for r, err := range d.rows(ctx, number) {
+			if err != nil {
+				return err
+			}
+			if r.owed != "" && !known[r.owed] {
+				known[r.owed], owed[number] = true, append(owed[number], owedPage{strings.Clone(r.storedKey), source.Subject{Address: r.owed, Title: transform.Title(r.Fields)}})
+			}
+		}
+	}
+	d.tried, d.due = len(d.pages), len(d.pages)+len(known)
+	s.tell(detailList, d.milestone())
+	for number := 0; number < len(owed) && err == nil; number++ {
+		err = d.drainList(ctx, reading, number, owed[number])
+	}
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}
+
+func (d *detailRun) drainList(ctx, reading context.Context, number int, owed []owedPage) error {
+	if len(owed) == 0 {
+		return nil
+	}
+	finder, err := d.Finder(number)
+	if err != nil {
+		return err
+	}
+	defer finder.Visit.Close()
+	if _, err := source.Retry(reading, func() (any, error) { return nil, finder.Visit.Arrive(reading) }); err != nil {
+		return d.giveUp(ctx, reading, err)
+	}
+	if !d.probed {
+		const enough = 3
+		var addresses []string
+		for _, page := range owed[:min(len(owed), enough)] {
+			addresses = append(addresses, page.Address)
+		}
+		d.source.Probe(reading, finder.Visit, addresses)
+		d.probed = true
+	}
+	pages, reading := errgroup.WithContext(reading)
+	pages.SetLimit(max(d.Concurrency, 1))
+	for _, page := range owed {
+		pages.Go(func() error { return d.read(ctx, reading, finder.Visit, page) })
+		if reading.Err() != nil {
+			break
+		}
+	}
+	return pages.Wait()
+}
+
+func (d *detailRun) read(ctx, reading context.Context, visit *source.Visit, page owedPage) error {
+	stored, err := d.lookup(ctx, page.key)
+	page.Stored = stored.Fields
+	if err != nil {
+		return err
+	}
+	tries := 0
+	detail, err := source.Retry(reading, func() (record.Record, error) {
+		tries++
+		return d.source.Read(reading, visit, page.Subject)
+	})
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	batch, result := staged{mark: page.Address, fetched: time.Now()}, queue.Result{State: queue.Done, Tries: tries, Next: "next"}
+	switch kind := cause.Of(err); {
+	case err == nil:
+		batch.records, d.inARow = []record.Record{detail}, 0
+	case stopsRun(reading, err):
+		return d.giveUp(ctx, reading, err)
+	default:
+		d.noteUnread(because(Incomplete, err))
+		result.State, result.Problem = queue.Failed, err.Error()
+		if kind != cause.NotFound && kind != cause.Robots && kind != cause.Unsafe {
+			d.inARow++
+		}
+	}
+	d.tried++
+	result.Batch = compress(batch.encode())
+	result.Checkpoint, _ = json.Marshal(d.milestone()) // plain data always encodes
+	if err := d.lease.Commit(ctx, result); err != nil {
+		return err
+	}
+	d.tell(detailList, d.milestone())
+	if d.inARow >= mostFailedInARow {
+		d.note(visit.Address, fmt.Sprintf("%d detail pages in a row have failed; leaving the others", d.inARow))
+		return errEnough
+	}
+	return nil
+}
+
+func (d *detailRun) milestone() milestone { return milestone{Details: d.tried, DetailsDue: d.due} }
+
+// giveUp is for an error that is not that of one page. It returns errEnough unless the run must end with it.
+func (d *detailRun) giveUp(ctx, reading context.Context, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case cause.Of(context.Cause(reading)) == cause.Limit:
+		d.noteUnread(because(Capped, context.Cause(reading)))
+	case reading.Err() != nil: // another page has given up
+	case cause.Of(err) == cause.Machine:
+		return err
+	default:
+		d.noteUnread(because(Incomplete, err))
+		d.pausedDetails = errors.Is(err, pace.ErrTooLong)
+	}
+	return errEnough
+}
+
+// noteUnread keeps the first of the worst reasons for a page that was not read.
+func (s *siteRun) noteUnread(why Outcome) {
+	if s.unread == nil || why.Verdict.WorseThan(s.unread.Verdict) {
+		s.unread = &why
+	}
+}
+
+// owing is the outcome for a run that lacks so many pages.
+func (s *siteRun) owing(pages int) Outcome {
+	outcome := Outcome{Verdict: Incomplete, Cause: cause.Detail, Reason: "the run did not stage them", Hint: "pagedrain run reads them"}
+	if s.unread != nil {
+		outcome = *s.unread
+	}
+	outcome.Reason = fmt.Sprintf("%d of the detail pages could not be had: %s", pages, outcome.Reason)
+	return outcome
+}

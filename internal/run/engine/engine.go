@@ -1,0 +1,134 @@
+// Package engine makes a run: it finds the way to read each list of a site, drains them through the queue,
+// comes to a verdict and publishes. Start with [Engine.Run].
+package engine
+
+import (
+	"context"
+	"database/sql"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/net/pace"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// Engine runs sites on one database. They share a pace and a browser.
+type Engine struct {
+	db     *sql.DB
+	queue  *queue.Queue
+	pacer  *pace.Pacer
+	chrome *source.Chrome
+	joined joined
+}
+
+// New returns an engine, which starts no browser until a list needs one. Call [Engine.Close] to end that.
+func New(ctx context.Context, db *sql.DB, chrome browser.Options) (*Engine, error) {
+	q, err := queue.Open(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{db: db, queue: q, pacer: pace.New(db), chrome: &source.Chrome{Options: chrome}, joined: joined{runs: map[[2]int64]*joinedRun{}}}, nil
+}
+
+// Queue returns the queue that holds the engine's runs.
+func (e *Engine) Queue() *queue.Queue { return e.queue }
+
+// PaceWith has the engine keep its pace with the processes that use another database than its own.
+func (e *Engine) PaceWith(db *sql.DB) { e.pacer = pace.New(db) }
+
+// LimitBrowsers lets only so many sites use Chrome at once. Call it before any run.
+func (e *Engine) LimitBrowsers(sites int) { e.chrome.Seats = semaphore.NewWeighted(int64(sites)) }
+
+// Browsers is how many Chromes are running.
+func (e *Engine) Browsers() int { return e.chrome.Running() }
+
+// AwaitingBrowser is how many runs wait for their turn at Chrome.
+func (e *Engine) AwaitingBrowser() int { return e.chrome.Waiting() }
+
+// Close ends the browser.
+func (e *Engine) Close() {
+	e.Forget(0)
+	e.chrome.Close()
+}
+
+// Job is a site, and how to read it this time.
+type Job struct {
+	Site        profile.Profile
+	Run         int64 // the queued or interrupted run to make; 0 for whichever the site has, or a new one
+	Mode        source.Mode
+	Delay       time.Duration
+	UserAgent   string
+	Proxies     []*url.URL // one for each list, in turn
+	Concurrency int
+	PaceRobots  bool // see [fetch.Options]
+
+	MaxPages, MaxRecords int
+	MaxTime              time.Duration
+
+	Restart, Rediscover bool
+	Force               bool // pass the gate
+	DryRun              bool // only marks the report: the caller has given the engine a database to throw away
+
+	// These may be nil. The first two are called by one goroutine at a time.
+	OnProgress func(Progress)
+	OnNote     func(address, note string)
+	OnAnswer   func(status int) // see [fetch.Options]
+
+	opened time.Time // if another process has opened the run
+}
+
+// A siteRun is a job in progress.
+type siteRun struct {
+	Job
+	*Visitor
+	memory
+	signatures
+	engine   *Engine
+	run      *queue.Run
+	scrubber *secret.Scrubber
+	started  time.Time
+	budget   *budget
+	numbers  map[string]int // of the lists, by address
+	ledTo    sync.Map       // those of the addresses that another list has linked to as its next page
+	lists    []listResult
+	reporter reporter
+
+	discovering sync.Mutex
+	lessons     atomic.Int64 // of a [Ticket], that have been recalled
+	family      discover.Family
+	samples     *transform.Samples // for the profile's api section
+
+	evidenced     atomic.Int32          // lists that have gone wrong
+	unvouched     atomic.Pointer[doubt] // why the run may have read a guest's list
+	loginEvidence map[string][]byte
+
+	unread        *Outcome // why a detail page was not read
+	pausedDetails bool     // the run may go on with them later
+}
+
+// prepare readies a job. The caller must close the result.
+func (e *Engine) prepare(ctx context.Context, job Job) (_ *siteRun, err error) {
+	s := &siteRun{Job: job, engine: e, started: time.Now(), scrubber: job.Site.Scrubber(),
+		budget: &budget{maxPages: job.MaxPages, maxRecords: job.MaxRecords}, numbers: map[string]int{}}
+	if s.Visitor, err = NewVisitor(job, e.pacer, e.chrome); err != nil {
+		return nil, err
+	}
+	s.signatures, s.lists = s.Visitor.signatures(), make([]listResult, len(s.addresses))
+	for number, address := range s.addresses {
+		s.numbers[address] = number
+	}
+	s.memory, err = recall(ctx, e.db, job.Site.Name, s.numbers)
+	return s, err
+}
+
+func (s *siteRun) staged() queue.Staged { return s.engine.queue.Staged(s.run.ID) }

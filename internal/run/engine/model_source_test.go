@@ -1,0 +1,312 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/wire/leaf"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+const modelAddress = "http://model.test/list"
+
+var byTitle = record.Scheme{Form: record.JSON, Key: []jsonpath.Path{"$.title"}}
+
+// recipe is what discovery would learn of the site.
+func (m manner) recipe() *recipe.Recipe {
+	r := &recipe.Recipe{Request: message.Request{URL: modelAddress + "?at=0"}, Reading: recipe.Reading{Records: "$.items"}, Size: recipe.Size{Value: m.size}}
+	switch m.paging {
+	case byPage:
+		r.Counters = []recipe.Counter{{At: "query.at", By: recipe.ByPage, Step: int64(m.size)}}
+	case byOffset:
+		r.Counters = []recipe.Counter{{At: "query.at", By: recipe.ByOffset}}
+	case byCursor:
+		r.Carried = []recipe.Carry{{At: "query.at", From: "$.cursor"}}
+	case byLastID:
+		r.Carried = []recipe.Carry{{At: "query.at", From: "last.rank"}}
+	case byAddress:
+		r.Carried = []recipe.Carry{{At: leaf.URL, From: "$.next"}}
+	case byLink:
+		r.Carried = []recipe.Carry{{At: leaf.URL, From: "href.a.on"}}
+		r.Reading = recipe.Reading{Cards: &cards.Layout{Card: "li"}}
+		return r
+	}
+	r.Total, r.Pages = "$.total", "$.pages"
+	if m.flag {
+		r.More = "$.more"
+	}
+	return r
+}
+
+func (s *modelSite) readRequest(request message.Request) ask {
+	address, _ := url.Parse(request.URL)
+	at, process, _ := strings.Cut(address.Query().Get("at"), "p")
+	a := ask{process: s.process}
+	a.at, _ = strconv.Atoi(at)
+	if page, err := strconv.Atoi(address.Query().Get("page")); err == nil {
+		a.at, process = (page-1)*s.size, address.Query().Get("search")
+	}
+	if process != "" {
+		a.process = len(process) - 1
+	}
+	return a
+}
+
+func (s *modelSite) write(r reply) message.Response {
+	response := message.Response{URL: modelAddress, Status: cmp.Or(r.status, 200), Header: http.Header{"Content-Type": {"application/json; charset=utf-8"}}}
+	process, body := strings.Repeat("x", s.process+1), r.wall
+	switch {
+	case r.failed():
+	case s.paging == byLink:
+		response.Header.Set("Content-Type", "text/html; charset=utf-8")
+		body = s.page(r, process)
+	default:
+		var items []string
+		for _, slot := range r.slots {
+			items = append(items, fmt.Sprintf(`{"title":"r%d","rank":%d}`, slot.id, slot.rank))
+		}
+		body = fmt.Sprintf(`{"items":[%s],"more":%t,"total":%d,"pages":%d`, strings.Join(items, ","), r.more, r.total, r.pages)
+		if r.more {
+			body += fmt.Sprintf(`,"cursor":"%dp%s","next":"?at=%[1]dp%s"`, r.next, process)
+		}
+		body += "}"
+	}
+	response.Body = []byte(body)
+	return response
+}
+
+func (s *modelSite) page(r reply, process string) string {
+	page := "<html><body><ul>"
+	for _, slot := range r.slots {
+		page += fmt.Sprintf("<li><h3>r%d</h3></li>", slot.id)
+	}
+	page += "</ul>"
+	switch {
+	case r.total > 0:
+		page += fmt.Sprintf("<p>%d results</p>", r.total)
+	case r.pages > 0:
+		page += fmt.Sprintf("<p>Page %d of %d</p>", r.from/s.size+1, r.pages)
+	}
+	if r.more {
+		page += fmt.Sprintf(`<a class="on" rel="next" href="?search=%s&amp;page=%d">Next</a>`, process, r.next/s.size+1)
+	} else if len(r.slots) == 0 {
+		page += "<p>No more results</p>"
+	}
+	return page + "</body></html>"
+}
+
+// A modelPlanner reads a model site by its recipe or, if it may, in a model browser.
+type modelPlanner struct {
+	site      *modelSite
+	mayBrowse bool
+}
+
+func (p modelPlanner) plan(_ context.Context, r rung) (source.Plan, error) {
+	p.site.session = 0
+	switch {
+	case p.site.paging == byBrowser || r >= useBrowser:
+		return source.Plan{Mode: source.Browser, Scheme: byTitle}, nil
+	case p.site.paging == byLink:
+		return source.Plan{Mode: source.HTTP, Recipe: p.site.recipe(), Scheme: record.Scheme{Form: record.Card, Key: byTitle.Key}}, nil
+	}
+	return source.Plan{Mode: source.API, Recipe: p.site.recipe(), Scheme: byTitle}, nil
+}
+
+func (p modelPlanner) offers(r rung, current source.Plan, _ error) bool {
+	return current.Mode != source.Browser && (r == rediscover || r == useBrowser && p.mayBrowse)
+}
+
+func (p modelPlanner) open(plan source.Plan) batchSource {
+	if plan.Mode == source.Browser {
+		return &modelBrowser{site: p.site}
+	}
+	visit := &source.Visit{Rules: &transform.Rules{}}
+	return modelReplay{source.NewReplay(visit, plan, 1), p.site, visit, plan.Recipe}
+}
+
+// A modelReplay is the real source, which finds each answer waiting for it and so sends nothing.
+type modelReplay struct {
+	*source.Replay
+	site   *modelSite
+	visit  *source.Visit
+	recipe *recipe.Recipe
+}
+
+func (m modelReplay) Next(ctx context.Context, position source.Position) (source.Batch, error) {
+	var at recipe.Position
+	if err := json.Unmarshal([]byte(position), &at); err != nil {
+		return source.Batch{}, err
+	}
+	request, err := m.recipe.Ask(at, nil)
+	if err != nil {
+		return source.Batch{}, err
+	}
+	r := m.site.serve(m.site.readRequest(request))
+	if r.drop {
+		return source.Batch{}, cause.Network.Errorf("the connection was dropped")
+	}
+	m.visit.Keep(request, m.site.write(r))
+	return m.Replay.Next(ctx, position)
+}
+
+func (m modelReplay) Renew(context.Context) (bool, error) {
+	m.site.session = 0
+	return m.site.sessionLife > 0, nil
+}
+
+// A modelBrowser answers as [source.Live] does: only forward, with each record once, and with "more" until the end.
+type modelBrowser struct {
+	site      *modelSite
+	at, moves int
+	known     map[int]bool
+}
+
+func (b *modelBrowser) Next(_ context.Context, position source.Position) (batch source.Batch, err error) {
+	if position == source.Start {
+		b.at, b.known, b.site.browsed = 0, map[int]bool{}, true
+	} else if position != source.Position(strconv.Itoa(b.moves)) || b.known == nil {
+		return batch, errors.New("a page was asked to jump")
+	}
+	for idle := 0; idle < 6; idle++ {
+		r, err := b.call()
+		if err != nil {
+			return batch, err
+		}
+		for _, slot := range r.slots {
+			if !b.known[slot.id] {
+				b.known[slot.id], batch.Records = true, append(batch.Records, titled(slot.id)...)
+			}
+		}
+		b.at, batch.Claim, batch.Extent.Records = r.next, recipe.More, cmp.Or(r.total, batch.Extent.Records)
+		if !r.more {
+			batch.Claim = recipe.NoMore
+			break
+		}
+		if len(batch.Records) > 0 {
+			b.moves++
+			batch.Next = source.Position(strconv.Itoa(b.moves))
+			break
+		}
+	}
+	return batch, nil
+}
+
+// call is the page's own call, which it repeats when the list is moved again after a failure.
+func (b *modelBrowser) call() (reply, error) {
+	for tries := 1; ; tries++ {
+		b.site.session = 0
+		r := b.site.serve(ask{b.at, b.site.process})
+		switch {
+		case !r.failed() && !r.glitch:
+			return r, nil
+		case tries < source.Tries:
+		case r.status != 0:
+			return r, b.site.write(r).Err()
+		default:
+			return r, b.site.write(r).NotTheList("in a call of the page")
+		}
+	}
+}
+
+func (b *modelBrowser) Skip(source.Position) source.Position { return source.Nowhere }
+func (b *modelBrowser) Renew(context.Context) (bool, error)  { return false, nil }
+func (b *modelBrowser) Close()                               {}
+
+// titled returns the records with these ids.
+func titled(ids ...int) (records []record.Record) {
+	for _, id := range ids {
+		records = append(records, record.Record{Key: fmt.Sprint("r", id), Fields: fmt.Sprintf(`{"title":"r%d"}`, id)})
+	}
+	return records
+}
+
+var errKilled = errors.New("killed")
+
+// A memoryJournal keeps what a lease would. The process dies at some of its commits, before or after the write.
+type memoryJournal struct {
+	at               source.Position
+	plan, checkpoint []byte
+	batches          [][]byte
+
+	commits int
+	kills   map[int]bool // by commit: whether it is written
+	written func()       // may be nil
+}
+
+func (j *memoryJournal) Commit(_ context.Context, result queue.Result) error {
+	j.commits++
+	written, killed := j.kills[j.commits]
+	if written || !killed {
+		j.at, j.checkpoint = source.Position(result.Next), result.Checkpoint
+		if result.Plan != nil {
+			j.plan = result.Plan
+		}
+		if result.Discard {
+			j.batches = nil
+		}
+		if result.Batch != nil {
+			j.batches = append(j.batches, result.Batch)
+		}
+		if j.written != nil {
+			j.written()
+		}
+	}
+	if killed {
+		return errKilled
+	}
+	return nil
+}
+
+func (j *memoryJournal) batchesSoFar() iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for _, batch := range j.batches {
+			if !yield(batch, nil) {
+				return
+			}
+		}
+	}
+}
+
+// held returns the ids of the records that would be published.
+func (j *memoryJournal) held() (map[int]bool, error) {
+	ids := map[int]bool{}
+	for _, text := range j.batches {
+		batch, err := decodeStaged(text)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range batch.records {
+			id, err := strconv.Atoi(strings.TrimPrefix(r.Key, "r"))
+			if err != nil {
+				return nil, err
+			}
+			ids[id] = true
+		}
+	}
+	return ids, nil
+}
+
+// process is one process's work on the list: it resumes from the journal, and reads until it ends or is killed.
+func (j *memoryJournal) process(ctx context.Context, p planner, limits *budget) (*drain, error) {
+	d := &drain{planner: p, journal: j, budget: limits, told: func() {}, tell: func(string) {}}
+	if err := d.resume(j.at, j.plan, j.checkpoint, j.batchesSoFar()); err != nil {
+		return d, err
+	}
+	return d, d.run(context.WithoutCancel(ctx), ctx)
+}

@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/notify"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/store/migrate"
+)
+
+// WriteOutput writes the profile's output, unless that has been tried since the site was last published.
+// It returns the file's path if it has. The records are read from reader, which may be the engine's own database.
+func (e *Engine) WriteOutput(ctx context.Context, reader dataset.Reader, site profile.Profile) (path string, warnings []string, _ error) {
+	if site.Output == "" {
+		return "", nil, nil
+	}
+	state, err := dataset.SiteOf(ctx, reader, site.Name)
+	if err != nil || state.Published == 0 || state.Written {
+		return "", nil, err
+	}
+	table, err := dataset.Table(ctx, reader, dataset.Query{}, dataset.Part{Site: site.Name})
+	if err != nil {
+		return "", nil, err
+	}
+	path = site.OutputOf(state.Published, state.PublishedAt)
+	failure := os.MkdirAll(filepath.Dir(path), 0o777)
+	if failure == nil {
+		failure = export.File(path, func(w io.Writer) (err error) {
+			warnings, err = export.Write(w, export.FormatOf(path), table)
+			return err
+		})
+	}
+	if failure != nil {
+		failure = hint.Wrap(cause.Machine.Errorf("the records are stored, but the output of %s is not written: %w", site.Name, failure),
+			"give output a file in a folder that pagedrain can write to; pagedrain export gets the records")
+	}
+	return path, warnings, errors.Join(failure, migrate.Transact(ctx, e.db, func(tx *sql.Tx) error {
+		if failure == nil {
+			return dataset.NoteOutput(ctx, tx, site.Name, state.Published, "")
+		}
+		alert := notify.Alert{Run: state.Published, Cause: string(cause.Machine), Reason: failure.Error(), Hint: hint.Of(failure)}
+		return errors.Join(dataset.NoteOutput(ctx, tx, site.Name, state.Published, fmt.Sprint(failure)),
+			notify.Raise(ctx, tx, site, notify.News{Alert: alert, Event: profile.Broken}))
+	}))
+}

@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+)
+
+// An answer is what a script gives for one request.
+type answer struct {
+	source.Batch
+	err error
+}
+
+func batch(ids ...int) answer       { return answer{Batch: source.Batch{Records: titled(ids...)}} }
+func fails(kind cause.Cause) answer { return answer{err: kind.Errorf("it failed: %s", kind)} }
+
+func (a answer) says(claim recipe.Claim) answer { a.Claim = claim; return a }
+func (a answer) of(total int) answer            { a.Extent.Records = total; return a }
+func (a answer) ofPages(pages int) answer       { a.Extent.Pages = pages; return a }
+func (a answer) to(page int) answer             { a.Next = pagePosition(page); return a }
+func (a answer) cursor(mark string) answer      { a.Claim, a.Mark = recipe.Cursor, mark; return a }
+
+// pages holds the answers for each page, from 1. A page gives them in turn, and then its last for ever.
+type pages map[int][]answer
+
+// A script is a source that answers as it is told, and the planner that offers it.
+type script struct {
+	pages  pages
+	rest   answer // for any other page
+	mode   source.Mode
+	chain  bool // no page can be skipped
+	scheme record.Scheme
+	above  *script // what reads the list from the rung useBrowser on
+
+	asked    []int
+	rungs    []rung
+	renewals int
+}
+
+func pagePosition(page int) source.Position { return source.Position(strconv.Itoa(page)) }
+
+func pageAt(position source.Position) int {
+	page, _ := strconv.Atoi(string(position))
+	return max(page, 1)
+}
+
+func (s *script) Next(_ context.Context, position source.Position) (source.Batch, error) {
+	page, a := pageAt(position), s.rest
+	s.asked = append(s.asked, page)
+	if answers := s.pages[page]; len(answers) > 0 {
+		if a = answers[0]; len(answers) > 1 {
+			s.pages[page] = answers[1:]
+		}
+	}
+	if a.Records = slices.Clone(a.Records); a.Next == source.Nowhere {
+		a.Next = pagePosition(page + 1)
+	}
+	return a.Batch, a.err
+}
+
+func (s *script) Skip(position source.Position) source.Position {
+	if s.chain {
+		return source.Nowhere
+	}
+	return pagePosition(pageAt(position) + 1)
+}
+
+func (s *script) Renew(context.Context) (bool, error) { s.renewals++; return true, nil }
+func (s *script) Close()                              {}
+
+func (s *script) plan(_ context.Context, r rung) (source.Plan, error) {
+	if s.rungs = append(s.rungs, r); r >= useBrowser {
+		return source.Plan{Mode: source.Browser, Scheme: s.above.scheme}, nil
+	}
+	if s.mode == "" {
+		s.mode = source.API
+	}
+	return source.Plan{Mode: s.mode, Scheme: s.scheme}, nil
+}
+
+func (s *script) offers(r rung, current source.Plan, _ error) bool {
+	return current.Mode != source.Browser && (r == rediscover || r == useBrowser && s.above != nil)
+}
+
+func (s *script) open(plan source.Plan) batchSource {
+	if plan.Mode != s.mode {
+		return s.above
+	}
+	return s
+}
+
+// A reading is a list that has been drained.
+type reading struct {
+	*drain
+	ids []int // of the staged records
+}
+
+// drainScript reads a script to its verdict. The process is killed after each of the commits given.
+func drainScript(t *testing.T, s *script, limits *budget, kills ...int) reading {
+	t.Helper()
+	journal := &memoryJournal{at: source.Start, kills: map[int]bool{}}
+	for _, commit := range kills {
+		journal.kills[commit] = true
+	}
+	var r reading
+	for err := errKilled; err != nil; {
+		if !errors.Is(err, errKilled) {
+			t.Fatal(err)
+		}
+		r.drain, err = journal.process(t.Context(), s, &budget{maxPages: limits.maxPages, maxRecords: limits.maxRecords})
+	}
+	held, err := journal.held()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id := range held {
+		r.ids = append(r.ids, id)
+	}
+	slices.Sort(r.ids)
+	return r
+}
+
+func (r reading) want(t *testing.T, verdict Verdict, kind cause.Cause, ids ...int) {
+	t.Helper()
+	if r.Outcome.Verdict != verdict || r.Outcome.Cause != kind || !slices.Equal(r.ids, ids) || r.records() != len(ids) {
+		t.Errorf("got %+v with the records %v, counted as %d; want %s, the cause %q and %v", *r.Outcome, r.ids, r.records(), verdict, kind, ids)
+	}
+}
+
+func upTo(last int) (ids []int) {
+	for id := range last {
+		ids = append(ids, id+1)
+	}
+	return ids
+}

@@ -1,0 +1,254 @@
+package capture
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/api/infer"
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/wire/leaf"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/netcapture"
+)
+
+const notSent = "no replay was tried"
+
+// Analyse finds the likeliest list in the recorded calls that are wanted. It sends nothing, and so proves nothing.
+func Analyse(calls []netcapture.Call, wanted func(netcapture.Call) bool) *Capture {
+	c := &Capture{Calls: calls}
+	var background, pages []netcapture.Call
+	for _, call := range calls {
+		if call.Status == http.StatusNotModified && len(call.Body) > 0 {
+			call.Status = http.StatusOK // the body is the one that the browser had kept
+		}
+		switch {
+		case call.Kind == netcapture.Other || !wanted(call):
+		case call.Kind == netcapture.Document:
+			pages = append(pages, call)
+		default:
+			background = append(background, call)
+		}
+	}
+	c.Address = pageOf(calls, nil)
+	feeds := slices.Concat(feedsIn(background, c.Address), feedsIn(pages, c.Address))
+	if len(feeds) == 0 {
+		c.Why = whyNoList(calls, wanted)
+		return c
+	}
+	slices.SortStableFunc(feeds, func(a, b *infer.Feed) int { return cmp.Or(rank(b)-rank(a), b.Covered-a.Covered) })
+	feed := feeds[0]
+	c.HasList = true
+	c.Address = pageOf(calls, feed)
+	c.noteFeed(feed)
+	if err := discover.Objection(feed); err != nil {
+		c.Why = err.Error()
+		return c
+	}
+	switch first := feed.Calls[0]; {
+	case linksOn(feed):
+		c.proposeChain(feed, pages)
+	case first.Kind == netcapture.Document && !feed.Recipe.Paged():
+		c.Why = "the only list is in the HTML of a page, and no call or link leads on from it"
+		c.Feeding = nil
+	default:
+		c.propose(feed)
+		c.Rivals = rivalsOf(feeds)
+	}
+	return c
+}
+
+func whyNoList(calls []netcapture.Call, wanted func(netcapture.Call) bool) string {
+	switch {
+	case len(calls) > 0 && !slices.ContainsFunc(calls, wanted):
+		return "no call matches --match"
+	case len(calls) > 0 && !slices.ContainsFunc(calls, hasBody):
+		return "no answer has a body; a HAR file must be exported with its content"
+	}
+	return "no answer holds a list of records"
+}
+
+func hasBody(call netcapture.Call) bool { return len(call.Body) > 0 }
+
+// feedsIn returns the longest list of each endpoint.
+func feedsIn(calls []netcapture.Call, address string) (feeds []*infer.Feed) {
+	byEndpoint := map[string][]netcapture.Call{}
+	for _, call := range calls {
+		endpoint := infer.Endpoint(call)
+		byEndpoint[endpoint] = append(byEndpoint[endpoint], call)
+	}
+	for _, endpoint := range slices.Sorted(maps.Keys(byEndpoint)) {
+		if feed := infer.Best(infer.Evidence{Address: address, Calls: byEndpoint[endpoint]}); feed != nil {
+			feeds = append(feeds, feed)
+		}
+	}
+	return feeds
+}
+
+// rank prefers a list that was seen to page, as the longest answer is often a table of countries or of translations;
+// then one that links on; then a call to a page.
+func rank(feed *infer.Feed) (points int) {
+	if feed.Recipe.Paged() {
+		points += 4
+	}
+	if linksOn(feed) {
+		points += 2
+	}
+	if feed.Calls[0].Kind != netcapture.Document {
+		points++
+	}
+	return points
+}
+
+func linksOn(feed *infer.Feed) bool {
+	first := feed.Calls[0]
+	return first.Kind == netcapture.Document && first.Method == http.MethodGet && first.Answer.Value(recipe.HTMLNext) != ""
+}
+
+// rivalsOf returns the addresses of the feeds that only their length puts after the first. That one may be advertisements.
+func rivalsOf(feeds []*infer.Feed) (addresses []string) {
+	const most = 3
+	for _, feed := range feeds[1:min(len(feeds), 1+most)] {
+		if rank(feed) == rank(feeds[0]) {
+			addresses = append(addresses, message.Public(feed.Calls[0].URL))
+		}
+	}
+	return addresses
+}
+
+// proposeChain makes the recipe for a feed of pages with next links. The first page often has an address of another
+// form, and so is not in the feed.
+func (c *Capture) proposeChain(feed *infer.Feed, pages []netcapture.Call) {
+	start := feed.Calls[0].Call
+	for _, page := range slices.Backward(pages) {
+		if answer, err := feed.Recipe.Open(infer.Response(page)); err == nil && page.Number < start.Number && answer.Value(recipe.HTMLNext) == start.URL {
+			start = page
+			c.Feeding = append(c.Feeding, page.Number)
+		}
+	}
+	r := discover.Chain(start.URL, "", feed.Recipe.Reading)
+	c.Address = start.URL
+	c.Sample = infer.Response(start)
+	c.Why = notSent
+	c.Evidence = []string{feed.Reasons[0], "the page links to a next one"}
+	if cookies := start.RequestHeader.Values("Cookie"); len(cookies) > 0 {
+		r.Session = []string{cookieLeaf}
+		c.Session = recipe.Session{cookieLeaf: strings.Join(cookies, "; ")}
+	}
+	c.Recipe = &r
+	c.noteKey(record.Choose(feed.Records(), feed.Form, nil, false))
+}
+
+// pageOf returns the address of the last page that was loaded before the feed began, else of the page that its
+// first call names.
+func pageOf(calls []netcapture.Call, feed *infer.Feed) (address string) {
+	var referer string
+	if feed != nil {
+		referer = feed.Calls[0].RequestHeader.Get("Referer")
+	}
+	for _, call := range calls {
+		if call.Kind != netcapture.Document || call.Status >= 300 && call.Status != http.StatusNotModified {
+			continue
+		}
+		if feed == nil || call.URL == referer || call.Number == feed.Calls[0].Number {
+			return call.URL
+		}
+		if destination := call.RequestHeader.Get("Sec-Fetch-Dest"); call.Number < feed.Calls[0].Number && destination != "iframe" {
+			address = call.URL
+		}
+	}
+	return cmp.Or(address, referer)
+}
+
+// propose makes a recipe of the feed. With no trial to tell which headers are needed, all that may be are session.
+func (c *Capture) propose(feed *infer.Feed) {
+	r := feed.Recipe.Clone()
+	if len(feed.Rewinds) > 0 {
+		r = feed.Rewinds[0].Clone()
+	}
+	if r.Base != "" {
+		r.Base = c.Address
+	}
+	c.Sample = feed.Calls[0].Answer.Response
+	c.Why = notSent
+	switch {
+	case !r.Paged():
+		if batch, err := r.Read(recipe.Position{}, c.Sample); err != nil || batch.Extent.Records != len(batch.Records) {
+			c.Gap = "only one call was recorded, which cannot show how the list pages, or that it does not"
+		}
+	case rewind(&r, feed) || c.pageHasOtherCards(feed):
+		c.Gap = "the recorded calls may start after the first batch, and the way to that batch is a guess"
+	}
+	for _, address := range feed.Unexplained {
+		c.Evidence = append(c.Evidence, "nothing explains how "+address+" changes; if it is a signature, a replay will fail")
+	}
+	r.Session = slices.Concat(r.Session, feed.Opaque)
+	c.Session = r.SessionOf(feed.Recipe.Request)
+	c.Recipe = new(r.WithoutSecrets())
+	r.Refresh(c.Session, feed.Calls[len(feed.Calls)-1].Answer.Response)
+	c.noteKey(record.Choose(feed.Records(), feed.Form, nil, false))
+}
+
+// rewind moves a recipe back to where lists usually start, and reports whether the recording began later than that.
+func rewind(r *recipe.Recipe, feed *infer.Feed) (late bool) {
+	size := int64(max(r.Size.Value, 1))
+	for i, counter := range r.Counters {
+		switch {
+		case counter.Step != 0 && counter.Step != 1: // there is no usual start
+		case counter.By == recipe.ByPage && counter.Start > 1:
+			late = true
+			r.Counters[i].Start = 1
+		case counter.By != recipe.ByPage && counter.Start > 1:
+			late = true
+			r.Counters[i].Start -= (counter.Start + 1) / size * size
+		}
+	}
+	first := leaf.Index(leaf.Of(feed.Calls[0].Request))
+	second := leaf.Index(leaf.Of(feed.Calls[min(1, len(feed.Calls)-1)].Request))
+	isPosition := func(value string) bool {
+		n, err := strconv.Atoi(value)
+		return err == nil && n > 1 || err != nil && len(value) > 4
+	}
+	for i, carry := range r.Carried {
+		if l := first[carry.At]; isPosition(l.Value) && feed.Anchor == 0 {
+			late = true
+			if !l.Piece {
+				r.Carried[i].First = recipe.Omit
+			}
+		}
+		for address, l := range first {
+			moves := len(l.Inside) == 0 && l.Value != second[address].Value
+			late = late || carry.At == leaf.URL && leaf.Within(address, leaf.URL) && moves && isPosition(l.Value)
+		}
+	}
+	return late
+}
+
+// pageHasOtherCards reports whether the page came with a list whose first cards are in none of the feed's calls.
+func (c *Capture) pageHasOtherCards(feed *infer.Feed) bool {
+	at := slices.IndexFunc(c.Calls, func(call netcapture.Call) bool { return call.Kind == netcapture.Document && call.URL == c.Address })
+	if at < 0 || feed.Calls[0].Kind == netcapture.Document {
+		return false
+	}
+	page := infer.Response(c.Calls[at])
+	page.Status = http.StatusOK
+	served, err := discover.Parse(page)
+	if err != nil {
+		return false
+	}
+	readings, clear := served.Readings("", false)
+	if !clear {
+		return false
+	}
+	shown, err := readings[0].Open(page)
+	if err != nil {
+		return false
+	}
+	again := infer.Best(infer.Evidence{Address: c.Address, Calls: []netcapture.Call{feed.Calls[0].Call}, Cards: shown.Records})
+	return again == nil || len(again.Head) > 1
+}

@@ -1,0 +1,55 @@
+package capture
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/api/infer"
+	"github.com/pagedrain/pagedrain/netcapture"
+)
+
+// Row is calls that are alike: to one endpoint, and with one status.
+type Row struct {
+	netcapture.Call // the first of them
+	Count, Bytes    int
+	Feeds           bool
+}
+
+// Noise counts the calls that bring no data.
+type Noise struct{ Assets, Beacons int }
+
+// An acknowledgement is an answer that says no more than that the request arrived.
+var acknowledgement = regexp.MustCompile(`(?i)^\s*(\{\s*("\w+"\s*:\s*("?\w{0,8}"?))?\s*\}|ok|true|null|[01])?\s*$`)
+
+// Fold groups the calls that are alike, and leaves out those that bring no data.
+func (c *Capture) Fold(calls []netcapture.Call) (rows []Row, noise Noise) {
+	type likeness struct {
+		endpoint string
+		status   int
+		feeds    bool
+	}
+	// In a file that was saved without bodies, an empty answer says nothing.
+	hasBodies := slices.ContainsFunc(calls, hasBody)
+	feeds := map[int]bool{}
+	for _, number := range c.Feeding {
+		feeds[number] = true
+	}
+	rowOf := map[likeness]int{}
+	for _, call := range calls {
+		like := likeness{infer.Endpoint(call), call.Status, feeds[call.Number]}
+		at, known := rowOf[like]
+		switch {
+		case call.Kind == netcapture.Other:
+			noise.Assets++
+		case hasBodies && !like.feeds && call.Kind != netcapture.Document && call.Status/100 == 2 && len(call.Body) < 64 && acknowledgement.Match(call.Body):
+			noise.Beacons++
+		case known:
+			rows[at].Count++
+			rows[at].Bytes += len(call.Body)
+		default:
+			rowOf[like] = len(rows)
+			rows = append(rows, Row{call, 1, len(call.Body), like.feeds})
+		}
+	}
+	return rows, noise
+}

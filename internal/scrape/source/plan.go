@@ -1,0 +1,113 @@
+// Package source brings a list's batches: by sending a recipe's requests ([Replay], for the modes http and api),
+// or by moving the list on in Chrome ([Live], for the mode browser). Both work through a [Visit].
+//
+// A source reports what it saw and decides nothing: retrying and stopping are the engine's job.
+package source
+
+import (
+	"strings"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+// Mode is the way in which a list is read.
+type Mode string
+
+// The modes, from the cheapest.
+const (
+	Auto    Mode = "auto"
+	HTTP    Mode = "http"
+	API     Mode = "api"
+	Browser Mode = "browser"
+)
+
+// Plan is all that discovery learned about a list. It holds no secret, and is stored.
+type Plan struct {
+	Mode    Mode   `json:"mode"`
+	Why     string `json:"why"`
+	Address string `json:"address"` // of the list, or part of one, that it is for
+	// Slots let the recipe serve other addresses.
+	Slots []recipe.Slot `json:"slots,omitempty"`
+	Frame Frame         `json:"frame,omitzero"`
+	Empty bool          `json:"empty,omitempty"` // the page has shown that the list has no records
+	// Recipe is replayed; in the browser it only reads the page's own answers, and without it the cards are read.
+	Recipe *recipe.Recipe `json:"recipe,omitempty"`
+	Layout cards.Layout   `json:"layout,omitzero"` // of the cards in the browser
+	Scheme record.Scheme  `json:"scheme"`
+	// Head is the records before the recipe's first batch, which only the page had.
+	Head []record.Raw `json:"head,omitempty"`
+	// Samples tie the profile's fields on the card to the API's objects.
+	Samples *transform.Samples `json:"samples,omitempty"`
+	// Join is set if the browser takes the cards though it can read the answers. It finds each card's object.
+	Join *record.Scheme `json:"join,omitempty"`
+	// Forced says which of the profile's fields has kept the list from being read by its API, if one has.
+	Forced string `json:"forced,omitempty"`
+	// For stands for the profile that the plan was made under.
+	For string `json:"for,omitempty"`
+	// Whole is set if the first batch held the whole list.
+	Whole bool `json:"whole,omitempty"`
+	// Unproved is set if a mistake in the recipe would look like a list that ends with its first batch.
+	Unproved bool `json:"unproved,omitempty"`
+	// Provisional is set if the plan is true of the list only as it is today, and so must not serve another run.
+	Provisional bool `json:"provisional,omitempty"`
+}
+
+// Card is the selector for the list's cards, or "".
+func (p Plan) Card() string {
+	if p.Recipe != nil && p.Recipe.Cards != nil {
+		return p.Recipe.Cards.Card
+	}
+	return p.Layout.Card
+}
+
+// Move returns the plan for another list of the same kind, if it knows what differs between the two.
+func (p Plan) Move(address string) (Plan, bool) {
+	from, movable := p.Address, true
+	sameShape := message.Origin(from) == message.Origin(address) && strings.Count(message.Public(from), "/") == strings.Count(message.Public(address), "/")
+	p.Address = address
+	switch {
+	case p.Mode == Browser: // its recipe only tells the list's calls from others, which a query does not confuse
+		movable = sameShape && (p.Recipe == nil || message.Public(from) == message.Public(address))
+	case len(p.Slots) > 0:
+		var moved recipe.Recipe
+		moved, movable = p.Recipe.Move(p.Slots, from, address)
+		p.Recipe = &moved
+	case p.Recipe != nil && p.Recipe.FollowsLinks() && p.Recipe.URL == from && sameShape:
+		p.Recipe = new(p.Recipe.Clone())
+		p.Recipe.URL = address
+	default:
+		movable = false
+	}
+	return p, movable
+}
+
+// Reader returns the reader for the plan's raw records.
+func (p Plan) Reader(v *Visit) *transform.Reader {
+	return v.Rules.Reader(v.Address, p.Scheme, p.Samples)
+}
+
+// Position is a place in a list, as it is stored.
+type Position string
+
+// The positions that every source has.
+const (
+	Start   Position = "{}"
+	Nowhere Position = ""
+)
+
+// Batch is what one step brings.
+type Batch struct {
+	Records []record.Record
+	Fetched time.Time
+	Next    Position
+	Mark    string // the cursor or address in Next; meeting one again means a loop
+	Claim   recipe.Claim
+	Extent  pager.Extent
+	Final   bool // see [recipe.Batch]
+}

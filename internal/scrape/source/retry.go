@@ -1,0 +1,72 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"syscall"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/net/pace"
+)
+
+// Tries is how often anything is tried that may fail for a moment.
+const Tries = 3
+
+// Patience decides whether to try again after an error. The zero value is ready for a first try.
+type Patience struct {
+	// Pause is the wait before the second try; each later one is three times as long.
+	Pause             time.Duration
+	failures, refused int
+}
+
+// DefaultPause is the usual [Patience.Pause].
+const DefaultPause = 500 * time.Millisecond
+
+// A site that asks us to slow down has not failed; the pacer does the waiting.
+const mostRefusals = 8
+
+// Again waits and reports true if another try may end differently.
+func (p *Patience) Again(ctx context.Context, err error) bool {
+	tries := Tries
+	switch kind := cause.Of(err); {
+	case ctx.Err() != nil, errors.Is(err, pace.ErrTooLong), errors.Is(err, ErrNoChrome):
+		return false
+	case kind == cause.RateLimit:
+		p.refused++
+		return p.refused <= mostRefusals
+	case kind == cause.NotFound, kind == cause.Refused, kind == cause.Auth, kind == cause.Challenge:
+		tries = 2 // the site meant it
+	case kind != cause.Network && kind != cause.Server && kind != cause.Shape && kind != cause.Proxy && kind != cause.Browser:
+		return false
+	}
+	p.failures++
+	if p.failures >= tries {
+		return false
+	}
+	pause := p.Pause
+	for range p.failures - 1 {
+		pause *= 3
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
+}
+
+// Retry calls try until it works, or fails in a way that is no accident.
+func Retry[T any](ctx context.Context, try func() (T, error)) (T, error) {
+	patience := Patience{Pause: DefaultPause}
+	for {
+		result, err := try()
+		switch cause.Of(err) {
+		case "", cause.NotFound, cause.Refused, cause.Auth, cause.Challenge:
+			return result, err
+		}
+		if errors.Is(err, syscall.ECONNREFUSED) || !patience.Again(ctx, err) {
+			return result, err
+		}
+	}
+}

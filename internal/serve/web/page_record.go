@@ -1,0 +1,104 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/internal/value"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+const eventsShown = 500
+
+type recordView struct {
+	Site, Key, Label string
+	Gone             bool
+	Fields           []namedCell
+	Events           []dataset.Event // newest first
+	HasOlder         bool
+	Amounts          []string // the fields that can be drawn, likeliest to be the price first
+	Drawn            string
+	Chart            *chart
+}
+
+type namedCell struct {
+	Name  string
+	Value cell
+}
+
+func (s *server) recordPage(w http.ResponseWriter, r *http.Request) error {
+	site, err := s.daemon.Site(r.Context(), r.PathValue("site"), 1)
+	if err != nil {
+		return err
+	}
+	view := recordView{Site: site.Name, Key: r.URL.Query().Get("key")}
+	if view.Events, err = s.daemon.Events(r.Context(), site.Name, dataset.EventFilter{Key: view.Key, Limit: eventsShown + 1}); err != nil {
+		return err
+	} else if view.Key == "" || len(view.Events) == 0 {
+		return fmt.Errorf("%w such record of %s", daemon.ErrUnknown, site.Name)
+	}
+	if len(view.Events) > eventsShown {
+		view.Events = view.Events[:eventsShown]
+		view.HasOlder = true
+	}
+	latest := view.Events[0]
+	view.Label, view.Gone = record.Label(view.Key, latest.Fields), latest.Change == dataset.Gone
+	locale, _ := value.ParseLocale(site.Locale) // it has been checked
+	fields := gjson.Parse(latest.Fields)
+	fields.ForEach(func(name, held gjson.Result) bool {
+		view.Fields = append(view.Fields, namedCell{name.Str, cellOf(held)})
+		_, isAmount := locale.Amount(held)
+		// A field that is not tracked has no past to draw.
+		if isAmount && (held.Type == gjson.Number || isPrice(site, name.Str)) && (len(site.Track) == 0 || slices.Contains(site.Track, name.Str)) {
+			view.Amounts = append(view.Amounts, name.Str)
+		}
+		return true
+	})
+	interest := func(name string) (points int) {
+		if isPrice(site, name) {
+			points += 2
+		}
+		if slices.ContainsFunc(view.Events, func(e dataset.Event) bool { return e.Field == name }) {
+			points++
+		}
+		return points
+	}
+	slices.SortStableFunc(view.Amounts, func(a, b string) int { return cmp.Compare(interest(b), interest(a)) })
+	if len(view.Amounts) > 0 {
+		view.Drawn = view.Amounts[max(slices.Index(view.Amounts, r.URL.Query().Get("field")), 0)]
+		view.Chart = chartOf(readings(view.Events, view.Drawn, fields.Map()[view.Drawn], locale))
+	}
+	return s.render(w, r, http.StatusOK, "record", view)
+}
+
+func isPrice(site daemon.Site, field string) bool {
+	return strings.Contains(strings.ToLower(field), "price") || slices.Contains(site.Columns, dataset.Column{Name: field, Type: "money"})
+}
+
+// readings returns a field's values from the first event to when the record was last seen, given its value now.
+func readings(events []dataset.Event, field string, now gjson.Result, locale value.Locale) (all []reading) {
+	add := func(at time.Time) {
+		if amount, isOne := locale.Amount(now); isOne {
+			all = append(all, reading{at, amount.InexactFloat64(), jsonpath.Text(now)})
+		}
+	}
+	add(events[0].LastSeen)
+	for _, event := range events {
+		if event.Field == field {
+			add(event.At)
+			now = gjson.Parse(event.Old)
+		}
+	}
+	add(events[len(events)-1].At)
+	slices.Reverse(all)
+	return slices.CompactFunc(all, func(a, b reading) bool { return a.at.Equal(b.at) })
+}

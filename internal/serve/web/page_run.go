@@ -1,0 +1,51 @@
+package web
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+)
+
+const listsShown = 50
+
+type runView struct {
+	engine.Status
+	Unlisted int      // lists that are not shown
+	Refusals []string // the reasons for rejecting, commonest first
+	Files    []string
+}
+
+func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
+	id, err := runID(r)
+	if err != nil {
+		return err
+	}
+	var view runView
+	if view.Status, err = s.daemon.Run(r.Context(), id); err != nil {
+		return err
+	}
+	evidence, err := s.daemon.Evidence(r.Context(), id)
+	if err != nil {
+		return err
+	}
+	view.Files = slices.Sorted(maps.Keys(evidence))
+	view.Refusals = slices.SortedFunc(maps.Keys(view.Reasons), func(a, b string) int { return cmp.Or(view.Reasons[b]-view.Reasons[a], cmp.Compare(a, b)) })
+	slices.SortStableFunc(view.Lists, func(a, b engine.ListReport) int { // the worst first
+		return slices.Index(engine.Verdicts, b.Verdict) - slices.Index(engine.Verdicts, a.Verdict)
+	})
+	if len(view.Lists) > listsShown {
+		view.Lists, view.Unlisted = view.Lists[:listsShown], len(view.Lists)-listsShown
+	}
+	return s.render(w, r, http.StatusOK, "run", view)
+}
+
+func (s *server) cancelNow(w http.ResponseWriter, r *http.Request) error {
+	if err := s.cancel(r); err != nil {
+		return err
+	}
+	id, _ := runID(r)
+	return seeOther(w, r, runPath(id))
+}

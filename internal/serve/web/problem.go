@@ -1,0 +1,77 @@
+package web
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+)
+
+// A problem is an error that the client is told of, by RFC 9457.
+type problem struct {
+	Status int
+	Detail string
+}
+
+func (p problem) Error() string { return p.Detail }
+
+// Title is the status's phrase in RFC 9110.
+func (p problem) Title() string {
+	if p.Status == http.StatusRequestEntityTooLarge { // net/http has an older one
+		return "Content Too Large"
+	}
+	return http.StatusText(p.Status)
+}
+
+func badParameter(name string, err error) error {
+	return problem{http.StatusBadRequest, name + ": " + err.Error()}
+}
+
+func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	p, known := errors.AsType[problem](err)
+	switch {
+	case known:
+	case errors.Is(err, daemon.ErrUnknown):
+		p = problem{http.StatusNotFound, err.Error()}
+	case errors.Is(err, daemon.ErrConflict):
+		p = problem{http.StatusConflict, err.Error()}
+	case r.Context().Err() != nil:
+		p = problem{http.StatusServiceUnavailable, "the request took too long, or the daemon is stopping"}
+	default:
+		s.daemon.Log.Error("a request failed", "route", r.Pattern, "error", err)
+		p = problem{http.StatusInternalServerError, "the daemon's log says what went wrong"}
+	}
+	if p.Status == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", `Bearer realm="pagedrain"`)
+	}
+	// If these fail, the client is gone.
+	switch path := r.URL.Path; {
+	case strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz":
+		w.Header().Set("Content-Type", "application/problem+json")
+		w.WriteHeader(p.Status)
+		_ = json.NewEncoder(w).Encode(map[string]any{"type": "about:blank", "title": p.Title(), "status": p.Status, "detail": p.Detail})
+	case p.Status == http.StatusUnauthorized && r.Method == http.MethodGet:
+		_ = s.render(w, r, p.Status, "login", loginView{Next: r.URL.RequestURI()})
+	case p.Status == http.StatusUnauthorized:
+		_ = s.render(w, r, p.Status, "login", loginView{})
+	default:
+		_ = s.render(w, r, p.Status, "problem", p)
+	}
+}
+
+// noRoute tells an address that there is not from a method that it does not take.
+func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodDelete} {
+		if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL, Host: r.Host}); pattern != "/" {
+			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		return problem{http.StatusNotFound, "there is nothing at this address; /api/v1/openapi.json lists the API's"}
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	return problem{http.StatusMethodNotAllowed, "this address takes " + strings.Join(allowed, ", ")}
+}

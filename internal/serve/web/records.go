@@ -1,0 +1,96 @@
+package web
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/internal/store/export"
+)
+
+// queryOf returns the rows that only and since ask for.
+func queryOf(r *http.Request) (query dataset.Query, err error) {
+	if since := r.URL.Query().Get("since"); since != "" {
+		if query.Since, err = dataset.ParseSince(since); err != nil {
+			return query, badParameter("since", err)
+		}
+	}
+	for _, change := range listed(r, "only") {
+		if !slices.Contains(dataset.Changes, dataset.Change(change)) {
+			return query, badParameter("only", fmt.Errorf("%q is none of %s", change, dataset.Changes))
+		}
+		query.Only = append(query.Only, dataset.Change(change))
+	}
+	return query, nil
+}
+
+func listed(r *http.Request, name string) []string {
+	return strings.FieldsFunc(strings.Join(r.URL.Query()[name], ","), func(c rune) bool { return c == ',' })
+}
+
+// listRecords goes by key, so that a run between two pages shifts nothing. The link to the next page holds on to
+// the run, or the time, whose changes were asked for.
+func (s *server) listRecords(w http.ResponseWriter, r *http.Request) error {
+	query, queryErr := queryOf(r)
+	limit, limitErr := limitOf(r)
+	run, runErr := wholeNumber(r, "run", 0, 1<<62)
+	site, err := s.daemon.Site(r.Context(), r.PathValue("site"), 1)
+	if err = cmp.Or(err, queryErr, limitErr, runErr); err != nil {
+		return err
+	}
+	after, err := base64.RawURLEncoding.DecodeString(r.URL.Query().Get("after"))
+	if err != nil {
+		return badParameter("after", errors.New("take it from the Link header of the page before"))
+	}
+	query.After, query.Limit = string(after), limit+1
+	next := url.Values{}
+	switch {
+	case run != 0 && (len(query.Only) == 0 || !query.Since.IsZero()):
+		return badParameter("run", errors.New("it says whose changes are wanted; give it with only, and without since"))
+	case !query.Since.IsZero():
+		next.Set("since", query.Since.UTC().Format(time.RFC3339Nano))
+	case len(query.Only) > 0:
+		run = cmp.Or(run, site.Published)
+		next.Set("run", strconv.FormatInt(run, 10))
+	}
+	table, err := s.daemon.Table(r.Context(), site.Name, run, query)
+	if err != nil {
+		return err
+	}
+	rows, more, err := pageOf(table, limit)
+	if err != nil {
+		return err
+	} else if more {
+		next.Set("after", base64.RawURLEncoding.EncodeToString([]byte(gjson.GetBytes(rows[len(rows)-1], "_key").Str)))
+		linkToNext(w, r, next)
+	}
+	return sendJSON(w, http.StatusOK, rows)
+}
+
+// pageOf returns a table's first rows, and whether it has more.
+func pageOf(table export.Table, limit int) (rows []json.RawMessage, more bool, _ error) {
+	rows = []json.RawMessage{}
+	size := 0
+	for row, err := range table.Rows {
+		if err != nil {
+			return nil, false, err
+		} else if len(rows) == limit || size >= daemon.LargestPage {
+			return rows, true, nil
+		}
+		rows = append(rows, json.RawMessage(row))
+		size += len(row)
+	}
+	return rows, false, nil
+}

@@ -1,0 +1,101 @@
+package web
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/system/term"
+	"github.com/pagedrain/pagedrain/internal/system/version"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+//go:embed templates static
+var files embed.FS
+
+type templates map[string]*template.Template
+
+func parseTemplates() templates {
+	helpers := template.FuncMap{
+		"number": term.Number, "count": term.Count, "ago": ago, "version": version.Number,
+		"sitePath": sitePath, "runPath": runPath, "recordPath": recordPath,
+		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot,
+		"cell": func(raw string) cell { return cellOf(gjson.Parse(raw)) },
+	}
+	pages := templates{}
+	for _, name := range []string{"sites", "site", "record", "run", "login", "problem"} {
+		pages[name] = template.Must(template.New("layout.html").Funcs(helpers).ParseFS(files, "templates/layout.html", "templates/"+name+".html"))
+	}
+	return pages
+}
+
+func (s *server) render(w http.ResponseWriter, r *http.Request, status int, page string, view any) error {
+	_, noSession := r.Cookie(sessionCookie)
+	var text bytes.Buffer
+	if err := s.pages[page].Execute(&text, map[string]any{"View": view, "LoggedIn": noSession == nil && s.token != "" && page != "login"}); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = text.WriteTo(w) // the client may be gone
+	return nil
+}
+
+func seeOther(w http.ResponseWriter, r *http.Request, path string) error {
+	http.Redirect(w, r, path, http.StatusSeeOther)
+	return nil
+}
+
+func sitePath(name string) string { return "/sites/" + url.PathEscape(name) }
+
+func runPath(id int64) string { return "/runs/" + strconv.FormatInt(id, 10) }
+
+func recordPath(site, key string) string {
+	return sitePath(site) + "/record?key=" + url.QueryEscape(key)
+}
+
+// ago says how far a time is from now, either way.
+func ago(t time.Time) string {
+	const day = 24 * time.Hour
+	var length string
+	switch distance := time.Since(t).Abs(); {
+	case distance < time.Minute:
+		length = fmt.Sprint(max(int(distance.Seconds()), 1), " s")
+	case distance < time.Hour:
+		length = fmt.Sprint(int(distance.Minutes()), " min")
+	case distance < 2*day:
+		length = fmt.Sprint(int(distance.Round(time.Hour).Hours()), " h")
+	default:
+		length = fmt.Sprint(int(distance.Round(day)/day), " days")
+	}
+	if time.Until(t) > 0 {
+		return "in " + length
+	}
+	return length + " ago"
+}
+
+// A cell is a record's value. It is a link only if it is an HTTP(S) address.
+type cell struct {
+	Text, Link string
+	IsNumber   bool
+}
+
+func cellOf(value gjson.Result) cell {
+	const longest = 2000
+	c := cell{Text: jsonpath.Text(value), IsNumber: value.Type == gjson.Number}
+	if record.IsLink(value.Str) {
+		c.Link = value.Str
+	}
+	if runes := []rune(c.Text); len(runes) > longest {
+		c.Text = string(runes[:longest]) + "…"
+	}
+	return c
+}

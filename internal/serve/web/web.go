@@ -1,0 +1,160 @@
+// Package web is the daemon's API and pages. Start with [Listen] and [Serve]; [routes] lists all that is served.
+// Pages are rendered here, and what a site has said is never more than text on them.
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+)
+
+const (
+	requestTimeout = time.Minute
+	largestRequest = 32 << 10 // its head, and its body
+	mostClients    = 512
+	mostExports    = 4 // each holds a connection to the database
+)
+
+// ErrAddress is wrapped by the error for an address that must not, or cannot ever, be listened on.
+var ErrAddress = errors.New("refusing to listen")
+
+// Listen opens host:port.
+func Listen(address, token string) (net.Listener, error) {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, hint.Wrap(fmt.Errorf("%w: %w", ErrAddress, err), "give --listen a host and a port, such as 127.0.0.1:8473")
+	}
+	if token == "" && !resolved.IP.IsLoopback() {
+		return nil, hint.Wrap(fmt.Errorf("%w on %s without a token: it is not a loopback address", ErrAddress, address),
+			"set PAGEDRAIN_TOKEN or --token to a long random text, such as that of: openssl rand -hex 24")
+	}
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return nil, hint.Wrap(err, "stop what listens there, or give --listen another port")
+	}
+	return netutil.LimitListener(listener, mostClients), nil
+}
+
+// Serve answers for a daemon until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, d *daemon.Daemon, token string) error {
+	server := &http.Server{
+		Handler:           newServer(d, token).handler(),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 20 * time.Second, WriteTimeout: requestTimeout + 5*time.Second, IdleTimeout: time.Minute,
+		MaxHeaderBytes: largestRequest,
+		ErrorLog:       slog.NewLogLogger(d.Log.Handler(), slog.LevelWarn),
+		BaseContext:    func(net.Listener) context.Context { return ctx },
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- server.Serve(listener) }()
+	select {
+	case err := <-ended:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	if server.Shutdown(stopping) != nil {
+		_ = server.Close() // whoever has not read their answer by now loses it
+	}
+	if err := <-ended; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+type server struct {
+	daemon  *daemon.Daemon
+	token   string
+	pages   templates
+	exports chan struct{}
+}
+
+func newServer(d *daemon.Daemon, token string) *server {
+	return &server{daemon: d, token: token, pages: parseTemplates(), exports: make(chan struct{}, mostExports)}
+}
+
+// A route's error is answered as a problem object, or as a page.
+type route struct {
+	pattern string
+	handle  func(http.ResponseWriter, *http.Request) error
+	takes   []string      // the parameters of its query, if others are to be refused
+	public  bool          // it needs no token
+	timeout time.Duration // if it may take longer than others
+}
+
+func (s *server) routes() []route {
+	return []route{
+		{pattern: "GET /healthz", handle: s.health, public: true},
+		{pattern: "GET /metrics", handle: s.metrics},
+		{pattern: "GET /api/v1/openapi.json", handle: sendOpenAPI},
+		{pattern: "GET /api/v1/sites", handle: s.listSites},
+		{pattern: "GET /api/v1/sites/{site}", handle: s.getSite},
+		{pattern: "GET /api/v1/sites/{site}/runs", handle: s.listRuns, takes: []string{"limit", "before"}},
+		{pattern: "POST /api/v1/sites/{site}/runs", handle: s.requestRun},
+		{pattern: "GET /api/v1/sites/{site}/records", handle: s.listRecords, takes: []string{"limit", "only", "since", "run", "after"}},
+		{pattern: "GET /api/v1/sites/{site}/export", handle: s.export, takes: []string{"format", "view", "fields", "only", "since"}, timeout: time.Hour},
+		{pattern: "GET /api/v1/runs/{id}", handle: s.getRun},
+		{pattern: "DELETE /api/v1/runs/{id}", handle: s.cancelRun},
+		{pattern: "GET /api/v1/runs/{id}/files/{name}", handle: s.getFile},
+
+		{pattern: "GET /{$}", handle: s.sitesPage},
+		{pattern: "GET /sites/{site}", handle: s.sitePage},
+		{pattern: "GET /sites/{site}/record", handle: s.recordPage},
+		{pattern: "POST /sites/{site}/runs", handle: s.runNow},
+		{pattern: "GET /runs/{id}", handle: s.runPage},
+		{pattern: "POST /runs/{id}/cancel", handle: s.cancelNow},
+		{pattern: "POST /login", handle: s.logIn, public: true},
+		{pattern: "POST /logout", handle: s.logOut, public: true},
+		{pattern: "GET /static/{name}", handle: sendStatic, public: true},
+	}
+}
+
+func (s *server) handler() http.Handler {
+	mux := http.NewServeMux()
+	unrouted := route{pattern: "/", handle: func(w http.ResponseWriter, r *http.Request) error { return noRoute(mux, w, r) }}
+	for _, route := range append(s.routes(), unrouted) {
+		mux.HandleFunc(route.pattern, func(w http.ResponseWriter, r *http.Request) {
+			ctx, cancel := context.WithTimeout(r.Context(), max(route.timeout, requestTimeout))
+			defer cancel()
+			r = r.WithContext(ctx)
+			r.Body = http.MaxBytesReader(w, r.Body, largestRequest)
+			setPolicy(w.Header())
+			err := s.admit(r, route)
+			if err == nil {
+				err = route.handle(w, r)
+			}
+			if err != nil {
+				s.fail(w, r, err)
+			}
+		})
+	}
+	return mux
+}
+
+func (s *server) health(w http.ResponseWriter, r *http.Request) error {
+	if err := s.daemon.Healthy(r.Context()); err != nil {
+		return problem{http.StatusServiceUnavailable, "the database cannot be read"}
+	}
+	return sendJSON(w, http.StatusOK, map[string]string{"status": "ok"})
+}
+
+func (s *server) metrics(w http.ResponseWriter, r *http.Request) error {
+	s.daemon.Metrics().ServeHTTP(w, r)
+	return nil
+}
+
+func sendStatic(w http.ResponseWriter, r *http.Request) error {
+	static, _ := fs.Sub(files, "static") // the name is valid
+	http.ServeFileFS(w, r, static, r.PathValue("name"))
+	return nil
+}

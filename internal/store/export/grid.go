@@ -1,0 +1,109 @@
+package export
+
+import (
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+)
+
+// A grid is a table that has been read to its end, so that its columns are known.
+type grid struct {
+	columns []Column
+	lines   *spool // the rows as JSON Lines
+}
+
+// fitsColumns holds CSV to the width of Excel's sheets too. Rows whose keys are ids bring new columns without end,
+// and the file would grow with the square of their number.
+func fitsColumns(columns int) error {
+	const most = 16_384
+	if columns > most {
+		return hint.Wrap(errors.New("the rows have more than 16,384 different fields, and CSV and xlsx take no more columns"),
+			"use JSON Lines, or pick the columns with pagedrain export --fields")
+	}
+	return nil
+}
+
+// newGrid ranges over t's rows once, and gives up as soon as fits refuses their size. The caller discards the grid.
+func newGrid(t Table, fits func(rows, columns int) error) (_ *grid, err error) {
+	columns := newColumnSet(t)
+	if err := fits(0, columns.count()); err != nil {
+		return nil, err
+	}
+	lines, err := newSpool()
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			lines.discard()
+		}
+	}()
+	var line []byte
+	rows := 0
+	for row, err := range t.objects() {
+		if err != nil {
+			return nil, err
+		}
+		rows++
+		columns.addKeys(gjson.Parse(row))
+		if err := fits(rows, columns.count()); err != nil {
+			return nil, err
+		}
+		line = append(AppendCompact(line[:0], row), '\n')
+		if err := lines.write(line); err != nil {
+			return nil, err
+		}
+	}
+	return &grid{columns: columns.ordered(), lines: lines}, nil
+}
+
+// rows yields a value for each column, null where the row has none. The slice is reused.
+func (g *grid) rows() iter.Seq2[[]gjson.Result, error] {
+	return func(yield func([]gjson.Result, error) bool) {
+		places := make(map[string]int, len(g.columns))
+		for i, column := range g.columns {
+			places[column.Name] = i
+		}
+		values := make([]gjson.Result, len(g.columns))
+		in, err := g.lines.reader()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for {
+			line, err := in.ReadString('\n')
+			if err != nil {
+				if err != io.EOF {
+					yield(nil, temporaryFileError(err))
+				}
+				return
+			}
+			clear(values)
+			for key, value := range gjson.Parse(line).ForEach {
+				if i, ok := places[key.Str]; ok {
+					values[i] = value
+				}
+			}
+			if !yield(values, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (g *grid) discard() { g.lines.discard() }
+
+// cellText returns a string's text, nothing for null, and the JSON of any other value.
+func cellText(value gjson.Result) string {
+	switch value.Type {
+	case gjson.Null:
+		return ""
+	case gjson.String:
+		return value.Str
+	}
+	return value.Raw
+}

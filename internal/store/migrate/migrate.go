@@ -1,0 +1,85 @@
+// Package migrate brings a database's tables up to date. Migrations are numbered SQL files that only go forward.
+// Each is a text/template, with a [dialect.Dialect] as its dot.
+package migrate
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"text/template"
+
+	"github.com/pagedrain/pagedrain/internal/store/dialect"
+)
+
+// Table is where the versions are kept. A database that has it is ours.
+const Table = "pagedrain_versions"
+
+// ErrNewer is wrapped by the error for a database that a later release has written.
+var ErrNewer = errors.New("a newer pagedrain has written this database")
+
+// Apply runs those of an owner's migrations/*.sql that the database has not had, each in a transaction with its number.
+func Apply(ctx context.Context, db *sql.DB, owner string, files fs.FS) error {
+	names, err := fs.Glob(files, "migrations/*.sql")
+	if err != nil {
+		return err
+	}
+	for {
+		// Looking first needs no write lock, so that a database that is busy or read-only can still be read.
+		if version, err := versionOf(ctx, db, owner); err == nil && version == len(names) {
+			return nil
+		}
+		if err := Transact(ctx, db, func(tx *sql.Tx) error { return step(ctx, tx, dialect.Of(db), owner, files, names) }); err != nil {
+			return err
+		}
+	}
+}
+
+func versionOf(ctx context.Context, db dialect.Querier, owner string) (version int, err error) {
+	err = db.QueryRowContext(ctx, `SELECT coalesce(max(version), 0) FROM `+Table+` WHERE owner = $1`, owner).Scan(&version)
+	return version, err
+}
+
+func step(ctx context.Context, tx *sql.Tx, kind dialect.Dialect, owner string, files fs.FS, names []string) error {
+	if err := kind.Lock(ctx, tx, "migrations"); err != nil {
+		return err
+	}
+	if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS `+Table+` (owner TEXT, version INTEGER, PRIMARY KEY (owner, version))`); err != nil {
+		return err
+	}
+	version, err := versionOf(ctx, tx, owner)
+	switch {
+	case err != nil || version == len(names):
+		return err
+	case version > len(names):
+		return fmt.Errorf("%w: its %s tables are at version %d, and this one knows %d", ErrNewer, owner, version, len(names))
+	}
+	var statements strings.Builder
+	written, err := template.ParseFS(files, names[version])
+	if err == nil {
+		err = written.Execute(&statements, kind)
+	}
+	if err == nil {
+		_, err = tx.ExecContext(ctx, statements.String())
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", names[version], err)
+	}
+	_, err = tx.ExecContext(ctx, `INSERT INTO `+Table+` VALUES ($1, $2)`, owner, version+1)
+	return err
+}
+
+// Transact runs work in a transaction, which it commits unless work fails.
+func Transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // does nothing after a commit
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}

@@ -1,0 +1,162 @@
+// Package leaf takes a request apart through every layer of its encoding, and writes single values back.
+//
+// A leaf is known by its address, the names on the way to it: query.variables.after is the key "after" in the
+// JSON that is the query parameter "variables". Writing a leaf changes only the bytes that differ.
+package leaf
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+// URL is the address of the request's whole URL. The other roots are path, query, body and header.NAME.
+const URL = "url"
+
+// Limits that keep a strange request from taking long. Past them a value stays whole, and is sent as it was.
+const (
+	deepest        = 16
+	mostKids       = 2000
+	longestAddress = 1000 // each leaf inside would repeat it
+)
+
+// Leaf is one value in a request, and the values inside it.
+type Leaf struct {
+	Address string
+	Name    string // the nearest name that the site gave it
+	Value   string // decoded
+	Null    bool   // JSON's null
+	Piece   bool   // cut out of a text, so it has no name of its own and cannot be left out
+	Inside  []Leaf
+}
+
+// Of returns the roots of a request: path, query, body and each header.
+func Of(request message.Request) []Leaf {
+	var roots []Leaf
+	for _, root := range rootsOf(request) {
+		roots = append(roots, grow(root.Leaf, root.codec, 0))
+	}
+	return roots
+}
+
+// In returns the leaves inside a value, with addresses relative to it.
+func In(value string) []Leaf { return grow(Leaf{Value: value}, sniff(value), 0).Inside }
+
+// Flat returns the leaves and all that are inside them, outermost first.
+func Flat(leaves []Leaf) []Leaf {
+	var all []Leaf
+	for _, l := range leaves {
+		all = append(append(all, l), Flat(l.Inside)...)
+	}
+	return all
+}
+
+// Index returns the leaves and all that are inside them, by address.
+func Index(leaves []Leaf) map[string]Leaf {
+	index := map[string]Leaf{}
+	for _, l := range Flat(leaves) {
+		index[l.Address] = l
+	}
+	return index
+}
+
+// Within reports whether address is outer or lies inside it.
+func Within(address, outer string) bool {
+	if outer == URL {
+		return address == URL || Within(address, "path") || Within(address, "query")
+	}
+	return address == outer || strings.HasPrefix(address, outer+".")
+}
+
+func grow(l Leaf, c codec, depth int) Leaf {
+	parts := partsOf(l, c, depth)
+	for _, p := range parts[:min(len(parts), mostKids)] {
+		l.Inside = append(l.Inside, grow(l.inner(p), sniffInside(p, l.Value), depth+1))
+	}
+	return l
+}
+
+func partsOf(l Leaf, c codec, depth int) []part {
+	if c == nil || depth > deepest || len(l.Address) > longestAddress {
+		return nil
+	}
+	return c.split(l.Value)
+}
+
+func (l Leaf) inner(p part) Leaf {
+	return Leaf{Address: join(l.Address, p.step), Name: cmp.Or(p.name, l.Name), Value: p.value, Null: p.null, Piece: p.piece}
+}
+
+// sniffInside stops at a part that is all of its parent, which would be split for ever.
+func sniffInside(p part, parent string) codec {
+	if p.value == parent {
+		return nil
+	}
+	return sniff(p.value)
+}
+
+type root struct {
+	Leaf
+	codec codec
+}
+
+func rootsOf(request message.Request) []root {
+	_, path, query := splitURL(request.URL)
+	roots := []root{
+		{Leaf{Address: "path", Value: path}, pathCodec{}},
+		{Leaf{Address: "query", Value: query}, formCodec{}},
+		{Leaf{Address: "body", Value: request.Body}, bodyCodec(request)},
+	}
+	for _, name := range slices.Sorted(maps.Keys(request.Headers)) {
+		value := request.Headers[name]
+		roots = append(roots, root{Leaf{Address: join("header", name), Name: name, Value: value}, sniff(value)})
+	}
+	return roots
+}
+
+// splitURL cuts without parsing, as parsing and printing would change the escaping.
+func splitURL(address string) (origin, path, query string) {
+	address, _, _ = strings.Cut(address, "#")
+	path, query, _ = strings.Cut(address, "?")
+	if scheme, rest, ok := strings.Cut(path, "://"); ok {
+		host, _, _ := strings.Cut(rest, "/")
+		origin = scheme + "://" + host
+	}
+	return origin, path[len(origin):], query
+}
+
+func marked(query string) string {
+	if query == "" {
+		return ""
+	}
+	return "?" + query
+}
+
+var stepEscaper = strings.NewReplacer(`\`, `\\`, `.`, `\.`)
+
+func join(address, step string) string {
+	if address == "" {
+		return stepEscaper.Replace(step)
+	}
+	return address + "." + stepEscaper.Replace(step)
+}
+
+func stepsOf(address string) []string {
+	var steps []string
+	var step []byte
+	for i := 0; i < len(address); i++ {
+		switch {
+		case address[i] == '\\' && i+1 < len(address):
+			i++
+			step = append(step, address[i])
+		case address[i] == '.':
+			steps, step = append(steps, string(step)), nil
+		default:
+			step = append(step, address[i])
+		}
+	}
+	return append(steps, string(step))
+}

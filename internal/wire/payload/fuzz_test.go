@@ -1,0 +1,57 @@
+package payload_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/wire/payload"
+)
+
+func FuzzDecode(f *testing.F) {
+	f.Add("application/json", `{"items":[{"id":1,"a.b":"[2]"},[null]],"":{"@x":"\u00e9"}}`)
+	f.Add("text/javascript", `)]}',try{cb([{"a":1}])}catch(e){}`)
+	f.Add("application/x-ndjson", "{\"a\":1}\n{\"a\":2}\n")
+	f.Add("text/x-component", "0:{\"a\":\"$@1\"}\n2:T3,a\nb1:[\"$2\",\"$$5\",\"$D2024\",\"$undefined\"]\n")
+	f.Add("text/html; charset=gbk", `<script id=a>{"a":1}</script><script>b = JSON.parse("[1]"); c = {"d":[2]}</script>`)
+	f.Fuzz(func(t *testing.T, contentType, body string) {
+		document, err := payload.Decode(response(contentType, body))
+		if err != nil {
+			return
+		}
+		if !json.Valid([]byte(document.Raw)) || !utf8.ValidString(document.Raw) {
+			t.Fatalf("the document is %q", document.Raw)
+		}
+		if len(body) < 500 {
+			wantPathsToLeadBack(t, document)
+		}
+		if isWhole := document.Type == gjson.JSON && json.Valid([]byte(body)) && strings.TrimSpace(body) == document.Raw; isWhole {
+			cut := document.Raw[:1+len(contentType)%(len(document.Raw)-1)]
+			if got, err := payload.Decode(response("", cut)); err == nil {
+				t.Fatalf("its start %q is read as %s", cut, got.Raw)
+			}
+		}
+	})
+}
+
+func wantPathsToLeadBack(t *testing.T, document gjson.Result) {
+	values := map[jsonpath.Path]string{}
+	twice := false
+	jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
+		twice = twice || values[path] != ""
+		values[path] = value.Raw
+		return true
+	})
+	if twice {
+		return // an object has a key twice
+	}
+	for path, want := range values {
+		if got := path.Get(document).Raw; got != want {
+			t.Fatalf("%s is %s, want %s", path, got, want)
+		}
+	}
+}
