@@ -36,7 +36,7 @@ func (a *app) sendAlerts(ctx context.Context, db *sql.DB, jobs []engine.Job) {
 	}
 	var lastSent atomic.Pointer[time.Time]
 	lastSent.Store(new(time.Now()))
-	courier := notify.Courier{DB: db, OnTry: func(site string, failure error, _ bool) {
+	courier := notify.Sender{DB: db, OnTry: func(site string, failure error, _ bool) {
 		if failure == nil {
 			lastSent.Store(new(time.Now()))
 		} else {
@@ -44,7 +44,7 @@ func (a *app) sendAlerts(ctx context.Context, db *sql.DB, jobs []engine.Job) {
 		}
 	}}
 	for {
-		next, err := courier.Round(ctx, sites)
+		next, err := courier.SendDue(ctx, sites)
 		switch {
 		case ctx.Err() != nil || err == nil && next.IsZero():
 			return

@@ -31,7 +31,7 @@ The cookies and the local storage are saved in Playwright's storage-state format
 		Args: needs(2, 2, "the address of a login page, and the file to write"),
 		RunE: func(command *cobra.Command, args []string) error {
 			address, path := args[0], args[1]
-			if err := errors.Join(profile.CheckAddress(address), export.Writable(path)); err != nil {
+			if err := errors.Join(profile.CheckAddress(address), export.CheckWritable(path)); err != nil {
 				return usage(err)
 			}
 			f.Headed = true
@@ -47,7 +47,7 @@ The cookies and the local storage are saved in Playwright's storage-state format
 			if login.IsEmpty(storage) {
 				return hint.Wrap(fmt.Errorf("the site has left nothing in the browser, so %s was not written", path), "wait until the page shows that you are logged in")
 			}
-			err = export.PrivateFile(path, func(w io.Writer) error {
+			err = export.WritePrivateFile(path, func(w io.Writer) error {
 				encoder := json.NewEncoder(w)
 				encoder.SetIndent("", "  ")
 				return encoder.Encode(storage)

@@ -16,7 +16,7 @@ func (a *app) dryRun(ctx context.Context, f *runFlags, jobs []engine.Job) error 
 		a.warn(f.output + " exists, and a dry run replaces nothing; to get the records, name a new file, or -")
 		f.output = os.DevNull
 	}
-	scratch, err := database.Scratch(ctx)
+	scratch, err := database.OpenTemporary(ctx)
 	if err != nil {
 		return err
 	}

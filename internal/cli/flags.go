@@ -109,7 +109,7 @@ func checkReport(path string) error {
 	if path == "" || path == "-" {
 		return nil
 	}
-	return usage(hint.Wrap(export.Writable(path), "give --report a file in a folder that you can write to"))
+	return usage(hint.Wrap(export.CheckWritable(path), "give --report a file in a folder that you can write to"))
 }
 
 // spare refuses outputs that would replace the database or a profile.

@@ -57,7 +57,7 @@ func checkInit(address, path string) error {
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		return hint.Wrap(fmt.Errorf("%s exists, and may hold your work", path), "name another file, or remove this one")
 	}
-	return hint.Wrap(export.Writable(path), "give -o a file in a folder that you can write to")
+	return hint.Wrap(export.CheckWritable(path), "give -o a file in a folder that you can write to")
 }
 
 func draft(site profile.Profile, path string, sample discover.Sample) ([]byte, error) {

@@ -109,7 +109,7 @@ func (f *captureFlags) check(argument string) (err error) {
 		if output, err := os.Stat(path); err == nil && input != nil && os.SameFile(input, output) {
 			return hint.Wrap(fmt.Errorf("%s is the file that is being read", path), "write to another file")
 		}
-		if err := export.Writable(path); err != nil {
+		if err := export.CheckWritable(path); err != nil {
 			return hint.Wrap(err, "name a file in a folder that you can write to")
 		}
 	}

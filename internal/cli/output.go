@@ -41,7 +41,7 @@ func (o *outputFlags) check(a *app) error {
 	case toFile && o.format == "" && strings.HasSuffix(strings.ToLower(o.output), ".xls"):
 		return usage(hint.Wrap(errors.New("the old .xls format is not written"), "name a .xlsx file"))
 	case toFile:
-		return usage(hint.Wrap(export.Writable(o.output), "give -o a file in a folder that you can write to"))
+		return usage(hint.Wrap(export.CheckWritable(o.output), "give -o a file in a folder that you can write to"))
 	case o.format == export.XLSX && a.stdout.Terminal:
 		return usage(hint.Wrap(errors.New("a workbook cannot be shown on a terminal"), "name a file, such as -o records.xlsx"))
 	}
@@ -103,7 +103,7 @@ func (a *app) writeTo(path string, write func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return write(a.stdout)
 	}
-	return export.File(path, write)
+	return export.WriteFile(path, write)
 }
 
 // save writes a text, and says so unless that was to standard output.

@@ -111,7 +111,7 @@ func (f *serveFlags) serve(ctx context.Context) error {
 	if f.DB, err = database.Open(ctx, path); err != nil {
 		return err
 	}
-	if f.Reader, err = database.Reader(path); err != nil {
+	if f.Reader, err = database.OpenReadOnly(path); err != nil {
 		return errors.Join(err, f.DB.Close())
 	}
 	closeDatabase := func() error { return errors.Join(f.Reader.Close(), f.DB.Close()) }

@@ -68,7 +68,7 @@ func statusesOf(ctx context.Context, db *sql.DB, q *queue.Queue, runs []queue.Su
 	statuses := make([]runStatus, len(runs))
 	for i, run := range runs {
 		status, statusErr := engine.StatusOf(ctx, q, run, 0)
-		site, err := dataset.SiteOf(ctx, db, run.Site)
+		site, err := dataset.LoadSite(ctx, db, run.Site)
 		if err = cmp.Or(statusErr, err); err != nil {
 			return nil, err
 		}

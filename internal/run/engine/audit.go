@@ -74,7 +74,7 @@ func (st *stage) audit(ctx context.Context, publication *dataset.Publication) (*
 				continue
 			}
 			delete(refused, key)
-			if err := publication.Pardon(ctx, key); err != nil {
+			if err := publication.DeleteReject(ctx, key); err != nil {
 				return nil, err
 			}
 		}

@@ -31,7 +31,7 @@ func (s *siteRun) close(ctx context.Context) (report Report, err error) {
 		if err != nil {
 			return ending, err
 		}
-		if err := dataset.KeepEvidence(ctx, tx, s.Site.Name, s.run.ID, s.allEvidence()); err != nil {
+		if err := dataset.SaveEvidence(ctx, tx, s.Site.Name, s.run.ID, s.allEvidence()); err != nil {
 			return ending, err
 		}
 		if err := conclude(ctx, tx, s.Site, report); err != nil {
@@ -77,8 +77,8 @@ func (s *siteRun) ending(r Report) (queue.Ending, error) {
 	return queue.Ending{Report: text, Resumable: r.Resumable, Prune: r.Verdict.Published()}, err
 }
 
-func (s *siteRun) edition(run int64, at time.Time) dataset.Edition {
-	edition := dataset.Edition{Dialect: dialect.Of(s.engine.db), Site: s.Site.Name, Run: run, Time: at, Track: s.Site.Track}
+func (s *siteRun) edition(run int64, at time.Time) dataset.PublishOptions {
+	edition := dataset.PublishOptions{Dialect: dialect.Of(s.engine.db), Site: s.Site.Name, Run: run, Time: at, Track: s.Site.Track}
 	if s.rules.HasFields() { // else the detail fields follow those that are found, which are not known
 		for _, field := range slices.Concat(s.Site.Fields, s.rules.DetailFields()) {
 			edition.Columns = append(edition.Columns, dataset.Column{Name: field.Name, Type: cmp.Or(string(field.Type), "text"), Array: field.All})
@@ -122,7 +122,7 @@ func (st *stage) publish(ctx context.Context, publication *dataset.Publication, 
 				return counts, err
 			}
 		}
-		if err := publication.List(ctx, entry); err != nil {
+		if err := publication.BeginList(ctx, entry); err != nil {
 			return counts, err
 		}
 		for r, err := range st.rows(ctx, number) {
@@ -134,7 +134,7 @@ func (st *stage) publish(ctx context.Context, publication *dataset.Publication, 
 			case !r.Rejected():
 				err = publication.Add(ctx, r.Record, r.detailed)
 			case !found.accepts(r.Key):
-				err = publication.Spare(ctx, r.Key)
+				err = publication.MarkRejected(ctx, r.Key)
 			}
 			if err != nil {
 				return counts, err

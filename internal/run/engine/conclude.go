@@ -14,7 +14,7 @@ import (
 
 // conclude notes how a run has ended, and raises its alerts.
 func conclude(ctx context.Context, tx *sql.Tx, site profile.Profile, r Report) error {
-	if err := dataset.Conclude(ctx, tx, site.Name, r.result(time.Now())); err != nil || r.DryRun || len(site.Notify) == 0 {
+	if err := dataset.SaveResult(ctx, tx, site.Name, r.result(time.Now())); err != nil || r.DryRun || len(site.Notify) == 0 {
 		return err
 	}
 	news := r.news(site)

@@ -24,18 +24,18 @@ func (e *Engine) WriteOutput(ctx context.Context, reader dataset.Reader, site pr
 	if site.Output == "" {
 		return "", nil, nil
 	}
-	state, err := dataset.SiteOf(ctx, reader, site.Name)
-	if err != nil || state.Published == 0 || state.Written {
+	state, err := dataset.LoadSite(ctx, reader, site.Name)
+	if err != nil || state.PublishedRun == 0 || state.OutputTried {
 		return "", nil, err
 	}
 	table, err := dataset.Table(ctx, reader, dataset.Query{}, dataset.Part{Site: site.Name})
 	if err != nil {
 		return "", nil, err
 	}
-	path = site.OutputOf(state.Published, state.PublishedAt)
+	path = site.OutputOf(state.PublishedRun, state.PublishedAt)
 	failure := os.MkdirAll(filepath.Dir(path), 0o777)
 	if failure == nil {
-		failure = export.File(path, func(w io.Writer) (err error) {
+		failure = export.WriteFile(path, func(w io.Writer) (err error) {
 			warnings, err = export.Write(w, export.FormatOf(path), table)
 			return err
 		})
@@ -46,10 +46,10 @@ func (e *Engine) WriteOutput(ctx context.Context, reader dataset.Reader, site pr
 	}
 	return path, warnings, errors.Join(failure, migrate.Transact(ctx, e.db, func(tx *sql.Tx) error {
 		if failure == nil {
-			return dataset.NoteOutput(ctx, tx, site.Name, state.Published, "")
+			return dataset.SaveOutputResult(ctx, tx, site.Name, state.PublishedRun, "")
 		}
-		alert := notify.Alert{Run: state.Published, Cause: string(cause.Machine), Reason: failure.Error(), Hint: hint.Of(failure)}
-		return errors.Join(dataset.NoteOutput(ctx, tx, site.Name, state.Published, fmt.Sprint(failure)),
+		alert := notify.Alert{Run: state.PublishedRun, Cause: string(cause.Machine), Reason: failure.Error(), Hint: hint.Of(failure)}
+		return errors.Join(dataset.SaveOutputResult(ctx, tx, site.Name, state.PublishedRun, fmt.Sprint(failure)),
 			notify.Raise(ctx, tx, site, notify.News{Alert: alert, Event: profile.Broken}))
 	}))
 }

@@ -58,9 +58,9 @@ func (s *siteRun) stamp(r record.Record) string {
 func (s *siteRun) due(r record.Record, stored dataset.Stored) bool {
 	switch s.Site.Detail.Refresh {
 	case profile.Changed:
-		return s.stamp(r) != stored.Detailed
+		return s.stamp(r) != stored.DetailStamp
 	case profile.New:
-		return !strings.HasPrefix(stored.Detailed, s.fieldsStamp)
+		return !strings.HasPrefix(stored.DetailStamp, s.fieldsStamp)
 	}
 	return true
 }

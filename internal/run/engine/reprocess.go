@@ -39,7 +39,7 @@ func (e *Engine) Reprocess(ctx context.Context, job Job) (report Report, err err
 		}
 		publication, err := dataset.Publish(ctx, tx, s.edition(run.ID, run.EndedAt))
 		if err == nil && before.Verdict.Published() {
-			err = publication.Correct(ctx)
+			err = publication.RevertRun(ctx)
 		}
 		if err == nil {
 			report, err = st.settle(ctx, publication)
@@ -50,7 +50,7 @@ func (e *Engine) Reprocess(ctx context.Context, job Job) (report Report, err err
 		} else if before.Verdict.Published() && !report.Verdict.Published() {
 			return ending, errKept
 		}
-		if err := dataset.Conclude(ctx, tx, s.Site.Name, report.result(run.EndedAt)); err != nil {
+		if err := dataset.SaveResult(ctx, tx, s.Site.Name, report.result(run.EndedAt)); err != nil {
 			return ending, err
 		}
 		return s.ending(report)

@@ -101,8 +101,8 @@ func (st *stage) complete(ctx context.Context, list *dom.Page, whole row) (row, 
 	if err != nil {
 		return whole, err
 	}
-	if st.Site.Detail != nil && strings.HasPrefix(stored.Detailed, st.fieldsStamp) {
-		whole.detailed = stored.Detailed
+	if st.Site.Detail != nil && strings.HasPrefix(stored.DetailStamp, st.fieldsStamp) {
+		whole.detailed = stored.DetailStamp
 	}
 	var detail record.Record
 	switch address := st.follows(list, r); {

@@ -30,7 +30,7 @@ func (e *Engine) Run(ctx context.Context, job Job) (Report, error) {
 		// A run goes on after a restart of the database as it does after a kill.
 		if outages > 0 && errors.Is(err, queue.ErrFenced) {
 			return e.reportOf(ctx, job.Run, err) // it may have been closed just as the connection went
-		} else if ctx.Err() != nil || outages == mostOutages || !database.Lost(err) || e.db.PingContext(ctx) != nil {
+		} else if ctx.Err() != nil || outages == mostOutages || !database.IsTransient(err) || e.db.PingContext(ctx) != nil {
 			return report, err
 		} else if s != nil {
 			s.note(s.addresses[0], "the connection to the database was lost, and is back")

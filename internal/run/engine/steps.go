@@ -83,7 +83,7 @@ func (e *Engine) Drain(ctx context.Context, job Job, ticket Ticket, list int) (l
 			return err
 		}
 		return migrate.Transact(ctx, e.db, func(tx *sql.Tx) error {
-			return dataset.KeepEvidence(ctx, tx, s.Site.Name, s.run.ID, s.toKeep(result.evidence, list+1))
+			return dataset.SaveEvidence(ctx, tx, s.Site.Name, s.run.ID, s.toKeep(result.evidence, list+1))
 		})
 	})
 	return lesson, report, err

@@ -25,8 +25,8 @@ const (
 	lifetime     = 24 * time.Hour
 )
 
-// Courier sends the alerts that have been raised. Several may share a database.
-type Courier struct {
+// Sender sends the alerts that have been raised. Several may share a database.
+type Sender struct {
 	DB *sql.DB
 	// OnTry is told of each try, perhaps by several goroutines at once. Its error never holds the webhook's address.
 	OnTry func(site string, failure error, givenUp bool)
@@ -40,9 +40,9 @@ type parcel struct {
 	hook             profile.Webhook
 }
 
-// Round sends those of the sites' alerts that are due, as many as their webhooks take in a second.
+// SendDue sends those of the sites' alerts that are due, as many as their webhooks take in a second.
 // It returns when the next is due, or zero if none is left.
-func (c Courier) Round(ctx context.Context, sites func(name string) (profile.Profile, bool)) (next time.Time, _ error) {
+func (c Sender) SendDue(ctx context.Context, sites func(name string) (profile.Profile, bool)) (next time.Time, _ error) {
 	waiting, err := c.waiting(ctx, sites)
 	if err != nil || len(waiting) == 0 {
 		return next, err
@@ -77,7 +77,7 @@ func (c Courier) Round(ctx context.Context, sites func(name string) (profile.Pro
 }
 
 // waiting returns the first parcels for each webhook. Those for a site or a webhook that is not known are another's to send.
-func (c Courier) waiting(ctx context.Context, sites func(string) (profile.Profile, bool)) (map[string][]parcel, error) {
+func (c Sender) waiting(ctx context.Context, sites func(string) (profile.Profile, bool)) (map[string][]parcel, error) {
 	rows, err := c.DB.QueryContext(ctx, `SELECT id, site, webhook, raised_at, tries, next_at FROM alerts WHERE raised_at > $1 ORDER BY id`,
 		time.Now().Add(-lifetime).UnixMilli())
 	if err != nil {
@@ -104,7 +104,7 @@ func (c Courier) waiting(ctx context.Context, sites func(string) (profile.Profil
 }
 
 // deliver tries to send a parcel if it is due, and reports whether that is the last of it.
-func (c Courier) deliver(ctx context.Context, p parcel) (gone bool, _ error) {
+func (c Sender) deliver(ctx context.Context, p parcel) (gone bool, _ error) {
 	// Putting it off keeps other couriers away, and has it sent again if this one is killed.
 	now := time.Now()
 	err := c.DB.QueryRowContext(ctx, `UPDATE alerts SET next_at = $1, tries = tries + 1 WHERE id = $2 AND next_at <= $3 RETURNING alert, tries`,
@@ -168,7 +168,7 @@ func post(ctx context.Context, p parcel) (message.Response, error) {
 var errExpired = errors.New("it has waited for a day; its webhook is down, or no longer in the profile")
 
 // Prune gives up the alerts that nobody has sent in their time.
-func (c Courier) Prune(ctx context.Context) error {
+func (c Sender) Prune(ctx context.Context) error {
 	rows, err := c.DB.QueryContext(ctx, `DELETE FROM alerts WHERE raised_at <= $1 RETURNING site`, time.Now().Add(-lifetime).UnixMilli())
 	if err != nil {
 		return err

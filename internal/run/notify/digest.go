@@ -20,7 +20,7 @@ const (
 
 // digest adds what the webhook wants of the records that the alert's run has found or changed.
 func (a *Alert) digest(ctx context.Context, db dataset.Reader, site profile.Profile, hook profile.Webhook) error {
-	first, err := dataset.FirstLoad(ctx, db, site.Name, a.Run)
+	first, err := dataset.IsFirstLoad(ctx, db, site.Name, a.Run)
 	wantsNew := hook.Wants(profile.NewRecords) && !first
 	if err != nil || !wantsNew && !slices.ContainsFunc(hook.When, func(t profile.Trigger) bool { return t.Field != "" }) {
 		return err

@@ -10,8 +10,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
-func (d *Daemon) courier() notify.Courier {
-	return notify.Courier{DB: d.DB, OnTry: func(site string, failure error, givenUp bool) {
+func (d *Daemon) courier() notify.Sender {
+	return notify.Sender{DB: d.DB, OnTry: func(site string, failure error, givenUp bool) {
 		d.metrics.countAlert(site, failure, givenUp)
 		switch {
 		case givenUp:
@@ -25,7 +25,7 @@ func (d *Daemon) courier() notify.Courier {
 }
 
 func (d *Daemon) sendAlerts(ctx context.Context) error {
-	_, err := d.courier().Round(ctx, d.Profile)
+	_, err := d.courier().SendDue(ctx, d.Profile)
 	return err
 }
 

@@ -96,21 +96,21 @@ func (d *Daemon) Repeat(ctx context.Context, doing string, pause time.Duration, 
 }
 
 var (
-	// ErrUnknown is wrapped by the error for a site, run or record that there is not.
-	ErrUnknown = errors.New("there is no")
+	// ErrNotFound is wrapped by the error for a site, run or record that there is not.
+	ErrNotFound = errors.New("there is no")
 	// ErrConflict is wrapped by the error for what cannot be done as things stand.
 	ErrConflict = errors.New("that cannot be done")
 )
 
-// Request has a site run as soon as it can be, and returns the run's id: that of the open run, if it has one.
-func (d *Daemon) Request(ctx context.Context, name string) (int64, error) {
+// RequestRun has a site run as soon as it can be, and returns the run's id: that of the open run, if it has one.
+func (d *Daemon) RequestRun(ctx context.Context, name string) (int64, error) {
 	site, err := d.folder.site(name)
 	if err != nil {
 		return 0, err
 	} else if !site.loaded {
 		return 0, fmt.Errorf("%w: the profile has mistakes: %s", ErrConflict, site.problem)
 	}
-	if run := d.runner.Making(name); run != 0 {
+	if run := d.runner.CurrentRun(name); run != 0 {
 		return run, nil
 	}
 	run, err := d.Queue.Request(ctx, name, time.Time{})
@@ -137,7 +137,7 @@ func (d *Daemon) Cancel(ctx context.Context, id int64) error {
 		return err
 	}
 	d.runner.Cancelled(ctx, run)
-	d.Ended(ctx, site.Profile, report)
+	d.RunEnded(ctx, site.Profile, report)
 	return nil
 }
 

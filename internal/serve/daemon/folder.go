@@ -166,7 +166,7 @@ func (f *folder) sites() []site {
 func (f *folder) site(name string) (site, error) {
 	found, exists := (*f.byName.Load())[name]
 	if !exists {
-		return found, fmt.Errorf("%w site %s", ErrUnknown, name)
+		return found, fmt.Errorf("%w site %s", ErrNotFound, name)
 	}
 	return found, nil
 }

@@ -41,7 +41,7 @@ func (l *local) Work(ctx context.Context) error {
 		l.WriteOutput(ctx, site)
 	}
 	l.Repeat(ctx, "starting runs", time.Second, l.wake, func(ctx context.Context) error {
-		return errors.Join(l.KeepTimetable(ctx, l.Queue.Request), l.dispatch(ctx, &working))
+		return errors.Join(l.RunScheduler(ctx, l.Queue.Request), l.dispatch(ctx, &working))
 	})
 	return nil
 }
@@ -63,7 +63,7 @@ func (l *local) Cancelled(_ context.Context, run queue.Summary) {
 	}
 }
 
-func (l *local) Making(site string) int64 {
+func (l *local) CurrentRun(site string) int64 {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if run, isActive := l.active[site]; isActive && run.ctx.Err() == nil {
@@ -121,7 +121,7 @@ func (l *local) run(ctx context.Context, site profile.Profile, run queue.Summary
 	}
 	switch {
 	case err == nil:
-	case ctx.Err() != nil || errors.Is(err, queue.ErrFenced) || errors.Is(err, queue.ErrBusy) || database.Lost(err):
+	case ctx.Err() != nil || errors.Is(err, queue.ErrFenced) || errors.Is(err, queue.ErrBusy) || database.IsTransient(err):
 		log.Info("run left", "reason", err)
 		return
 	default: // trouble with this machine, which would only come again
@@ -134,5 +134,5 @@ func (l *local) run(ctx context.Context, site profile.Profile, run queue.Summary
 			return
 		}
 	}
-	l.Ended(ctx, site, report)
+	l.RunEnded(ctx, site, report)
 }

@@ -17,8 +17,8 @@ type Runner interface {
 	// Queued and Cancelled tell it at once of what it would also find in the database.
 	Queued(ctx context.Context, run queue.Summary)
 	Cancelled(ctx context.Context, run queue.Summary)
-	// Making returns the run of a site that this process is making, up to the end of its output, or 0.
-	Making(site string) (run int64)
+	// CurrentRun returns the run of a site that this process is making, up to the end of its output, or 0.
+	CurrentRun(site string) (run int64)
 	// Active is how many runs, or steps of them, this process is at work on.
 	Active() int
 }
@@ -51,8 +51,8 @@ func (d *Daemon) JobFor(site profile.Profile, run int64) (engine.Job, error) {
 	return job, err
 }
 
-// Ended logs and counts a run that this process has ended, and writes its output.
-func (d *Daemon) Ended(ctx context.Context, site profile.Profile, r engine.Report) {
+// RunEnded logs and counts a run that this process has ended, and writes its output.
+func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r engine.Report) {
 	d.metrics.countRun(r)
 	scrubber := site.Scrubber()
 	log, level := d.Log.With("site", site.Name, "run", r.ID), slog.LevelInfo

@@ -42,12 +42,12 @@ func slots(ctx context.Context, db *sql.DB) (map[string]slot, error) {
 
 func scheduleOf(p profile.Profile) string { return p.Schedule + " " + p.Timezone }
 
-// Request queues the run of a site for a time.
-type Request func(ctx context.Context, site string, due time.Time) (queue.Summary, error)
+// EnqueueFunc queues the run of a site for a time.
+type EnqueueFunc func(ctx context.Context, site string, due time.Time) (queue.Summary, error)
 
-// KeepTimetable notes when each site is due, requests the runs that are, and tells of those that are missed.
+// RunScheduler notes when each site is due, requests the runs that are, and tells of those that are missed.
 // With no request, the runs are another's to queue.
-func (d *Daemon) KeepTimetable(ctx context.Context, request Request) error {
+func (d *Daemon) RunScheduler(ctx context.Context, request EnqueueFunc) error {
 	stored, err := slots(ctx, d.DB)
 	if err != nil {
 		return err
@@ -77,8 +77,8 @@ func (d *Daemon) moveSlot(ctx context.Context, site profile.Profile, past time.T
 	return err
 }
 
-// Latest returns a site's latest run, which is zero if it has had none, and whether that has started since a time was due.
-func (d *Daemon) Latest(ctx context.Context, site string, due time.Time) (run queue.Summary, started bool, _ error) {
+// LatestRun returns a site's latest run, which is zero if it has had none, and whether that has started since a time was due.
+func (d *Daemon) LatestRun(ctx context.Context, site string, due time.Time) (run queue.Summary, started bool, _ error) {
 	runs, err := d.Queue.Runs(ctx, site, 0, 1)
 	if err != nil || len(runs) == 0 {
 		return run, false, err
@@ -89,14 +89,14 @@ func (d *Daemon) Latest(ctx context.Context, site string, due time.Time) (run qu
 }
 
 // watch moves a slot that is due on, once a run has started for it, and else tells if that is late.
-func (d *Daemon) watch(ctx context.Context, site profile.Profile, s slot, loaded time.Time, request Request) error {
+func (d *Daemon) watch(ctx context.Context, site profile.Profile, s slot, loaded time.Time, request EnqueueFunc) error {
 	due := time.UnixMilli(s.due)
 	if request != nil {
 		if _, err := request(ctx, site.Name, due); err != nil && !errors.Is(err, queue.ErrBusy) {
 			return err
 		}
 	}
-	latest, started, err := d.Latest(ctx, site.Name, due)
+	latest, started, err := d.LatestRun(ctx, site.Name, due)
 	switch {
 	case err != nil:
 		return err

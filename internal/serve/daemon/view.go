@@ -27,14 +27,14 @@ type Site struct {
 	LastRun     int64     `json:"last_run,omitempty"`
 	LastSuccess time.Time `json:"last_success,omitzero"`
 	OpenRun     int64     `json:"open_run,omitempty"`
-	Unwritten   string    `json:"output_problem,omitempty"`
+	OutputError string    `json:"output_problem,omitempty"`
 
-	OpenState queue.Phase      `json:"-"`
-	Results   []dataset.Result `json:"-"` // newest first
-	Columns   []dataset.Column `json:"-"`
-	Published int64            `json:"-"`
-	Locale    string           `json:"-"`
-	Track     []string         `json:"-"`
+	OpenState    queue.Phase      `json:"-"`
+	Results      []dataset.Result `json:"-"` // newest first
+	Columns      []dataset.Column `json:"-"`
+	PublishedRun int64            `json:"-"`
+	Locale       string           `json:"-"`
+	Track        []string         `json:"-"`
 }
 
 // Sites returns all sites by name, each with up to so many results.
@@ -85,7 +85,7 @@ func (d *Daemon) describe(ctx context.Context, results int, sites ...site) ([]Si
 			return nil, err
 		}
 		if site.Output == "" { // it may have had one
-			s.Unwritten = ""
+			s.OutputError = ""
 		}
 		described[i] = s
 	}
@@ -94,11 +94,11 @@ func (d *Daemon) describe(ctx context.Context, results int, sites ...site) ([]Si
 
 // recall fills in what has come of the site's runs.
 func (s *Site) recall(ctx context.Context, db dataset.Reader, results int) error {
-	state, err := dataset.SiteOf(ctx, db, s.Name)
+	state, err := dataset.LoadSite(ctx, db, s.Name)
 	if err != nil {
 		return err
 	}
-	s.Records, s.Columns, s.Published, s.Unwritten = state.Stored, state.Columns, state.Published, state.Unwritten
+	s.Records, s.Columns, s.PublishedRun, s.OutputError = state.Stored, state.Columns, state.PublishedRun, state.OutputError
 	if s.Results, err = dataset.Results(ctx, db, s.Name, results); err != nil || len(s.Results) == 0 {
 		return err
 	}
@@ -116,8 +116,8 @@ func phaseOf(run queue.Summary) queue.Phase {
 	return run.State
 }
 
-// LargestPage is the bytes at which a page of runs or records ends, however few it has.
-const LargestPage = 16 << 20
+// MaxPageBytes is the bytes at which a page of runs or records ends, however few it has.
+const MaxPageBytes = 16 << 20
 
 // Runs returns a page of up to limit of a site's runs, newest first: those before an id, or with 0 the newest.
 // older is the id to give for the next page, or 0 if there is none.
@@ -131,7 +131,7 @@ func (d *Daemon) Runs(ctx context.Context, name string, before int64, limit int)
 		runs, err := d.watched.Runs(ctx, name, before, 1) // one by one, as a report has an entry for every list
 		if err != nil || len(runs) == 0 {
 			return page, 0, err
-		} else if len(page) == limit || size >= LargestPage {
+		} else if len(page) == limit || size >= MaxPageBytes {
 			return page, before, nil
 		}
 		status, err := d.statusOf(ctx, site, runs[0])
@@ -161,7 +161,7 @@ func (d *Daemon) find(ctx context.Context, id int64) (queue.Summary, site, error
 	}
 	site, err := d.folder.site(run.Site)
 	if err != nil {
-		return run, site, fmt.Errorf("%w run %d", ErrUnknown, id)
+		return run, site, fmt.Errorf("%w run %d", ErrNotFound, id)
 	}
 	return run, site, nil
 }
@@ -170,7 +170,7 @@ func (d *Daemon) statusOf(ctx context.Context, site site, run queue.Summary) (en
 	status, err := engine.StatusOf(ctx, d.watched, run, site.lists)
 	status.State = phaseOf(run)
 	// Whoever sees a run done may open its output.
-	if run.State == queue.Ended && d.runner.Making(site.Name) == run.ID {
+	if run.State == queue.Ended && d.runner.CurrentRun(site.Name) == run.ID {
 		status.State = queue.Running
 	}
 	if !site.loaded { // without the profile, nothing says what in it is secret
@@ -188,7 +188,7 @@ func (d *Daemon) Table(ctx context.Context, name string, run int64, query datase
 		if _, owner, err := d.find(ctx, run); err != nil {
 			return export.Table{}, err
 		} else if owner.Name != name {
-			return export.Table{}, fmt.Errorf("%w run %d of %s", ErrUnknown, run, name)
+			return export.Table{}, fmt.Errorf("%w run %d of %s", ErrNotFound, run, name)
 		}
 	}
 	query.Public = true

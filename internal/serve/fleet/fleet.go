@@ -68,7 +68,7 @@ func (f *Fleet) Work(ctx context.Context) error {
 	working.Go(func() { f.daemon.Repeat(ctx, "handing runs to Temporal", time.Second, nil, starts.catchUp) })
 	f.daemon.Repeat(ctx, "watching the timetable", 5*time.Second, nil, func(ctx context.Context) error {
 		f.daemon.Engine.Forget(time.Minute)
-		return f.daemon.KeepTimetable(ctx, nil)
+		return f.daemon.RunScheduler(ctx, nil)
 	})
 	failure, _ := errors.AsType[fatal](context.Cause(ctx))
 	return failure.error
@@ -77,8 +77,8 @@ func (f *Fleet) Work(ctx context.Context) error {
 // A fatal error is one with which Temporal has turned a worker away for good.
 type fatal struct{ error }
 
-// Making is 0: a run is no one worker's.
-func (f *Fleet) Making(string) int64 { return 0 }
+// CurrentRun is 0: a run is no one worker's.
+func (f *Fleet) CurrentRun(string) int64 { return 0 }
 
 // Active is how many steps this worker is taking.
 func (f *Fleet) Active() int { return int(f.active.Load()) }

@@ -72,7 +72,7 @@ func (f *Fleet) step(ctx context.Context, t task, work func(context.Context, eng
 		case err == nil && report == nil:
 			return nil
 		case err == nil:
-			f.daemon.Ended(ctx, site, *report)
+			f.daemon.RunEnded(ctx, site, *report)
 			return over(ctx)
 		case ctx.Err() != nil:
 			return final(left)
@@ -96,7 +96,7 @@ func (f *Fleet) failed(ctx context.Context, t task, site profile.Profile, err er
 		return final(reopen)
 	case errors.Is(err, queue.ErrOtherWork) && tries > 3: // the profile has changed, and not only on one worker
 		return final(reopen)
-	case tries >= mostTries && !database.Lost(err) && !errors.Is(err, queue.ErrFenced):
+	case tries >= mostTries && !database.IsTransient(err) && !errors.Is(err, queue.ErrFenced):
 		return f.abandon(ctx, t, err)
 	}
 	f.daemon.Log.Warn("a step failed, and will be tried again", "site", t.Site, "run", t.Run, "error", site.Scrubber().Scrub(err.Error()), "hint", hint.Of(err))
@@ -108,7 +108,7 @@ func (f *Fleet) abandon(ctx context.Context, t task, why error) error {
 	site.Name = t.Site
 	report, err := f.daemon.Engine.Abandon(ctx, site, t.Run, why)
 	if err == nil {
-		f.daemon.Ended(ctx, site, report)
+		f.daemon.RunEnded(ctx, site, report)
 	} else if !errors.Is(err, queue.ErrFenced) && !errors.Is(err, queue.ErrNoRun) {
 		f.daemon.Log.Error("the run could not be ended, and will be tried again", "site", t.Site, "run", t.Run, "error", err)
 		return errLogged
@@ -121,7 +121,7 @@ func (f *Fleet) queue(ctx context.Context, due firing) error {
 	if site, loaded := f.daemon.Profile(due.Site); loaded && site.Schedule != "" && site.Times().Repeated(due.Due) {
 		return nil
 	}
-	run, started, err := f.daemon.Latest(ctx, due.Site, due.Due)
+	run, started, err := f.daemon.LatestRun(ctx, due.Site, due.Due)
 	if started || run.State == queue.Queued {
 		return nil
 	}

@@ -68,7 +68,7 @@ func (s *server) listRuns(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) requestRun(w http.ResponseWriter, r *http.Request) error {
-	id, err := s.daemon.Request(r.Context(), r.PathValue("site"))
+	id, err := s.daemon.RequestRun(r.Context(), r.PathValue("site"))
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (s *server) getFile(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	} else if _, kept := evidence[name]; !kept {
-		return fmt.Errorf("%w file %s of run %d", daemon.ErrUnknown, name, id)
+		return fmt.Errorf("%w file %s of run %d", daemon.ErrNotFound, name, id)
 	}
 	if isScreenshot(name) {
 		w.Header().Set("Content-Type", "image/png")
@@ -136,7 +136,7 @@ func asDownload(w http.ResponseWriter, mediaType, name string) {
 func runID(r *http.Request) (int64, error) {
 	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
 	if err != nil {
-		return 0, fmt.Errorf("%w run %s", daemon.ErrUnknown, r.PathValue("id"))
+		return 0, fmt.Errorf("%w run %s", daemon.ErrNotFound, r.PathValue("id"))
 	}
 	return id, nil
 }

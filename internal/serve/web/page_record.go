@@ -44,7 +44,7 @@ func (s *server) recordPage(w http.ResponseWriter, r *http.Request) error {
 	if view.Events, err = s.daemon.Events(r.Context(), site.Name, dataset.EventFilter{Key: view.Key, Limit: eventsShown + 1}); err != nil {
 		return err
 	} else if view.Key == "" || len(view.Events) == 0 {
-		return fmt.Errorf("%w such record of %s", daemon.ErrUnknown, site.Name)
+		return fmt.Errorf("%w such record of %s", daemon.ErrNotFound, site.Name)
 	}
 	if len(view.Events) > eventsShown {
 		view.Events = view.Events[:eventsShown]

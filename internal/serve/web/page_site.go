@@ -146,7 +146,7 @@ func (t *recordTable) fill(table export.Table, rows []gjson.Result) {
 }
 
 func (s *server) runNow(w http.ResponseWriter, r *http.Request) error {
-	id, err := s.daemon.Request(r.Context(), r.PathValue("site"))
+	id, err := s.daemon.RequestRun(r.Context(), r.PathValue("site"))
 	if err != nil {
 		return err
 	}

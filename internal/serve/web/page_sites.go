@@ -21,7 +21,7 @@ func (s *server) sitesPage(w http.ResponseWriter, r *http.Request) (err error) {
 		if site.OpenRun != 0 {
 			view.Open++
 		}
-		if site.Problem != "" || site.Unwritten != "" || len(site.Results) > 0 && !site.Results[0].Success {
+		if site.Problem != "" || site.OutputError != "" || len(site.Results) > 0 && !site.Results[0].Success {
 			view.Troubled++
 		}
 	}

@@ -33,7 +33,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	p, known := errors.AsType[problem](err)
 	switch {
 	case known:
-	case errors.Is(err, daemon.ErrUnknown):
+	case errors.Is(err, daemon.ErrNotFound):
 		p = problem{http.StatusNotFound, err.Error()}
 	case errors.Is(err, daemon.ErrConflict):
 		p = problem{http.StatusConflict, err.Error()}

@@ -62,7 +62,7 @@ func (s *server) listRecords(w http.ResponseWriter, r *http.Request) error {
 	case !query.Since.IsZero():
 		next.Set("since", query.Since.UTC().Format(time.RFC3339Nano))
 	case len(query.Only) > 0:
-		run = cmp.Or(run, site.Published)
+		run = cmp.Or(run, site.PublishedRun)
 		next.Set("run", strconv.FormatInt(run, 10))
 	}
 	table, err := s.daemon.Table(r.Context(), site.Name, run, query)
@@ -86,7 +86,7 @@ func pageOf(table export.Table, limit int) (rows []json.RawMessage, more bool, _
 	for row, err := range table.Rows {
 		if err != nil {
 			return nil, false, err
-		} else if len(rows) == limit || size >= daemon.LargestPage {
+		} else if len(rows) == limit || size >= daemon.MaxPageBytes {
 			return rows, true, nil
 		}
 		rows = append(rows, json.RawMessage(row))

@@ -46,8 +46,8 @@ func OpenExisting(ctx context.Context, name string) (*sql.DB, error) {
 	return Open(ctx, name)
 }
 
-// Reader opens a database that [Open] has opened, only to read. With it, a slow reader holds up no writer.
-func Reader(name string) (*sql.DB, error) {
+// OpenReadOnly opens a database that [Open] has opened, only to read. With it, a slow reader holds up no writer.
+func OpenReadOnly(name string) (*sql.DB, error) {
 	if IsPostgres(name) {
 		return connectPostgres(name)
 	}

@@ -22,8 +22,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
-// Outage is how long PostgreSQL is waited for, once it has been reached.
-const Outage = 2 * time.Minute
+// MaxOutage is how long PostgreSQL is waited for, once it has been reached.
+const MaxOutage = 2 * time.Minute
 
 // IsPostgres reports whether a database's name is the address of a PostgreSQL server.
 func IsPostgres(name string) bool {
@@ -79,12 +79,12 @@ type connector struct {
 }
 
 func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
-	for deadline := time.Now().Add(Outage); ; {
+	for deadline := time.Now().Add(MaxOutage); ; {
 		conn, err := c.Connector.Connect(ctx)
 		if err == nil {
 			c.reached.Store(true)
 			return textConn{conn.(*stdlib.Conn)}, nil
-		} else if !c.reached.Load() || !Lost(err) || time.Now().After(deadline) {
+		} else if !c.reached.Load() || !IsTransient(err) || time.Now().After(deadline) {
 			return nil, err
 		}
 		select {
@@ -106,9 +106,9 @@ func (textConn) CheckNamedValue(argument *driver.NamedValue) (err error) {
 	return err
 }
 
-// Lost reports whether an error of the database only means that the connection or the transaction is gone,
+// IsTransient reports whether an error of the database only means that the connection or the transaction is gone,
 // so that trying again may work. What was being committed may or may not have been.
-func Lost(err error) bool {
+func IsTransient(err error) bool {
 	if refusal, is := errors.AsType[*pgconn.PgError](err); is {
 		// A connection's failure, a transaction rolled back, a server stopping or starting, too many connections, an idle transaction.
 		return slices.ContainsFunc([]string{"08", "40", "57P", "53300", "25P03"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
@@ -146,7 +146,7 @@ func postgresProblem(err error) (problem, advice string) {
 		return "cannot be written", "name the primary server, and a user who may create tables in the schema"
 	case code == "53100":
 		return "is full", "make room, and run the same command again: it goes on from the last batch"
-	case Lost(err):
+	case IsTransient(err):
 		return "cannot be reached", "check the host and the port in --db, and that the server is running"
 	}
 	return "", ""

@@ -39,8 +39,8 @@ func openSQLite(ctx context.Context, path string) (*sql.DB, error) {
 	return open(ctx, path)
 }
 
-// Scratch opens a database of its own, which SQLite keeps in a temporary file and removes.
-func Scratch(ctx context.Context) (*sql.DB, error) { return open(ctx, "") }
+// OpenTemporary opens a database of its own, which SQLite keeps in a temporary file and removes.
+func OpenTemporary(ctx context.Context) (*sql.DB, error) { return open(ctx, "") }
 
 func open(ctx context.Context, path string) (*sql.DB, error) {
 	const cache = "&_pragma=cache_size(-12288)" // for the index of keys. Readers are several, and keep the default.

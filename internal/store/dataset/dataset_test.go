@@ -36,7 +36,7 @@ func TestRunsInTurn(t *testing.T) {
 	} {
 		counts := s.publish(c.run, lists(c.lists), c.complete)
 		ofRun, ofAll := s.keys(c.run), s.keys(0)
-		if site, err := dataset.SiteOf(t.Context(), s.db, "shop"); counts != c.counts || ofRun != c.ofRun || ofAll != c.ofAll || site.Stored != len(ofAll) || err != nil {
+		if site, err := dataset.LoadSite(t.Context(), s.db, "shop"); counts != c.counts || ofRun != c.ofRun || ofAll != c.ofAll || site.Stored != len(ofAll) || err != nil {
 			t.Errorf("%s: got %+v, with %s of %s (%d, %v)", c.name, counts, ofRun, ofAll, site.Stored, err)
 		}
 	}
@@ -216,11 +216,11 @@ func TestManyRecordsAndTheirRepeatsKeepTheirOrder(t *testing.T) {
 
 func TestACopyIsJudgedAsTheSiteWouldBe(t *testing.T) {
 	s := story(t)
-	scratch, err := database.Scratch(t.Context())
+	scratch, err := database.OpenTemporary(t.Context())
 	s.must(err)
 	defer func() { s.must(scratch.Close()) }()
 	s.must(dataset.Copy(t.Context(), s.db, scratch, "shop"))
-	copied := &store{T: t, db: scratch, Edition: s.Edition}
+	copied := &store{T: t, db: scratch, PublishOptions: s.PublishOptions}
 	if counts := copied.publish(1, lists("a5b1c2d1f1"), nil); counts != (dataset.Counts{Loaded: 5, New: 1, Changed: 1, Gone: 1}) {
 		t.Errorf("got %+v", counts)
 	}
@@ -244,7 +244,7 @@ func TestOnlyTheLatestEvidenceIsKept(t *testing.T) {
 	s := newStore(t)
 	latest := slices.Repeat([]map[string][]byte{{"page": []byte("y"), "empty": nil}}, 10)
 	for run, files := range slices.Concat([]map[string][]byte{{"old": []byte("x")}}, latest, []map[string][]byte{nil}) {
-		s.must(migrate.Transact(t.Context(), s.db, func(tx *sql.Tx) error { return dataset.KeepEvidence(t.Context(), tx, "shop", int64(run), files) }))
+		s.must(migrate.Transact(t.Context(), s.db, func(tx *sql.Tx) error { return dataset.SaveEvidence(t.Context(), tx, "shop", int64(run), files) }))
 	}
 	for run, want := range []string{"map[]", "map[empty: page:y]"} {
 		if files, err := dataset.Evidence(t.Context(), s.db, "shop", int64(run)); err != nil || fmt.Sprintf("%s", files) != want {

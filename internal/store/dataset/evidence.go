@@ -9,8 +9,8 @@ import (
 // A site that fails every minute would fill the disk with the same screenshot.
 const runsWithEvidence = 10
 
-// KeepEvidence stores the files of a run that was not complete. Only those of a site's latest such runs stay.
-func KeepEvidence(ctx context.Context, tx *sql.Tx, site string, run int64, files map[string][]byte) error {
+// SaveEvidence stores the files of a run that was not complete. Only those of a site's latest such runs stay.
+func SaveEvidence(ctx context.Context, tx *sql.Tx, site string, run int64, files map[string][]byte) error {
 	if len(files) == 0 {
 		return nil
 	}

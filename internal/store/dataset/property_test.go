@@ -78,7 +78,7 @@ func TestAnyRunsComeToWhatWritingEveryRecordWould(t *testing.T) {
 }
 
 func (s *store) site() dataset.Site {
-	site, err := dataset.SiteOf(s.Context(), s.db, s.Site)
+	site, err := dataset.LoadSite(s.Context(), s.db, s.Site)
 	s.must(err)
 	return site
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dialect"
 )
 
-// Edition says what a publication is of.
-type Edition struct {
+// PublishOptions says what a publication is of.
+type PublishOptions struct {
 	Dialect dialect.Dialect // of the database
 	Site    string
 	Run     int64
@@ -32,7 +32,7 @@ type Column struct {
 
 // Publication writes one run's records within a transaction.
 type Publication struct {
-	Edition
+	PublishOptions
 
 	tx     *sql.Tx
 	at     int64
@@ -50,11 +50,11 @@ type Publication struct {
 
 // Publish begins a publication. The end of the transaction ends it. Until [Publication.List] is called, only the
 // rejects have changed.
-func Publish(ctx context.Context, tx *sql.Tx, edition Edition) (*Publication, error) {
-	p := &Publication{Edition: edition, tx: tx, at: edition.Time.UnixMilli()}
+func Publish(ctx context.Context, tx *sql.Tx, edition PublishOptions) (*Publication, error) {
+	p := &Publication{PublishOptions: edition, tx: tx, at: edition.Time.UnixMilli()}
 	err := p.exec(ctx, `INSERT INTO sites (site, judged_run) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET judged_run = $2`)
 	if err == nil {
-		p.before, err = SiteOf(ctx, tx, p.Site)
+		p.before, err = LoadSite(ctx, tx, p.Site)
 	}
 	if err == nil {
 		err = p.exec(ctx, `DELETE FROM rejects WHERE site = $1 AND run = $2`)
@@ -77,8 +77,8 @@ func (p *Publication) exec(ctx context.Context, statement string, more ...any) e
 	return err
 }
 
-// Correct takes back what an earlier publication of the same run has added and removed.
-func (p *Publication) Correct(ctx context.Context) error {
+// RevertRun takes back what an earlier publication of the same run has added and removed.
+func (p *Publication) RevertRun(ctx context.Context) error {
 	keys, err := all(each(ctx, p.tx, scanOne[string], `SELECT key FROM records WHERE site = $1 AND written_run = $2 AND rejected`, p.Site, p.Run))
 	if err != nil {
 		return err
@@ -112,8 +112,8 @@ type List struct {
 	Complete bool
 }
 
-// List begins the records of a list.
-func (p *Publication) List(ctx context.Context, list List) error {
+// BeginList begins the records of a list.
+func (p *Publication) BeginList(ctx context.Context, list List) error {
 	if err := p.flush(ctx); err != nil {
 		return err
 	}
@@ -156,8 +156,8 @@ func (p *Publication) Rename(ctx context.Context, from, to string) error {
 	return err
 }
 
-// Spare notes that the current list still has a record which was rejected. It keeps its values, and is not gone.
-func (p *Publication) Spare(ctx context.Context, key string) error {
+// MarkRejected notes that the current list still has a record which was rejected. It keeps its values, and is not gone.
+func (p *Publication) MarkRejected(ctx context.Context, key string) error {
 	was := p.standing.find(key)
 	p.place(was)
 	if was != nil && was.state == kept {

@@ -84,7 +84,7 @@ func (q Query) changed(ctx context.Context, db Reader, part Part) iter.Seq2[row,
 		change     Change
 		field, old sql.NullString
 	}
-	run, since := q.window(cmp.Or(part.Run, part.state.Published, noRun))
+	run, since := q.window(cmp.Or(part.Run, part.state.PublishedRun, noRun))
 	records, order := q.paged(`SELECT * FROM (` + withChange + `) AS known WHERE change IS NOT NULL AND CASE change WHEN 'changed' THEN $6 WHEN 'gone' THEN $7 ELSE CAST($5 AS BOOLEAN) END`)
 	lines := each(ctx, db, func(rows *sql.Rows) (l line, err error) {
 		l.row, err = scanRecord(rows, &l.key, &l.change, &l.field, &l.old)
@@ -152,7 +152,7 @@ func (q Query) history(ctx context.Context, db Reader, part Part) iter.Seq2[row,
 
 // rejects yields those of the latest run that came before the gate, or all since a time.
 func (q Query) rejects(ctx context.Context, db Reader, part Part) iter.Seq2[row, error] {
-	run, since := q.window(part.state.Judged)
+	run, since := q.window(part.state.JudgedRun)
 	return each(ctx, db, func(rows *sql.Rows) (row, error) {
 		var key, fields, address, reason, raw string
 		var at, run int64

@@ -14,11 +14,11 @@ type Reader interface {
 }
 
 // Stored is what a site has under a key. It is empty if there is nothing.
-type Stored struct{ Fields, Detailed string }
+type Stored struct{ Fields, DetailStamp string }
 
 // Lookup returns a site's record, even one that is gone.
 func Lookup(ctx context.Context, db Reader, site, key string) (s Stored, err error) {
-	err = db.QueryRowContext(ctx, `SELECT fields, coalesce(detailed, '') FROM records WHERE site = $1 AND key = $2`, site, key).Scan(&s.Fields, &s.Detailed)
+	err = db.QueryRowContext(ctx, `SELECT fields, coalesce(detailed, '') FROM records WHERE site = $1 AND key = $2`, site, key).Scan(&s.Fields, &s.DetailStamp)
 	if errors.Is(err, sql.ErrNoRows) {
 		return s, nil
 	}

@@ -21,7 +21,7 @@ func (p *Publication) Reject(ctx context.Context, list List, r record.Record) er
 		r.Key, p.at, list.Address, r.Fields, strings.Join(reasons, "; "), cmp.Or(r.Raw.HTML, r.Raw.JSON), list.Public)
 }
 
-// Pardon forgets a reject, for a record that the run has also seen without a fault.
-func (p *Publication) Pardon(ctx context.Context, key string) error {
+// DeleteReject forgets a reject, for a record that the run has also seen without a fault.
+func (p *Publication) DeleteReject(ctx context.Context, key string) error {
 	return p.exec(ctx, `DELETE FROM rejects WHERE site = $1 AND run = $2 AND key = $3`, key)
 }

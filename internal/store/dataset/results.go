@@ -17,8 +17,8 @@ type Result struct {
 	Stored                             int // the site's current records after it; [Conclude] fills it in
 }
 
-// Conclude notes the result of a site's run, after any publication of it.
-func Conclude(ctx context.Context, tx *sql.Tx, site string, r Result) error {
+// SaveResult notes the result of a site's run, after any publication of it.
+func SaveResult(ctx context.Context, tx *sql.Tx, site string, r Result) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO results (site, run, at, verdict, success, pages, extracted, rejected, loaded, stored)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, coalesce((SELECT stored FROM sites WHERE site = $1), 0))
 		ON CONFLICT (site, run) DO UPDATE SET verdict = $4, success = $5, pages = $6, extracted = $7, rejected = $8, loaded = $9, stored = excluded.stored`,
@@ -45,9 +45,9 @@ func LastSuccess(ctx context.Context, db Reader, site string) (time.Time, error)
 	return time.UnixMilli(times[0]), nil
 }
 
-// FirstLoad reports whether a run is part of a site's first load. That is over after a run that succeeded,
+// IsFirstLoad reports whether a run is part of a site's first load. That is over after a run that succeeded,
 // or, as some sites never do, after two that brought records.
-func FirstLoad(ctx context.Context, db Reader, site string, run int64) (bool, error) {
+func IsFirstLoad(ctx context.Context, db Reader, site string, run int64) (bool, error) {
 	earlier, err := all(each(ctx, db, scanOne[bool], `SELECT success FROM results WHERE site = $1 AND run < $2 AND (success OR loaded > 0) LIMIT 2`, site, run))
 	return len(earlier) < 2 && !slices.Contains(earlier, true), err
 }

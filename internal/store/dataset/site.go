@@ -10,21 +10,21 @@ import (
 
 // Site is how a site's records stand. It is zero if none of its runs has come before the gate.
 type Site struct {
-	Judged, Published int64 // the latest runs that came before the gate, and that passed it
-	PublishedAt       time.Time
-	Columns           []Column
-	Stored            int // records that are not gone
-	// Written is set once the profile's output has been tried for what is published. Unwritten is why that failed.
-	Written   bool
-	Unwritten string
+	JudgedRun, PublishedRun int64 // the latest runs that came before the gate, and that passed it
+	PublishedAt             time.Time
+	Columns                 []Column
+	Stored                  int // records that are not gone
+	// OutputTried is set once the profile's output has been tried for what is published. Unwritten is why that failed.
+	OutputTried bool
+	OutputError string
 }
 
-// SiteOf returns the site of a name.
-func SiteOf(ctx context.Context, db Reader, name string) (s Site, err error) {
+// LoadSite returns the site of a name.
+func LoadSite(ctx context.Context, db Reader, name string) (s Site, err error) {
 	var columns []byte
 	var at int64
 	err = db.QueryRowContext(ctx, `SELECT judged_run, published_run, published_at, columns, stored, unwritten IS NOT NULL, coalesce(unwritten, '')
-		FROM sites WHERE site = $1`, name).Scan(&s.Judged, &s.Published, &at, &columns, &s.Stored, &s.Written, &s.Unwritten)
+		FROM sites WHERE site = $1`, name).Scan(&s.JudgedRun, &s.PublishedRun, &at, &columns, &s.Stored, &s.OutputTried, &s.OutputError)
 	if errors.Is(err, sql.ErrNoRows) {
 		return s, nil
 	} else if err != nil {
@@ -34,8 +34,8 @@ func SiteOf(ctx context.Context, db Reader, name string) (s Site, err error) {
 	return s, json.Unmarshal(columns, &s.Columns)
 }
 
-// NoteOutput notes that the output for a published run has been written, or why it has not.
-func NoteOutput(ctx context.Context, tx *sql.Tx, site string, run int64, problem string) error {
+// SaveOutputResult notes that the output for a published run has been written, or why it has not.
+func SaveOutputResult(ctx context.Context, tx *sql.Tx, site string, run int64, problem string) error {
 	_, err := tx.ExecContext(ctx, `UPDATE sites SET unwritten = $3 WHERE site = $1 AND published_run = $2`, site, run, problem)
 	return err
 }

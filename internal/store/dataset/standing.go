@@ -117,7 +117,7 @@ func (p *Publication) claim(ctx context.Context, key string, was *standing) (err
 // lapse gives the standing records that this run has not seen the run and the time that last did.
 func (p *Publication) lapse(ctx context.Context) error {
 	const lapsing = `UPDATE records SET last_run = $3, last_seen = $4 WHERE site = $1 AND written_run <> $2 AND last_run = ` + still
-	before := []any{p.before.Published, p.before.PublishedAt.UnixMilli()}
+	before := []any{p.before.PublishedRun, p.before.PublishedAt.UnixMilli()}
 	switch has := func(s state) bool {
 		return slices.ContainsFunc(p.standing, func(r standing) bool { return r.state == s })
 	}; {

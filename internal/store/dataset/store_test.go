@@ -23,13 +23,13 @@ type store struct {
 	*testing.T
 	db *sql.DB
 	// These go into each publication.
-	dataset.Edition
+	dataset.PublishOptions
 	correct bool
 }
 
 func newStore(t *testing.T) *store {
 	db, err := database.Open(t.Context(), servers.Database(t))
-	s := &store{T: t, db: db, Edition: dataset.Edition{Site: "shop"}}
+	s := &store{T: t, db: db, PublishOptions: dataset.PublishOptions{Site: "shop"}}
 	s.must(err)
 	t.Cleanup(func() { s.must(db.Close()) })
 	return s
@@ -47,23 +47,23 @@ func day(n int64) time.Time { return time.Date(2026, time.March, int(n), 0, 0, 0
 
 // publish stores lists at the addresses "0", "1" and so on. With no complete ones named, the whole site is complete.
 func (s *store) publish(run int64, lists [][]record.Record, complete []string) (counts dataset.Counts) {
-	ctx, edition := s.Context(), s.Edition
+	ctx, edition := s.Context(), s.PublishOptions
 	edition.Dialect, edition.Run, edition.Time = dialect.Of(s.db), run, day(run)
 	s.must(migrate.Transact(ctx, s.db, func(tx *sql.Tx) error {
 		p, err := dataset.Publish(ctx, tx, edition)
 		if s.must(err); s.correct {
-			s.must(p.Correct(ctx))
+			s.must(p.RevertRun(ctx))
 		}
 		for number, records := range lists {
 			list := dataset.List{Number: number, Address: fmt.Sprint(number), Records: len(records), Complete: complete == nil}
 			if len(records) > 0 {
 				list.Plan = fmt.Append(nil, run)
 			}
-			s.must(p.List(ctx, list))
+			s.must(p.BeginList(ctx, list))
 			for _, r := range records {
 				if r.Rejected() {
 					s.must(p.Reject(ctx, list, r))
-					s.must(p.Spare(ctx, r.Key))
+					s.must(p.MarkRejected(ctx, r.Key))
 				} else {
 					s.must(p.Add(ctx, r, ""))
 				}

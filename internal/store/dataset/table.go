@@ -65,7 +65,7 @@ func Table(ctx context.Context, db Reader, q Query, parts ...Part) (export.Table
 	table := export.Table{Name: parts[0].Site, Trailing: q.ownColumns()}
 	for i := range parts {
 		var err error
-		if parts[i].state, err = SiteOf(ctx, db, parts[i].Site); err != nil {
+		if parts[i].state, err = LoadSite(ctx, db, parts[i].Site); err != nil {
 			return table, err
 		}
 		for _, c := range parts[i].state.Columns {

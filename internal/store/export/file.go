@@ -10,12 +10,14 @@ import (
 	"path/filepath"
 )
 
-// File replaces the file at path with what write writes, all at once: a reader sees the old content or the new,
+// WriteFile replaces the file at path with what write writes, all at once: a reader sees the old content or the new,
 // and a failure leaves the old.
-func File(path string, write func(io.Writer) error) error { return replace(path, false, write) }
+func WriteFile(path string, write func(io.Writer) error) error { return replace(path, false, write) }
 
-// PrivateFile is [File] for secrets: only its owner can read it, whoever could read the old one.
-func PrivateFile(path string, write func(io.Writer) error) error { return replace(path, true, write) }
+// WritePrivateFile is [File] for secrets: only its owner can read it, whoever could read the old one.
+func WritePrivateFile(path string, write func(io.Writer) error) error {
+	return replace(path, true, write)
+}
 
 func replace(path string, private bool, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -48,8 +50,8 @@ func replace(path string, private bool, write func(io.Writer) error) error {
 	return os.Rename(draft, path)
 }
 
-// Writable returns an error if [File] could not write to path, so that a long run need not find that out at its end.
-func Writable(path string) error {
+// CheckWritable returns an error if [File] could not write to path, so that a long run need not find that out at its end.
+func CheckWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder", path)
 	} else if err == nil && !info.Mode().IsRegular() {

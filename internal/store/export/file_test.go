@@ -21,7 +21,7 @@ func TestFileIsReplacedWholeOrNotAtAll(t *testing.T) {
 		failure error
 		want    string
 	}{{errBroken, "old"}, {nil, "new"}} {
-		err := export.File(link, func(w io.Writer) error { _, _ = io.WriteString(w, "new"); return c.failure })
+		err := export.WriteFile(link, func(w io.Writer) error { _, _ = io.WriteString(w, "new"); return c.failure })
 		content, _ := os.ReadFile(path)
 		info, _ := os.Stat(path)
 		files, _ := os.ReadDir(dir)
@@ -32,7 +32,7 @@ func TestFileIsReplacedWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestFileTakesTheLongestName(t *testing.T) {
-	if err := export.File(filepath.Join(t.TempDir(), strings.Repeat("a", 255)), func(io.Writer) error { return nil }); err != nil {
+	if err := export.WriteFile(filepath.Join(t.TempDir(), strings.Repeat("a", 255)), func(io.Writer) error { return nil }); err != nil {
 		t.Error(err)
 	}
 }
@@ -40,7 +40,7 @@ func TestFileTakesTheLongestName(t *testing.T) {
 func TestWritable(t *testing.T) {
 	dir := t.TempDir()
 	for path, want := range map[string]bool{filepath.Join(dir, "out"): true, os.DevNull: true, dir: false, filepath.Join(dir, "no", "out"): false} {
-		if err := export.Writable(path); (err == nil) != want {
+		if err := export.CheckWritable(path); (err == nil) != want {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}
