@@ -6,13 +6,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
+	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/region"
 )
 
 // List is a group of similar blocks that may be the page's list.
@@ -22,6 +23,9 @@ type List struct {
 	// Clear is set if the cards have several fields and stand in the main content. A list that is not clear
 	// may be a menu on a page whose real list has yet to load.
 	Clear bool
+	// Clues are the reasons for and against the list, and Score is their sum. The scale is that of log odds: a list
+	// that scores 1 more than another is about e times as likely. Scores of different pages and frames can be compared.
+	Clues clue.List
 	Score float64
 
 	named bool // by the user's selector
@@ -34,7 +38,13 @@ func (l List) Layout() Layout {
 	return layout
 }
 
-const mostCandidates = 4
+// RivalMargin is the difference in score within which another list is nearly as likely as the best one.
+const RivalMargin = 0.5
+
+// Weak reports whether the list is doubtful even if the page has no other.
+func (l List) Weak() bool { return !l.Clear }
+
+const maxLists = 8
 
 // Find returns the groups that may be the page's list, likeliest first.
 func Find(page *dom.Page) []List {
@@ -59,12 +69,13 @@ func Find(page *dom.Page) []List {
 	var lists []List
 	for _, g := range found {
 		overlaps := func(l List) bool { return inside(g.members[0], l.Cards) || inside(l.Cards[0], g.members) }
-		if len(lists) == mostCandidates || slices.ContainsFunc(lists, overlaps) {
+		if len(lists) == maxLists || slices.ContainsFunc(lists, overlaps) {
 			continue
 		}
 		selector := selectorFor(page, g.members)
 		if cards, _ := Select(page, selector); len(cards) > 0 {
-			lists = append(lists, List{Selector: selector, Cards: cards, Clear: g.clear, Score: g.score})
+			clues := clue.List{{Name: "content", Weight: math.Log(g.score), Text: fmt.Sprintf("it has %d cards of one shape", len(cards))}}
+			lists = append(lists, List{Selector: selector, Cards: cards, Clear: g.clear, Clues: clues, Score: clues.Score()})
 		}
 	}
 	return lists
@@ -76,7 +87,8 @@ func Candidates(page *dom.Page, selector string) []List {
 		return Find(page)
 	}
 	if cards, _ := Select(page, selector); len(cards) > 0 {
-		return []List{{Selector: selector, Cards: cards, Clear: true, Score: float64(len(cards)), named: true}}
+		clues := clue.List{{Name: "named", Weight: math.Log(float64(len(cards))), Text: "the given selector finds its cards"}}
+		return []List{{Selector: selector, Cards: cards, Clear: true, Clues: clues, Score: clues.Score(), named: true}}
 	}
 	return nil
 }
@@ -112,24 +124,18 @@ func inside(n *html.Node, cards []*html.Node) bool {
 }
 
 var (
-	neverTheList = dom.Set("nav footer select svg button dialog thead tfoot pre code navigation contentinfo menu menubar tablist alertdialog")
-	besideList   = dom.Set("aside header complementary banner")
-	besideName   = regexp.MustCompile(`(?i)(^|[\s_-])(nav|navbar|navigation|menu|footer|sidebar|filters?|facets?|refinement\w*|breadcrumbs?|` +
-		`pagination|pager|cookies?|consent|ads?|advert\w*|promo\w*|related|recommend\w*|carousel|slider|social|share|dropdown)($|[\s_-])`)
+	holdsNoList = dom.Set("select svg button thead tfoot pre code")
 	mainContent = cascadia.MustCompile("main, [role=main], h1")
 )
 
 // placeWeight is how likely the list is to be in an element, going by what the element says that it is.
 func placeWeight(n *html.Node) float64 {
-	role := dom.Attr(n, "role")
-	switch {
-	case n.Data == "html" || n.Data == "body" || n.Data == "main":
-		return 1
-	case neverTheList[n.Data] || neverTheList[role]:
+	switch r := region.Of(n); {
+	case holdsNoList[n.Data] || r.Declared&(region.Navigation|region.Menu|region.Footer) != 0:
 		return 0
-	case besideList[n.Data] || besideList[role]:
+	case r.Declared != 0:
 		return 0.1
-	case besideName.MatchString(dom.Attr(n, "class")+" "+dom.Attr(n, "id")) && cascadia.Query(n, mainContent) == nil:
+	case r.Named&^(region.Cart|region.Dialog) != 0 && cascadia.Query(n, mainContent) == nil:
 		return 0.2
 	}
 	return 1

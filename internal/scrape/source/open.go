@@ -129,7 +129,7 @@ func sightings(frames []browser.Page, selector string) (found []sighting, pages 
 			found = append(found, sighting{list, frame, page})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b sighting) int { return int(b.Score - a.Score) })
+	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(b.Score, a.Score) })
 	return found, pages, refused
 }
 
