@@ -36,6 +36,13 @@ func (c control) meaning() labels.Meaning {
 	return labels.OfName(c.Names)
 }
 
+func (c control) String() string {
+	if len(c.Labels) == 0 {
+		return "a button without a label"
+	}
+	return strconv.Quote(c.Labels[0])
+}
+
 func (c control) number() int {
 	if len(c.Labels) == 0 {
 		return 0

@@ -21,6 +21,7 @@ type feed struct {
 	ignored   map[string]bool   // endpoints that keep their calls open
 	proven    bool              // a move has brought calls and then cards
 	home      string            // the list's host
+	site      string            // the list's registrable domain
 
 	failed  map[string]netcapture.Call // by the batch that was asked for
 	asked   map[string]bool
@@ -36,7 +37,7 @@ type answered struct {
 
 func newFeed(test func(netcapture.Call) (bool, bool), address string) *feed {
 	return &feed{
-		test: test, home: host(address), spent: true,
+		test: test, home: host(address), site: message.Site(address), spent: true,
 		credit: map[string]int{}, mediaType: map[string]string{}, ignored: map[string]bool{},
 		failed: map[string]netcapture.Call{}, asked: map[string]bool{},
 	}
@@ -81,19 +82,13 @@ func (f *feed) feeds(call netcapture.Call) bool {
 		return false
 	}
 	if !f.proven {
-		return f.credit[endpoint(call)] > 0 || site(host(call.URL)) == site(f.home)
+		return f.credit[endpoint(call)] > 0 || message.Site(call.URL) == f.site
 	}
 	most := 0
 	for _, credit := range f.credit {
 		most = max(most, credit)
 	}
 	return 2*f.credit[endpoint(call)] > most
-}
-
-// site is the last two labels of a host. That is enough to tell a list's own servers from most trackers.
-func site(host string) string {
-	labels := strings.Split(host, ".")
-	return strings.Join(labels[max(0, len(labels)-2):], ".")
 }
 
 // note takes in a call that has ended. A failure counts only once the list has been moved.

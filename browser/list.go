@@ -37,6 +37,9 @@ type Update struct {
 	URL   string // what the cards' links are relative to
 	Cards []Card
 	Calls []netcapture.Call
+	// Move says what was last done to the page, such as `scrolling to the last card` or `clicking "Load more"`.
+	// It is for people, and its wording may change. It is empty until the first move.
+	Move string
 }
 
 // CallError is returned by [List.Next] when a list stops because one of its calls failed.
@@ -62,11 +65,12 @@ type List struct {
 	feed    *feed
 	take    func(Update) bool
 
-	worked  *way // the way that last brought cards
-	moved   bool
-	stalled bool          // that way has once brought none
-	page    int           // how many pages were turned to, from 1
-	slowest time.Duration // that cards took to come after a move, with no call to wait for
+	worked   *way // the way that last brought cards
+	moved    bool
+	lastMove string        // see [Update.Move]
+	stalled  bool          // that way has once brought none
+	page     int           // how many pages were turned to, from 1
+	slowest  time.Duration // that cards took to come after a move, with no call to wait for
 }
 
 // List returns the list that the page shows.
@@ -142,6 +146,7 @@ func (l *List) linger(ctx context.Context) (bool, error) {
 	if _, err := l.tab.closeConsent(ctx); err != nil {
 		return false, err
 	}
+	l.lastMove = "waiting"
 	for start := time.Now(); ; {
 		if grew, err := l.await(ctx, l.patience()); grew || err != nil {
 			l.slowest = max(l.slowest, time.Since(start))
@@ -190,7 +195,7 @@ func (l *List) collect(ctx context.Context, everywhere bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	update.Calls = l.tab.recorder.Take()
+	update.Calls, update.Move = l.tab.recorder.Take(), l.lastMove
 	for _, call := range update.Calls {
 		l.feed.note(call, l.moved)
 	}

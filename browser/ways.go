@@ -8,24 +8,24 @@ import (
 
 // A way is one thing that a person might do to see more of a list.
 type way struct {
-	move    func(l *List, ctx context.Context) (moved bool, err error)
-	clicks  bool // the page gets all our patience: a second click could skip a page
-	repeats bool // it goes a little way each time, so it is done until nothing moves
-	replace bool // it takes the cards away, so scrolling must have shown them all before
-	late    bool // a guess, for when all else has failed
+	move    func(l *List, ctx context.Context) (did string, err error) // did is "" if there was nothing to do
+	clicks  bool                                                       // the page gets all our patience: a second click could skip a page
+	repeats bool                                                       // it goes a little way each time, so it is done until nothing moves
+	replace bool                                                       // it takes the cards away, so scrolling must have shown them all before
+	late    bool                                                       // a guess, for when all else has failed
 }
 
 // In the order in which they are tried.
 var ways = []*way{
 	{move: (*List).turnAround, late: true},
-	{move: byScript("scrollToLast"), repeats: true},
-	{move: byScript("scrollToFirst"), repeats: true},
+	{move: byScript("scrollToLast", "scrolling to the last card"), repeats: true},
+	{move: byScript("scrollToFirst", "scrolling up to the first card"), repeats: true},
 	{move: clickOn(func(*List, []control) func(control) bool { return loadsMore }), clicks: true},
-	{move: byScript("scrollOn"), repeats: true},
+	{move: byScript("scrollOn", "scrolling past the last card"), repeats: true},
 	{move: (*List).turnPage, clicks: true, replace: true},
-	{move: byScript("scrollAgain")},
+	{move: byScript("scrollAgain", "scrolling away and back")},
 	{move: (*List).turnWheel},
-	{move: byScript("loadImages")},
+	{move: byScript("loadImages", "loading the lazy images")},
 	{move: (*List).clickLoneButton, clicks: true, late: true},
 }
 
@@ -79,10 +79,11 @@ func (l *List) try(ctx context.Context, w *way) (bool, error) {
 			return grew, err
 		}
 		l.moved = true
-		moved, err := w.move(l, ctx)
-		if !moved || err != nil {
+		did, err := w.move(l, ctx)
+		if did == "" || err != nil {
 			return false, err
 		}
+		l.lastMove = did
 		wait := scrollTime
 		if w.clicks {
 			wait = l.patience()
@@ -104,50 +105,55 @@ func (l *List) try(ctx context.Context, w *way) (bool, error) {
 	return false, nil
 }
 
-func byScript(function string) func(*List, context.Context) (bool, error) {
-	return func(l *List, ctx context.Context) (bool, error) { return run[bool](ctx, l.tab, l.frame, function) }
+func byScript(function, description string, arguments ...any) func(*List, context.Context) (string, error) {
+	return func(l *List, ctx context.Context) (string, error) {
+		if moved, err := run[bool](ctx, l.tab, l.frame, function, arguments...); !moved {
+			return "", err
+		}
+		return description, nil
+	}
 }
 
 // turnAround makes the ways that follow scroll in the other direction, unless the list has shown which one it grows in.
-func (l *List) turnAround(ctx context.Context) (moved bool, err error) {
+func (l *List) turnAround(ctx context.Context) (did string, err error) {
 	if l.worked == nil {
 		_, err = run[any](ctx, l.tab, l.frame, "turnAround")
 	}
-	return false, err
+	return "", err
 }
 
-func clickOn(wanted func(*List, []control) func(control) bool) func(*List, context.Context) (bool, error) {
-	return func(l *List, ctx context.Context) (bool, error) {
+func clickOn(wanted func(*List, []control) func(control) bool) func(*List, context.Context) (string, error) {
+	return func(l *List, ctx context.Context) (string, error) {
 		controls, err := run[[]control](ctx, l.tab, l.frame, "listControls", l.options.Click, false)
 		chosen, ok := choose(controls, l.address, wanted(l, controls))
 		if !ok || err != nil {
-			return false, err
+			return "", err
 		}
-		return run[bool](ctx, l.tab, l.frame, "click", chosen.Index)
+		return byScript("click", "clicking "+chosen.String(), chosen.Index)(l, ctx)
 	}
 }
 
-func (l *List) turnPage(ctx context.Context) (bool, error) {
+func (l *List) turnPage(ctx context.Context) (string, error) {
 	if l.options.Click != "" {
-		return false, nil // that control has had its turn
+		return "", nil // that control has had its turn
 	}
 	return clickOn(func(l *List, controls []control) func(control) bool { return turnsPage(controls, l.page) })(l, ctx)
 }
 
-func (l *List) clickLoneButton(ctx context.Context) (bool, error) {
+func (l *List) clickLoneButton(ctx context.Context) (string, error) {
 	if l.options.Click != "" {
-		return false, nil
+		return "", nil
 	}
 	l.tab.pinned.Store(true)
 	return clickOn(func(_ *List, controls []control) func(control) bool { return standsAlone(controls) })(l, ctx)
 }
 
 // turnWheel sends a real wheel event, for lists that draw their own scrolling.
-func (l *List) turnWheel(ctx context.Context) (bool, error) {
+func (l *List) turnWheel(ctx context.Context) (string, error) {
 	point, err := run[struct{ X, Y, Direction float64 }](ctx, l.tab, l.frame, "wheelPoint")
 	if err != nil {
-		return false, err
+		return "", err
 	}
 	event := map[string]any{"type": "mouseWheel", "x": point.X, "y": point.Y, "deltaX": 0, "deltaY": 300 * point.Direction}
-	return true, l.tab.call(ctx, "Input.dispatchMouseEvent", event, nil)
+	return "turning the mouse wheel", l.tab.call(ctx, "Input.dispatchMouseEvent", event, nil)
 }

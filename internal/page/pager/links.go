@@ -170,8 +170,8 @@ func pointsRight(n *html.Node) bool {
 	return slices.ContainsFunc(n.Attr, func(attr html.Attribute) bool { return rightIcon.MatchString(attr.Val) })
 }
 
-func (l link) clues() clues {
-	var found clues
+func (l link) signs() signs {
+	var found signs
 	if hasRel(l.node, "next") {
 		found |= relNext
 	}

@@ -3,78 +3,90 @@
 package pager
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
 
+	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// Clues are the reasons to think that an address is, or is not, the next page.
-type clues uint
+// Candidate is an address that the page offers as its list's next page.
+type Candidate struct {
+	Address string // absolute
+	// Credible says that the clues are enough to follow the address. A high score alone is not enough:
+	// "Next article" with rel="next" scores well.
+	Credible bool
+	Clues    clue.List
 
-const (
-	saysNext     clues = 1 << iota // a label in words
-	saysMore                       // "Load more"
-	looksNext                      // an arrow, an icon or a class name
-	relNext                        // rel="next" on a link that is shown
-	headNext                       // rel="next" in the head
-	lazy                           // a script would fetch it as the reader scrolls
-	nextNumber                     // the number after the current one
-	spellsNumber                   // that number is in the address too
-	inPager                        // among page numbers, or in a box named for paging
-	headline                       // its text reads as a title
-	notNext                        // a label or a name says that it leads somewhere else
+	target *target
+}
 
-	claims = saysNext | saysMore | looksNext | relNext | headNext | lazy | nextNumber
-)
+// Candidates returns the addresses that may be the list's next page, likeliest first: the credible ones by their
+// scores, then the others. Hidden and disabled links are left out.
+func Candidates(page *dom.Page) []Candidate {
+	var all []Candidate
+	for _, t := range findTargets(page) {
+		if t.has(claims) {
+			t.relation = relate(page.Address, t.address)
+			all = append(all, Candidate{t.address.String(), t.credible(), append(t.clues(), relationWeights[t.relation]), t})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Candidate) int { return byLikelihood(a.Credible, b.Credible, a.Clues, b.Clues) })
+	return all
+}
 
-func (c clues) has(anyOf clues) bool { return c&anyOf != 0 }
+func byLikelihood(aCredible, bCredible bool, a, b clue.List) int {
+	switch {
+	case aCredible == bCredible:
+		return cmp.Compare(b.Score(), a.Score())
+	case aCredible:
+		return -1
+	}
+	return 1
+}
 
-// A candidate is an address with the clues of all the links to it.
-type candidate struct {
+// Next returns the address of the likeliest of the page's [Candidates]. It returns "" if none is credible,
+// or if two different pages tie, as the "More" links of two lists do.
+func Next(page *dom.Page) string {
+	all := Candidates(page)
+	if len(all) == 0 || !all[0].Credible {
+		return ""
+	}
+	best := all[0]
+	for _, rival := range all[1:] {
+		if rival.Credible && rival.Clues.Score() == best.Clues.Score() && !rival.target.duplicates(best.target) {
+			return ""
+		}
+	}
+	return best.Address
+}
+
+// A target is an address with the signs of all the links to it.
+type target struct {
 	address *url.URL
-	clues
+	signs
 	relation relation
 }
 
-// Next returns the absolute address of the list's next page, or "" if there is none or it is in doubt.
-// It never takes a hidden or disabled link.
-func Next(page *dom.Page) string {
-	var best *candidate
-	tied := false
-	for _, c := range candidates(page) {
-		switch {
-		case !c.credible():
-		case best == nil || c.score() > best.score():
-			best, tied = c, false
-		case c.score() == best.score():
-			tied = tied || !c.twin(best)
+func findTargets(page *dom.Page) []*target {
+	var all []*target
+	byAddress := map[string]*target{}
+	note := func(address *url.URL, found signs) {
+		t := byAddress[address.String()]
+		if t == nil {
+			t = &target{address: address}
+			byAddress[address.String()] = t
+			all = append(all, t)
 		}
-	}
-	if best == nil || tied {
-		return ""
-	}
-	return best.address.String()
-}
-
-func candidates(page *dom.Page) []*candidate {
-	var all []*candidate
-	byAddress := map[string]*candidate{}
-	note := func(address *url.URL, found clues) {
-		c := byAddress[address.String()]
-		if c == nil {
-			c = &candidate{address: address}
-			byAddress[address.String()] = c
-			all = append(all, c)
-		}
-		c.clues |= found
+		t.signs |= found
 	}
 	links := findLinks(page)
 	rows := findRows(page, links)
 	pagers := boxesOf(rows)
 	for _, link := range links {
-		if found := link.clues(); found.has(claims) && pagers.hold(link.node) {
+		if found := link.signs(); found.has(claims) && pagers.hold(link.node) {
 			note(link.address, found|inPager)
 		} else if found != 0 {
 			note(link.address, found)
@@ -96,53 +108,32 @@ func candidates(page *dom.Page) []*candidate {
 			note(address, headNext)
 		}
 	}
-	for _, c := range all {
-		if c.has(claims) {
-			c.relation = relate(page.Address, c.address)
-		}
-	}
 	return all
 }
 
 // credible asks more of the markup the less the address looks like another page of this list.
-func (c *candidate) credible() bool {
-	if !c.has(claims) {
-		return false
-	}
-	doubted := c.has(notNext | headline)
-	switch c.relation {
+func (t *target) credible() bool {
+	doubted := t.has(notNext | headline)
+	switch t.relation {
 	case follows:
 		// Blogs number their articles with "p", and join them with rel="next".
-		return !doubted || c.has(saysNext|nextNumber) || c.has(relNext|headNext) && !c.address.Query().Has("p")
+		return !doubted || t.has(saysNext|nextNumber) || t.has(relNext|headNext) && !t.address.Query().Has("p")
 	case paged:
-		return c.has(saysNext|nextNumber) || !c.has(notNext) && c.has(relNext|headNext|lazy|saysMore|inPager)
+		return t.has(saysNext|nextNumber) || !t.has(notNext) && t.has(relNext|headNext|lazy|saysMore|inPager)
 	case counts:
-		return c.has(nextNumber) || !doubted && c.has(saysNext|relNext|headNext|lazy|saysMore|inPager)
+		return t.has(nextNumber) || !doubted && t.has(saysNext|relNext|headNext|lazy|saysMore|inPager)
 	case near:
-		return c.has(nextNumber) || !doubted && c.has(saysNext|relNext|lazy|saysMore|inPager)
+		return t.has(nextNumber) || !doubted && t.has(saysNext|relNext|lazy|saysMore|inPager)
 	case below:
-		return c.has(nextNumber) || !doubted && (c.has(saysNext|relNext) || c.has(looksNext) && c.has(inPager))
+		return t.has(nextNumber) || !doubted && (t.has(saysNext|relNext) || t.has(looksNext) && t.has(inPager))
 	case unrelated:
-		return c.has(nextNumber) && c.has(claims&^nextNumber|spellsNumber) || !doubted && c.has(saysNext) && c.has(inPager)
+		return t.has(nextNumber) && t.has(claims&^nextNumber|spellsNumber) || !doubted && t.has(saysNext) && t.has(inPager)
 	default:
 		return false
 	}
 }
 
-// twin reports whether two candidates are one page spelled twice, as by the pagers above and below a list.
-func (c *candidate) twin(other *candidate) bool {
-	return samePlace(c.address, other.address) && c.has(saysNext|relNext|nextNumber)
+// duplicates reports whether two targets are one page spelled twice, as by the pagers above and below a list.
+func (t *target) duplicates(other *target) bool {
+	return samePlace(t.address, other.address) && t.has(saysNext|relNext|nextNumber)
 }
-
-// score ranks credible candidates. What a reader would press comes before what only the markup says.
-func (c *candidate) score() int {
-	score := int(c.relation)
-	for clue, weight := range weights {
-		if c.has(clue) {
-			score += weight
-		}
-	}
-	return score
-}
-
-var weights = map[clues]int{saysNext: 5, relNext: 4, nextNumber: 3, looksNext: 2, saysMore: 2, lazy: 2, headNext: 1, inPager: 2}

@@ -1,6 +1,8 @@
 package pager_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -111,5 +113,25 @@ func TestAPageThatSaysThatItsListIsEmpty(t *testing.T) {
 		if page, err := dom.Parse("<body><main>"+body+"</main>", "https://shop.test/"); err != nil || pager.SaysEmpty(page) != want {
 			t.Errorf("%s: want %t (%v)", body, want, err)
 		}
+	}
+}
+
+func TestCandidatesComeLikeliestFirstWithTheirClues(t *testing.T) {
+	page := parse(t, "/hats", `<p><a rel="next" href="/blog/felt">Next</a> <a href="?c=k9">Load more</a> <a href="/about">About</a> <a href="?page=2">Next</a>`)
+	var got []string
+	for _, candidate := range pager.Candidates(page) {
+		line := fmt.Sprint(strings.TrimPrefix(candidate.Address, origin), " ", candidate.Credible)
+		for _, clue := range candidate.Clues {
+			line += " " + clue.Name
+		}
+		got = append(got, line)
+	}
+	want := []string{
+		"/hats?page=2 true says_next address_follows",
+		"/hats?c=k9 true says_more address_same_path",
+		"/blog/felt false says_next rel_next address_unrelated",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"maps"
 	"mime"
+	"net"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/net/publicsuffix"
 )
 
 // Request is what to send. Its address and body are kept byte for byte.
@@ -119,4 +121,18 @@ func Origin(address string) string {
 		host = strings.TrimSuffix(host, ":443")
 	}
 	return parsed.Scheme + "://" + host
+}
+
+// Site is the registrable domain of an address, by the public suffix list: api.shop.co.uk and www.shop.co.uk are both
+// shop.co.uk. An IP address, or a name such as localhost, is its own site. The site of an unreadable address is "".
+func Site(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	host := strings.ToLower(parsed.Hostname())
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
+		return domain
+	}
+	return host
 }

@@ -125,3 +125,19 @@ func TestAnyBodyGivesValidText(t *testing.T) {
 		}
 	}
 }
+
+func TestSite(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://api.Shop.co.uk:8443/hats": "shop.co.uk",
+		"https://www.shop.test/":           "shop.test",
+		"https://hats.github.io/":          "hats.github.io",
+		"http://127.0.0.1:8080/":           "127.0.0.1",
+		"http://[::1]:8080/":               "::1",
+		"http://localhost/":                "localhost",
+		"http://%zz/":                      "",
+	} {
+		if got := message.Site(address); got != want {
+			t.Errorf("Site(%q) = %q, want %q", address, got, want)
+		}
+	}
+}
