@@ -24,6 +24,8 @@ type Field struct {
 	Name  string `json:"name" yaml:"name"` // "" for a label, which is the same on every card and no data
 	Place string `json:"place" yaml:"place"`
 	All   bool   `json:"all,omitempty" yaml:"all,omitempty"` // the place repeats, and the field is an array
+
+	heading string // the table heading that gave a freshly learned field its name; see [Layout.Continuing]
 }
 
 // Learn works out the layout from sample cards.
@@ -32,7 +34,7 @@ func Learn(selector string, samples []*html.Node) Layout {
 	columns := columnsOf(samples)
 	nameColumns(columns, len(samples))
 	for _, c := range columns {
-		layout.Fields = append(layout.Fields, Field{Name: c.name, Place: c.place, All: c.repeats})
+		layout.Fields = append(layout.Fields, Field{Name: c.name, Place: c.place, All: c.repeats, heading: c.heading})
 	}
 	rank := func(f Field) int {
 		return cmp.Or(slices.Index([]string{"title", "url"}, f.Name)+1, 3)
@@ -130,6 +132,7 @@ func numbered(name string, others int) string {
 // A column is one place, seen on all the samples.
 type column struct {
 	place, name string
+	heading     string // of the table's column that the text stands in
 	first       value
 	texts       map[int]string // by sample
 	repeats     bool

@@ -43,6 +43,9 @@ func nameColumns(columns []*column, samples int) {
 		if at := slices.Index(columns, c); at > 0 && c.first.attr+c.first.label == "" && columns[at-1].namesNext(samples) {
 			name = cmp.Or(snake(columns[at-1].first.text), name)
 		}
+		if name == table.of(c.first.node) {
+			c.heading = name
+		}
 		give(c, name)
 	}
 }

@@ -2,143 +2,164 @@ package record
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
+// The reasons to take a column for the key. Only a column's strongest reason counts, so the weights are ranks.
 var (
-	// In order of trust.
-	idNames = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)^_?(id|uuid|guid|pk|object_?id)$`),
-		regexp.MustCompile(`(?i)^(sku|uid|key|slug|asin|isbn|code|handle)$`),
-		regexp.MustCompile(`[a-z](Id|ID|_id|-id)$`),
-	}
-	// What describes a request or a place in the list, and not the record.
-	passingName = regexp.MustCompile(`(?i)track|impression|request|session|query|trace|rank|score|position|index|cursor|^_|^n$`)
-	linkName    = regexp.MustCompile(`(?i)^(url|link|href|permalink|path)$`)
-	imageName   = regexp.MustCompile(`(?i)image|img|thumb|photo|avatar|icon`)
-	changing    = regexp.MustCompile(`(?i)\p{Sc}|^\d{4}-\d\d-\d\d|\bago$|^[\d\s.,:/-]+\pL{0,12}$`)
-	count       = regexp.MustCompile(`^[\pL: ]{0,12}\d+([ ,.]\d{3})*[\pL ]{0,12}$`)
-	relative    = regexp.MustCompile(`(?i)\bago$|^\d\d?:\d\d(:\d\d)?$`)
+	// An API that has a plain id means it to identify the record.
+	namedID = clue.Clue{Name: "named_id", Weight: 5, Text: "is named as an id"}
+	// A SKU or a slug is unique too, but a shop may edit it.
+	namedCode = clue.Clue{Name: "named_code", Weight: 4, Text: "is named as a code"}
+	// A name such as sellerId may be the id of something else.
+	endsInID = clue.Clue{Name: "ends_in_id", Weight: 3, Text: "has a name that ends in id"}
+	// A value that the card embeds in a longer text is usually the id in the record's link.
+	insideCardValue = clue.Clue{Name: "inside_card_value", Weight: 2, Text: "is part of a value on the card, such as its link"}
+	// A link may change with the title, or be shared by several records.
+	namedLink = clue.Clue{Name: "named_link", Weight: 1, Text: "is a link"}
+)
+
+// The limits of the choice.
+const (
+	// nearlyAllPercent leaves room for the advertisements and the repeated records in a list.
+	nearlyAllPercent = 80
+	// minOrdinalSamples is the fewest rows in which 1, 2, 3 is a numbering and not chance.
+	minOrdinalSamples = 3
+	// minTrackingSamples is the fewest links that show that their query is not needed to tell them apart.
+	minTrackingSamples = 5
+	// maxFigureBytes is the longest text that may be only a price, a date or a count. A longer text is prose.
+	maxFigureBytes = 30
+)
+
+var (
+	idName   = regexp.MustCompile(`(?i)^_?(id|uuid|guid|pk|object_?id)$`)
+	codeName = regexp.MustCompile(`(?i)^(sku|uid|key|slug|asin|isbn|code|handle)$`)
+	idEnding = regexp.MustCompile(`[a-z](Id|ID|_id|-id)$`)
+	linkName = regexp.MustCompile(`(?i)^(url|link|href|permalink|path)$`)
 )
 
 // Choose picks the key for records like the samples: an id, else a link, else a hash of the fields that are
-// least likely to change. With onCards it picks only what the bindings can take from a card too.
+// least likely to change. With onCards it picks only a key that the bindings can take from a card too.
 func Choose(samples []string, form Form, bindings []Binding, onCards bool) Scheme {
 	scheme := Scheme{Form: form, Bindings: bindings}
 	columns := columnsOf(samples)
-	bound := func(c column, inside bool) bool {
-		return slices.ContainsFunc(bindings, func(b Binding) bool { return b.Path == c.path && b.exact() && (!inside || b.Prefix != "") })
+	if onCards {
+		columns = slices.DeleteFunc(columns, func(c column) bool { return !scheme.onCard(c) })
 	}
-	usable := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return onCards && !bound(c, false) })
-	wordy := slices.DeleteFunc(slices.Clone(usable), func(c column) bool { return !c.wordy() })
-	moreDistinct := func(a, b column) int { return cmp.Compare(b.distinct, a.distinct) }
-	slices.SortStableFunc(wordy, moreDistinct)
-
-	var tests []func(column) bool
-	for _, shape := range idNames {
-		tests = append(tests, func(c column) bool { return form != Card && shape.MatchString(c.name) })
-	}
-	tests = append(tests, func(c column) bool { return bound(c, true) }, func(c column) bool { return linkName.MatchString(c.name) })
-	// Of two ids, such as a product's and its variant's, the key is the one that tells more records apart.
-	byDistinct := slices.Clone(usable)
-	slices.SortStableFunc(byDistinct, moreDistinct)
-	for _, test := range tests {
-		for _, c := range byDistinct {
-			if !test(c) || !mostOf(c.distinct, c.samples) || c.name != "_id" && passingName.MatchString(c.name) {
-				continue
-			}
-			scheme.Key, scheme.NoQuery = []jsonpath.Path{c.path}, c.tracksInQuery()
-			if at := slices.IndexFunc(wordy, func(w column) bool { return w.path != c.path }); at >= 0 {
-				scheme.Witness = []jsonpath.Path{wordy[at].path}
-			}
-			if linkName.MatchString(c.name) { // it may lead to what several records are about, such as a vendor
-				scheme.Details = details(usable)
-			}
-			return scheme
+	for _, c := range scheme.candidates(columns) {
+		if c.objection == nil {
+			return scheme.keyedBy(c.column, columns)
 		}
 	}
+	return scheme.hashedFrom(columns, len(samples))
+}
 
-	scheme.Hashed = true
-	keys := make([]string, len(samples))
-	for _, c := range wordy {
+// A candidate is a column that looks like a key.
+type candidate struct {
+	column
+	reason    clue.Clue
+	objection *clue.Clue // why the column cannot be the key after all, or nil
+}
+
+// candidates returns the columns that look like a key, best first. Of two with the same reason, such as a
+// product's id and its variant's, the better one tells more records apart.
+func (s Scheme) candidates(columns []column) (found []candidate) {
+	for _, c := range columns {
+		if reason, ok := s.reasonFor(c); ok {
+			found = append(found, candidate{c, reason, objectionTo(c)})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.reason.Weight, a.reason.Weight), cmp.Compare(b.distinct, a.distinct))
+	})
+	return found
+}
+
+func (s Scheme) reasonFor(c column) (_ clue.Clue, ok bool) {
+	// The names of a card's fields are guessed from its markup, so "id" there proves nothing.
+	trustNames := s.Form != Card
+	embeds := func(b Binding) bool { return b.Path == c.path && b.exact() && b.Prefix != "" }
+	switch {
+	case trustNames && idName.MatchString(c.name):
+		return namedID, true
+	case trustNames && codeName.MatchString(c.name):
+		return namedCode, true
+	case trustNames && idEnding.MatchString(c.name):
+		return endsInID, true
+	case slices.ContainsFunc(s.Bindings, embeds):
+		return insideCardValue, true
+	}
+	return namedLink, linkName.MatchString(c.name)
+}
+
+func objectionTo(c column) *clue.Clue {
+	switch {
+	case !nearlyAll(c.distinct, c.samples):
+		return &clue.Clue{Name: "not_unique", Text: "it " + c.spread()}
+	case c.name != "_id" && requestName.MatchString(c.name):
+		return &clue.Clue{Name: "describes_request", Text: "its name suggests the request or a position in the list, not the record"}
+	}
+	return nil
+}
+
+// onCard reports whether the bindings can take the column's exact value from a card.
+func (s Scheme) onCard(c column) bool {
+	return slices.ContainsFunc(s.Bindings, func(b Binding) bool { return b.Path == c.path && b.exact() })
+}
+
+// keyedBy returns the scheme with one column as its key.
+func (s Scheme) keyedBy(key column, columns []column) Scheme {
+	s.Key, s.NoQuery = []jsonpath.Path{key.path}, key.queryOnlyTracks()
+	prose := proseColumns(columns)
+	if at := slices.IndexFunc(prose, func(c column) bool { return c.path != key.path }); at >= 0 {
+		s.TieBreaker = []jsonpath.Path{prose[at].path}
+	}
+	if linkName.MatchString(key.name) { // several records may link to one page, such as their vendor's
+		for _, c := range columns {
+			if c.isSteady() {
+				s.Details = append(s.Details, c.path)
+			}
+		}
+	}
+	return s
+}
+
+// hashedFrom returns the scheme whose key is a hash: of the prose columns that help to tell the samples apart,
+// else of all columns that are not volatile, else of the whole record.
+func (s Scheme) hashedFrom(columns []column, samples int) Scheme {
+	s.Hashed = true
+	keys := make([]string, samples)
+	for _, c := range proseColumns(columns) {
 		longer := slices.Clone(keys)
 		for i, value := range c.values {
 			longer[c.rows[i]] += value
 		}
 		if distinct(longer) > distinct(keys) {
 			keys = longer
-			scheme.Key = append(scheme.Key, c.path)
+			s.Key = append(s.Key, c.path)
 		}
 	}
-	for _, c := range usable {
-		if !slices.Contains(scheme.Key, c.path) && !c.passing() {
-			scheme.Witness = append(scheme.Witness, c.path)
-		}
-	}
-	if len(scheme.Key) == 0 {
-		scheme.Key, scheme.Witness = scheme.Witness, nil
-	}
-	if len(scheme.Key) == 0 {
-		scheme.Key = []jsonpath.Path{jsonpath.Root}
-	}
-	return scheme
-}
-
-// details returns the columns that seldom change while a list is read: not counts, such as views, nor addresses.
-func details(columns []column) (paths []jsonpath.Path) {
 	for _, c := range columns {
-		if !c.passing() && !c.mostly(count.MatchString) && !c.mostly(func(value string) bool { return strings.HasPrefix(value, "http") }) {
-			paths = append(paths, c.path)
+		if !slices.Contains(s.Key, c.path) && !c.isVolatile() {
+			s.TieBreaker = append(s.TieBreaker, c.path)
 		}
 	}
-	return paths
+	if len(s.Key) == 0 {
+		s.Key, s.TieBreaker = s.TieBreaker, nil
+	}
+	if len(s.Key) == 0 {
+		s.Key = []jsonpath.Path{jsonpath.Root}
+	}
+	return s
 }
 
-// Named is the scheme for a key that a profile names: fields of the samples, or of the cards that are bound to them.
-func Named(names []string, samples []string, form Form, bindings []Binding) (Scheme, error) {
-	scheme := Scheme{Key: pathsOf(names), Bindings: bindings}
-	// Without one of its fields, as after a slip of the pen, a key would merge records.
-	absent := func(path jsonpath.Path) bool {
-		_, keyed := Scheme{Form: scheme.Form, Key: []jsonpath.Path{path}, Bindings: bindings}.Identify(samples, form)
-		return keyed == 0
-	}
-	for _, scheme.Form = range []Form{form, Card, JSON} {
-		if scheme.Fits(samples, form) && !slices.ContainsFunc(scheme.Key, absent) {
-			return scheme, nil
-		}
-	}
-	var fields []string
-	for _, c := range columnsOf(samples) {
-		fields = append(fields, c.name)
-	}
-	return scheme, hint.Wrap(fmt.Errorf("the records have no field %s to take the key from", strings.Join(names, " and ")),
-		"set key to one of "+strings.Join(fields, ", ")+", or leave it out")
-}
-
-// ByRow is the scheme for a key of the profile's own fields.
-func ByRow(names []string) Scheme { return Scheme{Form: Row, Key: pathsOf(names)} }
-
-// Rename returns the scheme with a key of other fields, which are of the same form.
-func (s Scheme) Rename(names []string) Scheme {
-	return Scheme{Form: s.Form, Key: pathsOf(names), Bindings: s.Bindings}
-}
-
-// IsNamed reports whether the scheme's key is the one that these names give.
-func (s Scheme) IsNamed(names []string) bool { return s.SameKeys(s.Rename(names)) }
-
-func pathsOf(names []string) (paths []jsonpath.Path) {
-	for _, name := range names {
-		path := jsonpath.Root.Key(name)
-		if strings.HasPrefix(name, "$.") {
-			path = jsonpath.Path(name)
-		}
-		paths = append(paths, path)
-	}
-	return paths
+// proseColumns returns the columns of text that a person wrote, those with the most distinct values first.
+func proseColumns(columns []column) []column {
+	prose := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return !c.isProse() })
+	slices.SortStableFunc(prose, func(a, b column) int { return cmp.Compare(b.distinct, a.distinct) })
+	return prose
 }

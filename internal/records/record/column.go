@@ -1,6 +1,8 @@
 package record
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,14 +19,19 @@ type column struct {
 	name     string
 	values   []string // of the samples that have the field
 	rows     []int    // which samples those are
-	distinct int      // values
-	samples  int      // with the field or without
+	distinct int      // how many different values there are
+	samples  int      // how many samples there are, with the field or without
 }
 
-// usualColumns is exceeded where records have keys of their own, such as dates. Rare ones are then no columns.
-const usualColumns = 1000
+// Records that use data as field names, such as dates, have columns without end. Beyond manyColumns,
+// a field counts only if it is in minColumnPercent of the samples.
+const (
+	manyColumns      = 1000
+	minColumnPercent = 1
+)
 
-// columnsOf returns the plain values at the top of the samples. An object that only wraps a text counts too.
+// columnsOf returns the plain values at the top of the samples. An object that only wraps one value,
+// such as {"$oid": "5f3a"}, counts too.
 func columnsOf(samples []string) []column {
 	var columns []column
 	at := map[jsonpath.Path]int{}
@@ -51,8 +58,8 @@ func columnsOf(samples []string) []column {
 			return true
 		})
 	}
-	if len(columns) > usualColumns {
-		columns = slices.DeleteFunc(columns, func(c column) bool { return 100*len(c.rows) < len(samples) })
+	if len(columns) > manyColumns {
+		columns = slices.DeleteFunc(columns, func(c column) bool { return 100*len(c.rows) < minColumnPercent*len(samples) })
 	}
 	for i, c := range columns {
 		columns[i].distinct = distinct(c.values)
@@ -69,6 +76,15 @@ func distinct(values []string) int {
 	return len(set)
 }
 
+// spread says in words how well the column tells the samples apart.
+func (c column) spread() string {
+	if c.distinct == 1 {
+		return fmt.Sprintf("has one value in %d records", c.samples)
+	}
+	return fmt.Sprintf("has %d different values in %d records", c.distinct, c.samples)
+}
+
+// mostly reports whether more than half of the samples have a value that passes the test.
 func (c column) mostly(test func(string) bool) bool {
 	passed := 0
 	for _, value := range c.values {
@@ -79,20 +95,37 @@ func (c column) mostly(test func(string) bool) bool {
 	return 2*passed > c.samples
 }
 
-// wordy columns hold text that a person wrote: no price, date, count or address.
-func (c column) wordy() bool {
-	return !c.passing() && c.mostly(func(value string) bool {
-		return strings.ContainsFunc(value, unicode.IsLetter) && !strings.HasPrefix(value, "http") && (len(value) > 30 || !changing.MatchString(value))
+var (
+	// requestName matches the fields that describe a request or a position in the list, and not the record.
+	requestName = regexp.MustCompile(`(?i)track|impression|request|session|query|trace|rank|score|position|index|cursor|^_|^n$`)
+	imageName   = regexp.MustCompile(`(?i)image|img|thumb|photo|avatar|icon`)
+	changing    = regexp.MustCompile(`(?i)\p{Sc}|^\d{4}-\d\d-\d\d|\bago$|^[\d\s.,:/-]+\pL{0,12}$`)
+	count       = regexp.MustCompile(`^[\pL: ]{0,12}\d+([ ,.]\d{3})*[\pL ]{0,12}$`)
+	relative    = regexp.MustCompile(`(?i)\bago$|^\d\d?:\d\d(:\d\d)?$`)
+)
+
+func isAddress(text string) bool { return strings.HasPrefix(text, "http") }
+
+// isProse reports whether the column holds text that a person wrote: no price, date, count or address.
+func (c column) isProse() bool {
+	return !c.isVolatile() && c.mostly(func(text string) bool {
+		isFigure := len(text) <= maxFigureBytes && changing.MatchString(text)
+		return strings.ContainsFunc(text, unicode.IsLetter) && !isAddress(text) && !isFigure
 	})
 }
 
-// passing columns may differ when the same record is read again.
-func (c column) passing() bool {
-	return passingName.MatchString(c.name) || imageName.MatchString(c.name) || c.mostly(relative.MatchString) || c.ordinal()
+// isVolatile reports whether the column may differ when the same record is read again.
+func (c column) isVolatile() bool {
+	return requestName.MatchString(c.name) || imageName.MatchString(c.name) || c.mostly(relative.MatchString) || c.isOrdinal()
 }
 
-// ordinal columns number the rows.
-func (c column) ordinal() bool {
+// isSteady reports whether the column seldom changes while a list is read. Counts, such as views, and addresses do.
+func (c column) isSteady() bool {
+	return !c.isVolatile() && !c.mostly(count.MatchString) && !c.mostly(isAddress)
+}
+
+// isOrdinal reports whether the column numbers the rows.
+func (c column) isOrdinal() bool {
 	steps, before := 0, 0
 	for i, value := range c.values {
 		if i > 0 && c.rows[i-1] != c.rows[i]-1 {
@@ -104,16 +137,16 @@ func (c column) ordinal() bool {
 		}
 		before = n
 	}
-	return c.samples > 2 && mostOf(steps, c.samples)
+	return c.samples >= minOrdinalSamples && nearlyAll(steps, c.samples)
 }
 
-// tracksInQuery reports whether the column holds addresses that differ before their queries already.
-func (c column) tracksInQuery() bool {
+// queryOnlyTracks reports whether the column holds addresses that are just as distinct without their queries.
+func (c column) queryOnlyTracks() bool {
 	var paths []string
 	for _, value := range c.values {
 		path, _, _ := strings.Cut(value, "?")
 		paths = append(paths, path)
 	}
-	return c.mostly(func(value string) bool { return strings.Contains(value, "/") && strings.Contains(value, "?") }) &&
-		c.samples > 4 && distinct(paths) == c.distinct
+	hasQuery := func(value string) bool { return strings.Contains(value, "/") && strings.Contains(value, "?") }
+	return c.mostly(hasQuery) && c.samples >= minTrackingSamples && distinct(paths) == c.distinct
 }

@@ -20,25 +20,26 @@ import (
 type Record struct {
 	Key    string
 	Fields string // a JSON object
-	// Witness is a hash of what else identifies the record, or 0. Two records with one key and different
-	// witnesses are different records.
-	Witness uint32
-	// Details is a hash of values that seldom change, or 0. Under one key, different ones cast doubt on the key.
+	// TieBreaker is a hash of other fields that identify the record, such as its title, or 0. Two records with
+	// the same key and different tie-breakers are different records.
+	TieBreaker uint32
+	// Details is a hash of values that seldom change, or 0. If two records have the same key and different
+	// details, the key may not be unique.
 	Details uint32
-	// Partial marks a record whose other fields could not be seen. Those keep their stored values.
+	// Partial marks a record of which only some fields could be seen. The others keep their stored values.
 	Partial bool
 	Flaws   []Flaw
-	Raw     Raw // what it was made of
+	Raw     Raw // what the record was made from
 }
 
 // Identity is what tells a record from all others.
 type Identity struct {
-	Key     string
-	Witness uint32
+	Key        string
+	TieBreaker uint32
 }
 
-// Identity returns the record's.
-func (r Record) Identity() Identity { return Identity{r.Key, r.Witness} }
+// Identity returns the record's key and tie-breaker.
+func (r Record) Identity() Identity { return Identity{r.Key, r.TieBreaker} }
 
 // Form is what a raw record was taken from.
 type Form string
@@ -50,15 +51,15 @@ const (
 	Row  Form = "row"  // the profile's fields, which are the same from either
 )
 
-// Scheme says how a site's records get their keys. It is plain data, and is pinned with the site.
+// Scheme says how a site's records get their keys. It is stored with the site, so that later runs give the same keys.
 type Scheme struct {
-	Form     Form            `json:"form"` // whose fields the paths name
-	Key      []jsonpath.Path `json:"key"`
-	Hashed   bool            `json:"hashed,omitempty"`
-	NoQuery  bool            `json:"no_query,omitempty"` // the key is an address whose query only tracks
-	Witness  []jsonpath.Path `json:"witness,omitempty"`
-	Details  []jsonpath.Path `json:"details,omitempty"`
-	Bindings []Binding       `json:"bindings,omitempty"` // translate between the forms
+	Form       Form            `json:"form"` // the form whose fields the paths name
+	Key        []jsonpath.Path `json:"key"`
+	Hashed     bool            `json:"hashed,omitempty"`
+	NoQuery    bool            `json:"no_query,omitempty"` // the key is an address whose query only tracks
+	TieBreaker []jsonpath.Path `json:"witness,omitempty"`
+	Details    []jsonpath.Path `json:"details,omitempty"`
+	Bindings   []Binding       `json:"bindings,omitempty"` // translate between the forms
 }
 
 // SameKeys reports whether the two schemes give a record the same key.
@@ -75,7 +76,7 @@ func (s Scheme) Names() (names []string) {
 }
 
 // Identify makes records of raw ones, and counts those that had the key's fields.
-// One that lacks them is known by all that it says.
+// A record that lacks them is keyed by a hash of its whole text.
 func (s Scheme) Identify(raws []string, form Form) (records []Record, keyed int) {
 	identify := s.Identifier()
 	for _, raw := range raws {
@@ -90,7 +91,7 @@ func (s Scheme) Identify(raws []string, form Form) (records []Record, keyed int)
 
 // Identifier returns [Scheme.Identify] for one record at a time.
 func (s Scheme) Identifier() func(raw string, form Form) (_ Record, keyed bool) {
-	keyPaths, witnessPaths, detailPaths := compile(s.Key), compile(s.Witness), compile(s.Details)
+	keyPaths, tieBreakerPaths, detailPaths := compile(s.Key), compile(s.TieBreaker), compile(s.Details)
 	return func(raw string, form Form) (Record, bool) {
 		r, keyedBy := Record{Fields: raw}, raw
 		switch {
@@ -115,7 +116,7 @@ func (s Scheme) Identifier() func(raw string, form Form) (_ Record, keyed bool) 
 			r.Key = storable(key)
 		}
 		if form == s.Form {
-			r.Witness, r.Details = hashOf(witnessPaths, object), hashOf(detailPaths, object)
+			r.TieBreaker, r.Details = hashOf(tieBreakerPaths, object), hashOf(detailPaths, object)
 		}
 		return r, keyed
 	}
@@ -127,15 +128,15 @@ func (s Scheme) Fits(raws []string, form Form) bool {
 	return NearlyAll(keyed, len(raws))
 }
 
-// NearlyAll reports whether enough records have their key for it to be theirs. A few may be advertisements.
-func NearlyAll(keyed, records int) bool { return keyed > 0 && mostOf(keyed, records) }
+// NearlyAll reports whether enough records have their key for the key to fit the list.
+func NearlyAll(keyed, records int) bool { return keyed > 0 && nearlyAll(keyed, records) }
 
-func mostOf(part, whole int) bool { return part*10 >= whole*8 }
+func nearlyAll(part, whole int) bool { return 100*part >= nearlyAllPercent*whole }
 
 // A lookup finds one value of a record.
 type lookup struct {
 	path jsonpath.Compiled
-	key  string // if the path is no more than that
+	key  string // set if the path is a single top-level key
 }
 
 func compile(paths []jsonpath.Path) []lookup {
@@ -152,7 +153,8 @@ func compile(paths []jsonpath.Path) []lookup {
 // joined returns the values at the paths as one text, which is empty if there are none.
 func joined(paths []lookup, object gjson.Result) (text string, complete bool) {
 	values := make([]string, len(paths))
-	const fewPaths = 30 // each of which reads the record from its start
+	// Each lookup scans the record from its start, so for many paths it is cheaper to index the record once.
+	const fewPaths = 30
 	var byKey map[string]gjson.Result
 	if len(paths) > fewPaths {
 		byKey = object.Map()
@@ -192,14 +194,14 @@ var separatorEscaper = strings.NewReplacer(`\`, `\\`, `|`, `\|`)
 
 // storable returns a key that any database can index, and that still differs from all others.
 func storable(key string) string {
-	const longest = 1000 // bytes
-	if len(key) <= longest && utf8.ValidString(key) && !strings.Contains(key, "\x00") {
+	const maxBytes, keptBytes = 1000, 200
+	if len(key) <= maxBytes && utf8.ValidString(key) && !strings.Contains(key, "\x00") {
 		return key
 	}
-	return strings.ToValidUTF8(strings.ReplaceAll(key[:min(len(key), longest/5)], "\x00", ""), "") + "…" + Digest(key)
+	return strings.ToValidUTF8(strings.ReplaceAll(key[:min(len(key), keptBytes)], "\x00", ""), "") + "…" + Digest(key)
 }
 
-// Digest is a key for what has no other.
+// Digest returns a short hash of a text, fit to be a key.
 func Digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:10])

@@ -1,6 +1,7 @@
 package record_test
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
@@ -48,7 +49,7 @@ func TestDifferentRecordsStayApart(t *testing.T) {
 		{"no key", `{"id":<id>}`, `{"ad":"a"}`, `{"ad":"b"}`},
 	} {
 		records, _ := record.Choose(samples(c.template), record.JSON, nil, false).Identify([]string{c.one, c.other}, record.JSON)
-		if records[0].Key == records[1].Key && records[0].Witness == records[1].Witness {
+		if records[0].Key == records[1].Key && records[0].TieBreaker == records[1].TieBreaker {
 			t.Errorf("%s: both are %+v", c.name, records[0])
 		}
 	}
@@ -109,7 +110,47 @@ func TestFieldsOfOneRecordEachStayOutOfTheScheme(t *testing.T) {
 	for i := range 2000 {
 		raws = append(raws, strings.ReplaceAll(`{"name":"Felt hat of wool <n>","size":5,"f<n>":1}`, "<n>", strconv.Itoa(i)))
 	}
-	if scheme := record.Choose(raws, record.JSON, nil, false); len(scheme.Key) != 1 || len(scheme.Witness) != 1 {
-		t.Errorf("%d fields in the key, and %d witnesses", len(scheme.Key), len(scheme.Witness))
+	if scheme := record.Choose(raws, record.JSON, nil, false); len(scheme.Key) != 1 || len(scheme.TieBreaker) != 1 {
+		t.Errorf("%d fields in the key, and %d tie-breakers", len(scheme.Key), len(scheme.TieBreaker))
+	}
+}
+
+func TestExplain(t *testing.T) {
+	inLink := []record.Binding{{Field: "url", Path: "$.slug", Prefix: "/p/"}}
+	for _, c := range []struct {
+		template string
+		bindings []record.Binding
+		given    []string
+		want     string
+	}{
+		{template: `{"url":"/p/<id>","shopId":7,"trackingId":"t<id>","id":<id>}`, want: `
+5 id is named as an id, and has 10 different values in 10 records
+0 trackingId has a name that ends in id, but its name suggests the request or a position in the list, not the record
+0 shopId has a name that ends in id, but it has one value in 10 records
+0 url is a link, but id is the likelier key`},
+		{template: `{"url":"/p/<id>?ref=<n>"}`, want: `
+1 url is a link, and has 10 different values in 10 records
+0 the links differ without their query, so the query is left out of the key`},
+		{template: `{"id":1,"title":"Hat <id>"}`, want: `
+0 no id or link tells the records apart, so the key is a hash of title
+0 id is named as an id, but it has one value in 10 records`},
+		{template: `{"id":<id>,"slug":"hat-<id>"}`, bindings: inLink, want: `
+4 slug is named as a code, and has 10 different values in 10 records
+0 id is named as an id, but the cards do not show it`},
+		{template: `{"id":<id>,"title":"Hat <id>"}`, given: []string{"title"}, want: `
+0 the key title comes from the profile, or from the site's stored records`},
+	} {
+		raws := samples(c.template)
+		scheme := record.Choose(raws, record.JSON, c.bindings, c.bindings != nil)
+		if c.given != nil {
+			scheme = scheme.Rename(c.given)
+		}
+		got := ""
+		for _, clue := range record.Explain(scheme, raws, record.JSON) {
+			got += fmt.Sprint("\n", clue.Weight, " ", clue.Text)
+		}
+		if got != c.want {
+			t.Errorf("%s: got%s", c.template, got)
+		}
 	}
 }

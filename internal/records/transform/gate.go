@@ -15,8 +15,8 @@ type Gate struct {
 // DefaultGate is that of a profile that has none.
 var DefaultGate = Gate{MaxRejected: 0.1, MaxDrop: 0.5}
 
-// Harvest is what a list has given.
-type Harvest struct {
+// ListStats is what a list has given.
+type ListStats struct {
 	Site              string
 	Records, Rejected int
 	Commonest         string // reason for rejecting
@@ -25,7 +25,7 @@ type Harvest struct {
 }
 
 // Judge returns why a list must not be published, or nil.
-func (g Gate) Judge(h Harvest) error {
+func (g Gate) Judge(h ListStats) error {
 	share := func(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 	switch {
 	case g.Off:

@@ -189,18 +189,18 @@ func TestADetailPageThatStillWaitsShowsNothing(t *testing.T) {
 
 func TestTheGate(t *testing.T) {
 	for _, c := range []struct {
-		transform.Harvest
+		transform.ListStats
 		want cause.Cause
 	}{
-		{transform.Harvest{Records: 100, Rejected: 10}, ""},
-		{transform.Harvest{Records: 100, Rejected: 11}, cause.Rejects},
-		{transform.Harvest{Records: 50, Before: 100, Complete: true}, ""},
-		{transform.Harvest{Records: 49, Before: 100, Complete: true}, cause.Drop},
-		{transform.Harvest{Records: 49, Before: 100}, ""},
-		{transform.Harvest{Complete: true}, ""},
+		{transform.ListStats{Records: 100, Rejected: 10}, ""},
+		{transform.ListStats{Records: 100, Rejected: 11}, cause.Rejects},
+		{transform.ListStats{Records: 50, Before: 100, Complete: true}, ""},
+		{transform.ListStats{Records: 49, Before: 100, Complete: true}, cause.Drop},
+		{transform.ListStats{Records: 49, Before: 100}, ""},
+		{transform.ListStats{Complete: true}, ""},
 	} {
-		if got := cause.Of(transform.DefaultGate.Judge(c.Harvest)); got != c.want || (transform.Gate{Off: true}).Judge(c.Harvest) != nil {
-			t.Errorf("%+v: got %q", c.Harvest, got)
+		if got := cause.Of(transform.DefaultGate.Judge(c.ListStats)); got != c.want || (transform.Gate{Off: true}).Judge(c.ListStats) != nil {
+			t.Errorf("%+v: got %q", c.ListStats, got)
 		}
 	}
 }

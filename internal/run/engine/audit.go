@@ -116,7 +116,7 @@ func (a *audit) count(list int, r row, wantsObject bool) {
 }
 
 // harvest returns what the gate must know of a list's rejects, and counts their reasons.
-func (a *audit) harvest(list int, reasons map[string]int) (h transform.Harvest) {
+func (a *audit) harvest(list int, reasons map[string]int) (h transform.ListStats) {
 	held := map[string]int{}
 	for _, refused := range a.refused[list] {
 		for _, reason := range refused.reasons {

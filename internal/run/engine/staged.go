@@ -63,7 +63,7 @@ func (s staged) encode() []byte {
 		if r.Raw != (record.Raw{JSON: r.Fields}) || len(r.Flaws) > 0 {
 			flags |= hasOrigin
 		}
-		blob = appendTexts(binary.AppendVarint(binary.AppendVarint(blob, flags), int64(r.Witness)), r.Key, r.Fields)
+		blob = appendTexts(binary.AppendVarint(binary.AppendVarint(blob, flags), int64(r.TieBreaker)), r.Key, r.Fields)
 		if flags&hasOrigin != 0 {
 			var flaws []byte
 			if len(r.Flaws) > 0 {
@@ -132,7 +132,7 @@ func decodeStaged(blob []byte) (_ staged, err error) {
 	s := staged{pass: int(b.number()), fetched: time.UnixMilli(b.number()), mark: strings.Clone(b.text())} // a mark is kept for long
 	for b.rest != "" {
 		flags := b.number()
-		r := record.Record{Partial: flags&partial != 0, Witness: uint32(b.number()), Key: b.text(), Fields: b.text()}
+		r := record.Record{Partial: flags&partial != 0, TieBreaker: uint32(b.number()), Key: b.text(), Fields: b.text()}
 		r.Raw.JSON = r.Fields
 		if flags&hasOrigin != 0 {
 			r.Raw = record.Raw{JSON: b.text(), Card: b.text(), HTML: b.text(), Base: b.text()}

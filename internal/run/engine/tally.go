@@ -126,8 +126,8 @@ func (t *tally) records() int { return len(t.keys) }
 func (t *tally) identify(r *record.Record) (uint64, sighting) {
 	id := maphash.String(t.seed, r.Key)
 	seen := t.keys[id]
-	if seen.witness != 0 && r.Witness != 0 && seen.witness != r.Witness {
-		r.Key = fmt.Sprintf("%s~%08x", r.Key, r.Witness)
+	if seen.witness != 0 && r.TieBreaker != 0 && seen.witness != r.TieBreaker {
+		r.Key = fmt.Sprintf("%s~%08x", r.Key, r.TieBreaker)
 		id = maphash.String(t.seed, r.Key)
 		seen = t.keys[id]
 	}
@@ -181,7 +181,7 @@ func (t *tally) add(records []record.Record, pass, room int) []record.Record {
 		} else if pass == t.Pass && seen.details != 0 && records[i].Details != 0 && seen.details != uint16(records[i].Details) {
 			t.Clashes++
 		}
-		t.keys[id] = sighting{max(seen.witness, records[i].Witness), uint16(records[i].Details), uint16(pass)}
+		t.keys[id] = sighting{max(seen.witness, records[i].TieBreaker), uint16(records[i].Details), uint16(pass)}
 		batchPrint += id
 	}
 	if pass == t.Pass {

@@ -135,6 +135,6 @@ func (c *Capture) adopt(plan source.Plan, session recipe.Session, served *discov
 func (c *Capture) noteKey(scheme record.Scheme) {
 	// A key that is an address without its query has no path of its own.
 	if scheme.Form == c.Recipe.Form() && !scheme.NoQuery {
-		c.Key = slices.Concat(scheme.Key, scheme.Witness)
+		c.Key = slices.Concat(scheme.Key, scheme.TieBreaker)
 	}
 }

@@ -1,0 +1,54 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// Named returns the scheme for a key that a profile names. The names are fields of the samples, or of the other
+// form if the bindings translate to it.
+func Named(names []string, samples []string, form Form, bindings []Binding) (Scheme, error) {
+	scheme := Scheme{Key: pathsOf(names), Bindings: bindings}
+	// Every field of the key must exist. If one is misspelt, the others alone would merge different records.
+	absent := func(path jsonpath.Path) bool {
+		_, keyed := Scheme{Form: scheme.Form, Key: []jsonpath.Path{path}, Bindings: bindings}.Identify(samples, form)
+		return keyed == 0
+	}
+	for _, scheme.Form = range []Form{form, Card, JSON} {
+		if scheme.Fits(samples, form) && !slices.ContainsFunc(scheme.Key, absent) {
+			return scheme, nil
+		}
+	}
+	var fields []string
+	for _, c := range columnsOf(samples) {
+		fields = append(fields, c.name)
+	}
+	return scheme, hint.Wrap(fmt.Errorf("the records have no field %s to take the key from", strings.Join(names, " and ")),
+		"set key to one of "+strings.Join(fields, ", ")+", or leave it out")
+}
+
+// ByRow returns the scheme for a key that is made of fields which the profile defines.
+func ByRow(names []string) Scheme { return Scheme{Form: Row, Key: pathsOf(names)} }
+
+// Rename returns the scheme with a key of other fields, which are of the same form.
+func (s Scheme) Rename(names []string) Scheme {
+	return Scheme{Form: s.Form, Key: pathsOf(names), Bindings: s.Bindings}
+}
+
+// IsNamed reports whether the scheme's key is the one that these names give.
+func (s Scheme) IsNamed(names []string) bool { return s.SameKeys(s.Rename(names)) }
+
+func pathsOf(names []string) (paths []jsonpath.Path) {
+	for _, name := range names {
+		path := jsonpath.Root.Key(name)
+		if strings.HasPrefix(name, "$.") {
+			path = jsonpath.Path(name)
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
