@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/cli"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/testkit/servers"
 )
@@ -184,7 +185,7 @@ func (c *command) gives(want []product) *command {
 // completes checks that a drain brought the whole stock in a mode.
 func (c *command) completes(mode string) *command {
 	c.Helper()
-	if report := c.report(); report.Verdict != engine.Complete || string(report.Mode) != mode || report.Loaded != stock {
+	if report := c.report(); report.Verdict != verdict.Complete || string(report.Mode) != mode || report.Loaded != stock {
 		c.Errorf("the run was %s in %s mode with %d records, want complete in %s mode:\n%s", report.Verdict, report.Mode, report.Loaded, mode, &c.stderr)
 	}
 	return c.gives(products(0, stock))

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/system/process"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 	"github.com/pagedrain/pagedrain/internal/system/version"
@@ -59,7 +59,7 @@ func usage(err error) error {
 }
 
 // A verdictError is a verdict that has been reported already, and only sets the exit status.
-type verdictError engine.Verdict
+type verdictError verdict.Verdict
 
 func (v verdictError) Error() string { return string(v) }
 
@@ -96,12 +96,12 @@ func (a *app) execute(root *cobra.Command, args []string) int {
 }
 
 func (a *app) exitStatus(program string, err error) int {
-	verdict, isVerdict := errors.AsType[verdictError](err)
+	v, isVerdict := errors.AsType[verdictError](err)
 	switch {
 	case err == nil || errors.Is(err, syscall.EPIPE): // whoever read our output has had enough
 		return 0
 	case isVerdict:
-		return map[engine.Verdict]int{engine.Incomplete: 3, engine.Withheld: 4, engine.Disallowed: 5, engine.Failed: 1}[engine.Verdict(verdict)]
+		return map[verdict.Verdict]int{verdict.Incomplete: 3, verdict.Withheld: 4, verdict.Disallowed: 5, verdict.Failed: 1}[verdict.Verdict(v)]
 	}
 	a.complain(program, err)
 	if received, ok := errors.AsType[signalError](err); ok {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 )
@@ -174,9 +175,9 @@ func warningsOf(r engine.Report) (warnings []string) {
 func describe(out term.Stream, r engine.Report) string {
 	style, mark := term.Red, "✗"
 	switch r.Verdict {
-	case engine.Complete, engine.Capped:
+	case verdict.Complete, verdict.Capped:
 		style, mark = term.Green, "✓"
-	case engine.Incomplete:
+	case verdict.Incomplete:
 		style, mark = term.Yellow, "!"
 	}
 	text := out.Paint(style, mark+" "+string(r.Verdict))

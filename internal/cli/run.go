@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -111,7 +112,7 @@ func (a *app) runOn(ctx context.Context, db, paced *sql.DB, f *runFlags, jobs []
 	if len(reports) < len(jobs) {
 		return err
 	}
-	worst := engine.Complete
+	worst := verdict.Complete
 	var published []dataset.Part
 	for _, report := range reports {
 		if report.Verdict.WorseThan(worst) {
@@ -147,7 +148,7 @@ func (a *app) drain(ctx context.Context, db, paced *sql.DB, chrome browser.Optio
 		display.stop()
 		if errors.Is(err, queue.ErrBusy) { // which need not stop the other sites
 			report = engine.Report{Site: job.Site.Name, Lists: []engine.ListReport{},
-				Outcome: engine.Outcome{Verdict: engine.Failed, Reason: err.Error(), Cause: cause.Busy, Hint: hint.Of(err)}}
+				Outcome: verdict.Outcome{Verdict: verdict.Failed, Reason: err.Error(), Cause: cause.Busy, Hint: hint.Of(err)}}
 		} else if err != nil {
 			return reports, err
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -20,7 +21,7 @@ func (b *behind) Commit(ctx context.Context, result queue.Result) error {
 	}
 	b.committed = make(chan error, 1)
 	go func(committed chan<- error) {
-		result.Batch = compress(result.Batch)
+		result.Batch = drain.Compress(result.Batch)
 		committed <- b.Lease.Commit(ctx, result)
 	}(b.committed)
 	return nil

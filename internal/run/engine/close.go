@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/dialect"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
@@ -62,8 +63,8 @@ func (c closedRun) encode(scrubber *secret.Scrubber) ([]byte, error) {
 }
 
 type readList struct {
-	Outcome Outcome `json:"outcome"` // before the gate
-	Parts   []int   `json:"parts"`
+	Outcome verdict.Outcome `json:"outcome"` // before the gate
+	Parts   []int           `json:"parts"`
 }
 
 func (s *siteRun) ending(r Report) (queue.Ending, error) {
@@ -110,7 +111,7 @@ func (st *stage) settle(ctx context.Context, publication *dataset.Publication) (
 func (st *stage) publish(ctx context.Context, publication *dataset.Publication, found *audit) (counts dataset.Counts, err error) {
 	var complete []string
 	for number, list := range st.lists {
-		if list.Verdict == Complete {
+		if list.Verdict == verdict.Complete {
 			complete = append(complete, list.URL)
 		}
 		entry := st.listAt(number)
@@ -146,7 +147,7 @@ func (st *stage) publish(ctx context.Context, publication *dataset.Publication, 
 
 func (s *siteRun) listAt(number int) dataset.List {
 	list := s.lists[number]
-	return dataset.List{Number: number, Address: list.URL, Public: s.scrubber.Scrub(list.URL), Records: list.Records, Complete: list.Verdict == Complete}
+	return dataset.List{Number: number, Address: list.URL, Public: s.scrubber.Scrub(list.URL), Records: list.Records, Complete: list.Verdict == verdict.Complete}
 }
 
 // planToKeep is what the next run should know of a list's plan. Even one that it must not use pins the keys.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/notify"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -27,7 +28,7 @@ func conclude(ctx context.Context, tx *sql.Tx, site profile.Profile, r Report) e
 
 // Succeeded reports whether a run was not broken. One that has reached a limit with nothing read was: its site may hang for good.
 func (r Report) Succeeded() bool {
-	return r.Verdict.Succeeded() && (r.Verdict == Complete || r.Extracted > 0)
+	return r.Verdict.Succeeded() && (r.Verdict == verdict.Complete || r.Extracted > 0)
 }
 
 func (r Report) result(at time.Time) dataset.Result {
@@ -38,7 +39,7 @@ func (r Report) result(at time.Time) dataset.Result {
 }
 
 func (r Report) news(site profile.Profile) notify.News {
-	outcome := r.scrubbed(site.Scrubber())
+	outcome := scrubbedOutcome(site.Scrubber(), r.Outcome)
 	return notify.News{Alert: notify.Alert{Run: r.ID, Verdict: string(r.Verdict), Cause: string(r.Cause), Reason: outcome.Reason, Hint: outcome.Hint}}
 }
 
@@ -53,7 +54,7 @@ func (e *Engine) Abandon(ctx context.Context, site profile.Profile, id int64, wh
 		return Report{}, err
 	}
 	report := blankReport(site)
-	report.ID, report.Outcome = id, because(Failed, why)
+	report.ID, report.Outcome = id, verdict.Because(verdict.Failed, why)
 	return report, run.Close(ctx, func(tx *sql.Tx, staged queue.Staged) (queue.Ending, error) {
 		progress, err := progressOf(ctx, staged, 0)
 		if err != nil {

@@ -12,9 +12,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
@@ -124,21 +126,21 @@ func (d *detailRun) read(ctx, reading context.Context, visit *source.Visit, page
 	})
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	batch, result := staged{mark: page.Address, fetched: time.Now()}, queue.Result{State: queue.Done, Tries: tries, Next: "next"}
+	batch, result := drain.StagedBatch{Mark: page.Address, Fetched: time.Now()}, queue.Result{State: queue.Done, Tries: tries, Next: "next"}
 	switch kind := cause.Of(err); {
 	case err == nil:
-		batch.records, d.inARow = []record.Record{detail}, 0
-	case stopsRun(reading, err):
+		batch.Records, d.inARow = []record.Record{detail}, 0
+	case drain.InterruptsRun(reading, err):
 		return d.giveUp(ctx, reading, err)
 	default:
-		d.noteUnread(because(Incomplete, err))
+		d.noteUnread(verdict.Because(verdict.Incomplete, err))
 		result.State, result.Problem = queue.Failed, err.Error()
 		if kind != cause.NotFound && kind != cause.Robots && kind != cause.Unsafe {
 			d.inARow++
 		}
 	}
 	d.tried++
-	result.Batch = compress(batch.encode())
+	result.Batch = drain.Compress(batch.Encode())
 	result.Checkpoint, _ = json.Marshal(d.milestone()) // plain data always encodes
 	if err := d.lease.Commit(ctx, result); err != nil {
 		return err
@@ -151,7 +153,9 @@ func (d *detailRun) read(ctx, reading context.Context, visit *source.Visit, page
 	return nil
 }
 
-func (d *detailRun) milestone() milestone { return milestone{Details: d.tried, DetailsDue: d.due} }
+func (d *detailRun) milestone() drain.Milestone {
+	return drain.Milestone{Details: d.tried, DetailsDue: d.due}
+}
 
 // giveUp is for an error that is not that of one page. It returns errEnough unless the run must end with it.
 func (d *detailRun) giveUp(ctx, reading context.Context, err error) error {
@@ -159,27 +163,27 @@ func (d *detailRun) giveUp(ctx, reading context.Context, err error) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case cause.Of(context.Cause(reading)) == cause.Limit:
-		d.noteUnread(because(Capped, context.Cause(reading)))
+		d.noteUnread(verdict.Because(verdict.Capped, context.Cause(reading)))
 	case reading.Err() != nil: // another page has given up
 	case cause.Of(err) == cause.Machine:
 		return err
 	default:
-		d.noteUnread(because(Incomplete, err))
+		d.noteUnread(verdict.Because(verdict.Incomplete, err))
 		d.pausedDetails = errors.Is(err, pace.ErrTooLong)
 	}
 	return errEnough
 }
 
 // noteUnread keeps the first of the worst reasons for a page that was not read.
-func (s *siteRun) noteUnread(why Outcome) {
+func (s *siteRun) noteUnread(why verdict.Outcome) {
 	if s.unread == nil || why.Verdict.WorseThan(s.unread.Verdict) {
 		s.unread = &why
 	}
 }
 
 // owing is the outcome for a run that lacks so many pages.
-func (s *siteRun) owing(pages int) Outcome {
-	outcome := Outcome{Verdict: Incomplete, Cause: cause.Detail, Reason: "the run did not stage them", Hint: "pagedrain run reads them"}
+func (s *siteRun) owing(pages int) verdict.Outcome {
+	outcome := verdict.Outcome{Verdict: verdict.Incomplete, Cause: cause.Detail, Reason: "the run did not stage them", Hint: "pagedrain run reads them"}
 	if s.unread != nil {
 		outcome = *s.unread
 	}

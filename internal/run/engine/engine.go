@@ -13,10 +13,12 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/queue"
@@ -97,7 +99,7 @@ type siteRun struct {
 	run      *queue.Run
 	scrubber *secret.Scrubber
 	started  time.Time
-	budget   *budget
+	budget   *drain.Budget
 	numbers  map[string]int // of the lists, by address
 	ledTo    sync.Map       // those of the addresses that another list has linked to as its next page
 	lists    []listResult
@@ -112,14 +114,14 @@ type siteRun struct {
 	unvouched     atomic.Pointer[doubt] // why the run may have read a guest's list
 	loginEvidence map[string][]byte
 
-	unread        *Outcome // why a detail page was not read
-	pausedDetails bool     // the run may go on with them later
+	unread        *verdict.Outcome // why a detail page was not read
+	pausedDetails bool             // the run may go on with them later
 }
 
 // prepare readies a job. The caller must close the result.
 func (e *Engine) prepare(ctx context.Context, job Job) (_ *siteRun, err error) {
 	s := &siteRun{Job: job, engine: e, started: time.Now(), scrubber: job.Site.Scrubber(),
-		budget: &budget{maxPages: job.MaxPages, maxRecords: job.MaxRecords}, numbers: map[string]int{}}
+		budget: &drain.Budget{MaxPages: job.MaxPages, MaxRecords: job.MaxRecords}, numbers: map[string]int{}}
 	if s.Visitor, err = NewVisitor(job, e.pacer, e.chrome); err != nil {
 		return nil, err
 	}

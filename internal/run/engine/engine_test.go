@@ -16,6 +16,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/database"
@@ -96,14 +97,14 @@ func (s *shop) try(ctx context.Context, job Job) (Report, error) {
 	return e.Run(ctx, job)
 }
 
-func (s *shop) run(job Job, verdict Verdict, kind cause.Cause, loaded, gone int) Report {
+func (s *shop) run(job Job, want verdict.Verdict, kind cause.Cause, loaded, gone int) Report {
 	s.Helper()
 	report, err := s.try(s.Context(), job)
 	if err != nil {
 		s.Fatal(err)
 	}
-	if report.Verdict != verdict || report.Cause != kind || report.Loaded != loaded || report.Gone != gone {
-		s.Fatalf("got %+v; want %s, the cause %q, %d loaded and %d gone", report, verdict, kind, loaded, gone)
+	if report.Verdict != want || report.Cause != kind || report.Loaded != loaded || report.Gone != gone {
+		s.Fatalf("got %+v; want %s, the cause %q, %d loaded and %d gone", report, want, kind, loaded, gone)
 	}
 	return report
 }
@@ -111,21 +112,21 @@ func (s *shop) run(job Job, verdict Verdict, kind cause.Cause, loaded, gone int)
 func TestOnlyACompleteRunMarksRecordsGone(t *testing.T) {
 	s := newShop(t)
 	job := s.job("/a")
-	s.run(job, Complete, "", 12, 0)
+	s.run(job, verdict.Complete, "", 12, 0)
 	s.change(func() { s.length = 3 })
 	job.MaxPages = 2
-	s.run(job, Capped, cause.Limit, 6, 0)
+	s.run(job, verdict.Capped, cause.Limit, 6, 0)
 	job.MaxPages = 0
-	s.run(job, Complete, "", 9, 3)
+	s.run(job, verdict.Complete, "", 9, 3)
 }
 
 func TestLimitsAreForTheWholeSite(t *testing.T) {
 	s := newShop(t)
 	job := s.job("/a", "/b")
 	job.Concurrency, job.MaxRecords = 2, 14
-	s.run(job, Capped, cause.Limit, 14, 0)
+	s.run(job, verdict.Capped, cause.Limit, 14, 0)
 	job.MaxRecords, job.MaxPages = 0, 5
-	s.run(job, Capped, cause.Limit, 15, 0)
+	s.run(job, verdict.Capped, cause.Limit, 15, 0)
 }
 
 func TestMaxTimeCapsARunThatWaits(t *testing.T) {
@@ -133,39 +134,39 @@ func TestMaxTimeCapsARunThatWaits(t *testing.T) {
 	s.trouble["/a"] = func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 	job := s.job("/a")
 	job.MaxTime = 50 * time.Millisecond
-	if report := s.run(job, Capped, cause.Limit, 0, 0); !strings.Contains(report.Reason, "--max-time") {
+	if report := s.run(job, verdict.Capped, cause.Limit, 0, 0); !strings.Contains(report.Reason, "--max-time") {
 		t.Errorf("the reason is %q; want it to name --max-time", report.Reason)
 	}
 }
 
 func TestTheWorstListGivesTheVerdict(t *testing.T) {
 	for _, c := range []struct {
-		lists   []string
-		verdict Verdict
-		cause   cause.Cause
-		loaded  int
+		lists  []string
+		want   verdict.Verdict
+		cause  cause.Cause
+		loaded int
 	}{
-		{[]string{"/a", "/b"}, Complete, "", 24},
-		{[]string{"/missing", "/a", "/b"}, Incomplete, cause.NotFound, 24},
-		{[]string{"/a", "/private"}, Incomplete, cause.Robots, 12},
-		{[]string{"/private"}, Disallowed, cause.Robots, 0},
-		{[]string{"/private", "/missing"}, Failed, cause.NotFound, 0},
+		{[]string{"/a", "/b"}, verdict.Complete, "", 24},
+		{[]string{"/missing", "/a", "/b"}, verdict.Incomplete, cause.NotFound, 24},
+		{[]string{"/a", "/private"}, verdict.Incomplete, cause.Robots, 12},
+		{[]string{"/private"}, verdict.Disallowed, cause.Robots, 0},
+		{[]string{"/private", "/missing"}, verdict.Failed, cause.NotFound, 0},
 	} {
 		t.Run(fmt.Sprint(c.lists), func(t *testing.T) {
 			s := newShop(t)
 			s.trouble["/missing"] = http.NotFound
 			job := s.job(c.lists...)
 			job.Concurrency = len(c.lists)
-			s.run(job, c.verdict, c.cause, c.loaded, 0)
+			s.run(job, c.want, c.cause, c.loaded, 0)
 		})
 	}
 }
 
 func TestOnlyTheListsThatCompletedMarkRecordsGone(t *testing.T) {
 	s := newShop(t)
-	s.run(s.job("/a", "/b"), Complete, "", 24, 0)
+	s.run(s.job("/a", "/b"), verdict.Complete, "", 24, 0)
 	s.change(func() { s.length, s.trouble["/b"] = 3, http.NotFound })
-	s.run(s.job("/a", "/b"), Incomplete, cause.NotFound, 9, 3)
+	s.run(s.job("/a", "/b"), verdict.Incomplete, cause.NotFound, 9, 3)
 }
 
 func TestALongRetryAfterEndsTheRunResumably(t *testing.T) {
@@ -174,13 +175,13 @@ func TestALongRetryAfterEndsTheRunResumably(t *testing.T) {
 		w.Header().Set("Retry-After", "3600")
 		w.WriteHeader(http.StatusTooManyRequests)
 	}
-	first := s.run(s.job("/a"), Incomplete, cause.RateLimit, 9, 0)
+	first := s.run(s.job("/a"), verdict.Incomplete, cause.RateLimit, 9, 0)
 
 	s.change(func() { clear(s.trouble) })
 	if _, err := s.db.ExecContext(t.Context(), `DELETE FROM pace`); err != nil { // the hour has passed
 		t.Fatal(err)
 	}
-	second := s.run(s.job("/a"), Complete, "", 12, 0)
+	second := s.run(s.job("/a"), verdict.Complete, "", 12, 0)
 	if !first.Resumable || !second.Resumed || second.New != 3 || slices.Contains(s.asked, "/a") {
 		t.Errorf("got %+v and then %+v, which asked for %v; want a run that goes on at page 4", first, second, s.asked)
 	}
@@ -194,7 +195,7 @@ func TestAnInterruptedRunIsResumed(t *testing.T) {
 		t.Fatalf("got %v, want the interruption", err)
 	}
 	s.change(func() { clear(s.trouble) })
-	if report := s.run(s.job("/a"), Complete, "", 12, 0); !report.Resumed || slices.Contains(s.asked, "/a") {
+	if report := s.run(s.job("/a"), verdict.Complete, "", 12, 0); !report.Resumed || slices.Contains(s.asked, "/a") {
 		t.Errorf("got %+v, which asked for %v; want it to go on at page 4", report, s.asked)
 	}
 }
@@ -202,21 +203,21 @@ func TestAnInterruptedRunIsResumed(t *testing.T) {
 func TestASiteWithNoRecordsIsWithheldUnlessForced(t *testing.T) {
 	s := newShop(t)
 	job := s.job("/a")
-	s.run(job, Complete, "", 12, 0)
+	s.run(job, verdict.Complete, "", 12, 0)
 	s.change(func() {
 		s.trouble["/a"] = func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = fmt.Fprint(w, "<html><body><p>No results</p></body></html>")
 		}
 	})
-	s.run(job, Withheld, cause.Empty, 0, 0)
+	s.run(job, verdict.Withheld, cause.Empty, 0, 0)
 	job.Force = true
-	s.run(job, Complete, "", 0, 12)
+	s.run(job, verdict.Complete, "", 0, 12)
 }
 
 func TestOneListThatFallsTooFarWithholdsTheRun(t *testing.T) {
 	s := newShop(t)
 	job := s.job("/a", "/b", "/c")
-	s.run(job, Complete, "", 36, 0)
+	s.run(job, verdict.Complete, "", 36, 0)
 	s.change(func() {
 		s.trouble["/c"] = http.NotFound
 		s.trouble["/b"] = func(w http.ResponseWriter, _ *http.Request) {
@@ -224,13 +225,13 @@ func TestOneListThatFallsTooFarWithholdsTheRun(t *testing.T) {
 		}
 	})
 	for range 2 { // a withheld run does not become the measure for the next
-		report := s.run(job, Withheld, cause.Drop, 0, 0)
+		report := s.run(job, verdict.Withheld, cause.Drop, 0, 0)
 		if got := fmt.Sprint(report.Lists[0].Verdict, " ", report.Lists[1].Verdict, " ", report.Lists[2].Verdict); got != "complete withheld failed" {
 			t.Errorf("the lists are %s", got)
 		}
 	}
 	job.Force = true
-	s.run(job, Incomplete, cause.NotFound, 13, 11)
+	s.run(job, verdict.Incomplete, cause.NotFound, 13, 11)
 	job.Force = false
-	s.run(job, Incomplete, cause.NotFound, 13, 0)
+	s.run(job, verdict.Incomplete, cause.NotFound, 13, 0)
 }

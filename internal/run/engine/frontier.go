@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
@@ -18,7 +19,7 @@ type frontier struct {
 // advance returns a list's frontier after this run, or nil if it stays.
 func (st *stage) advance(ctx context.Context, number int) ([]byte, error) {
 	list := st.lists[number]
-	if st.again || st.whole != nil || list.Verdict != Complete && list.Cause != cause.Known {
+	if st.again || st.whole != nil || list.Verdict != verdict.Complete && list.Cause != cause.Known {
 		return nil, nil
 	}
 	longest, next := max(1000, 10*st.Site.StopAfterKnown), frontier{For: st.frontierSignature}
@@ -32,7 +33,7 @@ func (st *stage) advance(ctx context.Context, number int) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range batch.records {
+		for _, r := range batch.Records {
 			add(record.Digest(r.Key))
 		}
 		if len(next.Keys) == longest {

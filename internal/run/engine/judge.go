@@ -7,7 +7,9 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 )
 
 func blankReport(site profile.Profile) Report {
@@ -27,15 +29,15 @@ func (st *stage) judge(found *audit) Report {
 	report := st.blankReport()
 	for number, list := range st.lists {
 		harvest := found.harvest(number, report.Reasons)
-		harvest.Site, harvest.Records, harvest.Complete, harvest.Before = st.Site.Name, list.Records, list.Verdict == Complete, st.former[list.URL].size
+		harvest.Site, harvest.Records, harvest.Complete, harvest.Before = st.Site.Name, list.Records, list.Verdict == verdict.Complete, st.former[list.URL].size
 		if _, isPage := st.ledTo.Load(list.URL); isPage { // the last page of a list may have any length
 			harvest.Before = 0
 		}
 		if err := cmp.Or(gate.Judge(harvest), st.checkKeys(list)); err != nil {
-			list.Outcome = because(Withheld, err)
+			list.Outcome = verdict.Because(verdict.Withheld, err)
 		}
-		if list.Verdict == Incomplete && st.whole == nil && seemsCapped(list) {
-			list.Hint = narrowHint
+		if list.Verdict == verdict.Incomplete && st.whole == nil && seemsCapped(list) {
+			list.Hint = drain.SplitHint
 		}
 		if list.Cause == cause.Step {
 			list.Hint = "pagedrain status " + st.Site.Name + " --dump FOLDER writes a screenshot of the page at that step"
@@ -51,8 +53,8 @@ func (st *stage) judge(found *audit) Report {
 			report.Outcome = owing
 		}
 	}
-	if err := gate.JudgeSite(report.Extracted); err != nil && report.Verdict != Capped && !report.Verdict.WorseThan(Withheld) {
-		report.Outcome = because(Withheld, err)
+	if err := gate.JudgeSite(report.Extracted); err != nil && report.Verdict != verdict.Capped && !report.Verdict.WorseThan(verdict.Withheld) {
+		report.Outcome = verdict.Because(verdict.Withheld, err)
 	}
 	return report
 }
@@ -68,7 +70,7 @@ func seemsCapped(list listResult) bool {
 // checkKeys refuses a part of a list whose records would stand beside the stored ones, in place of updating them.
 func (s *siteRun) checkKeys(list listResult) error {
 	stored := s.stored[list.URL]
-	if list.Verdict == Complete || list.Records == 0 || stored == nil || stored.Scheme.SameKeys(list.plan.Scheme) {
+	if list.Verdict == verdict.Complete || list.Records == 0 || stored == nil || stored.Scheme.SameKeys(list.plan.Scheme) {
 		return nil
 	}
 	return hint.Wrap(cause.Key.Errorf("the records have other keys than the stored ones, and only a complete run can replace those (%s)", list.Reason),
@@ -79,8 +81,8 @@ func (r *Report) add(list listResult) {
 	r.Lists = append(r.Lists, list.ListReport)
 	r.Pages, r.Extracted, r.Rejected = r.Pages+list.Pages, r.Extracted+list.Records, r.Rejected+list.Rejected
 	r.Mode, r.Resumable = cmp.Or(list.Mode, r.Mode), r.Resumable || list.resumable
-	if list.Verdict == Complete && list.Parts == 0 && commonCap(list.Records) {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s ends at exactly %d records: %s", list.URL, list.Records, narrowHint))
+	if list.Verdict == verdict.Complete && list.Parts == 0 && drain.IsCommonCap(list.Records) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s ends at exactly %d records: %s", list.URL, list.Records, drain.SplitHint))
 	}
 	if list.plan != nil && list.plan.Forced != "" {
 		if warning := "the cards were read in the browser: " + list.plan.Forced; !slices.Contains(r.Warnings, warning) {
@@ -91,21 +93,21 @@ func (r *Report) add(list listResult) {
 
 // worst is the outcome of the worst list, as that of the site. One that could not be read does not hold back the
 // others, and one that the gate has refused does.
-func (r *Report) worst() Outcome {
+func (r *Report) worst() verdict.Outcome {
 	worst := r.Lists[0]
 	for _, list := range r.Lists {
-		if worst.Verdict != Withheld && (list.Verdict == Withheld || list.Verdict.WorseThan(worst.Verdict)) {
+		if worst.Verdict != verdict.Withheld && (list.Verdict == verdict.Withheld || list.Verdict.WorseThan(worst.Verdict)) {
 			worst = list
 		}
 	}
 	outcome := worst.Outcome
-	if len(r.Lists) > 1 && worst.Verdict == Complete {
+	if len(r.Lists) > 1 && worst.Verdict == verdict.Complete {
 		outcome.Reason = fmt.Sprintf("all %d lists ended, and nothing says that there is more", len(r.Lists))
 	} else if len(r.Lists) > 1 {
 		outcome.Reason = worst.URL + ": " + worst.Reason
 	}
-	if worst.Verdict.WorseThan(Withheld) && r.Extracted > 0 {
-		outcome.Verdict = Incomplete
+	if worst.Verdict.WorseThan(verdict.Withheld) && r.Extracted > 0 {
+		outcome.Verdict = verdict.Incomplete
 	}
 	return outcome
 }

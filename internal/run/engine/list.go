@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/profile/span"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
@@ -28,7 +29,7 @@ type part struct {
 	last         bool        // of those that are read together
 
 	listResult
-	seen      checkpoint
+	seen      drain.Result
 	low, high *part // its halves
 }
 
@@ -57,44 +58,66 @@ func (s *siteRun) drainPart(ctx, reading context.Context, p *part) error {
 		planner.concurrency = 1 // its parts are read at once instead
 	}
 	journal := &behind{Lease: lease}
-	d := &drain{planner: planner, journal: journal, budget: s.budget, stops: s.stopsFor(p), pause: source.DefaultPause}
-	d.told = func() { s.tell(p.number, d.milestone()) }
-	d.tell = func(note string) { s.note(address, note) }
-	planner.finder.Note = d.note
+	loop := drain.New(drain.Options{
+		Planner: planner, Journal: journal, Budget: s.budget, Stops: s.stopsFor(p), RetryPause: source.DefaultPause,
+		OnProgress: func(reached drain.Milestone) { s.tell(p.number, reached) },
+		OnNote:     func(note string) { s.note(address, note) },
+	})
+	planner.finder.Note = loop.Note
 	if p.last {
-		d.vouch = planner.finder.CheckSession
+		loop.VerifyLogin = planner.finder.CheckSession
 	}
-	if err := d.resume(source.Position(lease.Position), lease.Plan, lease.Checkpoint, s.staged().Batches(ctx, p.number)); err != nil {
+	saved := drain.Saved{Position: source.Position(lease.Position), Plan: lease.Plan, Checkpoint: lease.Checkpoint, Batches: s.staged().Batches(ctx, p.number)}
+	if err := loop.Restore(saved); err != nil {
 		return err
 	}
-	if d.plan != nil && !d.plan.Empty {
-		planner.finder.Pinned = &d.plan.Scheme
+	if plan := loop.Plan(); plan != nil && !plan.Empty {
+		planner.finder.Pinned = &plan.Scheme
 	} else if planner.stored != nil {
 		planner.finder.Pinned = &planner.stored.Scheme
 	}
-	if d.Pages > 0 && d.at != source.Nowhere {
-		d.note("resuming an interrupted run")
-	}
-	d.told()
-	if err := cmp.Or(d.run(ctx, reading), journal.wait()); err != nil {
+	result, err := loop.Run(ctx, reading)
+	if err := cmp.Or(err, journal.wait()); err != nil {
 		return err
 	}
-	d.told()
-	p.seen, p.listResult = d.checkpoint, d.result(address, p.number)
+	p.seen, p.listResult = result, newListResult(result, address, p.number)
 	if !p.Verdict.Succeeded() && s.wantsEvidence() {
-		p.evidence = s.evidence(reading, finder.Visit, d)
+		p.evidence = s.evidence(reading, finder.Visit, result)
 	}
-	if d.Unvouched != nil {
-		s.unvouched.CompareAndSwap(nil, &doubt{Outcome: *d.Unvouched})
+	if result.LoginFailure != nil {
+		s.unvouched.CompareAndSwap(nil, &doubt{Outcome: *result.LoginFailure})
 	}
 	return context.Cause(ctx)
 }
 
-func (d *drain) result(address string, number int) listResult {
-	list := listResult{parts: []int{number}, plan: d.plan, resumable: d.resumable, ledOn: len(d.LedTo) > 0}
-	list.ListReport = ListReport{URL: address, Outcome: *d.Outcome, Mode: d.milestone().Mode, Records: d.records(), Pages: d.Pages, Passes: d.Pass, Story: d.Story}
-	if d.Total > 0 {
-		list.Total = new(d.Total)
+func (s *siteRun) stopsFor(p *part) drain.Stops {
+	if p.span != nil {
+		return drain.Stops{Cap: s.Site.Split.Cap, CanHalve: !p.span.Point(), ReadToCap: p.span.Tight(), FirstBatchOnly: p.glance}
+	}
+	stop := drain.Stops{AfterKnown: s.Site.StopAfterKnown, Known: map[string]bool{}}
+	if known := s.former[s.addresses[p.list]].known; known.For == s.frontierSignature {
+		for _, key := range known.Keys {
+			stop.Known[key] = true
+		}
+	}
+	stop.HandsOver = func(next string) (handOver bool, ledTo []int) {
+		later := s.numbers[next] > p.list
+		if later {
+			if _, known := s.ledTo.Swap(next, true); !known {
+				ledTo = []int{s.numbers[next]}
+			}
+		}
+		return later && p.list > 0, ledTo // the first reads on, as only a reading from the start can be checked against a total
+	}
+	stop.StartsMidway = func() bool { _, led := s.ledTo.Load(s.addresses[p.list]); return led }
+	return stop
+}
+
+func newListResult(r drain.Result, address string, number int) listResult {
+	list := listResult{parts: []int{number}, plan: r.Plan, resumable: r.Resumable, ledOn: len(r.LedTo) > 0}
+	list.ListReport = ListReport{URL: address, Outcome: r.Outcome, Ended: r.Ended, Mode: r.Mode, Records: r.Records, Pages: r.Pages, Passes: r.Passes, Story: r.Story}
+	if r.Total > 0 {
+		list.Total = new(r.Total)
 	}
 	return list
 }
@@ -105,14 +128,14 @@ const mostEvidence = 5
 func (s *siteRun) wantsEvidence() bool { return s.evidenced.Add(1) <= mostEvidence }
 
 // evidence returns what a list that went wrong last saw. One that was read without the browser gets a look at its page.
-func (s *siteRun) evidence(ctx context.Context, visit *source.Visit, d *drain) map[string][]byte {
+func (s *siteRun) evidence(ctx context.Context, visit *source.Visit, list drain.Result) map[string][]byte {
 	files := visit.Evidence()
-	if d.plan == nil || d.plan.Mode != source.API || s.Mode != source.Auto || d.resumable || files["screenshot.png"] != nil {
+	if list.Plan == nil || list.Plan.Mode != source.API || s.Mode != source.Auto || list.Resumable || files["screenshot.png"] != nil {
 		return files
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	if screen, err := visit.Open(ctx, d.plan.Layout, source.Feed{}); err == nil {
+	if screen, err := visit.Open(ctx, list.Plan.Layout, source.Feed{}); err == nil {
 		screen.Remember(ctx)
 		screen.Close()
 	}

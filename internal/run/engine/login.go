@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
@@ -25,7 +26,7 @@ func (s *siteRun) checkLogin(ctx context.Context) error {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	if err != nil {
-		s.unvouched.Store(&doubt{because(Failed, err), !errors.Is(err, source.ErrGuest)})
+		s.unvouched.Store(&doubt{verdict.Because(verdict.Failed, err), !errors.Is(err, source.ErrGuest)})
 		s.loginEvidence = finder.Visit.Evidence()
 	}
 	return nil
@@ -33,7 +34,7 @@ func (s *siteRun) checkLogin(ctx context.Context) error {
 
 // A doubt is why a run may have read a guest's list.
 type doubt struct {
-	Outcome
+	verdict.Outcome
 	passing bool // the login may still hold, so that the next run can check it again and publish what has been read
 }
 
@@ -42,7 +43,7 @@ func (s *siteRun) unvouchedReport(problem doubt) Report {
 	report := s.blankReport()
 	report.ID, report.Outcome = s.run.ID, problem.Outcome
 	if report.Cause == cause.Robots {
-		report.Verdict = Disallowed
+		report.Verdict = verdict.Disallowed
 	}
 	for number, list := range s.lists {
 		list.URL, list.Outcome = s.addresses[number], report.Outcome

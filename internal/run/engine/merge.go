@@ -10,15 +10,17 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 )
 
 // keysOf returns the keys of a part's records.
 func (sp *splitting) keysOf(ctx context.Context, p *part) (keys []uint64, _ error) {
-	for batch, err := range decoded(sp.staged().Batches(ctx, p.number)) {
+	for batch, err := range drain.DecodeBatches(sp.staged().Batches(ctx, p.number)) {
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range batch.records {
+		for _, r := range batch.Records {
 			keys = append(keys, maphash.String(sp.seed, r.Key))
 		}
 	}
@@ -37,7 +39,7 @@ func (sp *splitting) glance(ctx, reading context.Context, p *part) (*part, error
 func (sp *splitting) leaks(ctx, reading context.Context, p *part, lacked []uint64) (bool, error) {
 	const mostGlances = 8
 	if len(lacked) == 0 || sp.glances >= mostGlances || slices.ContainsFunc(p.leaves(), func(leaf *part) bool {
-		return leaf.Verdict != Complete || leaf.seen.Halved || leaf.isFull(sp.Site.Split.Cap)
+		return leaf.Verdict != verdict.Complete || leaf.seen.Halved || leaf.isFull(sp.Site.Split.Cap)
 	}) {
 		return false, nil
 	}
@@ -100,7 +102,7 @@ func (list *listResult) absorb(p *part) {
 	if p.Records > 0 && (list.plan == nil || len(p.plan.Slots) > len(list.plan.Slots)) { // the one that serves most parts next time
 		list.plan, list.Mode = p.plan, p.Mode
 	}
-	list.Story = extended(list.Story, p.Story...)
+	list.Story = drain.ExtendStory(list.Story, p.Story...)
 }
 
 // isTooFull reports whether a part hides records that no halving gets at. lacked is how many of its own its halves lack.
@@ -108,7 +110,7 @@ func (sp *splitting) isTooFull(p *part, lacked int) bool {
 	limit, total := sp.Site.Split.Cap, p.seen.Total
 	switch {
 	case p.low != nil: // what lies between two ends that are one step apart is in neither
-		settled := p.low.Verdict == Complete && p.high.Verdict == Complete
+		settled := p.low.Verdict == verdict.Complete && p.high.Verdict == verdict.Complete
 		return p.span.Tight() && settled && !p.low.isFull(limit) && !p.high.isFull(limit) && (lacked > 0 || p.low.Records+p.high.Records < total)
 	case !p.span.Point():
 		return false
@@ -118,33 +120,33 @@ func (sp *splitting) isTooFull(p *part, lacked int) bool {
 }
 
 func (p *part) isFull(limit int) bool {
-	return full(limit, p.seen.Total, p.Records, max(p.seen.Widest, 1))
+	return drain.IsFull(limit, p.seen.Total, p.Records, max(p.seen.LargestBatch, 1))
 }
 
 // total is what the site says that the whole range has, or 0 if it counts no further than the cap. If the parts fall
 // short of it, it is asked for again: records may have left the list meanwhile.
 func (sp *splitting) total(ctx, reading context.Context) (int, error) {
 	total := sp.whole.seen.Total
-	if total <= sp.Site.Split.Cap || commonCap(total) && len(sp.keys) > total {
+	if total <= sp.Site.Split.Cap || drain.IsCommonCap(total) && len(sp.keys) > total {
 		return 0, nil
 	}
-	if len(sp.keys) >= total || slices.ContainsFunc(sp.whole.leaves(), func(p *part) bool { return p.Verdict != Complete || p.seen.Halved }) {
+	if len(sp.keys) >= total || slices.ContainsFunc(sp.whole.leaves(), func(p *part) bool { return p.Verdict != verdict.Complete || p.seen.Halved }) {
 		return total, nil
 	}
 	again, err := sp.glance(ctx, reading, sp.whole)
 	return min(total, cmp.Or(again.seen.Total, total)), err
 }
 
-func (sp *splitting) outcome(leaves, tooFull []*part, total int) Outcome {
+func (sp *splitting) outcome(leaves, tooFull []*part, total int) verdict.Outcome {
 	limit, met := sp.Site.Split.Cap, total > 0 && len(sp.keys) >= total
 	worst, failed := leaves[0], 0
 	for _, p := range leaves {
 		switch {
 		case slices.Contains(tooFull, p) && (p.Cause == cause.Total || p.Cause == cause.Stuck || p.Cause == cause.Refused):
-			p.Outcome = Outcome{Verdict: Complete} // that is the cap, which is told of below
+			p.Outcome = verdict.Outcome{Verdict: verdict.Complete} // that is the cap, which is told of below
 		case met && p.Cause == cause.NoList: // the total shows that it is empty
-			p.Outcome = Outcome{Verdict: Complete}
-		case p.Verdict.WorseThan(Capped):
+			p.Outcome = verdict.Outcome{Verdict: verdict.Complete}
+		case p.Verdict.WorseThan(verdict.Capped):
 			failed++
 		}
 		if p.Verdict.WorseThan(worst.Verdict) {
@@ -154,26 +156,26 @@ func (sp *splitting) outcome(leaves, tooFull []*part, total int) Outcome {
 	switch {
 	case failed > 0:
 		outcome := worst.Outcome
-		outcome.Verdict, outcome.Reason = Incomplete, fmt.Sprintf("%d of %d parts could not be read to their ends; %s: %s", failed, len(leaves), worst.span, worst.Reason)
+		outcome.Verdict, outcome.Reason = verdict.Incomplete, fmt.Sprintf("%d of %d parts could not be read to their ends; %s: %s", failed, len(leaves), worst.span, worst.Reason)
 		return outcome
 	case len(sp.alike) > 0:
-		return because(Incomplete, hint.Wrap(cause.Cap.Errorf("the parts %s are full, and begin with the same records", named(sp.alike)),
+		return verdict.Because(verdict.Incomplete, hint.Wrap(cause.Cap.Errorf("the parts %s are full, and begin with the same records", named(sp.alike)),
 			"check in a browser that the site heeds the values in the place of {from} and {to}"))
 	case len(tooFull) > 0:
-		return because(Incomplete, hint.Wrap(cause.Cap.Errorf("at the cap of %d records, and not to be halved any further: %s", limit, named(tooFull)),
+		return verdict.Because(verdict.Incomplete, hint.Wrap(cause.Cap.Errorf("at the cap of %d records, and not to be halved any further: %s", limit, named(tooFull)),
 			"write the range with decimals, as in [0, 5000.00], or with times; or give an address for each value of another filter"))
 	case len(sp.leaking) > 0:
-		return because(Incomplete, hint.Wrap(cause.Cap.Errorf("the part %s has records that neither of its halves has", named(sp.leaking)),
+		return verdict.Because(verdict.Incomplete, hint.Wrap(cause.Cap.Errorf("the part %s has records that neither of its halves has", named(sp.leaking)),
 			"the site may leave out both ends of a range; look for a filter that keeps one, such as gte in place of gt"))
-	case worst.Verdict != Complete:
+	case worst.Verdict != verdict.Complete:
 		return worst.Outcome
 	case slices.ContainsFunc(leaves, func(p *part) bool { return p.seen.Halved }):
-		return because(Incomplete, cause.Cap.Errorf("some parts have yet to be halved"))
+		return verdict.Because(verdict.Incomplete, cause.Cap.Errorf("some parts have yet to be halved"))
 	case len(sp.keys) < total:
-		return because(Incomplete, hint.Wrap(cause.Total.Errorf("the site says that %s has %d records, and its %d parts gave %d", sp.whole.span, total, len(leaves), len(sp.keys)),
+		return verdict.Because(verdict.Incomplete, hint.Wrap(cause.Total.Errorf("the site says that %s has %d records, and its %d parts gave %d", sp.whole.span, total, len(leaves), len(sp.keys)),
 			"records with no value for the filter may be in no part; else the list has changed while it was read"))
 	}
-	return Outcome{Verdict: Complete, Reason: fmt.Sprintf("all %d parts ended under the cap of %d", len(leaves), limit)}
+	return verdict.Outcome{Verdict: verdict.Complete, Reason: fmt.Sprintf("all %d parts ended under the cap of %d", len(leaves), limit)}
 }
 
 func named(parts []*part) string {

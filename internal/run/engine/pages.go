@@ -11,6 +11,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
@@ -69,13 +70,13 @@ func (s *siteRun) due(r record.Record, stored dataset.Stored) bool {
 func (st *stage) indexPages(ctx context.Context) error {
 	st.pages = map[string]detailStep{}
 	var steps detailStep
-	for batch, err := range decoded(st.Batches(ctx, detailList)) {
+	for batch, err := range drain.DecodeBatches(st.Batches(ctx, detailList)) {
 		if err != nil {
 			return err
 		}
 		steps++
-		if len(batch.records) > 0 {
-			st.pages[batch.mark] = steps
+		if len(batch.Records) > 0 {
+			st.pages[batch.Mark] = steps
 		}
 	}
 	return nil
@@ -86,15 +87,15 @@ func (st *stage) detail(ctx context.Context, step detailStep) (record.Record, er
 	if err != nil {
 		return record.Record{}, err
 	}
-	batch, err := decodeStaged(text)
-	if err != nil || len(batch.records) == 0 {
-		return record.Record{}, errDamaged
+	batch, err := drain.DecodeBatch(text)
+	if err != nil || len(batch.Records) == 0 {
+		return record.Record{}, drain.ErrDamaged
 	}
-	read := batch.records[0]
+	read := batch.Records[0]
 	if !st.again {
 		return read, nil
 	}
-	detail, found := st.rules.Detail(read.Raw, batch.fetched)
+	detail, found := st.rules.Detail(read.Raw, batch.Fetched)
 	var unseen []string // the run has not looked for them where a script may draw them
 	for _, field := range st.rules.DetailFields() {
 		if _, has := found[field.Name]; !has && !gjson.Get(read.Fields, gjson.Escape(field.Name)).Exists() {

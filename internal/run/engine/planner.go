@@ -8,6 +8,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
@@ -19,7 +20,7 @@ type listPlanner struct {
 	concurrency int
 }
 
-func (p *listPlanner) plan(ctx context.Context, r rung) (source.Plan, error) {
+func (p *listPlanner) Plan(ctx context.Context, r drain.Rung) (source.Plan, error) {
 	family := &p.site.family
 	tried := family.Lessons()
 	if plan, ok := p.borrow(ctx, r); ok {
@@ -42,27 +43,27 @@ func (p *listPlanner) plan(ctx context.Context, r rung) (source.Plan, error) {
 	switch {
 	case err == nil:
 		p.pin(plan.Scheme)
-		if r == firstPlan {
+		if r == drain.FirstPlan {
 			p.teach(ctx, plan)
 		}
 	case cause.Of(err) == cause.NoList && errors.Is(problem, discover.ErrEmpty):
 		return recalled, nil // the page and the plan agree that the list is empty
-	case r == firstPlan && (p.finder.Card != "" || len(p.site.lists) > 1 || len(p.site.Site.Before) > 0) && source.ShowsEmpty(err, family.Recipes()...):
+	case r == drain.FirstPlan && (p.finder.Card != "" || len(p.site.lists) > 1 || len(p.site.Site.Before) > 0) && source.ShowsEmpty(err, family.Recipes()...):
 		return source.Plan{Mode: source.HTTP, Why: "the page shows that the list is empty", Empty: true}, nil
 	}
 	return plan, err
 }
 
-func (p *listPlanner) discover(ctx context.Context, r rung) (source.Plan, error) {
+func (p *listPlanner) discover(ctx context.Context, r drain.Rung) (source.Plan, error) {
 	finder := p.finder
 	if finder.Pinned == nil {
 		finder.Pinned = p.site.scheme
 	}
-	if r >= useBrowser {
-		finder.Mode, finder.CardsOnly = source.Browser, r == useCards
+	if r >= drain.UseBrowser {
+		finder.Mode, finder.CardsOnly = source.Browser, r == drain.UseCards
 	}
 	finder.Samples = p.site.samples
-	if finder.Samples == nil && r == firstPlan && p.mayRecall() {
+	if finder.Samples == nil && r == drain.FirstPlan && p.mayRecall() {
 		finder.Samples = p.stored.Samples
 	}
 	plan, err := finder.Discover(ctx)
@@ -72,8 +73,8 @@ func (p *listPlanner) discover(ctx context.Context, r rung) (source.Plan, error)
 	return plan, err
 }
 
-func (p *listPlanner) borrow(ctx context.Context, r rung) (source.Plan, bool) {
-	if r != firstPlan {
+func (p *listPlanner) borrow(ctx context.Context, r drain.Rung) (source.Plan, bool) {
+	if r != drain.FirstPlan {
 		return source.Plan{}, false
 	}
 	plan, ok := p.finder.Borrow(ctx, &p.site.family)
@@ -103,9 +104,9 @@ func (p *listPlanner) pin(scheme record.Scheme) {
 var errNoPlan = errors.New("no stored plan may be used")
 
 // recall returns the stored plan, and why it may not be used or no longer works.
-func (p *listPlanner) recall(ctx context.Context, r rung) (source.Plan, error) {
+func (p *listPlanner) recall(ctx context.Context, r drain.Rung) (source.Plan, error) {
 	stored, mode := p.stored, p.finder.Mode
-	if r != firstPlan || !p.mayRecall() || stored.Provisional ||
+	if r != drain.FirstPlan || !p.mayRecall() || stored.Provisional ||
 		mode != source.Auto && mode != stored.Mode || mode == source.Browser && p.site.rules.WantsCards() {
 		return source.Plan{}, errNoPlan
 	}
@@ -118,30 +119,30 @@ func (p *listPlanner) recall(ctx context.Context, r rung) (source.Plan, error) {
 	}
 	plan.Why = "as in the last run, " + strings.TrimPrefix(plan.Why, "as in the last run, ")
 	// Any other failure would meet discovery too, and the loop knows best what to do about it.
-	if err := p.finder.Recall(ctx, plan); mayBeThePlan(cause.Of(err)) {
+	if err := p.finder.Recall(ctx, plan); drain.PlanMayBeAtFault(cause.Of(err)) {
 		p.finder.Note("the stored plan has stopped working: " + err.Error())
 		return plan, err
 	}
 	return plan, nil
 }
 
-func (p *listPlanner) offers(r rung, current source.Plan, failure error) bool {
+func (p *listPlanner) Offers(r drain.Rung, current source.Plan, failure error) bool {
 	kind := cause.Of(failure)
 	mayBrowse := p.finder.Mode == source.Auto || p.finder.Mode == source.Browser
 	switch {
 	case kind == cause.Field:
-		return mayBrowse && r == useCards
-	case r == rediscover && current.Mode == source.Browser:
+		return mayBrowse && r == drain.UseCards
+	case r == drain.Rediscover && current.Mode == source.Browser:
 		return kind == cause.Browser || kind == cause.NoList
-	case r == rediscover:
+	case r == drain.Rediscover:
 		return true
-	case r == useBrowser:
+	case r == drain.UseBrowser:
 		return mayBrowse && (current.Mode != source.Browser || kind == cause.Browser)
 	}
 	return mayBrowse && current.Mode == source.Browser && (kind == cause.Browser || errors.Is(failure, source.ErrUnread))
 }
 
-func (p *listPlanner) open(plan source.Plan) batchSource {
+func (p *listPlanner) Open(plan source.Plan) drain.Source {
 	if plan.Empty {
 		return source.Empty{}
 	}

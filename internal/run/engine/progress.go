@@ -9,25 +9,16 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// A milestone is what a step commits beside its checkpoint, for those who watch the run.
-type milestone struct {
-	checkpoint
-	Records    int         `json:"records,omitempty"`
-	Mode       source.Mode `json:"mode,omitempty"`
-	Details    int         `json:"details,omitempty"`
-	DetailsDue int         `json:"details_due,omitempty"`
-}
-
 // milestones returns the latest of each of the queue's lists.
-func milestones(ctx context.Context, staged queue.Staged) (map[int]milestone, error) {
+func milestones(ctx context.Context, staged queue.Staged) (map[int]drain.Milestone, error) {
 	checkpoints, err := staged.Checkpoints(ctx)
-	reached := map[int]milestone{}
+	reached := map[int]drain.Milestone{}
 	for number, text := range checkpoints {
-		var m milestone
+		var m drain.Milestone
 		if err := json.Unmarshal(text, &m); err != nil {
 			return nil, fmt.Errorf("reading the list's checkpoint: %w", err)
 		}
@@ -44,7 +35,7 @@ type headway struct {
 }
 
 // reach takes a part's milestone in place of its last. lists is how many the site has, or 0 if that is not known.
-func (h *headway) reach(part int, m milestone, lists int) Progress {
+func (h *headway) reach(part int, m drain.Milestone, lists int) Progress {
 	now := Progress{Pages: m.Pages, Records: m.Records, Details: m.Details, DetailsDue: m.DetailsDue}
 	if part < lists { // else it is a range of one
 		now.Total = m.Total
@@ -79,7 +70,7 @@ func progressOf(ctx context.Context, staged queue.Staged, lists int) (progress P
 	var story []string
 	for _, part := range slices.Sorted(maps.Keys(reached)) {
 		progress = all.reach(part, reached[part], lists)
-		story = extended(story, reached[part].Story...)
+		story = drain.ExtendStory(story, reached[part].Story...)
 	}
 	progress.Story = story
 	return progress, err
@@ -93,7 +84,7 @@ type reporter struct {
 }
 
 // tell passes on how far a part has come.
-func (s *siteRun) tell(part int, m milestone) {
+func (s *siteRun) tell(part int, m drain.Milestone) {
 	s.reporter.mu.Lock()
 	defer s.reporter.mu.Unlock()
 	if s.OnProgress != nil {

@@ -1,57 +1,16 @@
 package engine
 
 import (
-	"slices"
-
-	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
-
-// Verdict says whether a run got everything.
-type Verdict string
-
-// The verdicts; docs/verdicts.md says what leads to each.
-const (
-	Complete   Verdict = "complete"
-	Capped     Verdict = "capped"
-	Incomplete Verdict = "incomplete"
-	Withheld   Verdict = "withheld"
-	Disallowed Verdict = "disallowed"
-	Failed     Verdict = "failed"
-)
-
-// Verdicts lists them all, best first.
-var Verdicts = []Verdict{Complete, Capped, Incomplete, Withheld, Disallowed, Failed}
-
-// WorseThan reports whether v is further from complete than the other.
-func (v Verdict) WorseThan(other Verdict) bool {
-	return slices.Index(Verdicts, v) > slices.Index(Verdicts, other)
-}
-
-// Published reports whether a run with this verdict has changed the site's records.
-func (v Verdict) Published() bool { return !v.WorseThan(Incomplete) }
-
-// Succeeded reports whether a run with this verdict has brought all that was asked for.
-func (v Verdict) Succeeded() bool { return !v.WorseThan(Capped) }
-
-// Outcome is a verdict with its explanation.
-type Outcome struct {
-	Verdict Verdict     `json:"verdict"`
-	Reason  string      `json:"reason"`
-	Cause   cause.Cause `json:"cause"`
-	Hint    string      `json:"hint,omitempty"`
-}
-
-func because(verdict Verdict, err error) Outcome {
-	return Outcome{Verdict: verdict, Reason: err.Error(), Cause: cause.Of(err), Hint: hint.Of(err)}
-}
 
 // Report tells how a run went. Its JSON form is promised to users.
 type Report struct {
 	Site string `json:"site"`
 	ID   int64  `json:"id"`
-	Outcome
+	verdict.Outcome
 	Mode        source.Mode    `json:"mode"`
 	Pages       int            `json:"pages"`
 	Extracted   int            `json:"extracted"` // distinct records of each list
@@ -75,15 +34,16 @@ type Report struct {
 // ListReport tells how the reading of one list went.
 type ListReport struct {
 	URL string `json:"url"`
-	Outcome
-	Mode     source.Mode `json:"mode"`
-	Records  int         `json:"records"`
-	Rejected int         `json:"rejected"`
-	Total    *int        `json:"total"` // as the site states it
-	Pages    int         `json:"pages"`
-	Parts    int         `json:"parts,omitempty"` // of a list that is split
-	Passes   int         `json:"passes"`
-	Story    []string    `json:"story,omitempty"` // what was tried, and why it was given up
+	verdict.Outcome
+	Ended    drain.Ending `json:"ended,omitempty"` // the rule that ended the list
+	Mode     source.Mode  `json:"mode"`
+	Records  int          `json:"records"`
+	Rejected int          `json:"rejected"`
+	Total    *int         `json:"total"` // as the site states it
+	Pages    int          `json:"pages"`
+	Parts    int          `json:"parts,omitempty"` // of a list that is split
+	Passes   int          `json:"passes"`
+	Story    []string     `json:"story,omitempty"` // what was tried, and why it was given up
 }
 
 // DetailReport tells how the reading of the records' own pages went.

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
@@ -102,29 +102,29 @@ func (st *stage) planOf(ctx context.Context, part int) (*source.Plan, error) {
 }
 
 // reread yields the batches of a part with their records made anew.
-func (st *stage) reread(ctx context.Context, part int) iter.Seq2[staged, error] {
-	return func(yield func(staged, error) bool) {
+func (st *stage) reread(ctx context.Context, part int) iter.Seq2[drain.StagedBatch, error] {
+	return func(yield func(drain.StagedBatch, error) bool) {
 		plan, err := st.planOf(ctx, part)
 		if err != nil {
-			yield(staged{}, err)
+			yield(drain.StagedBatch{}, err)
 		}
 		if plan == nil {
 			return
 		}
-		reader, keys := st.rules.Reader(plan.Address, plan.Scheme, plan.Samples), newTally()
-		for batch, err := range decoded(st.Batches(ctx, part)) {
-			raws := make([]record.Raw, len(batch.records))
-			for i, r := range batch.records {
+		reader, keys := st.rules.Reader(plan.Address, plan.Scheme, plan.Samples), drain.NewKeys()
+		for batch, err := range drain.DecodeBatches(st.Batches(ctx, part)) {
+			raws := make([]record.Raw, len(batch.Records))
+			for i, r := range batch.Records {
 				raws[i] = r.Raw
 			}
 			var keyed int
 			if err == nil {
-				batch.records, keyed, err = reader.Read(raws, batch.fetched)
+				batch.Records, keyed, err = reader.Read(raws, batch.Fetched)
 			}
 			if err == nil && keyed == 0 && len(raws) > 0 && !st.rules.HasKey() && len(st.Site.Key) > 0 {
 				err = hint.Wrap(fmt.Errorf("the staged records have no field %s to take the key from", st.Site.Key), "correct key in the profile")
 			}
-			batch.records = keys.add(batch.records, batch.pass, math.MaxInt)
+			keys.Assign(batch.Records)
 			if !yield(batch, err) || err != nil {
 				return
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -33,17 +34,22 @@ type row struct {
 	excused bool
 }
 
+// A partBatch is a staged batch, with the number of the part that it was read for.
+type partBatch struct {
+	drain.StagedBatch
+	part int
+}
+
 // batches yields the batches of a list.
-func (st *stage) batches(ctx context.Context, number int) iter.Seq2[staged, error] {
-	return func(yield func(staged, error) bool) {
+func (st *stage) batches(ctx context.Context, number int) iter.Seq2[partBatch, error] {
+	return func(yield func(partBatch, error) bool) {
 		for _, part := range st.lists[number].parts {
-			batches := decoded(st.Batches(ctx, part))
+			batches := drain.DecodeBatches(st.Batches(ctx, part))
 			if st.again {
 				batches = st.reread(ctx, part)
 			}
 			for batch, err := range batches {
-				batch.part = part
-				if !yield(batch, err) || err != nil {
+				if !yield(partBatch{batch, part}, err) || err != nil {
 					return
 				}
 			}
@@ -60,8 +66,8 @@ func (st *stage) rows(ctx context.Context, number int) iter.Seq2[row, error] {
 				yield(row{}, err)
 				return
 			}
-			for _, r := range batch.records {
-				whole, err := st.complete(ctx, page, row{Record: r, reading: [2]int{batch.part, batch.pass}, storedKey: formerKey(r)})
+			for _, r := range batch.Records {
+				whole, err := st.complete(ctx, page, row{Record: r, reading: [2]int{batch.part, batch.Pass}, storedKey: formerKey(r)})
 				if !yield(whole, err) || err != nil {
 					return
 				}

@@ -3,20 +3,21 @@ package engine
 import (
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 // public returns the report with no secret in what it says in words.
 func (r Report) public(scrubber *secret.Scrubber) Report {
-	r.Outcome, r.Warnings, r.Lists = r.scrubbed(scrubber), scrubbed(scrubber, r.Warnings), slices.Clone(r.Lists)
+	r.Outcome, r.Warnings, r.Lists = scrubbedOutcome(scrubber, r.Outcome), scrubbed(scrubber, r.Warnings), slices.Clone(r.Lists)
 	for i := range r.Lists {
 		list := &r.Lists[i]
-		list.URL, list.Outcome, list.Story = scrubber.Scrub(list.URL), list.scrubbed(scrubber), scrubbed(scrubber, list.Story)
+		list.URL, list.Outcome, list.Story = scrubber.Scrub(list.URL), scrubbedOutcome(scrubber, list.Outcome), scrubbed(scrubber, list.Story)
 	}
 	return r
 }
 
-func (o Outcome) scrubbed(scrubber *secret.Scrubber) Outcome {
+func scrubbedOutcome(scrubber *secret.Scrubber, o verdict.Outcome) verdict.Outcome {
 	o.Reason, o.Hint = scrubber.Scrub(o.Reason), scrubber.Scrub(o.Hint)
 	return o
 }

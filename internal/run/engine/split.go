@@ -54,7 +54,7 @@ func (sp *splitting) halve(level []*part) (halves []*part) {
 		if !p.seen.Halved {
 			continue
 		}
-		if twin := level[min(i^1, len(level)-1)]; twin != p && twin.seen.Halved && twin.seen.Opening == p.seen.Opening && twin.seen.Total == p.seen.Total {
+		if twin := level[min(i^1, len(level)-1)]; twin != p && twin.seen.Halved && twin.seen.FirstBatchDigest == p.seen.FirstBatchDigest && twin.seen.Total == p.seen.Total {
 			sp.alike = append(sp.alike, p)
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 )
 
 // Two engines stand for two workers, each of which remembers the run from its last list.
@@ -32,7 +33,7 @@ func TestAWorkerLearnsWhatAnotherHasFound(t *testing.T) {
 	if err != nil || !reached[2].Midway || !reached[3].Midway || !reached[4].Midway {
 		t.Errorf("a page of a chain was taken for a whole list: %+v (%v)", reached, err)
 	}
-	if report, err := workers[1].Finish(ctx, job, ticket); err != nil || report.Verdict != Complete {
+	if report, err := workers[1].Finish(ctx, job, ticket); err != nil || report.Verdict != verdict.Complete {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 )
 
@@ -100,8 +101,8 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 			gauge("last_run_rejected", "Records that the latest run rejected.", int64(last.Rejected))
 			gauge("last_run_loaded", "Records that the latest run published.", int64(last.Loaded))
 		}
-		for _, verdict := range engine.Verdicts { // from 0, or increase() would miss the first
-			m.runs.WithLabelValues(site.Name, string(verdict))
+		for _, v := range verdict.All { // from 0, or increase() would miss the first
+			m.runs.WithLabelValues(site.Name, string(v))
 		}
 		m.alerts.WithLabelValues(site.Name, "dropped")
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 )
 
@@ -34,7 +35,7 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	view.Files = slices.Sorted(maps.Keys(evidence))
 	view.Refusals = slices.SortedFunc(maps.Keys(view.Reasons), func(a, b string) int { return cmp.Or(view.Reasons[b]-view.Reasons[a], cmp.Compare(a, b)) })
 	slices.SortStableFunc(view.Lists, func(a, b engine.ListReport) int { // the worst first
-		return slices.Index(engine.Verdicts, b.Verdict) - slices.Index(engine.Verdicts, a.Verdict)
+		return slices.Index(verdict.All, b.Verdict) - slices.Index(verdict.All, a.Verdict)
 	})
 	if len(view.Lists) > listsShown {
 		view.Lists, view.Unlisted = view.Lists[:listsShown], len(view.Lists)-listsShown

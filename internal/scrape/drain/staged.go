@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"encoding/binary"
@@ -15,19 +15,17 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
-// staged is a batch as the queue holds it: one blob, as one row is far faster to write than one a record.
+// StagedBatch is a batch as the queue holds it: one blob, as one row is far faster to write than one a record.
 // After a byte for its form come numbers as varints, and texts with their lengths before them:
 //
 //	pass, fetched, mark; and for each record: flags, witness, key, fields, raw JSON, card, HTML, base, flaws as JSON
 //
 // A record that is just the API's object has nothing after its fields.
-type staged struct {
-	pass    int
-	mark    string
-	fetched time.Time
-	records []record.Record
-
-	part int // is not stored: the queue knows it
+type StagedBatch struct {
+	Pass    int
+	Mark    string
+	Fetched time.Time
+	Records []record.Record
 }
 
 // The forms of a blob, and the flags of a record.
@@ -48,14 +46,15 @@ var (
 	})
 )
 
-func (s staged) encode() []byte {
-	size := 32 + len(s.mark)
-	for _, r := range s.records {
+// Encode returns the batch as a plain blob.
+func (s StagedBatch) Encode() []byte {
+	size := 32 + len(s.Mark)
+	for _, r := range s.Records {
 		size += len(r.Key) + len(r.Fields) + 12
 	}
-	blob := binary.AppendVarint(binary.AppendVarint(append(make([]byte, 0, size), plain), int64(s.pass)), s.fetched.UnixMilli())
-	blob = appendTexts(blob, s.mark)
-	for _, r := range s.records {
+	blob := binary.AppendVarint(binary.AppendVarint(append(make([]byte, 0, size), plain), int64(s.Pass)), s.Fetched.UnixMilli())
+	blob = appendTexts(blob, s.Mark)
+	for _, r := range s.Records {
 		var flags int64
 		if r.Partial {
 			flags |= partial
@@ -75,8 +74,8 @@ func (s staged) encode() []byte {
 	return blob
 }
 
-// compress returns a plain blob as it is stored. That costs less than writing the bytes that it saves.
-func compress(blob []byte) []byte {
+// Compress returns a plain blob as it is stored. That costs less than writing the bytes that it saves.
+func Compress(blob []byte) []byte {
 	if blob == nil {
 		return nil
 	}
@@ -93,7 +92,8 @@ func appendTexts(blob []byte, texts ...string) []byte {
 	return blob
 }
 
-var errDamaged = errors.New("a staged batch is damaged")
+// ErrDamaged is the error for a blob that cannot be decoded.
+var ErrDamaged = errors.New("a staged batch is damaged")
 
 // A blobReader reads zeros from where a blob is damaged.
 type blobReader struct {
@@ -120,16 +120,17 @@ func (b *blobReader) text() (text string) {
 	return text
 }
 
-func decodeStaged(blob []byte) (_ staged, err error) {
+// DecodeBatch reads a blob, plain or compressed.
+func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
 	if len(blob) == 0 || blob[0] != plain && blob[0] != compressed {
-		return staged{}, errDamaged
+		return StagedBatch{}, ErrDamaged
 	}
 	body := blob[1:]
 	if blob[0] == compressed {
 		body, err = decompressor().DecodeAll(body, nil)
 	}
 	b := blobReader{string(body), err != nil}
-	s := staged{pass: int(b.number()), fetched: time.UnixMilli(b.number()), mark: strings.Clone(b.text())} // a mark is kept for long
+	s := StagedBatch{Pass: int(b.number()), Fetched: time.UnixMilli(b.number()), Mark: strings.Clone(b.text())} // a mark is kept for long
 	for b.rest != "" {
 		flags := b.number()
 		r := record.Record{Partial: flags&partial != 0, TieBreaker: uint32(b.number()), Key: b.text(), Fields: b.text()}
@@ -140,10 +141,10 @@ func decodeStaged(blob []byte) (_ staged, err error) {
 				r.Flaws = flawsOf(flaws, &b)
 			}
 		}
-		s.records = append(s.records, r)
+		s.Records = append(s.Records, r)
 	}
 	if b.damaged {
-		return staged{}, errDamaged
+		return StagedBatch{}, ErrDamaged
 	}
 	return s, nil
 }
@@ -153,13 +154,13 @@ func flawsOf(text string, from *blobReader) (flaws []record.Flaw) {
 	return flaws
 }
 
-// decoded yields the batches of a list. It ends with the first error.
-func decoded(blobs iter.Seq2[[]byte, error]) iter.Seq2[staged, error] {
-	return func(yield func(staged, error) bool) {
+// DecodeBatches yields the batches of a list. It ends with the first error.
+func DecodeBatches(blobs iter.Seq2[[]byte, error]) iter.Seq2[StagedBatch, error] {
+	return func(yield func(StagedBatch, error) bool) {
 		for blob, err := range blobs {
-			var batch staged
+			var batch StagedBatch
 			if err == nil {
-				batch, err = decodeStaged(blob)
+				batch, err = DecodeBatch(blob)
 			}
 			if !yield(batch, err) || err != nil {
 				return

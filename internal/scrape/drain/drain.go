@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"cmp"
@@ -6,53 +6,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
-	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// A batchSource brings a list's batches. Retrying and stopping are the loop's job.
-type batchSource interface {
-	Next(context.Context, source.Position) (source.Batch, error)
-	Skip(source.Position) source.Position
-	Renew(context.Context) (renewed bool, err error)
-	Close()
-}
-
-// A planner finds the way to read a list.
-type planner interface {
-	plan(context.Context, rung) (source.Plan, error)
-	// offers reports whether a rung is allowed, and might get past what stopped the current plan.
-	offers(r rung, current source.Plan, failure error) bool
-	open(source.Plan) batchSource
-}
-
-// A journal is where a list's steps are committed.
-type journal interface {
-	Commit(context.Context, queue.Result) error
-}
-
-// A drain reads one list to its end. It is the one loop for all modes.
-type drain struct {
+// A Loop reads one list to its end. It is the one loop for all modes.
+type Loop struct {
+	Options
 	*tally
-	planner planner
-	journal journal
-	budget  *budget
-	stops   stops
-	pause   time.Duration // before a second try
-	told    func()        // after each step
-	tell    func(string)
-	// vouch, if it is set, checks that the session has held. It is asked before the end is committed, as no later process could.
-	vouch func(ctx context.Context, plan source.Plan, late []source.Position) error
 
 	plan          *source.Plan
 	planSaved     bool
-	source        batchSource
+	source        Source
 	at            source.Position
 	stalePosition bool              // at was stored by an earlier process, and has not been tried since
 	discard       bool              // the staged batches have keys of another scheme
@@ -60,9 +30,18 @@ type drain struct {
 	resumable     bool              // the list stopped for now, and its step is still to be done
 }
 
-// resume rebuilds the state that a list had at its last commit.
-func (d *drain) resume(at source.Position, plan, checkpoint []byte, committed iter.Seq2[[]byte, error]) error {
-	d.tally, d.at = newTally(), at
+// New returns the loop for a list that has not been read yet.
+func New(options Options) *Loop {
+	return &Loop{Options: options, tally: newTally(), at: source.Start}
+}
+
+// Plan returns the plan in use, or nil if the list has none yet.
+func (d *Loop) Plan() *source.Plan { return d.plan }
+
+// Restore rebuilds the state that the list had at its last commit.
+func (d *Loop) Restore(saved Saved) error {
+	plan, checkpoint, committed := saved.Plan, saved.Checkpoint, saved.Batches
+	d.at = saved.Position
 	if checkpoint == nil {
 		return nil
 	}
@@ -73,16 +52,16 @@ func (d *drain) resume(at source.Position, plan, checkpoint []byte, committed it
 	if err != nil {
 		return fmt.Errorf("reading the list's checkpoint: %w", err)
 	}
-	for batch, err := range decoded(committed) {
+	for batch, err := range DecodeBatches(committed) {
 		if err != nil {
 			return err
 		}
-		d.add(batch.records, batch.pass, len(batch.records))
-		if batch.pass == d.Pass {
-			d.marks[batch.mark] = true
+		d.add(batch.Records, batch.Pass, len(batch.Records))
+		if batch.Pass == d.Pass {
+			d.marks[batch.Mark] = true
 		}
 	}
-	d.budget.spend(d.Pages, d.records())
+	d.Budget.spend(d.Pages, d.records())
 	d.stalePosition = true
 	if d.plan != nil && d.plan.Mode == source.Browser && d.at != source.Nowhere {
 		d.leavePass() // a page cannot be opened halfway down
@@ -91,9 +70,24 @@ func (d *drain) resume(at source.Position, plan, checkpoint []byte, committed it
 	return nil
 }
 
-// run reads until the list has an outcome. An error is trouble with this machine, and leaves the list resumable.
+// Run reads until the list has an outcome. An error is trouble with this machine, and leaves the list resumable.
 // reading ends when the run's time is up; ctx, when the run is interrupted.
-func (d *drain) run(ctx, reading context.Context) error {
+func (d *Loop) Run(ctx, reading context.Context) (Result, error) {
+	if d.Pages > 0 && d.at != source.Nowhere {
+		d.Note("resuming an interrupted run")
+	}
+	d.OnProgress(d.milestone())
+	if err := d.run(ctx, reading); err != nil {
+		return Result{}, err
+	}
+	d.OnProgress(d.milestone())
+	return Result{
+		Milestone: d.milestone(), Outcome: *d.Outcome, Plan: d.plan, Passes: d.Pass, Resumable: d.resumable, LoginFailure: d.Unvouched,
+		Halved: d.Halved, FirstBatchDigest: d.Opening, LargestBatch: d.Widest,
+	}, nil
+}
+
+func (d *Loop) run(ctx, reading context.Context) error {
 	defer d.closeSource()
 	for d.at != source.Nowhere {
 		reread := d.Reread
@@ -102,48 +96,48 @@ func (d *drain) run(ctx, reading context.Context) error {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case err != nil && reading.Err() != nil:
-			result = d.stop(because(Capped, context.Cause(reading)))
+			result = d.stop(verdict.Because(verdict.Capped, context.Cause(reading)))
 		case errors.Is(err, pace.ErrTooLong):
 			d.Outcome, d.resumable = new(d.unfinished(err)), true // not committed, so the step stays to be done
 			return nil
 		case err != nil:
 			return err
 		case d.Reread != reread:
-			d.note(d.Reread + "; reading the list once more")
+			d.Note(d.Reread + "; reading the list once more")
 		}
-		if result.Next == "" && d.vouch != nil && d.plan != nil && d.Unvouched == nil {
+		if result.Next == "" && d.VerifyLogin != nil && d.plan != nil && d.Unvouched == nil {
 			d.closeSource()
-			if err := d.vouch(ctx, *d.plan, d.late); ctx.Err() != nil || cause.Of(err) == cause.Machine {
+			if err := d.VerifyLogin(ctx, *d.plan, d.late); ctx.Err() != nil || cause.Of(err) == cause.Machine {
 				return cmp.Or(context.Cause(ctx), err)
 			} else if err != nil {
-				d.Unvouched = new(because(Failed, err))
+				d.Unvouched = new(verdict.Because(verdict.Failed, err))
 			}
 		}
 		if err := d.commit(ctx, result); err != nil {
 			return err
 		}
-		d.told()
+		d.OnProgress(d.milestone())
 	}
 	return nil
 }
 
 // step does the step in hand, and returns what is to be committed.
-func (d *drain) step(ctx context.Context) (queue.Result, error) {
-	if err := d.budget.reservePage(); err != nil {
-		return d.stop(because(Capped, err)), nil
+func (d *Loop) step(ctx context.Context) (queue.Result, error) {
+	if err := d.Budget.reservePage(); err != nil {
+		return d.stop(verdict.Because(verdict.Capped, err)), nil
 	}
 	if d.Pages >= mostPages {
-		return d.stop(because(Incomplete, cause.Limit.Errorf("the list has not ended after %d pages", mostPages))), nil
+		return d.stop(verdict.Because(verdict.Incomplete, cause.Limit.Errorf("the list has not ended after %d pages", mostPages))), nil
 	}
 	batch, tries, err := d.fetch(ctx)
-	lapsed := d.stalePosition && !stopsRun(ctx, err) && cause.Of(err) != cause.Field && d.lapsed(batch, err)
+	lapsed := d.stalePosition && !InterruptsRun(ctx, err) && cause.Of(err) != cause.Field && d.lapsed(batch, err)
 	d.stalePosition = false
 	switch {
 	case lapsed:
-		d.budget.spend(-1, 0)
+		d.Budget.spend(-1, 0)
 		return d.restart(tries), nil
 	case err != nil:
-		d.budget.spend(-1, 0)
+		d.Budget.spend(-1, 0)
 		return d.fail(ctx, tries, err)
 	case d.strays(batch):
 		return queue.Result{State: queue.Done, Tries: tries, Next: string(d.afterStray(batch))}, nil
@@ -152,7 +146,7 @@ func (d *drain) step(ctx context.Context) (queue.Result, error) {
 }
 
 // keep adds a batch to the list, as far as the budget has room for it.
-func (d *drain) keep(batch source.Batch, tries int) queue.Result {
+func (d *Loop) keep(batch source.Batch, tries int) queue.Result {
 	novelty, before := d.weigh(batch.Records), d.records()
 	if d.plan.Mode == source.Browser {
 		novelty.stale = 0 // it sends a record again only to update it
@@ -161,16 +155,16 @@ func (d *drain) keep(batch source.Batch, tries int) queue.Result {
 	if len(batch.Records) > 0 {
 		d.late = append(d.late[max(0, len(d.late)-1):], d.at)
 	}
-	var kept staged
-	d.budget.take(func(room int) int {
-		kept = staged{pass: d.Pass, mark: batch.Mark, fetched: batch.Fetched, records: d.add(batch.Records, d.Pass, room)}
+	var kept StagedBatch
+	d.Budget.take(func(room int) int {
+		kept = StagedBatch{Pass: d.Pass, Mark: batch.Mark, Fetched: batch.Fetched, Records: d.add(batch.Records, d.Pass, room)}
 		return d.records() - before
 	})
-	result := queue.Result{State: queue.Done, Tries: tries, Batch: kept.encode()}
-	if len(kept.records) < len(batch.Records) {
+	result := queue.Result{State: queue.Done, Tries: tries, Batch: kept.Encode()}
+	if len(kept.Records) < len(batch.Records) {
 		d.measure(batch, novelty)
 		d.confirmHoles()
-		d.stopAt(because(Capped, d.budget.recordLimit()))
+		d.stopAt(verdict.Because(verdict.Capped, d.Budget.recordLimit()))
 		return result
 	}
 	if !d.stopsEarly(batch, novelty) {
@@ -179,31 +173,31 @@ func (d *drain) keep(batch source.Batch, tries int) queue.Result {
 	return result
 }
 
-func (d *drain) stop(limit Outcome) queue.Result {
+func (d *Loop) stop(limit verdict.Outcome) queue.Result {
 	d.stopAt(limit)
 	return queue.Result{State: queue.Failed, Problem: d.Outcome.Reason}
 }
 
-func (d *drain) restart(tries int) queue.Result {
+func (d *Loop) restart(tries int) queue.Result {
 	const problem = "the site no longer takes the stored position"
-	d.note(problem + "; reading the list from its start")
+	d.Note(problem + "; reading the list from its start")
 	d.leavePass()
 	return queue.Result{State: queue.Failed, Tries: tries, Problem: problem, Next: string(source.Start)}
 }
 
 // fetch asks for the batch in hand until it comes, or until asking again is pointless.
-func (d *drain) fetch(ctx context.Context) (batch source.Batch, tries int, err error) {
+func (d *Loop) fetch(ctx context.Context) (batch source.Batch, tries int, err error) {
 	if d.plan == nil {
-		if err := d.replan(ctx, firstPlan); err != nil {
+		if err := d.replan(ctx, FirstPlan); err != nil {
 			return batch, 0, err
 		}
 	}
 	if d.source == nil {
-		d.source = d.planner.open(*d.plan)
+		d.source = d.Planner.Open(*d.plan)
 	}
 	// The browser has tried again already, and cannot ask for one batch twice.
 	live := d.plan.Mode == source.Browser
-	patience, renewed := source.Patience{Pause: d.pause}, false
+	patience, renewed := source.Patience{Pause: d.RetryPause}, false
 	var doubted []uint64 // a batch with nothing new is believed when it has come twice
 	for {
 		batch, err = d.source.Next(ctx, d.at)
@@ -218,10 +212,10 @@ func (d *drain) fetch(ctx context.Context) (batch source.Batch, tries int, err e
 			return batch, tries, err
 		}
 		// A refusal is most likely the session's fault; anything else, only if it comes twice.
-		if kind := cause.Of(err); !renewed && (kind == cause.Auth || tries > 1 && mayBeThePlan(kind) && kind != cause.NotFound) {
+		if kind := cause.Of(err); !renewed && (kind == cause.Auth || tries > 1 && PlanMayBeAtFault(kind) && kind != cause.NotFound) {
 			renewed = true
 			if had, problem := d.source.Renew(ctx); problem != nil {
-				d.note("a fresh session could not be had: " + problem.Error())
+				d.Note("a fresh session could not be had: " + problem.Error())
 			} else if had {
 				continue
 			}
@@ -233,32 +227,32 @@ func (d *drain) fetch(ctx context.Context) (batch source.Batch, tries int, err e
 }
 
 // fail decides what follows a step that has failed every try.
-func (d *drain) fail(ctx context.Context, tries int, err error) (queue.Result, error) {
+func (d *Loop) fail(ctx context.Context, tries int, err error) (queue.Result, error) {
 	result := queue.Result{State: queue.Failed, Tries: tries, Problem: err.Error()}
 	if cause.Of(err) == cause.Robots {
 		result.State = queue.Disallowed
 	}
 	if errors.Is(err, source.ErrGuest) {
-		d.Outcome = new(because(Failed, err))
+		d.Outcome = new(verdict.Because(verdict.Failed, err))
 		d.Unvouched = d.Outcome
 		return result, nil
 	}
 	next, goesOn := source.Nowhere, false
-	if d.source != nil && !stopsRun(ctx, err) {
+	if d.source != nil && !InterruptsRun(ctx, err) {
 		next, goesOn = d.afterFailure(d.at, err, d.source.Skip(d.at))
 	}
-	for !goesOn && d.plan != nil && !stopsRun(ctx, err) && d.climb(err) {
+	for !goesOn && d.plan != nil && !InterruptsRun(ctx, err) && d.climb(err) {
 		problem := d.replan(ctx, d.Rung)
 		next, goesOn = source.Start, problem == nil
-		if stopsRun(ctx, problem) {
+		if InterruptsRun(ctx, problem) {
 			return result, problem
 		} else if problem != nil {
-			d.note("that did not work: " + problem.Error())
+			d.Note("that did not work: " + problem.Error())
 		} else if cause.Of(err) == cause.Field {
 			d.plan.Forced = err.Error()
 		}
 	}
-	if stopsRun(ctx, err) {
+	if InterruptsRun(ctx, err) {
 		return result, err
 	}
 	if !goesOn {
@@ -268,21 +262,31 @@ func (d *drain) fail(ctx context.Context, tries int, err error) (queue.Result, e
 	return result, nil
 }
 
-// stopsRun reports whether an error is not the list's, and so must not end it.
-func stopsRun(ctx context.Context, err error) bool {
+// InterruptsRun reports whether an error is not the list's, and so must not end it.
+func InterruptsRun(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || cause.Of(err) == cause.Machine || errors.Is(err, pace.ErrTooLong))
 }
 
-func (d *drain) milestone() milestone {
-	reached := milestone{checkpoint: d.checkpoint, Records: d.records()}
-	if d.plan != nil && !d.plan.Empty {
-		reached.Mode = d.plan.Mode
+func (d *Loop) mode() source.Mode {
+	if d.plan == nil || d.plan.Empty {
+		return ""
 	}
-	return reached
+	return d.plan.Mode
 }
 
-func (d *drain) commit(ctx context.Context, result queue.Result) (err error) {
-	if result.Checkpoint, err = json.Marshal(d.milestone()); err != nil {
+func (d *Loop) milestone() Milestone {
+	return Milestone{Mode: d.mode(), Pages: d.Pages, Records: d.records(), Total: d.Total, Story: d.Story, LedTo: d.LedTo, Midway: d.Midway}
+}
+
+// A storedCheckpoint is a checkpoint with the figures that only a [Milestone] reads.
+type storedCheckpoint struct {
+	checkpoint
+	Records int         `json:"records,omitempty"`
+	Mode    source.Mode `json:"mode,omitempty"`
+}
+
+func (d *Loop) commit(ctx context.Context, result queue.Result) (err error) {
+	if result.Checkpoint, err = json.Marshal(storedCheckpoint{d.checkpoint, d.records(), d.mode()}); err != nil {
 		return err
 	}
 	if d.plan != nil && !d.planSaved {
@@ -291,20 +295,21 @@ func (d *drain) commit(ctx context.Context, result queue.Result) (err error) {
 		}
 	}
 	result.Discard = d.discard
-	if err := d.journal.Commit(ctx, result); err != nil {
+	if err := d.Journal.Commit(ctx, result); err != nil {
 		return err
 	}
 	d.at, d.planSaved, d.discard = source.Position(result.Next), true, false
 	return nil
 }
 
-func (d *drain) note(line string) {
-	d.Story = extended(d.Story, line)
-	d.tell(line)
+// Note adds a line to the list's story, and passes it on.
+func (d *Loop) Note(line string) {
+	d.Story = ExtendStory(d.Story, line)
+	d.OnNote(line)
 }
 
-// extended returns a story with those of the lines that it lacks, as far as it has room.
-func extended(story []string, lines ...string) []string {
+// ExtendStory returns a story with those of the lines that it lacks, as far as it has room.
+func ExtendStory(story []string, lines ...string) []string {
 	const longest = 40
 	for _, line := range lines {
 		if len(story) < longest && !slices.Contains(story, line) {
@@ -314,7 +319,7 @@ func extended(story []string, lines ...string) []string {
 	return story
 }
 
-func (d *drain) closeSource() {
+func (d *Loop) closeSource() {
 	if d.source != nil {
 		d.source.Close()
 		d.source = nil

@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
@@ -54,11 +55,11 @@ func newDraw(seed uint64) draw {
 func (w draw) play(ctx context.Context) (string, error) {
 	var remembered []reply // what was not committed dies with the process
 	w.journal.written = func() { remembered = w.site.answers }
-	d, err := w.journal.process(ctx, w, &budget{})
+	d, err := w.journal.process(ctx, w, &Budget{})
 	for errors.Is(err, errKilled) {
 		w.site.process++
 		w.site.session, w.site.answers = 0, remembered
-		d, err = w.journal.process(ctx, w, &budget{})
+		d, err = w.journal.process(ctx, w, &Budget{})
 	}
 	if err != nil {
 		return "", err
@@ -69,11 +70,11 @@ func (w draw) play(ctx context.Context) (string, error) {
 		return "", err
 	case len(held) != d.records():
 		return "", fmt.Errorf("%d records are reported, and %d staged", d.records(), len(held))
-	case d.Outcome.Verdict != Complete && w.harmless:
+	case d.Outcome.Verdict != verdict.Complete && w.harmless:
 		return "", fmt.Errorf("the list can be read, and the run is %s: %s", d.Outcome.Verdict, d.Outcome.Reason)
-	case d.Outcome.Verdict != Complete && d.Outcome.Cause == "":
+	case d.Outcome.Verdict != verdict.Complete && d.Outcome.Cause == "":
 		return "", fmt.Errorf("the run is %s with no cause", d.Outcome.Verdict)
-	case d.Outcome.Verdict != Complete:
+	case d.Outcome.Verdict != verdict.Complete:
 		return string(d.Outcome.Verdict), nil
 	}
 	undetectable, err := w.site.judge(held)
@@ -85,10 +86,10 @@ func (w draw) play(ctx context.Context) (string, error) {
 	case undetectable != "":
 		return undetectable, nil
 	}
-	return string(Complete), nil
+	return string(verdict.Complete), nil
 }
 
-// To look into one failure: go test ./internal/run/engine -run Simulation -seed N -draws 1
+// To look into one failure: go test ./internal/scrape/drain -run Simulation -seed N -draws 1
 func TestSimulationCompleteMeansEveryRecord(t *testing.T) {
 	outcomes, drawn := map[string]uint64{}, map[string]bool{}
 	var counting sync.Mutex
@@ -119,7 +120,7 @@ func TestSimulationCompleteMeansEveryRecord(t *testing.T) {
 	}
 	// Neither a loop that never says complete nor an oracle that excuses much may pass.
 	excused := outcomes[quietEnd] + outcomes[quietMove] + outcomes[quietAlien]
-	if outcomes[string(Complete)] < *draws*6/10 || excused > *draws/20 || len(drawn) < len(faults) {
+	if outcomes[string(verdict.Complete)] < *draws*6/10 || excused > *draws/20 || len(drawn) < len(faults) {
 		t.Errorf("the simulation proves little: %v, with %d of %d faults drawn", outcomes, len(drawn), len(faults))
 	}
 }

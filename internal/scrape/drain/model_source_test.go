@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"cmp"
@@ -117,10 +117,10 @@ type modelPlanner struct {
 	mayBrowse bool
 }
 
-func (p modelPlanner) plan(_ context.Context, r rung) (source.Plan, error) {
+func (p modelPlanner) Plan(_ context.Context, r Rung) (source.Plan, error) {
 	p.site.session = 0
 	switch {
-	case p.site.paging == byBrowser || r >= useBrowser:
+	case p.site.paging == byBrowser || r >= UseBrowser:
 		return source.Plan{Mode: source.Browser, Scheme: byTitle}, nil
 	case p.site.paging == byLink:
 		return source.Plan{Mode: source.HTTP, Recipe: p.site.recipe(), Scheme: record.Scheme{Form: record.Card, Key: byTitle.Key}}, nil
@@ -128,11 +128,11 @@ func (p modelPlanner) plan(_ context.Context, r rung) (source.Plan, error) {
 	return source.Plan{Mode: source.API, Recipe: p.site.recipe(), Scheme: byTitle}, nil
 }
 
-func (p modelPlanner) offers(r rung, current source.Plan, _ error) bool {
-	return current.Mode != source.Browser && (r == rediscover || r == useBrowser && p.mayBrowse)
+func (p modelPlanner) Offers(r Rung, current source.Plan, _ error) bool {
+	return current.Mode != source.Browser && (r == Rediscover || r == UseBrowser && p.mayBrowse)
 }
 
-func (p modelPlanner) open(plan source.Plan) batchSource {
+func (p modelPlanner) Open(plan source.Plan) Source {
 	if plan.Mode == source.Browser {
 		return &modelBrowser{site: p.site}
 	}
@@ -287,11 +287,11 @@ func (j *memoryJournal) batchesSoFar() iter.Seq2[[]byte, error] {
 func (j *memoryJournal) held() (map[int]bool, error) {
 	ids := map[int]bool{}
 	for _, text := range j.batches {
-		batch, err := decodeStaged(text)
+		batch, err := DecodeBatch(text)
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range batch.records {
+		for _, r := range batch.Records {
 			id, err := strconv.Atoi(strings.TrimPrefix(r.Key, "r"))
 			if err != nil {
 				return nil, err
@@ -303,9 +303,9 @@ func (j *memoryJournal) held() (map[int]bool, error) {
 }
 
 // process is one process's work on the list: it resumes from the journal, and reads until it ends or is killed.
-func (j *memoryJournal) process(ctx context.Context, p planner, limits *budget) (*drain, error) {
-	d := &drain{planner: p, journal: j, budget: limits, told: func() {}, tell: func(string) {}}
-	if err := d.resume(j.at, j.plan, j.checkpoint, j.batchesSoFar()); err != nil {
+func (j *memoryJournal) process(ctx context.Context, p Planner, limits *Budget) (*Loop, error) {
+	d := New(Options{Planner: p, Journal: j, Budget: limits, OnProgress: func(Milestone) {}, OnNote: func(string) {}})
+	if err := d.Restore(Saved{j.at, j.plan, j.checkpoint, j.batchesSoFar()}); err != nil {
 		return d, err
 	}
 	return d, d.run(context.WithoutCancel(ctx), ctx)

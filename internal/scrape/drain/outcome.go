@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"fmt"
@@ -6,12 +6,13 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
 // conclude is for a pass that is over. It gives the list its outcome, or begins a second pass.
 func (t *tally) conclude() source.Position {
-	var outcome Outcome
+	var outcome verdict.Outcome
 	switch doubt := t.shortfall(); {
 	case t.Unfinished != nil:
 		outcome = *t.Unfinished
@@ -23,17 +24,17 @@ func (t *tally) conclude() source.Position {
 		t.beginPass()
 		return source.Start
 	case doubt != nil:
-		outcome = because(Incomplete, fmt.Errorf("%w, also on a second reading", doubt))
+		outcome = verdict.Because(verdict.Incomplete, fmt.Errorf("%w, also on a second reading", doubt))
 	case t.Unproved && t.neverMoved() && !t.met():
-		outcome = because(Incomplete, hint.Wrap(cause.Stuck.Errorf("the profile's api section does not lead past the first batch, and nothing shows that the list ends there"),
+		outcome = verdict.Because(verdict.Incomplete, hint.Wrap(cause.Stuck.Errorf("the profile's api section does not lead past the first batch, and nothing shows that the list ends there"),
 			"check the names in count and carry; if the list is this short, give more, total or size"))
 	case t.Total > 0 && t.inPass > t.Total+t.Total/10+5:
-		outcome = because(Incomplete, hint.Wrap(cause.Total.Errorf("the site says that it has %d records, and gave %d", t.Total, t.inPass),
+		outcome = verdict.Because(verdict.Incomplete, hint.Wrap(cause.Total.Errorf("the site says that it has %d records, and gave %d", t.Total, t.inPass),
 			"check the last records: the site's total may be capped, or it may have gone on into another list"))
 	case t.Total > 0:
-		outcome = Outcome{Verdict: Complete, Reason: fmt.Sprintf("the list ended, and its records make up the site's total of %d", t.Total)}
+		outcome = verdict.Outcome{Verdict: verdict.Complete, Reason: fmt.Sprintf("the list ended, and its records make up the site's total of %d", t.Total)}
 	default:
-		outcome = Outcome{Verdict: Complete, Reason: "the list ended, and nothing says that there is more"}
+		outcome = verdict.Outcome{Verdict: verdict.Complete, Reason: "the list ended, and nothing says that there is more"}
 	}
 	t.Outcome = &outcome
 	return source.Nowhere
@@ -42,7 +43,7 @@ func (t *tally) conclude() source.Position {
 // shortfall returns the reason to think that records are missing from a pass that reached an end, if there is one.
 func (t *tally) shortfall() error {
 	short := func(format string, args ...any) error {
-		return hint.Wrap(cause.Total.Errorf(format, args...), narrowHint)
+		return hint.Wrap(cause.Total.Errorf(format, args...), SplitHint)
 	}
 	switch {
 	case t.Clashes > 0: // if a record has only changed, that will hardly happen twice
@@ -76,7 +77,7 @@ func (t *tally) merged() bool {
 }
 
 // stopAt ends the list at a limit, which does not excuse what is missing before it.
-func (t *tally) stopAt(limit Outcome) {
+func (t *tally) stopAt(limit verdict.Outcome) {
 	holes := slices.DeleteFunc(slices.Clone(t.Holes), func(h hole) bool { return h.PastEnd })
 	switch {
 	case t.Unfinished != nil:
@@ -88,19 +89,19 @@ func (t *tally) stopAt(limit Outcome) {
 }
 
 // unfinished is the outcome of a list that an error has stopped.
-func (t *tally) unfinished(err error) Outcome {
-	verdict := Incomplete
+func (t *tally) unfinished(err error) verdict.Outcome {
+	v := verdict.Incomplete
 	switch {
 	case t.records() > 0:
 	case cause.Of(err) == cause.Robots:
-		verdict = Disallowed
+		v = verdict.Disallowed
 	default:
-		verdict = Failed
+		v = verdict.Failed
 	}
-	return because(verdict, err)
+	return verdict.Because(v, err)
 }
 
-func (t *tally) missing(holes []hole) Outcome {
+func (t *tally) missing(holes []hole) verdict.Outcome {
 	outcome := holes[0].Outcome
 	outcome.Reason = fmt.Sprintf("%d of the list's batches could not be had: %s%s", len(holes), outcome.Reason, t.sofar())
 	return outcome
@@ -116,5 +117,5 @@ func (t *tally) sofar() string {
 	return fmt.Sprintf(" (%d records came)", t.records())
 }
 
-// commonCap reports whether search engines are known to stop at so many results.
-func commonCap(records int) bool { return records == 1000 || records == 10_000 }
+// IsCommonCap reports whether search engines are known to stop at so many results.
+func IsCommonCap(records int) bool { return records == 1000 || records == 10_000 }

@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
@@ -16,43 +17,43 @@ func threePages() *script {
 }
 
 func TestLimits(t *testing.T) {
-	drainScript(t, threePages(), &budget{maxPages: 2}).want(t, Capped, cause.Limit, upTo(4)...)
-	drainScript(t, threePages(), &budget{maxRecords: 3}).want(t, Capped, cause.Limit, upTo(3)...)
+	drainScript(t, threePages(), &Budget{MaxPages: 2}).want(t, verdict.Capped, cause.Limit, upTo(4)...)
+	drainScript(t, threePages(), &Budget{MaxRecords: 3}).want(t, verdict.Capped, cause.Limit, upTo(3)...)
 }
 
 func TestALimitThatTheListFitsInIsNoCap(t *testing.T) {
-	drainScript(t, threePages(), &budget{maxPages: 3, maxRecords: 5}).want(t, Complete, "", upTo(5)...)
+	drainScript(t, threePages(), &Budget{MaxPages: 3, MaxRecords: 5}).want(t, verdict.Complete, "", upTo(5)...)
 }
 
 func TestALimitCountsWhatWasReadBeforeAKill(t *testing.T) {
-	drainScript(t, threePages(), &budget{maxPages: 2}, 1).want(t, Capped, cause.Limit, upTo(4)...)
-	drainScript(t, threePages(), &budget{maxRecords: 3}, 1).want(t, Capped, cause.Limit, upTo(3)...)
+	drainScript(t, threePages(), &Budget{MaxPages: 2}, 1).want(t, verdict.Capped, cause.Limit, upTo(4)...)
+	drainScript(t, threePages(), &Budget{MaxRecords: 3}, 1).want(t, verdict.Capped, cause.Limit, upTo(3)...)
 }
 
 func TestALimitDoesNotExcuseAHole(t *testing.T) {
 	holed := func() *script {
 		return &script{pages: pages{1: {batch(1, 2)}, 2: {fails(cause.NotFound)}, 3: {batch(5, 6)}, 4: {batch(7)}}}
 	}
-	drainScript(t, holed(), &budget{maxPages: 2}).want(t, Incomplete, cause.NotFound, 1, 2, 5, 6)
-	drainScript(t, holed(), &budget{maxRecords: 3}).want(t, Incomplete, cause.NotFound, 1, 2, 5)
+	drainScript(t, holed(), &Budget{MaxPages: 2}).want(t, verdict.Incomplete, cause.NotFound, 1, 2, 5, 6)
+	drainScript(t, holed(), &Budget{MaxRecords: 3}).want(t, verdict.Incomplete, cause.NotFound, 1, 2, 5)
 }
 
 func TestAFirstBatchThatFailsGivesTheVerdictOfItsCause(t *testing.T) {
-	drainScript(t, &script{rest: fails(cause.NotFound)}, &budget{}).want(t, Failed, cause.NotFound)
-	drainScript(t, &script{rest: fails(cause.Robots)}, &budget{}).want(t, Disallowed, cause.Robots)
+	drainScript(t, &script{rest: fails(cause.NotFound)}, &Budget{}).want(t, verdict.Failed, cause.NotFound)
+	drainScript(t, &script{rest: fails(cause.Robots)}, &Budget{}).want(t, verdict.Disallowed, cause.Robots)
 }
 
 func TestTroubleWithTheMachineIsNoVerdict(t *testing.T) {
 	s, journal := threePages(), &memoryJournal{at: source.Start}
 	s.pages[2] = []answer{fails(cause.Machine)}
-	if d, err := journal.process(context.Background(), s, &budget{}); cause.Of(err) != cause.Machine || d.Outcome != nil || journal.at != "2" {
+	if d, err := journal.process(context.Background(), s, &Budget{}); cause.Of(err) != cause.Machine || d.Outcome != nil || journal.at != "2" {
 		t.Errorf("got %v and %+v at %q; want the error, no outcome, and page 2 still to do", err, d.Outcome, journal.at)
 	}
 }
 
 func TestResumingGoesOnFromThePosition(t *testing.T) {
 	s := threePages()
-	drainScript(t, s, &budget{}, 1, 2).want(t, Complete, "", upTo(5)...)
+	drainScript(t, s, &Budget{}, 1, 2).want(t, verdict.Complete, "", upTo(5)...)
 	if !slices.Equal(s.asked, []int{1, 2, 3}) || len(s.rungs) != 1 {
 		t.Errorf("asked for %v with the plans %v; want each page once, and one plan", s.asked, s.rungs)
 	}
@@ -61,7 +62,7 @@ func TestResumingGoesOnFromThePosition(t *testing.T) {
 func TestResumingInTheBrowserBeginsAPass(t *testing.T) {
 	s := threePages()
 	s.mode = source.Browser
-	drainScript(t, s, &budget{}, 2).want(t, Complete, "", upTo(5)...)
+	drainScript(t, s, &Budget{}, 2).want(t, verdict.Complete, "", upTo(5)...)
 	if want := []int{1, 2, 1, 2, 3}; !slices.Equal(s.asked, want) {
 		t.Errorf("asked for %v, want %v", s.asked, want)
 	}
@@ -70,7 +71,7 @@ func TestResumingInTheBrowserBeginsAPass(t *testing.T) {
 func TestAPassAfterResumingMustGetAsFar(t *testing.T) {
 	s := threePages()
 	s.mode, s.pages[1] = source.Browser, append(s.pages[1], batch(1, 2).says(recipe.NoMore))
-	drainScript(t, s, &budget{}, 2).want(t, Incomplete, cause.Total, upTo(4)...)
+	drainScript(t, s, &Budget{}, 2).want(t, verdict.Incomplete, cause.Total, upTo(4)...)
 }
 
 func TestAStoredPositionThatHasLapsedRestartsTheList(t *testing.T) {
@@ -81,7 +82,7 @@ func TestAStoredPositionThatHasLapsedRestartsTheList(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &script{chain: true, pages: pages{1: {batch(1, 2).cursor("a")}, 2: append(lapsed, batch(3).says(recipe.NoMore))}}
-			drainScript(t, s, &budget{}, 1).want(t, Complete, "", upTo(3)...)
+			drainScript(t, s, &Budget{}, 1).want(t, verdict.Complete, "", upTo(3)...)
 		})
 	}
 }
@@ -89,7 +90,7 @@ func TestAStoredPositionThatHasLapsedRestartsTheList(t *testing.T) {
 func TestAFreshSessionKeepsThePosition(t *testing.T) {
 	s := threePages()
 	s.pages[2] = slices.Insert(s.pages[2], 0, fails(cause.Auth))
-	drainScript(t, s, &budget{}).want(t, Complete, "", upTo(5)...)
+	drainScript(t, s, &Budget{}).want(t, verdict.Complete, "", upTo(5)...)
 	if !slices.Equal(s.asked, []int{1, 2, 2, 3}) || s.renewals != 1 {
 		t.Errorf("asked for %v with %d renewals; want page 2 once more, after one", s.asked, s.renewals)
 	}
@@ -104,28 +105,28 @@ func walled(browser pages) *script {
 
 func TestTheLadderEndsInTheBrowser(t *testing.T) {
 	s := walled(threePages().pages)
-	drainScript(t, s, &budget{}).want(t, Complete, "", upTo(5)...)
-	if want := []rung{firstPlan, rediscover, useBrowser}; !slices.Equal(s.rungs, want) {
+	drainScript(t, s, &Budget{}).want(t, verdict.Complete, "", upTo(5)...)
+	if want := []Rung{FirstPlan, Rediscover, UseBrowser}; !slices.Equal(s.rungs, want) {
 		t.Errorf("climbed %v, want %v", s.rungs, want)
 	}
 }
 
 func TestABrowserThatEndsWhereTheAPIFailedIsNotBelieved(t *testing.T) {
 	s := walled(pages{1: {batch(1, 2, 3, 4).says(recipe.NoMore)}})
-	drainScript(t, s, &budget{}).want(t, Incomplete, cause.Total, upTo(4)...)
+	drainScript(t, s, &Budget{}).want(t, verdict.Incomplete, cause.Total, upTo(4)...)
 }
 
 func TestRecordsWithOtherKeysAreNotMerged(t *testing.T) {
 	s := walled(pages{1: {batch(11, 12, 13, 14, 15).says(recipe.NoMore)}})
 	s.above.scheme.Key = []jsonpath.Path{"$.url"}
-	drainScript(t, s, &budget{}).want(t, Complete, "", 11, 12, 13, 14, 15)
+	drainScript(t, s, &Budget{}).want(t, verdict.Complete, "", 11, 12, 13, 14, 15)
 }
 
 func TestProgressResetsTheLadder(t *testing.T) {
 	s, refusals := threePages(), slices.Repeat([]answer{fails(cause.Auth)}, 3)
 	s.pages[2], s.pages[3] = slices.Concat(refusals, s.pages[2]), slices.Concat(refusals, s.pages[3])
-	drainScript(t, s, &budget{}).want(t, Complete, "", upTo(5)...)
-	if want := []rung{firstPlan, rediscover, rediscover}; !slices.Equal(s.rungs, want) {
+	drainScript(t, s, &Budget{}).want(t, verdict.Complete, "", upTo(5)...)
+	if want := []Rung{FirstPlan, Rediscover, Rediscover}; !slices.Equal(s.rungs, want) {
 		t.Errorf("climbed %v, want %v", s.rungs, want)
 	}
 }
@@ -133,7 +134,7 @@ func TestProgressResetsTheLadder(t *testing.T) {
 func TestTheLadderIsNotClimbedForAServerThatIsDown(t *testing.T) {
 	s := walled(threePages().pages)
 	s.chain, s.pages[3] = true, []answer{fails(cause.Server)}
-	drainScript(t, s, &budget{}).want(t, Incomplete, cause.Server, upTo(4)...)
+	drainScript(t, s, &Budget{}).want(t, verdict.Incomplete, cause.Server, upTo(4)...)
 	if len(s.rungs) != 1 {
 		t.Errorf("climbed %v, want only the first plan", s.rungs)
 	}

@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -88,7 +89,7 @@ func (t *tally) afterBatch(batch source.Batch, n novelty) source.Position {
 	case batch.Claim == recipe.NoMore:
 	case batch.Next == source.Nowhere && insists:
 		return t.giveUp(hint.Wrap(cause.Stuck.Errorf("the site says that there is more, and gives no way to it"),
-			"try --mode browser, which can press a button; or "+narrowHint))
+			"try --mode browser, which can press a button; or "+SplitHint))
 	case batch.Next == source.Nowhere:
 	case looped && (insists || len(batch.Records) > 0 && leadsOn):
 		return t.stuck("the site says that there is more, and leads back to a batch that was read before")
@@ -110,10 +111,11 @@ func (t *tally) afterBatch(batch source.Batch, n novelty) source.Position {
 }
 
 func (t *tally) stuck(reason string) source.Position {
-	return t.giveUp(hint.Wrap(cause.Stuck.Errorf("%s", reason), narrowHint))
+	return t.giveUp(hint.Wrap(cause.Stuck.Errorf("%s", reason), SplitHint))
 }
 
-const narrowHint = "the site may show only so many results; to read them in parts, put a filter with {from} and {to} into a profile's url, " +
+// SplitHint is the advice for a site that shows only so many results.
+const SplitHint = "the site may show only so many results; to read them in parts, put a filter with {from} and {to} into a profile's url, " +
 	"as in ?min={from}&max={to}, and add split: {range: [0, 5000], cap: 1000}"
 
 // mayEnd reports whether an error may be how the site answers for a batch after its last.
@@ -122,7 +124,7 @@ func (t *tally) mayEnd(err error) bool {
 		return false
 	}
 	// A total at a round cap may only say where the site stops showing results.
-	counted := (t.met() || t.Total > 0 && t.tailed()) && !commonCap(t.Total)
+	counted := (t.met() || t.Total > 0 && t.tailed()) && !IsCommonCap(t.Total)
 	switch cause.Of(err) {
 	case cause.NotFound:
 		return t.met() || t.Claim == recipe.Unsaid || t.Claim == recipe.Linked && t.tailed()
@@ -149,7 +151,7 @@ func (t *tally) afterFailure(at source.Position, err error, skip source.Position
 		t.confirmHoles()
 		t.Reached = t.Page + 1
 	}
-	t.Holes, t.InARow = append(t.Holes, hole{Position: at, Until: skip, Outcome: because(Incomplete, err), PastEnd: mayEnd, Last: true}), t.InARow+1
+	t.Holes, t.InARow = append(t.Holes, hole{Position: at, Until: skip, Outcome: verdict.Because(verdict.Incomplete, err), PastEnd: mayEnd, Last: true}), t.InARow+1
 	t.Page, t.Served = t.Page+1, t.Served+t.Widest
 	// What the last batch claimed was about the one that failed.
 	t.Claim = recipe.Unsaid

@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -48,13 +49,13 @@ type checkpoint struct {
 	Opening string `json:"opening,omitempty"` // stands for the records of the first batch
 	Halved  bool   `json:"halved,omitempty"`  // it is a part that was left for its halves
 
-	Unvouched *Outcome `json:"unvouched,omitempty"` // why the batches may be a guest's
-	LedTo     []int    `json:"led_to,omitempty"`    // the site's later lists that are pages of this one
+	Unvouched *verdict.Outcome `json:"unvouched,omitempty"` // why the batches may be a guest's
+	LedTo     []int            `json:"led_to,omitempty"`    // the site's later lists that are pages of this one
 
-	Rung    rung     `json:"rung,omitempty"`
-	Climbed int      `json:"climbed,omitempty"` // records at the last climb
-	Story   []string `json:"story,omitempty"`
-	Outcome *Outcome `json:"outcome,omitempty"`
+	Rung    Rung             `json:"rung,omitempty"`
+	Climbed int              `json:"climbed,omitempty"` // records at the last climb
+	Story   []string         `json:"story,omitempty"`
+	Outcome *verdict.Outcome `json:"outcome,omitempty"`
 }
 
 // passState starts afresh with each pass.
@@ -86,17 +87,17 @@ type passState struct {
 	ShownPages   int  `json:"shown_pages,omitempty"` // at least so many, by the latest pager
 	Midway       bool `json:"midway,omitempty"`      // the list was started after its first page, so no total is about it
 
-	Holes      []hole   `json:"holes,omitempty"`
-	InARow     int      `json:"in_a_row,omitempty"`
-	Filling    int      `json:"filling,omitempty"`    // the hole that is being tried again, from 1
-	Unfinished *Outcome `json:"unfinished,omitempty"` // why the pass stopped before the list's end
+	Holes      []hole           `json:"holes,omitempty"`
+	InARow     int              `json:"in_a_row,omitempty"`
+	Filling    int              `json:"filling,omitempty"`    // the hole that is being tried again, from 1
+	Unfinished *verdict.Outcome `json:"unfinished,omitempty"` // why the pass stopped before the list's end
 }
 
 // A hole is a batch that failed every try, and that the pass went on without.
 type hole struct {
 	Position source.Position `json:"position"`
 	Until    source.Position `json:"until"` // where the pass went on
-	Outcome  Outcome         `json:"outcome"`
+	Outcome  verdict.Outcome `json:"outcome"`
 	PastEnd  bool            `json:"past_end,omitempty"` // its failure may be the end, as nothing has followed it yet
 	Last     bool            `json:"last,omitempty"`     // no new record has come after it
 }

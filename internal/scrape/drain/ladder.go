@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"context"
@@ -8,22 +8,22 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
-// A rung is how far a list has had to go from its first plan. Below the ladder is renewing the session,
+// A Rung is how far a list has had to go from its first plan. Below the ladder is renewing the session,
 // which keeps the position; each rung begins a pass. Progress resets the ladder.
-type rung int
+type Rung int
 
 const (
-	firstPlan  rung = iota
-	rediscover      // look at the page again
-	useBrowser      // replay nothing
-	useCards        // trust no answer, and read what the page shows
+	FirstPlan  Rung = iota
+	Rediscover      // look at the page again
+	UseBrowser      // replay nothing
+	UseCards        // trust no answer, and read what the page shows
 )
 
-var rungs = map[rung]string{rediscover: "looking at the page again", useBrowser: "going on in the browser", useCards: "reading the cards in the browser"}
+var rungs = map[Rung]string{Rediscover: "looking at the page again", UseBrowser: "going on in the browser", UseCards: "reading the cards in the browser"}
 
-// mayBeThePlan reports whether another way of reading might not meet a failure of this kind.
+// PlanMayBeAtFault reports whether another way of reading might not meet a failure of this kind.
 // A server that is down, or that asks us to slow down, is so for the browser too.
-func mayBeThePlan(kind cause.Cause) bool {
+func PlanMayBeAtFault(kind cause.Cause) bool {
 	switch kind {
 	case cause.Auth, cause.Refused, cause.Shape, cause.NotFound, cause.Challenge, cause.Robots, cause.NoList, cause.Browser, cause.Field:
 		return true
@@ -32,19 +32,19 @@ func mayBeThePlan(kind cause.Cause) bool {
 }
 
 // climb moves to the next rung after a failure that the pass cannot get past. It reports false at the top.
-func (d *drain) climb(err error) bool {
+func (d *Loop) climb(err error) bool {
 	if d.records() > d.Climbed {
-		d.Rung, d.Climbed = firstPlan, d.records()
+		d.Rung, d.Climbed = FirstPlan, d.records()
 	}
 	// The next page of a chain is the same page to a browser.
 	deadEnd := d.plan.Mode == source.HTTP && d.Batches > 0 && cause.Of(err) != cause.Field
-	if !mayBeThePlan(cause.Of(err)) || deadEnd || errors.Is(err, source.ErrNoChrome) {
+	if !PlanMayBeAtFault(cause.Of(err)) || deadEnd || errors.Is(err, source.ErrNoChrome) {
 		return false
 	}
-	for d.Rung < useCards {
+	for d.Rung < UseCards {
 		d.Rung++
-		if d.planner.offers(d.Rung, *d.plan, err) {
-			d.note(err.Error() + "; " + rungs[d.Rung])
+		if d.Planner.Offers(d.Rung, *d.plan, err) {
+			d.Note(err.Error() + "; " + rungs[d.Rung])
 			return true
 		}
 	}
@@ -52,15 +52,15 @@ func (d *drain) climb(err error) bool {
 }
 
 // replan gets the plan for a rung, and begins a pass with it.
-func (d *drain) replan(ctx context.Context, r rung) error {
+func (d *Loop) replan(ctx context.Context, r Rung) error {
 	d.closeSource()
-	plan, err := d.planner.plan(ctx, r)
+	plan, err := d.Planner.Plan(ctx, r)
 	if err != nil {
 		return err
 	}
 	if d.plan != nil {
 		if !plan.Scheme.SameKeys(d.plan.Scheme) { // rows with no common key cannot be merged
-			d.budget.spend(0, -d.records())
+			d.Budget.spend(0, -d.records())
 			clear(d.keys)
 			d.discard = true
 		}
@@ -71,6 +71,6 @@ func (d *drain) replan(ctx context.Context, r rung) error {
 		d.leavePass()
 	}
 	d.plan, d.planSaved, d.Unproved = &plan, false, plan.Unproved
-	d.note(string(plan.Mode) + " mode: " + plan.Why)
+	d.Note(string(plan.Mode) + " mode: " + plan.Why)
 	return nil
 }

@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"math/rand/v2"

@@ -1,4 +1,4 @@
-package engine
+package drain
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -41,7 +42,7 @@ type script struct {
 	above  *script // what reads the list from the rung useBrowser on
 
 	asked    []int
-	rungs    []rung
+	rungs    []Rung
 	renewals int
 }
 
@@ -76,8 +77,8 @@ func (s *script) Skip(position source.Position) source.Position {
 func (s *script) Renew(context.Context) (bool, error) { s.renewals++; return true, nil }
 func (s *script) Close()                              {}
 
-func (s *script) plan(_ context.Context, r rung) (source.Plan, error) {
-	if s.rungs = append(s.rungs, r); r >= useBrowser {
+func (s *script) Plan(_ context.Context, r Rung) (source.Plan, error) {
+	if s.rungs = append(s.rungs, r); r >= UseBrowser {
 		return source.Plan{Mode: source.Browser, Scheme: s.above.scheme}, nil
 	}
 	if s.mode == "" {
@@ -86,11 +87,11 @@ func (s *script) plan(_ context.Context, r rung) (source.Plan, error) {
 	return source.Plan{Mode: s.mode, Scheme: s.scheme}, nil
 }
 
-func (s *script) offers(r rung, current source.Plan, _ error) bool {
-	return current.Mode != source.Browser && (r == rediscover || r == useBrowser && s.above != nil)
+func (s *script) Offers(r Rung, current source.Plan, _ error) bool {
+	return current.Mode != source.Browser && (r == Rediscover || r == UseBrowser && s.above != nil)
 }
 
-func (s *script) open(plan source.Plan) batchSource {
+func (s *script) Open(plan source.Plan) Source {
 	if plan.Mode != s.mode {
 		return s.above
 	}
@@ -99,12 +100,12 @@ func (s *script) open(plan source.Plan) batchSource {
 
 // A reading is a list that has been drained.
 type reading struct {
-	*drain
+	*Loop
 	ids []int // of the staged records
 }
 
 // drainScript reads a script to its verdict. The process is killed after each of the commits given.
-func drainScript(t *testing.T, s *script, limits *budget, kills ...int) reading {
+func drainScript(t *testing.T, s *script, limits *Budget, kills ...int) reading {
 	t.Helper()
 	journal := &memoryJournal{at: source.Start, kills: map[int]bool{}}
 	for _, commit := range kills {
@@ -115,7 +116,7 @@ func drainScript(t *testing.T, s *script, limits *budget, kills ...int) reading 
 		if !errors.Is(err, errKilled) {
 			t.Fatal(err)
 		}
-		r.drain, err = journal.process(t.Context(), s, &budget{maxPages: limits.maxPages, maxRecords: limits.maxRecords})
+		r.Loop, err = journal.process(t.Context(), s, &Budget{MaxPages: limits.MaxPages, MaxRecords: limits.MaxRecords})
 	}
 	held, err := journal.held()
 	if err != nil {
@@ -128,10 +129,10 @@ func drainScript(t *testing.T, s *script, limits *budget, kills ...int) reading 
 	return r
 }
 
-func (r reading) want(t *testing.T, verdict Verdict, kind cause.Cause, ids ...int) {
+func (r reading) want(t *testing.T, want verdict.Verdict, kind cause.Cause, ids ...int) {
 	t.Helper()
-	if r.Outcome.Verdict != verdict || r.Outcome.Cause != kind || !slices.Equal(r.ids, ids) || r.records() != len(ids) {
-		t.Errorf("got %+v with the records %v, counted as %d; want %s, the cause %q and %v", *r.Outcome, r.ids, r.records(), verdict, kind, ids)
+	if r.Outcome.Verdict != want || r.Outcome.Cause != kind || !slices.Equal(r.ids, ids) || r.records() != len(ids) {
+		t.Errorf("got %+v with the records %v, counted as %d; want %s, the cause %q and %v", *r.Outcome, r.ids, r.records(), want, kind, ids)
 	}
 }
 

@@ -1,10 +1,11 @@
-package engine
+package drain
 
 import (
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 )
 
 // A ruleCase is a script, and how its reading must end.
@@ -19,12 +20,12 @@ func runCases(t *testing.T, cases map[string]ruleCase) {
 	t.Helper()
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
-			verdict := Incomplete
+			want := verdict.Incomplete
 			if c.cause == "" {
-				verdict = Complete
+				want = verdict.Complete
 			}
-			r := drainScript(t, &c.script, &budget{})
-			r.want(t, verdict, c.cause, c.ids...)
+			r := drainScript(t, &c.script, &Budget{})
+			r.want(t, want, c.cause, c.ids...)
 			if r.Pass != max(c.passes, 1) {
 				t.Errorf("it took %d passes, want %d; asked for %v", r.Pass, max(c.passes, 1), c.asked)
 			}

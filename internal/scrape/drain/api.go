@@ -1,0 +1,93 @@
+// Package drain reads one list to its end, and says whether it got every record. Start with [New] and [Loop.Run].
+//
+// The loop does no I/O of its own: batches come from a [Source], and steps are committed to a [Journal].
+// It knows nothing of a site's other lists, of detail pages or of publishing.
+package drain
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// A Source brings a list's batches. Retrying and stopping are the loop's job.
+type Source interface {
+	Next(context.Context, source.Position) (source.Batch, error)
+	Skip(source.Position) source.Position
+	Renew(context.Context) (renewed bool, err error)
+	Close()
+}
+
+// A Planner finds the way to read a list.
+type Planner interface {
+	Plan(context.Context, Rung) (source.Plan, error)
+	// Offers reports whether a rung is allowed, and might get past the failure that stopped the current plan.
+	Offers(r Rung, current source.Plan, failure error) bool
+	Open(source.Plan) Source
+}
+
+// A Journal is where a list's steps are committed.
+type Journal interface {
+	Commit(context.Context, queue.Result) error
+}
+
+// Options are what a loop works with. Only VerifyLogin may be nil.
+type Options struct {
+	Planner    Planner
+	Journal    Journal
+	Budget     *Budget
+	Stops      Stops
+	RetryPause time.Duration // before a batch's second try
+
+	OnProgress func(Milestone)
+	OnNote     func(line string)
+	// VerifyLogin checks that the session has held, given the positions of the last batches that had records.
+	// It is called before the list's end is committed, because a later process would have another session.
+	VerifyLogin func(ctx context.Context, plan source.Plan, latest []source.Position) error
+}
+
+// Saved is what a list's journal held at its last commit.
+type Saved struct {
+	Position         source.Position
+	Plan, Checkpoint []byte // nil before the first commit
+	Batches          iter.Seq2[[]byte, error]
+}
+
+// A Milestone is how far a list has come. Any stored checkpoint can be decoded as one.
+type Milestone struct {
+	Mode    source.Mode `json:"mode,omitempty"`
+	Pages   int         `json:"pages"`
+	Records int         `json:"records,omitempty"`
+	Total   int         `json:"total,omitempty"` // as the site states it, or 0
+	Story   []string    `json:"story,omitempty"`
+	LedTo   []int       `json:"led_to,omitempty"` // the site's later lists that are pages of this one
+	Midway  bool        `json:"midway,omitempty"` // the list was started after its first page
+
+	// A run commits these two for its detail pages. The loop leaves them at 0.
+	Details    int `json:"details,omitempty"`
+	DetailsDue int `json:"details_due,omitempty"`
+}
+
+// An Ending is the word for the rule that ended a list.
+type Ending string
+
+// Result is how the reading of a list went.
+type Result struct {
+	Milestone
+	verdict.Outcome
+	Ended     Ending
+	Plan      *source.Plan // nil if none was found
+	Passes    int
+	Resumable bool // the list stopped for now, and the next run can go on with it
+	// LoginFailure is set if the batches may be those that the site shows to a guest.
+	LoginFailure *verdict.Outcome
+
+	// These are for the parts of a split list.
+	Halved           bool   // the part was left so that its halves can be read
+	FirstBatchDigest string // equal for two parts that begin with the same records
+	LargestBatch     int
+}

@@ -1,0 +1,51 @@
+package drain
+
+import (
+	"math"
+	"sync"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+)
+
+// A Budget holds the limits that the user has set for a whole site. A limit of 0 is none.
+type Budget struct {
+	MaxPages, MaxRecords int
+
+	mu             sync.Mutex
+	pages, records int
+}
+
+func (b *Budget) spend(pages, records int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pages, b.records = b.pages+pages, b.records+records
+}
+
+// reservePage counts a page before it is asked for, so that lists that are read at once cannot pass the limit together.
+func (b *Budget) reservePage() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch {
+	case b.MaxPages > 0 && b.pages >= b.MaxPages:
+		return cause.Limit.Errorf("stopped at --max-pages %d", b.MaxPages)
+	case b.MaxRecords > 0 && b.records >= b.MaxRecords:
+		return b.recordLimit()
+	}
+	b.pages++
+	return nil
+}
+
+func (b *Budget) recordLimit() error {
+	return cause.Limit.Errorf("stopped at --max-records %d", b.MaxRecords)
+}
+
+// take tells use how many more records there is room for, and counts those that it took.
+func (b *Budget) take(use func(room int) (taken int)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	room := math.MaxInt
+	if b.MaxRecords > 0 {
+		room = b.MaxRecords - b.records
+	}
+	b.records += use(room)
+}
