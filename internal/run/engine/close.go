@@ -156,7 +156,7 @@ func (s *siteRun) planToKeep(list listResult) ([]byte, error) {
 		return nil, nil
 	}
 	plan := *list.plan
-	plan.For, plan.Head = s.planSignature, nil
+	plan.For, plan.Head = s.signatures.Plan, nil
 	// A plan that came up short may be the reason for it.
 	plan.Provisional = plan.Provisional || list.Cause == cause.Total || list.Cause == cause.Stuck
 	return json.Marshal(plan)

@@ -17,6 +17,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/run/signature"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -94,16 +95,16 @@ type siteRun struct {
 	Job
 	*Visitor
 	memory
-	signatures
-	engine   *Engine
-	run      *queue.Run
-	scrubber *secret.Scrubber
-	started  time.Time
-	budget   *drain.Budget
-	numbers  map[string]int // of the lists, by address
-	ledTo    sync.Map       // those of the addresses that another list has linked to as its next page
-	lists    []listResult
-	reporter reporter
+	signatures signature.Set
+	engine     *Engine
+	run        *queue.Run
+	scrubber   *secret.Scrubber
+	started    time.Time
+	budget     *drain.Budget
+	numbers    map[string]int // of the lists, by address
+	ledTo      sync.Map       // those of the addresses that another list has linked to as its next page
+	lists      []listResult
+	reporter   reporter
 
 	discovering sync.Mutex
 	lessons     atomic.Int64 // of a [Ticket], that have been recalled

@@ -22,7 +22,7 @@ func (st *stage) advance(ctx context.Context, number int) ([]byte, error) {
 	if st.again || st.whole != nil || list.Verdict != verdict.Complete && list.Cause != cause.Known {
 		return nil, nil
 	}
-	longest, next := max(1000, 10*st.Site.StopAfterKnown), frontier{For: st.frontierSignature}
+	longest, next := max(1000, 10*st.Site.StopAfterKnown), frontier{For: st.signatures.Frontier}
 	has := map[string]bool{}
 	add := func(key string) {
 		if !has[key] && len(next.Keys) < longest {

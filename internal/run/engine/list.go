@@ -95,7 +95,7 @@ func (s *siteRun) stopsFor(p *part) drain.Stops {
 		return drain.Stops{Cap: s.Site.Split.Cap, CanHalve: !p.span.Point(), ReadToCap: p.span.Tight(), FirstBatchOnly: p.glance}
 	}
 	stop := drain.Stops{AfterKnown: s.Site.StopAfterKnown, Known: map[string]bool{}}
-	if known := s.former[s.addresses[p.list]].known; known.For == s.frontierSignature {
+	if known := s.former[s.addresses[p.list]].known; known.For == s.signatures.Frontier {
 		for _, key := range known.Keys {
 			stop.Known[key] = true
 		}

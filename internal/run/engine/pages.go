@@ -52,7 +52,7 @@ func (s *siteRun) stamp(r record.Record) string {
 	for _, name := range append(watched, s.Site.Detail.Follow) {
 		values = append(values, fields[name].String())
 	}
-	return s.fieldsStamp + digest(values)
+	return s.signatures.DetailStamp(values)
 }
 
 // due reports whether a record's page must be read in this run.
@@ -61,7 +61,7 @@ func (s *siteRun) due(r record.Record, stored dataset.Stored) bool {
 	case profile.Changed:
 		return s.stamp(r) != stored.DetailStamp
 	case profile.New:
-		return !strings.HasPrefix(stored.DetailStamp, s.fieldsStamp)
+		return !strings.HasPrefix(stored.DetailStamp, s.signatures.DetailFields)
 	}
 	return true
 }

@@ -91,7 +91,7 @@ func (p *listPlanner) teach(ctx context.Context, plan source.Plan) {
 }
 
 func (p *listPlanner) mayRecall() bool {
-	return p.stored != nil && p.stored.For == p.site.planSignature && !p.site.Rediscover
+	return p.stored != nil && p.stored.For == p.site.signatures.Plan && !p.site.Rediscover
 }
 
 func (p *listPlanner) pin(scheme record.Scheme) {

@@ -107,7 +107,7 @@ func (st *stage) complete(ctx context.Context, list *dom.Page, whole row) (row, 
 	if err != nil {
 		return whole, err
 	}
-	if st.Site.Detail != nil && strings.HasPrefix(stored.DetailStamp, st.fieldsStamp) {
+	if st.Site.Detail != nil && strings.HasPrefix(stored.DetailStamp, st.signatures.DetailFields) {
 		whole.detailed = stored.DetailStamp
 	}
 	var detail record.Record

@@ -55,7 +55,7 @@ func (e *Engine) begin(ctx context.Context, job Job) (*siteRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.run, err = e.queue.Begin(ctx, queue.Work{Site: job.Site.Name, Signature: s.runSignature, Restart: job.Restart, Run: job.Run}); err == nil {
+	if s.run, err = e.queue.Begin(ctx, queue.Work{Site: job.Site.Name, Signature: s.signatures.Run, Restart: job.Restart, Run: job.Run}); err == nil {
 		err = s.recallRun(ctx)
 	}
 	if err != nil {

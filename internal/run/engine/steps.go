@@ -15,16 +15,18 @@ import (
 // Finish is a whole run that is resumed, and finds its lists read. So no step hands another more than a Ticket.
 
 // Ticket is the right to work on a run that is open. It holds nothing that a site or a profile has said.
+// Temporal's histories store it as JSON, so the tags must not change.
 type Ticket struct {
-	Run, Fence int64
-	Resumed    bool
-	Opened     time.Time // which says what today is
-	Lessons    int       // how many of its lists have had something to teach the others
-	Lists      int       // that may be drained one by one
-	AtOnce     int       // how many of them
-	Keyed      bool      // the site has its keys. Until it has, two lists at once might choose different ones.
-	Browser    bool      // its lists are likely to need Chrome throughout
-	Long       bool      // Finish has more to do than to publish
+	Run     int64     `json:"Run"`
+	Fence   int64     `json:"Fence"`
+	Resumed bool      `json:"Resumed"`
+	Opened  time.Time `json:"Opened"`  // which says what today is
+	Lessons int       `json:"Lessons"` // how many of its lists have had something to teach the others
+	Lists   int       `json:"Lists"`   // that may be drained one by one
+	AtOnce  int       `json:"AtOnce"`  // how many of them
+	Keyed   bool      `json:"Keyed"`   // the site has its keys. Until it has, two lists at once might choose different ones.
+	Browser bool      `json:"Browser"` // its lists are likely to need Chrome throughout
+	Long    bool      `json:"Long"`    // Finish has more to do than to publish
 }
 
 // Open begins a run. If that is already the end of it, it returns its report too.
@@ -52,10 +54,10 @@ func (e *Engine) Open(ctx context.Context, job Job) (Ticket, *Report, error) {
 	return ticket, report, err
 }
 
-// A Lesson is what the reading of one list means for the others.
+// A Lesson is what the reading of one list means for the others. Like a [Ticket], it is stored in histories.
 type Lesson struct {
-	Keyed bool // the site has its keys by now
-	LedOn bool // later lists are pages of this one
+	Keyed bool `json:"Keyed"` // the site has its keys by now
+	LedOn bool `json:"LedOn"` // later lists are pages of this one
 }
 
 // Learn has the ticket tell those who use it from now on to look at what other processes have committed.
@@ -120,7 +122,7 @@ func (e *Engine) join(ctx context.Context, job Job, ticket Ticket) (*siteRun, er
 	}
 	run, err := e.queue.Find(ctx, ticket.Run)
 	if err == nil {
-		s.run, err = e.queue.Join(ctx, queue.Work{Site: job.Site.Name, Signature: s.runSignature, Run: ticket.Run}, ticket.Fence)
+		s.run, err = e.queue.Join(ctx, queue.Work{Site: job.Site.Name, Signature: s.signatures.Run, Run: ticket.Run}, ticket.Fence)
 	}
 	if err == nil {
 		s.run.Resumed, s.started = ticket.Resumed, run.StartedAt

@@ -1,0 +1,2 @@
+url: https://shop.example/teas
+api: {url: "https://shop.example/all", cards: {card: li}}

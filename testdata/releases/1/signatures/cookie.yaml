@@ -1,0 +1,2 @@
+url: https://shop.example/teas
+headers: {Cookie: 'region=north; member=1'}

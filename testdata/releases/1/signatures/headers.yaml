@@ -1,0 +1,2 @@
+url: https://shop.example/teas
+headers: {x-shop: north, Accept-Language: de}

@@ -1,0 +1,2 @@
+url: https://shop.example/teas
+logged_in: .account

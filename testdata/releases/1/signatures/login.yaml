@@ -1,0 +1,2 @@
+url: https://shop.example/teas
+auth: login.json
