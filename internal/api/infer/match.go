@@ -2,7 +2,6 @@ package infer
 
 import (
 	"html"
-	"index/suffixarray"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,175 +13,162 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// A matcher finds the card that shows a record.
-type matcher struct {
-	cards   []string
-	texts   []string         // all that each card says
-	byValue map[string][]int // the cards that have a value
-	known   map[string]int   // by record
+// Which card shows a record. A card scores points for each value that it shares with the record, and the highest
+// score wins. Lengths are in bytes.
+const (
+	pointsForUniqueText = 3 // text that only this card has, such as a title
+	pointsForOtherValue = 2 // a number, a short code or a text on several cards, any of which may agree by chance
+	minPoints           = 3 // so it takes one unique text, or two other values
 
-	index    *suffixarray.Index // of the texts, end to end
-	ends     []int              // of each text in the index
-	byPhrase map[phrase][]int   // the cards that say it, if any do
+	maxCardsWithValue = 3   // a value on more cards, such as a category, identifies none of them
+	minValueLength    = 2   // a single character agrees by chance
+	minTextLength     = 4   // anything shorter is a code, such as a currency or a size
+	minPhraseLength   = 8   // text this long is also looked for inside a card's values
+	maxPhraseLength   = 40  // only the start of a text is looked for, because cards cut long texts short
+	maxValuesCompared = 400 // bounds the work on a huge record
+)
+
+// noCard is the index of the card for a record that no card shows.
+const noCard = -1
+
+// A matcher finds the card that shows a record. It refers to cards by their index.
+type matcher struct {
+	cards        []string
+	cardsByValue map[string][]int
+	phrases      *phraseIndex
+	cardByRecord map[string]int // the results so far
 }
 
 var (
-	markup    = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
-	linkParts = regexp.MustCompile(`[/?&=#]`)
-	longRun   = regexp.MustCompile(`\d{4,}`)
+	htmlTag      = regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
+	urlSeparator = regexp.MustCompile(`[/?&=#]`)
+	numericID    = regexp.MustCompile(`\d{4,}`)
 )
 
 func newMatcher(cards []string) *matcher {
-	m := &matcher{cards: cards, byValue: map[string][]int{}, known: map[string]int{}, byPhrase: map[phrase][]int{}}
-	var all []byte
+	m := &matcher{cards: cards, cardsByValue: map[string][]int{}, cardByRecord: map[string]int{}}
+	texts := make([]string, len(cards))
 	for i, card := range cards {
 		var text strings.Builder
-		for _, value := range plainValues(card) {
-			values := []string{value}
-			if strings.HasPrefix(value, "http") {
-				values = slices.Concat(values, linkParts.Split(value, -1), longRun.FindAllString(value, -1))
-			}
+		for _, value := range normalizedValues(card) {
 			text.WriteString(value + " ")
-			for _, value := range values {
-				if having := m.byValue[value]; len(having) == 0 || having[len(having)-1] != i {
-					m.byValue[value] = append(having, i)
+			for _, part := range withURLParts(value) {
+				if indexed := m.cardsByValue[part]; len(indexed) == 0 || indexed[len(indexed)-1] != i {
+					m.cardsByValue[part] = append(indexed, i)
 				}
 			}
 		}
-		all = append(all, text.String()...)
-		m.texts, m.ends = append(m.texts, text.String()), append(m.ends, len(all))
+		texts[i] = text.String()
 	}
-	m.index = suffixarray.New(all)
+	m.phrases = newPhraseIndex(texts)
 	return m
 }
 
-// plainValues returns the strings and numbers in a record, without markup, case or spacing.
-func plainValues(record string) (values []string) {
-	const mostValues = 400
+// withURLParts returns the value and, if it is a URL, its parts: a card often has a record's id or slug only in a link.
+func withURLParts(value string) []string {
+	if !strings.HasPrefix(value, "http") {
+		return []string{value}
+	}
+	return slices.Concat([]string{value}, urlSeparator.Split(value, -1), numericID.FindAllString(value, -1))
+}
+
+// normalizedValues returns the strings and numbers in a record, in lower case and without markup or extra spaces.
+func normalizedValues(record string) (values []string) {
 	jsonpath.Walk(gjson.Parse(record), func(_ jsonpath.Path, value gjson.Result) bool {
 		if value.Type == gjson.String || value.Type == gjson.Number {
-			text := html.UnescapeString(markup.ReplaceAllString(jsonpath.Text(value), ""))
+			text := html.UnescapeString(htmlTag.ReplaceAllString(jsonpath.Text(value), ""))
 			values = append(values, strings.ToLower(strings.Join(strings.Fields(text), " ")))
 		}
-		return len(values) < mostValues
+		return len(values) < maxValuesCompared
 	})
 	return values
 }
 
-// Points for a value that a record shares with a card, and with few others.
-const (
-	enough      = 3
-	forWords    = 3 // such as a title
-	forAnything = 2 // such as a number or a code, one of which may agree by chance
-	fewCards    = 3
-)
+func (m *matcher) hasCards() bool { return len(m.cards) > 0 }
 
-// match returns the card that shows the record, or -1. Where no cards are known, each distinct record is one.
+func (m *matcher) isShown(record string) bool { return m.match(record) != noCard }
+
+// match returns the card that shows the record, or noCard.
+// If the matcher has no cards, each distinct record counts as a card of its own.
 func (m *matcher) match(record string) int {
-	card, known := m.known[record]
+	card, known := m.cardByRecord[record]
 	if known {
 		return card
 	}
-	card = len(m.known)
-	if len(m.cards) > 0 {
-		card = m.search(record)
+	card = len(m.cardByRecord)
+	if m.hasCards() {
+		card = m.bestCard(record)
 	}
-	m.known[record] = card
+	m.cardByRecord[record] = card
 	return card
 }
 
-func (m *matcher) search(record string) int {
+// bestCard returns the card with the most points, or noCard. A tie goes to the earlier card.
+func (m *matcher) bestCard(record string) int {
+	values := normalizedValues(record)
+	slices.Sort(values)
 	points := map[int]int{}
-	for _, value := range slices.Compact(slices.Sorted(slices.Values(plainValues(record)))) {
-		hasLetter := strings.ContainsFunc(value, unicode.IsLetter)
-		cards := m.byValue[value]
-		if cards == nil && hasLetter && len(value) >= 8 {
-			cards = m.saying(phraseOf(value))
+	for _, value := range slices.Compact(values) {
+		isText := len(value) >= minTextLength && strings.ContainsFunc(value, unicode.IsLetter)
+		cards := m.cardsByValue[value]
+		if cards == nil && isText && len(value) >= minPhraseLength {
+			cards = m.phrases.cardsWith(phraseOf(value))
 		}
-		if len(value) < 2 || len(cards) > fewCards {
-			continue
-		}
-		for _, card := range cards {
-			if len(value) >= 4 && hasLetter && len(cards) == 1 {
-				points[card] += forWords
-			} else {
-				points[card] += forAnything
+		switch {
+		case len(value) < minValueLength || len(cards) > maxCardsWithValue:
+		case isText && len(cards) == 1:
+			points[cards[0]] += pointsForUniqueText
+		default:
+			for _, card := range cards {
+				points[card] += pointsForOtherValue
 			}
 		}
 	}
-	best := -1
-	for card, p := range points {
-		if p >= enough && (p > points[best] || p == points[best] && card < best) {
+	best := noCard
+	for card, score := range points {
+		isBetter := score > points[best] || score == points[best] && card < best
+		if score >= minPoints && isBetter {
 			best = card
 		}
 	}
 	return best
 }
 
-// A phrase is the start of a text, to which a card may add, or which it may cut short.
-type phrase struct {
-	words string
-	cut   bool
-}
-
-func phraseOf(text string) phrase {
-	const longest = 40
-	return phrase{words: text[:min(len(text), longest)], cut: len(text) > longest}
-}
-
-// in does not find "item 1" in "item 12".
-func (p phrase) in(text string) bool {
-	_, after, found := strings.Cut(text, p.words)
-	return found && (p.cut || after == "" || after[0] < '0' || after[0] > '9')
-}
-
-// saying returns the cards that have the phrase. The index spares reading every card for every record.
-func (m *matcher) saying(p phrase) []int {
-	if cards, known := m.byPhrase[p]; known {
-		return cards
-	}
-	var cards []int
-	for _, at := range m.index.Lookup([]byte(p.words), -1) {
-		card, _ := slices.BinarySearch(m.ends, at+1)
-		cards = append(cards, card)
-	}
-	if cards == nil {
-		return nil
-	}
-	slices.Sort(cards)
-	m.byPhrase[p] = slices.DeleteFunc(slices.Compact(cards), func(card int) bool { return !p.in(m.texts[card]) })
-	return m.byPhrase[p]
-}
-
-// matchAll returns the cards that show any of the records.
+// matchAll returns the set of cards that show any of the records.
 func (m *matcher) matchAll(records []string) map[int]bool {
 	cards := map[int]bool{}
 	for _, record := range records {
-		if card := m.match(record); card >= 0 {
+		if card := m.match(record); card != noCard {
 			cards[card] = true
 		}
 	}
 	return cards
 }
 
-// Pairs returns the records that exactly one card shows, each with that card.
+// How many records are paired with cards. The first ones are sample enough, unless the page sorts the records itself
+// and shows others. Then pairing goes on until minPairedCards, or half of the cards, have a record.
+const (
+	pairingSample  = 200
+	minPairedCards = 10
+)
+
+// Pairs returns, for each card that shows exactly one of the records, that card together with its record.
 func Pairs(cards, records []string) []record.Raw { return newMatcher(cards).pairs(records) }
 
 func (m *matcher) pairs(records []string) (pairs []record.Raw) {
-	// The first records will do, unless the page has sorted them, and shows others.
-	const usualRecords, fewestCards = 200, 10
-	byCard := map[int][]string{}
+	enoughCards := min(len(m.cards)/2, minPairedCards)
+	recordsByCard := map[int][]string{}
 	for i, r := range records {
-		if i >= usualRecords && len(byCard) >= min(len(m.cards)/2, fewestCards) {
+		if i >= pairingSample && len(recordsByCard) >= enoughCards {
 			break
 		}
-		if card := m.match(r); card >= 0 {
-			byCard[card] = append(byCard[card], r)
+		if card := m.match(r); card != noCard {
+			recordsByCard[card] = append(recordsByCard[card], r)
 		}
 	}
 	for i, card := range m.cards {
-		if len(byCard[i]) == 1 {
-			pairs = append(pairs, record.Raw{Card: card, JSON: byCard[i][0]})
+		if len(recordsByCard[i]) == 1 {
+			pairs = append(pairs, record.Raw{Card: card, JSON: recordsByCard[i][0]})
 		}
 	}
 	return pairs

@@ -9,20 +9,20 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 )
 
-// findRewinds guesses how to ask for the first batch, if the recipe starts after it.
+// findRewinds guesses how to ask for the list's first batch, if the recipe starts after it.
 func (f *Feed) findRewinds() {
-	if f.Anchor == 0 && len(f.Head) == 0 || !f.Recipe.Paged() {
+	startsAtFirstBatch := f.Anchor == 0 && len(f.Head) == 0
+	if startsAtFirstBatch || !f.Recipe.Paged() {
 		return
 	}
-	if !slices.ContainsFunc(f.Recipe.Carried, func(c recipe.Carry) bool { return c.At == leaf.URL }) {
-		f.Rewinds = f.rewound(f.Recipe, f.Anchor)
+	if !carriesInto(f.Recipe, leaf.URL) {
+		f.Rewinds = f.rewind(f.Recipe, f.Anchor)
 		return
 	}
-	// The first address is nowhere to be read. Work it out from how the later ones differ.
-	fl := f.flow()
-	fl.backwards = true
-	fl.explainAll()
-	for _, inner := range f.rewound(fl.recipe()) {
+	// Each answer gives the next URL, but none gives the first. Work that out from how the later URLs differ.
+	p := &paging{trace: f.trace(), rewinding: true}
+	p.explainAll()
+	for _, inner := range f.rewind(p.recipe()) {
 		if request, err := inner.Ask(recipe.Position{}, nil); err == nil {
 			r := f.Recipe.Clone()
 			r.URL = request.URL
@@ -31,44 +31,41 @@ func (f *Feed) findRewinds() {
 	}
 }
 
-// rewound returns variants of a recipe that starts at a call, each with another idea of what comes first.
-func (f *Feed) rewound(from recipe.Recipe, anchor int) (variants []recipe.Recipe) {
-	before := len(f.Head)
+func carriesInto(r recipe.Recipe, address string) bool {
+	return slices.ContainsFunc(r.Carried, func(c recipe.Carry) bool { return c.At == address })
+}
+
+// rewindGuesses is how many first values are tried for each paging leaf. The leaves' nth guesses are tried together.
+const rewindGuesses = 4
+
+// rewind takes a recipe that starts at the anchor call, and returns variants of it that may start at the first batch.
+func (f *Feed) rewind(from recipe.Recipe, anchor int) (variants []recipe.Recipe) {
+	recordsBefore := len(f.Head)
 	for _, call := range f.Calls[:anchor] {
-		before += len(call.Answer.Records)
+		recordsBefore += len(call.Answer.Records)
 	}
 	size := max(from.Size.Value, 1)
-	batches := int64(max((before+size/2)/size, 1))
+	batchesBefore := max((recordsBefore+size/2)/size, 1) // rounded to the nearest
 	first := leaf.Index(leaf.Of(f.Calls[0].Request))
 
-	if r, ok := asFirstSent(from, first); ok && anchor == 1 && len(f.Head) == 0 {
+	sawFirstRequest := anchor == 1 && len(f.Head) == 0
+	if r, ok := asFirstSent(from, first); ok && sawFirstRequest {
 		variants = append(variants, r)
 	}
-	for guess := range 4 {
+	for guess := range rewindGuesses {
 		r := from.Clone()
 		for i, c := range r.Counters {
-			starts := []int64{c.Start - batches*cmp.Or(c.Step, 1), 1, 0, 1}
-			if c.By != recipe.ByPage {
-				starts = []int64{c.Start - batches*int64(size), c.Start % int64(size), 0, 1}
+			start := counterStarts(c, int64(batchesBefore), int64(size))[guess]
+			if c.By != recipe.ByEnd { // the end of an inclusive range starts at -1
+				start = max(start, 0)
 			}
-			r.Counters[i].Start = starts[guess]
-			if c.By != recipe.ByEnd {
-				r.Counters[i].Start = max(starts[guess], 0)
-			}
+			r.Counters[i].Start = start
 		}
 		for i, c := range r.Carried {
-			openings := []string{string(recipe.Omit), string(recipe.Null), "", "0"}
-			if seen, ok := first[c.At]; ok && seen.Value == "" { // start with what the page itself sent
-				at := slices.Index(openings, "")
-				if seen.Null {
-					at = slices.Index(openings, string(recipe.Null))
-				}
-				openings[0], openings[at] = openings[at], openings[0]
-			}
-			if opening := recipe.Opening(openings[guess]); opening == recipe.Omit || opening == recipe.Null {
+			if opening := cursorOpenings(c, first)[guess]; opening == recipe.Omit || opening == recipe.Null {
 				r.Carried[i].First = opening
 			} else {
-				r.Request, _ = leaf.Set(r.Request, c.At, openings[guess]) // the leaf came from this request
+				r.Request, _ = leaf.Set(r.Request, c.At, string(opening)) // cannot fail: the leaf came from this request
 			}
 		}
 		if !slices.ContainsFunc(variants, func(other recipe.Recipe) bool { return reflect.DeepEqual(other, r) }) {
@@ -78,18 +75,42 @@ func (f *Feed) rewound(from recipe.Recipe, anchor int) (variants []recipe.Recipe
 	return variants
 }
 
-// asFirstSent is for a position that stands inside a text, as in a GraphQL query or a filter, and so cannot be left out.
-// It returns the recipe that begins with that text as the page first sent it.
+// counterStarts guesses a counter's first value: by counting back, and then by where counters usually start.
+func counterStarts(c recipe.Counter, batchesBefore, size int64) [rewindGuesses]int64 {
+	if c.By == recipe.ByPage {
+		return [...]int64{c.Start - batchesBefore*cmp.Or(c.Step, 1), 1, 0, 1}
+	}
+	return [...]int64{c.Start - batchesBefore*size, c.Start % size, 0, 1}
+}
+
+// cursorOpenings guesses what a carried leaf holds before there is a value to carry.
+// If the page's own first request had the leaf empty or null, that is tried first.
+func cursorOpenings(c recipe.Carry, first map[string]leaf.Leaf) [rewindGuesses]recipe.Opening {
+	sent, wasSent := first[c.At]
+	switch {
+	case !wasSent || sent.Value != "":
+		return [...]recipe.Opening{recipe.Omit, recipe.Null, "", "0"}
+	case sent.Null:
+		return [...]recipe.Opening{recipe.Null, recipe.Omit, "", "0"}
+	}
+	return [...]recipe.Opening{"", recipe.Null, recipe.Omit, "0"}
+}
+
+// asFirstSent handles a cursor inside a text, such as a GraphQL query or a filter, where it cannot just be left out.
+// It returns a recipe whose first request has that text as the page first sent it.
 func asFirstSent(from recipe.Recipe, first map[string]leaf.Leaf) (recipe.Recipe, bool) {
 	r := from.Clone()
 	r.First = map[string]string{}
 	for _, l := range leaf.Flat(leaf.Of(from.Request)) {
-		holdsPiece := slices.ContainsFunc(l.Inside, func(inner leaf.Leaf) bool {
+		holdsCursor := slices.ContainsFunc(l.Inside, func(inner leaf.Leaf) bool {
 			return inner.Piece && slices.ContainsFunc(r.Carried, func(c recipe.Carry) bool { return leaf.Within(c.At, inner.Address) })
 		})
 		// A text with a session's value in it must not be stored.
 		hasSecret := slices.ContainsFunc(r.Session, func(at string) bool { return leaf.Within(at, l.Address) })
-		if sent, ok := first[l.Address]; ok && holdsPiece && !l.Piece && !hasSecret {
+		if !holdsCursor || l.Piece || hasSecret {
+			continue
+		}
+		if sent, ok := first[l.Address]; ok {
 			r.First[l.Address] = sent.Value
 		}
 	}

@@ -7,41 +7,47 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
-var plainHeader = regexp.MustCompile(`^header\.(Accept|Accept-Language|Content-Type|Origin|Referer|X-Requested-With)$`)
+// harmlessHeader matches the headers that never hold a secret.
+var harmlessHeader = regexp.MustCompile(`^header\.(Accept|Accept-Language|Content-Type|Origin|Referer|X-Requested-With)$`)
 
-// isSecret reports whether a whole value in the address or the body looks like a secret, or repeats a cookie.
+// minCookieSecretLength is the length from which a value that equals a cookie is a secret.
+// Shorter ones are settings, such as a language or a currency.
+const minCookieSecretLength = 12
+
+// isSecret reports whether a single value in the URL or the body looks like a secret, or repeats a cookie.
 func isSecret(l leaf.Leaf, request message.Request) bool {
-	if l.Piece || !strings.Contains(l.Address, ".") || gjson.Parse(l.Value).Type == gjson.JSON {
+	if l.Piece || isWholePart(l) || gjson.Parse(l.Value).Type == gjson.JSON {
 		return false
 	}
-	return !leaf.Within(l.Address, "path") && secret.Is(l.Name, l.Value) ||
-		len(l.Value) >= 12 && strings.Contains(request.Headers["Cookie"]+";", "="+l.Value+";")
+	looksSecret := !leaf.Within(l.Address, "path") && secret.Is(l.Name, l.Value)
+	repeatsCookie := len(l.Value) >= minCookieSecretLength && strings.Contains(request.Headers["Cookie"]+";", "="+l.Value+";")
+	return looksSecret || repeatsCookie
 }
 
-// findSession sorts out the leaves that must not be stored. Those in the address or the body are session at once,
-// as leaving them out would change the request. Of the headers, only a trial can tell which are needed.
+// findSession finds the leaves whose values must not be stored. A secret in the URL or the body goes straight into
+// the recipe's session, because leaving it out would change the request. A suspect header goes into Opaque,
+// because only a trial can tell whether it is needed.
 func (f *Feed) findSession() {
-	fl := f.flow()
+	t := f.trace()
 	request := f.Recipe.Request
 	var visit func(l leaf.Leaf)
 	visit = func(l leaf.Leaf) {
-		isHeader := strings.HasPrefix(l.Address, "header.")
-		// Under a next address, only what stays the same from call to call is not the position.
-		moves := f.Recipe.Moves(l.Address) && (fl.changes(l.Address) || !leaf.Within(l.Address, leaf.URL))
+		// Where the whole next URL is carried, a part of it that never changes is not the position, and may be a key.
+		isFixedInURL := leaf.Within(l.Address, leaf.URL) && !t.changes(l.Address)
+		pages := f.Recipe.Moves(l.Address) && !isFixedInURL
 		switch {
-		case slices.ContainsFunc(f.Recipe.Carried, func(c recipe.Carry) bool { return c.At == l.Address }):
-		case slices.Contains(f.Recipe.Session, l.Address):
-		case isHeader && (moves || plainHeader.MatchString(l.Address)):
-		case isHeader && (secret.Is(l.Name, l.Value) || fl.changes(l.Address) || l.Address == "header.Cookie"):
-			f.Opaque = append(f.Opaque, l.Address)
-		case isHeader:
-		case !moves && isSecret(l, request):
+		case carriesInto(f.Recipe, l.Address), slices.Contains(f.Recipe.Session, l.Address): // already explained
+		case strings.HasPrefix(l.Address, "header."):
+			suspect := secret.Is(l.Name, l.Value) || t.changes(l.Address) || l.Address == "header.Cookie"
+			if suspect && !pages && !harmlessHeader.MatchString(l.Address) {
+				f.Opaque = append(f.Opaque, l.Address)
+			}
+		case !pages && isSecret(l, request):
 			f.Recipe.Session = append(f.Recipe.Session, l.Address)
 		default:
 			for _, inner := range l.Inside {
@@ -52,10 +58,10 @@ func (f *Feed) findSession() {
 	for _, root := range leaf.Of(request) {
 		visit(root)
 	}
-	if len(f.Recipe.Session) == len(f.Recipe.Refreshed) {
+	if foundSecret := len(f.Recipe.Session) > len(f.Recipe.Refreshed); !foundSecret {
 		return
 	}
-	// A token may be tied to the time beside it, so the two are renewed together.
+	// A signature may cover a timestamp or a nonce beside it, so the unexplained leaves are renewed with the secret.
 	for _, address := range f.Unexplained {
 		if !strings.HasPrefix(address, "header.") && !slices.Contains(f.Recipe.Session, address) {
 			f.Recipe.Session = append(f.Recipe.Session, address)

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,91 +10,131 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 )
 
-// These match the end of a source that was made lower case and stripped of - and _.
+// The names of signals. Each matches the end of a source, as [normalizedName] spells it.
 var (
 	moreName  = regexp.MustCompile(`\.x?((has|have|is|can|show)(load|fetch)?)?(more|next)(pages?|results|items|data|records|available|exists)?$|\.istruncated$|\.(haymas|temmais|devam|devamivar|weitere)$`)
 	doneName  = regexp.MustCompile(`\.x?(is|has|reached|at)?(last|lastpage|end|ended|done|finished|final|eof|endoflist|endofresults|endreached|nomore|exhausted)$`)
 	pagesName = regexp.MustCompile(`\.x?(wp|pagination)?((total|nb|num|max|maxnum|numberof)pages?|pages(count|total)?|page(count|total)|totalpagecount|lastpage)$`)
 	totalName = regexp.MustCompile(`\.x?(wp|pagination)?((total|nb|num|numberof)(of)?(count|hits|items?|results?|records?|rows|entries|elements|products?|found|docs|size|matches)?(count)?` +
 		`|(items?|results?|records?|rows?|hits?|products?)?(count|total|filtered)|found|foundposts|total\.value|contentrange|toplam|gesamt|totale|totaal)$|@odata\.count`)
-	anyName  = regexp.MustCompile(``)
-	squeezer = strings.NewReplacer("-", "", "_", "")
+	anyName = regexp.MustCompile(``)
 )
 
-// findSignals finds what the answers say about the list as a whole. A name proposes a signal; it is kept only
-// if it was right about every call that was seen.
+// Which value is the total, or another signal.
+const (
+	// A live list gains and loses records between calls, so its total may drift by this share.
+	maxDriftPercent = 2
+	// A value that lies more steps off the path to the records is about something else, such as a facet.
+	maxStepsFromRecords = 3
+)
+
+// findSignals finds the values in the answers that describe the list as a whole: whether there is more, and how many
+// records or pages there are. A value is proposed by its name, and kept only if it was right in every call that was seen.
 func (f *Feed) findSignals(statedTotal int) {
-	fl := f.flow()
-	last := len(f.Calls) - 1
-	seen := len(f.Head) + f.Covered
-	wasAlways := func(want string) func(recipe.Source) bool {
-		return func(source recipe.Source) bool {
-			_, err := strconv.ParseBool(fl.values[last][source])
-			return err == nil && !slices.ContainsFunc(fl.values[:last], func(values map[recipe.Source]string) bool {
-				got, err := strconv.ParseBool(values[source])
-				return err != nil || strconv.FormatBool(got) != want
-			})
-		}
-	}
-	steadyFrom := func(least int) func(recipe.Source) bool {
-		return func(source recipe.Source) bool {
-			first := recipe.Count(fl.values[0][source])
-			// Some sites work a total out for the first batch only.
-			return first >= least && !slices.ContainsFunc(fl.values, func(values map[recipe.Source]string) bool {
-				n := recipe.Count(values[source])
-				return n > 0 && 50*max(n-first, first-n) > first
-			})
-		}
-	}
-	isFlag := func(source recipe.Source) bool { return recipe.Count(fl.values[0][source]) == 0 } // not "lastPage": 1
-	r := &f.Recipe
-	r.More = fl.nearest(moreName, func(s recipe.Source) bool { return wasAlways("true")(s) && !r.CarriesFrom(s) })
+	t, r := f.trace(), &f.Recipe
+	r.More = t.nearestSource(moreName, func(s recipe.Source) bool { return t.isFlagUntilLastCall(s, true) && !r.CarriesFrom(s) })
 	if r.More == "" {
-		r.Done = fl.nearest(doneName, func(s recipe.Source) bool { return wasAlways("false")(s) && isFlag(s) })
+		// In "lastPage": 1, the 1 is a number of pages and does not mean true.
+		r.Done = t.nearestSource(doneName, func(s recipe.Source) bool { return t.isFlagUntilLastCall(s, false) && t.firstCount(s) == 0 })
 	}
-	r.Total = fl.nearest(totalName, steadyFrom(seen-len(f.Head)))
-	stated := fl.nearest(anyName, func(s recipe.Source) bool {
-		return statedTotal > seen && recipe.Count(fl.values[0][s]) == statedTotal && steadyFrom(seen)(s)
-	})
-	if stated != "" && recipe.Count(fl.values[0][r.Total]) != statedTotal {
-		r.Total = stated
+	r.Total = t.nearestSource(totalName, func(s recipe.Source) bool { return t.isSteadyCount(s, f.Covered) })
+
+	// A value of any name is the total if the page displays it as such. That proves nothing where the page's total is
+	// just the number of cards so far, which a page size or an offset would equal too.
+	cardsSeen := len(f.Head) + f.Covered
+	if statedTotal > cardsSeen && t.firstCount(r.Total) != statedTotal {
+		isStated := func(s recipe.Source) bool { return t.firstCount(s) == statedTotal && t.isSteadyCount(s, cardsSeen) }
+		r.Total = cmp.Or(t.nearestSource(anyName, isStated), r.Total)
 	}
 	if r.Total == "" {
-		r.Pages = fl.nearest(pagesName, steadyFrom(len(f.Calls)))
+		r.Pages = t.nearestSource(pagesName, func(s recipe.Source) bool { return t.isSteadyCount(s, len(f.Calls)) })
 	}
-	for _, signal := range []struct {
-		source recipe.Source
-		says   string
-	}{{r.More, "whether there is more"}, {r.Done, "whether the list has ended"}, {r.Total, "how many records there are"}, {r.Pages, "how many pages there are"}} {
-		if signal.source != "" {
-			f.reason("%s says %s", signal.source, signal.says)
+
+	explain := func(source recipe.Source, meaning string) {
+		if source != "" {
+			f.addReason("%s says %s", source, meaning)
 		}
 	}
+	explain(r.More, "whether there is more")
+	explain(r.Done, "whether the list has ended")
+	explain(r.Total, "how many records there are")
+	explain(r.Pages, "how many pages there are")
 }
 
-func squeeze(source recipe.Source) string { return squeezer.Replace(strings.ToLower(string(source))) }
+// isFlagUntilLastCall reports whether a source is a boolean that had the wanted value in every answer before the last.
+// The last answer may have either value, since the list may have ended there.
+func (t *trace) isFlagUntilLastCall(source recipe.Source, want bool) bool {
+	for call, values := range t.values {
+		got, err := strconv.ParseBool(values[source])
+		if err != nil || got != want && call < t.last() {
+			return false
+		}
+	}
+	return true
+}
 
-// nearest returns the source of such a name that is nearest to the records: a farther one may be about another list.
-// Of two that are equally near it takes the lower, as the higher may count what a filter has left out.
-func (fl *flow) nearest(name *regexp.Regexp, fits func(recipe.Source) bool) (best recipe.Source) {
-	records := strings.FieldsFunc(string(fl.feed.Recipe.Records), isStepMark)
-	var bestRank []int
-	for _, source := range fl.sources[0] {
-		if source.InLastRecord() || strings.HasPrefix(string(source), "html.") || !name.MatchString(squeeze(source)) || !fits(source) {
+// firstCount returns the number at a source in the first answer, or 0.
+func (t *trace) firstCount(source recipe.Source) int { return recipe.Count(t.values[0][source]) }
+
+// isSteadyCount reports whether a source starts at atLeast or above, and stays about the same.
+// Later answers may lack it, because some sites work out a total for the first batch only.
+func (t *trace) isSteadyCount(source recipe.Source, atLeast int) bool {
+	first := t.firstCount(source)
+	hasDrifted := func(values map[recipe.Source]string) bool {
+		n := recipe.Count(values[source])
+		return n > 0 && max(n-first, first-n) > first/(100/maxDriftPercent)
+	}
+	return first >= atLeast && !slices.ContainsFunc(t.values, hasDrifted)
+}
+
+// nearestSource returns, of the sources that have such a name and fit, the one nearest to the records in the answer.
+// A farther one may be about another list.
+func (t *trace) nearestSource(name *regexp.Regexp, fits func(recipe.Source) bool) recipe.Source {
+	type candidate struct {
+		source      recipe.Source
+		sharedSteps int // with the path to the records
+		steps       int
+	}
+	var candidates []candidate
+	toRecords := pathSteps(string(t.feed.Recipe.Records))
+	for _, source := range t.sources[0] {
+		if source.InLastRecord() || strings.HasPrefix(string(source), "html.") {
 			continue
 		}
-		steps, shared := strings.FieldsFunc(string(source), isStepMark), 0
-		for shared < min(len(steps), len(records)) && steps[shared] == records[shared] {
+		if !name.MatchString(normalizedName(source)) || !fits(source) {
+			continue
+		}
+		steps, shared := pathSteps(string(source)), 0
+		for shared < min(len(steps), len(toRecords)) && steps[shared] == toRecords[shared] {
 			shared++
 		}
-		if len(steps)-shared > 3 || slices.ContainsFunc(steps[shared:], func(step string) bool { return strings.HasSuffix(step, "]") && step[0] != '"' }) {
-			continue // deep in something else, such as a facet
-		}
-		if rank := []int{-shared, len(steps), recipe.Count(fl.values[0][source])}; best == "" || slices.Compare(rank, bestRank) < 0 {
-			best, bestRank = source, rank
+		// A value inside another array describes an element of that array.
+		if branch := steps[shared:]; len(branch) <= maxStepsFromRecords && !slices.ContainsFunc(branch, isArrayIndex) {
+			candidates = append(candidates, candidate{source, shared, len(steps)})
 		}
 	}
-	return best
+	if len(candidates) == 0 {
+		return ""
+	}
+	return slices.MinFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(
+			preferMore(a.sharedSteps, b.sharedSteps),
+			preferFewer(a.steps, b.steps),
+			preferFewer(t.firstCount(a.source), t.firstCount(b.source)), // the higher total may be from before a filter
+		)
+	}).source
 }
 
-func isStepMark(r rune) bool { return r == '.' || r == '[' }
+var withoutSeparators = strings.NewReplacer("-", "", "_", "")
+
+// normalizedName spells has_more, hasMore and Has-More alike.
+func normalizedName(source recipe.Source) string {
+	return withoutSeparators.Replace(strings.ToLower(string(source)))
+}
+
+// pathSteps splits $.hits[0]["a b"] into $, hits, 0] and "a b"].
+func pathSteps(path string) []string {
+	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' })
+}
+
+func isArrayIndex(step string) bool { return strings.HasSuffix(step, "]") && step[0] != '"' }

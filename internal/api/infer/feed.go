@@ -1,0 +1,90 @@
+package infer
+
+import (
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/netcapture"
+)
+
+// Feed is the series of calls that brings a list's records, and the recipe that would repeat them.
+type Feed struct {
+	// Recipe starts at Calls[Anchor], the first call that has all the paging leaves.
+	// Its request is that of the latest call, secrets included.
+	Recipe recipe.Recipe
+	Calls  []Observed
+	Anchor int
+	Form   record.Form
+
+	Rewinds     []recipe.Recipe // guesses at a recipe that starts at the list's first batch, likeliest first
+	Sizes       []string        // leaves that may set the page size, likeliest first
+	Opaque      []string        // headers that may belong to the session, or may not be needed at all
+	Unexplained []string        // leaves that change from call to call for no reason that was found
+	Bindings    []record.Binding
+	Covered     int      // how many cards the calls account for
+	Head        []string // the cards before the first covered one, which usually came with the page's HTML
+	Reasons     []string // the evidence, worded for people
+
+	matcher *matcher
+}
+
+// Observed is one call of a feed.
+type Observed struct {
+	netcapture.Call
+	Request message.Request
+	Answer  *recipe.Answer
+}
+
+func (f *Feed) latestRequest() message.Request { return f.Calls[len(f.Calls)-1].Request }
+
+// Records returns the records of all the feed's calls.
+func (f *Feed) Records() (records []string) {
+	for _, call := range f.Calls {
+		records = append(records, call.Answer.Records...)
+	}
+	return records
+}
+
+// Raws returns the records of all the feed's calls, in the form in which they are staged.
+func (f *Feed) Raws() (raws []record.Raw) {
+	for _, call := range f.Calls {
+		raws = append(raws, call.Answer.Raws()...)
+	}
+	return raws
+}
+
+// maxSkippedRecords is how many records a page may leave out, such as adverts, without being said to filter its feed.
+const maxSkippedRecords = 2
+
+// Sifted reports whether the page shows only some of the feed's records, as when it filters them itself.
+// Until the page has ended, the records after the last one on a card may be waiting their turn, and do not count.
+func (f *Feed) Sifted(ended bool) bool {
+	records := f.Records()
+	shown, due := 0, 0
+	for i, r := range records {
+		if f.matcher.isShown(r) {
+			shown++
+			due = i + 1
+		}
+	}
+	if ended {
+		due = len(records)
+	}
+	if !record.NearlyAll(shown, due) {
+		return true
+	}
+	// If every card has its record, the records left over were skipped, and not just missed by the matcher.
+	allCardsMatched := shown >= len(f.matcher.cards)-len(f.Head)
+	return allCardsMatched && due-shown > maxSkippedRecords
+}
+
+// Missing returns the cards of the head that show none of the records.
+func (f *Feed) Missing(records []string) (missing []string) {
+	found := f.matcher.matchAll(records)
+	for i, card := range f.Head {
+		if !found[i] {
+			missing = append(missing, card)
+		}
+	}
+	return missing
+}
