@@ -8,6 +8,7 @@ import (
 )
 
 // A Budget holds the limits that the user has set for a whole site. A limit of 0 is none.
+// The loops of the site's lists share one budget.
 type Budget struct {
 	MaxPages, MaxRecords int
 
@@ -29,18 +30,21 @@ func (b *Budget) reservePage() error {
 	case b.MaxPages > 0 && b.pages >= b.MaxPages:
 		return cause.Limit.Errorf("stopped at --max-pages %d", b.MaxPages)
 	case b.MaxRecords > 0 && b.records >= b.MaxRecords:
-		return b.recordLimit()
+		return b.recordLimitError()
 	}
 	b.pages++
 	return nil
 }
 
-func (b *Budget) recordLimit() error {
+// refundPage takes back the reservation for a page that did not come.
+func (b *Budget) refundPage() { b.spend(-1, 0) }
+
+func (b *Budget) recordLimitError() error {
 	return cause.Limit.Errorf("stopped at --max-records %d", b.MaxRecords)
 }
 
-// take tells use how many more records there is room for, and counts those that it took.
-func (b *Budget) take(use func(room int) (taken int)) {
+// takeRecords calls use with the number of records that there is room for, and counts those that use has taken.
+func (b *Budget) takeRecords(use func(room int) (taken int)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	room := math.MaxInt

@@ -1,16 +1,110 @@
 package drain
 
 import (
+	"fmt"
+	"hash/maphash"
 	"math"
+	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
-// Keys gives a list's records the keys that the loop would give them.
-type Keys struct{ tally *tally }
+// Keys deduplicates the records of a list. It keeps a hash of each key and no record, as a list may have millions.
+type Keys struct {
+	seed maphash.Seed
+	seen map[uint64]sighting
+
+	pass    int
+	inPass  int             // distinct records of this pass
+	batches map[uint64]bool // fingerprints of this pass's batches
+}
+
+// A sighting is what is remembered of a record. Its pass is the latest that had the record, or 0 if none has.
+type sighting struct {
+	tieBreaker    uint32
+	details, pass uint16
+}
 
 // NewKeys returns the keys of a list with no records yet.
-func NewKeys() *Keys { return &Keys{newTally()} }
+func NewKeys() *Keys {
+	k := &Keys{seed: maphash.MakeSeed(), seen: map[uint64]sighting{}}
+	k.beginPass(1)
+	return k
+}
 
-// Assign lengthens the key of each record that shares it with a different, earlier record.
-func (k *Keys) Assign(records []record.Record) { k.tally.add(records, 1, math.MaxInt) }
+// Assign gives records the keys that the loop would: one that shares its key with a different, earlier record
+// gets a longer key.
+func (k *Keys) Assign(records []record.Record) { k.add(records, k.pass, math.MaxInt) }
+
+func (k *Keys) beginPass(pass int) { k.pass, k.inPass, k.batches = pass, 0, map[uint64]bool{} }
+
+// identify returns the hash of a record's key, which it lengthens if a different record has that key.
+func (k *Keys) identify(r *record.Record) (uint64, sighting) {
+	id := maphash.String(k.seed, r.Key)
+	seen := k.seen[id]
+	if seen.tieBreaker != 0 && r.TieBreaker != 0 && seen.tieBreaker != r.TieBreaker {
+		r.Key = fmt.Sprintf("%s~%08x", r.Key, r.TieBreaker)
+		id = maphash.String(k.seed, r.Key)
+		seen = k.seen[id]
+	}
+	return id, seen
+}
+
+// novelty is what a batch adds to a pass, in records.
+type novelty struct {
+	newToPass      int
+	newToList      int  // no pass has had them
+	repeated       int  // this pass has had them
+	sameBatchAgain bool // this pass has had the very same records as one batch
+	fingerprint    uint64
+}
+
+// compare tells what a batch would add, without adding it.
+func (k *Keys) compare(records []record.Record) (n novelty) {
+	var repeated []uint64
+	for _, r := range records {
+		id, seen := k.identify(&r)
+		n.fingerprint += id // a sum, so that the order of the records does not matter
+		if int(seen.pass) == k.pass {
+			repeated = append(repeated, id)
+			continue
+		}
+		n.newToPass++
+		if seen.pass == 0 {
+			n.newToList++
+		}
+	}
+	slices.Sort(repeated)
+	n.repeated = len(slices.Compact(repeated))
+	n.sameBatchAgain = len(records) > 0 && k.batches[n.fingerprint]
+	return n
+}
+
+// add counts records as seen in a pass. It returns them with their final keys, cut off at the first new record for
+// which there is no room. A clash is a record whose key came earlier in the pass with other details.
+func (k *Keys) add(records []record.Record, pass, room int) (kept []record.Record, clashes int) {
+	var fingerprint uint64
+	for i := range records {
+		id, seen := k.identify(&records[i])
+		if seen.pass == 0 {
+			if room <= 0 {
+				return records[:i], clashes
+			}
+			room--
+		}
+		details := records[i].Details
+		switch {
+		case pass != k.pass: // a batch of an earlier pass is being restored
+		case int(seen.pass) != pass:
+			k.inPass++
+		case seen.details != 0 && details != 0 && seen.details != uint16(details):
+			clashes++
+		}
+		k.seen[id] = sighting{max(seen.tieBreaker, records[i].TieBreaker), uint16(details), uint16(pass)}
+		fingerprint += id
+	}
+	if pass == k.pass {
+		k.batches[fingerprint] = true
+	}
+	return records, clashes
+}

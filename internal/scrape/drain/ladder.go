@@ -8,20 +8,25 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
-// A Rung is how far a list has had to go from its first plan. Below the ladder is renewing the session,
-// which keeps the position; each rung begins a pass. Progress resets the ladder.
+// A Rung is a step on the ladder of fallbacks for a plan that has stopped working. Each rung brings a new plan and
+// begins a new pass. Its number is stored in checkpoints.
 type Rung int
 
+// The rungs, from the cheapest.
 const (
 	FirstPlan  Rung = iota
 	Rediscover      // look at the page again
-	UseBrowser      // replay nothing
-	UseCards        // trust no answer, and read what the page shows
+	UseBrowser      // let the page make its own requests
+	UseCards        // trust none of the page's answers, and read the cards that it shows
 )
 
-var rungs = map[Rung]string{Rediscover: "looking at the page again", UseBrowser: "going on in the browser", UseCards: "reading the cards in the browser"}
+var rungNotes = map[Rung]string{
+	Rediscover: "looking at the page again",
+	UseBrowser: "going on in the browser",
+	UseCards:   "reading the cards in the browser",
+}
 
-// PlanMayBeAtFault reports whether another way of reading might not meet a failure of this kind.
+// PlanMayBeAtFault reports whether another way of reading might avoid a failure of this kind.
 // A server that is down, or that asks us to slow down, is so for the browser too.
 func PlanMayBeAtFault(kind cause.Cause) bool {
 	switch kind {
@@ -31,20 +36,40 @@ func PlanMayBeAtFault(kind cause.Cause) bool {
 	return false
 }
 
-// climb moves to the next rung after a failure that the pass cannot get past. It reports false at the top.
-func (d *Loop) climb(err error) bool {
-	if d.records() > d.Climbed {
-		d.Rung, d.Climbed = FirstPlan, d.records()
+// tryOtherPlans climbs the ladder after a failure that the pass cannot get past, until a rung gives a plan.
+// Its error is only one that interrupts the run.
+func (l *Loop) tryOtherPlans(ctx context.Context, failure error) (replanned bool, _ error) {
+	for l.climb(failure) {
+		err := l.replan(ctx, l.Rung)
+		if err == nil {
+			if cause.Of(failure) == cause.Field {
+				l.plan.Forced = failure.Error()
+			}
+			return true, nil
+		}
+		if InterruptsRun(ctx, err) {
+			return false, err
+		}
+		l.Note("that did not work: " + err.Error())
 	}
-	// The next page of a chain is the same page to a browser.
-	deadEnd := d.plan.Mode == source.HTTP && d.Batches > 0 && cause.Of(err) != cause.Field
-	if !PlanMayBeAtFault(cause.Of(err)) || deadEnd || errors.Is(err, source.ErrNoChrome) {
+	return false, nil
+}
+
+// climb moves to the next rung that may get past a failure. It reports false if there is none.
+func (l *Loop) climb(failure error) bool {
+	if l.records() > l.RecordsAtClimb { // the plan has worked for a while, so the cheap rungs are worth another try
+		l.Rung, l.RecordsAtClimb = FirstPlan, l.records()
+	}
+	kind := cause.Of(failure)
+	// A browser that followed the same next link would get the same page.
+	linkIsBroken := l.plan.Mode == source.HTTP && l.Batches > 0 && kind != cause.Field
+	if !PlanMayBeAtFault(kind) || linkIsBroken || errors.Is(failure, source.ErrNoChrome) {
 		return false
 	}
-	for d.Rung < UseCards {
-		d.Rung++
-		if d.Planner.Offers(d.Rung, *d.plan, err) {
-			d.Note(err.Error() + "; " + rungs[d.Rung])
+	for l.Rung < UseCards {
+		l.Rung++
+		if l.Planner.Offers(l.Rung, *l.plan, failure) {
+			l.Note(failure.Error() + "; " + rungNotes[l.Rung])
 			return true
 		}
 	}
@@ -52,25 +77,26 @@ func (d *Loop) climb(err error) bool {
 }
 
 // replan gets the plan for a rung, and begins a pass with it.
-func (d *Loop) replan(ctx context.Context, r Rung) error {
-	d.closeSource()
-	plan, err := d.Planner.Plan(ctx, r)
+func (l *Loop) replan(ctx context.Context, r Rung) error {
+	l.closeSource()
+	plan, err := l.Planner.Plan(ctx, r)
 	if err != nil {
 		return err
 	}
-	if d.plan != nil {
-		if !plan.Scheme.SameKeys(d.plan.Scheme) { // rows with no common key cannot be merged
-			d.Budget.spend(0, -d.records())
-			clear(d.keys)
-			d.discard = true
+	if l.plan != nil {
+		if !plan.Scheme.SameKeys(l.plan.Scheme) { // records with no common key cannot be merged
+			l.Budget.spend(0, -l.records())
+			clear(l.keys.seen)
+			l.discardStaged = true
 		}
-		// A page may take the same failure for its end without a word, so the next pass must get past it.
-		if d.plan.Mode != source.Browser && d.goesOn() {
-			d.Least = max(d.Least, d.inPass+1)
+		// A page may silently take the same failure for the end of its list, so the next pass must get further than
+		// this one. That holds only if this pass failed at a real position: a source that cannot seek has none.
+		if l.abilities.Seeks && l.seemsToGoOn() {
+			l.MinRecords = max(l.MinRecords, l.keys.inPass+1)
 		}
-		d.leavePass()
+		l.abandonPass()
 	}
-	d.plan, d.planSaved, d.Unproved = &plan, false, plan.Unproved
-	d.Note(string(plan.Mode) + " mode: " + plan.Why)
+	l.plan, l.planSaved, l.Unproved = &plan, false, plan.Unproved
+	l.Note(string(plan.Mode) + " mode: " + plan.Why)
 	return nil
 }

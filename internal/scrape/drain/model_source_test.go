@@ -224,6 +224,7 @@ func (b *modelBrowser) call() (reply, error) {
 	}
 }
 
+func (b *modelBrowser) Abilities() source.Abilities          { return new(source.Live).Abilities() }
 func (b *modelBrowser) Skip(source.Position) source.Position { return source.Nowhere }
 func (b *modelBrowser) Renew(context.Context) (bool, error)  { return false, nil }
 func (b *modelBrowser) Close()                               {}
@@ -308,5 +309,6 @@ func (j *memoryJournal) process(ctx context.Context, p Planner, limits *Budget) 
 	if err := d.Restore(Saved{j.at, j.plan, j.checkpoint, j.batchesSoFar()}); err != nil {
 		return d, err
 	}
-	return d, d.run(context.WithoutCancel(ctx), ctx)
+	_, err := d.Run(context.WithoutCancel(ctx), ctx)
+	return d, err
 }

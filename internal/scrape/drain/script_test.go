@@ -67,6 +67,13 @@ func (s *script) Next(_ context.Context, position source.Position) (source.Batch
 	return a.Batch, a.err
 }
 
+func (s *script) Abilities() source.Abilities {
+	if s.mode == source.Browser {
+		return new(source.Live).Abilities()
+	}
+	return new(source.Replay).Abilities()
+}
+
 func (s *script) Skip(position source.Position) source.Position {
 	if s.chain {
 		return source.Nowhere
@@ -93,6 +100,7 @@ func (s *script) Offers(r Rung, current source.Plan, _ error) bool {
 
 func (s *script) Open(plan source.Plan) Source {
 	if plan.Mode != s.mode {
+		s.above.mode = plan.Mode
 		return s.above
 	}
 	return s

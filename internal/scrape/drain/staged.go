@@ -15,12 +15,13 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
-// StagedBatch is a batch as the queue holds it: one blob, as one row is far faster to write than one a record.
-// After a byte for its form come numbers as varints, and texts with their lengths before them:
+// A StagedBatch is a batch as the queue holds it until the run is published. It is one blob, because a row per
+// batch is far faster to write than a row per record. The first byte says whether the rest is compressed.
+// Numbers are varints, and each text follows its length:
 //
-//	pass, fetched, mark; and for each record: flags, witness, key, fields, raw JSON, card, HTML, base, flaws as JSON
+//	pass, fetched, mark; and for each record: flags, tie-breaker, key, fields, raw JSON, card, HTML, base, flaws as JSON
 //
-// A record that is just the API's object has nothing after its fields.
+// A record whose fields are exactly the API's object ends after its fields. Databases hold this format, so it must not change.
 type StagedBatch struct {
 	Pass    int
 	Mark    string
@@ -30,11 +31,11 @@ type StagedBatch struct {
 
 // The forms of a blob, and the flags of a record.
 const (
-	plain, compressed  = 1, 2
-	partial, hasOrigin = 1, 2
+	formPlain, formCompressed  = 1, 2
+	flagPartial, flagHasOrigin = 1, 2
 )
 
-// Only bad options would make these fail.
+// The errors of these constructors are ignored, as only invalid options cause one.
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
 		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
@@ -52,18 +53,18 @@ func (s StagedBatch) Encode() []byte {
 	for _, r := range s.Records {
 		size += len(r.Key) + len(r.Fields) + 12
 	}
-	blob := binary.AppendVarint(binary.AppendVarint(append(make([]byte, 0, size), plain), int64(s.Pass)), s.Fetched.UnixMilli())
+	blob := binary.AppendVarint(binary.AppendVarint(append(make([]byte, 0, size), formPlain), int64(s.Pass)), s.Fetched.UnixMilli())
 	blob = appendTexts(blob, s.Mark)
 	for _, r := range s.Records {
 		var flags int64
 		if r.Partial {
-			flags |= partial
+			flags |= flagPartial
 		}
 		if r.Raw != (record.Raw{JSON: r.Fields}) || len(r.Flaws) > 0 {
-			flags |= hasOrigin
+			flags |= flagHasOrigin
 		}
 		blob = appendTexts(binary.AppendVarint(binary.AppendVarint(blob, flags), int64(r.TieBreaker)), r.Key, r.Fields)
-		if flags&hasOrigin != 0 {
+		if flags&flagHasOrigin != 0 {
 			var flaws []byte
 			if len(r.Flaws) > 0 {
 				flaws, _ = json.Marshal(r.Flaws) // plain data always encodes
@@ -74,17 +75,17 @@ func (s StagedBatch) Encode() []byte {
 	return blob
 }
 
-// Compress returns a plain blob as it is stored. That costs less than writing the bytes that it saves.
+// Compress returns a plain blob as it is stored. Compressing takes less time than writing the bytes that it saves.
 func Compress(blob []byte) []byte {
 	if blob == nil {
 		return nil
 	}
-	return compressor().EncodeAll(blob[1:], append(make([]byte, 0, len(blob)/3), compressed))
+	return compressor().EncodeAll(blob[1:], append(make([]byte, 0, len(blob)/3), formCompressed))
 }
 
 func appendTexts(blob []byte, texts ...string) []byte {
 	for _, text := range texts {
-		if !utf8.ValidString(text) { // which is the quicker of the two
+		if !utf8.ValidString(text) { // checking is much faster than repairing
 			text = strings.ToValidUTF8(text, "\ufffd")
 		}
 		blob = append(binary.AppendVarint(blob, int64(len(text))), text...)
@@ -95,7 +96,7 @@ func appendTexts(blob []byte, texts ...string) []byte {
 // ErrDamaged is the error for a blob that cannot be decoded.
 var ErrDamaged = errors.New("a staged batch is damaged")
 
-// A blobReader reads zeros from where a blob is damaged.
+// A blobReader returns zero values once it has met damage, so that its user need check only at the end.
 type blobReader struct {
 	rest    string
 	damaged bool
@@ -122,23 +123,23 @@ func (b *blobReader) text() (text string) {
 
 // DecodeBatch reads a blob, plain or compressed.
 func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
-	if len(blob) == 0 || blob[0] != plain && blob[0] != compressed {
+	if len(blob) == 0 || blob[0] != formPlain && blob[0] != formCompressed {
 		return StagedBatch{}, ErrDamaged
 	}
 	body := blob[1:]
-	if blob[0] == compressed {
+	if blob[0] == formCompressed {
 		body, err = decompressor().DecodeAll(body, nil)
 	}
 	b := blobReader{string(body), err != nil}
-	s := StagedBatch{Pass: int(b.number()), Fetched: time.UnixMilli(b.number()), Mark: strings.Clone(b.text())} // a mark is kept for long
+	s := StagedBatch{Pass: int(b.number()), Fetched: time.UnixMilli(b.number()), Mark: strings.Clone(b.text())} // a mark outlives its blob
 	for b.rest != "" {
 		flags := b.number()
-		r := record.Record{Partial: flags&partial != 0, TieBreaker: uint32(b.number()), Key: b.text(), Fields: b.text()}
+		r := record.Record{Partial: flags&flagPartial != 0, TieBreaker: uint32(b.number()), Key: b.text(), Fields: b.text()}
 		r.Raw.JSON = r.Fields
-		if flags&hasOrigin != 0 {
+		if flags&flagHasOrigin != 0 {
 			r.Raw = record.Raw{JSON: b.text(), Card: b.text(), HTML: b.text(), Base: b.text()}
 			if flaws := b.text(); flaws != "" {
-				r.Flaws = flawsOf(flaws, &b)
+				r.Flaws = b.decodeFlaws(flaws)
 			}
 		}
 		s.Records = append(s.Records, r)
@@ -149,8 +150,10 @@ func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
 	return s, nil
 }
 
-func flawsOf(text string, from *blobReader) (flaws []record.Flaw) {
-	from.damaged = json.Unmarshal([]byte(text), &flaws) != nil || from.damaged
+func (b *blobReader) decodeFlaws(text string) (flaws []record.Flaw) {
+	if json.Unmarshal([]byte(text), &flaws) != nil {
+		b.damaged = true
+	}
 	return flaws
 }
 

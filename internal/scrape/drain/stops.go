@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -37,81 +37,117 @@ type Stops struct {
 	StartsMidway func() bool
 }
 
-func (d *Loop) handsOver(next string) bool {
-	handOver, ledTo := d.Stops.HandsOver(next)
-	d.LedTo = append(d.LedTo, ledTo...)
-	return handOver
+// stopAfter returns the reason to leave the list after a batch of which so many records were kept, or nil.
+// The batch has been added, and not yet measured.
+func (l *Loop) stopAfter(batch source.Batch, kept int) *stop {
+	if kept < len(batch.Records) {
+		return &stop{EndedLimit, l.Budget.recordLimitError()}
+	}
+	if l.Stops.CanHalve && l.FirstBatchDigest == "" {
+		l.FirstBatchDigest = digestOfKeys(batch.Records)
+	}
+	if l.Batches == 0 && l.Stops.StartsMidway != nil && l.Stops.StartsMidway() {
+		l.stated.Midway = true
+	}
+	switch {
+	case l.Stops.FirstBatchOnly, l.Stops.CanHalve && l.reachesCap(batch):
+		return &stop{EndedSplit, errors.New("it is read in halves")}
+	case isLast(batch), l.holes.retrying():
+		return nil
+	case l.reachedKnown(batch):
+		return &stop{EndedKnown, cause.Known.Errorf("stopped after %d records in a row that an earlier run has had", l.KnownInARow)}
+	case l.handsOver(batch.Mark):
+		return &stop{EndedNextList, fmt.Errorf("the list goes on at %s, which is read as a list of its own", batch.Mark)}
+	}
+	return nil
 }
 
-// digest is stored in checkpoints, and must not change.
-func digest(keys []string) string {
-	text, _ := json.Marshal([]any{keys}) // strings always encode
-	return fmt.Sprintf("%.8x", sha256.Sum256(text))
+// leave ends the list after a batch, for the reason that stopAfter gave.
+func (l *Loop) leave(early stop) {
+	switch early.ending {
+	case EndedSplit:
+		l.Halved = true
+	case EndedNextList:
+		l.stated.Total = 0 // it counts the later lists' records too
+	default:
+		l.holes.confirm()
+	}
+	l.stopEarly(early)
 }
 
-// countKnown counts the known records in a row, before a batch is added. One that the pass has had says nothing.
-func (d *Loop) countKnown(records []record.Record) {
-	if d.Stops.AfterKnown == 0 {
+func isLast(batch source.Batch) bool {
+	return batch.Next == source.Nowhere || batch.Claim == recipe.NoMore
+}
+
+// countKnown counts the known records in a row, before their batch is added. A repeated record says nothing.
+func (l *Loop) countKnown(records []record.Record) {
+	if l.Stops.AfterKnown == 0 {
 		return
 	}
 	for _, r := range records {
-		if _, seen := d.identify(&r); int(seen.pass) == d.Pass {
+		if _, seen := l.keys.identify(&r); int(seen.pass) == l.Pass {
 			continue
 		}
-		d.Streak++
-		if !d.Stops.Known[record.Digest(r.Key)] {
-			d.Streak = 0
+		l.KnownInARow++
+		if !l.Stops.Known[record.Digest(r.Key)] {
+			l.KnownInARow = 0
 		}
 	}
 }
 
-// stopsEarly reports whether the list is left after a batch that has been added. If so, it has its outcome.
-func (d *Loop) stopsEarly(batch source.Batch, n novelty) bool {
-	if d.Stops.CanHalve && d.Opening == "" {
-		var keys []string
-		for _, r := range batch.Records {
-			keys = append(keys, r.Key)
-		}
-		d.Opening = digest(keys)
-	}
-	d.Midway = d.Midway || d.Batches == 0 && d.Stops.StartsMidway != nil && d.Stops.StartsMidway()
-	goesOn := batch.Next != source.Nowhere && batch.Claim != recipe.NoMore && d.Filling == 0
-	switch {
-	case d.Stops.FirstBatchOnly || d.Stops.CanHalve && d.overflows(batch):
-		d.measure(batch, n)
-		d.Halved, d.Outcome = true, &verdict.Outcome{Verdict: verdict.Complete, Reason: "it is read in halves"}
-	// Pinned records are known too, so it takes a second batch, and the row must reach that one's end.
-	// And where a record has left the list meanwhile, another may have slid past.
-	case goesOn && d.Stops.AfterKnown > 0 && d.Streak >= d.Stops.AfterKnown && d.Batches > 0 && d.Reread == "" && !d.Fell && cmp.Or(batch.Extent.Records, d.Total) >= d.Total:
-		d.measure(batch, n)
-		d.confirmHoles()
-		d.stopAt(verdict.Because(verdict.Capped, cause.Known.Errorf("stopped after %d records in a row that an earlier run has had", d.Streak)))
-	case goesOn && d.Stops.HandsOver != nil && d.plan.Mode == source.HTTP && d.handsOver(batch.Mark):
-		d.measure(batch, n)
-		d.Total = 0 // it is about all the pages
-		d.stopAt(verdict.Outcome{Verdict: verdict.Complete, Reason: fmt.Sprintf("the list goes on at %s, which is read as a list of its own", batch.Mark)})
-	default:
+// reachedKnown reports whether the rest of the list can be taken as known.
+func (l *Loop) reachedKnown(batch source.Batch) bool {
+	enoughKnown := l.Stops.AfterKnown > 0 && l.KnownInARow >= l.Stops.AfterKnown
+	// The first batch may be all pinned records, which are known although new ones follow them.
+	pastPinned := l.Batches > 0
+	// Where a record has left the list during the pass, an unread one may have slid onto a page that was read.
+	shrank := l.TotalFell || cmp.Or(batch.Extent.Records, l.stated.Total) < l.stated.Total
+	mayHaveMissed := shrank || l.RereadReason != ""
+	return enoughKnown && pastPinned && !mayHaveMissed
+}
+
+func (l *Loop) handsOver(next string) bool {
+	if l.Stops.HandsOver == nil || l.plan.Mode != source.HTTP {
 		return false
 	}
-	return true
+	handOver, ledTo := l.Stops.HandsOver(next)
+	l.LedTo = append(l.LedTo, ledTo...)
+	return handOver
 }
 
-// overflows reports whether a part reaches the cap, as far as a batch tells.
-func (d *Loop) overflows(batch source.Batch) bool {
-	size := max(d.Widest, len(batch.Records), 1)
-	stated := max(batch.Extent.Records, (batch.Extent.Pages-1)*size+1)
-	// A site may refuse a batch that reaches past its cap, so that the last records under it cannot be had either.
-	straddles := stated > size && (stated+size-1)/size*size > d.Stops.Cap
-	last := batch.Next == source.Nowhere || batch.Claim == recipe.NoMore
-	isFull := IsFull(d.Stops.Cap, batch.Extent.Records, d.inPass, size)
-	if d.Stops.ReadToCap {
-		return isFull && (last || d.inPass+size > d.Stops.Cap)
+// A site's real cap may be a little lower than the profile says, so a part with no total is halved at this share of it.
+const nearCapPercent = 90
+
+// reachesCap reports whether a part of a split list is to be left for its halves, as far as a batch tells.
+func (l *Loop) reachesCap(batch source.Batch) bool {
+	limit, records := l.Stops.Cap, l.keys.inPass
+	pageSize := max(l.LargestBatch, len(batch.Records), 1)
+	isFull := IsFull(limit, batch.Extent.Records, records, pageSize)
+	if l.Stops.ReadToCap {
+		return isFull && (isLast(batch) || records+pageSize > limit)
 	}
-	// With no total to go by, a part near the cap is halved as well: the cap may be a little lower than it is said to be.
-	return isFull || straddles || stated >= d.Stops.Cap || batch.Extent.Records == 0 && 10*d.inPass >= 9*d.Stops.Cap
+	atLeast := max(batch.Extent.Records, (batch.Extent.Pages-1)*pageSize+1)
+	// A site may refuse a batch that reaches past its cap, so that the last records under the cap cannot be had either.
+	pages := (atLeast + pageSize - 1) / pageSize
+	lastPageCrossesCap := pages > 1 && pages*pageSize > limit
+	nearCap := batch.Extent.Records == 0 && 100*records >= nearCapPercent*limit
+	return isFull || atLeast >= limit || lastPageCrossesCap || nearCap
 }
 
-// IsFull reports whether a part has as many records as the site shows: the cap, or all the whole batches under it.
-func IsFull(limit, total, records, size int) bool {
-	return max(total, records) >= limit || total == 0 && records > size && records%size == 0 && records+size > limit
+// IsFull reports whether a part of a split list has as many records as the site shows: up to its limit, or,
+// with no total, all the whole pages that fit under the limit.
+func IsFull(limit, total, records, pageSize int) bool {
+	wholePages := records > pageSize && records%pageSize == 0
+	noPageFits := records+pageSize > limit
+	return max(total, records) >= limit || total == 0 && wholePages && noPageFits
+}
+
+// digestOfKeys is stored in checkpoints and compared between them, so its encoding must not change.
+func digestOfKeys(records []record.Record) string {
+	var keys []string
+	for _, r := range records {
+		keys = append(keys, r.Key)
+	}
+	text, _ := json.Marshal([]any{keys}) // strings always encode
+	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }

@@ -1,0 +1,123 @@
+package drain
+
+import (
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+)
+
+// A listState is all that is known about the reading of one list. It does no I/O: it is told of each batch and each
+// failure, and answers with the position to read next. Once that is [source.Nowhere], the list has its verdict.
+type listState struct {
+	checkpoint
+
+	// These are not stored. They are rebuilt from the staged batches when a list is resumed.
+	keys  *Keys
+	marks map[string]bool // the cursors and addresses that this pass has been given
+}
+
+// A checkpoint is the part of a list's state that is stored with each step. Its parts are embedded so that its JSON
+// is flat. Interrupted runs hold that JSON, so the names in the tags must not change.
+type checkpoint struct {
+	Pass  int `json:"pass"`  // a pass is one reading of the list from its start
+	Pages int `json:"pages"` // batches read, in all passes
+	// RereadReason says what was amiss with a pass that reached an end. A list is read again for such a reason only once.
+	RereadReason string `json:"reread,omitempty"`
+	// MinRecords is how many records an abandoned pass has shown the list to have. A later pass must get as far.
+	MinRecords int `json:"least,omitempty"`
+	passState
+
+	Unproved bool `json:"unproved,omitempty"` // see [source.Plan]
+	totalHistory
+
+	// See [Result] for these.
+	FirstBatchDigest string           `json:"opening,omitempty"`
+	Halved           bool             `json:"halved,omitempty"`
+	LoginFailure     *verdict.Outcome `json:"unvouched,omitempty"`
+	LedTo            []int            `json:"led_to,omitempty"`
+
+	Rung           Rung             `json:"rung,omitempty"`
+	RecordsAtClimb int              `json:"climbed,omitempty"` // how many records had come at the last climb of the ladder
+	Story          []string         `json:"story,omitempty"`
+	Outcome        *verdict.Outcome `json:"outcome,omitempty"` // nil until the list has its verdict
+}
+
+// passState is the part of a checkpoint that starts afresh with each pass.
+type passState struct {
+	progress
+	KnownInARow int `json:"streak,omitempty"` // see [Stops.AfterKnown]
+	repeats
+	stated
+	holes
+
+	Failure *verdict.Outcome `json:"unfinished,omitempty"` // what kept the pass from reaching the list's end
+	// Ended is only reported. No rule may depend on it, because older checkpoints lack it.
+	Ended Ending `json:"ended,omitempty"`
+}
+
+func newListState() *listState {
+	s := &listState{keys: NewKeys()}
+	s.beginPass()
+	return s
+}
+
+func (s *listState) beginPass() {
+	s.Pass++
+	s.passState, s.marks = passState{}, map[string]bool{}
+	s.keys.beginPass(s.Pass)
+}
+
+// abandonPass begins a pass in place of one that cannot go on.
+func (s *listState) abandonPass() {
+	s.MinRecords = max(s.MinRecords, s.keys.inPass-s.repeats.RepeatsPerBatch, s.stated.Total)
+	s.beginPass()
+}
+
+// records is how many distinct records all passes have brought.
+func (s *listState) records() int { return len(s.keys.seen) }
+
+// measure notes what a batch says about the length of the list and about its order.
+func (s *listState) measure(batch source.Batch, n novelty) {
+	s.repeats.trackRepeats(n, s.progress)
+	if s.Batches == 0 && batch.Extent.Page > 1 {
+		s.stated.Midway = true
+	}
+	s.Linked = s.Linked || batch.Claim == recipe.Linked
+	s.Batches++
+	s.Pages++
+	s.noteLength(s.stated.credible(batch, n, s.progress))
+	if !s.holes.retrying() { // a hole was counted as a page when it failed
+		s.progress.advance(batch, n)
+	}
+}
+
+func (s *listState) noteLength(extent pager.Extent) {
+	if shrank := s.stated.update(extent, s.Linked); shrank {
+		s.repeats.Shifted = true
+	}
+	s.totalHistory.update(extent.Records)
+}
+
+// matchesTotal reports whether the pass has exactly what the site says there is, in records or else in pages.
+// A total that the pass has gone past is wrong, and so is no evidence of an end.
+func (s *listState) matchesTotal() bool {
+	if total := s.stated.Total; total > 0 {
+		// A sponsored record that heads every batch may not be counted in the total.
+		return s.keys.inPass >= total && s.keys.inPass <= total+s.repeats.RepeatsPerBatch
+	}
+	return s.stated.StatedPages > 0 && s.LastListPage == s.stated.StatedPages
+}
+
+// shortOfTotal reports whether the site says that there are more records, or else more pages, than the pass has.
+func (s *listState) shortOfTotal() bool {
+	if s.stated.Total > 0 {
+		return s.keys.inPass < s.stated.Total
+	}
+	return s.LastListPage < s.stated.minPages()
+}
+
+// seemsToGoOn reports whether there is a sign of records beyond those of the pass.
+func (s *listState) seemsToGoOn() bool {
+	return s.shortOfTotal() || !s.matchesTotal() && (s.Claim >= recipe.Cursor || s.lastBatchFull())
+}
