@@ -46,7 +46,7 @@ func TestAFirstBatchThatFailsGivesTheVerdictOfItsCause(t *testing.T) {
 func TestTroubleWithTheMachineIsNoVerdict(t *testing.T) {
 	s, journal := threePages(), &memoryJournal{at: source.Start}
 	s.pages[2] = []answer{fails(cause.Machine)}
-	if d, err := journal.process(context.Background(), s, &Budget{}); cause.Of(err) != cause.Machine || d.Outcome != nil || journal.at != "2" {
+	if d, err := journal.process(context.Background(), s, &Budget{}); cause.Of(err) != cause.Machine || d.Verdict != "" || journal.at != "2" {
 		t.Errorf("got %v and %+v at %q; want the error, no outcome, and page 2 still to do", err, d.Outcome, journal.at)
 	}
 }

@@ -245,6 +245,7 @@ type memoryJournal struct {
 	plan, checkpoint []byte
 	batches          [][]byte
 
+	stops   Stops
 	commits int
 	kills   map[int]bool // by commit: whether it is written
 	written func()       // may be nil
@@ -304,11 +305,10 @@ func (j *memoryJournal) held() (map[int]bool, error) {
 }
 
 // process is one process's work on the list: it resumes from the journal, and reads until it ends or is killed.
-func (j *memoryJournal) process(ctx context.Context, p Planner, limits *Budget) (*Loop, error) {
-	d := New(Options{Planner: p, Journal: j, Budget: limits, OnProgress: func(Milestone) {}, OnNote: func(string) {}})
+func (j *memoryJournal) process(ctx context.Context, p Planner, limits *Budget) (Result, error) {
+	d := New(Options{Planner: p, Journal: j, Budget: limits, Stops: j.stops, OnProgress: func(Milestone) {}, OnNote: func(string) {}})
 	if err := d.Restore(Saved{j.at, j.plan, j.checkpoint, j.batchesSoFar()}); err != nil {
-		return d, err
+		return Result{}, err
 	}
-	_, err := d.Run(context.WithoutCancel(ctx), ctx)
-	return d, err
+	return d.Run(context.WithoutCancel(ctx), ctx)
 }

@@ -40,7 +40,7 @@ func TestValuesInCheckpointsKeepTheirMeaning(t *testing.T) {
 			t.Errorf("the rung that is stored as %d has become %d", stored, rung)
 		}
 	}
-	if got := digest([]string{"4,50 €", "<b>", ""}); got != "dc080f1ee0ea497c" {
+	if got := digestOfKeys([]record.Record{{Key: "4,50 €"}, {Key: "<b>"}, {}}); got != "dc080f1ee0ea497c" {
 		t.Errorf("the fingerprint of a first batch has become %s", got)
 	}
 }

@@ -26,8 +26,8 @@ func runCases(t *testing.T, cases map[string]ruleCase) {
 			}
 			r := drainScript(t, &c.script, &Budget{})
 			r.want(t, want, c.cause, c.ids...)
-			if r.Pass != max(c.passes, 1) {
-				t.Errorf("it took %d passes, want %d; asked for %v", r.Pass, max(c.passes, 1), c.asked)
+			if r.Passes != max(c.passes, 1) {
+				t.Errorf("it took %d passes, want %d; asked for %v", r.Passes, max(c.passes, 1), c.asked)
 			}
 		})
 	}

@@ -108,7 +108,7 @@ func (s *script) Open(plan source.Plan) Source {
 
 // A reading is a list that has been drained.
 type reading struct {
-	*Loop
+	Result
 	ids []int // of the staged records
 }
 
@@ -124,7 +124,7 @@ func drainScript(t *testing.T, s *script, limits *Budget, kills ...int) reading 
 		if !errors.Is(err, errKilled) {
 			t.Fatal(err)
 		}
-		r.Loop, err = journal.process(t.Context(), s, &Budget{MaxPages: limits.MaxPages, MaxRecords: limits.MaxRecords})
+		r.Result, err = journal.process(t.Context(), s, &Budget{MaxPages: limits.MaxPages, MaxRecords: limits.MaxRecords})
 	}
 	held, err := journal.held()
 	if err != nil {
@@ -139,8 +139,8 @@ func drainScript(t *testing.T, s *script, limits *Budget, kills ...int) reading 
 
 func (r reading) want(t *testing.T, want verdict.Verdict, kind cause.Cause, ids ...int) {
 	t.Helper()
-	if r.Outcome.Verdict != want || r.Outcome.Cause != kind || !slices.Equal(r.ids, ids) || r.records() != len(ids) {
-		t.Errorf("got %+v with the records %v, counted as %d; want %s, the cause %q and %v", *r.Outcome, r.ids, r.records(), want, kind, ids)
+	if r.Outcome.Verdict != want || r.Outcome.Cause != kind || !slices.Equal(r.ids, ids) || r.Records != len(ids) {
+		t.Errorf("got %+v with the records %v, counted as %d; want %s, the cause %q and %v", r.Outcome, r.ids, r.Records, want, kind, ids)
 	}
 }
 

@@ -68,8 +68,10 @@ func (w draw) play(ctx context.Context) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case len(held) != d.records():
-		return "", fmt.Errorf("%d records are reported, and %d staged", d.records(), len(held))
+	case len(held) != d.Records:
+		return "", fmt.Errorf("%d records are reported, and %d staged", d.Records, len(held))
+	case d.Ended == "":
+		return "", errors.New("no rule is named for the end")
 	case d.Outcome.Verdict != verdict.Complete && w.harmless:
 		return "", fmt.Errorf("the list can be read, and the run is %s: %s", d.Outcome.Verdict, d.Outcome.Reason)
 	case d.Outcome.Verdict != verdict.Complete && d.Outcome.Cause == "":
