@@ -1,4 +1,5 @@
-// Package database opens the SQLite file or the PostgreSQL database that holds the queue and the records, and explains what can go wrong with it.
+// Package database opens the SQLite file or PostgreSQL database that holds the queue and the records, and turns its
+// errors into advice. Start with [Open]. The queries are elsewhere, in packages dataset and queue.
 package database
 
 import (
@@ -15,7 +16,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
-// Memory is the name of a database that lasts as long as the process.
+// Memory names a SQLite database that is kept in memory and lost when it is closed.
 const Memory = ":memory:"
 
 //go:embed migrations
@@ -26,19 +27,19 @@ func Open(ctx context.Context, name string) (*sql.DB, error) {
 	switch {
 	case IsPostgres(name):
 		return openPostgres(ctx, name)
-	case strings.Contains(name, "://") || strings.Contains(name, "password="):
+	case isConnectionString(name):
 		return nil, hint.Wrap(errors.New("the database must be a SQLite file or a postgres:// address"), "give --db a path, such as pagedrain.db")
 	}
 	return openSQLite(ctx, name)
 }
 
-// Exists reports whether there is a database to open, as far as that shows without opening it.
+// Exists reports whether there may be a database to open. It is false only for a SQLite file that is missing.
 func Exists(name string) bool {
 	_, err := os.Stat(name)
-	return !errors.Is(err, fs.ErrNotExist) || strings.Contains(name, "://") || strings.Contains(name, "password=") || IsPostgres(name)
+	return !errors.Is(err, fs.ErrNotExist) || isConnectionString(name) || IsPostgres(name)
 }
 
-// OpenExisting is [Open] for a command that only reads.
+// OpenExisting is like [Open], but does not create a missing file. It is for commands that only read.
 func OpenExisting(ctx context.Context, name string) (*sql.DB, error) {
 	if !Exists(name) {
 		return nil, hint.Wrap(fmt.Errorf("there is no database %s", name), "make one with pagedrain run URL, or name another with --db")
@@ -46,15 +47,17 @@ func OpenExisting(ctx context.Context, name string) (*sql.DB, error) {
 	return Open(ctx, name)
 }
 
-// OpenReadOnly opens a database that [Open] has opened, only to read. With it, a slow reader holds up no writer.
+// OpenReadOnly opens a second pool of connections to a database that [Open] has opened. Slow queries go through this
+// pool, so that they do not hold up writers.
 func OpenReadOnly(name string) (*sql.DB, error) {
 	if IsPostgres(name) {
 		return connectPostgres(name)
 	}
-	return readSQLite(name)
+	return openSQLiteReader(name)
 }
 
-// Explain says what to do about an error of the database. It returns other errors as they are.
+// Explain adds the database's name and a hint to a database error that the user can fix. It returns other errors
+// unchanged.
 func Explain(name string, err error) error {
 	problem, advice := sqliteProblem(err)
 	if IsPostgres(name) {
@@ -66,5 +69,10 @@ func Explain(name string, err error) error {
 	if problem == "" || hint.Of(err) != "" {
 		return err
 	}
-	return hint.Wrap(fmt.Errorf("the database %s %s: %w", shown(name), problem, err), advice)
+	return hint.Wrap(fmt.Errorf("the database %s %s: %w", redactedName(name), problem, err), advice)
+}
+
+// isConnectionString reports whether name is meant for a database server of any kind, and so is not a file's path.
+func isConnectionString(name string) bool {
+	return strings.Contains(name, "://") || strings.Contains(name, "password=")
 }

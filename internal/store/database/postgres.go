@@ -22,8 +22,14 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
-// MaxOutage is how long PostgreSQL is waited for, once it has been reached.
+// MaxOutage is how long to keep reconnecting to a PostgreSQL server that has answered before.
 const MaxOutage = 2 * time.Minute
+
+const (
+	reconnectPause         = 500 * time.Millisecond
+	defaultConnectTimeout  = 10 * time.Second
+	maxPostgresConnections = 8 // for each pool; many processes may share a server, which allows 100 by default
+)
 
 // IsPostgres reports whether a database's name is the address of a PostgreSQL server.
 func IsPostgres(name string) bool {
@@ -32,27 +38,33 @@ func IsPostgres(name string) bool {
 
 func connectPostgres(address string) (*sql.DB, error) {
 	config, err := pgx.ParseConfig(address)
-	// Its error quotes the address. With a stray /, & or #, the password would be taken for the name of a host or database.
-	if parsed, _ := url.Parse(address); err != nil || parsed == nil || strings.ContainsAny(parsed.Path+parsed.Fragment, "@=") || !strings.Contains(address, "://") {
+	if err != nil || isMalformed(address) { // err is dropped because it quotes the address, with its password
 		return nil, hint.Wrap(errors.New("the address of the database cannot be read, or a file that it names"),
 			"write postgres://user:password@host:5432/name?sslmode=require; in the password, percent-encode @ / ? # and %, or set PGPASSWORD")
 	}
 	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 10 * time.Second
+		config.ConnectTimeout = defaultConnectTimeout
 	}
 	if config.RuntimeParams["application_name"] == "" {
 		config.RuntimeParams["application_name"] = "pagedrain"
 	}
-	db := sql.OpenDB(&connector{Connector: stdlib.GetConnector(*config, stdlib.OptionAfterConnect(func(ctx context.Context, c *pgx.Conn) error {
-		// A process that is frozen within a transaction must not keep its locks from the one that takes over.
+	configureSession := stdlib.OptionAfterConnect(func(ctx context.Context, c *pgx.Conn) error {
+		// The timeout frees the locks of a process that froze in a transaction, so that another can take over.
 		_, err := c.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'; SET default_transaction_isolation = 'read committed'`)
 		return err
-	}))})
-	const connections = 8
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
+	})
+	db := sql.OpenDB(&retryingConnector{Connector: stdlib.GetConnector(*config, configureSession)})
+	db.SetMaxOpenConns(maxPostgresConnections)
+	db.SetMaxIdleConns(maxPostgresConnections)
 	db.SetConnMaxIdleTime(time.Minute)
 	return db, nil
+}
+
+// isMalformed catches addresses that pgx accepts but misreads. After an unescaped /, & or #, a part of the password
+// would be taken for the name of a host or database, and would then appear in error messages.
+func isMalformed(address string) bool {
+	parsed, err := url.Parse(address)
+	return err != nil || !strings.Contains(address, "://") || strings.ContainsAny(parsed.Path+parsed.Fragment, "@=")
 }
 
 func openPostgres(ctx context.Context, address string) (*sql.DB, error) {
@@ -62,7 +74,7 @@ func openPostgres(ctx context.Context, address string) (*sql.DB, error) {
 	}
 	var encoding string
 	if err = db.QueryRowContext(ctx, `SHOW server_encoding`).Scan(&encoding); err == nil && encoding != "UTF8" {
-		err = hint.Wrap(fmt.Errorf("the database %s has the encoding %s", shown(address), encoding), "create one with ENCODING 'UTF8'")
+		err = hint.Wrap(fmt.Errorf("the database %s has the encoding %s", redactedName(address), encoding), "create one with ENCODING 'UTF8'")
 	} else if err == nil {
 		err = migrate.Apply(ctx, db, "dataset", migrations)
 	}
@@ -72,33 +84,36 @@ func openPostgres(ctx context.Context, address string) (*sql.DB, error) {
 	return db, nil
 }
 
-// A connector waits for a server that has answered before, as it may only be restarting.
-type connector struct {
+// A retryingConnector retries for up to [MaxOutage] if the server has answered before, since it may only be restarting.
+// The first connection is tried once, so that a wrong address fails quickly.
+type retryingConnector struct {
 	driver.Connector
-	reached atomic.Bool
+	hasConnected atomic.Bool
 }
 
-func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
+func (c *retryingConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	for deadline := time.Now().Add(MaxOutage); ; {
 		conn, err := c.Connector.Connect(ctx)
 		if err == nil {
-			c.reached.Store(true)
-			return textConn{conn.(*stdlib.Conn)}, nil
-		} else if !c.reached.Load() || !IsTransient(err) || time.Now().After(deadline) {
+			c.hasConnected.Store(true)
+			return sanitizingConn{conn.(*stdlib.Conn)}, nil
+		}
+		if !c.hasConnected.Load() || !IsTransient(err) || time.Now().After(deadline) {
 			return nil, err
 		}
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(500 * time.Millisecond):
+		case <-time.After(reconnectPause):
 		}
 	}
 }
 
-// A textConn mends the texts that PostgreSQL would refuse: a site may send a NUL, or bytes that are no UTF-8.
-type textConn struct{ *stdlib.Conn }
+// A sanitizingConn replaces NUL and invalid UTF-8 in string arguments. A site may send either, and PostgreSQL refuses
+// both.
+type sanitizingConn struct{ *stdlib.Conn }
 
-func (textConn) CheckNamedValue(argument *driver.NamedValue) (err error) {
+func (sanitizingConn) CheckNamedValue(argument *driver.NamedValue) (err error) {
 	argument.Value, err = driver.DefaultParameterConverter.ConvertValue(argument.Value)
 	if text, isText := argument.Value.(string); isText {
 		argument.Value = strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
@@ -106,20 +121,29 @@ func (textConn) CheckNamedValue(argument *driver.NamedValue) (err error) {
 	return err
 }
 
-// IsTransient reports whether an error of the database only means that the connection or the transaction is gone,
-// so that trying again may work. What was being committed may or may not have been.
+// transientCodes are prefixes of PostgreSQL's SQLSTATE codes.
+var transientCodes = []string{
+	"08",    // connection exception
+	"40",    // transaction rollback
+	"57P",   // the server is stopping or starting
+	"53300", // too many connections
+	"25P03", // idle in a transaction for too long
+}
+
+// IsTransient reports whether an error only means that the connection or the transaction was lost, so that a retry may
+// work. A commit that fails in this way may or may not have taken effect.
 func IsTransient(err error) bool {
-	if refusal, is := errors.AsType[*pgconn.PgError](err); is {
-		// A connection's failure, a transaction rolled back, a server stopping or starting, too many connections, an idle transaction.
-		return slices.ContainsFunc([]string{"08", "40", "57P", "53300", "25P03"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
+	if serverErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return slices.ContainsFunc(transientCodes, func(prefix string) bool { return strings.HasPrefix(serverErr.Code, prefix) })
 	}
 	_, isNetwork := errors.AsType[*net.OpError](err)
 	_, isConnecting := errors.AsType[*pgconn.ConnectError](err)
-	return isNetwork || isConnecting || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
+	isClosed := errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
+	return isNetwork || isConnecting || isClosed
 }
 
-// shown is a database's name without its password.
-func shown(name string) string {
+// redactedName returns a database's name without its credentials, for use in messages.
+func redactedName(name string) string {
 	if !strings.Contains(name, "://") {
 		return name
 	}
@@ -132,8 +156,8 @@ func shown(name string) string {
 
 func postgresProblem(err error) (problem, advice string) {
 	var code string
-	if refusal, is := errors.AsType[*pgconn.PgError](err); is {
-		code = refusal.Code
+	if serverErr, ok := errors.AsType[*pgconn.PgError](err); ok {
+		code = serverErr.Code
 	}
 	switch {
 	case strings.HasPrefix(code, "28"):
@@ -142,7 +166,7 @@ func postgresProblem(err error) (problem, advice string) {
 		return "does not exist", "create it, as with createdb; pagedrain makes its own tables"
 	case code == "42P07":
 		return "has another program's table of the same name", "give pagedrain a database of its own, or a schema with ?search_path=NAME"
-	case code == "42501" || code == "3F000" || code == "25006":
+	case code == "42501" || code == "3F000" || code == "25006": // no privilege, no schema, a read-only replica
 		return "cannot be written", "name the primary server, and a user who may create tables in the schema"
 	case code == "53100":
 		return "is full", "make room, and run the same command again: it goes on from the last batch"

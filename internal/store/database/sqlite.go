@@ -17,92 +17,95 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
-// With WAL and synchronous NORMAL a commit survives the death of the process. A power cut may lose the last few,
-// and never damages the file.
-const settings = "?_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)&_txlock=immediate"
+// With WAL and synchronous NORMAL, a commit survives a crash of the process. A power cut may lose the last few commits,
+// but never damages the file.
+const sqliteOptions = "?_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)&_txlock=immediate"
 
 var (
-	errForeign = errors.New("it holds the tables of another program")
-	uriEscaper = strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23", "//", "/")
+	errForeignTables = errors.New("it holds the tables of another program")
+	uriEscaper       = strings.NewReplacer("%", "%25", "?", "%3f", "#", "%23", "//", "/")
 )
 
-// openSQLite creates the file, for its owner's eyes only, if there is none.
+// openSQLite opens a database file. If the file is missing, it is created so that only its owner can read it.
 func openSQLite(ctx context.Context, path string) (*sql.DB, error) {
 	if path != Memory {
-		// SQLite gives its other files the mode of this one.
+		// SQLite gives its WAL and shared-memory files the same permissions as this file.
 		if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
 			_ = file.Close() // nothing was written
 		} else if !errors.Is(err, fs.ErrExist) {
 			return nil, hint.Wrap(fmt.Errorf("creating the database: %w", err), "give --db a path in a folder that you can write to")
 		}
 	}
-	return open(ctx, path)
+	return openSQLiteWriter(ctx, path)
 }
 
-// OpenTemporary opens a database of its own, which SQLite keeps in a temporary file and removes.
-func OpenTemporary(ctx context.Context) (*sql.DB, error) { return open(ctx, "") }
+// OpenTemporary opens an empty database in a temporary file, which SQLite removes when the database is closed.
+func OpenTemporary(ctx context.Context) (*sql.DB, error) { return openSQLiteWriter(ctx, "") }
 
-func open(ctx context.Context, path string) (*sql.DB, error) {
-	const cache = "&_pragma=cache_size(-12288)" // for the index of keys. Readers are several, and keep the default.
-	db, err := sql.Open("sqlite", "file:"+uriEscaper.Replace(path)+settings+cache)
+func openSQLiteWriter(ctx context.Context, path string) (*sql.DB, error) {
+	// A cache of 12 MiB speeds up writes to the index of keys. Readers are many, so they keep the smaller default.
+	const cache = "&_pragma=cache_size(-12288)"
+	db, err := sql.Open("sqlite", "file:"+uriEscaper.Replace(path)+sqliteOptions+cache)
 	if err != nil {
 		return nil, Explain(path, err)
 	}
-	// SQLite has one writer anyway, and a queue in the process is fairer than polling for the lock.
+	// SQLite allows only one writer, and waiting for the pool's connection is fairer than polling for the file's lock.
 	db.SetMaxOpenConns(1)
-	if err := prepare(ctx, db); err != nil {
+	if err := migrateSQLite(ctx, db); err != nil {
 		return nil, errors.Join(Explain(path, err), db.Close())
 	}
 	return db, nil
 }
 
-func prepare(ctx context.Context, db *sql.DB) error {
-	var tables, ours int
-	err := db.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name = $1) FROM sqlite_schema`, migrate.Table).Scan(&tables, &ours)
+func migrateSQLite(ctx context.Context, db *sql.DB) error {
+	var tables, versionTables int
+	err := db.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name = $1) FROM sqlite_schema`, migrate.Table).Scan(&tables, &versionTables)
 	if err != nil {
 		return err
 	}
-	if tables > 0 && ours == 0 {
-		return errForeign
+	if tables > 0 && versionTables == 0 {
+		return errForeignTables
 	}
 	if err := migrate.Apply(ctx, db, "dataset", migrations); err != nil {
-		return err // before the mode is set, which would change a file that is refused
+		return err
 	}
-	return useWAL(ctx, db)
+	return useWAL(ctx, db) // last, because it writes to the file, and a file that is refused must stay untouched
 }
 
-// useWAL sets the journal's mode. SQLite does not wait for the lock that this takes, and another process may be
-// creating the same file.
+// useWAL switches to write-ahead logging. It retries, because SQLite's busy timeout does not cover the lock that the
+// switch takes, and another process may be creating the same file.
 func useWAL(ctx context.Context, db *sql.DB) (err error) {
-	const patience, pause = 5 * time.Second, 10 * time.Millisecond
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(pause) {
-		if _, err = db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); codeOf(err) != codes.SQLITE_BUSY {
+	const timeout, pause = 5 * time.Second, 10 * time.Millisecond
+	for start := time.Now(); time.Since(start) < timeout; time.Sleep(pause) {
+		if _, err = db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); sqliteCode(err) != codes.SQLITE_BUSY {
 			break
 		}
 	}
 	return err
 }
 
-func codeOf(err error) int {
+// sqliteCode returns an error's primary result code, without the extended bits, or 0 if the error is not SQLite's.
+func sqliteCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return failure.Code() & 0xff
 	}
 	return 0
 }
 
-func readSQLite(path string) (*sql.DB, error) {
-	db, err := sql.Open("sqlite", "file:"+uriEscaper.Replace(path)+settings+"&_pragma=query_only(1)")
+func openSQLiteReader(path string) (*sql.DB, error) {
+	db, err := sql.Open("sqlite", "file:"+uriEscaper.Replace(path)+sqliteOptions+"&_pragma=query_only(1)")
 	if err != nil {
 		return nil, Explain(path, err)
 	}
-	db.SetMaxOpenConns(16)
+	const maxReaders = 16 // each has a page cache of its own
+	db.SetMaxOpenConns(maxReaders)
 	db.SetConnMaxIdleTime(time.Minute)
 	return db, nil
 }
 
 func sqliteProblem(err error) (problem, advice string) {
-	switch code := codeOf(err); {
-	case errors.Is(err, errForeign):
+	switch code := sqliteCode(err); {
+	case errors.Is(err, errForeignTables):
 		return "is not pagedrain's", "name another file with --db; this one was left as it was"
 	case code == codes.SQLITE_NOTADB:
 		return "is not a SQLite file", "name another file with --db; this one was left as it was"

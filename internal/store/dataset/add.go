@@ -10,44 +10,49 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
-// A statement for each record would wait for PostgreSQL as many times.
-const recordsAtOnce = 64
+// upsertSize is how many records one statement writes. A statement for each record would cost a round trip to
+// PostgreSQL for each.
+const upsertSize = 64
 
-// pending is the records that have been added and are not yet written. No key is there twice.
-type pending struct {
-	keys   []string
-	values []any
-	upsert *sql.Stmt // for a full set
+// A pendingUpsert holds the records that have been added but not yet written. No key is in it twice, because PostgreSQL
+// refuses an upsert that touches a row twice.
+type pendingUpsert struct {
+	keys          []string
+	values        []any
+	fullStatement *sql.Stmt // prepared for exactly upsertSize records
 }
 
-// Add stores a record of the current list. detailed is kept for [Lookup].
-func (p *Publication) Add(ctx context.Context, r record.Record, detailed string) error {
-	was, content := p.standing.find(r.Key), contentOf(p.list, r.Fields, detailed)
-	p.place(was)
-	if was != nil && was.state == unseen && was.content == content && was.position == p.position {
-		was.state = kept
+// Add stores a record of the current list. [Lookup] later returns detailStamp as [Stored.DetailStamp].
+func (p *Publication) Add(ctx context.Context, r record.Record, detailStamp string) error {
+	entry := p.index.find(r.Key)
+	content := contentHash(p.listID, r.Fields, detailStamp)
+	p.advancePosition(entry)
+	firstSighting := entry != nil && entry.state == unseen
+	if firstSighting && entry.contentHash == content && entry.position == p.position {
+		entry.state = unchanged
 		return nil
 	}
-	if err := cmp.Or(p.settle(ctx, r.Key), p.claim(ctx, r.Key, was)); err != nil {
+	if err := cmp.Or(p.flushIfPending(ctx, r.Key), p.markWritten(ctx, r.Key, entry)); err != nil {
 		return err
 	}
-	p.pending.keys, p.pending.values = append(p.pending.keys, r.Key), append(p.pending.values, r.Key, p.position, r.Fields, orNull(detailed), int64(content))
-	if len(p.pending.keys) < recordsAtOnce {
+	p.pending.keys = append(p.pending.keys, r.Key)
+	p.pending.values = append(p.pending.values, r.Key, p.position, r.Fields, orNull(detailStamp), int64(content))
+	if len(p.pending.keys) < upsertSize {
 		return nil
 	}
 	return p.flush(ctx)
 }
 
-// Lookup is [Lookup] as the publication has left the record so far.
+// Lookup is like the function [Lookup], but also sees what this publication has added so far.
 func (p *Publication) Lookup(ctx context.Context, key string) (Stored, error) {
-	if err := p.settle(ctx, key); err != nil {
+	if err := p.flushIfPending(ctx, key); err != nil {
 		return Stored{}, err
 	}
 	return Lookup(ctx, p.tx, p.Site, key)
 }
 
-// settle writes what is pending, if it has any of the keys.
-func (p *Publication) settle(ctx context.Context, keys ...string) error {
+// flushIfPending writes the pending records if any of them has one of the keys.
+func (p *Publication) flushIfPending(ctx context.Context, keys ...string) error {
 	if slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(p.pending.keys, key) }) {
 		return p.flush(ctx)
 	}
@@ -55,28 +60,32 @@ func (p *Publication) settle(ctx context.Context, keys ...string) error {
 }
 
 func (p *Publication) flush(ctx context.Context) (err error) {
-	count, args := len(p.pending.keys), append([]any{p.Site, p.Run, p.at, p.list}, p.pending.values...)
+	count := len(p.pending.keys)
+	args := append([]any{p.Site, p.Run, p.atMillis, p.listID}, p.pending.values...)
 	p.pending.keys, p.pending.values = p.pending.keys[:0], p.pending.values[:0]
 	switch {
 	case count == 0:
 		return nil
-	case count < recordsAtOnce:
-		_, err = p.tx.ExecContext(ctx, p.upsertOf(count), args...)
+	case count < upsertSize:
+		_, err = p.tx.ExecContext(ctx, p.upsertSQL(count), args...)
 		return err
-	case p.pending.upsert == nil:
-		if p.pending.upsert, err = p.tx.PrepareContext(ctx, p.upsertOf(count)); err != nil {
+	case p.pending.fullStatement == nil:
+		if p.pending.fullStatement, err = p.tx.PrepareContext(ctx, p.upsertSQL(count)); err != nil {
 			return err
 		}
 	}
-	_, err = p.pending.upsert.ExecContext(ctx, args...)
+	_, err = p.pending.fullStatement.ExecContext(ctx, args...)
 	return err
 }
 
-// A record that a run sees twice keeps its first place and gets its latest fields.
-func (p *Publication) upsertOf(records int) string {
+// upsertSQL returns the statement that writes a number of records. A record that the run sees twice keeps its first
+// list and position, and gets its latest fields. If the fields differ from the stored ones, those are kept in the
+// column replaced for [Publication.recordFieldChanges].
+func (p *Publication) upsertSQL(records int) string {
+	const sharedArgs, argsPerRecord = 4, 5 // as flush and Add pass them
 	rows := make([]string, records)
 	for i := range rows {
-		rows[i] = "($1, $2, $2, " + still + ", $3, $3, $4, " + p.parameters(5+5*i, 5) + ")"
+		rows[i] = "($1, $2, $2, " + latestRunSentinel + ", $3, $3, $4, " + p.placeholders(1+sharedArgs+argsPerRecord*i, argsPerRecord) + ")"
 	}
 	return `INSERT INTO records (site, first_run, written_run, last_run, first_seen, last_seen, list, key, position, fields, detailed, content)
 		VALUES ` + strings.Join(rows, ", ") + `
@@ -87,4 +96,29 @@ func (p *Publication) upsertOf(records int) string {
 			replaced = coalesce(records.replaced, CASE WHEN records.fields <> excluded.fields AND records.first_run <> $2 THEN records.fields END),
 			content = CASE WHEN records.written_run = $2 AND records.list <> $4 THEN 0 ELSE excluded.content END,
 			fields = excluded.fields, written_run = $2, last_run = excluded.last_run, rejected = FALSE, detailed = excluded.detailed`
+}
+
+// Rename moves a stored record and its history to another key. It does nothing if that key is taken, or if this run has
+// already seen a record under the old key.
+func (p *Publication) Rename(ctx context.Context, from, to string) error {
+	if err := p.flushIfPending(ctx, from, to); err != nil {
+		return err
+	}
+	entry := p.index.find(from)
+	if entry != nil && entry.state == unchanged { // the SQL below cannot tell: an unchanged row is not written
+		return nil
+	}
+	result, err := p.tx.ExecContext(ctx, `UPDATE records SET key = $3 WHERE site = $1 AND key = $2 AND written_run <> $4
+		AND NOT EXISTS (SELECT 1 FROM records WHERE site = $1 AND key = $3)`, p.Site, from, to, p.Run)
+	if err != nil {
+		return err
+	}
+	if renamed, err := result.RowsAffected(); err != nil || renamed == 0 {
+		return err
+	}
+	if entry != nil {
+		entry.contentHash = 0 // no row has the old key any more, so a record with that key must be written
+	}
+	_, err = p.tx.ExecContext(ctx, `UPDATE changes SET key = $3 WHERE site = $1 AND key = $2`, p.Site, from, to)
+	return err
 }

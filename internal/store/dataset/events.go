@@ -22,20 +22,23 @@ type Event struct {
 	Field, Old, New string
 }
 
-// EventFilter says which of a site's events are wanted. What is zero does not narrow them.
+// EventFilter selects some of a site's events. A field that is zero matches every event.
 type EventFilter struct {
 	Run   int64
 	Key   string
 	Limit int
 }
 
-// Events yields a site's events: the newest run first, and those of a run in the order of its lists.
+// Events yields a site's events, newest run first. The events of one run are in the order of its lists.
 func Events(ctx context.Context, db Reader, site string, f EventFilter) iter.Seq2[Event, error] {
-	args, ofNew, ofChanges, limit := []any{site}, "", "", ""
-	narrow := func(inRecords, inChanges string, value any) {
+	// An event of a new record comes from the table records, and every other event from the table changes.
+	args := []any{site}
+	var recordsFilter, changesFilter, limit string
+	narrow := func(recordsColumn, changesColumn string, value any) {
 		args = append(args, value)
-		equal := " = $" + strconv.Itoa(len(args))
-		ofNew, ofChanges = ofNew+" AND "+inRecords+equal, ofChanges+" AND "+inChanges+equal
+		equalsValue := " = $" + strconv.Itoa(len(args))
+		recordsFilter += " AND " + recordsColumn + equalsValue
+		changesFilter += " AND " + changesColumn + equalsValue
 	}
 	if f.Run != 0 {
 		narrow("first_run", "run", f.Run)
@@ -46,16 +49,16 @@ func Events(ctx context.Context, db Reader, site string, f EventFilter) iter.Seq
 	if f.Limit > 0 {
 		limit = " LIMIT " + strconv.Itoa(f.Limit)
 	}
-	return each(ctx, db, func(rows *sql.Rows) (e Event, err error) {
+	return queryRows(ctx, db, func(rows *sql.Rows) (e Event, err error) {
 		var at, seen int64
 		err = rows.Scan(&e.Key, &e.Fields, &seen, &e.Run, &at, &e.Change, &e.Field, &e.Old, &e.New)
 		e.At, e.LastSeen = time.UnixMilli(at), time.UnixMilli(seen)
 		return e, err
 	}, `SELECT key, fields, last_seen, run, at, change, field, old_value, new_value FROM (
-			SELECT key, fields, `+lastSeen+` AS last_seen, first_run AS run, first_seen AS at, 'new' AS change, '' AS field, '' AS old_value, '' AS new_value, list, position
-			FROM records WHERE site = $1`+ofNew+`
+			SELECT key, fields, `+lastSeenSQL+` AS last_seen, first_run AS run, first_seen AS at, 'new' AS change, '' AS field, '' AS old_value, '' AS new_value, list, position
+			FROM records WHERE site = $1`+recordsFilter+`
 			UNION ALL
-			SELECT key, fields, `+lastSeen+`, run, at, change, coalesce(field, ''), coalesce(old_value, ''), coalesce(new_value, ''), list, position
-			FROM (SELECT * FROM changes WHERE site = $1`+ofChanges+` ORDER BY run DESC`+limit+`) AS latest JOIN records USING (site, key)
+			SELECT key, fields, `+lastSeenSQL+`, run, at, change, coalesce(field, ''), coalesce(old_value, ''), coalesce(new_value, ''), list, position
+			FROM (SELECT * FROM changes WHERE site = $1`+changesFilter+` ORDER BY run DESC`+limit+`) AS latest JOIN records USING (site, key)
 		) AS events ORDER BY run DESC, list, position, field`+limit, args...)
 }

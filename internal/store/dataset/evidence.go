@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// A site that fails every minute would fill the disk with the same screenshot.
-const runsWithEvidence = 10
+// maxRunsWithEvidence keeps a site that fails every minute from filling the disk with the same screenshot.
+const maxRunsWithEvidence = 10
 
-// SaveEvidence stores the files of a run that was not complete. Only those of a site's latest such runs stay.
+// SaveEvidence stores files that show why a run was not complete, and deletes those of the site's oldest such runs.
 func SaveEvidence(ctx context.Context, tx *sql.Tx, site string, run int64, files map[string][]byte) error {
 	if len(files) == 0 {
 		return nil
@@ -22,14 +22,14 @@ func SaveEvidence(ctx context.Context, tx *sql.Tx, site string, run int64, files
 		}
 	}
 	_, err := tx.ExecContext(ctx, `DELETE FROM evidence WHERE site = $1
-		AND run NOT IN (SELECT DISTINCT run FROM evidence WHERE site = $1 ORDER BY run DESC LIMIT $2)`, site, runsWithEvidence)
+		AND run NOT IN (SELECT DISTINCT run FROM evidence WHERE site = $1 ORDER BY run DESC LIMIT $2)`, site, maxRunsWithEvidence)
 	return err
 }
 
 // Evidence returns the files that were kept of a run, by name.
 func Evidence(ctx context.Context, db Reader, site string, run int64) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	_, err := all(each(ctx, db, func(rows *sql.Rows) (name string, err error) {
+	_, err := collect(queryRows(ctx, db, func(rows *sql.Rows) (name string, err error) {
 		var content []byte
 		err = rows.Scan(&name, &content)
 		files[name] = content

@@ -1,9 +1,11 @@
-// Package dataset holds what runs have published: each site's records with their history, the rejects, the plans
-// that read them, and the evidence of runs that went wrong. Start with [Publish] to write, and [Table] to read.
+// Package dataset stores what runs have published: each site's records and their history, the rejected records, the
+// plans that read each list, and the evidence of runs that went wrong.
+//
+// To write, start with [Publish]. To read, start with [Table]. The package does not decide whether a run deserves to be
+// published; the caller's quality gate does. Package database creates the tables, and package export writes the files.
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"strings"
@@ -13,7 +15,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dialect"
 )
 
-// PublishOptions says what a publication is of.
+// PublishOptions name the run whose records are published.
 type PublishOptions struct {
 	Dialect dialect.Dialect // of the database
 	Site    string
@@ -23,38 +25,41 @@ type PublishOptions struct {
 	Track   []string // the fields whose changes count; by default all
 }
 
-// Column is a field of a profile.
+// Column describes one of a profile's fields. Its JSON form is stored in the database.
 type Column struct {
 	Name  string `json:"name"`
 	Type  string `json:"type"`
 	Array bool   `json:"array,omitempty"`
 }
 
-// Publication writes one run's records within a transaction.
+// Publication writes one run's records within a transaction. Call [Publication.BeginList] for each list,
+// [Publication.Add] for each of that list's records, and [Publication.Finish] at the end.
 type Publication struct {
 	PublishOptions
 
-	tx     *sql.Tx
-	at     int64
-	before Site
-	// Not nil if the run's records are being read again by another profile. What differs is then no change of the
-	// site's, but for the keys in it: the run had rejected those.
-	spared  map[string]bool
-	pending pending
+	tx       *sql.Tx
+	atMillis int64       // Time, as it is stored
+	previous Site        // the site before this publication
+	index    recordIndex // nil until the first list begins
+	pending  pendingUpsert
+	listID   int64 // the current list's row in the table lists
 
-	list               int64
-	position, furthest int64     // in the list, and of any standing record
-	passed             int64     // the stored position of the latest standing record that was not behind
-	standing           standings // nil until the first list
+	// wasRejected is nil unless the run is being reprocessed, and then holds the keys that the run rejected before.
+	// See [Publication.RevertRun].
+	wasRejected map[string]bool
+
+	position          int64 // the position of the latest record in the current list
+	maxStoredPosition int64 // the highest position in the index
+	lastAheadPosition int64 // the stored position of the latest record that was stored ahead of position
 }
 
-// Publish begins a publication. The end of the transaction ends it. Until [Publication.List] is called, only the
-// rejects have changed.
-func Publish(ctx context.Context, tx *sql.Tx, edition PublishOptions) (*Publication, error) {
-	p := &Publication{PublishOptions: edition, tx: tx, at: edition.Time.UnixMilli()}
+// Publish begins a publication, which lasts until the transaction ends. No record changes before
+// [Publication.BeginList] is called, so a run that the gate withholds can use a publication to store only its rejects.
+func Publish(ctx context.Context, tx *sql.Tx, options PublishOptions) (*Publication, error) {
+	p := &Publication{PublishOptions: options, tx: tx, atMillis: options.Time.UnixMilli()}
 	err := p.exec(ctx, `INSERT INTO sites (site, judged_run) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET judged_run = $2`)
 	if err == nil {
-		p.before, err = LoadSite(ctx, tx, p.Site)
+		p.previous, err = LoadSite(ctx, tx, p.Site)
 	}
 	if err == nil {
 		err = p.exec(ctx, `DELETE FROM rejects WHERE site = $1 AND run = $2`)
@@ -62,37 +67,41 @@ func Publish(ctx context.Context, tx *sql.Tx, edition PublishOptions) (*Publicat
 	return p, err
 }
 
-// parameters returns so many, from a number on.
-func (p *Publication) parameters(from, count int) string {
-	all := make([]string, count)
-	for i := range all {
-		all[i] = p.Dialect.Parameter(from + i)
+// placeholders returns count SQL placeholders, numbered from first, such as "$4, $5, $6".
+func (p *Publication) placeholders(first, count int) string {
+	list := make([]string, count)
+	for i := range list {
+		list[i] = p.Dialect.Parameter(first + i)
 	}
-	return strings.Join(all, ", ")
+	return strings.Join(list, ", ")
 }
 
-// exec runs statements whose first two parameters are the site and the run.
+// exec runs a statement with the site as $1, the run as $2, and more from $3 on.
 func (p *Publication) exec(ctx context.Context, statement string, more ...any) error {
 	_, err := p.tx.ExecContext(ctx, statement, append([]any{p.Site, p.Run}, more...)...)
 	return err
 }
 
-// RevertRun takes back what an earlier publication of the same run has added and removed.
+// RevertRun prepares to publish a run a second time, as reprocessing does. It deletes the records that the first
+// publication added, and restores those that it marked as gone.
+//
+// From here on, a value that differs from the stored one is a correction and not a change on the site. The exception is
+// a record that the first publication rejected, because its stored values come from an earlier run.
 func (p *Publication) RevertRun(ctx context.Context) error {
-	keys, err := all(each(ctx, p.tx, scanOne[string], `SELECT key FROM records WHERE site = $1 AND written_run = $2 AND rejected`, p.Site, p.Run))
+	keys, err := collect(queryRows(ctx, p.tx, scanOne[string], `SELECT key FROM records WHERE site = $1 AND written_run = $2 AND rejected`, p.Site, p.Run))
 	if err != nil {
 		return err
 	}
-	p.spared = map[string]bool{}
+	p.wasRejected = map[string]bool{}
 	for _, key := range keys {
-		p.spared[key] = true
+		p.wasRejected[key] = true
 	}
 	for _, statement := range []string{
 		`UPDATE records SET gone_at = NULL WHERE site = $1 AND key IN (SELECT key FROM changes WHERE site = $1 AND run = $2 AND change = 'gone')`,
 		`DELETE FROM changes WHERE site = $1 AND run = $2 AND change = 'gone'`,
 		`DELETE FROM records WHERE site = $1 AND first_run = $2`,
-		// Each is as if no run had seen it, until this one does again.
-		`UPDATE records SET last_run = 0, written_run = 0, last_seen = ` + lastSeen + ` WHERE site = $1 AND last_run >= $2`,
+		// Mark the run's other records as seen by no run, until this publication adds them again.
+		`UPDATE records SET last_run = 0, written_run = 0, last_seen = ` + lastSeenSQL + ` WHERE site = $1 AND last_run >= $2`,
 	} {
 		if err := p.exec(ctx, statement); err != nil {
 			return err
@@ -101,25 +110,25 @@ func (p *Publication) RevertRun(ctx context.Context) error {
 	return nil
 }
 
-// List is one of a site's addresses, as a run has read it.
+// List is one of a site's start addresses, and what a run has learned about it.
 type List struct {
-	Number   int
+	Number   int // its place among the site's addresses
 	Address  string
 	Public   string // the address without its secrets
-	Plan     []byte // for the next run; nil keeps the stored one
-	Known    []byte // likewise
+	Plan     []byte // how the next run can read the list; nil keeps the stored plan
+	Known    []byte // the records at which stop_after_known may stop; nil keeps the stored ones
 	Records  int
-	Complete bool
+	Complete bool // the run read the list to its end; only then can the stored count of records go down
 }
 
-// BeginList begins the records of a list.
+// BeginList stores a list and makes it the current one, to which [Publication.Add] adds records.
 func (p *Publication) BeginList(ctx context.Context, list List) error {
 	if err := p.flush(ctx); err != nil {
 		return err
 	}
 	p.position = 0
-	if p.standing == nil {
-		if err := p.recallStanding(ctx); err != nil {
+	if p.index == nil {
+		if err := p.loadIndex(ctx); err != nil {
 			return err
 		}
 	}
@@ -127,44 +136,8 @@ func (p *Publication) BeginList(ctx context.Context, list List) error {
 		ON CONFLICT (site, digest) DO UPDATE SET number = $3, public = $9, plan = coalesce($4, lists.plan), known = coalesce($7, lists.known),
 			size = CASE WHEN $6 OR $5 > lists.size THEN $5 ELSE lists.size END
 		RETURNING id`,
-		p.Site, list.Address, list.Number, orNull(string(list.Plan)), list.Records, list.Complete, orNull(string(list.Known)), record.Digest(list.Address), list.Public).Scan(&p.list)
+		p.Site, list.Address, list.Number, orNull(string(list.Plan)), list.Records, list.Complete, orNull(string(list.Known)),
+		record.Digest(list.Address), list.Public).Scan(&p.listID)
 }
 
 func orNull(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }
-
-// Rename gives a stored record another key, with its history, unless a record has that key.
-func (p *Publication) Rename(ctx context.Context, from, to string) error {
-	if err := p.settle(ctx, from, to); err != nil {
-		return err
-	}
-	was := p.standing.find(from)
-	if was != nil && was.state == kept { // it is another record's, which this run has seen
-		return nil
-	}
-	result, err := p.tx.ExecContext(ctx, `UPDATE records SET key = $3 WHERE site = $1 AND key = $2 AND written_run <> $4
-		AND NOT EXISTS (SELECT 1 FROM records WHERE site = $1 AND key = $3)`, p.Site, from, to, p.Run)
-	if err != nil {
-		return err
-	}
-	if renamed, err := result.RowsAffected(); err != nil || renamed == 0 {
-		return err
-	}
-	if was != nil {
-		was.content = 0 // no row has it any more
-	}
-	_, err = p.tx.ExecContext(ctx, `UPDATE changes SET key = $3 WHERE site = $1 AND key = $2`, p.Site, from, to)
-	return err
-}
-
-// MarkRejected notes that the current list still has a record which was rejected. It keeps its values, and is not gone.
-func (p *Publication) MarkRejected(ctx context.Context, key string) error {
-	was := p.standing.find(key)
-	p.place(was)
-	if was != nil && was.state == kept {
-		return nil
-	} else if err := cmp.Or(p.settle(ctx, key), p.claim(ctx, key, was)); err != nil {
-		return err
-	}
-	return p.exec(ctx, `UPDATE records SET written_run = $2, last_run = `+still+`, rejected = TRUE, content = 0, list = $4, position = $5
-		WHERE site = $1 AND key = $3 AND written_run <> $2 AND gone_at IS NULL`, key, p.list, p.position)
-}

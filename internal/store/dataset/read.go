@@ -4,17 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"iter"
 )
 
-// A Reader is a database, or a transaction in one.
-type Reader interface {
-	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
-	QueryRowContext(context.Context, string, ...any) *sql.Row
+// Stored is a record as the database holds it. It is zero if there is no such record.
+type Stored struct {
+	Fields      string // a JSON object
+	DetailStamp string // a fingerprint of the record when its detail page was last read, or ""
 }
-
-// Stored is what a site has under a key. It is empty if there is nothing.
-type Stored struct{ Fields, DetailStamp string }
 
 // Lookup returns a site's record, even one that is gone.
 func Lookup(ctx context.Context, db Reader, site, key string) (s Stored, err error) {
@@ -25,46 +21,10 @@ func Lookup(ctx context.Context, db Reader, site, key string) (s Stored, err err
 	return s, err
 }
 
-// Lists returns a site's lists as they were last published, without Complete. The newest come last.
+// Lists returns a site's lists as they were last published, oldest first. It does not fill in Public or Complete.
 func Lists(ctx context.Context, db Reader, site string) ([]List, error) {
-	return all(each(ctx, db, func(rows *sql.Rows) (l List, err error) {
+	return collect(queryRows(ctx, db, func(rows *sql.Rows) (l List, err error) {
 		err = rows.Scan(&l.Number, &l.Address, &l.Plan, &l.Records, &l.Known)
 		return l, err
 	}, `SELECT number, address, plan, size, known FROM lists WHERE site = $1 ORDER BY id`, site))
-}
-
-// each yields a query's rows. The database is in use until the loop ends.
-func each[T any](ctx context.Context, db Reader, scan func(*sql.Rows) (T, error), query string, args ...any) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		var none T
-		rows, err := db.QueryContext(ctx, query, args...)
-		if err != nil {
-			yield(none, err)
-			return
-		}
-		defer func() { _ = rows.Close() }()
-		for rows.Next() {
-			if value, err := scan(rows); !yield(value, err) || err != nil {
-				return
-			}
-		}
-		if err := rows.Err(); err != nil {
-			yield(none, err)
-		}
-	}
-}
-
-func scanOne[T any](rows *sql.Rows) (value T, err error) {
-	err = rows.Scan(&value)
-	return value, err
-}
-
-func all[T any](rows iter.Seq2[T, error]) (values []T, _ error) {
-	for value, err := range rows {
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, value)
-	}
-	return values, nil
 }

@@ -7,17 +7,17 @@ import (
 	"time"
 )
 
-// Result is how a run has ended, in the few figures that are compared from run to run.
+// Result sums up a finished run, in the few figures that are compared from run to run.
 type Result struct {
 	Run                                int64
 	At                                 time.Time
 	Verdict                            string
 	Success                            bool // nothing that was asked for is missing
 	Pages, Extracted, Rejected, Loaded int
-	Stored                             int // the site's current records after it; [Conclude] fills it in
+	Stored                             int // how many records the site has after the run; [SaveResult] fills it in
 }
 
-// SaveResult notes the result of a site's run, after any publication of it.
+// SaveResult stores the result of a run. If the run is published, call it after [Publication.Finish].
 func SaveResult(ctx context.Context, tx *sql.Tx, site string, r Result) error {
 	_, err := tx.ExecContext(ctx, `INSERT INTO results (site, run, at, verdict, success, pages, extracted, rejected, loaded, stored)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, coalesce((SELECT stored FROM sites WHERE site = $1), 0))
@@ -26,9 +26,9 @@ func SaveResult(ctx context.Context, tx *sql.Tx, site string, r Result) error {
 	return err
 }
 
-// Results returns those of a site's latest runs, newest first.
+// Results returns the results of a site's latest runs, newest first.
 func Results(ctx context.Context, db Reader, site string, limit int) ([]Result, error) {
-	return all(each(ctx, db, func(rows *sql.Rows) (r Result, err error) {
+	return collect(queryRows(ctx, db, func(rows *sql.Rows) (r Result, err error) {
 		var at int64
 		err = rows.Scan(&r.Run, &at, &r.Verdict, &r.Success, &r.Pages, &r.Extracted, &r.Rejected, &r.Loaded, &r.Stored)
 		r.At = time.UnixMilli(at)
@@ -38,16 +38,16 @@ func Results(ctx context.Context, db Reader, site string, limit int) ([]Result, 
 
 // LastSuccess returns when a site's latest successful run ended, or zero.
 func LastSuccess(ctx context.Context, db Reader, site string) (time.Time, error) {
-	times, err := all(each(ctx, db, scanOne[int64], `SELECT at FROM results WHERE site = $1 AND success ORDER BY run DESC LIMIT 1`, site))
+	times, err := collect(queryRows(ctx, db, scanOne[int64], `SELECT at FROM results WHERE site = $1 AND success ORDER BY run DESC LIMIT 1`, site))
 	if len(times) == 0 {
 		return time.Time{}, err
 	}
 	return time.UnixMilli(times[0]), nil
 }
 
-// IsFirstLoad reports whether a run is part of a site's first load. That is over after a run that succeeded,
-// or, as some sites never do, after two that brought records.
+// IsFirstLoad reports whether a run is part of a site's initial load. The initial load ends with the first successful
+// run or, because some sites never have one, with the second run that loads records.
 func IsFirstLoad(ctx context.Context, db Reader, site string, run int64) (bool, error) {
-	earlier, err := all(each(ctx, db, scanOne[bool], `SELECT success FROM results WHERE site = $1 AND run < $2 AND (success OR loaded > 0) LIMIT 2`, site, run))
+	earlier, err := collect(queryRows(ctx, db, scanOne[bool], `SELECT success FROM results WHERE site = $1 AND run < $2 AND (success OR loaded > 0) LIMIT 2`, site, run))
 	return len(earlier) < 2 && !slices.Contains(earlier, true), err
 }

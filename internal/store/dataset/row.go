@@ -10,47 +10,51 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// A row is a JSON object without its closing brace.
+// A row is a JSON object that is being built. It lacks its closing brace.
 type row []byte
 
-// The fields that pagedrain adds to a record, without their underscore.
-var added = []string{"key", "url", "first_seen", "last_seen", "change", "previous", "site"}
+// reservedNames are the fields that pagedrain adds to a record, without their leading underscore.
+var reservedNames = []string{"key", "url", "first_seen", "last_seen", "change", "previous", "site"}
 
-// ownName gives a site's field one more underscore if it would be taken for one of ours.
-func ownName(name string, more ...string) string {
-	if bare := strings.TrimLeft(name, "_"); bare != name && (slices.Contains(added, bare) || slices.Contains(more, bare)) {
+// escapeName adds an underscore to a site's field name that could clash with a reserved one: _key becomes __key, and
+// __key becomes ___key.
+func escapeName(name string, alsoReserved ...string) string {
+	if bare := strings.TrimLeft(name, "_"); bare != name && (slices.Contains(reservedNames, bare) || slices.Contains(alsoReserved, bare)) {
 		return "_" + name
 	}
 	return name
 }
 
-// rowOf begins a row with a record's own fields. more are further names that we will add, as in added.
-func rowOf(fields string, more ...string) row {
-	r := append(make(row, 0, len(fields)+256), '{')
-	if strings.HasPrefix(fields, `{"`) && strings.HasSuffix(fields, "}") && !strings.Contains(fields, `"_`) && !strings.Contains(fields, `"\u005`) {
-		return append(r, fields[1:len(fields)-1]...) // no name can be one of ours
+// newRow begins a row with a record's own fields, given as a JSON object. alsoReserved extends reservedNames.
+func newRow(fields string, alsoReserved ...string) row {
+	const metadataBytes = 256 // room for the added fields, so that most rows need one allocation
+	r := append(make(row, 0, len(fields)+metadataBytes), '{')
+	isCompactObject := strings.HasPrefix(fields, `{"`) && strings.HasSuffix(fields, "}")
+	// Only a name that starts with an underscore can clash, and JSON may spell an underscore as \u005f.
+	if isCompactObject && !strings.Contains(fields, `"_`) && !strings.Contains(fields, `"\u005`) {
+		return append(r, fields[1:len(fields)-1]...)
 	}
 	gjson.Parse(fields).ForEach(func(key, value gjson.Result) bool {
-		r.add(ownName(key.Str, more...), value.Raw)
+		r.addJSON(escapeName(key.Str, alsoReserved...), value.Raw)
 		return true
 	})
 	return r
 }
 
-func (r *row) add(name, raw string) {
+func (r *row) addJSON(name, raw string) {
 	if len(*r) > 1 {
 		*r = append(*r, ',')
 	}
 	*r = append(append(jsonpath.AppendQuoted(*r, name), ':'), raw...)
 }
 
-func (r *row) text(name, text string) {
-	r.add(name, "")
+func (r *row) addString(name, text string) {
+	r.addJSON(name, "")
 	*r = jsonpath.AppendQuoted(*r, text)
 }
 
-func (r *row) time(name string, milliseconds int64) {
-	r.add(name, `"`)
+func (r *row) addTime(name string, milliseconds int64) {
+	r.addJSON(name, `"`)
 	*r = append(time.UnixMilli(milliseconds).UTC().AppendFormat(*r, time.RFC3339), '"')
 }
 

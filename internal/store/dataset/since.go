@@ -8,7 +8,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/system/schedule"
 )
 
-// ParseSince reads a length of time back from now, or a date. One without an offset is by this machine's clock.
+// ParseSince reads a time that is given as a duration before now, such as 7d, or as a date. A date without an offset is
+// in this machine's time zone.
 func ParseSince(text string) (time.Time, error) {
 	if length, err := schedule.ParseLength(text); err == nil {
 		return time.Now().Add(-length), nil

@@ -8,18 +8,18 @@ import (
 	"time"
 )
 
-// Site is how a site's records stand. It is zero if none of its runs has come before the gate.
+// Site is the stored state of a site. It is zero until one of the site's runs has reached the quality gate.
 type Site struct {
-	JudgedRun, PublishedRun int64 // the latest runs that came before the gate, and that passed it
-	PublishedAt             time.Time
-	Columns                 []Column
-	Stored                  int // records that are not gone
-	// OutputTried is set once the profile's output has been tried for what is published. Unwritten is why that failed.
-	OutputTried bool
-	OutputError string
+	JudgedRun    int64 // the latest run that reached the gate
+	PublishedRun int64 // the latest run that passed the gate
+	PublishedAt  time.Time
+	Columns      []Column
+	Stored       int    // how many records are not gone
+	OutputTried  bool   // writing the profile's output file has been attempted for PublishedRun
+	OutputError  string // why that attempt failed, or ""
 }
 
-// LoadSite returns the site of a name.
+// LoadSite returns a site's stored state.
 func LoadSite(ctx context.Context, db Reader, name string) (s Site, err error) {
 	var columns []byte
 	var at int64
@@ -34,18 +34,19 @@ func LoadSite(ctx context.Context, db Reader, name string) (s Site, err error) {
 	return s, json.Unmarshal(columns, &s.Columns)
 }
 
-// SaveOutputResult notes that the output for a published run has been written, or why it has not.
+// SaveOutputResult notes an attempt to write a published run's output file. problem is "" if the attempt succeeded.
 func SaveOutputResult(ctx context.Context, tx *sql.Tx, site string, run int64, problem string) error {
 	_, err := tx.ExecContext(ctx, `UPDATE sites SET unwritten = $3 WHERE site = $1 AND published_run = $2`, site, run, problem)
 	return err
 }
 
-// PublishedRuns returns the latest run of each site that has passed the gate.
+// PublishedRuns returns the id of each site's latest published run.
 func PublishedRuns(ctx context.Context, db Reader) ([]int64, error) {
-	return all(each(ctx, db, scanOne[int64], `SELECT published_run FROM sites`))
+	return collect(queryRows(ctx, db, scanOne[int64], `SELECT published_run FROM sites`))
 }
 
-// Prune deletes the evidence and the rejects from before a time. The rejects of a site's latest run stay.
+// Prune deletes the evidence and the rejects that are older than a time. It keeps the rejects of each site's latest
+// published run, and of any run since.
 func Prune(ctx context.Context, db *sql.DB, before time.Time) error {
 	for _, statement := range []string{
 		`DELETE FROM evidence WHERE at < $1`,

@@ -9,51 +9,51 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/export"
 )
 
-// View is a kind of table.
+// View selects what the rows of a table are.
 type View int
 
 // The views.
 const (
-	Records View = iota
-	History      // a row for each thing that has happened to a record
-	Rejects
+	Records View = iota // a row for each record
+	History             // a row for each event in a record's life
+	Rejects             // a row for each rejected record
 )
 
-// Change is what has become of a record.
+// Change is a kind of event in a record's life.
 type Change string
 
-// The changes. A record that is back counts as new.
+// The changes that a [Query] can ask for. A record that was gone and is back counts as new.
 const (
 	New     Change = "new"
 	Changed Change = "changed"
 	Gone    Change = "gone"
 )
 
-// Changes lists them all.
+// Changes lists the changes that a [Query] can ask for.
 var Changes = []Change{New, Changed, Gone}
 
 // Query says which rows a table has.
 type Query struct {
 	View View
-	// Of Records, Only keeps those that have changed in these ways: in the part's run, or else since Since,
-	// or else in the site's latest run that was published.
+	// Only keeps the rows with one of these changes. For Records, the change must have happened since Since or,
+	// if that is zero, in the [Part]'s run, which defaults to the site's latest published run.
 	Only  []Change
 	Since time.Time
-	// WithSite has each row say which site it is from.
+	// WithSite adds the column _site.
 	WithSite bool
-	// Limit, if it is set, makes the Records a page: so many of them, in the order of their keys, from after a key.
+	// Limit, if set, selects one page of Records: at most Limit, sorted by key, with keys greater than After.
 	Limit int
 	After string
 	// Public leaves the profile's secrets out of the lists' addresses.
 	Public bool
 }
 
-// Part is a site's share of a table: the records that a run has published, or with no run all that are not gone.
+// Part selects one site's share of a table: the records that Run published or, if Run is 0, all that are not gone.
 type Part struct {
 	Site string
 	Run  int64
 
-	state Site
+	stored Site
 }
 
 // Table returns the rows of one or more sites, in the order of their lists.
@@ -62,27 +62,28 @@ func Table(ctx context.Context, db Reader, q Query, parts ...Part) (export.Table
 		q.Only = []Change{New, Changed}
 	}
 	parts = slices.Clone(parts)
-	table := export.Table{Name: parts[0].Site, Trailing: q.ownColumns()}
+	table := export.Table{Name: parts[0].Site, Trailing: q.metadataColumns()}
 	for i := range parts {
 		var err error
-		if parts[i].state, err = LoadSite(ctx, db, parts[i].Site); err != nil {
+		if parts[i].stored, err = LoadSite(ctx, db, parts[i].Site); err != nil {
 			return table, err
 		}
-		for _, c := range parts[i].state.Columns {
-			column := export.Column{Name: ownName(c.Name)}
+		for _, c := range parts[i].stored.Columns {
+			column := export.Column{Name: escapeName(c.Name)}
 			if kind := export.Kind(c.Type); !c.Array && (kind == export.Date || kind == export.DateTime) {
 				column.Kind = kind
 			}
-			if q.View != History && !slices.ContainsFunc(table.Leading, func(other export.Column) bool { return other.Name == column.Name }) {
+			isListed := slices.ContainsFunc(table.Leading, func(other export.Column) bool { return other.Name == column.Name })
+			if q.View != History && !isListed {
 				table.Leading = append(table.Leading, column)
 			}
 		}
 	}
-	table.Rows = ahead(func(yield func(string, error) bool) {
+	table.Rows = prefetch(func(yield func(string, error) bool) {
 		for _, part := range parts {
 			for r, err := range q.rows(ctx, db, part) {
 				if q.WithSite && err == nil {
-					r.text("_site", part.Site)
+					r.addString("_site", part.Site)
 				}
 				if !yield(r.String(), err) {
 					return
@@ -96,17 +97,17 @@ func Table(ctx context.Context, db Reader, q Query, parts ...Part) (export.Table
 func (q Query) rows(ctx context.Context, db Reader, part Part) iter.Seq2[row, error] {
 	switch {
 	case q.View == History:
-		return q.history(ctx, db, part)
+		return q.historyRows(ctx, db, part)
 	case q.View == Rejects:
-		return q.rejects(ctx, db, part)
+		return q.rejectRows(ctx, db, part)
 	case len(q.Only) > 0:
-		return q.changed(ctx, db, part)
+		return q.changedRows(ctx, db, part)
 	}
-	return q.current(ctx, db, part)
+	return q.currentRows(ctx, db, part)
 }
 
-// ownColumns returns the columns that pagedrain adds.
-func (q Query) ownColumns() (columns []export.Column) {
+// metadataColumns returns the columns that pagedrain adds after a record's own.
+func (q Query) metadataColumns() (columns []export.Column) {
 	names := map[View][]string{
 		Records: {"_key", "_url", "_first_seen", "_last_seen"},
 		History: {"_key", "_time", "_run", "_change", "field", "old", "new"},

@@ -9,14 +9,14 @@ import (
 
 // A columnSet gathers a table's columns from its rows.
 type columnSet struct {
-	front, trailing []Column // front grows: the leading columns, then those met on rows
-	names           map[string]bool
+	leading, trailing []Column // columns that are found on rows are appended to leading
+	names             map[string]bool
 }
 
 func newColumnSet(t Table) *columnSet {
 	s := &columnSet{names: map[string]bool{}}
 	for _, column := range t.Leading {
-		s.add(&s.front, column)
+		s.add(&s.leading, column)
 	}
 	for _, column := range t.Trailing {
 		s.add(&s.trailing, column)
@@ -26,13 +26,13 @@ func newColumnSet(t Table) *columnSet {
 
 func (s *columnSet) addKeys(object gjson.Result) {
 	for key := range object.ForEach {
-		s.add(&s.front, Column{Name: key.Str})
+		s.add(&s.leading, Column{Name: key.Str})
 	}
 }
 
 func (s *columnSet) add(list *[]Column, column Column) {
 	if !s.names[column.Name] {
-		column.Name = strings.Clone(column.Name) // or it would keep its whole row in memory
+		column.Name = strings.Clone(column.Name) // a substring would keep its whole row in memory
 		s.names[column.Name] = true
 		*list = append(*list, column)
 	}
@@ -40,4 +40,4 @@ func (s *columnSet) add(list *[]Column, column Column) {
 
 func (s *columnSet) count() int { return len(s.names) }
 
-func (s *columnSet) ordered() []Column { return slices.Concat(s.front, s.trailing) }
+func (s *columnSet) ordered() []Column { return slices.Concat(s.leading, s.trailing) }

@@ -17,7 +17,7 @@ import (
 const byteOrderMark = '\ufeff'
 
 func writeCSV(w io.Writer, t Table) error {
-	g, err := newGrid(t, func(_, columns int) error { return fitsColumns(columns) })
+	g, err := newGrid(t, func(_, columns int) error { return checkColumnCount(columns) })
 	if err != nil {
 		return err
 	}
@@ -29,9 +29,9 @@ func writeCSV(w io.Writer, t Table) error {
 	write := recordWriter(out)
 	record := make([]string, len(g.columns))
 	for i, column := range g.columns {
-		record[i] = printable(withoutFormula(column.Name))
+		record[i] = escapeControls(escapeFormula(column.Name))
 	}
-	if rest, ok := strings.CutPrefix(record[0], string(byteOrderMark)); ok {
+	if rest, ok := strings.CutPrefix(record[0], string(byteOrderMark)); ok { // a reader would strip it from the name
 		record[0] = `\ufeff` + rest
 	}
 	if err := write(record); err != nil {
@@ -44,9 +44,9 @@ func writeCSV(w io.Writer, t Table) error {
 		for i, value := range values {
 			text := cellText(value)
 			if value.Type == gjson.String {
-				text = withoutFormula(text)
+				text = escapeFormula(text)
 			}
-			record[i] = printable(text)
+			record[i] = escapeControls(text)
 		}
 		if err := write(record); err != nil {
 			return err
@@ -77,8 +77,8 @@ func recordWriter(w io.Writer) func(record []string) error {
 
 var signedNumber = regexp.MustCompile(`^[-+]([0-9]+(\.[0-9]+)?|\.[0-9]+)$`)
 
-// withoutFormula puts an apostrophe before text that a spreadsheet might run.
-func withoutFormula(text string) string {
+// escapeFormula prevents CSV injection: it puts an apostrophe before text that a spreadsheet might run as a formula.
+func escapeFormula(text string) string {
 	for _, r := range text {
 		switch r {
 		case '=', '+', '-', '@', '＝', '＋', '－', '＠', '\t', '\r':
@@ -94,8 +94,8 @@ func withoutFormula(text string) string {
 	return text
 }
 
-// printable spells out as \u001b the controls that a terminal obeys, and replaces bytes that are not UTF-8.
-func printable(text string) string {
+// escapeControls escapes the control characters that a terminal would act on, as in \u001b, and replaces invalid UTF-8.
+func escapeControls(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return isTerminalControl(r) || r == utf8.RuneError }) {
 		return text
 	}
@@ -110,6 +110,7 @@ func printable(text string) string {
 	return out.String()
 }
 
-func isTerminalControl(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0x7f && r <= 0x9f
-}
+func isTerminalControl(r rune) bool { return isC0Control(r) || r >= 0x7f && r <= 0x9f } // DEL and the C1 controls
+
+// isC0Control reports whether r is an ASCII control character below the space, other than a tab or a line break.
+func isC0Control(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }

@@ -10,16 +10,18 @@ import (
 	"path/filepath"
 )
 
-// WriteFile replaces the file at path with what write writes, all at once: a reader sees the old content or the new,
-// and a failure leaves the old.
-func WriteFile(path string, write func(io.Writer) error) error { return replace(path, false, write) }
-
-// WritePrivateFile is [File] for secrets: only its owner can read it, whoever could read the old one.
-func WritePrivateFile(path string, write func(io.Writer) error) error {
-	return replace(path, true, write)
+// WriteFile atomically replaces the file at path with the output of write. A reader sees either the old content or the
+// new, and a failure leaves the old.
+func WriteFile(path string, write func(io.Writer) error) error {
+	return replaceFile(path, false, write)
 }
 
-func replace(path string, private bool, write func(io.Writer) error) error {
+// WritePrivateFile is like [WriteFile], but only the owner can read the new file, whatever the old file's permissions.
+func WritePrivateFile(path string, write func(io.Writer) error) error {
+	return replaceFile(path, true, write)
+}
+
+func replaceFile(path string, private bool, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -31,26 +33,26 @@ func replace(path string, private bool, write func(io.Writer) error) error {
 		}
 		return errors.Join(write(file), file.Close())
 	}
-	draft := filepath.Join(filepath.Dir(path), fmt.Sprintf(".pagedrain-%016x.tmp", rand.Uint64()))
+	tempPath := filepath.Join(filepath.Dir(path), fmt.Sprintf(".pagedrain-%016x.tmp", rand.Uint64()))
 	mode := fs.FileMode(0o666)
 	if private {
 		mode = 0o600
 	}
-	file, err := os.OpenFile(draft, os.O_CREATE|os.O_EXCL|os.O_WRONLY, mode)
+	file, err := os.OpenFile(tempPath, os.O_CREATE|os.O_EXCL|os.O_WRONLY, mode)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("writing %s: %w", path, failure.Err)
 	}
-	defer func() { _ = os.Remove(draft) }() // it is gone if all went well
+	defer func() { _ = os.Remove(tempPath) }() // does nothing after the rename
 	if old != nil && !private {
 		err = file.Chmod(old.Mode().Perm())
 	}
 	if err := errors.Join(err, write(file), file.Sync(), file.Close()); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
-	return os.Rename(draft, path)
+	return os.Rename(tempPath, path)
 }
 
-// CheckWritable returns an error if [File] could not write to path, so that a long run need not find that out at its end.
+// CheckWritable returns an error if [WriteFile] could not write to path, so that a long run can fail before it starts.
 func CheckWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder", path)

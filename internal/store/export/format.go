@@ -1,5 +1,5 @@
-// Package export writes rows in the formats that people take them away in. Start with [Write], which is given a
-// [Table] of JSON objects; [File] puts its output on disk whole or not at all. What a row holds is the caller's choice.
+// Package export writes rows as JSON Lines, JSON, CSV or XLSX. Start with [Write], which takes a [Table] of JSON
+// objects. [WriteFile] puts the output on disk atomically. The package reads no database: the caller supplies the rows.
 package export
 
 import (
@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// A Format is a way to write a table, named as its files' extension.
+// A Format is a file format. Its value is the usual file extension.
 type Format string
 
 // The formats.
@@ -24,7 +24,7 @@ const (
 // Formats lists every format, the default first.
 var Formats = []Format{JSONLines, JSON, CSV, XLSX}
 
-// FormatOf returns the format that path's extension names, in any case, or else JSONLines.
+// FormatOf returns the format that path's extension names, in upper or lower case. The default is JSONLines.
 func FormatOf(path string) Format {
 	if format := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); slices.Contains(Formats, format) {
 		return format
@@ -32,8 +32,9 @@ func FormatOf(path string) Format {
 	return JSONLines
 }
 
-// Write writes t to w, ranging over its rows once. The warnings tell of values that the format could not hold whole.
-// CSV and XLSX keep the rows in a temporary file, and write nothing to w until they have seen the last.
+// Write writes t to w, and ranges over the rows once. The warnings report values that were truncated to fit the format.
+// CSV and XLSX need every column before the first row, so they spool the rows to a temporary file and write nothing to
+// w until they have read the last.
 func Write(w io.Writer, format Format, t Table) (warnings []string, err error) {
 	switch format {
 	case JSONLines:

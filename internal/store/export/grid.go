@@ -16,21 +16,21 @@ type grid struct {
 	lines   *spool // the rows as JSON Lines
 }
 
-// fitsColumns holds CSV to the width of Excel's sheets too. Rows whose keys are ids bring new columns without end,
-// and the file would grow with the square of their number.
-func fitsColumns(columns int) error {
-	const most = 16_384
-	if columns > most {
+// checkColumnCount applies Excel's limit on columns, to CSV as well. If a site uses ids as keys, each row brings new
+// columns, and the file would grow with the square of the number of rows.
+func checkColumnCount(columns int) error {
+	const maxColumns = 16_384
+	if columns > maxColumns {
 		return hint.Wrap(errors.New("the rows have more than 16,384 different fields, and CSV and xlsx take no more columns"),
 			"use JSON Lines, or pick the columns with pagedrain export --fields")
 	}
 	return nil
 }
 
-// newGrid ranges over t's rows once, and gives up as soon as fits refuses their size. The caller discards the grid.
-func newGrid(t Table, fits func(rows, columns int) error) (_ *grid, err error) {
+// newGrid reads all of t's rows, and stops early if checkSize returns an error. The caller must discard the grid.
+func newGrid(t Table, checkSize func(rows, columns int) error) (_ *grid, err error) {
 	columns := newColumnSet(t)
-	if err := fits(0, columns.count()); err != nil {
+	if err := checkSize(0, columns.count()); err != nil {
 		return nil, err
 	}
 	lines, err := newSpool()
@@ -50,7 +50,7 @@ func newGrid(t Table, fits func(rows, columns int) error) (_ *grid, err error) {
 		}
 		rows++
 		columns.addKeys(gjson.Parse(row))
-		if err := fits(rows, columns.count()); err != nil {
+		if err := checkSize(rows, columns.count()); err != nil {
 			return nil, err
 		}
 		line = append(AppendCompact(line[:0], row), '\n')
@@ -64,9 +64,9 @@ func newGrid(t Table, fits func(rows, columns int) error) (_ *grid, err error) {
 // rows yields a value for each column, null where the row has none. The slice is reused.
 func (g *grid) rows() iter.Seq2[[]gjson.Result, error] {
 	return func(yield func([]gjson.Result, error) bool) {
-		places := make(map[string]int, len(g.columns))
+		columnIndex := make(map[string]int, len(g.columns))
 		for i, column := range g.columns {
-			places[column.Name] = i
+			columnIndex[column.Name] = i
 		}
 		values := make([]gjson.Result, len(g.columns))
 		in, err := g.lines.reader()
@@ -84,7 +84,7 @@ func (g *grid) rows() iter.Seq2[[]gjson.Result, error] {
 			}
 			clear(values)
 			for key, value := range gjson.Parse(line).ForEach {
-				if i, ok := places[key.Str]; ok {
+				if i, ok := columnIndex[key.Str]; ok {
 					values[i] = value
 				}
 			}

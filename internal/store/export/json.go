@@ -22,20 +22,20 @@ func writeJSONLines(w io.Writer, t Table) error {
 	return out.Flush()
 }
 
-// writeJSON leaves the array open after an error, so that a part cannot be taken for the whole.
+// writeJSON leaves the array unclosed after an error, so that partial output is not valid JSON.
 func writeJSON(w io.Writer, t Table) error {
 	out := bufio.NewWriterSize(w, bufferSize)
 	var line []byte
-	before, end := "[\n", "[]\n"
+	separator, end := "[\n", "[]\n"
 	for row, err := range t.objects() {
 		if err != nil {
 			return err
 		}
-		line = AppendCompact(append(line[:0], before...), row)
+		line = AppendCompact(append(line[:0], separator...), row)
 		if _, err := out.Write(line); err != nil {
 			return err
 		}
-		before, end = ",\n", "\n]\n"
+		separator, end = ",\n", "\n]\n"
 	}
 	if _, err := out.WriteString(end); err != nil {
 		return err
@@ -43,21 +43,27 @@ func writeJSON(w io.Writer, t Table) error {
 	return out.Flush()
 }
 
-// notable is the bytes that [AppendCompact] may not simply copy.
-var notable = func() (bytes [256]bool) {
+const (
+	del    = 0x7f
+	c1Lead = 0xc2 // in UTF-8, the C1 controls U+0080 to U+009F are this byte and then their own value
+)
+
+// needsInspection marks the bytes that [AppendCompact] cannot simply copy.
+var needsInspection = func() (bytes [256]bool) {
 	for b := range bytes {
-		bytes[b] = b <= ' ' || b == '"' || b == '\\' || b == 0x7f || b == 0xc2
+		bytes[b] = b <= ' ' || b == '"' || b == '\\' || b == del || b == c1Lead
 	}
 	return bytes
 }()
 
-// AppendCompact appends JSON without its white space, and with the controls escaped that JSON allows and a terminal obeys.
+// AppendCompact appends JSON without its white space. It escapes DEL and the C1 controls, which are valid in JSON but
+// which a terminal would act on.
 func AppendCompact(line []byte, raw string) []byte {
 	const hex = "0123456789abcdef"
-	quoted := false
+	inString := false
 	for i := 0; i < len(raw); i++ {
 		from := i
-		for i < len(raw)-1 && !notable[raw[i]] {
+		for i < len(raw)-1 && !needsInspection[raw[i]] {
 			i++
 		}
 		line = append(line, raw[from:i]...)
@@ -65,13 +71,15 @@ func AppendCompact(line []byte, raw string) []byte {
 		case b == '\\' && i+1 < len(raw):
 			line = append(line, b, raw[i+1])
 			i++
-		case b == 0x7f:
+		case b == del:
 			line = append(line, `\u007f`...)
-		case b == 0xc2 && i+1 < len(raw) && raw[i+1] >= 0x80 && raw[i+1] < 0xa0:
+		case b == c1Lead && i+1 < len(raw) && raw[i+1] >= 0x80 && raw[i+1] < 0xa0:
 			i++
 			line = append(line, '\\', 'u', '0', '0', hex[raw[i]>>4], hex[raw[i]&15])
-		case quoted || b > ' ':
-			quoted = quoted != (b == '"')
+		case inString || b > ' ':
+			if b == '"' {
+				inString = !inString
+			}
 			line = append(line, b)
 		}
 	}

@@ -12,15 +12,17 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// ErrNoColumn is the error of [Table.Select] for a name that is no known column and on no row.
+// ErrNoColumn is wrapped by [Table.Select] for a name that is neither a known column nor a key of any row.
 var ErrNoColumn = errors.New("no such column")
 
 // maxListedNames bounds an error's list of names: rows that are keyed by id may have millions.
 const maxListedNames = 200
 
-// Select returns t with only these columns, in this order; a row that lacks one gets null. A name given twice counts
-// once, and no names leave t as it is. A dotted name such as seller.city or tags.0 picks a nested value, unless a known
-// column or a key of that row has that very name. Select reads rows only until it has seen every name.
+// Select returns t with only the named columns, in that order. A row that lacks a column gets null. Duplicate names are
+// ignored, and with no names t is returned unchanged.
+//
+// A dotted name such as seller.city or tags.0 picks a nested value, unless a known column or a key of the row has
+// exactly that name. To check the names, Select reads rows until it has seen each of them.
 func (t Table) Select(names []string) (Table, error) {
 	if len(names) == 0 {
 		return t, nil
@@ -40,25 +42,25 @@ func (t Table) Select(names []string) (Table, error) {
 			unknown = append(unknown, name)
 		}
 	}
-	if err := t.find(unknown); err != nil {
+	if err := t.checkColumnsExist(unknown); err != nil {
 		return Table{}, err
 	}
 	return Table{Name: t.Name, Leading: columns, Rows: func(yield func(string, error) bool) {
-		pick := picker(columns, unknown)
+		project := newProjection(columns, unknown)
 		for row, err := range t.objects() {
 			if err != nil {
 				yield("", err)
 				return
 			}
-			if !yield(pick(row), nil) {
+			if !yield(project(row), nil) {
 				return
 			}
 		}
 	}}, nil
 }
 
-// find returns an error unless each name is on some row.
-func (t Table) find(names []string) error {
+// checkColumnsExist returns an error unless each name occurs in at least one row.
+func (t Table) checkColumnsExist(names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
@@ -98,12 +100,13 @@ func listNames(names []string) string {
 	return strings.Join(listed, ", ")
 }
 
-// picker returns a function that cuts a row down to the columns. Only the unknown ones may be paths.
-func picker(columns []Column, unknown []string) func(row string) string {
-	places := map[string]int{}
+// newProjection returns a function that reduces a row to the given columns. Only a name in unknown can be a dotted
+// path.
+func newProjection(columns []Column, unknown []string) func(row string) string {
+	columnIndex := map[string]int{}
 	keys, values, isPath := make([]string, len(columns)), make([]string, len(columns)), make([]bool, len(columns))
 	for i, column := range columns {
-		places[column.Name] = i
+		columnIndex[column.Name] = i
 		keys[i] = jsonpath.Quote(column.Name) + ":"
 		isPath[i] = strings.Contains(column.Name, ".") && slices.Contains(unknown, column.Name)
 	}
@@ -112,7 +115,7 @@ func picker(columns []Column, unknown []string) func(row string) string {
 		clear(values)
 		object := gjson.Parse(row)
 		for key, value := range object.ForEach {
-			if i, ok := places[key.Str]; ok {
+			if i, ok := columnIndex[key.Str]; ok {
 				values[i] = value.Raw
 			}
 		}

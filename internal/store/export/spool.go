@@ -21,7 +21,7 @@ func newSpool() (*spool, error) {
 	if err != nil {
 		return nil, temporaryFileError(err)
 	}
-	// Without a name it cannot outlive the process. Windows refuses while the file is open.
+	// An unlinked file disappears even if the process is killed. Windows cannot unlink an open file.
 	unlinked := os.Remove(file.Name()) == nil
 	return &spool{file: file, out: bufio.NewWriterSize(file, bufferSize), unlinked: unlinked}, nil
 }
@@ -31,7 +31,7 @@ func (s *spool) write(data []byte) error {
 	return temporaryFileError(err)
 }
 
-// reader starts again from the first byte, and ends the use of earlier readers.
+// reader returns a reader from the first byte. Earlier readers must not be used afterwards.
 func (s *spool) reader() (*bufio.Reader, error) {
 	if err := s.out.Flush(); err != nil {
 		return nil, temporaryFileError(err)
@@ -49,7 +49,8 @@ func (s *spool) discard() {
 	}
 }
 
-// temporaryFileError tells a full temporary folder from a full output disk. It returns nil if err is nil.
+// temporaryFileError says that err concerns the temporary folder, so that the user does not blame the output's disk. It
+// returns nil if err is nil.
 func temporaryFileError(err error) error {
 	if err == nil {
 		return nil

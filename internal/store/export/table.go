@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Kind says what a column's strings stand for, where a format can show it.
+// A Kind is the type of a column's strings, for formats that have types of their own, such as XLSX's dates.
 type Kind string
 
 // The kinds. A value that does not fit its column's kind is written as if the kind were Any.
@@ -27,12 +27,13 @@ type Column struct {
 type Table struct {
 	Name     string   // the site; names the sheet
 	Leading  []Column // come first, in this order, even if no row has them
-	Trailing []Column // come last, likewise
-	// Rows yields JSON objects. It may be ranged more than once, and may differ each time.
+	Trailing []Column // come last, in this order, even if no row has them
+	// Rows yields JSON objects. It may be iterated more than once, and need not yield the same rows each time.
 	Rows iter.Seq2[string, error]
 }
 
-// objects yields the rows up to the first error. It looks at a row's first character only, as parsing would be slow.
+// objects yields the rows up to the first error. It checks only that a row starts like an object, as parsing would be
+// slow.
 func (t Table) objects() iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		if t.Rows == nil {

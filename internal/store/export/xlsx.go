@@ -13,7 +13,7 @@ import (
 )
 
 func writeXLSX(w io.Writer, t Table) (warnings []string, err error) {
-	g, err := newGrid(t, fitsSheet)
+	g, err := newGrid(t, checkSheetSize)
 	if err != nil {
 		return nil, err
 	}
@@ -44,27 +44,27 @@ func writeXLSX(w io.Writer, t Table) (warnings []string, err error) {
 	return s.warnings(), nil
 }
 
-func fitsSheet(rows, columns int) error {
+func checkSheetSize(rows, columns int) error {
 	if 1+rows > excelize.TotalRows {
 		return hint.Wrap(errors.New("too many rows for xlsx: a sheet holds 1,048,576, its header included"),
 			"use CSV or JSON Lines, which have no such limit")
 	}
-	return fitsColumns(columns)
+	return checkColumnCount(columns)
 }
 
 // A sheet is a workbook's only sheet, while it is being written.
 type sheet struct {
-	stream  *excelize.StreamWriter
-	columns []Column
-	styles  styles
-	escapes *escapes
-	rows    int   // written so far
-	cut     []int // for each column, how many cells were too long
+	stream    *excelize.StreamWriter
+	columns   []Column
+	styles    styles
+	escapes   *escapes
+	rows      int   // written so far
+	truncated []int // for each column, how many cells were too long
 }
 
 func newSheet(book *excelize.File, name string, columns []Column, escapes *escapes) (*sheet, error) {
 	styles, err := newStyles(book)
-	// Or the file would name excelize's author as its own.
+	// By default, excelize names its own author as the document's creator.
 	err = errors.Join(err, book.SetDocProps(&excelize.DocProperties{Creator: "pagedrain"}))
 	if err := errors.Join(err, book.SetSheetName(book.GetSheetName(0), name)); err != nil {
 		return nil, err
@@ -73,18 +73,20 @@ func newSheet(book *excelize.File, name string, columns []Column, escapes *escap
 	if err != nil {
 		return nil, err
 	}
-	return &sheet{stream: stream, columns: columns, styles: styles, escapes: escapes, cut: make([]int, len(columns))}, nil
+	return &sheet{stream: stream, columns: columns, styles: styles, escapes: escapes, truncated: make([]int, len(columns))}, nil
 }
 
+const rowsPerUnlinkCheck = 1000 // each check reads a directory
+
 func (s *sheet) fill(g *grid, scratch *scratchFolder) error {
-	if err := layOut(s.stream, g); err != nil {
+	if err := setLayout(s.stream, g); err != nil {
 		return err
 	}
 	cells := make([]any, len(s.columns))
 	for i, column := range s.columns {
 		cells[i] = excelize.Cell{StyleID: s.styles.header, Value: s.text(i, column.Name)}
 	}
-	if err := s.add(cells); err != nil {
+	if err := s.addRow(cells); err != nil {
 		return err
 	}
 	for values, err := range g.rows() {
@@ -94,10 +96,10 @@ func (s *sheet) fill(g *grid, scratch *scratchFolder) error {
 		for i, value := range values {
 			cells[i] = s.cell(i, value)
 		}
-		if err := s.add(cells); err != nil {
+		if err := s.addRow(cells); err != nil {
 			return err
 		}
-		if s.rows%1000 == 0 {
+		if s.rows%rowsPerUnlinkCheck == 0 {
 			scratch.unlinkOnceUsed()
 		}
 	}
@@ -106,13 +108,13 @@ func (s *sheet) fill(g *grid, scratch *scratchFolder) error {
 	return err
 }
 
-func (s *sheet) add(cells []any) error {
+func (s *sheet) addRow(cells []any) error {
 	s.rows++
 	return temporaryFileError(s.stream.SetRow("A"+strconv.Itoa(s.rows), cells))
 }
 
 func (s *sheet) warnings() (warnings []string) {
-	for i, count := range s.cut {
+	for i, count := range s.truncated {
 		cells := "cells of column %.80q were"
 		if count == 1 {
 			cells = "cell of column %.80q was"
@@ -131,7 +133,8 @@ type scratchFolder struct {
 	used bool
 }
 
-// unlinkOnceUsed takes that file's name away, where the system allows it, so that a killed process leaves no rows behind.
+// unlinkOnceUsed unlinks excelize's temporary file as soon as it exists, so that a killed process leaves no rows on
+// disk. Where the system cannot unlink an open file, it does nothing.
 func (f *scratchFolder) unlinkOnceUsed() {
 	if f.used {
 		return

@@ -25,5 +25,5 @@ func (a archive) Create(name string) (io.Writer, error) {
 	if err != nil || !strings.HasPrefix(name, "xl/worksheets/sheet") {
 		return part, err
 	}
-	return a.escapes.restoring(part)
+	return a.escapes.newRestorer(part)
 }

@@ -11,17 +11,18 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// The numbers that Excel holds and shows as they are.
+// The limits within which Excel stores and shows a number exactly.
 const (
 	maxDigits      = 15
 	smallestNumber = 2.2251e-308
 	largestNumber  = 9.99999999999999e307
-	// From here on the General format would show a barcode as 4.00638E+12.
+	// From this size on, Excel's General format uses an exponent, and would show a barcode as 4.00638E+12.
 	smallestAbbreviated = 1e11
+	smallestInexact     = 1e15 // the first whole number with more than maxDigits digits
 )
 
-// Excel counts a 29 February 1900 that never was, so programs disagree about the days before it.
-var firstDay = time.Date(1900, time.March, 1, 0, 0, 0, 0, time.UTC)
+// Excel wrongly counts a 29 February 1900, so spreadsheet programs disagree about all earlier dates.
+var firstSafeDate = time.Date(1900, time.March, 1, 0, 0, 0, 0, time.UTC)
 
 type styles struct{ header, date, dateTime, wholeNumber int }
 
@@ -49,7 +50,7 @@ func (s *sheet) cell(column int, value gjson.Result) any {
 		if !isExact(value) {
 			break
 		}
-		if size := math.Abs(value.Num); size >= smallestAbbreviated && size < 1e15 && size == math.Trunc(size) {
+		if size := math.Abs(value.Num); size >= smallestAbbreviated && size < smallestInexact && size == math.Trunc(size) {
 			return excelize.Cell{StyleID: s.styles.wholeNumber, Value: value.Num}
 		}
 		return value.Num
@@ -65,15 +66,15 @@ func (s *sheet) cell(column int, value gjson.Result) any {
 }
 
 func (s *sheet) text(column int, text string) string {
-	kept := firstUnits(text, excelize.TotalCellChars)
+	kept := truncateUTF16(text, excelize.TotalCellChars)
 	if len(kept) < len(text) {
-		s.cut[column]++
+		s.truncated[column]++
 	}
-	return s.escapes.hide(kept)
+	return s.escapes.substitute(kept)
 }
 
-// firstUnits cuts text to at most limit UTF-16 units, between characters.
-func firstUnits(text string, limit int) string {
+// truncateUTF16 cuts text to at most limit UTF-16 units, between characters.
+func truncateUTF16(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
@@ -86,8 +87,8 @@ func firstUnits(text string, limit int) string {
 	return text
 }
 
-// isExact reports whether Excel keeps every digit of a number. The zeros that end a whole number count,
-// so that long ids are all text, whichever digits they end in.
+// isExact reports whether Excel keeps every digit of a number. Trailing zeros of a whole number count as digits, so
+// that long ids are all written as text, whichever digits they end in.
 func isExact(number gjson.Result) bool {
 	mantissa := number.Raw
 	if i := strings.IndexAny(mantissa, "eE"); i >= 0 {
@@ -96,7 +97,8 @@ func isExact(number gjson.Result) bool {
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	digits := len(strings.TrimLeft(whole+strings.TrimRight(fraction, "0"), "-0"))
 	size := math.Abs(number.Num)
-	return digits == 0 || digits <= maxDigits && size >= smallestNumber && size <= largestNumber
+	inRange := size >= smallestNumber && size <= largestNumber
+	return digits == 0 || digits <= maxDigits && inRange
 }
 
 // sheetTime returns the time that text stands for in a column of this kind, if a sheet can hold it.
@@ -107,7 +109,7 @@ func sheetTime(kind Kind, text string) (time.Time, bool) {
 		layout = time.DateOnly
 	case kind != DateTime:
 		return time.Time{}, false
-	case strings.ContainsAny(text[min(len(text), len(time.DateOnly)):], "Z+-"):
+	case strings.ContainsAny(text[min(len(text), len(time.DateOnly)):], "Z+-"): // a zone follows the date
 		layout = time.RFC3339
 	default:
 		layout = "2006-01-02T15:04:05"
@@ -115,5 +117,5 @@ func sheetTime(kind Kind, text string) (time.Time, bool) {
 	moment, err := time.Parse(layout, text)
 	moment = moment.UTC()
 	// The last half second would be shown as the year 10000, which Excel does not have.
-	return moment, err == nil && !moment.Before(firstDay) && moment.Round(time.Second).Year() <= 9999
+	return moment, err == nil && !moment.Before(firstSafeDate) && moment.Round(time.Second).Year() <= 9999
 }

@@ -9,12 +9,15 @@ import (
 	"unicode/utf8"
 )
 
-// standIn takes an escaped character's place inside excelize. It is one byte that XML allows, and one UTF-16 unit.
-const standIn = '\x7f'
+// placeholder stands in for an escaped character while the text is inside excelize. It is one byte that XML allows, and
+// one UTF-16 unit.
+const placeholder = '\x7f'
 
-// escapes carries past excelize the characters that xlsx spells as _xHHHH_. Left to itself, excelize replaces those
-// that XML forbids, drops text such as _xD800_, and half escapes _x0041_x0042_; given an escape, it escapes it again.
-// So it gets a stand-in for each, and the escapes are put in, in the same order, as the sheet goes into the archive.
+// escapes works around excelize's handling of the characters that XLSX spells as _xHHHH_. Excelize replaces characters
+// that XML forbids, drops text such as _xD800_, escapes only half of _x0041_x0042_, and escapes an escape again.
+//
+// So excelize is given a placeholder for each such character, and the real escapes are queued. As the sheet's XML goes
+// into the archive, each placeholder is replaced with the next escape from the queue.
 type escapes struct {
 	queue *spool
 }
@@ -26,24 +29,25 @@ func newEscapes() (*escapes, error) {
 
 func (e *escapes) discard() { e.queue.discard() }
 
-// hide returns text with its stand-ins. Texts must be hidden in the order in which they are in the sheet.
-func (e *escapes) hide(text string) string {
+// substitute returns text with placeholders, and queues their escapes. It must be called in the order of the sheet's
+// cells.
+func (e *escapes) substitute(text string) string {
 	if !strings.Contains(text, "_x") && !strings.ContainsFunc(text, needsEscape) {
 		return text
 	}
-	var hidden strings.Builder
+	var out strings.Builder
 	for i, r := range text {
 		if needsEscape(r) || r == '_' && readsAsEscape(text[i:]) {
-			_, _ = fmt.Fprintf(e.queue.out, "_x%04X_", r) // the buffer keeps an error for restoring to report
-			r = standIn
+			_, _ = fmt.Fprintf(e.queue.out, "_x%04X_", r) // bufio keeps any error, and newRestorer reports it
+			r = placeholder
 		}
-		hidden.WriteRune(r)
+		out.WriteRune(r)
 	}
-	return hidden.String()
+	return out.String()
 }
 
 func needsEscape(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == standIn || r == 0xfffe || r == 0xffff
+	return isC0Control(r) || r == placeholder || r == 0xfffe || r == 0xffff
 }
 
 // readsAsEscape reports whether text starts with _xHHHH_, or will once its seventh character is escaped.
@@ -55,8 +59,8 @@ func readsAsEscape(text string) bool {
 	return next == '_' || needsEscape(next)
 }
 
-// restoring returns a writer that passes the sheet's XML on to w, with an escape for each stand-in.
-func (e *escapes) restoring(w io.Writer) (io.Writer, error) {
+// newRestorer returns a writer that passes the sheet's XML on to w, with an escape for each placeholder.
+func (e *escapes) newRestorer(w io.Writer) (io.Writer, error) {
 	queue, err := e.queue.reader()
 	return &restorer{w: w, queue: queue}, err
 }
@@ -69,7 +73,7 @@ type restorer struct {
 func (r *restorer) Write(xml []byte) (int, error) {
 	var escape [len("_xHHHH_")]byte
 	for rest := xml; len(rest) > 0; {
-		plain, after, found := bytes.Cut(rest, []byte{standIn})
+		plain, after, found := bytes.Cut(rest, []byte{placeholder})
 		if _, err := r.w.Write(plain); err != nil {
 			return 0, err
 		}

@@ -11,15 +11,15 @@ import (
 )
 
 const (
-	measuredRows = 1000
+	measuredRows = 1000 // a sample is enough to choose widths
 	// The time that excelize takes to set widths grows with the cube of their number.
 	measuredColumns = 256
-	// In characters.
+	// Column widths, in characters.
 	minWidth, maxWidth, padding = 8, 60, 2
 )
 
-// layOut freezes the header and fits the columns to the first rows.
-func layOut(stream *excelize.StreamWriter, g *grid) error {
+// setLayout freezes the header and fits the columns to the first rows.
+func setLayout(stream *excelize.StreamWriter, g *grid) error {
 	widths := make([]int, min(len(g.columns), measuredColumns))
 	for i := range widths {
 		widths[i] = max(minWidth, textWidth(g.columns[i].Name))
@@ -43,7 +43,7 @@ func layOut(stream *excelize.StreamWriter, g *grid) error {
 			break
 		}
 	}
-	// Backward, as excelize puts each width before the others, and Excel wants them in order.
+	// Go backward, because excelize prepends each width and Excel needs them in ascending order.
 	for i, characters := range slices.Backward(widths) {
 		if err := stream.SetColWidth(i+1, i+1, float64(characters+padding)); err != nil {
 			return err
@@ -75,7 +75,7 @@ func sheetName(site string) string {
 		}
 		return r
 	}, escapeLookalike.ReplaceAllString(site, "-$1"))
-	name = strings.Trim(firstUnits(name, excelize.MaxSheetNameLength), "' ")
+	name = strings.Trim(truncateUTF16(name, excelize.MaxSheetNameLength), "' ")
 	switch {
 	case name == "":
 		return "Rows"

@@ -1,5 +1,7 @@
-// Package migrate brings a database's tables up to date. Migrations are numbered SQL files that only go forward.
-// Each is a text/template, with a [dialect.Dialect] as its dot.
+// Package migrate brings a database's tables up to date. Start with [Apply].
+//
+// Migrations are numbered SQL files, and there are no down migrations. Each is a text/template that is executed with a
+// [dialect.Dialect]. The files themselves belong to the packages that own the tables.
 package migrate
 
 import (
@@ -14,24 +16,25 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dialect"
 )
 
-// Table is where the versions are kept. A database that has it is ours.
+// Table is the name of the table of schema versions. Its presence marks a database as pagedrain's.
 const Table = "pagedrain_versions"
 
 // ErrNewer is wrapped by the error for a database that a later release has written.
 var ErrNewer = errors.New("a newer pagedrain has written this database")
 
-// Apply runs those of an owner's migrations/*.sql that the database has not had, each in a transaction with its number.
+// Apply runs the files migrations/*.sql that the database has not had yet. Each is committed together with its version
+// number. owner names the set of tables, since the queue and the dataset count their versions separately.
 func Apply(ctx context.Context, db *sql.DB, owner string, files fs.FS) error {
 	names, err := fs.Glob(files, "migrations/*.sql")
 	if err != nil {
 		return err
 	}
 	for {
-		// Looking first needs no write lock, so that a database that is busy or read-only can still be read.
+		// Check outside a transaction first. That takes no write lock, so a busy or read-only database still opens.
 		if version, err := versionOf(ctx, db, owner); err == nil && version == len(names) {
 			return nil
 		}
-		if err := Transact(ctx, db, func(tx *sql.Tx) error { return step(ctx, tx, dialect.Of(db), owner, files, names) }); err != nil {
+		if err := Transact(ctx, db, func(tx *sql.Tx) error { return applyNext(ctx, tx, dialect.Of(db), owner, files, names) }); err != nil {
 			return err
 		}
 	}
@@ -42,8 +45,9 @@ func versionOf(ctx context.Context, db dialect.Querier, owner string) (version i
 	return version, err
 }
 
-func step(ctx context.Context, tx *sql.Tx, kind dialect.Dialect, owner string, files fs.FS, names []string) error {
-	if err := kind.Lock(ctx, tx, "migrations"); err != nil {
+// applyNext runs the next migration, unless another process has run the last one in the meantime.
+func applyNext(ctx context.Context, tx *sql.Tx, sqlDialect dialect.Dialect, owner string, files fs.FS, names []string) error {
+	if err := sqlDialect.Lock(ctx, tx, "migrations"); err != nil {
 		return err
 	}
 	if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS `+Table+` (owner TEXT, version INTEGER, PRIMARY KEY (owner, version))`); err != nil {
@@ -57,9 +61,9 @@ func step(ctx context.Context, tx *sql.Tx, kind dialect.Dialect, owner string, f
 		return fmt.Errorf("%w: its %s tables are at version %d, and this one knows %d", ErrNewer, owner, version, len(names))
 	}
 	var statements strings.Builder
-	written, err := template.ParseFS(files, names[version])
+	migration, err := template.ParseFS(files, names[version])
 	if err == nil {
-		err = written.Execute(&statements, kind)
+		err = migration.Execute(&statements, sqlDialect)
 	}
 	if err == nil {
 		_, err = tx.ExecContext(ctx, statements.String())

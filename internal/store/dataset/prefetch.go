@@ -5,15 +5,19 @@ import (
 	"sync"
 )
 
-// ahead reads rows in a goroutine of its own, so that they are made and written side by side.
-func ahead(rows iter.Seq2[string, error]) iter.Seq2[string, error] {
-	const bytesAtOnce = 64 << 10
+// prefetch reads rows in a goroutine, so that the database produces the next rows while the caller writes the last. The
+// goroutine has ended when the loop over the result ends.
+func prefetch(rows iter.Seq2[string, error]) iter.Seq2[string, error] {
+	const (
+		chunkBytes  = 64 << 10 // sending each row by itself would cost more than it saves
+		chunksAhead = 4
+	)
 	type chunk struct {
 		rows []string
-		err  error // which comes after them
+		err  error // the error that followed the rows, if any
 	}
 	return func(yield func(string, error) bool) {
-		chunks, done := make(chan chunk, 4), make(chan struct{})
+		chunks, done := make(chan chunk, chunksAhead), make(chan struct{})
 		var reading sync.WaitGroup
 		defer reading.Wait()
 		defer close(done)
@@ -35,8 +39,9 @@ func ahead(rows iter.Seq2[string, error]) iter.Seq2[string, error] {
 				if err != nil {
 					break
 				}
-				next.rows, size = append(next.rows, row), size+len(row)
-				if size >= bytesAtOnce {
+				next.rows = append(next.rows, row)
+				size += len(row)
+				if size >= chunkBytes {
 					size = 0
 					if !send() {
 						return

@@ -1,0 +1,114 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"maps"
+	"slices"
+
+	"github.com/shopspring/decimal"
+	"github.com/tidwall/gjson"
+)
+
+// recordFieldChanges compares each record that the publication has rewritten with its earlier fields, and adds the
+// differences to the history.
+func (p *Publication) recordFieldChanges(ctx context.Context) error {
+	type rewritten struct{ key, old, current string }
+	for after := ""; ; {
+		// Read a page at a time, because a connection cannot write while it has rows open.
+		page, err := collect(queryRows(ctx, p.tx, func(rows *sql.Rows) (r rewritten, err error) {
+			err = rows.Scan(&r.key, &r.old, &r.current)
+			return r, err
+		},
+			`SELECT key, replaced, fields FROM records WHERE site = $1 AND key > $2 AND replaced IS NOT NULL ORDER BY key LIMIT 500`, p.Site, after))
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		for _, r := range page {
+			if err := p.diffRecord(ctx, r.key, gjson.Parse(r.old).Map(), gjson.Parse(r.current).Map()); err != nil {
+				return err
+			}
+		}
+		last := page[len(page)-1].key
+		_, err = p.tx.ExecContext(ctx, `UPDATE records SET replaced = NULL WHERE site = $1 AND key > $2 AND key <= $3 AND replaced IS NOT NULL`, p.Site, after, last)
+		after = last
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (p *Publication) diffRecord(ctx context.Context, key string, old, current map[string]gjson.Result) error {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if !p.tracks(name) || equalJSON(old[name], current[name]) {
+			continue
+		}
+		oldValue, newValue := cmp.Or(old[name].Raw, "null"), cmp.Or(current[name].Raw, "null")
+		var err error
+		if isCorrection := p.wasRejected != nil && !p.wasRejected[key]; isCorrection {
+			err = p.amendChange(ctx, key, name, newValue)
+		} else {
+			err = p.exec(ctx, `INSERT INTO changes (site, run, key, at, change, field, old_value, new_value) VALUES ($1, $2, $3, $4, 'changed', $5, $6, $7)`,
+				key, p.atMillis, name, oldValue, newValue)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// amendChange corrects the new value of the change that this run recorded for a field, if there is one. A change whose
+// corrected value equals its old value is deleted.
+func (p *Publication) amendChange(ctx context.Context, key, field, value string) error {
+	const thisChange = `site = $1 AND run = $2 AND key = $3 AND field = $4`
+	if err := p.exec(ctx, `DELETE FROM changes WHERE `+thisChange+` AND old_value = $5`, key, field, value); err != nil {
+		return err
+	}
+	return p.exec(ctx, `UPDATE changes SET new_value = $5 WHERE `+thisChange, key, field, value)
+}
+
+// tracks reports whether a difference in a field counts as a change. It does not if the profile's track leaves the
+// field out, or if the profile has added, dropped or retyped the field since the previous publication.
+func (p *Publication) tracks(name string) bool {
+	if len(p.Track) > 0 && !slices.Contains(p.Track, name) {
+		return false
+	}
+	if len(p.Columns) == 0 && len(p.previous.Columns) == 0 { // the fields are discovered, not declared
+		return true
+	}
+	at := slices.IndexFunc(p.Columns, func(c Column) bool { return c.Name == name })
+	return at >= 0 && slices.Contains(p.previous.Columns, p.Columns[at])
+}
+
+// equalJSON compares two values however they are spelled, so that 1.0 equals 1. An absent field equals null.
+func equalJSON(a, b gjson.Result) bool {
+	switch {
+	case a.Raw == b.Raw:
+		return true
+	case a.Type != b.Type || a.IsArray() != b.IsArray():
+		return false
+	case a.IsArray():
+		return slices.EqualFunc(a.Array(), b.Array(), equalJSON)
+	case a.IsObject():
+		return maps.EqualFunc(a.Map(), b.Map(), equalJSON)
+	case a.Type == gjson.Number && a.Num == b.Num && a.Num != 0:
+		return equalDecimals(a.Raw, b.Raw) // two long ids can round to the same float
+	}
+	return a.Str == b.Str && a.Num == b.Num
+}
+
+func equalDecimals(a, b string) bool {
+	// Equal scales both numbers to one exponent, which takes very long if the exponents are far apart.
+	const maxExponentGap = 99
+	x, xErr := decimal.NewFromString(a)
+	y, yErr := decimal.NewFromString(b)
+	if xErr != nil || yErr != nil {
+		return false
+	}
+	gap := x.Exponent() - y.Exponent()
+	return -maxExponentGap <= gap && gap <= maxExponentGap && x.Equal(y)
+}
