@@ -9,13 +9,13 @@ import (
 	"github.com/pagedrain/pagedrain/internal/system/process"
 )
 
-// Request queues a run of a site, for [Queue.Begin] to take up. due is its time by a schedule, or zero.
-// There is one run for each such time, however often it is requested.
-// If the site has another run that has not ended, Request returns that one with [ErrBusy].
+// Request queues a run of a site for [Queue.Begin]. due is the run's scheduled time, or zero if it has none. Requesting
+// the same scheduled time again returns the same run. If the site has another run that has not ended, Request returns
+// that run together with [ErrBusy].
 func (q *Queue) Request(ctx context.Context, site string, due time.Time) (Summary, error) {
 	dueAt := sql.NullInt64{Int64: due.UnixMilli(), Valid: !due.IsZero()}
 	for {
-		runs, err := q.summaries(ctx, `id IN (SELECT id FROM runs WHERE site = $1 AND due_at = $2 UNION SELECT id FROM runs WHERE site = $1 AND `+unended+`)
+		runs, err := q.summaries(ctx, `id IN (SELECT id FROM runs WHERE site = $1 AND due_at = $2 UNION SELECT id FROM runs WHERE site = $1 AND `+isUnendedSQL+`)
 			ORDER BY id`, site, dueAt)
 		switch {
 		case err != nil:
@@ -26,62 +26,66 @@ func (q *Queue) Request(ctx context.Context, site string, due time.Time) (Summar
 			return runs[0], ErrBusy
 		}
 		var id int64
-		err = q.change(ctx, site, func(tx *sql.Tx, now time.Time) error {
-			return tx.QueryRowContext(ctx, insertRun+` ON CONFLICT DO NOTHING RETURNING id`, site, now.UnixMilli(), dueAt).Scan(&id)
+		err = q.withSiteLock(ctx, site, func(tx *sql.Tx, now time.Time) error {
+			return tx.QueryRowContext(ctx, insertRunSQL+` ON CONFLICT DO NOTHING RETURNING id`, site, now.UnixMilli(), dueAt).Scan(&id)
 		})
 		if err == nil {
 			return q.Find(ctx, id)
-		} else if !errors.Is(err, sql.ErrNoRows) { // else another was quicker
+		} else if !errors.Is(err, sql.ErrNoRows) { // no rows means that another process inserted first, so look again
 			return Summary{}, err
 		}
 	}
 }
 
 const (
-	unended   = `state IN ('queued', 'open')`
-	insertRun = `INSERT INTO runs (site, signature, state, holder, held_until, fence, due_at, started_at, read_since) VALUES ($1, '', 'queued', '', 0, 0, $3, $2, $2)`
+	isUnendedSQL = `state IN ('queued', 'open')`
+	insertRunSQL = `INSERT INTO runs (site, signature, state, holder, held_until, fence, due_at, started_at, read_since) VALUES ($1, '', 'queued', '', 0, 0, $3, $2, $2)`
 )
 
-// Work says what a run is for.
+// Work describes the run that a caller wants to begin or join.
 type Work struct {
 	Site string
-	// Signature stands for all that decides what the run reads. Only work with the same one goes on from earlier steps.
+	// Signature is a fingerprint of all settings that affect what the run reads. A run resumes from earlier steps
+	// only if they were read under the same signature.
 	Signature string
-	// Restart drops earlier steps in place of going on from them.
+	// Restart discards earlier steps instead of resuming from them.
 	Restart bool
 	// Run, unless it is 0, is the only run that may be begun. If it has ended, [Queue.Begin] returns [ErrFenced].
 	Run int64
 }
 
-// Begin takes up the site's run that is queued or interrupted, or else a new one. It goes on from that run's steps,
-// or from those of one that ended as resumable, if they are under a day old.
-// The caller holds the run until [Run.Close] or [Run.Release], and must call [Run.Keep] meanwhile.
+// Begin takes the site's queued or interrupted run, or starts a new one. The run resumes from its own steps, or from
+// those of an earlier run that ended as [Ending.Resumable], if the steps are less than a day old. Begin returns
+// [ErrBusy] if a live process holds the site's run.
+//
+// The caller holds the run until [Run.Close] or [Run.Release], and must run [Run.Keep] in the meantime.
 func (q *Queue) Begin(ctx context.Context, work Work) (*Run, error) {
 	run := &Run{queue: q, site: work.Site}
-	err := q.change(ctx, work.Site, func(tx *sql.Tx, now time.Time) error {
+	err := q.withSiteLock(ctx, work.Site, func(tx *sql.Tx, now time.Time) error {
 		var holder string
 		var heldUntil int64
-		err := tx.QueryRowContext(ctx, `SELECT id, holder, held_until FROM runs WHERE site = $1 AND `+unended, work.Site).Scan(&run.ID, &holder, &heldUntil)
+		err := tx.QueryRowContext(ctx, `SELECT id, holder, held_until FROM runs WHERE site = $1 AND `+isUnendedSQL, work.Site).Scan(&run.ID, &holder, &heldUntil)
+		isNew := errors.Is(err, sql.ErrNoRows)
 		switch {
-		case err != nil && !errors.Is(err, sql.ErrNoRows):
+		case err != nil && !isNew:
 			return err
 		case work.Run != 0 && work.Run != run.ID:
 			return ErrFenced
-		case held(holder, heldUntil, now):
+		case isHeld(holder, heldUntil, now):
 			return ErrBusy
-		case err != nil:
-			if err := tx.QueryRowContext(ctx, insertRun+` RETURNING id`, work.Site, now.UnixMilli(), nil).Scan(&run.ID); err != nil {
+		case isNew:
+			if err := tx.QueryRowContext(ctx, insertRunSQL+` RETURNING id`, work.Site, now.UnixMilli(), nil).Scan(&run.ID); err != nil {
 				return err
 			}
 		}
-		since, err := run.inherit(ctx, tx, work, now)
+		since, err := run.inheritSteps(ctx, tx, work, now)
 		run.ReadSince = time.UnixMilli(since)
 		if err != nil {
 			return err
 		}
 		return tx.QueryRowContext(ctx, `UPDATE runs SET holder = $1, held_until = $2, fence = fence + 1, signature = $3, read_since = $4,
 			started_at = CASE state WHEN 'queued' THEN $5 ELSE started_at END, state = 'open' WHERE id = $6 RETURNING fence`,
-			process.Self(), now.Add(leaseTime).UnixMilli(), work.Signature, since, now.UnixMilli(), run.ID).Scan(&run.Fence)
+			process.Self(), now.Add(leaseDuration).UnixMilli(), work.Signature, since, now.UnixMilli(), run.ID).Scan(&run.Fence)
 	})
 	if err != nil {
 		return nil, err
@@ -89,13 +93,14 @@ func (q *Queue) Begin(ctx context.Context, work Work) (*Run, error) {
 	return run, nil
 }
 
-// inherit leaves the run with the steps that it may go on from, and returns since when they were read.
-func (r *Run) inherit(ctx context.Context, tx *sql.Tx, work Work, now time.Time) (since int64, err error) {
-	var from int64
+// inheritSteps gives the run the earlier steps that it can resume from or, if there are none, deletes its stale steps.
+// It returns the time at which reading began, in Unix milliseconds.
+func (r *Run) inheritSteps(ctx context.Context, tx *sql.Tx, work Work, now time.Time) (since int64, err error) {
+	var sourceRun int64
 	err = tx.QueryRowContext(ctx, `SELECT id, read_since FROM runs
 		WHERE id IN (SELECT id FROM runs WHERE site = $1 AND state = 'paused' UNION SELECT id FROM runs WHERE id = $2 AND state = 'open')
 		AND signature = $3 AND read_since > $4 ORDER BY id DESC LIMIT 1`,
-		r.site, r.ID, work.Signature, now.Add(-resumeTime).UnixMilli()).Scan(&from, &since)
+		r.site, r.ID, work.Signature, now.Add(-maxResumeAge).UnixMilli()).Scan(&sourceRun, &since)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return 0, err
 	}
@@ -104,18 +109,19 @@ func (r *Run) inherit(ctx context.Context, tx *sql.Tx, work Work, now time.Time)
 		return 0, err
 	}
 	if !r.Resumed {
-		return now.UnixMilli(), forget(ctx, tx, r.ID)
+		return now.UnixMilli(), deleteSteps(ctx, tx, r.ID)
 	}
 	for _, table := range stepTables {
-		if _, err := tx.ExecContext(ctx, `UPDATE `+table+` SET run = $1 WHERE run = $2 AND run <> $1`, r.ID, from); err != nil {
+		if _, err := tx.ExecContext(ctx, `UPDATE `+table+` SET run = $1 WHERE run = $2 AND run <> $1`, r.ID, sourceRun); err != nil {
 			return 0, err
 		}
 	}
 	return since, nil
 }
 
-// Join returns a run that another process has begun, to read some of its lists or to close it. work must name the run.
-// The error is [ErrFenced] unless that still has the fence, and [ErrOtherWork] if it was begun with another signature.
+// Join returns a run that another process has begun, so that the caller can read some of its lists or close it.
+// work.Run must be set. Join returns [ErrFenced] if fence is no longer the run's fence, and [ErrOtherWork] if the run
+// was begun with another signature.
 func (q *Queue) Join(ctx context.Context, work Work, fence int64) (*Run, error) {
 	run := &Run{ID: work.Run, Fence: fence, queue: q, site: work.Site}
 	var signature string
@@ -130,20 +136,20 @@ func (q *Queue) Join(ctx context.Context, work Work, fence int64) (*Run, error) 
 	case signature != work.Signature:
 		return nil, ErrOtherWork
 	}
-	return run, run.beat(ctx, q.db)
+	return run, run.heartbeat(ctx, q.db)
 }
 
-// Seize takes a run that has not ended from whoever holds it, so that the caller can close it.
-// It returns [ErrFenced] for one that has ended.
+// Seize takes a run away from whichever process holds it, so that the caller can close it. It returns [ErrFenced] if
+// the run has already ended.
 func (q *Queue) Seize(ctx context.Context, id int64) (*Run, error) {
 	found, err := q.Find(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	run := &Run{ID: id, queue: q, site: found.Site}
-	err = q.change(ctx, run.site, func(tx *sql.Tx, now time.Time) error {
-		return tx.QueryRowContext(ctx, `UPDATE runs SET holder = $1, held_until = $2, fence = fence + 1 WHERE id = $3 AND `+unended+` RETURNING fence`,
-			process.Self(), now.Add(leaseTime).UnixMilli(), id).Scan(&run.Fence)
+	err = q.withSiteLock(ctx, run.site, func(tx *sql.Tx, now time.Time) error {
+		return tx.QueryRowContext(ctx, `UPDATE runs SET holder = $1, held_until = $2, fence = fence + 1 WHERE id = $3 AND `+isUnendedSQL+` RETURNING fence`,
+			process.Self(), now.Add(leaseDuration).UnixMilli(), id).Scan(&run.Fence)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, ErrFenced
@@ -153,6 +159,7 @@ func (q *Queue) Seize(ctx context.Context, id int64) (*Run, error) {
 	return run, nil
 }
 
-func held(holder string, until int64, now time.Time) bool {
+// isHeld reports whether a run has a live holder whose lease has not expired.
+func isHeld(holder string, until int64, now time.Time) bool {
 	return holder != "" && until > now.UnixMilli() && !process.Dead(holder)
 }

@@ -1,8 +1,13 @@
-// Package queue keeps the progress of paged reading in a SQL database, so that it survives kill -9.
+// Package queue keeps the progress of a paginated scrape in a SQL database, so that it survives kill -9.
 //
-// A [Run] reads the lists of one site, and a list is a chain of steps. [Queue.Begin] opens a run or resumes one,
-// [Run.Lease] takes a list, [Lease.Commit] stores a step's batch together with the next step, and [Run.Close] hands
-// the batches over in one transaction. The queue owns its tables. Positions, batches and reports are opaque to it.
+// A [Run] reads the lists of one site. A list is a chain of steps, and a step fetches one batch, such as a page. Start
+// with [Open]. [Queue.Begin] starts or resumes a run, [Run.Lease] takes one of its lists, [Lease.Commit] stores a
+// step's batch together with the next step, and [Run.Close] hands all batches to the caller in one transaction.
+//
+// One process at a time holds a run. Each takeover increments the run's fence (a fencing token), and writes under an
+// older fence fail with [ErrFenced], so a process that was only frozen can do no harm when it wakes.
+//
+// The queue owns its tables. It fetches nothing, and does not look inside positions, batches or reports.
 package queue
 
 import (
@@ -21,32 +26,34 @@ import (
 var migrations embed.FS
 
 var (
-	// ErrBusy is returned for a site that has another run, and can have only one at a time.
+	// ErrBusy means that the site has another run. A site can have only one at a time.
 	ErrBusy = errors.New("another run of this site is in progress")
-	// ErrFenced is returned to a holder whose run or list has been taken over or ended. It must stop.
+	// ErrFenced means that the caller's run or list has ended or been taken over. The caller must stop.
 	ErrFenced = errors.New("the run was cancelled, or another process has taken it over")
-	// ErrOtherWork is returned by [Queue.Join] to one who would not read what the run was begun for.
+	// ErrOtherWork is returned by [Queue.Join] if the caller's [Work.Signature] differs from the run's.
 	ErrOtherWork = errors.New("the run was begun for other work")
 	// ErrNoRun is returned for an id that no run has.
 	ErrNoRun = errors.New("there is no such run")
 )
 
 const (
-	// A holder on this machine is replaced as soon as it is dead; one elsewhere, when it has been silent for this long.
-	leaseTime = 20 * time.Second
-	// After this long a list has changed too much for the rest of it to fit what was read.
-	resumeTime = 24 * time.Hour
+	// leaseDuration is how long a run stays held without a heartbeat. A holder on this machine is replaced sooner,
+	// as soon as its process is dead.
+	leaseDuration = 20 * time.Second
+	// After maxResumeAge, a list has probably changed too much for its remaining pages to fit those already read.
+	maxResumeAge = 24 * time.Hour
 )
 
 // Queue is the queue in one database.
 type Queue struct {
 	db      *sql.DB
 	dialect dialect.Dialect
-	// The statements of every step. They go with the database.
+	// These statements run for every step, so they are prepared once. Closing the database closes them.
 	checkpoint, endStep, addStep *sql.Stmt
 }
 
-// Open creates or upgrades the queue's tables. db is PostgreSQL or SQLite; open the latter with _txlock=immediate and a busy timeout.
+// Open creates or upgrades the queue's tables. db must be PostgreSQL or SQLite. Open SQLite with _txlock=immediate and
+// a busy timeout.
 func Open(ctx context.Context, db *sql.DB) (*Queue, error) {
 	if err := migrate.Apply(ctx, db, "queue", migrations); err != nil {
 		return nil, fmt.Errorf("preparing the queue: %w", err)
@@ -59,13 +66,15 @@ func Open(ctx context.Context, db *sql.DB) (*Queue, error) {
 		}
 		return prepared
 	}
-	q.checkpoint, q.endStep, q.addStep = prepare(fmt.Sprintf(checkpoint, q.dialect.ForShare)), prepare(endStep), prepare(addStep)
+	q.checkpoint = prepare(fmt.Sprintf(checkpointSQL, q.dialect.ForShare))
+	q.endStep = prepare(endStepSQL)
+	q.addStep = prepare(addStepSQL)
 	return q, err
 }
 
-// change runs a transaction that may give a site's run another holder or state. Those of one site take turns.
-// now is by the database's clock, as are all times in the queue.
-func (q *Queue) change(ctx context.Context, site string, work func(tx *sql.Tx, now time.Time) error) error {
+// withSiteLock runs work in a transaction that holds the site's lock, as it must to give a run to another holder or to
+// end it. now comes from the database's clock, as do all times in the queue.
+func (q *Queue) withSiteLock(ctx context.Context, site string, work func(tx *sql.Tx, now time.Time) error) error {
 	return migrate.Transact(ctx, q.db, func(tx *sql.Tx) error {
 		if err := q.dialect.Lock(ctx, tx, "site "+site); err != nil {
 			return err

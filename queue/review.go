@@ -10,16 +10,17 @@ import (
 // ErrNothingStaged is returned by [Queue.Review] for a site with no closed run that has batches.
 var ErrNothingStaged = errors.New("no finished run of this site has its batches")
 
-// Review is [Run.Close] once more, for the latest closed run of a site that has batches. publish is told how that
-// run ended. Its ending replaces the report, and cannot make the run resumable.
+// Review publishes a finished run again: it calls publish as [Run.Close] does, for the site's latest closed run that
+// still has batches. publish is also given that run's summary. Of the ending that publish returns, Report replaces the
+// stored report, Prune applies, and the rest is ignored.
 func (q *Queue) Review(ctx context.Context, site string, publish func(tx *sql.Tx, run Summary, staged Staged) (Ending, error)) error {
-	return q.change(ctx, site, func(tx *sql.Tx, now time.Time) error {
+	return q.withSiteLock(ctx, site, func(tx *sql.Tx, now time.Time) error {
 		var holder string
 		var heldUntil int64
 		err := tx.QueryRowContext(ctx, `SELECT holder, held_until FROM runs WHERE site = $1 AND state = 'open'`, site).Scan(&holder, &heldUntil)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
-		} else if held(holder, heldUntil, now) {
+		} else if isHeld(holder, heldUntil, now) {
 			return ErrBusy
 		}
 		run := Summary{Site: site, State: Ended}
@@ -40,6 +41,6 @@ func (q *Queue) Review(ctx context.Context, site string, publish func(tx *sql.Tx
 		if _, err := tx.ExecContext(ctx, `UPDATE runs SET report = $1 WHERE id = $2`, string(ending.Report), run.ID); err != nil || !ending.Prune {
 			return err
 		}
-		return prune(ctx, tx, site, run.ID)
+		return deleteEarlierSteps(ctx, tx, site, run.ID)
 	})
 }

@@ -48,7 +48,7 @@ func (s Staged) Plan(ctx context.Context, list int) (plan []byte, err error) {
 	return plan, err
 }
 
-// Checkpoints returns what each list that has committed a step last gave as its checkpoint.
+// Checkpoints returns the latest checkpoint of each list that has committed one, by the list's number.
 func (s Staged) Checkpoints(ctx context.Context) (map[int][]byte, error) {
 	rows, err := s.db.QueryContext(ctx, `SELECT list, checkpoint FROM run_lists WHERE run = $1 AND checkpoint <> ''`, s.run)
 	if err != nil {

@@ -24,7 +24,7 @@ type Summary struct {
 	Site  string
 	State Phase
 	Fence int64
-	// StartedAt is when a queued run was requested. The others are zero where they do not apply.
+	// Times that do not apply are zero. While a run is queued, StartedAt is when it was requested.
 	DueAt, StartedAt, EndedAt time.Time
 	Report                    []byte // as given to [Run.Close]
 }
@@ -40,7 +40,7 @@ func (q *Queue) Find(ctx context.Context, id int64) (Summary, error) {
 	return runs[0], nil
 }
 
-// Runs returns up to limit of a site's runs, newest first: those before an id, or with 0 the newest.
+// Runs returns up to limit of a site's runs, newest first. If before is not 0, it returns only runs with a lower id.
 func (q *Queue) Runs(ctx context.Context, site string, before int64, limit int) ([]Summary, error) {
 	if before == 0 {
 		before = math.MaxInt64
@@ -48,14 +48,14 @@ func (q *Queue) Runs(ctx context.Context, site string, before int64, limit int) 
 	return q.summaries(ctx, `site = $1 AND id < $2 ORDER BY id DESC LIMIT $3`, site, before, limit)
 }
 
-// Latest returns the newest run of each site, by the sites' names.
+// Latest returns the newest run of each site, sorted by site.
 func (q *Queue) Latest(ctx context.Context) ([]Summary, error) {
 	return q.summaries(ctx, `id IN (SELECT max(id) FROM runs GROUP BY site) ORDER BY site`)
 }
 
 // Unended returns the runs that have not ended, oldest first.
 func (q *Queue) Unended(ctx context.Context) ([]Summary, error) {
-	return q.summaries(ctx, `id IN (SELECT id FROM runs WHERE `+unended+`) ORDER BY id`)
+	return q.summaries(ctx, `id IN (SELECT id FROM runs WHERE `+isUnendedSQL+`) ORDER BY id`)
 }
 
 func (q *Queue) summaries(ctx context.Context, condition string, args ...any) ([]Summary, error) {
@@ -83,7 +83,7 @@ func (q *Queue) summaries(ctx context.Context, condition string, args ...any) ([
 			s.State = Queued
 		case state != "open":
 			s.State = Ended
-		case held(holder, heldUntil, now):
+		case isHeld(holder, heldUntil, now):
 			s.State = Running
 		default:
 			s.State = Interrupted
