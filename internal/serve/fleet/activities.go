@@ -16,53 +16,66 @@ import (
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// A step that has failed so often, over a minute or so and perhaps on several workers, ends its run.
-const mostTries = 10
+const (
+	// An activity that has failed so often, over about a minute and perhaps on several workers, ends its run.
+	maxAttempts = 10
+	// One worker may be slow to load a changed profile. After so many attempts, the change is taken to be on all.
+	staleProfileAttempts = 3
+	// A run that has been opened again so often is given up, as its settings never hold still.
+	maxReopens = 5
+	// The pause before another attempt while the site has another run.
+	busyRetryDelay = 3 * time.Second
+)
 
-const mostReopened = 5
+// These errors have Temporal retry an activity.
+var (
+	errSeeLog   = errors.New("the worker's log says why")
+	errSiteBusy = temporal.NewApplicationErrorWithOptions("the site has another run", "waiting",
+		temporal.ApplicationErrorOptions{NextRetryDelay: busyRetryDelay, Category: temporal.ApplicationErrorCategoryBenign})
+)
 
-func (f *Fleet) open(ctx context.Context, t task) (ticket engine.Ticket, _ error) {
-	if t.Reopened > mostReopened {
-		return ticket, f.abandon(ctx, t, hint.Wrap(errors.New("the run has had to begin anew again and again, as its profile or login file keeps changing"),
+func (f *Fleet) open(ctx context.Context, state runState) (ticket engine.Ticket, _ error) {
+	if state.Reopened > maxReopens {
+		return ticket, f.abandon(ctx, state, hint.Wrap(errors.New("the run has had to begin anew again and again, as its profile or login file keeps changing"),
 			"give all workers the same profiles, variables and flags, and do not rewrite a login file while its site is run"))
 	}
-	err := f.step(ctx, t, func(ctx context.Context, job engine.Job) (report *engine.Report, err error) {
+	err := f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (report *engine.Report, err error) {
 		if ticket, report, err = f.daemon.Engine.Open(ctx, job); err == nil {
-			f.daemon.Log.Info("run started", "site", t.Site, "run", t.Run, "resumed", ticket.Resumed)
+			f.daemon.Log.Info("run started", "site", state.Site, "run", state.Run, "resumed", ticket.Resumed)
 		}
 		return report, err
 	})
 	return ticket, err
 }
 
-func (f *Fleet) drain(ctx context.Context, t task) (lesson engine.Lesson, _ error) {
-	err := f.step(ctx, t, func(ctx context.Context, job engine.Job) (report *engine.Report, err error) {
-		f.daemon.Log.Info("list taken", "site", t.Site, "run", t.Run, "number", t.List+1)
-		lesson, report, err = f.daemon.Engine.Drain(ctx, job, t.Ticket, t.List)
+func (f *Fleet) drain(ctx context.Context, state runState) (lesson engine.Lesson, _ error) {
+	err := f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (report *engine.Report, err error) {
+		f.daemon.Log.Info("list taken", "site", state.Site, "run", state.Run, "number", state.List+1)
+		lesson, report, err = f.daemon.Engine.Drain(ctx, job, state.Ticket, state.List)
 		return report, err
 	})
 	return lesson, err
 }
 
-func (f *Fleet) finish(ctx context.Context, t task) error {
-	return f.step(ctx, t, func(ctx context.Context, job engine.Job) (*engine.Report, error) {
-		report, err := f.daemon.Engine.Finish(ctx, job, t.Ticket)
+func (f *Fleet) finish(ctx context.Context, state runState) error {
+	return f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (*engine.Report, error) {
+		report, err := f.daemon.Engine.Finish(ctx, job, state.Ticket)
 		return &report, err
 	})
 }
 
-// cancel is for a workflow that was cancelled in Temporal.
-func (f *Fleet) cancel(ctx context.Context, t task) error {
-	return f.beating(ctx, func(ctx context.Context) error { return f.abandon(ctx, t, engine.ErrCancelled) })
+// cancel ends the run of a workflow that was cancelled in Temporal.
+func (f *Fleet) cancel(ctx context.Context, state runState) error {
+	return f.withHeartbeat(ctx, func(ctx context.Context) error { return f.abandon(ctx, state, engine.ErrCancelled) })
 }
 
-// step does work on a run, and tells Temporal how it went in words of its own: an error may quote a site or a profile.
-// work returns a report if it has ended the run.
-func (f *Fleet) step(ctx context.Context, t task, work func(context.Context, engine.Job) (*engine.Report, error)) error {
-	return f.beating(ctx, func(ctx context.Context) error {
-		site, loaded := f.daemon.Profile(t.Site)
+// workOnRun calls work, which returns a report if it has ended the run. Temporal gets only fixed error messages,
+// because the real error may quote a site or a profile.
+func (f *Fleet) workOnRun(ctx context.Context, state runState, work func(context.Context, engine.Job) (*engine.Report, error)) error {
+	return f.withHeartbeat(ctx, func(ctx context.Context) error {
+		site, loaded := f.daemon.Profile(state.Site)
 		var report *engine.Report
-		job, err := f.daemon.JobFor(site, t.Run)
+		job, err := f.daemon.JobFor(site, state.Run)
 		if !loaded {
 			err = hint.Wrap(errors.New("the workers have no good profile of this site"), "give all workers the same folder of profiles")
 		} else if err == nil {
@@ -73,104 +86,105 @@ func (f *Fleet) step(ctx context.Context, t task, work func(context.Context, eng
 			return nil
 		case err == nil:
 			f.daemon.RunEnded(ctx, site, *report)
-			return over(ctx)
+			return endWorkflow(ctx)
 		case ctx.Err() != nil:
-			return final(left)
+			return steer(workerStopping)
 		}
-		return f.failed(ctx, t, site, err)
+		return f.handleFailure(ctx, state, site, err)
 	})
 }
 
-func (f *Fleet) failed(ctx context.Context, t task, site profile.Profile, err error) error {
-	run, findErr := f.daemon.Queue.Find(ctx, t.Run)
-	tries := activity.GetInfo(ctx).Attempt
+// handleFailure decides whether a failure ends the run, opens it again, or is retried.
+func (f *Fleet) handleFailure(ctx context.Context, state runState, site profile.Profile, err error) error {
+	run, findErr := f.daemon.Queue.Find(ctx, state.Run)
+	attempt := activity.GetInfo(ctx).Attempt
+	fenced := errors.Is(err, queue.ErrFenced)
 	switch {
-	case errors.Is(findErr, queue.ErrNoRun): // Temporal has outlived the database
-		return final(ended)
+	case errors.Is(findErr, queue.ErrNoRun): // the database was replaced while Temporal kept the workflow
+		return steer(runEnded)
 	case run.State == queue.Ended:
-		f.daemon.WriteOutput(ctx, site) // its worker may have died in between
-		return over(ctx)
+		f.daemon.WriteOutput(ctx, site) // the worker that ended the run may have died before it wrote the output
+		return endWorkflow(ctx)
 	case errors.Is(err, queue.ErrBusy):
-		return errWaiting
-	case errors.Is(err, queue.ErrFenced) && run.Fence != t.Fence: // else only the list was taken, by a worker that woke up late
-		return final(reopen)
-	case errors.Is(err, queue.ErrOtherWork) && tries > 3: // the profile has changed, and not only on one worker
-		return final(reopen)
-	case tries >= mostTries && !database.IsTransient(err) && !errors.Is(err, queue.ErrFenced):
-		return f.abandon(ctx, t, err)
+		return errSiteBusy
+	// If the run's fence is unchanged, a worker that woke up late has taken only this list, and a retry gets it back.
+	case fenced && run.Fence != state.Fence:
+		return steer(ticketExpired)
+	case errors.Is(err, queue.ErrOtherWork) && attempt > staleProfileAttempts:
+		return steer(ticketExpired)
+	case attempt >= maxAttempts && !database.IsTransient(err) && !fenced:
+		return f.abandon(ctx, state, err)
 	}
-	f.daemon.Log.Warn("a step failed, and will be tried again", "site", t.Site, "run", t.Run, "error", site.Scrubber().Scrub(err.Error()), "hint", hint.Of(err))
-	return errLogged
+	f.daemon.Log.Warn("a step failed, and will be tried again", "site", state.Site, "run", state.Run, "error", site.Scrubber().Scrub(err.Error()), "hint", hint.Of(err))
+	return errSeeLog
 }
 
-func (f *Fleet) abandon(ctx context.Context, t task, why error) error {
-	site, _ := f.daemon.Profile(t.Site)
-	site.Name = t.Site
-	report, err := f.daemon.Engine.Abandon(ctx, site, t.Run, why)
+// abandon ends a run as failed.
+func (f *Fleet) abandon(ctx context.Context, state runState, why error) error {
+	site, _ := f.daemon.Profile(state.Site)
+	site.Name = state.Site
+	report, err := f.daemon.Engine.Abandon(ctx, site, state.Run, why)
 	if err == nil {
 		f.daemon.RunEnded(ctx, site, report)
 	} else if !errors.Is(err, queue.ErrFenced) && !errors.Is(err, queue.ErrNoRun) {
-		f.daemon.Log.Error("the run could not be ended, and will be tried again", "site", t.Site, "run", t.Run, "error", err)
-		return errLogged
+		f.daemon.Log.Error("the run could not be ended, and will be tried again", "site", state.Site, "run", state.Run, "error", err)
+		return errSeeLog
 	}
-	return final(ended)
+	return steer(runEnded)
 }
 
-// queue queues the run for a firing, unless one has started since or is about to.
-func (f *Fleet) queue(ctx context.Context, due firing) error {
-	if site, loaded := f.daemon.Profile(due.Site); loaded && site.Schedule != "" && site.Times().Repeated(due.Due) {
+// queue queues a scheduled run, unless a run of the site has started since the due time or is already queued.
+func (f *Fleet) queue(ctx context.Context, start scheduledStart) error {
+	// When the clocks go back, Temporal fires twice for one time of day.
+	if site, loaded := f.daemon.Profile(start.Site); loaded && site.Schedule != "" && site.Times().Repeated(start.Due) {
 		return nil
 	}
-	run, started, err := f.daemon.LatestRun(ctx, due.Site, due.Due)
+	run, started, err := f.daemon.LatestRun(ctx, start.Site, start.Due)
 	if started || run.State == queue.Queued {
 		return nil
 	}
 	if err == nil {
-		run, err = f.daemon.Queue.Request(ctx, due.Site, due.Due)
+		run, err = f.daemon.Queue.Request(ctx, start.Site, start.Due)
 	}
 	if errors.Is(err, queue.ErrBusy) {
-		return errWaiting
+		return errSiteBusy
 	} else if err != nil {
-		f.daemon.Log.Warn("a run could not be queued, and will be tried again", "site", due.Site, "error", err)
-		return errLogged
+		f.daemon.Log.Warn("a run could not be queued, and will be tried again", "site", start.Site, "error", err)
+		return errSeeLog
 	}
 	f.Queued(ctx, run)
 	return nil
 }
 
-var (
-	errLogged  = errors.New("the worker's log says why")
-	errWaiting = temporal.NewApplicationErrorWithOptions("the site has another run", "waiting",
-		temporal.ApplicationErrorOptions{NextRetryDelay: 3 * time.Second, Category: temporal.ApplicationErrorCategoryBenign})
-)
-
-// over ends the workflow, unless the worker was stopped before it had written the output.
-func over(ctx context.Context) error {
+// endWorkflow reports that the run is over. A worker that is stopping may not have written the output, so it hands
+// the activity to another worker instead.
+func endWorkflow(ctx context.Context) error {
 	if ctx.Err() != nil {
-		return final(left)
+		return steer(workerStopping)
 	}
-	return final(ended)
+	return steer(runEnded)
 }
 
-func final(kind string) error {
-	return temporal.NewApplicationErrorWithOptions("the step is over: "+kind, kind,
+// steer returns an error that Temporal passes to the workflow without a retry, and does not count as a fault.
+func steer(errorType string) error {
+	return temporal.NewApplicationErrorWithOptions("the step is over: "+errorType, errorType,
 		temporal.ApplicationErrorOptions{NonRetryable: true, Category: temporal.ApplicationErrorCategoryBenign})
 }
 
-// beating tells Temporal that the worker is alive for as long as it works. That is also how it hears that it is to stop.
-func (f *Fleet) beating(ctx context.Context, work func(context.Context) error) error {
+// withHeartbeat sends heartbeats while work runs. Temporal's answer to one is also how a cancellation arrives.
+func (f *Fleet) withHeartbeat(ctx context.Context, work func(context.Context) error) error {
 	f.active.Add(1)
 	defer f.active.Add(-1)
-	var beating sync.WaitGroup
-	defer beating.Wait()
+	var heartbeats sync.WaitGroup
+	defer heartbeats.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	beating.Go(func() {
+	heartbeats.Go(func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(heartbeat):
+			case <-time.After(heartbeatInterval):
 				activity.RecordHeartbeat(ctx)
 			}
 		}

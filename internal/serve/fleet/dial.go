@@ -25,17 +25,19 @@ type Server struct {
 	CAFile, Cert, KeyFile string
 }
 
+const dialTimeout = 10 * time.Second
+
 // Dial connects to Temporal, and checks that the namespace can be used.
 func Dial(ctx context.Context, server Server, log *slog.Logger) (client.Client, error) {
-	options := client.Options{HostPort: server.Address, Namespace: server.Namespace, Logger: quiet{log}}
+	options := client.Options{HostPort: server.Address, Namespace: server.Namespace, Logger: sdkLogger{log}}
 	var err error
-	if options.ConnectionOptions.TLS, err = server.tls(); err != nil {
+	if options.ConnectionOptions.TLS, err = server.tlsConfig(); err != nil {
 		return nil, hint.Wrap(fmt.Errorf("the TLS files for Temporal: %w", err), "give --temporal-ca, --temporal-cert and --temporal-key files in PEM form, the last two together")
 	}
 	if server.APIKey != "" {
 		options.Credentials = client.NewAPIKeyStaticCredentials(server.APIKey)
 	}
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	temporal, err := client.DialContext(ctx, options)
 	if err == nil {
@@ -52,7 +54,8 @@ func Dial(ctx context.Context, server Server, log *slog.Logger) (client.Client, 
 		"check the host and the port in --temporal, and whether the server wants --temporal-tls, a certificate or an API key")
 }
 
-func (s Server) tls() (*tls.Config, error) {
+// tlsConfig returns nil for a connection without TLS.
+func (s Server) tlsConfig() (*tls.Config, error) {
 	if !s.TLS && s.APIKey+s.CAFile+s.Cert+s.KeyFile == "" {
 		return nil, nil
 	}
@@ -70,24 +73,25 @@ func (s Server) tls() (*tls.Config, error) {
 	if s.Cert+s.KeyFile == "" {
 		return config, nil
 	}
-	// Read for each connection, as certificates are renewed in place.
+	// The files are read for each connection, because certificates are renewed in place.
 	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
 		pair, err := tls.LoadX509KeyPair(s.Cert, s.KeyFile)
 		return &pair, err
 	}
-	_, err := config.GetClientCertificate(nil)
+	_, err := config.GetClientCertificate(nil) // so that bad files fail at the start
 	return config, err
 }
 
-// quiet passes on the SDK's trouble, and none of its routine. A step that fails has logged why.
-type quiet struct{ *slog.Logger }
+// sdkLogger turns the SDK's routine messages down by one level. It drops the SDK's report of a failed activity,
+// because the activity has logged the real reason.
+type sdkLogger struct{ *slog.Logger }
 
-func (quiet) Debug(string, ...any) {}
+func (sdkLogger) Debug(string, ...any) {}
 
-func (q quiet) Info(message string, args ...any) { q.Logger.Debug(message, args...) }
+func (l sdkLogger) Info(message string, args ...any) { l.Logger.Debug(message, args...) }
 
-func (q quiet) Error(message string, args ...any) {
+func (l sdkLogger) Error(message string, args ...any) {
 	if message != "Activity error." {
-		q.Logger.Error(message, args...)
+		l.Logger.Error(message, args...)
 	}
 }

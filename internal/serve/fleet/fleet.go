@@ -1,8 +1,9 @@
-// Package fleet makes a daemon's runs on Temporal, which holds the schedules, hands out the lists and notices dead
-// workers. Start with [Dial] and [New]; workflow.go has the course of a run.
+// Package fleet spreads a daemon's runs over several workers with Temporal, which holds the schedules, hands out the
+// lists and notices dead workers. Start with [Dial] and [New]. workflow.go has the course of a run, and
+// activities.go has the work that each step of it does.
 //
-// Only names of sites and numbers travel through Temporal. Records, positions and reasons stay in the database,
-// whose fences stop a worker that Temporal has given up.
+// Only site names and numbers travel through Temporal. Records, positions and reasons stay in the database, whose
+// fencing tokens refuse the writes of a worker that Temporal has given up on.
 package fleet
 
 import (
@@ -25,7 +26,7 @@ type Fleet struct {
 	daemon *daemon.Daemon
 	client client.Client
 	name   string
-	active atomic.Int32
+	active atomic.Int32 // activities in progress
 }
 
 // New returns a daemon's runner. The workers that share a name are one fleet, and must share a database.
@@ -33,11 +34,20 @@ func New(d *daemon.Daemon, temporal client.Client, name string) *Fleet {
 	return &Fleet{daemon: d, client: temporal, name: name}
 }
 
-// The task queues, after the fleet's name. Lists have their own, so that no backlog of them holds up the short steps.
+// A task queue is named by the fleet's name and one of these suffixes. Lists have queues of their own, so that a
+// backlog of lists does not hold up the short activities.
 const (
-	listQueue    = "-lists"
-	browserQueue = "-browser"
-	movedQueue   = "-moved" // for those whose worker has gone: they have had their wait
+	controlQueue  = ""         // workflows and short activities
+	listQueue     = "-lists"   // lists that are read without Chrome
+	browserQueue  = "-browser" // lists that are likely to need Chrome
+	takeoverQueue = "-moved"   // lists whose worker has gone, and which have already waited their turn
+)
+
+const (
+	workerStopTimeout = 5 * time.Second // for the activities in progress to hand themselves over
+	syncInterval      = time.Second     // between comparisons of the profiles and the queued runs with Temporal
+	timetableInterval = 5 * time.Second // between checks for missed runs
+	idleRunLifetime   = time.Minute     // a worker keeps a run's connections for so long after its last list
 )
 
 // Work takes tasks until ctx ends.
@@ -46,39 +56,49 @@ func (f *Fleet) Work(ctx context.Context) error {
 	var working sync.WaitGroup
 	defer working.Wait()
 	defer stop(nil)
-	for queue, slots := range map[string]int{"": f.daemon.MaxRuns, listQueue: f.daemon.MaxRuns, movedQueue: f.daemon.MaxRuns, browserQueue: f.daemon.MaxBrowsers} {
+	for queue, slots := range map[string]int{
+		controlQueue: f.daemon.MaxRuns, listQueue: f.daemon.MaxRuns, takeoverQueue: f.daemon.MaxRuns, browserQueue: f.daemon.MaxBrowsers,
+	} {
 		w := worker.New(f.client, f.name+queue, worker.Options{
-			MaxConcurrentActivityExecutionSize: slots, DisableWorkflowWorker: queue != "", MaxHeartbeatThrottleInterval: heartbeat,
-			BackgroundActivityContext: ctx, WorkerStopTimeout: 5 * time.Second, OnFatalError: func(err error) { stop(fatal{err}) },
+			MaxConcurrentActivityExecutionSize: slots, DisableWorkflowWorker: queue != controlQueue, MaxHeartbeatThrottleInterval: heartbeatInterval,
+			BackgroundActivityContext: ctx, WorkerStopTimeout: workerStopTimeout, OnFatalError: func(err error) { stop(fatalError{err}) },
 		})
-		if queue == "" {
-			w.RegisterWorkflowWithOptions(runWorkflow, workflow.RegisterOptions{Name: runType})
-			w.RegisterWorkflowWithOptions(dueWorkflow, workflow.RegisterOptions{Name: dueType})
+		if queue == controlQueue {
+			registerWorkflows(w)
 		}
-		for name, does := range map[string]any{queueStep: f.queue, openStep: f.open, drainStep: f.drain, finishStep: f.finish, cancelStep: f.cancel} {
-			w.RegisterActivityWithOptions(does, activity.RegisterOptions{Name: name})
+		for name, function := range map[string]any{
+			queueActivity: f.queue, openActivity: f.open, drainActivity: f.drain, finishActivity: f.finish, cancelActivity: f.cancel,
+		} {
+			w.RegisterActivityWithOptions(function, activity.RegisterOptions{Name: name})
 		}
 		if err := w.Start(); err != nil {
 			return err
 		}
 		working.Go(func() { <-ctx.Done(); w.Stop() })
 	}
-	schedules, starts := &schedules{Fleet: f, kept: map[string]string{}}, &starts{Fleet: f}
-	working.Go(func() { f.daemon.Repeat(ctx, "keeping Temporal's schedules", time.Second, nil, schedules.keep) })
-	working.Go(func() { f.daemon.Repeat(ctx, "handing runs to Temporal", time.Second, nil, starts.catchUp) })
-	f.daemon.Repeat(ctx, "watching the timetable", 5*time.Second, nil, func(ctx context.Context) error {
-		f.daemon.Engine.Forget(time.Minute)
+	schedules, starter := &scheduleSyncer{Fleet: f, notes: map[string]string{}}, &runStarter{Fleet: f}
+	working.Go(func() { f.daemon.Repeat(ctx, "keeping Temporal's schedules", syncInterval, nil, schedules.sync) })
+	working.Go(func() { f.daemon.Repeat(ctx, "handing runs to Temporal", syncInterval, nil, starter.startMissing) })
+	f.daemon.Repeat(ctx, "watching the timetable", timetableInterval, nil, func(ctx context.Context) error {
+		f.daemon.Engine.Forget(idleRunLifetime)
 		return f.daemon.RunScheduler(ctx, nil)
 	})
-	failure, _ := errors.AsType[fatal](context.Cause(ctx))
+	failure, _ := errors.AsType[fatalError](context.Cause(ctx))
 	return failure.error
 }
 
-// A fatal error is one with which Temporal has turned a worker away for good.
-type fatal struct{ error }
+func registerWorkflows(registry interface {
+	RegisterWorkflowWithOptions(any, workflow.RegisterOptions)
+}) {
+	registry.RegisterWorkflowWithOptions(runWorkflow, workflow.RegisterOptions{Name: runWorkflowType})
+	registry.RegisterWorkflowWithOptions(dueWorkflow, workflow.RegisterOptions{Name: dueWorkflowType})
+}
 
-// CurrentRun is 0: a run is no one worker's.
+// A fatalError is an error with which Temporal has turned a worker away for good.
+type fatalError struct{ error }
+
+// CurrentRun is always 0, because no single worker owns a run.
 func (f *Fleet) CurrentRun(string) int64 { return 0 }
 
-// Active is how many steps this worker is taking.
+// Active is how many activities this worker has in progress.
 func (f *Fleet) Active() int { return int(f.active.Load()) }

@@ -16,50 +16,57 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 )
 
-// schedules keeps Temporal's in step with the profiles. Every worker does, and with the same folder they agree.
-type schedules struct {
+// A scheduleSyncer keeps Temporal's schedules in step with the profiles. Every worker has one. They need no lock,
+// because workers with the same profiles write the same schedules.
+type scheduleSyncer struct {
 	*Fleet
-	kept   map[string]string // each schedule's note by its id, as Temporal is thought to have it
-	listed time.Time
+	notes     map[string]string // by schedule id: the note that Temporal is believed to have
+	refreshed time.Time         // when the notes were last read from Temporal
 }
 
-// A worker whose folder was behind for a while may have put back an old schedule.
-const listEvery = 5 * time.Minute
+const (
+	// The notes are read again so often, because a worker with outdated profiles may have put back an old schedule.
+	refreshInterval = 5 * time.Minute
+	refreshTimeout  = time.Minute
+	// After Temporal has been down for any time up to this, a missed run is still made up.
+	catchupWindow = 365 * 24 * time.Hour
+)
 
-// noteOf says what a schedule was made from. The calendars depend on the year.
+// noteOf returns the note that is stored with a site's schedule. A schedule is rewritten when its note differs.
+// The note has the year because the calendars list the changes of the clocks for only ten years ahead.
 func noteOf(site profile.Profile) string {
 	return fmt.Sprintf("%s %s, written in %d", site.Schedule, site.Timezone, time.Now().UTC().Year())
 }
 
-func (s *schedules) keep(ctx context.Context) error {
-	if time.Since(s.listed) > listEvery {
-		if err := s.list(ctx); err != nil {
+func (s *scheduleSyncer) sync(ctx context.Context) error {
+	if time.Since(s.refreshed) > refreshInterval {
+		if err := s.refresh(ctx); err != nil {
 			return err
 		}
 	}
-	sites, whole := s.daemon.Profiles()
+	sites, allLoaded := s.daemon.Profiles()
 	scheduled := map[string]bool{}
 	var problems []error
 	for _, site := range sites {
 		id := s.scheduleID(site.Name)
 		scheduled[id] = site.Schedule != ""
-		if scheduled[id] && s.kept[id] != noteOf(site) {
+		if scheduled[id] && s.notes[id] != noteOf(site) {
 			problems = append(problems, s.write(ctx, id, site))
 		}
 	}
-	for id := range s.kept {
-		// A file that has never loaded may be this site's.
-		if is, known := scheduled[id]; !is && (known || whole) {
+	for id := range s.notes {
+		// The schedule of an unknown site stays while any profile fails to load, as that profile may be the site's.
+		if wanted, known := scheduled[id]; !wanted && (known || allLoaded) {
 			problems = append(problems, s.delete(ctx, id))
 		}
 	}
 	return cmp.Or(problems...)
 }
 
-func (s *schedules) list(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+func (s *scheduleSyncer) refresh(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 	defer cancel()
-	kept := map[string]string{}
+	notes := map[string]string{}
 	entries, err := s.client.ScheduleClient().List(ctx, client.ScheduleListOptions{PageSize: 1000})
 	if err != nil {
 		return err
@@ -69,30 +76,30 @@ func (s *schedules) list(ctx context.Context) error {
 		if err != nil {
 			return err
 		} else if strings.HasPrefix(entry.ID, s.scheduleID("")) {
-			kept[entry.ID] = entry.Note
+			notes[entry.ID] = entry.Note
 		}
 	}
-	// The list lags, and what it lacks must still be deleted in its time.
-	for id := range s.kept {
-		kept[id] = cmp.Or(kept[id], "unlisted")
+	// Temporal's listing lags behind. A schedule that it lacks is remembered, so that it can still be deleted.
+	for id := range s.notes {
+		notes[id] = cmp.Or(notes[id], "unlisted")
 	}
-	s.kept, s.listed = kept, time.Now()
+	s.notes, s.refreshed = notes, time.Now()
 	return nil
 }
 
-// write makes or changes a schedule. One that a person has paused stays so.
-func (s *schedules) write(ctx context.Context, id string, site profile.Profile) error {
+// write creates or updates a schedule. A schedule that a person has paused stays paused.
+func (s *scheduleSyncer) write(ctx context.Context, id string, site profile.Profile) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	spec, note := specOf(site), noteOf(site)
 	_, err := s.client.ScheduleClient().Create(ctx, client.ScheduleOptions{
-		ID: id, Spec: spec, Note: note, Overlap: enums.SCHEDULE_OVERLAP_POLICY_SKIP, CatchupWindow: 365 * 24 * time.Hour,
-		Action: &client.ScheduleWorkflowAction{ID: id, Workflow: dueType, Args: []any{site.Name}, TaskQueue: s.name},
+		ID: id, Spec: spec, Note: note, Overlap: enums.SCHEDULE_OVERLAP_POLICY_SKIP, CatchupWindow: catchupWindow,
+		Action: &client.ScheduleWorkflowAction{ID: id, Workflow: dueWorkflowType, Args: []any{site.Name}, TaskQueue: s.name},
 	})
 	if errors.Is(err, temporal.ErrScheduleAlreadyRunning) {
 		err = s.client.ScheduleClient().GetHandle(ctx, id).Update(ctx, client.ScheduleUpdateOptions{
-			DoUpdate: func(now client.ScheduleUpdateInput) (*client.ScheduleUpdate, error) {
-				schedule := now.Description.Schedule
+			DoUpdate: func(current client.ScheduleUpdateInput) (*client.ScheduleUpdate, error) {
+				schedule := current.Description.Schedule
 				if schedule.State.Note == note {
 					return nil, temporal.ErrSkipScheduleUpdate
 				}
@@ -104,18 +111,18 @@ func (s *schedules) write(ctx context.Context, id string, site profile.Profile) 
 	if err != nil {
 		return fmt.Errorf("the schedule of %s: %w", site.Name, err)
 	}
-	s.kept[id] = note
+	s.notes[id] = note
 	return nil
 }
 
-func (s *schedules) delete(ctx context.Context, id string) error {
+func (s *scheduleSyncer) delete(ctx context.Context, id string) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	err := s.client.ScheduleClient().GetHandle(ctx, id).Delete(ctx)
 	if _, gone := errors.AsType[*serviceerror.NotFound](err); err != nil && !gone {
 		return fmt.Errorf("deleting the schedule %s: %w", id, err)
 	}
-	delete(s.kept, id)
+	delete(s.notes, id)
 	return nil
 }
 
@@ -126,7 +133,10 @@ func specOf(site profile.Profile) client.ScheduleSpec {
 	}
 	spec := client.ScheduleSpec{TimeZoneName: site.Timezone}
 	for _, c := range times.Calendars(time.Now().UTC().Year()) {
-		calendar := client.ScheduleCalendarSpec{Minute: rangesOf(c.Minutes), Hour: rangesOf(c.Hours), DayOfMonth: rangesOf(c.Days), Month: rangesOf(c.Months), DayOfWeek: rangesOf(c.Weekdays)}
+		calendar := client.ScheduleCalendarSpec{
+			Minute: rangesOf(c.Minutes), Hour: rangesOf(c.Hours),
+			DayOfMonth: rangesOf(c.Days), Month: rangesOf(c.Months), DayOfWeek: rangesOf(c.Weekdays),
+		}
 		if c.Year != 0 {
 			calendar.Year = rangesOf([]int{c.Year})
 		}
@@ -135,6 +145,7 @@ func specOf(site profile.Profile) client.ScheduleSpec {
 	return spec
 }
 
+// rangesOf joins ascending values into ranges: 1, 2, 3, 5 gives 1-3 and 5-5.
 func rangesOf(values []int) (ranges []client.ScheduleRange) {
 	for _, value := range values {
 		if last := len(ranges) - 1; last >= 0 && ranges[last].End == value-1 {
