@@ -11,7 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-var kinds = map[network.ResourceType]Kind{
+// recordedKinds are the types of request that may bring a list. Others are intercepted, but not recorded.
+var recordedKinds = map[network.ResourceType]Kind{
 	network.ResourceTypeDocument: Document,
 	network.ResourceTypeXHR:      XHR,
 	network.ResourceTypeFetch:    XHR,
@@ -24,7 +25,7 @@ func (r *Recorder) watch(ctx context.Context) error {
 	if err := chromedp.Listen(ctx, func(event any) { r.handle(ctx, event) }); err != nil {
 		return err
 	}
-	// A proxy's question reaches only the requests that are intercepted.
+	// Every request is intercepted, because only then can a proxy's demand for a password be answered.
 	patterns := []*fetch.RequestPattern{{URLPattern: "*", RequestStage: fetch.RequestStageRequest}}
 	_, err := send(ctx, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
 	return err
@@ -33,18 +34,19 @@ func (r *Recorder) watch(ctx context.Context) error {
 func (r *Recorder) handle(ctx context.Context, event any) {
 	switch e := event.(type) {
 	case *fetch.EventRequestPaused:
+		// A request is paused twice: before it is sent, and when its response has come.
 		if e.ResponseStatusCode != 0 || e.ResponseErrorReason != "" {
-			r.spawn(func() { r.answered(ctx, e) })
+			r.spawn(func() { r.onResponse(ctx, e) })
 			return
 		}
-		if kind, ok := kinds[e.ResourceType]; ok && e.Request.Method != http.MethodOptions {
+		if kind, ok := recordedKinds[e.ResourceType]; ok && e.Request.Method != http.MethodOptions {
 			r.begin(e.RequestID, e.NetworkID, callOf(kind, e.Request))
 		}
-		r.spawn(func() { r.asked(ctx, e) })
+		r.spawn(func() { r.onRequest(ctx, e) })
 	case *fetch.EventAuthRequired:
-		r.spawn(func() { r.logIn(ctx, e) })
+		r.spawn(func() { r.onAuthRequired(ctx, e) })
 	case *network.EventLoadingFailed:
-		r.aborted(e)
+		r.onLoadingFailed(e)
 	case *network.EventWebSocketCreated:
 		r.update(func() { r.sockets[e.RequestID] = e.URL })
 	case *network.EventWebSocketClosed:
@@ -64,8 +66,8 @@ func (r *Recorder) handle(ctx context.Context, event any) {
 	}
 }
 
-// aborted ends a call that the page gave up, which is never paused again.
-func (r *Recorder) aborted(e *network.EventLoadingFailed) {
+// onLoadingFailed ends a call that the page aborted, since Chrome will not pause a response for it.
+func (r *Recorder) onLoadingFailed(e *network.EventLoadingFailed) {
 	var id fetch.RequestID
 	r.update(func() {
 		for pendingID, open := range r.pending {

@@ -23,19 +23,19 @@ import (
 )
 
 const (
-	largestHAR = 256 << 20
-	mostCalls  = 250_000 // a call takes a kilobyte of memory, however few bytes it has in the file
+	maxHARSize  = 256 << 20 // the file is held in memory, with a copy of each body
+	maxHARCalls = 250_000   // a call takes a kilobyte of memory, however few bytes it has in the file
 )
 
 // ReadHAR returns the entries of a HAR file of up to 256 MiB and 250,000 calls, in the order in which they started.
 // The file may be in UTF-8 or UTF-16. A body that the file leaves out is empty.
 func ReadHAR(r io.Reader) ([]Call, error) {
-	file, err := io.ReadAll(io.LimitReader(r, largestHAR+1))
+	file, err := io.ReadAll(io.LimitReader(r, maxHARSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(file) > largestHAR {
-		return nil, fmt.Errorf("it is larger than %d MiB, the limit for a HAR file", largestHAR>>20)
+	if len(file) > maxHARSize {
+		return nil, fmt.Errorf("it is larger than %d MiB, the limit for a HAR file", maxHARSize>>20)
 	}
 	text, err := harJSON(file)
 	if err != nil {
@@ -53,8 +53,8 @@ func ReadHAR(r io.Reader) ([]Call, error) {
 			return nil, fmt.Errorf("entry %d: %w", number.Int()+1, err)
 		}
 		for call := range withMessages(call, entry) {
-			if len(calls) == mostCalls {
-				return nil, fmt.Errorf("it has more than %d calls, the limit for a HAR file", mostCalls)
+			if len(calls) == maxHARCalls {
+				return nil, fmt.Errorf("it has more than %d calls, the limit for a HAR file", maxHARCalls)
 			}
 			calls = append(calls, call)
 		}
@@ -70,10 +70,11 @@ func ReadHAR(r io.Reader) ([]Call, error) {
 
 // harJSON returns a file's text as valid JSON in UTF-8, or what is wrong with it.
 func harJSON(file []byte) ([]byte, error) {
-	if bytes.HasPrefix(file, []byte("\x1f\x8b")) || bytes.HasPrefix(file, []byte("PK\x03\x04")) {
+	const gzipMagic, zipMagic = "\x1f\x8b", "PK\x03\x04"
+	if bytes.HasPrefix(file, []byte(gzipMagic)) || bytes.HasPrefix(file, []byte(zipMagic)) {
 		return nil, errors.New("it is a compressed archive, not a HAR file; unpack it first")
 	}
-	text, err := inUTF8(file)
+	text, err := toUTF8(file)
 	if err != nil {
 		return nil, fmt.Errorf("its text cannot be decoded: %w", err)
 	}
@@ -95,8 +96,8 @@ func harJSON(file []byte) ([]byte, error) {
 	return nil, fmt.Errorf("it is cut short: its JSON breaks off after %d bytes", len(file))
 }
 
-// inUTF8 makes no copy of a file that is in UTF-8 already.
-func inUTF8(file []byte) ([]byte, error) {
+// toUTF8 recognises UTF-16 by its byte-order mark or its first brace. It makes no copy of a file in UTF-8.
+func toUTF8(file []byte) ([]byte, error) {
 	switch string(file[:min(len(file), 2)]) {
 	case "\xff\xfe", "{\x00":
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(file)
@@ -117,7 +118,7 @@ func readEntry(entry gjson.Result) (call Call, err error) {
 	if address, _, _ := strings.Cut(call.URL, "#"); address == "" {
 		return call, errors.New("it has no request.url")
 	}
-	call.Started, _ = time.Parse(time.RFC3339, entry.Get("startedDateTime").Str) // without it, the file's order holds
+	call.Started, _ = time.Parse(time.RFC3339, entry.Get("startedDateTime").Str) // if a time is missing, the file's order is kept
 	if call.Status == 0 {
 		call.Failure = cmp.Or(call.Failure, "no answer came")
 	}
@@ -146,13 +147,14 @@ func readEntry(entry gjson.Result) (call Call, err error) {
 func readHeader(message gjson.Result) http.Header {
 	header := http.Header{}
 	for _, field := range message.Get("headers").Array() {
-		if name := field.Get("name").Str; name != "" && name[0] != ':' {
+		if name := field.Get("name").Str; name != "" && name[0] != ':' { // HTTP/2's pseudo-headers, such as :path, are no headers
 			header.Add(name, field.Get("value").String())
 		}
 	}
 	return header
 }
 
+// pairs returns each of the fields as name=value.
 func pairs(fields gjson.Result, escape func(string) string) (joined []string) {
 	for _, field := range fields.Array() {
 		joined = append(joined, escape(field.Get("name").Str)+"="+escape(field.Get("value").String()))
@@ -203,10 +205,10 @@ func isUTF8(header http.Header) bool {
 
 var assetType = regexp.MustCompile(`(?i)^(image|font|audio|video)/|css|font|wasm|javascript|ecmascript`)
 
-// kindOf goes by what the exporter or the request says, and else by the answer. Only Chrome names the kind.
+// kindOf takes the kind from the _resourceType that only Chrome exports, else from the request's Sec-Fetch-Dest,
+// else from the answer.
 func kindOf(call Call, resourceType string) Kind {
 	contentType := call.Header.Get("Content-Type")
-	isJSONP := jsonp.Match(call.Body[:min(len(call.Body), 300)])
 	switch said := strings.ToLower(cmp.Or(resourceType, call.RequestHeader.Get("Sec-Fetch-Dest"))); {
 	case said == "websocket", strings.HasPrefix(call.URL, "ws"):
 		return WebSocket
@@ -216,18 +218,28 @@ func kindOf(call Call, resourceType string) Kind {
 		return XHR
 	case said == "document", said == "iframe", said == "frame":
 		return Document
-	case isJSONP:
+	case isJSONP(call.Body):
 		return Script
 	case said != "" && said != "other", assetType.MatchString(contentType) && !json.Valid(call.Body):
 		return Other
-	case strings.Contains(contentType, "html") && call.Method == http.MethodGet && call.RequestHeader.Get("X-Requested-With") == "" &&
-		(strings.HasPrefix(call.RequestHeader.Get("Accept"), "text/html") || wholePage.Match(call.Body[:min(len(call.Body), 1000)])):
+	case strings.Contains(contentType, "html") && looksLikeNavigation(call):
 		return Document
 	}
 	return XHR
 }
 
 var wholePage = regexp.MustCompile(`(?i)<(!doctype|html)\b`)
+
+// htmlPrefixLength leaves room for a comment or white space before the doctype.
+const htmlPrefixLength = 1000
+
+// looksLikeNavigation tells a page that was opened from a fragment of HTML that a script fetched.
+func looksLikeNavigation(call Call) bool {
+	if call.Method != http.MethodGet || call.RequestHeader.Get("X-Requested-With") != "" {
+		return false
+	}
+	return strings.HasPrefix(call.RequestHeader.Get("Accept"), "text/html") || wholePage.Match(call.Body[:min(len(call.Body), htmlPrefixLength)])
+}
 
 // withMessages returns the call, or for a WebSocket the messages that Chrome lists with it.
 func withMessages(call Call, entry gjson.Result) iter.Seq[Call] {

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/pagedrain/pagedrain/internal/system/version"
@@ -83,9 +84,11 @@ func WriteHAR(w io.Writer, calls []Call) error {
 	}})
 }
 
+// unknownSize is how HAR says that a size was not measured.
+const unknownSize = -1
+
 func entryOf(call Call) harEntry {
-	const unknown = -1
-	took := float64(max(call.Took, 0).Microseconds()) / 1000
+	milliseconds := float64(max(call.Took, 0).Truncate(time.Microsecond)) / float64(time.Millisecond)
 	address, _, _ := strings.Cut(call.URL, "#") // HAR has no fragments
 	request := harRequest{
 		Method: cmp.Or(call.Method, http.MethodGet), URL: address, Query: queryOf(address),
@@ -102,7 +105,7 @@ func entryOf(call Call) harEntry {
 	}
 	response := harResponse{
 		Status: call.Status, StatusText: http.StatusText(call.Status), RedirectURL: call.Header.Get("Location"), Failure: call.Failure,
-		harMessage: messageOf(call.Header, unknown), Content: harContent{Size: len(call.Body), MimeType: call.Header.Get("Content-Type")},
+		harMessage: messageOf(call.Header, unknownSize), Content: harContent{Size: len(call.Body), MimeType: call.Header.Get("Content-Type")},
 	}
 	for _, line := range call.Header.Values("Set-Cookie") {
 		cookie, _, _ := strings.Cut(line, ";")
@@ -110,14 +113,14 @@ func entryOf(call Call) harEntry {
 	}
 	response.Content.Text, response.Content.Encoding = textOf(call.Body, isUTF8(call.Header))
 	return harEntry{
-		Started: call.Started.UTC().Format("2006-01-02T15:04:05.000Z"), Time: took, Request: request, Response: response,
-		Timings: map[string]float64{"send": 0, "wait": took, "receive": 0}, Kind: call.Kind,
+		Started: call.Started.UTC().Format("2006-01-02T15:04:05.000Z"), Time: milliseconds, Request: request, Response: response,
+		Timings: map[string]float64{"send": 0, "wait": milliseconds, "receive": 0}, Kind: call.Kind,
 	}
 }
 
 func messageOf(header http.Header, bodySize int) harMessage {
 	// A paused request does not tell its protocol, and the field is required.
-	message := harMessage{HTTPVersion: "HTTP/1.1", Cookies: []harPair{}, Headers: []harPair{}, HeadersSize: -1, BodySize: bodySize}
+	message := harMessage{HTTPVersion: "HTTP/1.1", Cookies: []harPair{}, Headers: []harPair{}, HeadersSize: unknownSize, BodySize: bodySize}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
 			message.Headers = append(message.Headers, harPair{name, value})
@@ -148,6 +151,7 @@ func queryOf(address string) []harPair {
 	return parameters
 }
 
+// textOf returns a body as text if it is in UTF-8, and else in base64.
 func textOf(body []byte, mayBeUTF8 bool) (text, encoding string) {
 	if mayBeUTF8 && utf8.Valid(body) {
 		return string(body), ""

@@ -21,23 +21,32 @@ import (
 )
 
 const (
-	commandTimeout = 2 * time.Minute // a body may be slow to come
-	largestBody    = 64 << 20
+	// commandTimeout is long, because the command that fetches a body waits until the site has sent all of it.
+	commandTimeout = 2 * time.Minute
+	// maxBodySize bounds the memory that one answer of a site can take.
+	maxBodySize = 64 << 20
+	// blankImageSide is in pixels: large enough not to be taken for a placeholder or a tracking pixel.
+	blankImageSide = 100
+	// jsonpPrefixLength is enough for a guard, a long callback name and the start of the data.
+	jsonpPrefixLength = 300
 )
 
-// A blank image has a size and fires its load event, which some lists wait for. It is no SVG, as each of those is
-// a document of its own, and a long list of them slows every frame.
+// blankImage replaces a skipped image. Unlike a blocked image it has a size and fires its load event, which some
+// lists wait for. It is a PNG because each SVG is a document of its own, and many of those slow every frame.
 var blankImage = sync.OnceValue(func() []byte {
 	var file bytes.Buffer
-	_ = png.Encode(&file, image.NewPaletted(image.Rect(0, 0, 100, 100), color.Palette{color.Transparent})) // it cannot fail
+	_ = png.Encode(&file, image.NewPaletted(image.Rect(0, 0, blankImageSide, blankImageSide), color.Palette{color.Transparent})) // it cannot fail
 	return file.Bytes()
 })
 
 var (
 	// Asking for the body of a stream would withhold it from the page.
-	endless = regexp.MustCompile(`(?i)^(text/event-stream|multipart/x-mixed-replace|video/|audio/|application/grpc)`)
-	jsonp   = regexp.MustCompile(`^\s*(/\*\*/)?\s*(typeof [^&]{1,100}&&)?\s*[\w$.]+\s*\(\s*[\[{]\s*["{\[\]]`)
+	streamType = regexp.MustCompile(`(?i)^(text/event-stream|multipart/x-mixed-replace|video/|audio/|application/grpc)`)
+	jsonp      = regexp.MustCompile(`^\s*(/\*\*/)?\s*(typeof [^&]{1,100}&&)?\s*[\w$.]+\s*\(\s*[\[{]\s*["{\[\]]`)
 )
+
+// isJSONP reports whether a script only passes JSON to a callback.
+func isJSONP(body []byte) bool { return jsonp.Match(body[:min(len(body), jsonpPrefixLength)]) }
 
 func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) (R, error) {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
@@ -45,9 +54,9 @@ func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) (R
 	return chromedp.Call(ctx, command, params)
 }
 
-// asked lets a paused request go, or stops it. A command fails only if the request or the tab is gone,
-// and then nothing is left to do.
-func (r *Recorder) asked(ctx context.Context, e *fetch.EventRequestPaused) {
+// onRequest lets a paused request go on, answers it, or stops it. The commands' errors are ignored: they fail
+// only if the request or the tab is gone.
+func (r *Recorder) onRequest(ctx context.Context, e *fetch.EventRequestPaused) {
 	refuse := fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted}
 	switch e.ResourceType {
 	case network.ResourceTypeDocument:
@@ -73,23 +82,23 @@ func (r *Recorder) asked(ctx context.Context, e *fetch.EventRequestPaused) {
 			return
 		}
 	}
-	_, recorded := kinds[e.ResourceType]
-	onward := fetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: &recorded, Headers: r.headersOf(e.Request)}
+	_, recorded := recordedKinds[e.ResourceType]
+	onward := fetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: &recorded, Headers: r.overriddenHeaders(e.Request)}
 	if _, err := send(ctx, fetch.ContinueRequest, onward); err != nil {
 		r.end(e.RequestID, func(*Call) bool { return false })
 	}
 }
 
-func (r *Recorder) added(address string) map[string]string {
+func (r *Recorder) addedHeaders(address string) map[string]string {
 	if r.options.Headers == nil {
 		return nil
 	}
 	return r.options.Headers(address)
 }
 
-// headersOf returns all headers of a request that gets some added, and else nil.
-func (r *Recorder) headersOf(request *network.Request) (entries []*fetch.HeaderEntry) {
-	added := r.added(request.URL)
+// overriddenHeaders returns the request's own headers together with the added ones, or nil if none are added.
+func (r *Recorder) overriddenHeaders(request *network.Request) (entries []*fetch.HeaderEntry) {
+	added := r.addedHeaders(request.URL)
 	if len(added) == 0 {
 		return nil
 	}
@@ -103,52 +112,53 @@ func (r *Recorder) headersOf(request *network.Request) (entries []*fetch.HeaderE
 	return entries
 }
 
-// answered records a paused response, and then lets the page have it: so no card is seen before its call.
-func (r *Recorder) answered(ctx context.Context, e *fetch.EventRequestPaused) {
+// onResponse records a paused response before it lets the page have it, so no card is seen before its call.
+func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) {
 	header := http.Header{}
 	for _, entry := range e.ResponseHeaders {
 		header.Add(entry.Name, entry.Value)
 	}
-	redirects := e.ResponseStatusCode/100 == 3 && header.Get("Location") != ""
+	redirects := e.ResponseStatusCode >= http.StatusMultipleChoices && e.ResponseStatusCode < http.StatusBadRequest && header.Get("Location") != ""
 	var body []byte
 	failure := string(e.ResponseErrorReason)
-	if failure == "" && !redirects && !endless.MatchString(header.Get("Content-Type")) {
+	if failure == "" && !redirects && !streamType.MatchString(header.Get("Content-Type")) {
 		body, failure = bodyOf(ctx, e, header)
 	}
 	r.end(e.RequestID, func(call *Call) bool {
-		call.RequestHeader = callOf(call.Kind, e.Request).RequestHeader // only now does it have the cookies
-		for name := range r.added(call.URL) {
+		call.RequestHeader = callOf(call.Kind, e.Request).RequestHeader // Chrome reports the cookies only with the response
+		for name := range r.addedHeaders(call.URL) {
 			call.RequestHeader.Del(name)
 		}
 		call.Status, call.Header, call.Body, call.Failure = int(e.ResponseStatusCode), header, body, failure
 		if call.Kind != Script {
 			return true
 		}
-		failed := failure != "" || call.Status >= 400
-		return jsonp.Match(body[:min(len(body), 300)]) || failed && strings.Contains(call.URL, "?")
+		// A script is kept only if it is JSONP. One that failed has no body to tell by, but JSONP needs a query.
+		failed := failure != "" || call.Status >= http.StatusBadRequest
+		return isJSONP(body) || failed && strings.Contains(call.URL, "?")
 	})
 	_, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 }
 
 // bodyOf returns the body of a paused response, or why there is no whole one.
 func bodyOf(ctx context.Context, e *fetch.EventRequestPaused, header http.Header) (_ []byte, failure string) {
-	tooLarge := fmt.Sprintf("the body is larger than %d MiB", largestBody>>20)
+	tooLarge := fmt.Sprintf("the body is larger than %d MiB", maxBodySize>>20)
 	length, _ := strconv.Atoi(header.Get("Content-Length"))
-	if length > largestBody {
+	if length > maxBodySize {
 		return nil, tooLarge
 	}
 	result, err := send(ctx, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: e.RequestID})
-	cut := len(result.Body) < length && header.Get("Content-Encoding") == "" && e.Request.Method != http.MethodHead
+	truncated := len(result.Body) < length && header.Get("Content-Encoding") == "" && e.Request.Method != http.MethodHead
 	switch {
-	case len(result.Body) > largestBody: // it was compressed, or came with no length
+	case len(result.Body) > maxBodySize: // the body was compressed, or came with no Content-Length
 		return nil, tooLarge
-	case err != nil || cut:
+	case err != nil || truncated:
 		return result.Body, "the body was cut short"
 	}
 	return result.Body, ""
 }
 
-func (r *Recorder) logIn(ctx context.Context, e *fetch.EventAuthRequired) {
+func (r *Recorder) onAuthRequired(ctx context.Context, e *fetch.EventAuthRequired) {
 	answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 	if login := r.options.ProxyLogin; login != nil && e.AuthChallenge.Source == "Proxy" {
 		password, _ := login.Password()

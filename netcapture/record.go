@@ -16,14 +16,14 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// Options says what to do with a tab's requests besides recording them. Chrome lets one party intercept them,
-// so whatever else must be done on the way is done here.
+// Options says what to do with a tab's requests besides recording them. Chrome lets only one client intercept
+// requests, so the recorder must also do the blocking and rewriting that its caller needs.
 type Options struct {
 	// Allow is asked before a page or frame is loaded, and again at each redirect. An error stops the request.
 	Allow func(ctx context.Context, address string) error
 	// SkipMedia answers images with a blank one, and refuses fonts, sound and video.
 	SkipMedia bool
-	// Headers returns those to add to a request for an address. They are left out of the recorded call.
+	// Headers returns the headers to add to a request for an address. They are left out of the recorded call.
 	Headers func(address string) map[string]string
 	// ProxyLogin answers a proxy that asks for a password.
 	ProxyLogin *url.Userinfo
@@ -31,10 +31,10 @@ type Options struct {
 
 // Recorder holds the calls of one tab until they are taken.
 type Recorder struct {
-	options Options
-	stop    context.CancelFunc
-	working sync.WaitGroup
-	changed chan struct{}
+	options    Options
+	stop       context.CancelFunc
+	goroutines sync.WaitGroup
+	changed    chan struct{}
 
 	mu       sync.Mutex
 	closed   bool
@@ -54,7 +54,7 @@ type openCall struct {
 // and call [Recorder.Close] before closing the tab. Frames from other sites are recorded only if Chrome was started
 // with --disable-site-isolation-trials.
 func Record(tab context.Context, options Options) (*Recorder, error) {
-	if err := chromedp.Do(tab); err != nil { // the first action owns the tab, so it must not get a shorter-lived context
+	if err := chromedp.Do(tab); err != nil { // chromedp ties the tab's life to the context of its first action
 		return nil, fmt.Errorf("opening the tab: %w", err)
 	}
 	ctx, stop := context.WithCancel(tab)
@@ -75,7 +75,7 @@ func (r *Recorder) Close() {
 	r.closed = true
 	r.mu.Unlock()
 	r.stop()
-	r.working.Wait()
+	r.goroutines.Wait()
 }
 
 // Take returns the calls that have ended since it was last called, in the order in which they started.
@@ -100,7 +100,7 @@ func (r *Recorder) Pending() []Call {
 	return calls
 }
 
-// Changed receives a value when a call has started or ended. It is for one reader.
+// Changed receives a value when a call has started or ended. Only one goroutine should receive from it.
 func (r *Recorder) Changed() <-chan struct{} { return r.changed }
 
 func byNumber(a, b Call) int { return cmp.Compare(a.Number, b.Number) }
@@ -116,12 +116,12 @@ func (r *Recorder) update(change func()) {
 	}
 }
 
-// spawn runs work in the background: an event's listener must not wait for Chrome.
+// spawn runs work in a goroutine that Close waits for. An event listener that waited for Chrome would deadlock.
 func (r *Recorder) spawn(work func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.closed {
-		r.working.Go(work)
+		r.goroutines.Go(work)
 	}
 }
 

@@ -17,22 +17,23 @@ type role uint32
 
 const (
 	next role = 1 << iota
-	more      // "more": it needs every other word to be known
-	load      // "load more": it does not
+	more      // "more", which counts only if all other words are known
+	load      // "load more", which counts even beside unknown words
 	previous
 	first
 	last
-	filler // changes no meaning: "go to", "page", "results"
-	one    // a single thing: "next article" leaves the list
-	aside  // never the list: "more filters", "next month"
-	elsewhere
+	filler    // changes no meaning: "go to", "page", "results"
+	one       // a single thing: "next article" leaves the list
+	aside     // something other than the list: "more filters", "next month"
+	elsewhere // a whole phrase that leaves the list: "read more"
 	risky
 	reject
 	accept
 	number
 
+	// The roles from here on belong to notices, and those above to controls.
 	end  // says that a list has ended, wherever it stands
-	done // says so only when it is the whole text
+	done // says that a list has ended only if it is the whole text
 	consent
 )
 
@@ -62,7 +63,7 @@ var dictionaries = sync.OnceValue(func() (all struct{ controls, notices dictiona
 	return all
 })
 
-// entries yields every phrase of every language, after the name of its role.
+// entries yields every phrase of every language, with the name of its role.
 func entries() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		files, _ := fs.Glob(wordFiles, "words/*") // embedded files cannot fail
@@ -111,9 +112,11 @@ func (d dictionary) add(words []string, r role) {
 type reading struct {
 	roles   role
 	opening role // of the first phrase; zero if the text opens with an unknown word
-	unknown int  // how much is left over: wordWeight for a word, 1 for a letter of a script without spaces
+	unknown int  // how much of the text is in no known phrase; see wordWeight
 }
 
+// wordWeight is what an unknown word adds to reading.unknown. A letter of a script without spaces adds 1,
+// since a word in such a script has about three letters.
 const wordWeight = 3
 
 func (r reading) has(anyOf role) bool { return r.roles&anyOf != 0 }
@@ -176,19 +179,22 @@ func split(text string) []string {
 	return strings.Fields(spaced.String())
 }
 
+// fold removes the differences of case, accents and width from a text.
 func fold(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case r >= 0x300 && r <= 0x36F, r >= 0x64B && r <= 0x655: // European accents, Arabic vowels
 			return -1
-		case r == '\u00ad', unicode.Is(unicode.Variation_Selector, r):
+		case r == '\u00ad', unicode.Is(unicode.Variation_Selector, r): // a soft hyphen, or a mark that picks a glyph
 			return -1
 		}
-		return unicode.ToLower(unicode.ToUpper(r)) // through the capital, so that ı meets i and ς meets σ
+		return unicode.ToLower(unicode.ToUpper(r)) // by way of the capital, so that ı equals i and ς equals σ
 	}, norm.NFKD.String(text)))
 }
 
-// unspaced includes Korean, whose spaces come and go: "더 보기", "더보기".
+// unspaced reports whether r is in a script without spaces between words.
+// Korean counts as one, since its spaces are optional: "더 보기", "더보기".
 func unspaced(r rune) bool {
-	return r >= 0xE00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+	const firstThai = 0xE00 // the other scripts come later, so European letters need no table lookup
+	return r >= firstThai && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }

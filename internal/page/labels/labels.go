@@ -1,8 +1,8 @@
 // Package labels knows what controls and notices say, in the world's main languages.
-// Start with [Of]. It judges words alone: where a control stands and leads is the caller's evidence.
+// Start with [Of]. It judges only words; package pager adds where a control stands and where it leads.
 //
-// The words are data, one file a language in the folder words. A line gives a role and its phrases;
-// a slash offers other words for the same place, so "load/show more" is two phrases.
+// The words are data, with one file for each language in the folder "words". A line gives a role and its phrases;
+// a slash separates alternative words, so "load/show more" is two phrases.
 // Case, accents and punctuation do not count.
 package labels
 
@@ -41,7 +41,7 @@ func Of(label string) Meaning {
 	switch {
 	case said.has(risky):
 		return Risky
-	case said.has(reject) && said.unknown <= 3*wordWeight:
+	case said.has(reject) && said.unknown <= maxUnknownBesideVerb:
 		return Reject
 	case said.has(accept) && said.unknown == 0: // an unknown word may be a "not"
 		return Accept
@@ -51,16 +51,21 @@ func Of(label string) Meaning {
 	return said.movement()
 }
 
-// movement returns the way a label moves a list. Unknown words make it a headline, such as "Next big thing".
+// maxUnknownBesideVerb is how much of a label may be unknown beside a plain verb such as "reject" or "load more".
+// Three words leave room for its object, as in "Load more vegan dinner recipes", but not for a sentence.
+const maxUnknownBesideVerb = 3 * wordWeight
+
+// movement returns how a label moves a list. A label with unknown words is taken for a headline,
+// such as "Next big thing".
 func (r reading) movement() Meaning {
 	switch {
 	case !r.has(next | more | load | previous | first | last):
 		return Unknown
 	case r.has(aside), r.has(one) && !r.has(more|load|number):
 		return Elsewhere
-	case r.has(load) && r.unknown <= 3*wordWeight: // no dictionary has every noun in "Load more recipes"
+	case r.has(load) && r.unknown <= maxUnknownBesideVerb: // no dictionary has every noun in "Load more recipes"
 		return More
-	case r.unknown > wordWeight, r.unknown > 0 && (!r.has(number) || r.opening == 0): // but "Next 25 recipes" passes
+	case r.unknown > wordWeight, r.unknown > 0 && (!r.has(number) || r.opening == 0): // but "Next 25 recipes" is a label
 		return Unknown
 	case r.has(previous) && r.has(next):
 		return Unknown
@@ -87,15 +92,15 @@ const (
 func ofArrows(label string) Meaning {
 	label = strings.NewReplacer("＞", ">", "＜", "<", "⏭", ">|", "⇥", ">|", "⏮", "|<", "⇤", "|<").Replace(label)
 	forward, backward := strings.ContainsAny(label, forwardArrows), strings.ContainsAny(label, backwardArrows)
-	stop := strings.Contains(label, "|")
+	hasBar := strings.Contains(label, "|")
 	switch {
 	case forward == backward:
 		return Unknown
-	case forward && stop:
+	case forward && hasBar:
 		return Last
 	case forward:
 		return Next
-	case stop:
+	case hasBar:
 		return First
 	default:
 		return Previous

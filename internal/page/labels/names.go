@@ -6,7 +6,8 @@ import (
 	"unicode"
 )
 
-// nameRules are tried in order. A name must have a word from each of a rule's sets.
+// nameRules are tried in order. A name must have a word from each of a rule's sets, whose words are
+// separated by spaces.
 var nameRules = []struct {
 	meaning Meaning
 	sets    []string
@@ -36,7 +37,7 @@ var nameRules = []struct {
 func OfName(name string) Meaning {
 	words := splitName(name)
 	if slices.Contains(words, "prev") && slices.Contains(words, "next") {
-		return Unknown // the box around both
+		return Unknown // it names the container of both buttons
 	}
 	known := make(map[string]bool, 2*len(words))
 	for i, word := range words {
@@ -62,6 +63,7 @@ func hasAny(known map[string]bool, set string) bool {
 	return false
 }
 
+// splitName returns the words of a name in lower case. It splits at camelCase and at anything but a letter.
 func splitName(name string) []string {
 	var spaced strings.Builder
 	var before rune

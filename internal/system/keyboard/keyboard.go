@@ -1,4 +1,5 @@
-// Package keyboard has the keys that a step can press.
+// Package keyboard lists the keys that a profile's step can press. It is apart from package browser so that
+// a profile can be checked without Chrome's packages.
 package keyboard
 
 import (
@@ -6,13 +7,13 @@ import (
 	"slices"
 )
 
-// Key is a key as the DevTools protocol wants it.
+// Key is a key as the DevTools protocol describes it.
 type Key struct {
 	Code int    // Windows' virtual key code
-	Text string // that it types
+	Text string // what the key types, if anything
 }
 
-// Keys holds them by name.
+// Keys holds the keys by the names that profiles use.
 var Keys = map[string]Key{
 	"Enter": {13, "\r"}, "Space": {32, " "}, "Tab": {Code: 9}, "Escape": {Code: 27}, "Backspace": {Code: 8}, "Delete": {Code: 46},
 	"Home": {Code: 36}, "End": {Code: 35}, "PageUp": {Code: 33}, "PageDown": {Code: 34},
