@@ -3,16 +3,17 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 // browser/script.go joins these into one classic script.
-const joined = ['tree', 'cards', 'images', 'scroll', 'controls', 'steps', 'storage'].map((name) => `browser/js/${name}.js`);
+const joined = ['tree', 'changes', 'snapshot', 'cards', 'images', 'scroll', 'controls', 'steps', 'storage'].map((name) => `browser/js/${name}.js`);
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 
-// Go calls a function by its name in a string.
+// Go calls a script's function by its name in a string, so every word in a Go string may be such a call.
 const calledFromGo = readdirSync(new URL('browser', import.meta.url))
   .filter((name) => name.endsWith('.go') && !name.endsWith('_test.go'))
   .flatMap((name) => read(`browser/${name}`).match(/(?<="|\\n)\w+(?=["(])/g) ?? []);
 
-// A script may use what the others declare, and may declare what only they or Go use.
+// The joined scripts share one scope. This configures a file so that it may use what the others declare,
+// and may declare what only the others or Go use.
 function sharingScope(file) {
   const others = joined.filter((other) => other !== file).map(read).join('\n').replace(/\/\*[^]*?\*\/|\/\/ .*/g, '');
   const theirs = [...others.matchAll(/^(const|let|class|function|async function) (\w+)/gm)];

@@ -28,15 +28,15 @@ func (t *Tab) Pages(ctx context.Context) ([]Page, error) {
 	}
 	var pages []Page
 	for _, frame := range frames {
-		shot, err := run[*struct {
+		snapshot, err := run[*struct {
 			URL, HTML    string
 			Loaded, Busy bool
 		}](ctx, t, frame, "snapshot")
 		if err != nil {
 			return nil, err
 		}
-		if shot != nil {
-			pages = append(pages, Page{shot.URL, shot.HTML, frame, shot.Loaded, shot.Busy})
+		if snapshot != nil {
+			pages = append(pages, Page{snapshot.URL, snapshot.HTML, frame, snapshot.Loaded, snapshot.Busy})
 		}
 	}
 	return pages, nil
@@ -46,25 +46,34 @@ func (t *Tab) Pages(ctx context.Context) ([]Page, error) {
 var ErrNeverShown = errors.New("the page never showed what was awaited")
 
 const (
-	quietStart   = 3500 * time.Millisecond // a page that does nothing for this long has come to rest
-	slowResource = 3 * time.Second         // what a page that already shows its list may take to finish loading
-	longestStart = 30 * time.Second
-	betweenLooks = 30 * time.Millisecond
+	// restTime is how long a page must do nothing to have come to rest. It outlasts a splash screen of three seconds.
+	restTime = 3500 * time.Millisecond
+	// scrollAfter is how long a page may do nothing before it is scrolled: a list below the fold may wait to be seen.
+	scrollAfter = restTime / 3
+	// loadGrace is how long a page that already shows what is awaited gets to finish loading.
+	loadGrace = 3 * time.Second
+	// settleTimeout bounds the wait for a page that never comes to rest.
+	settleTimeout = 30 * time.Second
+	// spinnerTimeout is how long a spinner counts as progress. Some pages show one for ever.
+	spinnerTimeout = settleTimeout / 2
+	// The tab is looked at when it changes, but not so often that the page gets no time to work.
+	// It is also looked at when nothing is reported, as after a change of style.
+	minLookInterval, maxLookInterval = 30 * time.Millisecond, 350 * time.Millisecond
 )
 
 // Await looks at the tab whenever it changes, until found returns true and the page has finished starting.
 // It closes consent dialogs on the way. It does not wait for a quiet network, which many pages never have.
 func (t *Tab) Await(ctx context.Context, found func([]Page) bool) error {
 	start := time.Now()
-	active, scrolled := start, false
+	lastActive, scrolled := start, false
 	var foundAt time.Time
 	firstCall := map[string]int{} // by endpoint: a repeated call is polling, and no sign of progress
 	for {
 		pending := slices.DeleteFunc(t.recorder.Pending(), func(call netcapture.Call) bool {
-			if firstCall[endpoint(call)] == 0 {
-				firstCall[endpoint(call)] = call.Number
+			if firstCall[endpointOf(call)] == 0 {
+				firstCall[endpointOf(call)] = call.Number
 			}
-			return firstCall[endpoint(call)] != call.Number
+			return firstCall[endpointOf(call)] != call.Number
 		})
 		pages, err := t.Pages(ctx)
 		if err != nil {
@@ -77,28 +86,28 @@ func (t *Tab) Await(ctx context.Context, found func([]Page) bool) error {
 		if err != nil {
 			return err
 		}
-		if loading || closed || busy && time.Since(start) < longestStart/2 {
-			active = looked
+		if loading || closed || busy && time.Since(start) < spinnerTimeout {
+			lastActive = looked
 		}
 		switch {
 		case found(pages):
 			if foundAt.IsZero() {
 				foundAt = looked
 			}
-			if !loading && !closed || time.Since(foundAt) > slowResource {
+			if !loading && !closed || time.Since(foundAt) > loadGrace {
 				return nil
 			}
-		case time.Since(active) > quietStart || time.Since(start) > longestStart:
+		case time.Since(lastActive) > restTime || time.Since(start) > settleTimeout:
 			return ErrNeverShown
-		case !scrolled && time.Since(active) > quietStart/3: // a list below the fold may wait to be seen
+		case !scrolled && time.Since(lastActive) > scrollAfter:
 			scrolled = true
 			if _, err := run[bool](ctx, t, pages[0].frame, "scrollOn"); err != nil {
 				return err
 			}
 		}
-		if err := t.wait(ctx, time.Now().Add(quietStart/10)); err != nil {
+		if err := t.wait(ctx, time.Now().Add(maxLookInterval)); err != nil {
 			return err
 		}
-		time.Sleep(time.Until(looked.Add(betweenLooks))) // a page that never stops changing must get time to work
+		time.Sleep(time.Until(looked.Add(minLookInterval)))
 	}
 }

@@ -24,10 +24,10 @@ import (
 // Options says which browser to start, and how.
 type Options struct {
 	// Path is the program, or the ws:// address of a browser that is already running.
-	// If it is empty, the first is taken of the headless shell, Chromium, Chrome and Edge.
+	// If it is empty, the headless shell, Chromium, Chrome and Edge are looked for, in that order.
 	Path      string
 	Headed    bool
-	NoSandbox bool // implied for root, as whom Chrome does not start otherwise
+	NoSandbox bool // implied for root, because Chrome does not start as root with its sandbox
 	UserAgent string
 }
 
@@ -35,13 +35,16 @@ type Options struct {
 type Browser struct {
 	ctx       context.Context
 	stop      func()
-	folder    string // all that Chrome writes; empty for a browser that is not ours
+	folder    string // holds all that Chrome writes; empty for a browser that was already running
 	userAgent string
 }
 
 const (
+	// startTimeout allows for a first start on a busy machine.
 	startTimeout = time.Minute
-	closeTimeout = 5 * time.Second
+	// closeTimeout is how long Chrome gets to exit by itself, and again how long its folder gets to become removable.
+	closeTimeout        = 5 * time.Second
+	removeRetryInterval = 20 * time.Millisecond
 )
 
 // Start starts Chrome, or connects to one. The context bounds only the start; call [Browser.Close] to end it.
@@ -51,7 +54,8 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Chrome is often newer than its protocol's Go types, and an event that cannot be read is none that we need.
+	// chromedp logs each event that it cannot decode, which happens whenever Chrome is newer than the protocol's
+	// Go types. We need none of those events.
 	ignore := func(string, ...any) {}
 	root, cancel := chromedp.NewContext(allocator, chromedp.WithErrorf(ignore), chromedp.WithLogf(ignore))
 	cancel = sync.OnceFunc(cancel) // if Chrome never started, a second call would wait for ever
@@ -63,8 +67,8 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	return b, nil
 }
 
-// attach runs the first action on a new chromedp context. That action owns the tab, so it cannot be given a deadline;
-// the tab is given up instead.
+// attach runs the first action on a new chromedp context. chromedp ties the tab's life to that action's
+// context, so the action cannot have a deadline. If time runs out, the whole tab is cancelled instead.
 func attach(ctx, tab context.Context, giveUp context.CancelFunc) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
@@ -81,7 +85,7 @@ func (b *Browser) allocate(options Options) (context.Context, context.CancelFunc
 		allocator, release := remote.NewAllocator(context.Background(), options.Path)
 		return allocator, release, nil
 	}
-	path, err := find(options.Path, options.Headed)
+	path, err := findProgram(options.Path, options.Headed)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -94,9 +98,9 @@ func (b *Browser) allocate(options Options) (context.Context, context.CancelFunc
 		chromedp.WindowSize(viewportWidth, viewportHeight), chromedp.DisableGPU,
 		chromedp.Flag("disable-site-isolation-trials", true), // so that frames from other sites are part of the tab
 		chromedp.Flag("disable-smooth-scrolling", true),
-		// A lazy image is loaded when it comes into view, and not screens before. Most are scrolled past.
+		// Load a lazy image only when it comes into view, and not several screens before: most are scrolled past.
 		chromedp.Flag("blink-settings", "lazyLoadingImageMarginPx4G=0,lazyLoadingImageMarginPxUnknown=0"),
-		// Nothing but the pages goes over the network, and all of that by the tab's route.
+		// Chrome must send no traffic of its own, and none that bypasses the tab's proxy.
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
@@ -120,14 +124,14 @@ func (b *Browser) allocate(options Options) (context.Context, context.CancelFunc
 	return allocator, release, nil
 }
 
-// Close ends Chrome with its tabs, and removes its folder. A browser that was already running is left so.
+// Close ends Chrome with its tabs, and removes its folder. A browser that was already running keeps running.
 func (b *Browser) Close() {
 	if b.folder == "" {
 		b.stop()
 		return
 	}
 	killHanging := process.Tenants(b.folder)
-	// Ask first: a Chrome that is killed leaves helpers that write to the folder for a moment longer.
+	// Ask Chrome to exit first: if it is killed, its child processes write to the folder for a moment longer.
 	ctx, cancel := context.WithTimeout(b.ctx, closeTimeout)
 	defer cancel()
 	if chromedp.FromContext(ctx).Browser != nil {
@@ -136,6 +140,6 @@ func (b *Browser) Close() {
 	b.stop()
 	killHanging()
 	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
-		time.Sleep(20 * time.Millisecond)
+		time.Sleep(removeRetryInterval)
 	}
 }

@@ -187,3 +187,43 @@ func TestHeadlessShellIsTriedFirst(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheListsOwnControlIsClickedAndNamed(t *testing.T) {
+	chrome, err := browser.Start(t.Context(), browser.Options{NoSandbox: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer chrome.Close()
+	s := serve(`<ul><li>one</li></ul>
+		<div class="HeroSlider"><button onclick="add('from the slider')">Next</button></div>
+		<div role="complementary"><button onclick="add('from the side bar')">Load more</button></div>
+		<nav><button onclick="add('two')">Weiter</button></nav>
+		<div id="cookiebar">We use cookies. <button onclick="add('accepted')">Accept</button> <button onclick="parentNode.remove()">Reject all</button></div>
+		<script>function add(text) { document.querySelector('ul').innerHTML = '<li>' + text }</script>`)
+	defer s.Close()
+	tab, err := chrome.Open(t.Context(), s.URL, browser.TabOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer tab.Close()
+	var pages []browser.Page
+	err = tab.Await(t.Context(), func(shown []browser.Page) bool {
+		pages = shown
+		return len(shown) > 0 && strings.Contains(shown[0].HTML, "Weiter") && !strings.Contains(shown[0].HTML, "cookiebar")
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	list, got := tab.List(pages[0], browser.ListOptions{Card: "li"}), []string{}
+	for err == nil && len(got) < 2 {
+		err = list.Next(t.Context(), func(update browser.Update) bool {
+			for _, card := range update.Cards {
+				got = append(got, card.HTML+update.Move)
+			}
+			return len(update.Cards) > 0
+		})
+	}
+	if want := []string{"<li>one</li>", `<li>two</li>clicking "Weiter"`}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+}

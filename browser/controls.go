@@ -1,133 +1,59 @@
 package browser
 
 import (
-	"cmp"
 	"context"
-	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/page/labels"
+	"github.com/chromedp/cdproto/cdp"
+
+	"github.com/pagedrain/pagedrain/internal/page/pager"
+	"github.com/pagedrain/pagedrain/internal/page/region"
 )
 
-// A control is something that can be clicked; js/controls.js explains the fields.
+// A controlList is what js/controls.js reports about a frame. That file explains the fields.
+type controlList struct {
+	Controls []control
+	Boxes    []box
+}
+
+// A control is an element that can be clicked.
 type control struct {
-	Index, Distance              int
-	Labels                       []string
-	Names, Href, Notice          string
-	Named, After, Aside, Submits bool
+	pager.Shown
+	Ancestors           []int // indexes of boxes, innermost first
+	BesideList, Departs bool
 }
 
-func (c control) meaning() labels.Meaning {
-	meaning := labels.Unknown
-	for _, label := range c.Labels {
-		if labels.Of(label) == labels.Risky {
-			return labels.Risky
-		}
-		// A later label is for screen readers, and may say where a bare arrow leads.
-		if said := labels.Of(label); meaning == labels.Unknown || said == labels.Elsewhere || said == labels.Last {
-			meaning = said
-		}
-	}
-	if meaning != labels.Unknown || c.number() > 0 {
-		return meaning
-	}
-	return labels.OfName(c.Names)
+// A box is an ancestor of a control.
+type box struct {
+	region.Element
+	HoldsCards, InBody, Floats, FillsFrame bool
 }
 
-func (c control) String() string {
-	if len(c.Labels) == 0 {
-		return "a button without a label"
-	}
-	return strconv.Quote(c.Labels[0])
+// listControls lists the frame's controls, or those that match the selector if there is one.
+// A control's index in the list is what the script's function "click" takes.
+func (t *Tab) listControls(ctx context.Context, frame cdp.FrameID, selector string) (controlList, error) {
+	return run[controlList](ctx, t, frame, "listControls", selector)
 }
 
-func (c control) number() int {
-	if len(c.Labels) == 0 {
-		return 0
+// shown returns the controls as package pager judges them.
+func (l controlList) shown() []pager.Shown {
+	shown := make([]pager.Shown, len(l.Controls))
+	for i, c := range l.Controls {
+		inSideMatter := slices.ContainsFunc(c.Ancestors, func(index int) bool { return l.Boxes[index].isSideMatter() })
+		shown[i] = c.Shown
+		shown[i].Aside = inSideMatter || c.BesideList || c.Departs
 	}
-	n, _ := strconv.Atoi(c.Labels[0])
-	return n
+	return shown
 }
 
-// staysOnList reports whether the control's link, if it has one, may lead to more of the list at the address.
-func (c control) staysOnList(address string) bool {
-	if c.Href == "" {
-		return true
+// isSideMatter reports whether the controls in the box belong to something other than the list.
+// Navigation and footers are not side matter here, as pagers are often marked up as those.
+func (b box) isSideMatter() bool {
+	if b.HoldsCards {
+		return false
 	}
-	from, fromErr := url.Parse(address)
-	to, toErr := url.Parse(c.Href)
-	return fromErr == nil && toErr == nil && to.Host == from.Host &&
-		(to.Path == from.Path || to.RawQuery != "" || strings.ContainsAny(to.Path, "0123456789"))
-}
-
-// furthest is how many elements may lie around the cards and not around their control.
-const furthest = 7
-
-// choose returns the nearest control that wanted accepts, of those that may belong to the list at the address.
-func choose(controls []control, address string, wanted func(control) bool) (control, bool) {
-	controls = slices.DeleteFunc(slices.Clone(controls), func(c control) bool {
-		return !c.Named && (c.Aside || c.Submits || c.Distance > furthest || !c.staysOnList(address) || !wanted(c))
-	})
-	if len(controls) == 0 {
-		return control{}, false
-	}
-	rank := func(c control) int {
-		if c.After {
-			return c.Distance
-		}
-		return furthest + c.Distance
-	}
-	return slices.MinFunc(controls, func(a, b control) int { return cmp.Compare(rank(a), rank(b)) }), true
-}
-
-// loadsMore accepts "load more". Before the cards it counts only right above them, as in a chat.
-func loadsMore(c control) bool {
-	return c.meaning() == labels.More && (c.After || c.Distance <= 1 && c.Href == "")
-}
-
-// turnsPage accepts "next", or else the number of the next page among other numbers.
-func turnsPage(controls []control, page int) func(control) bool {
-	if _, ok := choose(controls, "", func(c control) bool { return c.meaning() == labels.Next }); ok {
-		return func(c control) bool { return c.meaning() == labels.Next }
-	}
-	return func(c control) bool { return c.meaning() == labels.Next || c.After && c.number() == page+1 }
-}
-
-// standsAlone accepts the only button right after the list, whose words we do not know.
-func standsAlone(controls []control) func(control) bool {
-	near := slices.DeleteFunc(slices.Clone(controls), func(c control) bool { return !c.After || c.Aside || c.Distance > 1 })
-	return func(c control) bool {
-		return len(near) > 0 && c.Index == near[0].Index && c.Href == "" && c.meaning() == labels.Unknown && c.number() == 0 &&
-			!slices.ContainsFunc(near[1:], func(other control) bool { return other.Href == "" })
-	}
-}
-
-// closeConsent answers a consent dialog in any frame, with "reject" where that is offered.
-func (t *Tab) closeConsent(ctx context.Context) (bool, error) {
-	const mostAnswers = 3 // a dialog that stays is not worth more
-	if t.consents >= mostAnswers {
-		return false, nil
-	}
-	frames, err := t.frames(ctx)
-	if err != nil {
-		return false, err
-	}
-	for _, frame := range frames {
-		controls, err := run[[]control](ctx, t, frame, "listControls", "", true)
-		if err != nil {
-			return false, err
-		}
-		for _, answer := range []labels.Meaning{labels.Reject, labels.Accept} {
-			at := slices.IndexFunc(controls, func(c control) bool {
-				return c.Notice != "" && c.Href == "" && !c.Submits && c.meaning() == answer && labels.AboutConsent(c.Notice)
-			})
-			if at >= 0 {
-				t.consents++
-				return run[bool](ctx, t, frame, "click", controls[at].Index)
-			}
-		}
-	}
-	return false, nil
+	r := region.Classify(b.Element)
+	// A header element further in may be the list's own.
+	isSiteHeader := r.Declared&region.Header != 0 && (b.InBody || b.Role == "banner")
+	return isSiteHeader || r.Declared&(region.Sidebar|region.Dialog) != 0 || r.Hinted&region.Carousel != 0
 }

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -10,142 +11,168 @@ import (
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
-// A feed follows the calls that bring a list's cards, among the trackers, advertisements and polling of a page.
-// It knows them by the caller's test, or else by their coming just before new cards.
+// A feed keeps track of the calls that bring a list's cards, among the trackers, adverts and polling of a page.
+// It recognises them by [ListOptions.Feeds], or else by their coming just before new cards.
 type feed struct {
-	test func(netcapture.Call) (feeds, broken bool)
+	classify   func(netcapture.Call) (feeds, broken bool) // nil if the feed must guess
+	host, site string                                     // of the list's address
 
-	recent    []answered        // since the list last grew
-	credit    map[string]int    // by endpoint: how often the list grew after it
-	mediaType map[string]string // by endpoint: what it answers when it works
-	ignored   map[string]bool   // endpoints that keep their calls open
-	proven    bool              // a move has brought calls and then cards
-	home      string            // the list's host
-	site      string            // the list's registrable domain
+	// The evidence for the guess. The maps are by endpoint.
+	recent     []answer          // since the list last grew
+	credit     map[string]int    // how often the list grew after a call to the endpoint
+	mediaType  map[string]string // what the endpoint answers when it works
+	longPolled map[string]bool   // the endpoint keeps its calls open, and is not waited for
+	proven     bool              // a move has brought calls and then cards
 
-	failed  map[string]netcapture.Call // by the batch that was asked for
-	asked   map[string]bool
-	news    int  // calls that worked and asked for another batch than any before
-	spent   bool // a call was made since the pace was last kept
-	leftFor bool // the frame has loaded another document since the list last grew
+	// What the feed's calls have done. The maps are by the name of the batch.
+	failed  map[string]netcapture.Call // and has not been fetched since
+	fetched map[string]bool
+
+	calledSincePace bool // a call was made since [ListOptions.Pace] was last called
+	navigated       bool // another document was loaded since the list last grew
 }
 
-type answered struct {
+// An answer is what the guess needs to know of a call that worked.
+type answer struct {
 	endpoint, mediaType string
 	size                int
 }
 
-func newFeed(test func(netcapture.Call) (bool, bool), address string) *feed {
+func newFeed(classify func(netcapture.Call) (bool, bool), address string) *feed {
 	return &feed{
-		test: test, home: host(address), site: message.Site(address), spent: true,
-		credit: map[string]int{}, mediaType: map[string]string{}, ignored: map[string]bool{},
-		failed: map[string]netcapture.Call{}, asked: map[string]bool{},
+		classify: classify, host: hostOf(address), site: message.Site(address), calledSincePace: true,
+		credit: map[string]int{}, mediaType: map[string]string{}, longPolled: map[string]bool{},
+		failed: map[string]netcapture.Call{}, fetched: map[string]bool{},
 	}
 }
 
 var (
-	variablePart = regexp.MustCompile(`[^/]*\d[^/]*`)
-	word         = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[\w.-]+`)
-	smallNumber  = regexp.MustCompile(`^(?:[a-z]+[-_]?)?(\d{1,7})(?:\.[a-z]+)?$`)
+	segmentWithDigit = regexp.MustCompile(`[^/]*\d[^/]*`)
+	token            = regexp.MustCompile(`%[0-9A-Fa-f]{2}|[\w.-]+`)
+	// smallNumber matches "3", "page-3" and "3.json", but no timestamp.
+	smallNumber = regexp.MustCompile(`^(?:[a-z]+[-_]?)?(\d{1,7})(?:\.[a-z]+)?$`)
 )
 
-func host(address string) string {
+func hostOf(address string) string {
 	_, rest, _ := strings.Cut(address, "://")
-	name, _, _ := strings.Cut(rest, "/")
-	return name
+	host, _, _ := strings.Cut(rest, "/")
+	return host
 }
 
-func endpoint(call netcapture.Call) string {
+// endpointOf is what the repeats of a call have in common: the method, the host, and the path without its numbers.
+// Long words in the path are kept, though they may be tokens: if two different calls were taken for repeats,
+// the second would count as polling and not be waited for.
+func endpointOf(call netcapture.Call) string {
 	address, _, _ := strings.Cut(call.URL, "?")
-	_, path, _ := strings.Cut(address, host(address))
-	return call.Method + " " + host(address) + variablePart.ReplaceAllString(path, "*")
+	host := hostOf(address)
+	_, path, _ := strings.Cut(address, host)
+	return call.Method + " " + host + segmentWithDigit.ReplaceAllString(path, "*")
 }
 
-// batchOf names the batch that a call asks for by the small numbers in it: times, tokens and signatures differ when
-// a page asks again. Calls by cursor all get one name, rightly, as a cursor cannot skip a batch.
+// batchOf names the batch that a call asks for by the small numbers in the call, because timestamps, tokens and
+// signatures change when a page asks again. All calls by cursor get the same name, which does no harm:
+// a cursor cannot skip a batch, so any later success makes up for a failure.
 func batchOf(call netcapture.Call) string {
-	name := endpoint(call)
-	for _, token := range word.FindAllString(call.URL+" "+string(call.RequestBody), -1) {
-		if number := smallNumber.FindStringSubmatch(token); number != nil {
+	name := endpointOf(call)
+	for _, text := range token.FindAllString(call.URL+" "+string(call.RequestBody), -1) {
+		if number := smallNumber.FindStringSubmatch(text); number != nil {
 			name += " " + number[1]
 		}
 	}
 	return name
 }
 
-func (f *feed) feeds(call netcapture.Call) bool {
-	if f.test != nil {
-		feeds, _ := f.test(call)
+// includes reports whether a call is one of those that bring the cards.
+func (f *feed) includes(call netcapture.Call) bool {
+	if f.classify != nil {
+		feeds, _ := f.classify(call)
 		return feeds
 	}
-	if f.ignored[endpoint(call)] || call.Kind == netcapture.WebSocket {
+	endpoint := endpointOf(call)
+	if f.longPolled[endpoint] || call.Kind == netcapture.WebSocket {
 		return false
 	}
 	if !f.proven {
-		return f.credit[endpoint(call)] > 0 || message.Site(call.URL) == f.site
+		return f.credit[endpoint] > 0 || message.Site(call.URL) == f.site
 	}
-	most := 0
+	best := 0
 	for _, credit := range f.credit {
-		most = max(most, credit)
+		best = max(best, credit)
 	}
-	return 2*f.credit[endpoint(call)] > most
+	return rivals(f.credit[endpoint], best)
 }
 
-// note takes in a call that has ended. A failure counts only once the list has been moved.
-func (f *feed) note(call netcapture.Call, moved bool) {
+// rivals reports whether a value is more than half of the highest. A list may be fed by two endpoints that come
+// close to each other, while a tracker that happens to come before new cards stays far behind.
+func rivals(value, highest int) bool { return 2*value > highest }
+
+// add takes in a call that has ended. A failure counts only once the list has been moved.
+func (f *feed) add(call netcapture.Call, hasMoved bool) {
 	mediaType, _, _ := strings.Cut(call.Header.Get("Content-Type"), ";")
-	broken := call.Failure != "" || call.Status >= 400
-	if f.test != nil {
-		_, broken = f.test(call)
-	} else if usual := f.mediaType[endpoint(call)]; usual != "" && len(call.Body) > 0 && mediaType != usual {
-		broken = true
+	broken := f.isBroken(call, mediaType)
+	isRedirect := call.Status >= http.StatusMultipleChoices && call.Status < http.StatusBadRequest
+	if !broken && !isRedirect {
+		f.recent = append(f.recent, answer{endpointOf(call), mediaType, len(call.Body)})
 	}
-	if !broken && call.Status/100 != 3 {
-		f.recent = append(f.recent, answered{endpoint(call), mediaType, len(call.Body)})
+	if hasMoved && f.isOwnDocument(call) && call.Failure == "" {
+		f.navigated = true
 	}
-	if call.Kind == netcapture.Document && moved && host(call.URL) == f.home && call.Failure == "" {
-		f.leftFor = true
-	}
-	if !f.feeds(call) {
+	if !f.includes(call) {
 		return
 	}
-	f.spent = true
+	f.calledSincePace = true
+	abortedByPage := strings.Contains(strings.ToLower(call.Failure), "abort")
 	switch batch := batchOf(call); {
-	case message.Absent(call.Status) || strings.Contains(strings.ToLower(call.Failure), "abort"): // the end, or given up by the page
-	case broken && moved:
+	case message.Absent(call.Status) || abortedByPage: // no failure: many lists end with a 404
+	case broken && hasMoved:
 		f.failed[batch] = call
 	case !broken:
 		delete(f.failed, batch)
-		if !f.asked[batch] {
-			f.asked[batch] = true
-			f.news++
-		}
+		f.fetched[batch] = true
 	}
 }
 
-// grew credits the calls that came before new cards: the largest, and those near it in size.
-func (f *feed) grew(moved bool) {
+func (f *feed) isBroken(call netcapture.Call, mediaType string) bool {
+	if f.classify != nil {
+		_, broken := f.classify(call)
+		return broken
+	}
+	usual := f.mediaType[endpointOf(call)]
+	changedType := usual != "" && len(call.Body) > 0 && mediaType != usual // such as an error page in place of JSON
+	return call.Failure != "" || call.Status >= http.StatusBadRequest || changedType
+}
+
+func (f *feed) isOwnDocument(call netcapture.Call) bool {
+	return call.Kind == netcapture.Document && hostOf(call.URL) == f.host
+}
+
+// batches is the number of different batches that have been fetched.
+func (f *feed) batches() int { return len(f.fetched) }
+
+// creditRecent is called when the list has grown. It credits the calls that came before the new cards:
+// the largest, and those that rival it in size.
+func (f *feed) creditRecent(hasMoved bool) {
 	largest := 0
 	for _, a := range f.recent {
 		largest = max(largest, a.size)
 	}
 	credited := map[string]bool{}
 	for _, a := range f.recent {
-		if 2*a.size > largest && !credited[a.endpoint] {
+		if rivals(a.size, largest) && !credited[a.endpoint] {
 			credited[a.endpoint] = true
 			f.credit[a.endpoint]++
 			f.mediaType[a.endpoint] = cmp.Or(f.mediaType[a.endpoint], a.mediaType)
-			f.proven = f.proven || moved
+			f.proven = f.proven || hasMoved
 		}
 	}
-	f.recent, f.leftFor = nil, false
+	f.recent, f.navigated = nil, false
 }
 
-// failure returns a call of the feed that failed and was not made good.
+// failure returns the latest call of the feed that failed, and whose batch has not been fetched since.
 func (f *feed) failure() (call netcapture.Call, found bool) {
 	for batch, failed := range f.failed {
-		if !f.feeds(failed) {
-			delete(f.failed, batch) // it has since turned out to be something else
+		if !f.includes(failed) {
+			delete(f.failed, batch) // the call has since turned out not to be the feed's
 		} else if failed.Number > call.Number {
 			call, found = failed, true
 		}
@@ -153,22 +180,25 @@ func (f *feed) failure() (call netcapture.Call, found bool) {
 	return call, found
 }
 
-const slowestCall = 45 * time.Second
+// callTimeout is longer than the 30 seconds after which most gateways give up on a slow server.
+const callTimeout = 45 * time.Second
 
-// awaits reports whether a pending call that started before the moment may still bring cards.
-func (f *feed) awaits(pending []netcapture.Call, before time.Time) bool {
+// awaits reports whether a pending call that started by the given time may still bring cards.
+// A call that has timed out counts as failed, or as long polling while the feed's endpoint is unknown.
+func (f *feed) awaits(pending []netcapture.Call, startedBy time.Time) bool {
+	known := f.classify != nil || f.proven
 	for _, call := range pending {
-		known := f.test != nil || f.proven
-		relevant := f.feeds(call) || call.Kind == netcapture.Document && host(call.URL) == f.home || !known && !f.ignored[endpoint(call)]
+		mayFeed := !known && !f.longPolled[endpointOf(call)]
+		relevant := mayFeed || f.includes(call) || f.isOwnDocument(call)
 		switch {
-		case !relevant || call.Started.After(before):
-		case time.Since(call.Started) < slowestCall:
+		case !relevant || call.Started.After(startedBy):
+		case time.Since(call.Started) < callTimeout:
 			return true
 		case known:
-			call.Failure = "no answer in " + slowestCall.String()
+			call.Failure = "no answer in " + callTimeout.String()
 			f.failed[batchOf(call)] = call
 		default:
-			f.ignored[endpoint(call)] = true
+			f.longPolled[endpointOf(call)] = true
 		}
 	}
 	return false

@@ -12,8 +12,8 @@ import (
 // ErrNotFound is wrapped by the error of [Start] when there is no browser to start.
 var ErrNotFound = errors.New("no Chrome found")
 
-// find returns the program to start: the one that was named, else the lightest that is installed.
-func find(named string, headed bool) (string, error) {
+// findProgram returns the program to start: the one that was named, else the lightest that is installed.
+func findProgram(named string, headed bool) (string, error) {
 	if named != "" {
 		path, err := exec.LookPath(named)
 		if err != nil {
@@ -27,7 +27,7 @@ func find(named string, headed bool) (string, error) {
 	}
 	candidates = append(candidates, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome",
 		"microsoft-edge", "microsoft-edge-stable", "msedge")
-	for _, candidate := range append(candidates, installed()...) {
+	for _, candidate := range append(candidates, installPaths()...) {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path, nil
 		}
@@ -35,8 +35,8 @@ func find(named string, headed bool) (string, error) {
 	return "", ErrNotFound
 }
 
-// installed lists where installers put browsers without adding them to the PATH.
-func installed() (paths []string) {
+// installPaths lists where installers put browsers without adding them to the PATH.
+func installPaths() (paths []string) {
 	switch runtime.GOOS {
 	case "darwin":
 		home, _ := os.UserHomeDir()

@@ -13,7 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
-// ListOptions says what a list's cards are. All else is optional.
+// ListOptions says what a list's cards are, and how to move the list on. Only Card is required.
 type ListOptions struct {
 	Card       string // a CSS selector
 	Click      string // a selector for the one control to click; by default it is found by what it says
@@ -56,7 +56,7 @@ func (e *CallError) Error() string {
 // ErrListGone is returned by [List.Next] when a move led to a page without the list.
 var ErrListGone = errors.New("the next page does not show the list")
 
-// List is a list in a tab.
+// List moves one list in a tab on, and hands over its cards.
 type List struct {
 	tab     *Tab
 	frame   cdp.FrameID
@@ -65,24 +65,32 @@ type List struct {
 	feed    *feed
 	take    func(Update) bool
 
-	worked   *way // the way that last brought cards
-	moved    bool
-	lastMove string        // see [Update.Move]
-	stalled  bool          // that way has once brought none
-	page     int           // how many pages were turned to, from 1
-	slowest  time.Duration // that cards took to come after a move, with no call to wait for
+	lastWay    *way   // the way that last brought cards
+	lastMove   string // see [Update.Move]
+	hasMoved   bool
+	hasStalled bool // a way that had brought cards has once brought none
+	pageNumber int  // 1 plus the pages that were turned
+	// longestDelay is the longest that cards took to come after a move, with no call to wait for.
+	longestDelay time.Duration
 }
 
 // List returns the list that the page shows.
 func (t *Tab) List(page Page, options ListOptions) *List {
-	return &List{tab: t, frame: page.frame, address: page.URL, options: options, feed: newFeed(options.Feeds, page.URL), page: 1}
+	return &List{tab: t, frame: page.frame, address: page.URL, options: options, feed: newFeed(options.Feeds, page.URL), pageNumber: 1}
 }
 
 const (
-	leastPatience = 1500 * time.Millisecond // for cards, after all has been tried
-	busyPatience  = 12 * time.Second        // while the page shows a sign of loading
-	retryTime     = 15 * time.Second        // after a call has failed
-	mostEmpty     = 12                      // batches in a row that bring no card
+	// minPatience is how long a page that makes no call gets to show new cards, as after a timer or an animation.
+	minPatience = 1500 * time.Millisecond
+	// maxPatience also bounds the wait for a spinner, which some pages show for ever.
+	maxPatience = 12 * time.Second
+	// patienceFactor is the margin over the longest delay that the page has shown so far.
+	patienceFactor = 3
+	// retryTime is how long a page gets to repeat a failed call, which is enough for a few rounds of backoff.
+	retryTime = 15 * time.Second
+	// maxEmptyBatches is how many batches in a row may bring no card. A page may filter out all of a batch,
+	// but some APIs answer any page number with an empty one.
+	maxEmptyBatches = 12
 )
 
 // Next moves the list on until it grows. It hands each change to take, which says whether that was growth:
@@ -96,9 +104,9 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 		return err
 	}
 	var failingSince time.Time
-	for round, empty := 0, 0; ; round++ {
-		news := l.feed.news
-		if grew, err := l.tryAll(ctx, round); grew || err != nil {
+	for round, emptyBatches := 0, 0; ; round++ {
+		batches := l.feed.batches()
+		if grew, err := l.tryWays(ctx, round > 0); grew || err != nil {
 			return err
 		}
 		failed, failing := l.feed.failure()
@@ -108,27 +116,29 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 		case failing && time.Since(failingSince) > retryTime:
 			return &CallError{failed}
 		case failing:
-		case l.feed.news > news && empty < mostEmpty: // a batch came and was empty; the next may not be
-			empty++
+		case l.feed.batches() > batches && emptyBatches < maxEmptyBatches: // a batch came and was empty; the next may not be
+			emptyBatches++
 			continue
 		case round > 0:
 			return l.end(ctx)
 		}
-		if grew, err := l.linger(ctx); grew || err != nil {
+		if grew, err := l.awaitLateCards(ctx); grew || err != nil {
 			return err
 		}
 	}
 }
 
-// Idle reports whether none of the list's calls is pending, and none has failed without being made good.
-// Only then can an answer that says that it is the last be taken for the end.
+// Idle reports whether none of the list's calls is pending, and every failed one has been repeated with success.
+// Only then does an answer that calls itself the last one mean the end of the list.
 func (l *List) Idle() bool {
 	_, failing := l.feed.failure()
 	return !failing && !l.feed.awaits(l.tab.recorder.Pending(), time.Now())
 }
 
+// end returns the error for a list that no way moves on. If a move has loaded another document, and that
+// has no cards, then the list was lost and did not end.
 func (l *List) end(ctx context.Context) error {
-	if !l.feed.leftFor {
+	if !l.feed.navigated {
 		return io.EOF
 	}
 	count, err := run[int](ctx, l.tab, l.frame, "countCards")
@@ -141,43 +151,50 @@ func (l *List) end(ctx context.Context) error {
 	return io.EOF
 }
 
-// linger waits for a page that takes its time without a call that we could wait for.
-func (l *List) linger(ctx context.Context) (bool, error) {
+// awaitLateCards waits for a page that is slow without a pending call to show it. A consent dialog may be
+// what holds the page up.
+func (l *List) awaitLateCards(ctx context.Context) (bool, error) {
 	if _, err := l.tab.closeConsent(ctx); err != nil {
 		return false, err
 	}
 	l.lastMove = "waiting"
 	for start := time.Now(); ; {
 		if grew, err := l.await(ctx, l.patience()); grew || err != nil {
-			l.slowest = max(l.slowest, time.Since(start))
+			l.longestDelay = max(l.longestDelay, time.Since(start))
 			return grew, err
 		}
 		busy, err := run[bool](ctx, l.tab, l.frame, "looksBusy")
 		if err != nil {
 			return false, err
 		}
-		if !busy || time.Since(start) > busyPatience {
+		if !busy || time.Since(start) > maxPatience {
 			return l.collect(ctx, true)
 		}
 	}
 }
 
-func (l *List) patience() time.Duration { return max(leastPatience, min(3*l.slowest, busyPatience)) }
+// patience is how long to wait for cards when no call is pending.
+func (l *List) patience() time.Duration {
+	return max(minPatience, min(patienceFactor*l.longestDelay, maxPatience))
+}
 
-// drawTime is what a page gets to show an answer that has come.
+// drawTime is how long a page gets to draw the cards of an answer that has come.
 const drawTime = 250 * time.Millisecond
 
-// await waits for growth: for as long as given, and beyond that for the calls that had started by then.
+// await waits for the list to grow. It waits at least for the given time, and beyond that for the calls that had
+// started by then.
 func (l *List) await(ctx context.Context, atLeast time.Duration) (bool, error) {
 	given := time.Now().Add(atLeast)
 	deadline := given
 	for {
 		pending := l.feed.awaits(l.tab.recorder.Pending(), given)
-		news := l.feed.news
+		batches := l.feed.batches()
 		if grew, err := l.collect(ctx, false); grew || err != nil {
 			return grew, err
 		}
-		if drawn := time.Now().Add(drawTime); (pending || l.feed.news > news && time.Since(given) < slowestCall) && drawn.After(deadline) {
+		// A batch that has just come gets time to be drawn, but a stream of empty batches must not hold us for ever.
+		justAnswered := l.feed.batches() > batches && time.Since(given) < callTimeout
+		if drawn := time.Now().Add(drawTime); (pending || justAnswered) && drawn.After(deadline) {
 			deadline = drawn
 		}
 		if time.Now().After(deadline) {
@@ -189,19 +206,20 @@ func (l *List) await(ctx context.Context, atLeast time.Duration) (bool, error) {
 	}
 }
 
-// collect hands over what has changed. Cards are taken first, so that each comes with or after the call that brought it.
-func (l *List) collect(ctx context.Context, everywhere bool) (bool, error) {
-	update, err := run[Update](ctx, l.tab, l.frame, "takeCards", l.options.Card, everywhere)
+// collect hands what has changed to the caller, and reports whether the list grew. The cards are read before
+// the calls, so that each card comes with or after the call that brought it.
+func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
+	update, err := run[Update](ctx, l.tab, l.frame, "takeCards", l.options.Card, wholeDocument)
 	if err != nil {
 		return false, err
 	}
 	update.Calls, update.Move = l.tab.recorder.Take(), l.lastMove
 	for _, call := range update.Calls {
-		l.feed.note(call, l.moved)
+		l.feed.add(call, l.hasMoved)
 	}
 	grew := len(update.Cards)+len(update.Calls) > 0 && l.take(update)
 	if grew {
-		l.feed.grew(l.moved)
+		l.feed.creditRecent(l.hasMoved)
 	}
 	return grew, nil
 }

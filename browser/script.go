@@ -14,15 +14,19 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 )
 
-// Our scripts run in a world of their own, which shares the document with the page and nothing else.
+// Our scripts run in an isolated world, which shares the document with the page's scripts and nothing else.
 const (
 	worldName   = "pagedrain"
-	wakeBinding = "pagedrainWake"
+	wakeBinding = "pagedrainWake" // js/changes.js calls this function when the document has changed
 )
 
 var (
 	//go:embed js/tree.js
 	treeScript string
+	//go:embed js/changes.js
+	changesScript string
+	//go:embed js/snapshot.js
+	snapshotScript string
 	//go:embed js/cards.js
 	cardsScript string
 	//go:embed js/images.js
@@ -39,8 +43,12 @@ var (
 	openRootsScript string
 )
 
-// refused reports whether Chrome answered a command with an error, and so is alive.
-func refused(err error) bool {
+// worldScript is what the isolated world of each document is given. eslint.config.mjs lists the same files.
+var worldScript = treeScript + changesScript + snapshotScript + cardsScript + imagesScript + scrollScript +
+	controlsScript + stepsScript + storageScript
+
+// isCommandError reports whether Chrome answered a command with an error, which shows that Chrome is alive.
+func isCommandError(err error) bool {
 	_, ok := errors.AsType[*cdproto.Error](err)
 	return ok
 }
@@ -52,14 +60,14 @@ func run[T any](ctx context.Context, t *Tab, frame cdp.FrameID, function string,
 		return result, err
 	}
 	var value []byte
-	for range 2 { // the world that we know may have gone with its document
-		if value, err = t.evaluate(ctx, frame, function+"(..."+string(list)+")"); !refused(err) {
+	for range 2 { // if the cached world has gone with its document, the second try makes a new one
+		if value, err = t.evaluate(ctx, frame, function+"(..."+string(list)+")"); !isCommandError(err) {
 			break
 		}
 		delete(t.worlds, frame)
 	}
 	switch {
-	case refused(err) || err == nil && len(value) == 0:
+	case isCommandError(err) || err == nil && len(value) == 0:
 		return result, nil
 	case err != nil:
 		return result, err
@@ -83,7 +91,7 @@ func (t *Tab) evaluate(ctx context.Context, frame cdp.FrameID, expression string
 	}
 	evaluated, err := ask(expression)
 	if err == nil && evaluated.ExceptionDetails != nil && strings.HasPrefix(describe(evaluated.ExceptionDetails), "ReferenceError") {
-		evaluated, err = ask(treeScript + cardsScript + imagesScript + scrollScript + controlsScript + stepsScript + storageScript + expression) // a new document
+		evaluated, err = ask(worldScript + expression) // the document is new, and does not have our functions yet
 	}
 	if err != nil {
 		return nil, err
@@ -104,15 +112,15 @@ func describe(details *runtime.ExceptionDetails) string {
 
 // frames returns the tab's frames, the main one first.
 func (t *Tab) frames(ctx context.Context) ([]cdp.FrameID, error) {
-	const mostFrames = 20
+	const maxFrames = 20 // each costs time at every look, and a page with more is full of adverts
 	tree, err := send(ctx, t, page.GetFrameTree, cdp.Empty{})
-	if refused(err) {
+	if isCommandError(err) {
 		return nil, nil // between documents
 	} else if err != nil {
 		return nil, err
 	}
 	var frames []cdp.FrameID
-	for queue := []*page.FrameTree{tree.FrameTree}; len(queue) > 0 && len(frames) < mostFrames; queue = queue[1:] {
+	for queue := []*page.FrameTree{tree.FrameTree}; len(queue) > 0 && len(frames) < maxFrames; queue = queue[1:] {
 		frames, queue = append(frames, queue[0].Frame.ID), append(queue, queue[0].ChildFrames...)
 	}
 	return frames, nil

@@ -43,19 +43,28 @@ func (e *StepError) Error() string {
 }
 
 const (
-	stepPatience = 10 * time.Second // for an element, once the page has stopped calling
-	longestStep  = time.Minute
-	// How long a page gets to start a call. After the last step it is longer, and longer still if none has come:
-	// a search box waits for more keys.
-	reaction, lastReaction, slowestReaction = 300 * time.Millisecond, 600 * time.Millisecond, 3 * time.Second
+	// elementTimeout is how long a step waits for its element, once the page's calls have ended.
+	elementTimeout = 10 * time.Second
+	// stepTimeout bounds a step on a page whose calls never end.
+	stepTimeout = time.Minute
+	// stepRetryInterval is the pause between two looks for a step's element.
+	stepRetryInterval = 90 * time.Millisecond
+
+	// stepGrace is how long a page gets to start a call after a step.
+	stepGrace = 300 * time.Millisecond
+	// lastStepGrace is longer, because the last step's calls are the list's, and a search box debounces its input.
+	// It is repeated up to maxLastStepGrace while no call has come.
+	lastStepGrace    = 600 * time.Millisecond
+	maxLastStepGrace = 3 * time.Second
 )
 
-// Perform takes the steps, and waits after each until the page has taken it in. pace, which may be nil, is called
-// before each that may make the page call its server.
+// Perform takes the steps, and waits after each until the page has reacted. pace, which may be nil, is called
+// before each step that may make the page call its server.
 //
-// It returns the calls from the last step on that caused any: those before it were about another list.
+// It returns the calls of the last step that caused any, and those that came later. Earlier calls are dropped,
+// since they fed the list as it was before that step.
 func (t *Tab) Perform(ctx context.Context, steps []Step, pace func(context.Context) error) (calls []netcapture.Call, err error) {
-	if calls, err = t.settle(ctx, reaction); err != nil {
+	if calls, err = t.settle(ctx, stepGrace); err != nil {
 		return calls, err
 	}
 	for i, step := range steps {
@@ -64,20 +73,14 @@ func (t *Tab) Perform(ctx context.Context, steps []Step, pace func(context.Conte
 				return calls, err
 			}
 		}
-		problem, err := t.take(ctx, step)
+		problem, err := t.performStep(ctx, step)
 		if err != nil {
 			return calls, err
 		} else if problem != "" {
 			return append(calls, t.recorder.Take()...), &StepError{i + 1, step.Action, step.Target, problem}
 		}
-		grace := reaction
-		if step.Action != Wait && !slices.ContainsFunc(steps[i+1:], func(later Step) bool { return later.Action != Wait }) {
-			grace = lastReaction
-		}
-		caused, err := t.settle(ctx, grace)
-		for waited := grace; grace == lastReaction && len(caused) == 0 && err == nil && waited < slowestReaction; waited += grace {
-			caused, err = t.settle(ctx, grace)
-		}
+		isLast := step.Action != Wait && !slices.ContainsFunc(steps[i+1:], func(later Step) bool { return later.Action != Wait })
+		caused, err := t.settleAfterStep(ctx, isLast)
 		if len(caused) > 0 && step.Action != Wait {
 			calls = nil
 		}
@@ -89,8 +92,18 @@ func (t *Tab) Perform(ctx context.Context, steps []Step, pace func(context.Conte
 	return calls, nil
 }
 
-// take takes a step as soon as it can be. It returns what has stood in its way to the end, or "".
-func (t *Tab) take(ctx context.Context, step Step) (problem string, err error) {
+func (t *Tab) settleAfterStep(ctx context.Context, isLast bool) (calls []netcapture.Call, err error) {
+	if !isLast {
+		return t.settle(ctx, stepGrace)
+	}
+	for waited := time.Duration(0); waited < maxLastStepGrace && len(calls) == 0 && err == nil; waited += lastStepGrace {
+		calls, err = t.settle(ctx, lastStepGrace)
+	}
+	return calls, err
+}
+
+// performStep tries a step until it works or time runs out. It returns why the last try failed, or "".
+func (t *Tab) performStep(ctx context.Context, step Step) (problem string, err error) {
 	if step.Action == Press {
 		return t.press(ctx, step.Target)
 	}
@@ -101,24 +114,24 @@ func (t *Tab) take(ctx context.Context, step Step) (problem string, err error) {
 		return "", err
 	}
 	start := time.Now()
-	for active := start; time.Since(active) < stepPatience && time.Since(start) < longestStep; {
-		if problem, err = t.try(ctx, step); err != nil || problem == "" {
+	for active := start; time.Since(active) < elementTimeout && time.Since(start) < stepTimeout; {
+		if problem, err = t.tryStep(ctx, step); err != nil || problem == "" {
 			return problem, err
 		}
-		if slices.ContainsFunc(t.recorder.Pending(), func(call netcapture.Call) bool { return call.Started.Before(start.Add(stepPatience)) }) {
+		if slices.ContainsFunc(t.recorder.Pending(), func(call netcapture.Call) bool { return call.Started.Before(start.Add(elementTimeout)) }) {
 			active = time.Now()
 		}
 		select {
 		case <-ctx.Done():
 			return "", ctx.Err()
-		case <-time.After(3 * betweenLooks):
+		case <-time.After(stepRetryInterval):
 		}
 	}
 	return problem, nil
 }
 
-// try takes a step in the first frame that has its element.
-func (t *Tab) try(ctx context.Context, step Step) (problem string, _ error) {
+// tryStep takes a step in the first frame that has its element.
+func (t *Tab) tryStep(ctx context.Context, step Step) (problem string, _ error) {
 	_, consentErr := t.closeConsent(ctx)
 	frames, err := t.frames(ctx)
 	if err = errors.Join(consentErr, err); err != nil {
@@ -159,28 +172,29 @@ func (t *Tab) press(ctx context.Context, name string) (problem string, _ error) 
 // settle waits for the calls that start within grace, and for those that their answers lead to. It returns them.
 func (t *Tab) settle(ctx context.Context, grace time.Duration) (calls []netcapture.Call, _ error) {
 	start := time.Now()
-	quiet, ended := start.Add(grace), map[string]bool{}
-	for time.Since(start) < longestStart {
-		// One that comes again is polling, and one that has long been open is waiting for news.
+	quietAt, answered := start.Add(grace), map[string]bool{}
+	for time.Since(start) < settleTimeout {
+		// A call to an endpoint that has already answered is polling, and one that was open well before the step
+		// is long polling. Neither is waited for.
 		pending := slices.ContainsFunc(t.recorder.Pending(), func(call netcapture.Call) bool {
-			return call.Started.Before(quiet) && call.Started.After(start.Add(-reaction)) && !ended[endpoint(call)]
+			return call.Started.Before(quietAt) && call.Started.After(start.Add(-stepGrace)) && !answered[endpointOf(call)]
 		})
 		for _, call := range t.recorder.Take() {
-			pending = pending || !ended[endpoint(call)]
-			calls, ended[endpoint(call)] = append(calls, call), true
+			pending = pending || !answered[endpointOf(call)]
+			calls, answered[endpointOf(call)] = append(calls, call), true
 		}
 		frames, err := t.frames(ctx)
 		loaded := false
 		if err == nil && len(frames) > 0 {
 			loaded, err = run[bool](ctx, t, frames[0], "hasLoaded")
 		}
-		if drawn := time.Now().Add(drawTime); (pending || !loaded) && drawn.After(quiet) {
-			quiet = drawn
+		if drawn := time.Now().Add(drawTime); (pending || !loaded) && drawn.After(quietAt) {
+			quietAt = drawn
 		}
-		if err != nil || time.Now().After(quiet) {
+		if err != nil || time.Now().After(quietAt) {
 			return calls, err
 		}
-		if err := t.wait(ctx, quiet); err != nil {
+		if err := t.wait(ctx, quietAt); err != nil {
 			return calls, err
 		}
 	}

@@ -44,7 +44,7 @@ type Item struct {
 func (t *Tab) restore(ctx context.Context, storage Storage) error {
 	for _, c := range storage.Cookies {
 		params := map[string]any{"name": c.Name, "value": c.Value, "path": c.Path, "httpOnly": c.HTTPOnly, "secure": c.Secure}
-		// Chrome makes a cookie for one host only from an address.
+		// Chrome makes a host-only cookie only if it is given an address in place of a domain.
 		switch {
 		case strings.HasPrefix(c.Domain, "."):
 			params["domain"] = c.Domain
@@ -60,7 +60,7 @@ func (t *Tab) restore(ctx context.Context, storage Storage) error {
 			params["sameSite"] = c.SameSite
 		}
 		// A file from another browser may hold a cookie that Chrome refuses, as it would from the site.
-		if err := t.call(ctx, "Network.setCookie", params, nil); err != nil && !refused(err) {
+		if err := t.call(ctx, "Network.setCookie", params, nil); err != nil && !isCommandError(err) {
 			return err
 		}
 	}
@@ -77,7 +77,8 @@ func (t *Tab) restore(ctx context.Context, storage Storage) error {
 	return err
 }
 
-// Storage returns all of the tab's cookies, and the local storage of the origins that it has shown at any call of this.
+// Storage returns all of the tab's cookies, and the local storage of each origin that the tab shows now
+// or showed at an earlier call of Storage.
 func (t *Tab) Storage(ctx context.Context) (Storage, error) {
 	frames, err := t.frames(ctx)
 	if err != nil {
@@ -102,7 +103,7 @@ func (t *Tab) Storage(ctx context.Context) (Storage, error) {
 	})
 	for i, c := range storage.Cookies {
 		if c.SameSite == "" {
-			storage.Cookies[i].SameSite = "Lax" // which is what Chrome takes it for
+			storage.Cookies[i].SameSite = "Lax" // Chrome's default, which the format wants spelled out
 		}
 	}
 	return storage, err

@@ -35,29 +35,36 @@ type TabOptions struct {
 	Media bool
 	// Storage is what the tab starts with, such as a login.
 	Storage Storage
-	// Headers returns those to add to a request for an address. They are not recorded.
+	// Headers returns the headers to add to a request for an address. They are not recorded.
 	Headers func(address string) map[string]string
 }
 
-// Tab is one page, with cookies and storage that no other tab shares. It is for one goroutine.
+// Tab is one page, with cookies and storage that no other tab shares. It is not safe for concurrent use.
 type Tab struct {
 	ctx      context.Context // ends when the tab is closed or lost
 	close    func()
 	target   *chromedp.Target
 	recorder *netcapture.Recorder
-	worlds   map[cdp.FrameID]runtime.ExecutionContextID
-	changed  chan struct{} // the document has changed
-	pinned   atomic.Bool   // refuse to leave the page
-	refusal  atomic.Pointer[error]
-	consents int      // how many consent dialogs were answered
-	origins  []Origin // whose local storage has been read
+	worlds   map[cdp.FrameID]runtime.ExecutionContextID // where our scripts run in each frame
+	changed  chan struct{}                              // receives a value when the document has changed
+
+	pinned  atomic.Bool           // while it is set, no page or frame may be loaded
+	refusal atomic.Pointer[error] // the latest error of [TabOptions.Allow]
+
+	consentAnswers int
+	origins        []Origin // the local storage that has been read so far
 }
 
 const (
+	// The viewport is a common laptop's width, at which sites show their desktop layout.
 	viewportWidth, viewportHeight = 1366, 900
 
+	// commandTimeout is how long Chrome may take to answer before the tab counts as hanging.
 	commandTimeout = 30 * time.Second
-	loadTimeout    = time.Minute
+	// loadTimeout is longer, because it includes the wait for the site's answer.
+	loadTimeout = time.Minute
+	// screenshotTimeout is short, because a screenshot is often wanted of a tab that hangs.
+	screenshotTimeout = 5 * time.Second
 )
 
 // Open opens the address in a new tab. It returns when the answer has begun to arrive, whatever its status.
@@ -93,7 +100,7 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 		cancel()
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("%w: opening a tab: %w", ErrLost, err))
 	}
-	alive, lose := context.WithCancel(tab)
+	alive, markLost := context.WithCancel(tab)
 	t := &Tab{
 		ctx: alive, target: chromedp.FromContext(tab).Target,
 		worlds: map[cdp.FrameID]runtime.ExecutionContextID{}, changed: make(chan struct{}, 1),
@@ -102,7 +109,7 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 	dialogs := make(chan page.DialogType, 1)
 	answering.Go(func() { t.answerDialogs(dialogs) })
 	t.close = func() {
-		lose()
+		markLost()
 		if t.recorder != nil {
 			t.recorder.Close()
 		}
@@ -112,11 +119,11 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 	err := chromedp.Listen(alive, func(event any) {
 		switch e := event.(type) {
 		case *runtime.EventBindingCalled, *page.EventFrameNavigated, *page.EventLoadEventFired, *page.EventDomContentEventFired:
-			offer(t.changed, struct{}{})
+			sendIfRoom(t.changed, struct{}{})
 		case *page.EventJavascriptDialogOpening:
-			offer(dialogs, e.Type)
+			sendIfRoom(dialogs, e.Type)
 		case *inspector.EventTargetCrashed, *inspector.EventDetached:
-			lose()
+			markLost()
 		}
 	})
 	if err == nil {
@@ -129,7 +136,7 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 	return t, nil
 }
 
-func offer[T any](to chan T, value T) {
+func sendIfRoom[T any](to chan T, value T) {
 	select {
 	case to <- value:
 	default:
@@ -156,7 +163,7 @@ func (t *Tab) setUp(ctx context.Context, userAgent string, options TabOptions) (
 		return fmt.Errorf("%w: %w", ErrLost, err)
 	}
 	commands := map[string]any{
-		// chromedp turns these on, and they cost time on a long page.
+		// chromedp enables these domains, whose events cost time on a long page.
 		"DOM.disable": nil, "CSS.disable": nil, "Log.disable": nil,
 		"Runtime.addBinding":                    runtime.AddBindingParams{Name: wakeBinding, ExecutionContextName: worldName},
 		"Page.addScriptToEvaluateOnNewDocument": page.AddScriptToEvaluateOnNewDocumentParams{Source: openRootsScript},
@@ -191,7 +198,7 @@ func (t *Tab) answerDialogs(dialogs <-chan page.DialogType) {
 		case <-t.ctx.Done():
 			return
 		case kind := <-dialogs:
-			// If it fails, the next command will tell.
+			// If this fails, the dialog blocks the page, and the next command reports that.
 			_ = t.call(t.ctx, "Page.handleJavaScriptDialog", map[string]any{"accept": kind == "beforeunload"}, nil)
 		}
 	}
@@ -221,7 +228,7 @@ func (t *Tab) Cookies(ctx context.Context, address string) ([]*http.Cookie, erro
 
 // Screenshot returns what the tab shows, as a PNG.
 func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
-	shot, err := sendWithin(ctx, t, closeTimeout, page.CaptureScreenshot, page.CaptureScreenshotParams{})
+	shot, err := sendWithin(ctx, t, screenshotTimeout, page.CaptureScreenshot, page.CaptureScreenshotParams{})
 	return shot.Data, err
 }
 
@@ -236,17 +243,18 @@ func (t *Tab) command(ctx context.Context, timeout time.Duration, exchange func(
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case bounded.Err() != nil || t.ctx.Err() != nil || !refused(err):
+	case bounded.Err() != nil || t.ctx.Err() != nil || !isCommandError(err):
 		return ErrLost
 	}
 	return err
 }
 
-// call is send for a command whose Go type is missing, or would leave out a zero that matters.
+// call is like [send], for a command that has no Go type, or whose type would omit a zero value that matters.
 func (t *Tab) call(ctx context.Context, method string, params, result any) error {
 	return t.command(ctx, commandTimeout, func(ctx context.Context) error { return t.target.Call(ctx, method, params, result) })
 }
 
+// send runs a command of the DevTools protocol in the tab.
 func send[P, R any](ctx context.Context, t *Tab, command cdp.Command[P, R], params P) (R, error) {
 	return sendWithin(ctx, t, commandTimeout, command, params)
 }

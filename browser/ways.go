@@ -3,109 +3,135 @@ package browser
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/pagedrain/pagedrain/internal/page/pager"
 )
 
-// A way is one thing that a person might do to see more of a list.
+// A move does one thing to the page. It returns what it did, in words for [Update.Move], or "" if there was
+// nothing to do.
+type move func(l *List, ctx context.Context) (description string, err error)
+
+// A way is one thing that a person might try in order to see more of a list.
 type way struct {
-	move    func(l *List, ctx context.Context) (did string, err error) // did is "" if there was nothing to do
-	clicks  bool                                                       // the page gets all our patience: a second click could skip a page
-	repeats bool                                                       // it goes a little way each time, so it is done until nothing moves
-	replace bool                                                       // it takes the cards away, so scrolling must have shown them all before
-	late    bool                                                       // a guess, for when all else has failed
+	move move
+	// clicks gives the page all our patience after the move, since a second click could skip a page.
+	clicks bool
+	// repeats says that the move goes a little way each time, so it is repeated until nothing moves.
+	repeats bool
+	// replacesCards says that the move takes the cards away, so scrolling must have shown them all before.
+	replacesCards bool
+	// lastResort marks a guess, which is tried only after a whole round of the other ways has failed.
+	lastResort bool
 }
 
-// In the order in which they are tried.
+// ways are in the order in which they are tried. The one that brings new cards is the way on.
 var ways = []*way{
-	{move: (*List).turnAround, late: true},
-	{move: byScript("scrollToLast", "scrolling to the last card"), repeats: true},
-	{move: byScript("scrollToFirst", "scrolling up to the first card"), repeats: true},
-	{move: clickOn(func(*List, []control) func(control) bool { return loadsMore }), clicks: true},
-	{move: byScript("scrollOn", "scrolling past the last card"), repeats: true},
-	{move: (*List).turnPage, clicks: true, replace: true},
-	{move: byScript("scrollAgain", "scrolling away and back")},
+	{move: (*List).reverseDirection, lastResort: true},
+	{move: byScript("scrolling to the last card", "scrollToLast"), repeats: true},
+	{move: byScript("scrolling up to the first card", "scrollToFirst"), repeats: true},
+	{move: byClick(pager.AddsCards), clicks: true},
+	{move: byScript("scrolling past the last card", "scrollOn"), repeats: true},
+	{move: byClick(pager.TurnsPage), clicks: true, replacesCards: true},
+	{move: byScript("scrolling away and back", "scrollAgain")},
 	{move: (*List).turnWheel},
-	{move: byScript("loadImages", "loading the lazy images")},
-	{move: (*List).clickLoneButton, clicks: true, late: true},
+	{move: byScript("loading the lazy images", "loadImages")},
+	{move: byClick(pager.Unknown), clicks: true, lastResort: true},
 }
 
 const (
-	scrollTime  = 120 * time.Millisecond // for a page to react to a scroll
-	mostRepeats = 200
+	// scrollReaction is how long a page gets to start a call or draw cards after a scroll: about seven frames.
+	scrollReaction = 120 * time.Millisecond
+	// maxRepeats stops the scrolling of a page that grows for ever without new cards.
+	maxRepeats = 200
+	// wheelPixels is three notches of a mouse wheel.
+	wheelPixels = 300
 )
 
-// tryAll tries each way until one brings cards, starting with the one that did last time.
-func (l *List) tryAll(ctx context.Context, round int) (bool, error) {
+// tryWays tries each way until one brings cards, starting with the one that did last time.
+func (l *List) tryWays(ctx context.Context, withLastResorts bool) (grew bool, _ error) {
 	order := ways
-	if l.worked != nil && !l.worked.replace {
-		order = append([]*way{l.worked}, slices.DeleteFunc(slices.Clone(ways), func(w *way) bool { return w == l.worked })...)
+	if l.lastWay != nil && !l.lastWay.replacesCards {
+		others := slices.DeleteFunc(slices.Clone(ways), func(w *way) bool { return w == l.lastWay })
+		order = append([]*way{l.lastWay}, others...)
 	}
 	for _, w := range order {
-		if w.clicks && l.options.ScrollOnly || w.late && round == 0 && w != l.worked {
+		tooEarly := w.lastResort && !withLastResorts && w != l.lastWay
+		if tooEarly || w.clicks && l.options.ScrollOnly {
 			continue
 		}
 		if grew, err := l.try(ctx, w); grew || err != nil {
 			return grew, err
 		}
-		if w == l.worked {
+		if w == l.lastWay {
 			if err := l.skipImages(ctx, false); err != nil {
 				return false, err
 			}
-			l.stalled = true
+			l.hasStalled = true
 		}
 	}
 	return false, nil
 }
 
-// skipImages does without the cards' lazy images, where nobody reads the cards, until the list first stalls.
+// skipImages stops or resumes the loading of the cards' lazy images. They are skipped only if nobody reads
+// the cards, and only until the list first stalls, because the list may be waiting for them.
 func (l *List) skipImages(ctx context.Context, skip bool) (err error) {
-	if l.options.CallsOnly && !l.stalled {
+	if l.options.CallsOnly && !l.hasStalled {
 		_, err = run[any](ctx, l.tab, l.frame, "skipImages", skip)
 	}
 	return err
 }
 
-func (l *List) try(ctx context.Context, w *way) (bool, error) {
+// try makes a way's move, and waits to see whether the list grows.
+func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 	defer l.tab.pinned.Store(false)
-	for range mostRepeats {
-		if l.feed.spent && l.options.Pace != nil {
-			l.feed.spent = false
+	for range maxRepeats {
+		if l.feed.calledSincePace && l.options.Pace != nil {
+			l.feed.calledSincePace = false
 			if err := l.options.Pace(ctx); err != nil {
 				return false, err
 			}
 		}
-		// What came in the meantime must be taken before a move takes it away.
+		// Cards that came in the meantime must be collected before a move takes them away.
 		if grew, err := l.await(ctx, 0); grew || err != nil {
 			return grew, err
 		}
-		l.moved = true
-		did, err := w.move(l, ctx)
-		if did == "" || err != nil {
+		l.hasMoved = true
+		description, err := w.move(l, ctx)
+		if description == "" || err != nil {
 			return false, err
 		}
-		l.lastMove = did
-		wait := scrollTime
+		l.lastMove = description
+		wait := scrollReaction
 		if w.clicks {
 			wait = l.patience()
 		}
 		grew, err := l.await(ctx, wait)
-		if grew && l.worked == nil {
-			err = l.skipImages(ctx, true)
-		}
 		if grew {
-			l.worked = w
+			return true, l.noteSuccess(ctx, w)
 		}
-		if grew && w.replace {
-			l.page++
-		}
-		if grew || err != nil || !w.repeats {
-			return grew, err
+		if err != nil || !w.repeats {
+			return false, err
 		}
 	}
 	return false, nil
 }
 
-func byScript(function, description string, arguments ...any) func(*List, context.Context) (string, error) {
+func (l *List) noteSuccess(ctx context.Context, w *way) error {
+	isFirst := l.lastWay == nil
+	l.lastWay = w
+	if w.replacesCards {
+		l.pageNumber++
+	}
+	if isFirst {
+		return l.skipImages(ctx, true)
+	}
+	return nil
+}
+
+// byScript makes a move of a function of our scripts that reports whether it did anything.
+func byScript(description, function string, arguments ...any) move {
 	return func(l *List, ctx context.Context) (string, error) {
 		if moved, err := run[bool](ctx, l.tab, l.frame, function, arguments...); !moved {
 			return "", err
@@ -114,46 +140,48 @@ func byScript(function, description string, arguments ...any) func(*List, contex
 	}
 }
 
-// turnAround makes the ways that follow scroll in the other direction, unless the list has shown which one it grows in.
-func (l *List) turnAround(ctx context.Context) (did string, err error) {
-	if l.worked == nil {
-		_, err = run[any](ctx, l.tab, l.frame, "turnAround")
+// byClick makes a move that clicks the likeliest credible control with the effect.
+func byClick(effect pager.Effect) move {
+	return func(l *List, ctx context.Context) (string, error) {
+		if l.options.Click != "" && effect != pager.AddsCards {
+			return "", nil // the user's control is the only one to click, and one way is enough for that
+		}
+		list, err := l.tab.listControls(ctx, l.frame, l.options.Click)
+		if err != nil {
+			return "", err
+		}
+		for _, click := range pager.Clicks(list.shown(), l.address, l.pageNumber) {
+			if click.Credible && click.Effect == effect {
+				l.tab.pinned.Store(effect == pager.Unknown) // a button that we do not understand may lead anywhere
+				return byScript(describeClick(list.Controls[click.Index]), "click", click.Index)(l, ctx)
+			}
+		}
+		return "", nil
+	}
+}
+
+func describeClick(c control) string {
+	if c.Caption() == "" {
+		return "clicking a button without a label"
+	}
+	return "clicking " + strconv.Quote(c.Caption())
+}
+
+// reverseDirection makes the later ways scroll in the other direction, unless the list has already shown
+// in which direction it grows. It moves nothing itself.
+func (l *List) reverseDirection(ctx context.Context) (description string, err error) {
+	if l.lastWay == nil {
+		_, err = run[any](ctx, l.tab, l.frame, "reverseDirection")
 	}
 	return "", err
 }
 
-func clickOn(wanted func(*List, []control) func(control) bool) func(*List, context.Context) (string, error) {
-	return func(l *List, ctx context.Context) (string, error) {
-		controls, err := run[[]control](ctx, l.tab, l.frame, "listControls", l.options.Click, false)
-		chosen, ok := choose(controls, l.address, wanted(l, controls))
-		if !ok || err != nil {
-			return "", err
-		}
-		return byScript("click", "clicking "+chosen.String(), chosen.Index)(l, ctx)
-	}
-}
-
-func (l *List) turnPage(ctx context.Context) (string, error) {
-	if l.options.Click != "" {
-		return "", nil // that control has had its turn
-	}
-	return clickOn(func(l *List, controls []control) func(control) bool { return turnsPage(controls, l.page) })(l, ctx)
-}
-
-func (l *List) clickLoneButton(ctx context.Context) (string, error) {
-	if l.options.Click != "" {
-		return "", nil
-	}
-	l.tab.pinned.Store(true)
-	return clickOn(func(_ *List, controls []control) func(control) bool { return standsAlone(controls) })(l, ctx)
-}
-
-// turnWheel sends a real wheel event, for lists that draw their own scrolling.
+// turnWheel sends a real wheel event, for lists that implement their own scrolling.
 func (l *List) turnWheel(ctx context.Context) (string, error) {
 	point, err := run[struct{ X, Y, Direction float64 }](ctx, l.tab, l.frame, "wheelPoint")
 	if err != nil {
 		return "", err
 	}
-	event := map[string]any{"type": "mouseWheel", "x": point.X, "y": point.Y, "deltaX": 0, "deltaY": 300 * point.Direction}
+	event := map[string]any{"type": "mouseWheel", "x": point.X, "y": point.Y, "deltaX": 0, "deltaY": wheelPixels * point.Direction}
 	return "turning the mouse wheel", l.tab.call(ctx, "Input.dispatchMouseEvent", event, nil)
 }

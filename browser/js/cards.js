@@ -1,17 +1,22 @@
-// Hands over the cards that are new or have changed. The work depends on what changed, not on the length of the page.
+// Hands over the cards that are new or have changed. The time that this takes depends on what changed,
+// and not on the length of the page.
 
 let cardSelector = '';
 /** @type {string[]} The selector's compounds and combinators, if it is simple enough to follow through shadow roots. */
 let cardSteps = [];
-/** @type {WeakMap<Element, {serial: number, markup: string}>} */
-let handed = new WeakMap();
-/** @type {Set<Element>} Cards that are there and do not show yet. */
-const waiting = new Set();
+/** @type {WeakMap<Element, {serial: number, markup: string}>} The cards that were handed over, as they were then. */
+let handedCards = new WeakMap();
+/** @type {Set<Element>} Cards that are in the document but do not show yet. */
+const hiddenCards = new Set();
 /** @type {Element[]} The cards that were handed over last: the list grows near them. */
-let latest = [];
-let serials = Date.now() * 1000; // unlike those of the tab's earlier documents
+let latestCards = [];
+/** Starts from the clock, so that no serial number repeats one from an earlier document of the tab. */
+let lastSerial = Date.now() * 1000;
 
-/** @type {(element: Element | null, step: number) => boolean} */
+/**
+ * Matches cardSteps up to an index, from right to left. Unlike Element.matches, it crosses shadow roots.
+ * @type {(element: Element | null, step: number) => boolean}
+ */
 function matchesFrom(element, step) {
   if (!element?.matches(cardSteps[step])) return false;
   if (step === 0) return true;
@@ -50,51 +55,51 @@ function byDocumentOrder(a, b) {
 
 /**
  * @param {string} selector
- * @param {boolean} everywhere look at the whole document, as some changes are never reported
+ * @param {boolean} wholeDocument look at every card, since the observer misses some changes, such as a new shadow root
  * @returns {{url: string, cards: {element: number, html: string}[]}}
  */
-function takeCards(selector, everywhere) {
-  note(observer.takeRecords());
+function takeCards(selector, wholeDocument) {
+  recordChanges(observer.takeRecords());
   if (selector !== cardSelector) {
-    document.querySelector(selector); // throws if it is no selector
+    document.querySelector(selector); // throws if the selector is invalid
     cardSelector = selector;
     cardSteps = /[,+~"']|\([^)]*[\s>]/.test(selector) ? [] : selector.replaceAll('>', ' > ').trim().split(/\s+/);
-    handed = new WeakMap();
-    everywhere = true;
+    handedCards = new WeakMap();
+    wholeDocument = true;
   }
-  const candidates = new Set(waiting);
-  for (const node of touched) {
+  const candidates = new Set(hiddenCards);
+  for (const node of changedNodes) {
     const card = cardAround(node);
     if (card) candidates.add(card);
   }
-  for (const root of added) {
+  for (const root of addedElements) {
     if (root.isConnected) for (const card of cardsIn(cardAround(root) ?? root)) candidates.add(card);
   }
-  const inOrder = everywhere ? cardsIn(document.body) : [...candidates].filter((card) => card.isConnected).sort(byDocumentOrder);
-  touched.clear();
-  added.clear();
-  waiting.clear();
-  awaited = true;
+  const inOrder = wholeDocument ? cardsIn(document.body) : [...candidates].filter((card) => card.isConnected).sort(byDocumentOrder);
+  changedNodes.clear();
+  addedElements.clear();
+  hiddenCards.clear();
+  wakeWanted = true;
 
   const cards = [];
   const fresh = [];
   for (const card of inOrder) {
-    const before = handed.get(card);
-    if (!shows(card)) {
-      waiting.add(card);
-    } else if (!before || !everywhere || candidates.has(card)) {
-      const now = {serial: before?.serial ?? ++serials, markup: markupOf(card)};
-      if (now.markup === before?.markup) continue;
-      handed.set(card, now);
-      cards.push({element: now.serial, html: now.markup});
+    const before = handedCards.get(card);
+    if (!isVisible(card)) {
+      hiddenCards.add(card);
+    } else if (!before || !wholeDocument || candidates.has(card)) {
+      const current = {serial: before?.serial ?? ++lastSerial, markup: markupOf(card)};
+      if (current.markup === before?.markup) continue;
+      handedCards.set(card, current);
+      cards.push({element: current.serial, html: current.markup});
       if (!before) fresh.push(card);
     }
   }
-  if (fresh.length) latest = fresh;
+  if (fresh.length) latestCards = fresh;
   return {url: document.baseURI, cards};
 }
 
 /** @type {() => number} */
 function countCards() {
-  return cardSelector ? cardsIn(document.body).filter(shows).length : 0;
+  return cardSelector ? cardsIn(document.body).filter(isVisible).length : 0;
 }

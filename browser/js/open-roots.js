@@ -1,3 +1,4 @@
+// Makes every shadow root open.
 // Runs in the page's own world before its scripts. A person sees what is in a closed shadow root, so we must too.
 (() => {
   const attach = Element.prototype.attachShadow;

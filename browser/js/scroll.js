@@ -1,24 +1,43 @@
-// Scrolls a list in the ways that a person might. Each function says whether anything moved.
+// Scrolls a list in the ways that a person might. The functions that Go calls report whether anything moved.
 
-/** A list with no more cards than this may be recycling them, so that any of them can be the furthest. */
-const fewCards = 300;
+/** A list with no more cards than this may be recycling its elements, so any of them can be the furthest down. */
+const maxRecycledCards = 300;
+/** Cards whose tops differ by less, in pixels, are in the same row. */
+const rowTolerance = 2;
+/** A list that opens within this many pixels of its top has not been scrolled on purpose. */
+const topTolerance = 50;
+/** The share of the view that one step scrolls. The overlap makes sure that every trigger comes into view. */
+const stepShare = 0.8;
+/** The share of the view that is scrolled beyond the first card, to show a trigger above it. */
+const overshootShare = 0.1;
+/** After this many steps scrollOn returns, so that Go can collect cards and watch its deadlines. */
+const maxSteps = 40;
+/** How long to wait for an animation frame, in milliseconds. An iframe that is off screen never gets one. */
+const frameTimeout = 100;
+
 /** @type {boolean | undefined} Whether the list is taken to grow upward, as a chat does. */
 let growsUpward;
 /** Whether the list was not at its top when it was first moved. Only then may it grow upward. */
 let openedScrolled = false;
 
-/** @type {(direction: number) => Element | undefined} The filled card that is furthest down, or up. */
+/** @type {(card: Element) => boolean} */
+function hasContent(card) {
+  return Boolean(card.textContent?.trim() || card.shadowRoot || card.querySelector('img,slot'));
+}
+
+/** @type {(direction: number) => Element | undefined} The card that is furthest down (1) or up (-1), placeholders aside. */
 function edgeCard(direction) {
-  const near = latest.filter((card) => card.isConnected);
-  const long = near.length > 0 && (parentOf(near[0])?.childElementCount ?? 0) > fewCards;
+  const recent = latestCards.filter((card) => card.isConnected);
+  const isLong = recent.length > 0 && (parentOf(recent[0])?.childElementCount ?? 0) > maxRecycledCards;
   let edge;
   let furthest = -Infinity;
-  for (const card of long ? near : cardsIn(document.body)) {
+  for (const card of isLong ? recent : cardsIn(document.body)) {
     const box = card.getBoundingClientRect();
-    const place = direction * box.top;
-    if ((box.height > 0 || card.firstElementChild) && place > furthest - 2 && shows(card) && (card.textContent?.trim() || !edge || card.shadowRoot || card.querySelector('img,slot'))) {
+    const position = direction * box.top;
+    const takesRoom = box.height > 0 || card.firstElementChild;
+    if (takesRoom && position > furthest - rowTolerance && isVisible(card) && (!edge || hasContent(card))) {
       edge = card;
-      furthest = place;
+      furthest = position;
     }
   }
   return edge;
@@ -35,27 +54,32 @@ function scrollersOf(element) {
 function nextFrames() {
   return new Promise((done) => {
     requestAnimationFrame(() => requestAnimationFrame(done));
-    setTimeout(done, 100); // a frame that is off screen is never drawn
+    setTimeout(done, frameTimeout);
   });
 }
 
-/** @type {(card: Element | undefined, move: (boxes: Element[]) => void) => boolean} */
-function scrolling(card, move) {
+/**
+ * Lets move scroll the boxes around a card, and reports whether any of them moved.
+ * The first call also guesses in which direction the list grows.
+ * @type {(card: Element | undefined, move: (boxes: Element[]) => void) => boolean}
+ */
+function scrollAround(card, move) {
   const boxes = scrollersOf(card);
-  const places = () => boxes.map((box) => `${Math.round(box.scrollTop)},${Math.round(box.scrollLeft)}`).join();
+  const positions = () => boxes.map((box) => `${Math.round(box.scrollTop)},${Math.round(box.scrollLeft)}`).join();
   if (card && growsUpward === undefined) {
     const {scrollTop, scrollHeight, clientHeight} = boxes[0];
     const reversed = getComputedStyle(boxes[0]).flexDirection === 'column-reverse';
-    openedScrolled = reversed || scrollTop > 50;
-    growsUpward = reversed || (openedScrolled && scrollHeight - clientHeight - scrollTop < clientHeight / 2);
+    openedScrolled = reversed || scrollTop > topTolerance;
+    const nearBottom = scrollHeight - clientHeight - scrollTop < clientHeight / 2;
+    growsUpward = reversed || (openedScrolled && nearBottom);
   }
-  const before = places();
+  const before = positions();
   move(boxes);
-  return places() !== before;
+  return positions() !== before;
 }
 
-/** @type {() => void} Gives up the guess at which way the list grows: a page may be scrolled for other reasons. */
-function turnAround() {
+/** @type {() => void} Reverses the guess at where the list grows, since a page may open scrolled for other reasons. */
+function reverseDirection() {
   if (openedScrolled) growsUpward = !growsUpward;
 }
 
@@ -67,18 +91,19 @@ function turnAround() {
 function scrollToLast() {
   const card = edgeCard(1);
   const target = card?.getBoundingClientRect().height ? card : card?.firstElementChild;
-  return !growsUpward && scrolling(card, () => {
+  return !growsUpward && scrollAround(card, () => {
+    // The guess at the direction may have been made just now.
     if (!growsUpward) target?.scrollIntoView({block: 'start', inline: 'start', behavior: 'instant'});
   });
 }
 
-/** @type {() => boolean} */
+/** @type {() => boolean} Scrolls up past the first card, if the list grows upward. */
 function scrollToFirst() {
   const card = edgeCard(-1);
-  return scrolling(card, ([box]) => {
+  return scrollAround(card, ([box]) => {
     if (!growsUpward) return;
     card?.scrollIntoView({block: 'end', behavior: 'instant'});
-    box.scrollBy({top: -box.clientHeight / 10, behavior: 'instant'});
+    box.scrollBy({top: -box.clientHeight * overshootShare, behavior: 'instant'});
   });
 }
 
@@ -86,12 +111,12 @@ function scrollToFirst() {
 async function scrollOn() {
   let moved = false;
   const card = cardSelector ? edgeCard(1) : undefined;
-  for (let steps = 0; steps < 40 && !growsUpward && (steps === 0 || !added.size); steps++) {
-    const stepped = scrolling(card, (boxes) => {
+  for (let steps = 0; steps < maxSteps && !growsUpward && (steps === 0 || !addedElements.size); steps++) {
+    const stepped = scrollAround(card, (boxes) => {
       for (const box of boxes) {
         const before = box.scrollTop + box.scrollLeft;
-        const sideways = box.scrollHeight <= box.clientHeight + 1 ? box.clientWidth * 0.8 : 0;
-        box.scrollBy({top: box.clientHeight * 0.8, left: getComputedStyle(box).direction === 'rtl' ? -sideways : sideways, behavior: 'instant'});
+        const sideways = box.scrollHeight <= box.clientHeight + 1 ? box.clientWidth * stepShare : 0;
+        box.scrollBy({top: box.clientHeight * stepShare, left: getComputedStyle(box).direction === 'rtl' ? -sideways : sideways, behavior: 'instant'});
         if (box.scrollTop + box.scrollLeft !== before) return;
       }
     });
@@ -102,17 +127,17 @@ async function scrollOn() {
   return moved;
 }
 
-/** @type {() => Promise<boolean>} Scrolls away and back, for a page that missed the first time or wants to try again. */
+/** @type {() => Promise<boolean>} Scrolls away and back, for a page that missed the first scroll or retries a call on the next. */
 async function scrollAgain() {
   const card = edgeCard(growsUpward ? -1 : 1);
-  scrolling(card, ([box]) => box.scrollBy({
+  scrollAround(card, ([box]) => box.scrollBy({
     top: (growsUpward ? 1 : -1) * box.clientHeight, left: -box.clientWidth, behavior: 'instant',
   }));
   await nextFrames();
   return growsUpward ? scrollToFirst() : scrollToLast();
 }
 
-/** @type {() => {x: number, y: number, direction: number}} Where to turn the wheel, in the top frame as far as that can be known. */
+/** @type {() => {x: number, y: number, direction: number}} Where to turn the wheel, in the top frame's coordinates if they can be known. */
 function wheelPoint() {
   const card = edgeCard(1);
   const [box] = scrollersOf(card);

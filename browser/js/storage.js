@@ -1,4 +1,4 @@
-// Reads and restores local storage. A frame that is sandboxed or has no origin throws when it is asked for that.
+// Reads and restores local storage. A frame that is sandboxed or has no origin throws on any use of localStorage.
 
 /** @typedef {{origin: string, localStorage: {name: string, value: string}[]}} StoredOrigin */
 
@@ -11,7 +11,7 @@ function readStorage() {
   }
 }
 
-/** @type {(origins: StoredOrigin[]) => void} Runs before each document. A value that the site has renewed stays. */
+/** @type {(origins: StoredOrigin[]) => void} Runs before each document. It keeps any value that the site has set since. */
 function restoreStorage(origins) {
   if (!readStorage()) return;
   for (const {name, value} of origins.find(({origin}) => origin === location.origin)?.localStorage ?? []) {

@@ -17,24 +17,26 @@ var (
 	offsetKey = regexp.MustCompile(`(?i)offset|^(skip|start|from|first|limitstart|start_?(index|row|at))$`)
 	cursorKey = regexp.MustCompile(`(?i)cursor|after|before|continu|next|page_?token|updated-max|max_?id|until`)
 	pagePath  = regexp.MustCompile(`(?i)[/_,;-](?:` + pageWords + `[/_=:-]?(\d{1,6})|pg?-?(\d{1,3}))(?:[/.,;]|$)`)
-	dated     = regexp.MustCompile(`/(19|20)\d\d[/-]\d\d?(\D|$)`)
+	datedPath = regexp.MustCompile(`/(19|20)\d\d[/-]\d\d?(\D|$)`)
 	digits    = regexp.MustCompile(`\d+`)
 )
 
-// smallestID is where a number with no telling name is more likely to be a record's than a page's.
-const smallestID = 1000
+// minRecordID is the size from which a number with no telling name, as in ?p=48213, is more likely
+// to identify a record than a page.
+const minRecordID = 1000
 
-// A counter is a page number in an address, with the text around it.
+// A counter is a page number in an address, with the parts of the address before and after it.
 type counter struct{ before, number, after string }
 
 func (c counter) value() int {
-	value, _ := strconv.Atoi(c.number) // a few digits, or none
+	value, _ := strconv.Atoi(c.number) // the patterns allow only a few digits
 	return value
 }
 
 var numericParameter = regexp.MustCompile(`[?&;]([^=&;]+)=(\d{1,6})\b`)
 
-// counters returns the page numbers of an address by name. The one in the path is named "/".
+// counters returns the page numbers of an address by the names of their parameters.
+// A page number in the path has the name "/".
 func counters(u *url.URL) map[string]counter {
 	found := map[string]counter{}
 	address := u.String()
@@ -43,23 +45,24 @@ func counters(u *url.URL) map[string]counter {
 	path, _, _ := strings.Cut(whole, "?")
 	start := len(path) - len(u.EscapedPath())
 	if all := pagePath.FindAllStringSubmatchIndex(path[max(start, 0):], -1); all != nil {
-		at := all[len(all)-1]
+		at := all[len(all)-1] // only one of its two groups has matched, and the other is at -1
 		cut("/", start+max(at[2], at[4]), start+max(at[3], at[5]))
 	}
 	for _, at := range numericParameter.FindAllStringSubmatchIndex(whole, -1) {
 		name, _ := url.QueryUnescape(whole[at[2]:at[3]])
-		if ends := at[5] == len(whole) || whole[at[5]] == '&' || whole[at[5]] == ';'; ends && pageKey.MatchString(name) && !sizeKey.MatchString(name) {
+		isWholeValue := at[5] == len(whole) || whole[at[5]] == '&' || whole[at[5]] == ';'
+		if isWholeValue && pageKey.MatchString(name) && !sizeKey.MatchString(name) {
 			cut(name, at[4], at[5])
 		}
 	}
 	return found
 }
 
-// soleCounter returns the page number of an address, if there is no doubt which it is.
+// soleCounter returns the page number of an address, if the address has exactly one.
 func soleCounter(u *url.URL) (counter, bool) {
 	found := counters(u)
 	if len(found) > 1 {
-		delete(found, "p") // beside a better name, it is an id
+		delete(found, "p") // beside a parameter such as "page", "p" identifies a record
 	}
 	if len(found) != 1 {
 		return counter{}, false
@@ -83,7 +86,7 @@ func Skip(address string) string {
 		return ""
 	}
 	c, ok := soleCounter(u)
-	if !ok || c.value() >= smallestID && u.Query().Get("p") == c.number {
+	if !ok || c.value() >= minRecordID && u.Query().Get("p") == c.number {
 		return ""
 	}
 	if hasKey(u.Query(), cursorKey) || hasKey(u.Query(), offsetKey) {

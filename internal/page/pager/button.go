@@ -7,18 +7,18 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
-// OffersMore reports whether a "load more" button is shown right after the cards.
+// OffersMore reports whether a "load more" button is shown right after the cards, in their container or beside it.
+// Only a browser can press such a button.
 func OffersMore(cards []*html.Node) bool {
 	if len(cards) == 0 {
 		return false
 	}
-	const levels = 2 // among the cards, or beside their box
-	for n, level := cards[len(cards)-1], 0; n != nil && level < levels; n, level = n.Parent, level+1 {
+	for n, level := cards[len(cards)-1], 0; n != nil && level <= adjacentDistance; n, level = n.Parent, level+1 {
 		after := n.NextSibling
 		for after != nil && after.Type != html.ElementNode {
 			after = after.NextSibling
 		}
-		if after == nil || dom.HidesItself(after) || labels.Of(dom.Text(after)) != labels.More {
+		if after == nil || dom.HidesItself(after) || (Control{Text: dom.Text(after)}).Meaning() != labels.More {
 			continue
 		}
 		if isButton(after) {

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// The parts that notices are made of.
+// The parts of the regular expressions for notices such as "Showing 21-40 of 485 results".
 const (
 	figure = `(\d{1,3}(?:[,. '’]\d{3}){1,2}\b|\d{1,9})`
 	of     = `(?:of|out of|of a total of|von|sur|de|di|van|av|af|z|ze|din|dari|из|з|із|από|trên|/)`
@@ -21,15 +21,15 @@ const (
 
 // The patterns are large, so they are compiled when first needed. All expect lower case.
 var (
-	pageOf = patterns(
+	pageThenPages = patterns(
 		`(?:^|\PL)`+pageWords+`:? ?`+figure+` ?`+of+` ?`+figure,
 		`第 ?`+figure+` ?[页頁]?[ ,，]*(?:/|共|/ ?共) ?`+figure+` ?[页頁]`,
 		figure+` ?/ ?`+figure+` ?(?:ページ|페이지|[页頁])`,
 	)
-	rangeOf = patterns(figure + ` ?` + to + ` ?` + figure + ` (?:` + things + ` )?\(?` + of + ` ` + figure)
-	ofRange = patterns(figure + ` ?件中 ?` + figure + ` ?件?目? ?` + to + ` ?` + figure)
-	partOf  = patterns(`(?:^|\pL:? )` + figure + ` ` + of + ` ` + figure + ` ` + things + `(?:\PL|$)`)
-	countOf = patterns(
+	rangeThenTotal = patterns(figure + ` ?` + to + ` ?` + figure + ` (?:` + things + ` )?\(?` + of + ` ` + figure)
+	totalThenRange = patterns(figure + ` ?件中 ?` + figure + ` ?件?目? ?` + to + ` ?` + figure)
+	shownThenTotal = patterns(`(?:^|\pL:? )` + figure + ` ` + of + ` ` + figure + ` ` + things + `(?:\PL|$)`)
+	bareCount      = patterns(
 		`^(?:(?:we )?found |showing all |total:? |toplam |найдено:? |знайдено:? )?\(?`+figure+` `+things+`(?: `+found+`)?(?:[.:!)]?$| (?:for|für|pour|para|per|voor) ["“„«'‘])`,
 		`^(?:total )?`+things+`(?: `+found+`)?: ?`+figure+`$`,
 		`^(?:共|共有|全|総数|検索結果[:：]?|총) ?`+figure+` ?(?:件|条|條|筆|个|個|건|개)(?:结果|結果|商品|记录|資料)?$`,
@@ -63,38 +63,43 @@ func patterns(sources ...string) func(text string) []int {
 
 // readPageOf reads "Page 2 of 50".
 func readPageOf(text string) (page, pages int, ok bool) {
-	if f := pageOf(text); f != nil && f[0] >= 1 && f[0] <= f[1] && estimate(text) == nil {
+	if f := pageThenPages(text); f != nil && f[0] >= 1 && f[0] <= f[1] && estimate(text) == nil {
 		return f[0], f[1], true
 	}
 	return 0, 0, false
 }
 
+// rangeTolerance is the factor by which a range may differ from the number of cards, since some cards may be
+// adverts and others not drawn yet.
+const rangeTolerance = 2
+
 // readRange reads the total in "Showing 21-40 of 485" or "20 of 485 products".
 // A range much wider or narrower than the cards is about some other list.
 func readRange(text string, cards int) (total int, ok bool) {
 	from, to := 1, 0
-	if f := rangeOf(text); f != nil {
+	if f := rangeThenTotal(text); f != nil {
 		from, to, total = f[0], f[1], f[2]
-	} else if f := ofRange(text); f != nil {
+	} else if f := totalThenRange(text); f != nil {
 		total, from, to = f[0], f[1], f[2]
-	} else if f := partOf(text); f != nil {
+	} else if f := shownThenTotal(text); f != nil {
 		to, total = f[0], f[1]
 	} else {
 		return 0, false
 	}
 	shown := min(to, total) - from + 1
-	fits := cards == 0 || cards <= 2*to && shown <= 2*cards
+	fits := cards == 0 || cards <= rangeTolerance*to && shown <= rangeTolerance*cards
 	return total, shown > 0 && fits && estimate(text) == nil
 }
 
 // readCount reads a text that is no more than "485 products".
 func readCount(text string) (total int, ok bool) {
-	if f := countOf(text); f != nil && f[0] > 0 && estimate(text) == nil {
+	if f := bareCount(text); f != nil && f[0] > 0 && estimate(text) == nil {
 		return f[0], true
 	}
 	return 0, false
 }
 
+// integer reads a number with or without thousands separators.
 func integer(text string) int {
 	value, _ := strconv.Atoi(strings.Join(digits.FindAllString(text, -1), "")) // the patterns bound its length
 	return value

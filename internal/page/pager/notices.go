@@ -9,16 +9,11 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/labels"
+	"github.com/pagedrain/pagedrain/internal/page/region"
 )
 
-var (
-	asideTags = dom.Set("a aside button dialog label option select textarea")
-	asideName = regexp.MustCompile(`(?i)(^|[\s_-])(facets?|filters?|refinements?|sidebar|menu|navbar|(mini)?cart|basket|bag|wishlist|compare|related|widget|recommend\w*)([\s_-]|$)`)
-	siteTags  = dom.Set("header footer")
-)
-
-// longestNotice is in bytes. Anything longer is prose, whose figures are about something else.
-const longestNotice = 160
+// maxNoticeLength is in bytes. A longer text is prose, whose figures are about something else.
+const maxNoticeLength = 160
 
 // notices returns the short texts that may speak of the list: those outside the cards, the controls and the side matter.
 func notices(page *dom.Page, isCard map[*html.Node]bool) []string {
@@ -29,7 +24,7 @@ func notices(page *dom.Page, isCard map[*html.Node]bool) []string {
 		}
 	}
 	var texts []string
-	// A clean element holds nothing that must be left out.
+	// An element is clean if it holds no card and nothing that is aside, so that its text can be read as a whole.
 	var visit func(parent *html.Node) (clean bool)
 	visit = func(parent *html.Node) bool {
 		clean, before := true, len(texts)
@@ -41,8 +36,8 @@ func notices(page *dom.Page, isCard map[*html.Node]bool) []string {
 			texts = append(texts, ownText(parent)...)
 			return false
 		}
-		// What stands around a figure can change its sense, as "about" does, so the whole outranks its parts.
-		if text := dom.Text(parent); len(text) <= longestNotice && digits.MatchString(text) && isLine(parent) {
+		// The words around a figure can change its sense, as "about" does, so a whole line replaces its parts.
+		if text := dom.Text(parent); len(text) <= maxNoticeLength && digits.MatchString(text) && isLine(parent) {
 			texts = append(texts[:before], text)
 		}
 		return true
@@ -51,14 +46,23 @@ func notices(page *dom.Page, isCard map[*html.Node]bool) []string {
 	return texts
 }
 
+var controlTags = dom.Set("a button label option select textarea")
+
+// kindsWithOwnCounts are the kinds of side matter that count other things than the list, as in "3 items" in a cart.
+const kindsWithOwnCounts = region.Sidebar | region.Filters | region.Menu | region.Cart | region.Related
+
+// isAside reports whether the text in n is about something other than the list.
 func isAside(n *html.Node) bool {
-	return asideTags[n.Data] || siteTags[n.Data] && n.Parent.Data == "body" ||
-		n.Data != "body" && n.Data != "html" && asideName.MatchString(dom.Attr(n, "class")+" "+dom.Attr(n, "id"))
+	r := region.Of(n)
+	// A header or footer further in may be the list's own.
+	framesSite := r.Declared&(region.Header|region.Footer) != 0 && n.Parent.Data == "body"
+	isSideMatter := r.Declared&(region.Sidebar|region.Dialog) != 0 || (r.Named|r.Hinted)&kindsWithOwnCounts != 0
+	return controlTags[n.Data] || framesSite || isSideMatter
 }
 
 var inlineTags = dom.Set("b bdi em font i mark output q small span strong u")
 
-// isLine reports whether n is one run of text, not a box of several.
+// isLine reports whether n is a single run of text, with only inline elements in it.
 func isLine(n *html.Node) bool {
 	for child := range dom.Elements(n) {
 		if !inlineTags[child.Data] {
@@ -70,6 +74,7 @@ func isLine(n *html.Node) bool {
 
 // ownText returns the runs of text between the links and blocks of n.
 func ownText(n *html.Node) []string {
+	const separator = "\x00" // the HTML parser lets none into a text
 	var text strings.Builder
 	for child := range n.ChildNodes() {
 		switch {
@@ -79,22 +84,27 @@ func ownText(n *html.Node) []string {
 		case inlineTags[child.Data] && isLine(child) && !isAside(child):
 			text.WriteString(dom.Text(child))
 		default:
-			text.WriteByte(0)
+			text.WriteString(separator)
 		}
 	}
 	var runs []string
-	for run := range strings.SplitSeq(text.String(), "\x00") {
+	for run := range strings.SplitSeq(text.String(), separator) {
 		run = strings.Join(strings.Fields(run), " ")
-		if len(run) <= longestNotice && digits.MatchString(run) {
+		if len(run) <= maxNoticeLength && digits.MatchString(run) {
 			runs = append(runs, run)
 		}
 	}
 	return runs
 }
 
-var emptyNotice = regexp.MustCompile(`(?i)^\D{0,20}\b0 (of 0 )?\pL{4,}[\pL .!]{0,20}$|^(results|total|found)\W+0$`)
+// zeroCount matches "Showing 0 results" and "Total: 0".
+var zeroCount = regexp.MustCompile(`(?i)^\D{0,20}\b0 (of 0 )?\pL{4,}[\pL .!]{0,20}$|^(results|total|found)\W+0$`)
 
 var noneFound = regexp.MustCompile(`(?i)\bno (\w+ ){1,2}(were |was )?(found|match|in this|to show)|\bnothing (here|match|to show)|did not match any|(did|could)(n.t| not) find any`)
+
+// maxEmptyNotices allows for a heading and a line below it. A text that comes more often is on cards that were
+// not recognised as cards, as "No reviews found" may be.
+const maxEmptyNotices = 2
 
 // SaysEmpty reports whether a page without cards tells the reader that its list has none.
 func SaysEmpty(page *dom.Page) bool {
@@ -114,7 +124,6 @@ func SaysEmpty(page *dom.Page) bool {
 		}
 	}
 	visit(page.Root())
-	// What is said again and again is on cards that were not known for such, as "no reviews found" may be.
 	said := slices.DeleteFunc(texts, func(text string) bool { return !labels.SaysNoMore(text) && !noneFound.MatchString(text) })
-	return len(said) > 0 && len(said) < 3 || slices.ContainsFunc(notices(page, nil), emptyNotice.MatchString)
+	return len(said) > 0 && len(said) <= maxEmptyNotices || slices.ContainsFunc(notices(page, nil), zeroCount.MatchString)
 }

@@ -23,7 +23,7 @@ type row struct {
 type number struct {
 	value   int
 	address *url.URL // nil if it leads nowhere
-	plain   bool     // not even a link for a script to handle
+	plain   bool     // it is text, and not even a button or a link that a script handles
 	marked  bool     // the markup calls it the current one
 }
 
@@ -36,12 +36,13 @@ func (r row) next() *url.URL {
 	return nil
 }
 
+// ended reports whether the current page is the last in the row.
 func (r row) ended() bool { return r.current == r.numbers[len(r.numbers)-1].value }
 
 var pageLabel = regexp.MustCompile(`(?i)^[\s\[(|·,.…<>«»-]*(?:(?:go to )?(?:current )?` + pageWords + `:?\s*|第\s*)?(\d{1,6})\s*(?:页|頁|ページ|페이지)?[\s\])|·,.…<>«»-]*$`)
 
 func pageNumber(text string) (int, bool) {
-	if len(text) > longestLabel {
+	if len(text) > maxLabelLength {
 		return 0, false
 	}
 	match := pageLabel.FindStringSubmatch(strings.Join(strings.Fields(text), " "))
@@ -52,19 +53,22 @@ func pageNumber(text string) (int, bool) {
 	return value, err == nil
 }
 
-// findRows starts at each numbered link and widens its view until it sees more numbers.
+// maxRowDepth allows for markup such as ul > li > div > span > a between a row and its numbers.
+const maxRowDepth = 4
+
+// findRows climbs from each numbered link to the nearest ancestor that holds more numbers.
 func findRows(page *dom.Page, links []link) []row {
 	addresses := map[*html.Node]*url.URL{}
 	for _, link := range links {
 		addresses[link.node] = link.address
 	}
 	var rows []row
-	counted := map[*html.Node]int{} // so that a long table of numbered links is read once
+	counted := map[*html.Node]int{} // the numbers in each element, so that a long table of numbered links is read once
 	for _, link := range links {
 		if _, ok := pageNumber(link.text); !ok {
 			continue
 		}
-		for depth, box := 0, link.node.Parent; depth < 4 && box != nil; depth, box = depth+1, box.Parent {
+		for depth, box := 0, link.node.Parent; depth < maxRowDepth && box != nil; depth, box = depth+1, box.Parent {
 			if _, ok := counted[box]; !ok {
 				numbers := readNumbers(box, addresses)
 				counted[box] = len(numbers)
@@ -139,8 +143,8 @@ func currentNumber(here *url.URL, numbers []number) (int, bool) {
 	for _, standsOut := range []func(number) bool{
 		func(n number) bool { return n.marked },
 		func(n number) bool { return n.plain },
-		func(n number) bool { return n.address == nil || relate(here, n.address) == same },
-		func(n number) bool { return n.value == stated && n.address != nil && samePlace(here, n.address) },
+		func(n number) bool { return n.address == nil || relate(here, n.address) == samePage },
+		func(n number) bool { return n.value == stated && n.address != nil && sameListPath(here, n.address) },
 	} {
 		var found []int
 		for _, n := range numbers {
@@ -152,23 +156,29 @@ func currentNumber(here *url.URL, numbers []number) (int, bool) {
 			return found[0], looksLikePages(here, numbers, found[0])
 		}
 	}
-	// A row may leave the current page out, or show it in an input. So do the rows
-	// that a forum puts beside each long thread, but those lead to another place.
+	// A row may leave the current page out, or show it in an input. The rows that a forum puts beside
+	// each long thread have no current page either, but they lead to another path.
 	for _, n := range numbers {
-		if n.address != nil && n.value > 1 && samePlace(here, n.address) && relate(here, n.address) == follows && counterOf(n.address) == n.value {
+		if n.address == nil || n.value <= 1 || !sameListPath(here, n.address) {
+			continue
+		}
+		if relate(here, n.address) == followingPage && counterOf(n.address) == n.value {
 			return n.value - 1, true
 		}
 	}
 	return 0, false
 }
 
+// looksLikePages reports whether a neighbour of the current number links to what may be a page of this list.
 func looksLikePages(here *url.URL, numbers []number, current int) bool {
 	return slices.ContainsFunc(numbers, func(n number) bool {
 		if n.address == nil || n.value != current+1 && n.value != current-1 {
 			return false
 		}
 		relation := relate(here, n.address)
-		return relation >= paged || relation == back || n.value == 1 && relation != unrelated ||
-			relation == counts && current < smallestID || numbers[0].value == 1 && !dated.MatchString(n.address.Path)
+		namesPage := relation >= somePage || relation == earlierPage || relation == numberGoesUp && current < minRecordID
+		isFirstPage := n.value == 1 && relation != unrelated
+		startsAtOne := numbers[0].value == 1 && !datedPath.MatchString(n.address.Path) // and is no calendar
+		return namesPage || isFirstPage || startsAtOne
 	})
 }

@@ -1,24 +1,21 @@
-// Package pager reads what a page says about the other pages of its list.
-// Start with [Next]; [Size] tells how long the list claims to be. It is given HTML and never fetches any.
+// Package pager reads what a page says about the rest of its list: how to get there, and how long the list is.
+// Start with [Next] for served HTML, and with [Clicks] for a page in a browser. Both read a link or a button
+// as a [Control], and rank it by one table of weights. [Size] reads the length that the list claims.
+// The package fetches and clicks nothing.
 package pager
 
 import (
-	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
 
-	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
 // Candidate is an address that the page offers as its list's next page.
 type Candidate struct {
 	Address string // absolute
-	// Credible says that the clues are enough to follow the address. A high score alone is not enough:
-	// "Next article" with rel="next" scores well.
-	Credible bool
-	Clues    clue.List
+	Rating
 
 	target *target
 }
@@ -30,21 +27,12 @@ func Candidates(page *dom.Page) []Candidate {
 	for _, t := range findTargets(page) {
 		if t.has(claims) {
 			t.relation = relate(page.Address, t.address)
-			all = append(all, Candidate{t.address.String(), t.credible(), append(t.clues(), relationWeights[t.relation]), t})
+			rating := Rating{Credible: t.credible(), Clues: append(t.clues(), relationWeights[t.relation])}
+			all = append(all, Candidate{Address: t.address.String(), Rating: rating, target: t})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Candidate) int { return byLikelihood(a.Credible, b.Credible, a.Clues, b.Clues) })
+	slices.SortStableFunc(all, func(a, b Candidate) int { return a.compare(b.Rating) })
 	return all
-}
-
-func byLikelihood(aCredible, bCredible bool, a, b clue.List) int {
-	switch {
-	case aCredible == bCredible:
-		return cmp.Compare(b.Score(), a.Score())
-	case aCredible:
-		return -1
-	}
-	return 1
 }
 
 // Next returns the address of the likeliest of the page's [Candidates]. It returns "" if none is credible,
@@ -73,7 +61,7 @@ type target struct {
 func findTargets(page *dom.Page) []*target {
 	var all []*target
 	byAddress := map[string]*target{}
-	note := func(address *url.URL, found signs) {
+	add := func(address *url.URL, found signs) {
 		t := byAddress[address.String()]
 		if t == nil {
 			t = &target{address: address}
@@ -84,20 +72,20 @@ func findTargets(page *dom.Page) []*target {
 	}
 	links := findLinks(page)
 	rows := findRows(page, links)
-	pagers := boxesOf(rows)
+	pagers := pagerAreasOf(rows)
 	for _, link := range links {
-		if found := link.signs(); found.has(claims) && pagers.hold(link.node) {
-			note(link.address, found|inPager)
+		if found := link.signs(); found.has(claims) && pagers.contain(link.node) {
+			add(link.address, found|inPager)
 		} else if found != 0 {
-			note(link.address, found)
+			add(link.address, found)
 		}
 	}
 	ended := false
 	for _, row := range rows {
 		if next := row.next(); next != nil {
-			note(next, nextNumber|inPager)
+			add(next, nextNumber|inPager)
 			if slices.Contains(digits.FindAllString(next.RequestURI(), -1), strconv.Itoa(row.current+1)) {
-				note(next, spellsNumber)
+				add(next, numberInAddress)
 			}
 		}
 		ended = ended || row.ended()
@@ -105,7 +93,7 @@ func findTargets(page *dom.Page) []*target {
 	// Templates often write the head's link without asking whether there is a next page.
 	for _, address := range headLinks(page, "next") {
 		if !ended {
-			note(address, headNext)
+			add(address, headNext)
 		}
 	}
 	return all
@@ -113,27 +101,31 @@ func findTargets(page *dom.Page) []*target {
 
 // credible asks more of the markup the less the address looks like another page of this list.
 func (t *target) credible() bool {
-	doubted := t.has(notNext | headline)
+	numbered, doubted := t.has(nextNumber), t.has(notNext|headline)
 	switch t.relation {
-	case follows:
-		// Blogs number their articles with "p", and join them with rel="next".
-		return !doubted || t.has(saysNext|nextNumber) || t.has(relNext|headNext) && !t.address.Query().Has("p")
-	case paged:
-		return t.has(saysNext|nextNumber) || !t.has(notNext) && t.has(relNext|headNext|lazy|saysMore|inPager)
-	case counts:
-		return t.has(nextNumber) || !doubted && t.has(saysNext|relNext|headNext|lazy|saysMore|inPager)
-	case near:
-		return t.has(nextNumber) || !doubted && t.has(saysNext|relNext|lazy|saysMore|inPager)
-	case below:
-		return t.has(nextNumber) || !doubted && (t.has(saysNext|relNext) || t.has(looksNext) && t.has(inPager))
+	case followingPage:
+		// WordPress numbers its articles with ?p=, and joins them with rel="next".
+		trustedRel := t.has(relNext|headNext) && !t.address.Query().Has("p")
+		return numbered || t.has(saysNext) || trustedRel || !doubted
+	case somePage:
+		return numbered || t.has(saysNext) || !t.has(notNext) && t.has(relNext|headNext|lazy|saysMore|inPager)
+	case numberGoesUp:
+		return numbered || !doubted && t.has(saysNext|relNext|headNext|lazy|saysMore|inPager)
+	case samePath:
+		return numbered || !doubted && t.has(saysNext|relNext|lazy|saysMore|inPager)
+	case subpath:
+		plainlyNext := t.has(saysNext|relNext) || t.hasAll(looksNext|inPager)
+		return numbered || !doubted && plainlyNext
 	case unrelated:
-		return t.has(nextNumber) && t.has(claims&^nextNumber|spellsNumber) || !doubted && t.has(saysNext) && t.has(inPager)
+		confirmedNumber := numbered && t.has(claims&^nextNumber|numberInAddress)
+		return confirmedNumber || !doubted && t.hasAll(saysNext|inPager)
 	default:
 		return false
 	}
 }
 
-// duplicates reports whether two targets are one page spelled twice, as by the pagers above and below a list.
+// duplicates reports whether two targets are one page under two addresses, as the pagers above and below
+// a list may give it, each with its own tracking parameter.
 func (t *target) duplicates(other *target) bool {
-	return samePlace(t.address, other.address) && t.has(saysNext|relNext|nextNumber)
+	return sameListPath(t.address, other.address) && t.has(saysNext|relNext|nextNumber)
 }

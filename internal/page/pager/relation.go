@@ -7,19 +7,20 @@ import (
 	"strings"
 )
 
-// A relation is how an address stands to the page's own. The higher, the more it looks like the next page.
+// A relation is how an address relates to the page's own. The higher it is, the more the address looks like
+// that of the next page.
 type relation int
 
 const (
-	same      relation = iota - 3
-	back               // the first page, or the one before
-	leaps              // a page beyond the next
-	unrelated          // another place altogether, such as an article
-	below              // a path below the page's own
-	near               // the same path with another query
-	counts             // only a number differs, and it went up by one or is a new 2
-	paged              // it names a page, an offset or a cursor
-	follows            // it names the page after this one
+	samePage      relation = iota
+	earlierPage            // the first page, or the one before
+	laterPage              // a page beyond the next
+	unrelated              // another place altogether, such as an article
+	subpath                // a path below the page's own
+	samePath               // the same path with another query
+	numberGoesUp           // only a number differs, and it went up by one or is a new 2
+	somePage               // it names a page, an offset or a cursor
+	followingPage          // it names the page after this one
 )
 
 func relate(here, there *url.URL) relation {
@@ -27,8 +28,8 @@ func relate(here, there *url.URL) relation {
 		return unrelated
 	}
 	from, to := strings.TrimSuffix(here.Path, "/"), strings.TrimSuffix(there.Path, "/")
-	if from == to && spelling(here) == spelling(there) {
-		return same
+	if from == to && canonicalQuery(here) == canonicalQuery(there) {
+		return samePage
 	}
 	if relation, ok := relateCounters(here, there); ok {
 		return relation
@@ -36,33 +37,33 @@ func relate(here, there *url.URL) relation {
 	if relation, ok := relateQueries(here.Query(), there.Query()); ok {
 		return relation
 	}
-	old, text := from+"?"+spelling(here), to+"?"+spelling(there)
+	wholeFrom, wholeTo := from+"?"+canonicalQuery(here), to+"?"+canonicalQuery(there)
 	rest, within := strings.CutPrefix(strings.TrimSuffix(to, ".html"), strings.TrimSuffix(from, ".html"))
 	switch {
-	case dated.MatchString(to) && from != to:
+	case datedPath.MatchString(to) && from != to:
 		return unrelated
-	case countsUp(old, text), within && len(rest) <= len("/2") && addsTwo(old, text):
-		return counts
+	case countsUp(wholeFrom, wholeTo), within && len(rest) <= len("/2") && addsTwo(wholeFrom, wholeTo):
+		return numberGoesUp
 	case counterOf(here) > 1 && counterOf(there) < 0 && strings.HasPrefix(from, to):
-		return back
+		return earlierPage
 	case from == to:
-		return near
+		return samePath
 	case from != "" && within:
-		return below
+		return subpath
 	}
 	return unrelated
 }
 
-// samePlace reports whether two addresses have the same path, page numbers apart.
-func samePlace(a, b *url.URL) bool {
+// sameListPath reports whether two addresses have the same path, apart from page numbers in it.
+func sameListPath(a, b *url.URL) bool {
 	place := func(u *url.URL) string {
 		return strings.Trim(pagePath.ReplaceAllString(strings.TrimSuffix(u.Path, ".html"), "/"), "/")
 	}
 	return place(a) == place(b)
 }
 
-// spelling returns the query in a form that order and escaping do not change.
-func spelling(u *url.URL) string {
+// canonicalQuery returns the query in a form that order and escaping do not change.
+func canonicalQuery(u *url.URL) string {
 	query, _ := url.QueryUnescape(u.RawQuery)
 	if query == "" {
 		query = u.RawQuery
@@ -70,51 +71,57 @@ func spelling(u *url.URL) string {
 	return strings.Join(slices.Sorted(strings.SplitSeq(query, "&")), "&")
 }
 
+// relateCounters compares the page numbers in two addresses. It reports false if they tell nothing.
 func relateCounters(here, there *url.URL) (relation, bool) {
 	from, to := counters(here), counters(there)
-	best := same
+	best := samePage
 	for name, c := range to {
 		old, ok := from[name]
 		if !ok && len(to) == 1 {
-			old, ok = soleCounter(here) // the same number may have two spellings
+			old, ok = soleCounter(here) // a site may accept both /page/2 and ?page=3
 		}
 		step := c.value() - old.value()
+		isRecordID := name == "p" && c.value() >= minRecordID
 		switch {
-		case !ok && c.value() == 2, ok && step == 1 && (c.value() < smallestID || name != "p"):
-			best = max(best, follows)
-		case ok && step == 0, name == "p" && c.value() >= smallestID:
-		case !ok && c.value() <= 1: // the second page if they count from zero, else this one
-			best = max(best, near)
-		case !ok, step == -1 && c.value() > 1: // this address hides its number, or the list counts down
-			best = max(best, paged)
+		case !ok && c.value() == 2, ok && step == 1 && !isRecordID:
+			best = max(best, followingPage)
+		case ok && step == 0, isRecordID:
+		case !ok && c.value() <= 1: // the second page if the site counts from zero, else this one
+			best = max(best, samePath)
+		case !ok, step == -1 && c.value() > 1: // the page's own address has no number, or the list counts down
+			best = max(best, somePage)
 		case step < 0:
-			best = max(best, back)
+			best = max(best, earlierPage)
 		default:
-			best = max(best, leaps)
+			best = max(best, laterPage)
 		}
 	}
-	return best, best != same
+	return best, best != samePage
 }
 
+// relateQueries compares the offsets and cursors in two queries. It reports false if they tell nothing.
 func relateQueries(from, to url.Values) (relation, bool) {
-	best := same
+	best := samePage
 	for name := range to {
 		if to.Get(name) == from.Get(name) {
 			continue
 		}
 		old, _ := strconv.Atoi(from.Get(name))
 		offset, err := strconv.Atoi(to.Get(name))
-		switch isOffset := err == nil && offsetKey.MatchString(name); {
+		isOffset := err == nil && offsetKey.MatchString(name)
+		// In a login link such as ?next=/account, "next" holds an address and no cursor.
+		isAddress := strings.Contains(to.Get(name), "://") || strings.HasPrefix(to.Get(name), "/")
+		switch {
 		case isOffset && offset <= old:
-			best = max(best, back)
-		case isOffset, cursorKey.MatchString(name) && !strings.Contains(to.Get(name), "://") && !strings.HasPrefix(to.Get(name), "/"):
-			best = max(best, paged)
+			best = max(best, earlierPage)
+		case isOffset, cursorKey.MatchString(name) && !isAddress:
+			best = max(best, somePage)
 		}
 	}
-	return best, best != same
+	return best, best != samePage
 }
 
-// addsTwo reports whether to has the numbers of from and one more, a 2.
+// addsTwo reports whether to has the numbers of from and one more, a 2, as /hats/2 has after /hats.
 func addsTwo(from, to string) bool {
 	want := append(digits.FindAllString(from, -1), "2")
 	return slices.Equal(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(digits.FindAllString(to, -1))))
@@ -131,7 +138,7 @@ func countsUp(from, to string) bool {
 			continue
 		}
 		old, _ := strconv.Atoi(olds[i])
-		if value, _ := strconv.Atoi(text); value != old+1 || value >= smallestID {
+		if value, _ := strconv.Atoi(text); value != old+1 || value >= minRecordID {
 			return false
 		}
 		changes++

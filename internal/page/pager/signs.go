@@ -1,66 +1,128 @@
 package pager
 
-import "github.com/pagedrain/pagedrain/internal/explain/clue"
+import (
+	"cmp"
+
+	"github.com/pagedrain/pagedrain/internal/explain/clue"
+)
+
+// Rating is how likely a candidate is to bring more of the list.
+type Rating struct {
+	// Credible says that the clues are enough to act on. A high score alone is not enough:
+	// the link to a blog's next article scores well.
+	Credible bool
+	Clues    clue.List
+}
+
+// compare orders the credible before the others, and each by falling score.
+func (r Rating) compare(other Rating) int {
+	switch {
+	case r.Credible == other.Credible:
+		return cmp.Compare(other.Clues.Score(), r.Clues.Score())
+	case r.Credible:
+		return -1
+	}
+	return 1
+}
 
 // signs is a set of observations that speak for or against a control as the way to more of the list.
+// The table [weights] says what each means, except for those that only qualify another.
 type signs uint
 
 const (
+	// What a control says about itself.
 	saysNext signs = 1 << iota
 	saysMore
 	looksNext
 	relNext
+	forwardArrow
+	notNext
+	otherPurpose // it leads to the first or the last page, or answers a consent dialog
+	inKnownWords // its meaning comes from words, and not from a name, an arrow or an icon
+
+	// What served HTML shows about a link.
 	headNext
 	lazy
 	nextNumber
-	spellsNumber
+	numberInAddress
 	inPager
 	headline
-	notNext
 
-	// claims are the signs that make a control a candidate. The others only support or weaken a claim.
-	claims = saysNext | saysMore | looksNext | relNext | headNext | lazy | nextNumber
+	// What a browser shows about a control.
+	selected
+	isNumber // its caption is a page number
+	countedNumber
+	standsAlone
+	beforeCards
+	inSideMatter
+	submitsForm
+	tooFar
+	leavesList
+
+	// claims make a served link a candidate. Its other signs only support or weaken a claim.
+	claims     = saysNext | saysMore | looksNext | relNext | headNext | lazy | nextNumber
+	anyMeaning = claims | notNext | otherPurpose
+	misplaced  = inSideMatter | submitsForm | tooFar | leavesList
 )
 
-func (s signs) has(anyOf signs) bool { return s&anyOf != 0 }
+func (s signs) has(anyOf signs) bool  { return s&anyOf != 0 }
+func (s signs) hasAll(all signs) bool { return s&all == all }
+
+// weightPerLevel counts for each level of elements between a shown control and the cards. It outweighs all that
+// a control can say, because a page may have a "Next" for each of several things, and the nearest is the list's.
+const weightPerLevel = -10
 
 // weights ranks the candidates. What a reader would press outweighs what only the markup says.
 // A sign without a weight only helps to decide whether a candidate is credible.
 var weights = []struct {
-	sign signs
-	clue clue.Clue
+	sign   signs
+	name   string
+	weight float64
+	text   string
 }{
-	{saysNext, clue.Clue{Name: "says_next", Weight: 5, Text: `its label means "next"`}},
-	{relNext, clue.Clue{Name: "rel_next", Weight: 4, Text: `it has rel="next"`}},
-	{nextNumber, clue.Clue{Name: "next_number", Weight: 3, Text: "it is the page number after the current one"}},
-	{looksNext, clue.Clue{Name: "looks_next", Weight: 2, Text: `its arrow, icon or class means "next"`}},
-	{saysMore, clue.Clue{Name: "says_more", Weight: 2, Text: `its label or class means "load more"`}},
-	{lazy, clue.Clue{Name: "lazy", Weight: 2, Text: "a script would fetch it as the reader scrolls"}},
-	{inPager, clue.Clue{Name: "in_pager", Weight: 2, Text: "it is among page numbers, or in an element named for pagination"}},
-	{headNext, clue.Clue{Name: "head_next", Weight: 1, Text: `the page's head names it with rel="next"`}},
-	{spellsNumber, clue.Clue{Name: "number_in_address", Text: "its page number is in its address too"}},
-	{headline, clue.Clue{Name: "headline", Text: "its text reads as a title"}},
-	{notNext, clue.Clue{Name: "not_next", Text: "a label or a class says that it leads somewhere else"}},
+	// A number cannot skip pages, as a link called "next" does in pagers that move on by ten.
+	{countedNumber, "counted_number", 6, "it is the number after that of the pages turned so far"},
+	{saysNext, "says_next", 5, `its label means "next"`},
+	{relNext, "rel_next", 4, `it has rel="next"`},
+	{nextNumber, "next_number", 3, "it is the page number after the current one"},
+	{looksNext, "looks_next", 2, `its arrow, icon or class means "next"`},
+	{saysMore, "says_more", 2, `its label or class means "load more"`},
+	{lazy, "lazy", 2, "a script would fetch it as the reader scrolls"},
+	{inPager, "in_pager", 2, "it is among page numbers, or in an element named for pagination"},
+	{headNext, "head_next", 1, `the page's head names it with rel="next"`},
+	// The nearest control before the cards ranks with the furthest one after them.
+	{beforeCards, "before_cards", maxDistance * weightPerLevel, "it comes before the last card"},
+
+	{selected, "selected", 0, "it matches the selector that was given"},
+	{standsAlone, "stands_alone", 0, "it is the only button right after the cards"},
+	{forwardArrow, "forward_arrow", 0, "it shows an arrow that points forward"},
+	{numberInAddress, "number_in_address", 0, "its page number is in its address too"},
+	{headline, "headline", 0, "its text reads as a title"},
+	{notNext, "not_next", 0, "a label or a class says that it leads somewhere else"},
+	{inSideMatter, "in_side_matter", 0, "it is in side matter, or beside the list"},
+	{submitsForm, "submits_form", 0, "it sends a form"},
+	{tooFar, "too_far", 0, "it is too far from the cards to belong to them"},
+	{leavesList, "leaves_list", 0, "its address leads away from the list"},
 }
 
-// relationWeights ranks the candidates by their addresses.
+// relationWeights ranks the served links by their addresses.
 var relationWeights = map[relation]clue.Clue{
-	follows:   {Name: "address_follows", Weight: 5, Text: "its address names the page after this one"},
-	paged:     {Name: "address_paged", Weight: 4, Text: "its address names a page, an offset or a cursor"},
-	counts:    {Name: "address_counts_up", Weight: 3, Text: "its address differs only in a number that goes up by one"},
-	near:      {Name: "address_same_path", Weight: 2, Text: "its address has the same path and another query"},
-	below:     {Name: "address_below", Weight: 1, Text: "its address is below this page's path"},
-	unrelated: {Name: "address_unrelated", Text: "its address is unrelated to this page's"},
-	leaps:     {Name: "address_leaps", Weight: -1, Text: "its address names a page beyond the next"},
-	back:      {Name: "address_back", Weight: -2, Text: "its address names an earlier page"},
-	same:      {Name: "address_same", Weight: -3, Text: "its address is this page's own"},
+	followingPage: {Name: "address_follows", Weight: 5, Text: "its address names the page after this one"},
+	somePage:      {Name: "address_paged", Weight: 4, Text: "its address names a page, an offset or a cursor"},
+	numberGoesUp:  {Name: "address_counts_up", Weight: 3, Text: "its address differs only in a number that goes up by one"},
+	samePath:      {Name: "address_same_path", Weight: 2, Text: "its address has the same path and another query"},
+	subpath:       {Name: "address_below", Weight: 1, Text: "its address is below this page's path"},
+	unrelated:     {Name: "address_unrelated", Text: "its address is unrelated to this page's"},
+	laterPage:     {Name: "address_leaps", Weight: -1, Text: "its address names a page beyond the next"},
+	earlierPage:   {Name: "address_back", Weight: -2, Text: "its address names an earlier page"},
+	samePage:      {Name: "address_same", Weight: -3, Text: "its address is this page's own"},
 }
 
 func (s signs) clues() clue.List {
 	var clues clue.List
 	for _, row := range weights {
 		if s.has(row.sign) {
-			clues = append(clues, row.clue)
+			clues = append(clues, clue.Clue{Name: row.name, Weight: row.weight, Text: row.text})
 		}
 	}
 	return clues

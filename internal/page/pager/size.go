@@ -14,7 +14,7 @@ type Extent struct {
 	Records int // in the whole list
 	Pages   int // in the whole list
 	Page    int // the number of this page, from 1
-	Shown   int // how far the pager counts on from this page; there may be more
+	Shown   int // the highest page number that the pager reaches from this page without a gap; there may be more
 }
 
 // Size returns what the page says about the length of the list that cards belong to.
@@ -43,7 +43,7 @@ func Size(page *dom.Page, cards []*html.Node, next string) Extent {
 		current.add(row.current)
 	}
 	if len(ranges) > 0 {
-		totals = ranges
+		totals = ranges // "21-40 of 485" is checked against the cards, and "485 products" cannot be
 	}
 	size := Extent{Records: totals.agreed(), Pages: pages.agreed(), Page: current.agreed()}
 	if len(pages) == 0 {
@@ -57,19 +57,21 @@ func Size(page *dom.Page, cards []*html.Node, next string) Extent {
 		size.Pages = 0
 	}
 	// A bare count that equals the cards may count only this page.
-	if len(ranges) == 0 && size.Records == len(cards) && (size.Page > 1 || size.Pages > 1 || next != "") {
+	hasOtherPages := size.Page > 1 || size.Pages > 1 || next != ""
+	if len(ranges) == 0 && size.Records == len(cards) && hasOtherPages {
 		size.Records = 0
 	}
 	return size
 }
 
-// highestShown believes a row of numbers only if it leads where the list's next link does, or ends at this page.
+// highestShown returns [Extent.Shown].
+// It trusts a row of numbers only if it leads where the list's next link does, or ends at this page.
 func highestShown(rows []row, current int, next string) int {
 	for _, row := range rows {
 		if row.current == current && (row.ended() || row.next() != nil && row.next().String() == next) {
 			highest := current
 			for _, n := range row.numbers {
-				if n.value == highest+1 { // after a gap may stand a count, or a page size
+				if n.value == highest+1 { // a number after a gap may be a count or a page size
 					highest++
 				}
 			}
@@ -96,6 +98,7 @@ func (v *votes) add(value int) {
 	(*v)[value] = true
 }
 
+// agreed returns the value if the page gives only one, and else 0.
 func (v votes) agreed() int {
 	for value := range v {
 		if len(v) == 1 {
@@ -109,9 +112,9 @@ func (v votes) agreed() int {
 // or by records, so another link must show that the numbers in addresses are those that readers see.
 func lastPage(page *dom.Page, links []link, rows []row, current int, next string) int {
 	lasts := headLinks(page, "last")
-	pagers := boxesOf(rows)
+	pagers := pagerAreasOf(rows)
 	for _, link := range links {
-		if meaning, _ := link.meaning(); hasRel(link.node, "last") || meaning == labels.Last && pagers.hold(link.node) {
+		if c := link.control(); hasRel(c.Rel, "last") || c.Meaning() == labels.Last && pagers.contain(link.node) {
 			lasts = append(lasts, link.address)
 		}
 	}
@@ -146,7 +149,7 @@ func countsFromOne(page *dom.Page, links []link, current int, next string) bool 
 		return address != nil && counterOf(address) == 2
 	}
 	return here == current || slices.ContainsFunc(links, func(l link) bool {
-		meaning, _ := l.meaning()
-		return (meaning == labels.First || hasRel(l.node, "first")) && counterOf(l.address) == 1
+		c := l.control()
+		return (c.Meaning() == labels.First || hasRel(c.Rel, "first")) && counterOf(l.address) == 1
 	})
 }

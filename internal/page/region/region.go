@@ -5,6 +5,7 @@ package region
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -17,8 +18,8 @@ type Kind uint
 
 // The kinds of side matter.
 const (
-	Navigation Kind = 1 << iota // also a pager that is marked up as a nav element
-	Menu                        // also tabs, breadcrumbs and drop-down lists
+	Navigation Kind = 1 << iota // also breadcrumbs, and a pager that is marked up as a nav element
+	Menu                        // also tabs and drop-down lists
 	Pager
 	Header
 	Footer
@@ -37,8 +38,8 @@ const (
 
 // kinds says how each kind is recognised. The tags, roles and words are separated by spaces.
 var kinds = map[Kind]struct{ description, tags, roles, words string }{
-	Navigation: {"navigation", "nav", "navigation", "nav navigation"},
-	Menu:       {"a menu", "", "menu menubar tablist", "menu navbar submenu megamenu dropdown breadcrumb breadcrumbs"},
+	Navigation: {"navigation", "nav", "navigation", "nav navigation breadcrumb breadcrumbs"},
+	Menu:       {"a menu", "", "menu menubar tablist", "menu navbar submenu megamenu dropdown"},
 	Pager:      {"a pager", "", "", "pager pagination paging paginator"},
 	Header:     {"a header", "header", "banner", "masthead"},
 	Footer:     {"a footer", "footer", "contentinfo", "footer"},
@@ -51,6 +52,14 @@ var kinds = map[Kind]struct{ description, tags, roles, words string }{
 	Advert:     {"an advert", "", "", "ad ads advert adverts advertisement advertising promo promos promoted promotion promotions"},
 	Cart:       {"a shopping cart", "", "", "cart minicart basket bag wishlist compare"},
 	Social:     {"a row of social links", "", "", "social share"},
+}
+
+// hints are looked for anywhere in a class or the id, so they also match "ProductCarousel" and "cookiebar".
+var hints = map[Kind][]string{
+	Carousel: {"carousel", "slider", "swiper"},
+	Consent:  {"cookie", "consent"},
+	Related:  {"recommend"},
+	Sidebar:  {" widget "}, // as a whole word only: a "celwidget" is a box of any kind
 }
 
 var byTag, byRole, byWord = index()
@@ -85,6 +94,8 @@ type Region struct {
 	// Named comes from a word in a class or the id, which is weak evidence: a restaurant lists its dishes in a "menu",
 	// and a wrapper called "with-sidebar" holds the whole page.
 	Named Kind
+	// Hinted comes from a part of a class or the id, which is weaker still. [Region.Is] leaves it out.
+	Hinted Kind
 }
 
 // Is reports whether there is any evidence, strong or weak, for one of the kinds.
@@ -103,7 +114,7 @@ func Classify(e Element) Region {
 	if e.Tag == "html" || e.Tag == "body" || e.Tag == "main" || e.Role == "main" {
 		return Region{} // their classes describe the whole page, as in "has-sidebar"
 	}
-	return Region{Declared: byTag[e.Tag] | byRole[e.Role], Named: named(e.Class) | named(e.ID)}
+	return Region{Declared: byTag[e.Tag] | byRole[e.Role], Named: named(e.Class) | named(e.ID), Hinted: hinted(e.Class) | hinted(e.ID)}
 }
 
 // Of is [Classify] for an element of a parsed page.
@@ -115,6 +126,21 @@ func named(names string) (kind Kind) {
 	isSeparator := func(r rune) bool { return r <= ' ' || r == '-' || r == '_' }
 	for word := range strings.FieldsFuncSeq(strings.ToLower(names), isSeparator) {
 		kind |= byWord[word]
+	}
+	return kind
+}
+
+var separators = strings.NewReplacer("-", " ", "_", " ")
+
+func hinted(names string) (kind Kind) {
+	if names == "" {
+		return 0
+	}
+	names = " " + separators.Replace(strings.ToLower(names)) + " "
+	for hintedKind, parts := range hints {
+		if slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(names, part) }) {
+			kind |= hintedKind
+		}
 	}
 	return kind
 }

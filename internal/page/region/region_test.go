@@ -13,6 +13,7 @@ func TestClassify(t *testing.T) {
 		{Tag: "nav", Class: "Pagination__list"}:  {Declared: region.Navigation, Named: region.Pager},
 		{Tag: "div", Class: "a menu", ID: "ads"}: {Named: region.Menu | region.Advert},
 		{Tag: "div", Class: "canvas loads"}:      {},
+		{Tag: "div", Class: "HeroSlider"}:        {Hinted: region.Carousel},
 		{Tag: "body", Class: "left-sidebar"}:     {},
 	} {
 		if got := region.Classify(element); got != want {

@@ -1,0 +1,56 @@
+// Writes what a person sees as HTML, for Go to parse.
+
+const voidTags = new Set(['area', 'base', 'br', 'col', 'embed', 'hr', 'img', 'input', 'link', 'meta', 'source', 'track', 'wbr']);
+const linkedData = 'script[type="application/ld+json"]';
+
+/** @type {(text: string) => string} */
+function escapeText(text) {
+  return text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+/**
+ * Writes a node as HTML. A hidden element gets the hidden attribute, unless an ancestor already has it.
+ * @type {(node: Node, inHidden?: boolean) => string}
+ */
+function markupOf(node, inHidden = false) {
+  if (node instanceof Text) return escapeText(node.data);
+  if (node instanceof HTMLScriptElement && node.matches(linkedData)) {
+    return `<script type="application/ld+json">${node.text.replaceAll('<', '\\u003c')}</script>`;
+  }
+  if (!(node instanceof Element) || textlessTags.has(node.localName)) return '';
+  const hides = !inHidden && !isVisible(node);
+  let markup = '<' + node.localName;
+  for (const {name, value} of node.attributes) {
+    if (name !== 'hidden') markup += ` ${name}="${escapeText(value)}"`;
+  }
+  markup += hides ? ' hidden>' : '>';
+  if (voidTags.has(node.localName)) return markup;
+  for (const child of childrenOf(node)) markup += markupOf(child, inHidden || (hides && node.localName !== 'body'));
+  return `${markup}</${node.localName}>`;
+}
+
+/** @type {() => boolean} Whether the page shows a sign of loading. */
+function looksBusy() {
+  const signs = '[aria-busy=true],[role=progressbar],[class*=skeleton i],[class*=spinner i],[class*=shimmer i],' +
+    '[class~=loading],[class~=loader],[class*=is-loading],[id=loading]';
+  return [...document.querySelectorAll(signs)].some((sign) =>
+    sign.checkVisibility({visibilityProperty: true, opacityProperty: true}) && sign.getBoundingClientRect().height > 0);
+}
+
+/** A frame of fewer pixels is a tracker or a hidden helper, and shows no list. */
+const minFrameSize = 50;
+
+/** @type {() => {url: string, html: string, loaded: boolean, busy: boolean} | null} */
+function snapshot() {
+  wakeWanted = true;
+  if (!document.body || innerWidth < minFrameSize || innerHeight < minFrameSize) return null;
+  const metadata = [...document.querySelectorAll(`head :is(meta[content]:not([http-equiv]), link[rel=canonical], ${linkedData})`)];
+  const head = `<head><base href="${escapeText(document.baseURI)}"><title>${escapeText(document.title)}</title>` +
+    `${metadata.map((element) => markupOf(element, true)).join('')}</head>`;
+  return {
+    url: location.href,
+    html: `<!doctype html><html>${head}${markupOf(document.body)}</html>`,
+    loaded: document.readyState === 'complete',
+    busy: looksBusy(),
+  };
+}
