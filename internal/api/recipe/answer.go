@@ -2,14 +2,10 @@ package recipe
 
 import (
 	"maps"
-	"math/big"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/net/html"
@@ -17,28 +13,29 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
-	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
 )
 
-// Answer is a response with its records found.
+// Answer is a response together with the records that were found in it.
 type Answer struct {
 	message.Response
 	Contents
 
-	document func() (gjson.Result, error)
-	last     gjson.Result  // the last record, with its wrapper
-	page     *dom.Page     // the HTML in the answer, once it has been parsed
-	unparsed error         // why that has failed
-	next     func() string // the page's next link
+	document   func() (gjson.Result, error)
+	lastRecord gjson.Result // with its wrapper
+	hasGaps    bool         // an element among the records is null or an error
+
+	page     *dom.Page // the HTML in the answer, once it has been parsed
+	parseErr error     // why parsing it failed
+	nextLink func() string
 	cards    []*html.Node
-	gaps     bool // an element among the records is none
 }
 
 func newAnswer(response message.Response) *Answer {
-	a := &Answer{Response: response, document: sync.OnceValues(func() (gjson.Result, error) { return payload.Decode(response) })}
-	a.next = sync.OnceValue(func() string { return pager.Next(a.html()) })
+	a := &Answer{Response: response}
+	a.document = sync.OnceValues(func() (gjson.Result, error) { return payload.Decode(response) })
+	a.nextLink = sync.OnceValue(func() string { return pager.Next(a.html()) })
 	return a
 }
 
@@ -80,7 +77,7 @@ func (a *Answer) Value(source Source) string {
 	case source == "":
 		return ""
 	case source.InLastRecord():
-		return jsonpath.Text(source.path().Get(a.last))
+		return jsonpath.Text(source.path().Get(a.lastRecord))
 	case kind == "header":
 		return a.Header.Get(name)
 	case kind == "link":
@@ -88,14 +85,9 @@ func (a *Answer) Value(source Source) string {
 	case source.isLink() && a.html() == nil:
 		return ""
 	case source == HTMLNext:
-		return a.next()
+		return a.nextLink()
 	case kind == "href":
-		for _, link := range a.html().Find(name).Nodes {
-			if address := a.html().Resolve(dom.Attr(link, "href")); dom.HasAttr(link, "href") && address != nil && !dom.Hidden(link) {
-				return address.String()
-			}
-		}
-		return ""
+		return a.visibleLink(name)
 	case kind == "html":
 		return a.markupValues()[source]
 	}
@@ -103,7 +95,20 @@ func (a *Answer) Value(source Source) string {
 	return jsonpath.Text(source.path().Get(document))
 }
 
-// has reports whether the answer has a place, even one that holds null.
+// visibleLink returns the target of the first link that matches the selector and is not hidden, or "".
+func (a *Answer) visibleLink(selector string) string {
+	for _, link := range a.html().Find(selector).Nodes {
+		if !dom.HasAttr(link, "href") || dom.Hidden(link) {
+			continue
+		}
+		if address := a.html().Resolve(dom.Attr(link, "href")); address != nil {
+			return address.String()
+		}
+	}
+	return ""
+}
+
+// has reports whether the source exists in the answer, even if its value is null.
 func (a *Answer) has(source Source) bool {
 	if !strings.HasPrefix(string(source), "$") {
 		return a.Value(source) != ""
@@ -112,11 +117,17 @@ func (a *Answer) has(source Source) bool {
 	return source.path().Get(document).Exists()
 }
 
-// Values returns every source that has a value in the answer, apart from the records before the last.
+// Limits on what [Answer.Values] lists. Anything larger is content, and not a cursor or a total.
+const (
+	maxValueLength = 16<<10 - 1 // bytes
+	maxArrayLength = 8
+)
+
+// Values returns every source that has a value in the answer, and those values. Of the records, only the last is included.
 func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]string) {
 	values = map[Source]string{}
 	add := func(source Source, value string) {
-		if value != "" && len(value) < 1<<14 {
+		if value != "" && len(value) <= maxValueLength {
 			sources = append(sources, source)
 			values[source] = value
 		}
@@ -124,7 +135,7 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 	records, _, _ := strings.Cut(string(reading.Records), "[*]")
 	if document, err := a.document(); err == nil && reading.Records != "" {
 		jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
-			if string(path) == records || value.IsArray() && value.Get("#").Int() > 8 {
+			if string(path) == records || value.IsArray() && value.Get("#").Int() > maxArrayLength {
 				return false
 			}
 			if path != jsonpath.Root {
@@ -133,6 +144,7 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 			return true
 		})
 	}
+	// The element that the reading skips, at either end of the records, is where a stream has its cursor.
 	for _, edge := range []jsonpath.Path{reading.Records.Index(0), reading.Records.Index(-1)} {
 		if document, _ := a.document(); reading.Except != "" && reading.Except.Get(edge.Get(document)).Exists() {
 			jsonpath.Walk(edge.Get(document), func(path jsonpath.Path, value gjson.Result) bool {
@@ -154,22 +166,25 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 			add(source, markup[source])
 		}
 	}
-	jsonpath.Walk(a.last, func(path jsonpath.Path, value gjson.Result) bool {
+	jsonpath.Walk(a.lastRecord, func(path jsonpath.Path, value gjson.Result) bool {
 		add(Source("last"+path[1:]), jsonpath.Text(value))
 		return true
 	})
 	return sources, values
 }
 
+// ordinaryHeader matches the headers that say nothing about the list, and whose numbers might fit by chance.
 var ordinaryHeader = regexp.MustCompile(`(?i)^(content-(length|type)|date|age|etag|expires|link|set-cookie|keep-alive)$|rate-?limit`)
 
+// html returns the answer parsed as HTML, or nil if it cannot be.
 func (a *Answer) html() *dom.Page {
-	if a.page == nil && a.unparsed == nil {
-		a.page, a.unparsed = dom.ParseFragment(a.Text(), a.URL)
+	if a.page == nil && a.parseErr == nil {
+		a.page, a.parseErr = dom.ParseFragment(a.Text(), a.URL)
 	}
 	return a.page
 }
 
+// markupValues returns the data attributes, htmx attributes and inputs in the answer's HTML, where a page keeps its cursor.
 func (a *Answer) markupValues() map[Source]string {
 	values := map[Source]string{}
 	if a.html() == nil {
@@ -181,67 +196,10 @@ func (a *Answer) markupValues() map[Source]string {
 				values[Source("html.@"+attr.Key)] = attr.Val
 			}
 		}
+		// An input named next would be taken for HTMLNext.
 		if name := dom.Attr(n, "name"); n.Data == "input" && name != "" && name != "next" {
 			values[Source("html."+name)] = dom.Attr(n, "value")
 		}
 	}
 	return values
-}
-
-// Conversion turns a value of an answer into the value that the next request wants.
-type Conversion string
-
-// Conversions lists them all.
-var Conversions = []Conversion{"", "unix", "unix_ms", "minus_one", "plus_one"}
-
-// Apply returns the converted value, or "" if the value is not of the right kind.
-func (c Conversion) Apply(value string) string {
-	switch c {
-	case "unix", "unix_ms":
-		moment, err := time.Parse(time.RFC3339, value)
-		if err != nil {
-			moment, err = time.Parse("2006-01-02T15:04:05", strings.Replace(value, " ", "T", 1))
-		}
-		if err != nil {
-			return ""
-		}
-		if c == "unix" {
-			return strconv.FormatInt(moment.Unix(), 10)
-		}
-		return strconv.FormatInt(moment.UnixMilli(), 10)
-	case "minus_one", "plus_one":
-		n, ok := new(big.Int).SetString(value, 10)
-		if !ok {
-			return ""
-		}
-		if c == "minus_one" {
-			return n.Sub(n, big.NewInt(1)).String()
-		}
-		return n.Add(n, big.NewInt(1)).String()
-	}
-	return value
-}
-
-// Take returns the carried value for the request that follows the answer, or "" if there is none.
-func (c Carry) Take(a *Answer) string {
-	value := a.Value(c.From)
-	if !c.From.InLastRecord() && (value == "false" || value == "0" || value == "-1" || value == "{}" || value == "[]") {
-		return "" // the usual spellings of "no more"
-	}
-	if c.Part != "" {
-		value = leaf.Index(leaf.In(value))[c.Part].Value
-	}
-	value = c.As.Apply(value)
-	if c.At != leaf.URL || value == "" {
-		return value
-	}
-	base, err := url.Parse(a.URL)
-	if err != nil {
-		return value
-	}
-	if resolved, err := base.Parse(value); err == nil {
-		resolved.Fragment = ""
-		return resolved.String()
-	}
-	return value
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 )
 
-// A Mistake is what is wrong with one value of a recipe. It quotes no other value.
+// A Mistake is what is wrong with one value of a recipe. Its error quotes no other value, which might be a secret.
 type Mistake struct {
-	Path []string // the keys and indexes that lead to the value in YAML, or would if it were there
+	Path []string // the YAML keys and indexes that lead to the value, or to where it is missing
 	Err  error
 }
 
@@ -33,7 +33,7 @@ func (m Mistakes) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// ErrNoLeaf is in the mistake for a leaf that the request has no place for.
+// ErrNoLeaf is wrapped by the error for an address that leads to no leaf of the request.
 var ErrNoLeaf = errors.New("a leaf's address starts with url, path, query, body or header")
 
 type yamlPath []string
@@ -46,19 +46,19 @@ func (m *Mistakes) add(at yamlPath, format string, args ...any) {
 	*m = append(*m, Mistake{at, fmt.Errorf(format, args...)})
 }
 
-// Prepare fills in what a person may leave out of a recipe, and returns all that is wrong with it as [Mistakes].
+// Prepare fills in the defaults of a recipe that a person wrote, and returns all that is wrong with it as [Mistakes].
 func (r *Recipe) Prepare() error {
 	var m Mistakes
 	r.prepareRequest(&m)
 	r.checkReading(&m)
 	r.checkPaging(&m)
-	listed := len(r.Session)
+	writtenSession := r.Session
 	for _, token := range r.Refreshed {
 		if !slices.Contains(r.Session, token.At) {
 			r.Session = append(r.Session, token.At)
 		}
 	}
-	r.checkLeaves(&m, listed)
+	r.checkLeaves(&m, writtenSession)
 	if len(m) == 0 {
 		return nil
 	}
@@ -78,11 +78,11 @@ func (r *Recipe) prepareRequest(m *Mistakes) {
 	r.Method = strings.ToUpper(r.Method)
 	if r.Body != "" {
 		r.Method = cmp.Or(r.Method, http.MethodPost)
-		usual := "application/x-www-form-urlencoded"
+		contentType := "application/x-www-form-urlencoded"
 		if jsonpath.Valid(r.Body) {
-			usual = "application/json"
+			contentType = "application/json"
 		}
-		headers["Content-Type"] = cmp.Or(headers["Content-Type"], usual)
+		headers["Content-Type"] = cmp.Or(headers["Content-Type"], contentType)
 	}
 	if r.Method != "" && r.Method != http.MethodGet && r.Method != http.MethodPost {
 		m.add(yamlPath{"method"}, "the method %s may change something on the site; only GET and POST are sent", r.Method)
@@ -109,7 +109,7 @@ func (r *Recipe) checkReading(m *Mistakes) {
 }
 
 func (r *Recipe) checkPaging(m *Mistakes) {
-	const widest = 20 // digits
+	const maxWidth = 20 // room for any 64-bit number
 	for i, c := range r.Counters {
 		if c.By != ByPage && c.By != ByOffset && c.By != ByEnd {
 			m.add(entry("count", i).key("by"), "count by page, offset or end, such as by: page")
@@ -117,8 +117,8 @@ func (r *Recipe) checkPaging(m *Mistakes) {
 		if c.By == ByEnd && r.Size == (Size{}) {
 			m.add(entry("count", i).key("by"), "counting by end needs size, such as size: {value: 20}")
 		}
-		if c.Width < 0 || c.Width > widest {
-			m.add(entry("count", i).key("width"), "width is a number of digits, up to %d", widest)
+		if c.Width < 0 || c.Width > maxWidth {
+			m.add(entry("count", i).key("width"), "width is a number of digits, up to %d", maxWidth)
 		}
 	}
 	for i, c := range r.Carried {
@@ -132,12 +132,12 @@ func (r *Recipe) checkPaging(m *Mistakes) {
 	}
 }
 
-const places = "write $.path, last.path, header.Name, link.next or html.next"
+const sourceAdvice = "write $.path, last.path, header.Name, link.next or html.next"
 
 func (m *Mistakes) checkCarry(at yamlPath, c Carry) {
 	m.checkSource(at.key("from"), c.From)
 	if c.From == "" {
-		m.add(at.key("from"), "from is missing, so there is no place in the answer to take the value from; %s", places)
+		m.add(at.key("from"), "from is missing, so there is no place in the answer to take the value from; %s", sourceAdvice)
 	}
 	if !slices.Contains(Conversions, c.As) {
 		m.add(at.key("as"), "as: %s is none of %s", c.As, Conversions[1:])
@@ -155,11 +155,11 @@ func (m *Mistakes) checkSource(at yamlPath, source Source) {
 	case kind == "href":
 		m.checkSelector(at, name)
 	case source != "" && (name == "" || !slices.Contains([]string{"header", "link", "html"}, kind)):
-		m.add(at, "%s is no place in an answer; %s", source, places)
+		m.add(at, "%s is no place in an answer; %s", source, sourceAdvice)
 	}
 }
 
-// A selector that cannot be read finds no next link, which would look like the end of the list.
+// checkSelector refuses an invalid selector. It would find no next link, which would look like the end of the list.
 func (m *Mistakes) checkSelector(at yamlPath, selector string) {
 	if _, err := cascadia.Compile(selector); err != nil {
 		m.add(at, "the selector %q cannot be read: %w", selector, err)
@@ -172,8 +172,9 @@ func (m *Mistakes) checkPath(at yamlPath, path jsonpath.Path) {
 	}
 }
 
-// checkLeaves tries the first request and a later one. The first listed of the session's leaves were written as such.
-func (r *Recipe) checkLeaves(m *Mistakes, listed int) {
+// checkLeaves builds the first request and a later one, and if either fails, looks for the address that is to blame.
+// writtenSession is the session as the person wrote it, without the leaves that Prepare adds.
+func (r *Recipe) checkLeaves(m *Mistakes, writtenSession []string) {
 	session, later := Session{}, Position{Batch: 1}
 	for _, address := range r.Session {
 		session[address] = ""
@@ -203,7 +204,7 @@ func (r *Recipe) checkLeaves(m *Mistakes, listed int) {
 	for i, c := range r.Refreshed {
 		try(entry("refresh", i).key("at"), c.At)
 	}
-	for i, address := range r.Session[:listed] {
+	for i, address := range writtenSession {
 		try(entry("session", i), address)
 	}
 	for _, address := range slices.Sorted(maps.Keys(r.First)) {

@@ -16,34 +16,34 @@ import (
 // Claim is what an answer says about what follows it, from weakest to strongest.
 type Claim int
 
-// The claims.
+// The claims. Their numbers are stored.
 const (
 	Unsaid Claim = iota
-	Linked       // a page links to a next one; many do so for ever
-	Cursor       // the answer gives the way to a next batch
-	More         // it says that there is more
-	NoMore       // it says that there is no more, or lacks its link or cursor
+	Linked       // the page links to a next one, as many do even past the end
+	Cursor       // the answer has a cursor or a URL for a next batch
+	More         // the answer says that there is more
+	NoMore       // the answer says that there is no more, or lacks its link or cursor
 )
 
 // Batch is what one answer brings.
 type Batch struct {
 	Contents
-	Next   *Position // nil if there is no way on
+	Next   *Position // nil if the next batch cannot be asked for
 	Claim  Claim
 	Extent pager.Extent
 	Button bool // the page shows "load more" after its cards
-	Final  bool // the answer shows that it is the last, and does not merely lack a way on
+	Final  bool // the answer gives evidence that it is the last, beyond lacking a next position
 }
 
 // Read returns the batch in the response to the request for a position.
 func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	answer, err := r.open(response)
-	// Some servers leave out an empty array. Believe that only of an answer that has the recipe's other values.
-	if errors.Is(err, errAbsent) && answer.Value(r.More)+answer.Value(r.Done)+answer.Value(r.Total) != "" {
+	// Some servers leave out an empty array. That is only believed of an answer that still has its flag or its total.
+	if errors.Is(err, errRecordsMissing) && answer.Value(r.More)+answer.Value(r.Done)+answer.Value(r.Total) != "" {
 		err = nil
 	}
 	if err != nil {
-		return Batch{}, failure(response, err)
+		return Batch{}, explainFailure(response, err)
 	}
 	batch := Batch{Contents: answer.Contents}
 	if answer.page != nil || r.FollowsLinks() {
@@ -58,34 +58,38 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if pages := Count(answer.Value(r.Pages)); pages > 0 {
 		batch.Extent.Pages = pages
 	}
-	batch.Next, batch.Claim = r.after(at, answer)
-	batch.Final = !r.Paged() || len(batch.Records) < r.Size.Value ||
-		batch.Claim == NoMore && !slices.ContainsFunc(r.Carried, func(c Carry) bool { return !answer.has(c.From) })
-	if more, said := flag(answer.Value(r.More)); said {
-		batch.stated(more)
+	batch.Next, batch.Claim = r.nextPosition(at, answer)
+	// A cursor that is there and null ends the list. One that is missing may mean that the API has changed.
+	hasCursorKeys := func() bool { return !slices.ContainsFunc(r.Carried, func(c Carry) bool { return !answer.has(c.From) }) }
+	isShort := len(batch.Records) < r.Size.Value
+	batch.Final = !r.Paged() || isShort || batch.Claim == NoMore && hasCursorKeys()
+	if more, err := strconv.ParseBool(answer.Value(r.More)); err == nil {
+		batch.applyFlag(more)
 	}
-	if done, said := flag(answer.Value(r.Done)); said {
-		batch.stated(!done)
+	if done, err := strconv.ParseBool(answer.Value(r.Done)); err == nil {
+		batch.applyFlag(!done)
 	}
-	if answer.unparsed != nil { // its next link would seem to be missing
-		return Batch{}, failure(response, answer.unparsed)
+	if answer.parseErr != nil { // the page would seem to have no next link, and so to be the last
+		return Batch{}, explainFailure(response, answer.parseErr)
 	}
 	return batch, nil
 }
 
-// stated notes what a flag of the answer says, which outranks all other signs.
-func (b *Batch) stated(more bool) {
+// applyFlag takes over what the answer says outright about whether there is more. That outranks all other signs.
+func (b *Batch) applyFlag(more bool) {
 	b.Claim, b.Final = NoMore, !more
 	if more {
 		b.Claim = More
 	}
 }
 
-func (r Recipe) after(at Position, answer *Answer) (*Position, Claim) {
+// nextPosition returns the position of the batch after the answer, or nil, and what the answer claims about that batch.
+func (r Recipe) nextPosition(at Position, answer *Answer) (*Position, Claim) {
 	if !r.Paged() {
 		return nil, NoMore
 	}
-	// A short batch may be a capped one, so go on from what came. A long one holds something extra, such as an advertisement.
+	// The server may have capped a short batch, so the offset moves on by the records that came.
+	// A long batch holds something extra, such as an advert, which the server does not count.
 	step := len(answer.Records)
 	if step == 0 || r.Size.Value > 0 && step > r.Size.Value {
 		step = r.Size.Value
@@ -95,46 +99,48 @@ func (r Recipe) after(at Position, answer *Answer) (*Position, Claim) {
 		value := carry.Take(answer)
 		switch {
 		case value == "" && carry.From.InLastRecord() && len(answer.Records) > 0:
-			return nil, More // the list may go on, and there is no telling how
+			return nil, More // the last record lacks its cursor: the list may go on, but cannot be followed
 		case value == "" && carry.From.InLastRecord():
 			return nil, Unsaid
 		case value == "":
 			return nil, NoMore
 		case carry.From.isLink():
 			claim = max(claim, Linked)
-		case !carry.From.InLastRecord() && (len(r.Counters) == 0 || secret.Pages(string(carry.From))): // beside a counter it may be a search's id
+		case r.isCursor(carry):
 			claim = Cursor
 		}
 		if carry.At == leaf.URL {
-			value = r.blank(message.Request{URL: value}).URL
+			value = r.withoutSession(message.Request{URL: value}).URL
 		}
 		next.Carried = append(next.Carried, value)
 	}
 	return next, claim
 }
 
-// Skip returns the position after one whose batch cannot be had, if it can be known without that batch.
+// isCursor reports whether a carried value promises a next batch. One from the last record does not, since the list's
+// very last record has it too. Beside a counter, a value may be just the id of the search, unless its name says otherwise.
+func (r Recipe) isCursor(carry Carry) bool {
+	return !carry.From.InLastRecord() && (len(r.Counters) == 0 || secret.Pages(string(carry.From)))
+}
+
+// Skip returns the position after a batch that could not be fetched, if it can be known without that batch.
 func (r Recipe) Skip(at Position) (Position, bool) {
 	next := Position{Batch: at.Batch + 1, Offset: at.Offset + r.Size.Value}
 	if r.FollowsLinks() && len(at.Carried) == 1 {
 		next.Carried = []string{pager.Skip(at.Carried[0])}
 		return next, next.Carried[0] != ""
 	}
-	byPage := !slices.ContainsFunc(r.Counters, func(c Counter) bool { return c.By != ByPage })
-	return next, len(r.Carried) == 0 && len(r.Counters) > 0 && (byPage || r.Size.Value > 0)
+	onlyCounts := len(r.Carried) == 0 && len(r.Counters) > 0
+	needsSize := slices.ContainsFunc(r.Counters, func(c Counter) bool { return c.By != ByPage })
+	return next, onlyCounts && (!needsSize || r.Size.Value > 0)
 }
 
-func flag(text string) (value, said bool) {
-	value, err := strconv.ParseBool(text)
-	return value, err == nil
-}
+var withThousandsCommas = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
 
-var grouped = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
-
-// Count reads a total, also from a range such as "items 0-19/493".
+// Count reads a total such as "493", "1,204" or "items 0-19/493". It returns 0 for any other text.
 func Count(text string) int {
 	text = text[strings.LastIndexByte(text, '/')+1:]
-	if grouped.MatchString(text) {
+	if withThousandsCommas.MatchString(text) {
 		text = strings.ReplaceAll(text, ",", "")
 	}
 	n, _ := strconv.Atoi(strings.TrimSuffix(text, ".0"))

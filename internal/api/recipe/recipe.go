@@ -1,7 +1,8 @@
-// Package recipe holds what there is to know about paging a list, as plain data: how to ask for a batch
-// ([Recipe.Ask]) and how to read the answer ([Recipe.Read]). It sends nothing.
+// Package recipe describes how to page through a list, as plain data. Start with [Recipe.Ask], which builds the
+// request for a batch, and [Recipe.Read], which reads the answer. It sends nothing, and does not decide when to stop.
 //
-// One recipe describes an API and a chain of server-rendered pages alike. A profile's api section is a recipe.
+// The same type describes a JSON API and a chain of server-rendered pages. A profile's api section is a recipe.
+// A leaf is one value in a request, named by an address such as query.page; see package leaf.
 package recipe
 
 import (
@@ -19,15 +20,16 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// Recipe is a request, the leaves in it that page, and the way to read its answers.
+// Recipe is a request, the leaves in it that change from batch to batch, and the way to read its answers.
 type Recipe struct {
 	message.Request `yaml:",inline"`
 	Session         []string `json:"session,omitempty" yaml:"session,omitempty"`   // leaves that are filled from the page's own calls
-	Refreshed       []Carry  `json:"refreshed,omitempty" yaml:"refresh,omitempty"` // those of them that each answer replaces
+	Refreshed       []Carry  `json:"refreshed,omitempty" yaml:"refresh,omitempty"` // session leaves for which each answer has a new value
 
 	Counters []Counter `json:"counters,omitempty" yaml:"count,omitempty"`
 	Carried  []Carry   `json:"carried,omitempty" yaml:"carry,omitempty"`
-	// First is what leaves hold in the first request, where that has no place for a carried one.
+	// First overrides leaves in the first request, by address. It serves a text with a cursor inside it, such as
+	// a GraphQL query, which is worded differently while there is no cursor yet.
 	First map[string]string `json:"first,omitempty" yaml:"first,omitempty"`
 	Size  Size              `json:"size,omitzero" yaml:"size,omitempty"`
 
@@ -43,11 +45,11 @@ type Reading struct {
 	Records jsonpath.Path `json:"records,omitempty" yaml:"records,omitempty"` // empty if the answer is HTML with cards
 	Keyed   bool          `json:"keyed,omitempty" yaml:"keyed,omitempty"`     // an object of records by id, in place of an array
 	Order   jsonpath.Path `json:"order,omitempty" yaml:"order,omitempty"`     // the ids of keyed records, in the list's order
-	Except  jsonpath.Path `json:"except,omitempty" yaml:"except,omitempty"`   // an element that has this is no record
+	Except  jsonpath.Path `json:"except,omitempty" yaml:"except,omitempty"`   // an element that has this path is skipped
 	Unwrap  jsonpath.Path `json:"unwrap,omitempty" yaml:"unwrap,omitempty"`   // the record inside each element
 	Columns []string      `json:"columns,omitempty" yaml:"columns,omitempty"` // the names for rows that are arrays
 	Cards   *cards.Layout `json:"cards,omitempty" yaml:"cards,omitempty"`     // the records are cards in HTML
-	Base    string        `json:"base,omitempty" yaml:"base,omitempty"`       // the page that such HTML is put into
+	Base    string        `json:"base,omitempty" yaml:"base,omitempty"`       // the URL against which links in that HTML are resolved
 }
 
 // Form is the form of the records that the reading finds.
@@ -68,20 +70,20 @@ const (
 	ByEnd    Unit = "end"    // Start, plus the records so far and those asked for
 )
 
-// Counter is a leaf whose value is worked out.
+// Counter is a leaf whose value is calculated from the position, such as a page number or an offset.
 type Counter struct {
 	At    string `json:"at" yaml:"at"`
 	By    Unit   `json:"by" yaml:"by"`
 	Start int64  `json:"start" yaml:"start"`
 	Step  int64  `json:"step,omitempty" yaml:"step,omitempty"`   // 1 if not given
-	Width int    `json:"width,omitempty" yaml:"width,omitempty"` // of a number with leading zeros
+	Width int    `json:"width,omitempty" yaml:"width,omitempty"` // the number of digits to pad to with zeros
 }
 
-// Carry is a leaf whose value comes from the answer before.
+// Carry is a leaf whose value comes from the previous answer, such as a cursor or a next link.
 type Carry struct {
 	At    string     `json:"at" yaml:"at"`
 	From  Source     `json:"from" yaml:"from"`
-	Part  string     `json:"part,omitempty" yaml:"part,omitempty"` // a leaf inside that value
+	Part  string     `json:"part,omitempty" yaml:"part,omitempty"` // to take only this leaf inside the value
 	As    Conversion `json:"as,omitempty" yaml:"as,omitempty"`
 	First Opening    `json:"first,omitempty" yaml:"first,omitempty"`
 }
@@ -95,7 +97,7 @@ const (
 	Null Opening = "none" // JSON's null
 )
 
-// Size is how many records a batch holds, and the leaf that says so, if any.
+// Size is the page size, and the leaf that sets it, if there is one.
 type Size struct {
 	At    string `json:"at,omitempty" yaml:"at,omitempty"`
 	Value int    `json:"value" yaml:"value"`
@@ -111,7 +113,7 @@ type Position struct {
 // Paged reports whether the recipe can ask for more than one batch.
 func (r Recipe) Paged() bool { return len(r.Counters)+len(r.Carried) > 0 }
 
-// Clone returns a copy that shares nothing that can be changed.
+// Clone returns a copy whose request, session, paging leaves and card selector can be changed without affecting r.
 func (r Recipe) Clone() Recipe {
 	r.Request = r.Request.Clone()
 	r.Session, r.Counters, r.Carried = slices.Clone(r.Session), slices.Clone(r.Counters), slices.Clone(r.Carried)
@@ -126,6 +128,7 @@ func (r Recipe) Clone() Recipe {
 func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 	request := r.Request
 	var err error
+	// apply keeps the result of each edit, until one fails.
 	apply := func(changed message.Request, problem error) {
 		if err == nil {
 			request, err = changed, problem
@@ -144,8 +147,9 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 	for _, counter := range r.Counters {
 		apply(leaf.Set(request, counter.At, fmt.Sprintf("%0*d", counter.Width, counter.value(at, r.Size.Value))))
 	}
-	// A next address that the server wrote already has the size, and may be signed.
-	if r.Size.At != "" && (len(at.Carried) == 0 || !r.carries(r.Size.At)) {
+	// A next URL that the server wrote already has the page size, and may be signed.
+	sizeIsCarried := len(at.Carried) > 0 && r.isInsideCarried(r.Size.At)
+	if r.Size.At != "" && !sizeIsCarried {
 		apply(leaf.Set(request, r.Size.At, strconv.Itoa(r.Size.Value)))
 	}
 	if at.Batch == 0 {
@@ -154,7 +158,7 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 		}
 	}
 	if message.Origin(request.URL) != message.Origin(r.URL) {
-		return message.Request{Method: request.Method, URL: request.URL}, err // headers and session belong to one origin
+		return message.Request{Method: request.Method, URL: request.URL}, err // another origin gets no headers and no session
 	}
 	for _, address := range r.Session {
 		if value, ok := session[address]; ok {
@@ -164,11 +168,12 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 	return request, err
 }
 
-func (r Recipe) carries(address string) bool {
+func (r Recipe) isInsideCarried(address string) bool {
 	return slices.ContainsFunc(r.Carried, func(c Carry) bool { return leaf.Within(address, c.At) })
 }
 
-// FixedAtFirst reports whether the first request has a text of its own in place of the one that holds the leaf.
+// FixedAtFirst reports whether the leaf lies inside one that [Recipe.First] overrides,
+// so that setting it has no effect on the first request.
 func (r Recipe) FixedAtFirst(address string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(r.First)), func(outer string) bool { return leaf.Within(address, outer) })
 }
@@ -181,11 +186,11 @@ func (r Recipe) CarriesFrom(source Source) bool {
 // FollowsLinks reports whether the recipe reads a chain of pages.
 func (r Recipe) FollowsLinks() bool { return len(r.Carried) == 1 && r.Carried[0].From.isLink() }
 
-// Moves reports whether the leaf pages, or lies in or around one that does.
+// Moves reports whether the leaf is a counter, a carried value or the page size, or lies in or around one of those.
 func (r Recipe) Moves(address string) bool {
-	related := func(at string) bool { return at != "" && (leaf.Within(address, at) || leaf.Within(at, address)) }
-	return related(r.Size.At) || slices.ContainsFunc(r.Carried, func(c Carry) bool { return related(c.At) }) ||
-		slices.ContainsFunc(r.Counters, func(c Counter) bool { return related(c.At) })
+	overlaps := func(at string) bool { return at != "" && (leaf.Within(address, at) || leaf.Within(at, address)) }
+	return overlaps(r.Size.At) || slices.ContainsFunc(r.Carried, func(c Carry) bool { return overlaps(c.At) }) ||
+		slices.ContainsFunc(r.Counters, func(c Counter) bool { return overlaps(c.At) })
 }
 
 func (c Counter) value(at Position, size int) int64 {
@@ -198,7 +203,7 @@ func (c Counter) value(at Position, size int) int64 {
 	return c.Start + cmp.Or(c.Step, 1)*int64(at.Batch)
 }
 
-// Describe says in a few words which call the recipe makes, and how it pages.
+// Describe says in a few words how the recipe pages.
 func (r Recipe) Describe() string {
 	var ways []string
 	for _, c := range r.Counters {

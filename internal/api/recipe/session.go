@@ -23,7 +23,7 @@ func (r Recipe) SessionOf(request message.Request) Session {
 	return session
 }
 
-// Refresh puts into the session the values that a response hands on, such as a token that is good for one call.
+// Refresh updates the session with the values that a response renews, such as a token that is good for one call.
 func (r Recipe) Refresh(session Session, response message.Response) {
 	if len(r.Refreshed) == 0 {
 		return
@@ -36,14 +36,14 @@ func (r Recipe) Refresh(session Session, response message.Response) {
 	}
 }
 
-// WithoutSecrets returns the recipe with its session leaves blank, as it may be stored or shown.
+// WithoutSecrets returns the recipe with its session leaves emptied, as it may be stored or shown.
 func (r Recipe) WithoutSecrets() Recipe {
 	r = r.Clone()
-	r.Request = r.blank(r.Request)
+	r.Request = r.withoutSession(r.Request)
 	return r
 }
 
-func (r Recipe) blank(request message.Request) message.Request {
+func (r Recipe) withoutSession(request message.Request) message.Request {
 	if len(r.Session) == 0 {
 		return request
 	}
@@ -58,28 +58,38 @@ func (r Recipe) blank(request message.Request) message.Request {
 	return request
 }
 
-// Resembles reports whether the request is the recipe's own, but for its position, its session and a little noise.
+// Whether a request is the recipe's own.
+const (
+	// Some leaves, such as tracking ids, may differ: this many, or half as many as agree.
+	toleratedDifferences = 2
+	// A path segment this long may be a cursor. A shorter one names the endpoint.
+	minCursorInPathLength = 16
+)
+
+// Resembles reports whether the request is the recipe's own, apart from its position, its session and a little noise.
 func (r Recipe) Resembles(request message.Request) bool {
-	if cmp.Or(request.Method, http.MethodGet) != cmp.Or(r.Method, http.MethodGet) || message.Origin(request.URL) != message.Origin(r.URL) {
+	sameMethod := cmp.Or(request.Method, http.MethodGet) == cmp.Or(r.Method, http.MethodGet)
+	if !sameMethod || message.Origin(request.URL) != message.Origin(r.URL) {
 		return false
 	}
-	theirs, own := leaf.Index(leaf.Of(request)), leaf.Flat(leaf.Of(r.Request))
+	theirs := leaf.Index(leaf.Of(request))
 	same, different := 0, 0
-	for _, l := range own {
-		isNumber := strings.Trim(l.Value, "0123456789") == ""
+	for _, l := range leaf.Flat(leaf.Of(r.Request)) {
+		isNumberOrEmpty := strings.Trim(l.Value, "0123456789") == ""
+		inPath := leaf.Within(l.Address, "path")
 		switch {
-		case len(l.Inside) > 0 || strings.HasPrefix(l.Address, "header."):
-		case isNumber: // a position, a time or a blank; under a next address, pages may be numbered anywhere
+		case len(l.Inside) > 0 || strings.HasPrefix(l.Address, "header."): // only innermost values of the URL and body count
+		case isNumberOrEmpty: // may be a position, a time or an emptied secret
 		case theirs[l.Address].Value == l.Value:
 			same++
-		case r.Moves(l.Address) && (!leaf.Within(l.Address, "path") || len(l.Value) > 15):
-		case leaf.Within(l.Address, "path"), namesOperation(l.Name):
+		case r.Moves(l.Address) && (!inPath || len(l.Value) >= minCursorInPathLength): // a cursor is bound to differ
+		case inPath, namesOperation(l.Name):
 			return false
 		default:
 			different++
 		}
 	}
-	return different <= max(2, same/2)
+	return different <= max(toleratedDifferences, same/2)
 }
 
 // namesOperation reports whether a leaf of this name tells apart the calls that share one address.

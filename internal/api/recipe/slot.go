@@ -15,61 +15,64 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// Slot ties a value in a list's address to one in the recipe's request, so that the recipe can serve other lists.
+// Slot ties a value in a list's URL to one in the recipe's request, so that the recipe can be reused for other lists.
+// If /shop/hats calls /api?category=hats, a slot from path.2 to query.category lets it serve /shop/shoes too.
 type Slot struct {
 	From   Place  `json:"from"`
 	At     Place  `json:"at,omitzero"` // the zero value if the request does not depend on it
 	Prefix string `json:"prefix,omitempty"`
 	Suffix string `json:"suffix,omitempty"`
 	As     string `json:"as,omitempty"` // see [convert]
-	// Kinds are those of the characters that the slot has been seen to pass on. A page may rewrite any other, as - to a space.
+	// Kinds has the kinds of character (see [kindsOf]) that the page was seen to pass on unchanged.
+	// It may rewrite any other kind, such as - to a space.
 	Kinds string `json:"kinds,omitempty"`
 }
 
 // Place is a leaf, or one of the numbers and dates in it.
 type Place struct {
 	Leaf   string `json:"leaf"`
-	Figure int    `json:"figure,omitempty"` // from 1
+	Figure int    `json:"figure,omitempty"` // which number or date, from 1; 0 is the whole leaf
 }
 
 var (
-	figure = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:.]+Z?)?|\d+(\.\d+)?`)
-	// The ways in which a page hands a value of its address on.
+	numberOrDate = regexp.MustCompile(`\d{4}-\d\d-\d\d(T[\d:.]+Z?)?|\d+(\.\d+)?`)
+	// slotForms are the forms in which a page may pass on a value from its URL. The empty form is the value as it is.
 	slotForms = []string{"", "cents", "unix", "unix_ms"}
 )
 
-// convert returns "" for a value that the form does not take.
+// convert writes a value in one of the slotForms. It returns "" if the value is not of the right kind.
 func convert(text, form string) string {
-	day, notDay := time.Parse(time.DateOnly, text)
-	amount, notAmount := decimal.NewFromString(figure.FindString(text))
+	day, dayErr := time.Parse(time.DateOnly, text)
+	amount, amountErr := decimal.NewFromString(numberOrDate.FindString(text))
 	switch {
 	case form == "":
 		return text
-	case form == "cents" && notAmount == nil && figure.FindString(text) == text:
+	case form == "cents" && amountErr == nil && numberOrDate.FindString(text) == text:
 		return amount.Shift(2).String()
-	case form == "unix" && notDay == nil:
+	case form == "unix" && dayErr == nil:
 		return strconv.FormatInt(day.Unix(), 10)
-	case form == "unix_ms" && notDay == nil:
+	case form == "unix_ms" && dayErr == nil:
 		return strconv.FormatInt(day.UnixMilli(), 10)
 	}
 	return ""
 }
 
-// values are the innermost leaves that have a name of their own, by address.
-type values map[string]string
+// leafValues are a request's innermost leaves that have a name of their own, by address.
+type leafValues map[string]string
 
-func valuesOf(request message.Request) values {
-	found := values{}
+func valuesOf(request message.Request) leafValues {
+	found := leafValues{}
 	for _, l := range leaf.Flat(leaf.Of(request)) {
-		if !l.Piece && !leaf.Within(l.Address, "header.Referer") && (len(l.Inside) == 0 || l.Inside[0].Piece) {
+		isInnermost := len(l.Inside) == 0 || l.Inside[0].Piece
+		if isInnermost && !l.Piece && !leaf.Within(l.Address, "header.Referer") {
 			found[l.Address] = l.Value
 		}
 	}
 	return found
 }
 
-// variablesOf takes a list's address apart. A script may read its fragment as another address.
-func variablesOf(address string) values {
+// variablesOf takes a list's URL apart. That includes the fragment, which a single-page app may read as a route.
+func variablesOf(address string) leafValues {
 	address, fragment, _ := strings.Cut(address, "#")
 	found := valuesOf(message.Request{URL: address})
 	if !strings.Contains(fragment, "?") && strings.Contains(fragment, "=") {
@@ -81,29 +84,30 @@ func variablesOf(address string) values {
 	return found
 }
 
-func (v values) at(place Place) string {
+func (v leafValues) at(place Place) string {
 	if place.Figure == 0 {
 		return v[place.Leaf]
 	}
-	figures := figure.FindAllString(v[place.Leaf], -1)
+	figures := numberOrDate.FindAllString(v[place.Leaf], -1)
 	if place.Figure > len(figures) {
 		return ""
 	}
 	return figures[place.Figure-1]
 }
 
-// differences returns the places where two requests differ: in 0-500 and 500-1000, the two numbers.
-func differences(old, fresh values) (places []Place) {
-	both := maps.Clone(old)
-	maps.Copy(both, fresh)
+// differences returns the places where two requests differ. Where only numbers or dates differ within a leaf,
+// as in 0-500 and 500-1000, each of them is a place.
+func differences(one, other leafValues) (places []Place) {
+	both := maps.Clone(one)
+	maps.Copy(both, other)
 	for _, address := range slices.Sorted(maps.Keys(both)) {
-		was, is := old[address], fresh[address]
-		if !slices.Equal(figure.Split(was, -1), figure.Split(is, -1)) {
+		was, is := one[address], other[address]
+		if !slices.Equal(numberOrDate.Split(was, -1), numberOrDate.Split(is, -1)) {
 			places = append(places, Place{Leaf: address})
 			continue
 		}
-		for i := range figure.FindAllString(was, -1) {
-			if place := (Place{address, i + 1}); old.at(place) != fresh.at(place) {
+		for i := range numberOrDate.FindAllString(was, -1) {
+			if place := (Place{address, i + 1}); one.at(place) != other.at(place) {
 				places = append(places, place)
 			}
 		}
@@ -120,28 +124,28 @@ func SlotsBetween(address string, r Recipe, otherAddress string, other Recipe) (
 	}
 	variables, otherVariables := variablesOf(address), variablesOf(otherAddress)
 	sent, otherSent := valuesOf(first), valuesOf(otherFirst)
-	used := false
+	affectsRequest := false
 	for _, from := range differences(variables, otherVariables) {
 		if variables.at(from) == "" || otherVariables.at(from) == "" {
 			return nil
 		}
 		slots = append(slots, Slot{From: from, Kinds: kindsOf(variables.at(from) + otherVariables.at(from))})
 		for _, at := range differences(sent, otherSent) {
-			if slot, ok := explain(variables.at(from), otherVariables.at(from), sent.at(at), otherSent.at(at)); ok {
+			if slot, ok := slotFor(variables.at(from), otherVariables.at(from), sent.at(at), otherSent.at(at)); ok {
 				slot.From, slot.At = from, at
 				slots = append(slots, slot)
-				used = true
+				affectsRequest = true
 			}
 		}
 	}
-	if !used {
+	if !affectsRequest {
 		return nil
 	}
 	return slots
 }
 
-// kindsOf returns the characters of a text, with A for any capital and é for any other letter beyond ASCII, and
-// without small letters and digits.
+// kindsOf reduces a text to its kinds of character: A for any capital, é for any other letter beyond ASCII,
+// and each punctuation mark for itself. Small ASCII letters and digits are dropped, since no page rewrites them.
 func kindsOf(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -156,8 +160,8 @@ func kindsOf(text string) string {
 	}, text)
 }
 
-// explain finds the one way to write two values that gives two texts.
-func explain(value, otherValue, text, otherText string) (Slot, bool) {
+// slotFor finds a prefix, suffix and form that turn value into text, and otherValue into otherText.
+func slotFor(value, otherValue, text, otherText string) (Slot, bool) {
 	const digits = "0123456789"
 	for _, form := range slotForms {
 		was, is := convert(value, form), convert(otherValue, form)
@@ -172,19 +176,23 @@ func explain(value, otherValue, text, otherText string) (Slot, bool) {
 	return Slot{}, false
 }
 
-// Move returns the recipe for another list, if that one's address differs only in what the slots take from it.
+// Move turns the recipe for the list at one URL into the recipe for the list at another.
+// It reports false unless the slots account for every difference between the two URLs.
 func (r Recipe) Move(slots []Slot, from, to string) (Recipe, bool) {
 	variables := variablesOf(to)
-	if message.Origin(from) != message.Origin(to) || slices.ContainsFunc(differences(variablesOf(from), variables), func(place Place) bool {
+	lacksSlot := func(place Place) bool {
 		return !slices.ContainsFunc(slots, func(slot Slot) bool { return slot.From == place || slot.From == Place{Leaf: place.Leaf} })
-	}) {
+	}
+	if message.Origin(from) != message.Origin(to) || slices.ContainsFunc(differences(variablesOf(from), variables), lacksSlot) {
 		return r, false
 	}
 	r = r.Clone()
 	for _, slot := range slots {
 		value := convert(variables.at(slot.From), slot.As)
-		unlike := slot.At.Leaf == "" && slot.From.Figure == 0 && strings.Trim(kindsOf(value), slot.Kinds) != ""
-		if value == "" || unlike || slot.At.Leaf != "" && r.set(slot.At, slot.Prefix+value+slot.Suffix) != nil {
+		if value == "" || !slot.accepts(value) {
+			return r, false
+		}
+		if slot.At.Leaf != "" && r.set(slot.At, slot.Prefix+value+slot.Suffix) != nil {
 			return r, false
 		}
 	}
@@ -197,14 +205,22 @@ func (r Recipe) Move(slots []Slot, from, to string) (Recipe, bool) {
 	return r, true
 }
 
+// accepts reports whether a value has only kinds of character that the page is known to pass on.
+// For each value of the URL, only the slot without a target keeps those kinds.
+func (s Slot) accepts(value string) bool {
+	keepsKinds := s.At.Leaf == "" && s.From.Figure == 0
+	return !keepsKinds || strings.Trim(kindsOf(value), s.Kinds) == ""
+}
+
 func (r *Recipe) set(place Place, value string) (err error) {
 	if place.Figure > 0 {
 		text := valuesOf(r.Request)[place.Leaf]
-		figures := figure.FindAllStringIndex(text, -1)
+		figures := numberOrDate.FindAllStringIndex(text, -1)
 		if place.Figure > len(figures) {
 			return ErrNoLeaf
 		}
-		value = text[:figures[place.Figure-1][0]] + value + text[figures[place.Figure-1][1]:]
+		bounds := figures[place.Figure-1]
+		value = text[:bounds[0]] + value + text[bounds[1]:]
 	}
 	r.Request, err = leaf.Set(r.Request, place.Leaf, value)
 	return err

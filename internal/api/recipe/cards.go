@@ -1,0 +1,66 @@
+package recipe
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
+)
+
+func joinedText(values []gjson.Result) string {
+	var text strings.Builder
+	for _, value := range values {
+		for _, piece := range value.Array() { // a lone value is an array of one
+			text.WriteString(piece.Str)
+		}
+	}
+	return text.String()
+}
+
+// A Turbo stream wraps what it adds in template elements, which would hide it.
+var turboTemplate = regexp.MustCompile(`(<turbo-stream[^>]*>)\s*<template>|</template>\s*(</turbo-stream>)`)
+
+// readCards adds to the answer a record for each card in the markup. Markup without cards is an error,
+// unless it looks like an empty batch.
+func (r Reading) readCards(a *Answer, markup string) (err error) {
+	if r.Cards == nil {
+		return errors.New("the recipe names neither records nor cards")
+	}
+	if strings.Contains(markup, "<turbo-stream") {
+		markup = turboTemplate.ReplaceAllString(markup, "$1$2")
+	}
+	if a.page, err = dom.ParseFragment(markup, cmp.Or(r.Base, a.URL)); err != nil {
+		return err
+	}
+	a.base = a.page.Base()
+	isPage := a.page.Find("body").Length() > 0
+	if a.cards, err = r.Cards.Cards(a.page, isPage); err != nil {
+		return err
+	}
+	if len(a.cards) > maxRecords {
+		return errTooMany
+	}
+	for _, card := range a.cards {
+		if fields := r.Cards.Read(a.page, card); fields != "" {
+			a.Records, a.elements = append(a.Records, fields), append(a.elements, card)
+			a.lastRecord = gjson.Parse(fields)
+		}
+	}
+	if len(a.Records) > 0 {
+		return nil
+	}
+	text := dom.Text(a.page.Root())
+	// An empty fragment is how a "load more" call ends, and WordPress sends "0". An empty whole page is an app's shell
+	// or a challenge. A reading without a Base expects whole pages, so for it an empty answer is a failure too.
+	expectsFragment := !isPage && r.Base != ""
+	isEmptyFragment := expectsFragment && (text == "" || text == "0")
+	if a.Wall() == nil && (isEmptyFragment || labels.SaysNoMore(text) || a.Value(HTMLNext) != "") {
+		return nil
+	}
+	return errors.New("it has no cards")
+}

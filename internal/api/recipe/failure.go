@@ -1,0 +1,56 @@
+package recipe
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+var (
+	errorKey   = regexp.MustCompile(`(?i)^(errors?|err|error_?(message|msg|code)|exception|timed_?out)$`)
+	timeoutKey = regexp.MustCompile(`(?i)^timed_?out$`) // a search that ran out of time sends what it had by then
+	anyIndex   = regexp.MustCompile(`\[\d+\]`)
+)
+
+// reportedError returns the key under which an answer says that something went wrong, or "".
+// Many APIs do that with status 200. It looks at each object on the way to the records.
+func reportedError(document gjson.Result, records jsonpath.Path) (key string) {
+	jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
+		switch {
+		case path == records && value.IsArray(): // the records themselves are not searched
+		case leadsTo(string(path), records), leadsTo(anyIndex.ReplaceAllString(string(path), "[*]"), records):
+			return true
+		case meansFailure(strings.ToLower(path.Name()), value):
+			key = path.Name()
+		}
+		return false
+	})
+	return key
+}
+
+func meansFailure(key string, value gjson.Result) bool {
+	switch key {
+	case "success", "ok":
+		return value.Type == gjson.False
+	case "status":
+		isErrorCode := value.Type == gjson.Number && value.Int() >= http.StatusBadRequest
+		return isErrorCode || value.Str == "error" || value.Str == "fail"
+	}
+	return errorKey.MatchString(key) && !isUnset(value)
+}
+
+// leadsTo reports whether a path is the path of the records, or the start of it.
+func leadsTo(path string, records jsonpath.Path) bool {
+	rest, ok := strings.CutPrefix(string(records), path)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// isUnset reports whether a value is null, false, 0 or empty.
+func isUnset(value gjson.Result) bool {
+	text := jsonpath.Text(value)
+	return text == "false" || text == "0" || strings.Trim(text, "[]{} \t\r\n") == ""
+}
