@@ -2,6 +2,7 @@ package jsonpath
 
 import (
 	"fmt"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -22,29 +23,33 @@ func (o *Object) Add(key, raw string) {
 		o.text = append(o.text, ',')
 	}
 	o.keys[key] = true
-	o.text = append(append(append(o.text, Quote(key)...), ':'), raw...)
+	o.text = AppendQuoted(o.text, key)
+	o.text = append(o.text, ':')
+	o.text = append(o.text, raw...)
 }
 
 // String is the object as JSON.
 func (o *Object) String() string { return "{" + string(o.text) + "}" }
 
-// Quote returns text as a JSON string. It escapes what JSON demands, and the controls that a terminal would obey.
+// Quote returns text as a JSON string. It escapes what JSON demands, and the control characters that a terminal would obey.
 func Quote(text string) string { return string(AppendQuoted(make([]byte, 0, len(text)+2), text)) }
 
 // AppendQuoted appends what [Quote] returns.
 func AppendQuoted(to []byte, text string) []byte {
+	// Most texts need no escaping, so their start is copied in one go.
 	plain := 0
-	for plain < len(text) && text[plain] >= ' ' && text[plain] < 0x7f && text[plain] != '"' && text[plain] != '\\' {
+	for plain < len(text) && isPlainASCII(text[plain]) {
 		plain++
 	}
-	to = append(append(to, '"'), text[:plain]...)
+	to = append(to, '"')
+	to = append(to, text[:plain]...)
 	for _, r := range text[plain:] {
 		switch {
 		case r == '"' || r == '\\':
 			to = append(to, '\\', byte(r))
 		case r == '\n':
 			to = append(to, `\n`...)
-		case r < ' ' || r >= 0x7f && r <= 0x9f:
+		case unicode.IsControl(r):
 			to = fmt.Appendf(to, `\u%04x`, r)
 		default:
 			to = utf8.AppendRune(to, r)
@@ -52,3 +57,5 @@ func AppendQuoted(to []byte, text string) []byte {
 	}
 	return append(to, '"')
 }
+
+func isPlainASCII(b byte) bool { return ' ' <= b && b <= '~' && b != '"' && b != '\\' }

@@ -1,5 +1,5 @@
 // Package jsonpath finds values in JSON text by paths such as $.data.items[0]["odd key"], and builds objects.
-// Values keep their bytes, so that no number is rounded and no key reordered.
+// Start with [Path.Get] and [Walk]. Values keep their bytes, so that no number is rounded and no key reordered.
 //
 // A path has no filters. [-1] is the last element, [*] is every element, and a step into a string that holds
 // JSON reads that JSON.
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -41,9 +42,9 @@ func (p Path) Index(i int) Path { return p + "[" + Path(strconv.Itoa(i)) + "]" }
 func (p Path) Every() Path { return p + every }
 
 type step struct {
-	key           string
-	index         int
-	isKey, spread bool
+	key               string
+	index             int
+	isKey, isWildcard bool
 }
 
 // Compiled is a path that is ready to be followed.
@@ -52,7 +53,7 @@ type Compiled struct {
 	valid bool
 }
 
-// Compile reads the path. The result of an error finds nothing.
+// Compile parses the path. With an error, it returns a path that finds nothing.
 func (p Path) Compile() (Compiled, error) {
 	if p == "" || p[0] != '$' {
 		return Compiled{}, fmt.Errorf("the path %q does not start with $", p)
@@ -63,9 +64,10 @@ func (p Path) Compile() (Compiled, error) {
 		if found == nil {
 			return Compiled{}, fmt.Errorf("the path %q cannot be read from %q on", p, rest)
 		}
-		index, _ := strconv.Atoi(found[3])
+		bareKey, quotedKey, inBrackets := found[1], found[2], found[3]
+		index, _ := strconv.Atoi(inBrackets)
 		compiled.steps = append(compiled.steps,
-			step{key: found[1] + gjson.Parse(found[2]).Str, index: index, isKey: found[3] == "", spread: found[3] == "*"})
+			step{key: bareKey + gjson.Parse(quotedKey).Str, index: index, isKey: inBrackets == "", isWildcard: inBrackets == "*"})
 		rest = rest[len(found[0]):]
 	}
 	return compiled, nil
@@ -120,8 +122,8 @@ func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Resu
 		if inner := value.Get(gjson.Escape(s.key)); inner.Exists() {
 			return follow(inner, steps[1:], found)
 		}
-	case s.isKey || !value.IsArray():
-	case s.spread:
+	case s.isKey || !value.IsArray(): // the step does not fit the value
+	case s.isWildcard:
 		for _, element := range value.Array() {
 			found = follow(element, steps[1:], found)
 		}
@@ -137,22 +139,24 @@ func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Resu
 	return found
 }
 
-// Opened returns the object or array that a string holds, and any other value as it is.
+// Opened returns the object or array that a string holds as JSON text, and any other value as it is.
 func Opened(value gjson.Result) gjson.Result {
-	if value.Type == gjson.String && len(value.Str) > 1 && (value.Str[0] == '{' || value.Str[0] == '[') && Valid(value.Str) {
+	mayHoldJSON := strings.HasPrefix(value.Str, "{") || strings.HasPrefix(value.Str, "[")
+	if value.Type == gjson.String && mayHoldJSON && Valid(value.Str) {
 		return gjson.Parse(value.Str)
 	}
 	return value
 }
 
-// deepestWalk keeps a walk linear, as each level reads all that lies below it. A path can be followed deeper.
-const deepestWalk = 40
+// maxWalkDepth keeps a walk from taking quadratic time, since each level parses all that lies below it.
+// It does not limit how deep a path can be followed.
+const maxWalkDepth = 40
 
 // Walk calls visit for value and all that it holds, outermost first. Where visit returns false, it goes no deeper.
 func Walk(value gjson.Result, visit func(Path, gjson.Result) bool) { walk(Root, value, visit, 0) }
 
 func walk(at Path, value gjson.Result, visit func(Path, gjson.Result) bool, depth int) {
-	if !visit(at, value) || depth > deepestWalk {
+	if !visit(at, value) || depth > maxWalkDepth {
 		return
 	}
 	value = Opened(value)

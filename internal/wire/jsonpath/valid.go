@@ -9,13 +9,13 @@ import (
 // MaxDepth is how many objects and arrays may lie inside each other.
 const MaxDepth = 1000
 
-// Valid reports whether a text is JSON of at most [MaxDepth]. Use it for all that a site sends: [gjson.Valid]
+// Valid reports whether a text is JSON, nested no deeper than [MaxDepth]. Use it for all that a site sends: [gjson.Valid]
 // recurses without a limit, and a stack that overflows ends the process.
 func Valid(text string) bool { return !TooDeep(text) && gjson.Valid(text) }
 
 // TooDeep reports whether JSON, or the start of some, goes past [MaxDepth].
 func TooDeep(text string) bool {
-	if strings.Count(text, "{")+strings.Count(text, "[") <= MaxDepth { // which is many times quicker to tell
+	if strings.Count(text, "{")+strings.Count(text, "[") <= MaxDepth { // much quicker than the scan below
 		return false
 	}
 	depth := 0
@@ -25,7 +25,7 @@ func TooDeep(text string) bool {
 			depth++
 		case '}', ']':
 			depth--
-		case '"':
+		case '"': // brackets in a string do not count
 			for i++; i < len(text) && text[i] != '"'; i++ {
 				if text[i] == '\\' {
 					i++

@@ -15,7 +15,7 @@ import (
 // A codec is one way of packing values into a text. To teach pagedrain another, write it and add it to [sniff].
 type codec interface {
 	split(text string) []part
-	// encode returns what stands in place of raw, the bytes of p, when p's value becomes value.
+	// encode returns the bytes that replace raw, which is p as it stands in the text, to give p the value.
 	encode(raw string, p part, value string) string
 }
 
@@ -27,18 +27,18 @@ type container interface {
 
 // A part is one value in a text.
 type part struct {
-	step        string // in an address; unique within the text
-	name        string // if the text gives one
-	value       string
-	entry       int // where its name starts
-	start, end  int // where its value stands
-	null, piece bool
+	step        string // its step in an address, unique within the text
+	name        string // if the text gives it one
+	value       string // decoded
+	nameStart   int    // an offset in the text, from which the part is cut when it is removed
+	start, end  int    // the offsets of its encoded value
+	null, piece bool   // as in [Leaf]
 }
 
 var (
-	formShape    = regexp.MustCompile(`^[\w.$%\[\]-]+=[^&=\s][^&\s]*(&[^&\s]*)*$|^[\w.$%\[\]-]+=&[^\s]*=[^\s]*$`)
-	addressShape = regexp.MustCompile(`^(https?://[^/\s]+)?(/[^\s?]*(\?\S*)?|\?\S+)$`)
-	number       = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+	formShape = regexp.MustCompile(`^[\w.$%\[\]-]+=[^&=\s][^&\s]*(&[^&\s]*)*$|^[\w.$%\[\]-]+=&[^\s]*=[^\s]*$`)
+	urlShape  = regexp.MustCompile(`^(https?://[^/\s]+)?(/[^\s?]*(\?\S*)?|\?\S+)$`)
+	number    = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
 )
 
 // sniff picks the codec for a value by its looks, or nil if there is nothing inside it.
@@ -52,8 +52,8 @@ func sniff(value string) codec {
 		return linesCodec{}
 	case isBase64(value):
 		return base64Codec{}
-	case addressShape.MatchString(value):
-		return addressCodec{}
+	case urlShape.MatchString(value):
+		return urlCodec{}
 	case formShape.MatchString(value):
 		return formCodec{}
 	}
@@ -76,8 +76,8 @@ func isJSON(text string) bool {
 	return trimmed != "" && (trimmed[0] == '{' || trimmed[0] == '[') && jsonpath.Valid(text)
 }
 
-// numbered gives each part a step of its own: the one that it has or else its name, with a number if that is taken.
-func numbered(parts []part) []part {
+// withUniqueSteps gives each part a step of its own, by default its name. Repeats are numbered: tag, tag#2, tag#3.
+func withUniqueSteps(parts []part) []part {
 	uses := map[string]int{}
 	for i, p := range parts {
 		wanted := cmp.Or(p.step, p.name)
@@ -92,20 +92,12 @@ func numbered(parts []part) []part {
 	return parts
 }
 
-// splice writes value in place of old and keeps raw, old's escaped form, at both ends where the two agree:
-// sites differ in what they escape, and some insist on their own way.
-// width tells how many bytes of raw its next unit takes, and how many it decodes to.
+// splice returns the escaped form of value, given raw, the escaped form of old. Where the two values start or end alike,
+// it keeps the bytes of raw, because sites differ in what they escape, and some insist on their own way.
+// The function width tells how many bytes the next character or escape takes in raw, and how many it decodes to.
 func splice(raw, old, value string, width func(raw string) (int, int), escape func(string) string) string {
-	head, tail := 0, 0
-	for head < min(len(old), len(value)) && old[head] == value[head] {
-		head++
-	}
-	for head > 0 && head < len(value) && !utf8.RuneStart(value[head]) {
-		head--
-	}
-	for tail < min(len(old), len(value))-head && old[len(old)-1-tail] == value[len(value)-1-tail] {
-		tail++
-	}
+	head, tail := commonEnds(old, value)
+	// Walk raw and old in step up to the common tail, and note where the common head ends in each.
 	rawAt, oldAt, rawHead, oldHead := 0, 0, 0, 0
 	for rawAt < len(raw) && oldAt < len(old)-tail {
 		rawWidth, oldWidth := width(raw[rawAt:])
@@ -117,5 +109,21 @@ func splice(raw, old, value string, width func(raw string) (int, int), escape fu
 	if oldAt > len(old) {
 		return escape(value)
 	}
-	return raw[:rawHead] + escape(value[oldHead:len(value)-(len(old)-oldAt)]) + raw[rawAt:]
+	keptTail := len(old) - oldAt
+	return raw[:rawHead] + escape(value[oldHead:len(value)-keptTail]) + raw[rawAt:]
+}
+
+// commonEnds returns how many bytes two texts share at their start, in whole characters, and then at their end.
+func commonEnds(old, value string) (head, tail int) {
+	shorter := min(len(old), len(value))
+	for head < shorter && old[head] == value[head] {
+		head++
+	}
+	for head > 0 && head < len(value) && !utf8.RuneStart(value[head]) {
+		head--
+	}
+	for tail < shorter-head && old[len(old)-1-tail] == value[len(value)-1-tail] {
+		tail++
+	}
+	return head, tail
 }

@@ -1,6 +1,7 @@
 package leaf
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,9 +18,9 @@ func (jsonCodec) split(text string) []part {
 	var parts []part
 	whole := gjson.Parse(text)
 	whole.ForEach(func(key, value gjson.Result) bool {
-		p := part{name: key.Str, value: value.Raw, entry: key.Index, start: value.Index, end: value.Index + len(value.Raw)}
+		p := part{name: key.Str, value: value.Raw, nameStart: key.Index, start: value.Index, end: value.Index + len(value.Raw)}
 		if whole.IsArray() {
-			p.step, p.entry = strconv.Itoa(len(parts)), p.start
+			p.step, p.nameStart = strconv.Itoa(len(parts)), p.start
 		}
 		switch value.Type {
 		case gjson.String:
@@ -33,15 +34,18 @@ func (jsonCodec) split(text string) []part {
 	if whole.IsArray() {
 		return parts
 	}
-	return numbered(parts)
+	return withUniqueSteps(parts)
 }
 
 func (jsonCodec) encode(raw string, p part, value string) string {
 	if raw[0] != '"' {
 		return bareOrQuoted(value)
 	}
-	unquoted := func(text string) string { quoted := jsonpath.Quote(text); return quoted[1 : len(quoted)-1] }
-	return `"` + splice(raw[1:len(raw)-1], p.value, value, jsonWidth, unquoted) + `"`
+	escape := func(text string) string {
+		quoted := jsonpath.Quote(text)
+		return quoted[1 : len(quoted)-1]
+	}
+	return `"` + splice(raw[1:len(raw)-1], p.value, value, jsonWidth, escape) + `"`
 }
 
 func (jsonCodec) add(text, name, value string) (string, bool) {
@@ -61,9 +65,9 @@ func (jsonCodec) remove(text string, parts []part, at int) string {
 	case at > 0:
 		return text[:parts[at-1].end] + text[parts[at].end:]
 	case len(parts) > 1:
-		return text[:parts[0].entry] + text[parts[1].entry:]
+		return text[:parts[0].nameStart] + text[parts[1].nameStart:]
 	}
-	return text[:parts[0].entry] + text[parts[0].end:]
+	return text[:parts[0].nameStart] + text[parts[0].end:]
 }
 
 // linesCodec reads several JSON values, one on each line.
@@ -91,6 +95,7 @@ func (linesCodec) split(text string) []part {
 
 func (linesCodec) encode(_ string, _ part, value string) string { return value }
 
+// bareOrQuoted writes a number, a boolean, an object or an array as it is, and anything else as a string.
 func bareOrQuoted(value string) string {
 	if jsonpath.Valid(value) && value[0] != '"' {
 		return value
@@ -98,16 +103,22 @@ func bareOrQuoted(value string) string {
 	return jsonpath.Quote(value)
 }
 
-func jsonWidth(raw string) (int, int) {
-	width := 2
+// surrogatePair matches the first bytes of an escaped character beyond U+FFFF, such as \ud83d\ude00.
+var surrogatePair = regexp.MustCompile(`^\\u[dD][89a-fA-F]..\\u`)
+
+// jsonWidth returns the length of the character or escape that the inside of a JSON string starts with,
+// and the length of what it decodes to.
+func jsonWidth(raw string) (encoded, decoded int) {
+	const escapeWidth = len(`\u0000`)
+	width := len(`\n`)
 	switch {
 	case raw[0] != '\\':
 		_, width = utf8.DecodeRuneInString(raw)
 		return width, width
-	case len(raw) >= 12 && strings.EqualFold(raw[:3], `\ud`) && raw[3] > '7' && raw[6:8] == `\u`:
-		width = 12 // a surrogate pair
-	case len(raw) >= 6 && raw[1] == 'u':
-		width = 6
+	case len(raw) >= 2*escapeWidth && surrogatePair.MatchString(raw):
+		width = 2 * escapeWidth
+	case len(raw) >= escapeWidth && raw[1] == 'u':
+		width = escapeWidth
 	}
 	return width, len(gjson.Parse(`"` + raw[:width] + `"`).Str)
 }

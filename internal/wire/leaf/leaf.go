@@ -1,6 +1,7 @@
-// Package leaf takes a request apart through every layer of its encoding, and writes single values back.
+// Package leaf takes an HTTP request apart into its values, through every layer of encoding, and writes single values
+// back. Start with [Of] and [Set]. It does not know what any value means; package infer works that out.
 //
-// A leaf is known by its address, the names on the way to it: query.variables.after is the key "after" in the
+// A leaf is named by its address, the names on the way to it: query.variables.after is the key "after" in the
 // JSON that is the query parameter "variables". Writing a leaf changes only the bytes that differ.
 package leaf
 
@@ -16,11 +17,11 @@ import (
 // URL is the address of the request's whole URL. The other roots are path, query, body and header.NAME.
 const URL = "url"
 
-// Limits that keep a strange request from taking long. Past them a value stays whole, and is sent as it was.
+// Limits that keep an unusual request from taking long. Past them a value is not split, and is sent as it was.
 const (
-	deepest        = 16
-	mostKids       = 2000
-	longestAddress = 1000 // each leaf inside would repeat it
+	maxDepth         = 16
+	maxInnerLeaves   = 2000
+	maxAddressLength = 1000 // every leaf inside would repeat the address
 )
 
 // Leaf is one value in a request, and the values inside it.
@@ -29,7 +30,7 @@ type Leaf struct {
 	Name    string // the nearest name that the site gave it
 	Value   string // decoded
 	Null    bool   // JSON's null
-	Piece   bool   // cut out of a text, so it has no name of its own and cannot be left out
+	Piece   bool   // cut out of a longer text, as 20 is in "rows 20 to 40"; it has no name of its own and cannot be removed
 	Inside  []Leaf
 }
 
@@ -37,13 +38,13 @@ type Leaf struct {
 func Of(request message.Request) []Leaf {
 	var roots []Leaf
 	for _, root := range rootsOf(request) {
-		roots = append(roots, grow(root.Leaf, root.codec, 0))
+		roots = append(roots, expand(root.Leaf, root.codec, 0))
 	}
 	return roots
 }
 
 // In returns the leaves inside a value, with addresses relative to it.
-func In(value string) []Leaf { return grow(Leaf{Value: value}, sniff(value), 0).Inside }
+func In(value string) []Leaf { return expand(Leaf{Value: value}, sniff(value), 0).Inside }
 
 // Flat returns the leaves and all that are inside them, outermost first.
 func Flat(leaves []Leaf) []Leaf {
@@ -71,16 +72,17 @@ func Within(address, outer string) bool {
 	return address == outer || strings.HasPrefix(address, outer+".")
 }
 
-func grow(l Leaf, c codec, depth int) Leaf {
+// expand returns the leaf with all the leaves inside it filled in.
+func expand(l Leaf, c codec, depth int) Leaf {
 	parts := partsOf(l, c, depth)
-	for _, p := range parts[:min(len(parts), mostKids)] {
-		l.Inside = append(l.Inside, grow(l.inner(p), sniffInside(p, l.Value), depth+1))
+	for _, p := range parts[:min(len(parts), maxInnerLeaves)] {
+		l.Inside = append(l.Inside, expand(l.inner(p), sniffInside(p, l.Value), depth+1))
 	}
 	return l
 }
 
 func partsOf(l Leaf, c codec, depth int) []part {
-	if c == nil || depth > deepest || len(l.Address) > longestAddress {
+	if c == nil || depth > maxDepth || len(l.Address) > maxAddressLength {
 		return nil
 	}
 	return c.split(l.Value)
@@ -90,7 +92,7 @@ func (l Leaf) inner(p part) Leaf {
 	return Leaf{Address: join(l.Address, p.step), Name: cmp.Or(p.name, l.Name), Value: p.value, Null: p.null, Piece: p.piece}
 }
 
-// sniffInside stops at a part that is all of its parent, which would be split for ever.
+// sniffInside picks the codec for a part. A part that is the whole of its parent gets none, or splitting would never end.
 func sniffInside(p part, parent string) codec {
 	if p.value == parent {
 		return nil
@@ -117,7 +119,7 @@ func rootsOf(request message.Request) []root {
 	return roots
 }
 
-// splitURL cuts without parsing, as parsing and printing would change the escaping.
+// splitURL cuts up a URL without net/url, which would change its escaping when it prints it again.
 func splitURL(address string) (origin, path, query string) {
 	address, _, _ = strings.Cut(address, "#")
 	path, query, _ = strings.Cut(address, "?")
@@ -128,7 +130,7 @@ func splitURL(address string) (origin, path, query string) {
 	return origin, path[len(origin):], query
 }
 
-func marked(query string) string {
+func withQuestionMark(query string) string {
 	if query == "" {
 		return ""
 	}
@@ -144,6 +146,7 @@ func join(address, step string) string {
 	return address + "." + stepEscaper.Replace(step)
 }
 
+// stepsOf splits an address at its dots. It undoes the escaping of [join].
 func stepsOf(address string) []string {
 	var steps []string
 	var step []byte

@@ -24,6 +24,7 @@ func Remove(request message.Request, address string) (message.Request, error) {
 	return change(request, address, edit{remove: true})
 }
 
+// An edit is what to do to one leaf: set it to a value, set it to null, or remove it.
 type edit struct {
 	value        string
 	null, remove bool
@@ -33,7 +34,7 @@ func change(request message.Request, address string, e edit) (message.Request, e
 	request = request.Clone()
 	steps := stepsOf(address)
 	origin, path, query := splitURL(request.URL)
-	tail := request.URL[len(origin+path+marked(query)):] // a fragment, or a question mark with nothing after it
+	tail := request.URL[len(origin+path+withQuestionMark(query)):] // a fragment, or a question mark with nothing after it
 	var ok bool
 	switch steps[0] {
 	case URL:
@@ -41,13 +42,13 @@ func change(request message.Request, address string, e edit) (message.Request, e
 		ok = len(steps) == 1
 	case "path":
 		path, ok = rewrite(path, pathCodec{}, steps[1:], e)
-		request.URL = origin + path + marked(query) + tail
+		request.URL = origin + path + withQuestionMark(query) + tail
 	case "query":
 		query, ok = rewrite(query, formCodec{}, steps[1:], e)
 		if query != "" {
 			tail = strings.TrimPrefix(tail, "?")
 		}
-		request.URL = origin + path + marked(query) + tail
+		request.URL = origin + path + withQuestionMark(query) + tail
 	case "body":
 		request.Body, ok = rewrite(request.Body, bodyCodec(request), steps[1:], e)
 	case "header":
@@ -66,7 +67,8 @@ func change(request message.Request, address string, e edit) (message.Request, e
 	return request, nil
 }
 
-// rewrite applies e to the leaf that steps lead to in text.
+// rewrite applies e to the leaf that the steps lead to in the text. It reports false if there is no such leaf,
+// and none can be added.
 func rewrite(text string, c codec, steps []string, e edit) (string, bool) {
 	if len(steps) == 0 {
 		return e.value, true
@@ -76,17 +78,18 @@ func rewrite(text string, c codec, steps []string, e edit) (string, bool) {
 	}
 	parts := c.split(text)
 	at := slices.IndexFunc(parts, func(p part) bool { return p.step == steps[0] })
-	last := len(steps) == 1
+	missing, last := at < 0, len(steps) == 1
 	container, isContainer := c.(container)
 	_, isJSON := c.(jsonCodec)
 	switch {
-	case at < 0 && e.remove:
+	case missing && e.remove:
 		return text, true
-	case at < 0 && last && isJSON && e.null:
-		return container.add(text, steps[0], "null")
-	case at < 0 && last && isContainer:
+	case missing && last && isContainer:
+		if isJSON && e.null {
+			return container.add(text, steps[0], "null")
+		}
 		return container.add(text, steps[0], e.value)
-	case at < 0:
+	case missing:
 		return text, false
 	case last && e.remove && isContainer:
 		return container.remove(text, parts, at), true
@@ -102,8 +105,8 @@ func rewrite(text string, c codec, steps []string, e edit) (string, bool) {
 	return text[:p.start] + c.encode(text[p.start:p.end], p, value) + text[p.end:], true
 }
 
-// SetEach returns the request with every leaf set that chosen picks. It reads the request once, where [Set] would for
-// each leaf. The leaves that chosen is shown have no Inside, and are no roots.
+// SetEach returns the request with the value in every leaf that chosen picks. It splits the request once, where [Set]
+// would do so for each leaf. Chosen is not asked about the roots, and its leaves have no Inside.
 func SetEach(request message.Request, value string, chosen func(Leaf) bool) message.Request {
 	for _, root := range rootsOf(request) {
 		if text := setInside(root.Leaf, root.codec, 0, value, chosen); text != root.Value {
@@ -116,16 +119,16 @@ func SetEach(request message.Request, value string, chosen func(Leaf) bool) mess
 // setInside returns l's value once the chosen leaves in it are set.
 func setInside(l Leaf, c codec, depth int, value string, chosen func(Leaf) bool) string {
 	var text strings.Builder
-	done := 0
+	copied := 0
 	for _, p := range partsOf(l, c, depth) {
 		changed := value
 		if inner := l.inner(p); !chosen(inner) {
 			changed = setInside(inner, sniffInside(p, l.Value), depth+1, value, chosen)
 		}
 		if changed != p.value {
-			text.WriteString(l.Value[done:p.start] + c.encode(l.Value[p.start:p.end], p, changed))
-			done = p.end
+			text.WriteString(l.Value[copied:p.start] + c.encode(l.Value[p.start:p.end], p, changed))
+			copied = p.end
 		}
 	}
-	return text.String() + l.Value[done:]
+	return text.String() + l.Value[copied:]
 }

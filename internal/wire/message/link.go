@@ -15,11 +15,12 @@ var (
 	quotedPair = regexp.MustCompile(`\\(.)`)
 )
 
-// Link returns the target of the Link header (RFC 8288) with the relation, as it is written, or "".
+// Link returns the target of the link with the relation, such as "next", in the Link header (RFC 8288), or "".
+// The target is not resolved.
 func (r Response) Link(relation string) string {
 	for _, found := range link.FindAllStringSubmatch(strings.Join(r.Header.Values("Link"), ","), -1) {
 		parameters := parametersOf(found[2])
-		if slices.Contains(strings.Fields(strings.ToLower(parameters["rel"])), relation) && r.isAt(parameters["anchor"]) {
+		if slices.Contains(strings.Fields(strings.ToLower(parameters["rel"])), relation) && r.isOwnAnchor(parameters["anchor"]) {
 			return strings.TrimSpace(found[1])
 		}
 	}
@@ -35,12 +36,13 @@ func parametersOf(text string) map[string]string {
 	return values
 }
 
-// isAt reports whether a link's anchor is the answer's own address. The query does not count: it is the same list.
-func (r Response) isAt(anchor string) bool {
+// isOwnAnchor reports whether a link is about this response, and not about another resource that its anchor names.
+// The query is ignored, since another page of the same list differs only in that.
+func (r Response) isOwnAnchor(anchor string) bool {
 	own, err := url.Parse(r.URL)
 	if err != nil || anchor == "" {
 		return true
 	}
-	context, err := own.Parse(anchor)
-	return err == nil && Origin(context.String()) == Origin(r.URL) && context.Path == own.Path
+	resolved, err := own.Parse(anchor)
+	return err == nil && Origin(resolved.String()) == Origin(r.URL) && resolved.Path == own.Path
 }

@@ -1,4 +1,5 @@
 // Package payload finds the data in an answer, however it is wrapped, and gives it as one JSON document.
+// Start with [Decode]. It does not look for the records in that document; package recipe does.
 //
 //	plain JSON, JSONP, a guard prefix, a socket frame   that value
 //	several values in one body                          an array of them
@@ -26,40 +27,45 @@ import (
 const HTML jsonpath.Path = "$.html"
 
 var (
-	errCut    = errors.New("its JSON is cut short")
-	errBroken = errors.New("its JSON is damaged")
-	errNoData = errors.New("it holds neither JSON nor HTML")
-	errDeep   = hint.Wrap(cause.TooLarge.Errorf("its JSON is nested more than %d levels deep", jsonpath.MaxDepth),
+	errTruncated = errors.New("its JSON is cut short")
+	errDamaged   = errors.New("its JSON is damaged")
+	errNoData    = errors.New("it holds neither JSON nor HTML")
+	errTooDeep   = hint.Wrap(cause.TooLarge.Errorf("its JSON is nested more than %d levels deep", jsonpath.MaxDepth),
 		"if the page shows the records, read its cards: give card in a profile, and add --mode browser")
 
-	guard = regexp.MustCompile(`^(\)\]\}',?|while\s*\(\w+\);|for\s*\(;;\);|\{\}\s*&&)`)
+	// hijackGuard matches the prefixes that sites put before JSON, so that it cannot be run as a script.
+	hijackGuard = regexp.MustCompile(`^(\)\]\}',?|while\s*\(\w+\);|for\s*\(;;\);|\{\}\s*&&)`)
 )
 
-// Decode returns the document of an answer.
+// maxGuardLength spares searching a whole body for a hijackGuard.
+const maxGuardLength = 20
+
+// Decode returns the data in a response as one JSON document.
 func Decode(response message.Response) (gjson.Result, error) {
 	whole := strings.TrimLeftFunc(response.Text(), unicode.IsSpace)
-	whole = whole[len(guard.FindString(whole[:min(len(whole), 20)])):]
+	guard := hijackGuard.FindString(whole[:min(len(whole), maxGuardLength)])
+	whole = whole[len(guard):]
 	text := strings.TrimRightFunc(whole, unicode.IsSpace)
 	mediaType := response.MediaType()
-	byLine := strings.Contains(mediaType, "ndjson") || strings.Contains(mediaType, "jsonl") || strings.Contains(mediaType, "json-seq")
+	isStream := strings.Contains(mediaType, "ndjson") || strings.Contains(mediaType, "jsonl") || strings.Contains(mediaType, "json-seq")
 	switch {
-	case !byLine && jsonpath.Valid(text):
+	case !isStream && jsonpath.Valid(text):
 		return gjson.Parse(text), nil
-	case !byLine && (text == "" || text[0] == '<'):
+	case !isStream && (text == "" || text[0] == '<'):
 		return gjson.Parse(`{"html":` + jsonpath.Quote(text) + `,"scripts":` + Scripts(text) + `}`), nil
 	case rowStart.MatchString(text):
-		document, err := rows(whole) // a text's length counts the spaces at its end
+		document, err := decodeRows(whole) // untrimmed, since the stated length of a text row counts its trailing spaces
 		return gjson.Parse(document), err
 	}
 	values, err := scan(text)
 	switch {
 	case err != nil:
 		return gjson.Result{}, err
-	case byLine && strings.Trim(after(values, text), "{}[], \t\r\n\x1e") != "": // such as a server's last words
-		return gjson.Result{}, errBroken
-	case len(values) == 0 && !byLine:
+	case isStream && strings.Trim(textAfter(values, text), "{}[], \t\r\n\x1e") != "": // such as an error message that ended the stream
+		return gjson.Result{}, errDamaged
+	case len(values) == 0 && !isStream:
 		return gjson.Result{}, errNoData
-	case len(values) == 1 && !byLine:
+	case len(values) == 1 && !isStream:
 		return gjson.Parse(values[0].raw), nil
 	}
 	raws := make([]string, len(values))
@@ -72,11 +78,11 @@ func Decode(response message.Response) (gjson.Result, error) {
 // A value is an object or array found in a text.
 type value struct {
 	raw string
-	at  int
+	at  int // its offset in the text
 }
 
-// after returns what follows the last of a text's values.
-func after(values []value, text string) string {
+// textAfter returns what follows the last of a text's values.
+func textAfter(values []value, text string) string {
 	if len(values) == 0 {
 		return text
 	}
@@ -84,8 +90,8 @@ func after(values []value, text string) string {
 	return text[last.at+len(last.raw):]
 }
 
-// scan finds the objects and arrays in a text. Its error tells of one that is cut or damaged: what lies inside or
-// around that must not pass for the whole answer.
+// scan finds the JSON objects and arrays in a text. It returns an error if one is truncated or damaged,
+// so that the values inside or around that one are not taken for the whole answer.
 func scan(text string) (values []value, damage error) {
 	for at := 0; ; {
 		skip := strings.IndexAny(text[at:], "{[")
@@ -99,17 +105,20 @@ func scan(text string) (values []value, damage error) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			end = at + max(int(syntax.Offset)-1, 1)
 		}
-		switch sound := text[at:end]; {
+		parsed := text[at:end] // the value, or as much of it as was valid
+		// An empty {} or [] is usually part of a script. It counts only as the sole value, as in callback([]);
+		isSoleValue := len(values) == 0 && strings.TrimLeft(text[end:], " );\n") == ""
+		switch {
 		case errors.Is(err, io.ErrUnexpectedEOF):
-			return values, errCut
-		case jsonpath.TooDeep(sound):
-			return values, errDeep
+			return values, errTruncated
+		case jsonpath.TooDeep(parsed):
+			return values, errTooDeep
 		case err != nil:
-			if strings.ContainsAny(sound[1:], ":,[{") { // a program's brackets fail at their first word
-				damage = errBroken
+			if strings.ContainsAny(parsed[1:], ":,[{") { // a script's brackets fail at their first word, and are no damage
+				damage = errDamaged
 			}
-		case len(sound) > len("{}"), len(values) == 0 && strings.TrimLeft(text[end:], " );\n") == "":
-			values = append(values, value{sound, at})
+		case len(parsed) > len("{}") || isSoleValue:
+			values = append(values, value{parsed, at})
 		}
 		at = end
 	}

@@ -10,26 +10,28 @@ import (
 )
 
 var (
-	rowStart = regexp.MustCompile(`^([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),|[A-Z]{0,2}[\[{"nt\d])`)
-	marked   = regexp.MustCompile(`[\[:,]"\$(?:[^"\\]|\\.)*"`)
+	rowStart     = regexp.MustCompile(`^([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),|[A-Z]{0,2}[\[{"nt\d])`)
+	dollarString = regexp.MustCompile(`[\[:,]"\$(?:[^"\\]|\\.)*"`)
 )
 
-// mostReferred is how many bytes the texts of an answer may add to it: each may be referred to any number of times.
-const mostReferred = 64 << 20
+// maxExpansion is how many bytes may be added by filling in references to text rows.
+// A small answer could refer to one text any number of times.
+const maxExpansion = 64 << 20
 
-var errReferred = fmt.Errorf("the texts that its rows refer to come to more than %d MiB", mostReferred>>20)
+var errTooMuchExpansion = fmt.Errorf("the texts that its rows refer to come to more than %d MiB", maxExpansion>>20)
 
-// rows reads React's payload format: lines of ID:JSON, and texts of a given length, as ID:T<length>,<text>.
-func rows(text string) (string, error) {
+// decodeRows turns the payload of React Server Components into an object of its rows by id.
+// A row is a line of ID:JSON, or a text of a stated length, as ID:T<length in hex>,<text>, to which other rows refer.
+func decodeRows(text string) (string, error) {
 	var ids []string
 	byID, texts := map[string]string{}, map[string]string{}
 	for text != "" {
 		start := rowStart.FindStringSubmatch(text)
-		if start != nil && start[2] != "" {
+		if isTextRow := start != nil && start[2] != ""; isTextRow {
 			text = text[len(start[0]):]
 			length, _ := strconv.ParseInt(start[2], 16, 64)
 			if length > int64(len(text)) {
-				return "", errCut
+				return "", errTruncated
 			}
 			texts[start[1]] = jsonpath.Quote(text[:length])
 			text = text[length:]
@@ -38,39 +40,45 @@ func rows(text string) (string, error) {
 		var line string
 		line, text, _ = strings.Cut(text, "\n")
 		switch id, raw, _ := strings.Cut(strings.TrimSpace(line), ":"); {
-		case start == nil:
+		case start == nil: // not a row
 		case jsonpath.Valid(raw):
 			if byID[id] == "" {
 				ids = append(ids, id)
 			}
 			byID[id] = raw
 		case jsonpath.TooDeep(raw):
-			return "", errDeep
+			return "", errTooDeep
 		case strings.IndexAny(raw, "[{") == 0:
-			return "", errBroken
+			return "", errDamaged
 		}
 	}
+	return joinRows(ids, byID, texts)
+}
+
+// joinRows builds the object of the rows, with their references to texts filled in.
+func joinRows(ids []string, byID, texts map[string]string) (string, error) {
 	var document jsonpath.Object
 	added := 0
 	for _, id := range ids {
-		row := marked.ReplaceAllStringFunc(byID[id], func(found string) string {
-			if added > mostReferred {
+		row := dollarString.ReplaceAllStringFunc(byID[id], func(found string) string {
+			if added > maxExpansion {
 				return found
 			}
-			plain := found[:1] + unmark(found[1:], texts)
+			plain := found[:1] + decodeDollarString(found[1:], texts)
 			added += max(len(plain)-len(found), 0)
 			return plain
 		})
-		if added > mostReferred {
-			return "", errReferred
+		if added > maxExpansion {
+			return "", errTooMuchExpansion
 		}
 		document.Add(id, row)
 	}
 	return document.String(), nil
 }
 
-// unmark turns a string with React's mark for a date, a long number, a long text or a dollar sign into a plain value.
-func unmark(raw string, texts map[string]string) string {
+// decodeDollarString turns one of React's special strings into plain JSON: "$undefined", "$1f" for a text row,
+// "$$5" for a text that starts with a dollar sign, "$D…" for a date and "$n…" for a big integer.
+func decodeDollarString(raw string, texts map[string]string) string {
 	body := raw[2 : len(raw)-1]
 	switch {
 	case body == "undefined":

@@ -17,8 +17,11 @@ var (
 	parsedText = regexp.MustCompile(`JSON\.parse\(("(?:[^"\\]|\\.)*")\)`)
 )
 
-// Scripts returns the JSON in a page's script elements. Each value is named by its element's id, else by the
-// variable that it is given to, else by its element's type: such names hold from page to page, as places do not.
+// nameLookback is how many bytes before a value are searched for the variable that it is assigned to.
+const nameLookback = 80
+
+// Scripts returns the JSON in a page's script elements, as one object. Each value is named by its element's id, the
+// variable that it is assigned to, or its type. Such names stay the same from page to page, while positions do not.
 func Scripts(page string) string {
 	var found jsonpath.Object
 	count := map[string]int{}
@@ -46,9 +49,9 @@ func Scripts(page string) string {
 		source = parsedText.ReplaceAllStringFunc(source, func(call string) string {
 			return gjson.Parse(call[len("JSON.parse(") : len(call)-1]).Str
 		})
-		values, _ := scan(source) // in a program, a bracket that JSON cannot close is no fault
+		values, _ := scan(source) // a script is bound to have brackets that are not JSON
 		for _, v := range values {
-			if name := assignedTo.FindStringSubmatch(source[max(0, v.at-80):v.at]); name != nil {
+			if name := assignedTo.FindStringSubmatch(source[max(0, v.at-nameLookback):v.at]); name != nil {
 				add(name[1], v.raw)
 			}
 		}

@@ -10,22 +10,25 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// Placeholder stands where a secret stood.
+// Placeholder is the text that replaces a secret.
 const Placeholder = "REDACTED"
 
-// Scrubber takes secrets out of text: those that it has learned, and whatever a text itself labels as one.
+// Scrubber redacts secrets: those that it has learned, and whatever the text itself labels as one, as in token=abc123.
+// The zero value is ready to use.
 type Scrubber struct {
-	known   map[string]bool
-	lengths map[[shortest]byte][]int // of the secrets that start so
+	known           map[string]bool
+	lengthsByPrefix map[[minSecretLength]byte][]int // the lengths of the known secrets that start with these bytes
 }
 
-// shortest is the length of the shortest secret. A shorter one would be found everywhere.
-const shortest = 6
+// minSecretLength keeps short values from being redacted, since they would be found all over a text.
+const minSecretLength = 6
 
-// Learn remembers a secret, and the parts of one such as "Bearer abc" or "a=1; b=2".
+// Learn remembers the secrets in the value of a header: the token of "Bearer abc", or each value of "a=1; b=2".
 func (s *Scrubber) Learn(value string) {
 	for part := range strings.SplitSeq(value, ";") {
-		if name, rest, ok := strings.Cut(strings.TrimSpace(part), "="); ok && strings.Trim(rest, "=") != "" && !strings.Contains(name, " ") {
+		name, rest, _ := strings.Cut(strings.TrimSpace(part), "=")
+		// An = may also be base64's padding, or lie inside the token of "Bearer a=b".
+		if isPair := strings.Trim(rest, "=") != "" && !strings.Contains(name, " "); isPair {
 			part = strings.Trim(rest, `"`)
 		}
 		if fields := strings.Fields(part); len(fields) > 0 {
@@ -36,63 +39,67 @@ func (s *Scrubber) Learn(value string) {
 
 // LearnWhole remembers a secret that has no parts, such as a password.
 func (s *Scrubber) LearnWhole(value string) {
-	if len(value) < shortest {
+	if len(value) < minSecretLength {
 		return
 	}
 	if s.known == nil {
 		s.known = map[string]bool{}
-		s.lengths = map[[shortest]byte][]int{}
+		s.lengthsByPrefix = map[[minSecretLength]byte][]int{}
 	}
 	for _, spelling := range []string{value, url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(value, "/", `\/`)} {
 		s.known[spelling] = true
-		if start := startOf(spelling); !slices.Contains(s.lengths[start], len(spelling)) {
-			s.lengths[start] = append(s.lengths[start], len(spelling))
+		if prefix := prefixOf(spelling); !slices.Contains(s.lengthsByPrefix[prefix], len(spelling)) {
+			s.lengthsByPrefix[prefix] = append(s.lengthsByPrefix[prefix], len(spelling))
 		}
 	}
 }
 
-func startOf(text string) (start [shortest]byte) {
-	copy(start[:], text)
-	return start
+func prefixOf(text string) (prefix [minSecretLength]byte) {
+	copy(prefix[:], text)
+	return prefix
 }
 
 // LearnFrom remembers the secrets in a request.
 func (s *Scrubber) LearnFrom(request message.Request) {
 	for _, l := range leaf.Flat(leaf.Of(request)) {
-		if !l.Piece && strings.Contains(l.Address, ".") && !leaf.Within(l.Address, "path") && !Pages(l.Name) && Is(l.Name, l.Value) {
+		isNamedValue := !l.Piece && strings.Contains(l.Address, ".") && !leaf.Within(l.Address, "path")
+		if isNamedValue && !Pages(l.Name) && Is(l.Name, l.Value) {
 			s.Learn(l.Value)
 		}
 	}
 }
 
 var (
-	labelled = regexp.MustCompile(`(?i)((?:` + secretWords + `)[\w-]*\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token) +)?)([\w+/=.%:~-]{6,})`)
-	holder   = regexp.MustCompile(`(?i)<(?:meta|input)\b[^>]*(?:` + secretWords + `|type=["']?(?:hidden|password))[^>]*>`)
-	held     = regexp.MustCompile(`(?i)(\b(?:content|value)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)`)
+	labelled  = regexp.MustCompile(`(?i)((?:` + secretWords + `)[\w-]*\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token) +)?)([\w+/=.%:~-]{6,})`)
+	secretTag = regexp.MustCompile(`(?i)<(?:meta|input)\b[^>]*(?:` + secretWords + `|type=["']?(?:hidden|password))[^>]*>`)
+	tagValue  = regexp.MustCompile(`(?i)(\b(?:content|value)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)`)
 )
 
 // Scrub returns the text without secrets.
 func (s *Scrubber) Scrub(text string) string {
-	text = holder.ReplaceAllStringFunc(s.withoutKnown(text), func(tag string) string { return held.ReplaceAllString(tag, `$1"`+Placeholder+`"`) })
+	text = s.withoutKnown(text)
+	text = secretTag.ReplaceAllStringFunc(text, func(tag string) string {
+		return tagValue.ReplaceAllString(tag, `$1"`+Placeholder+`"`)
+	})
 	return labelled.ReplaceAllString(text, "${1}"+Placeholder)
 }
 
-// withoutKnown reads the text once, since a recording may have a new secret in each of its calls.
-// Secrets that overlap become one placeholder.
+// withoutKnown redacts the learned secrets. It makes one pass over the text, and not one for each secret, because
+// a recording may have a new secret in every call. Secrets that overlap become one placeholder.
 func (s *Scrubber) withoutKnown(text string) string {
 	var out strings.Builder
-	done := 0
-	for at := 0; at+shortest <= len(text); at++ {
-		for _, length := range s.lengths[startOf(text[at:])] {
+	copied := 0
+	for at := 0; at+minSecretLength <= len(text); at++ {
+		for _, length := range s.lengthsByPrefix[prefixOf(text[at:])] {
 			end := at + length
-			if end <= done || end > len(text) || !s.known[text[at:end]] {
+			if end <= copied || end > len(text) || !s.known[text[at:end]] {
 				continue
 			}
-			if at >= done {
-				out.WriteString(text[done:at] + Placeholder)
+			if at >= copied {
+				out.WriteString(text[copied:at] + Placeholder)
 			}
-			done = end
+			copied = end
 		}
 	}
-	return out.String() + text[done:]
+	return out.String() + text[copied:]
 }

@@ -1,4 +1,5 @@
-// Package secret tells a session's values from the rest, so that they stay out of what is stored or shown.
+// Package secret recognises tokens, passwords and other values of a session, so that they stay out of what is stored
+// or shown. Start with [Is] for one value and [Scrubber] for a text. It goes by names and looks, and keeps nothing on disk.
 package secret
 
 import (
@@ -20,14 +21,23 @@ var (
 // Is reports whether a value of this name may be a secret: by its name, or by looking random.
 func Is(name, value string) bool {
 	if secretName.MatchString(name) {
-		return len(value) >= shortest
+		return len(value) >= minSecretLength
 	}
-	return !publicName.MatchString(name) && tokenShape.MatchString(value) && !wordsOnly.MatchString(value) &&
-		strings.ContainsFunc(value, unicode.IsDigit) && strings.Count(value, ":") < 2 && strings.IndexFunc(value, unicode.IsLetter) >= 0
+	return !publicName.MatchString(name) && looksRandom(value)
+}
+
+// looksRandom reports whether a value is a long mix of letters and digits that is neither a slug nor a time.
+func looksRandom(value string) bool {
+	if !tokenShape.MatchString(value) || wordsOnly.MatchString(value) {
+		return false
+	}
+	mixed := strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
+	hasTime := strings.Count(value, ":") >= strings.Count("15:04:05", ":")
+	return mixed && !hasTime
 }
 
 // Named reports whether a name is that of a secret.
 func Named(name string) bool { return secretName.MatchString(name) }
 
-// Pages reports whether a value of this name is a place in a list, which looks as random as a secret and is none.
+// Pages reports whether a name is that of a position in a list. A cursor looks as random as a secret, but is not one.
 func Pages(name string) bool { return pagingName.MatchString(name) }

@@ -22,7 +22,7 @@ var (
 
 // Err turns a status other than success into an error with a cause.
 func (r Response) Err() error {
-	if r.Status >= 200 && r.Status < 300 {
+	if r.Status >= http.StatusOK && r.Status < http.StatusMultipleChoices {
 		return nil
 	}
 	kind, advice := cause.Refused, "open the address in a browser to see what the site says"
@@ -31,13 +31,13 @@ func (r Response) Err() error {
 		kind, advice = cause.RateLimit, "run again later, with a longer --delay"
 	case Absent(r.Status):
 		kind, advice = cause.NotFound, "check the address in a browser"
-	case r.challenges():
+	case r.isChallenge():
 		return r.challengeError()
 	case r.Status == http.StatusProxyAuthRequired:
 		kind, advice = cause.Proxy, "check the user name and password in the proxy's address"
 	case r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden:
 		kind, advice = cause.Auth, "the site wants a login, or does not let programs in"
-	case r.Status >= 500 || r.Status == http.StatusRequestTimeout:
+	case r.Status >= http.StatusInternalServerError || r.Status == http.StatusRequestTimeout:
 		kind, advice = cause.Server, "the fault is the site's; run again later"
 	}
 	status := strings.TrimSpace(strconv.Itoa(r.Status) + " " + http.StatusText(r.Status))
@@ -49,11 +49,11 @@ func Absent(status int) bool {
 	return status == http.StatusNotFound || status == http.StatusGone || status == http.StatusRequestedRangeNotSatisfiable
 }
 
-// Wall returns an error if the answer is a challenge page or a login form. Ask only about an answer that lacks
-// the list: an ordinary page may hold either.
+// Wall returns an error if the answer is a challenge page or a login form. Call it only for an answer that lacks
+// the list, since an ordinary page may have a CAPTCHA or a password field too.
 func (r Response) Wall() error {
 	switch {
-	case r.challenges():
+	case r.isChallenge():
 		return r.challengeError()
 	case loginForm.Match(r.Body):
 		return hint.Wrap(cause.Auth.Errorf("%s shows a login form in place of the list", Public(r.URL)), "the site wants a login")
@@ -70,8 +70,11 @@ func (r Response) NotTheList(detail string) error {
 		"the site may be under maintenance; run again later")
 }
 
-func (r Response) challenges() bool {
-	return r.Header.Get("Cf-Mitigated") == "challenge" || challenge.Match(r.Body[:min(len(r.Body), 1<<17)])
+// challengeSearchLength is how much of a body is searched. A challenge page is small, and the pattern is slow.
+const challengeSearchLength = 128 << 10
+
+func (r Response) isChallenge() bool {
+	return r.Header.Get("Cf-Mitigated") == "challenge" || challenge.Match(r.Body[:min(len(r.Body), challengeSearchLength)])
 }
 
 func (r Response) challengeError() error {
@@ -81,10 +84,10 @@ func (r Response) challengeError() error {
 
 // RetryAfter is how long the answer asks the client to wait, or 0.
 func (r Response) RetryAfter(now time.Time) time.Duration {
-	const longest = 365 * 24 * time.Hour
+	const maxWait = 365 * 24 * time.Hour // keeps a huge number from overflowing
 	value := strings.TrimSpace(r.Header.Get("Retry-After"))
 	if seconds, err := strconv.ParseFloat(value, 64); !errors.Is(err, strconv.ErrSyntax) && seconds >= 0 {
-		return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
+		return time.Duration(min(seconds, maxWait.Seconds()) * float64(time.Second))
 	}
 	until, err := parseDate(value)
 	if err != nil {
@@ -93,10 +96,10 @@ func (r Response) RetryAfter(now time.Time) time.Duration {
 	if serverTime, err := parseDate(r.Header.Get("Date")); err == nil {
 		now = serverTime // the two clocks may differ
 	}
-	return min(max(until.Sub(now), 0), longest)
+	return min(max(until.Sub(now), 0), maxWait)
 }
 
-// parseDate reads HTTP's three forms of a date, and those of mail, as RFC 9110, 5.6.7 encourages.
+// parseDate reads HTTP's three date formats, and also those of email, as RFC 9110, section 5.6.7 encourages.
 func parseDate(text string) (time.Time, error) {
 	if date, err := http.ParseTime(text); err == nil {
 		return date, nil

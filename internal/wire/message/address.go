@@ -1,0 +1,48 @@
+package message
+
+import (
+	"net"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// Public is an address as it may be shown or logged: without a password, and without its query, which may hold a token.
+func Public(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return "an unreadable address"
+	}
+	return (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path, RawPath: parsed.RawPath}).String()
+}
+
+// Origin is the scheme and host of an address, with its port unless that is the default.
+func Origin(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	host := strings.ToLower(parsed.Host)
+	switch parsed.Scheme {
+	case "http":
+		host = strings.TrimSuffix(host, ":80")
+	case "https":
+		host = strings.TrimSuffix(host, ":443")
+	}
+	return parsed.Scheme + "://" + host
+}
+
+// Site is the registrable domain of an address, by the public suffix list: api.shop.co.uk and www.shop.co.uk are both
+// shop.co.uk. An IP address, or a name such as localhost, is its own site. The site of an unreadable address is "".
+func Site(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	host := strings.ToLower(parsed.Hostname())
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
+		return domain
+	}
+	return host
+}
