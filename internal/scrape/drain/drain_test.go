@@ -74,14 +74,14 @@ func TestAPassAfterResumingMustGetAsFar(t *testing.T) {
 	drainScript(t, s, &Budget{}, 2).want(t, verdict.Incomplete, cause.Total, upTo(4)...)
 }
 
-func TestAStoredPositionThatHasLapsedRestartsTheList(t *testing.T) {
-	for name, lapsed := range map[string][]answer{
+func TestAStoredPositionThatHasExpiredRestartsTheList(t *testing.T) {
+	for name, expired := range map[string][]answer{
 		"an error":        slices.Repeat([]answer{fails(cause.Server)}, source.Tries),
 		"an empty end":    slices.Repeat([]answer{batch().says(recipe.NoMore)}, 2),
 		"the first batch": slices.Repeat([]answer{batch(1, 2).cursor("a")}, 2),
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := &script{chain: true, pages: pages{1: {batch(1, 2).cursor("a")}, 2: append(lapsed, batch(3).says(recipe.NoMore))}}
+			s := &script{chain: true, pages: pages{1: {batch(1, 2).cursor("a")}, 2: append(expired, batch(3).says(recipe.NoMore))}}
 			drainScript(t, s, &Budget{}, 1).want(t, verdict.Complete, "", upTo(3)...)
 		})
 	}
@@ -96,15 +96,15 @@ func TestAFreshSessionKeepsThePosition(t *testing.T) {
 	}
 }
 
-// walled is a list that refuses its third page, below a browser that reads by these pages.
-func walled(browser pages) *script {
+// refusingPageThree is a list whose API refuses its third page. In the browser, the list has the given pages.
+func refusingPageThree(browser pages) *script {
 	s := threePages()
-	s.pages[3], s.above = []answer{fails(cause.Auth)}, &script{pages: browser}
+	s.pages[3], s.browser = []answer{fails(cause.Auth)}, &script{pages: browser}
 	return s
 }
 
 func TestTheLadderEndsInTheBrowser(t *testing.T) {
-	s := walled(threePages().pages)
+	s := refusingPageThree(threePages().pages)
 	drainScript(t, s, &Budget{}).want(t, verdict.Complete, "", upTo(5)...)
 	if want := []Rung{FirstPlan, Rediscover, UseBrowser}; !slices.Equal(s.rungs, want) {
 		t.Errorf("climbed %v, want %v", s.rungs, want)
@@ -112,13 +112,13 @@ func TestTheLadderEndsInTheBrowser(t *testing.T) {
 }
 
 func TestABrowserThatEndsWhereTheAPIFailedIsNotBelieved(t *testing.T) {
-	s := walled(pages{1: {batch(1, 2, 3, 4).says(recipe.NoMore)}})
+	s := refusingPageThree(pages{1: {batch(1, 2, 3, 4).says(recipe.NoMore)}})
 	drainScript(t, s, &Budget{}).want(t, verdict.Incomplete, cause.Total, upTo(4)...)
 }
 
 func TestRecordsWithOtherKeysAreNotMerged(t *testing.T) {
-	s := walled(pages{1: {batch(11, 12, 13, 14, 15).says(recipe.NoMore)}})
-	s.above.scheme.Key = []jsonpath.Path{"$.url"}
+	s := refusingPageThree(pages{1: {batch(11, 12, 13, 14, 15).says(recipe.NoMore)}})
+	s.browser.scheme.Key = []jsonpath.Path{"$.url"}
 	drainScript(t, s, &Budget{}).want(t, verdict.Complete, "", 11, 12, 13, 14, 15)
 }
 
@@ -132,7 +132,7 @@ func TestProgressResetsTheLadder(t *testing.T) {
 }
 
 func TestTheLadderIsNotClimbedForAServerThatIsDown(t *testing.T) {
-	s := walled(threePages().pages)
+	s := refusingPageThree(threePages().pages)
 	s.chain, s.pages[3] = true, []answer{fails(cause.Server)}
 	drainScript(t, s, &Budget{}).want(t, verdict.Incomplete, cause.Server, upTo(4)...)
 	if len(s.rungs) != 1 {

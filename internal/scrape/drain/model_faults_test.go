@@ -8,10 +8,10 @@ import (
 // A fault is one thing that can be wrong with a model site.
 type fault struct {
 	name  string
-	fits  func(manner) bool
+	fits  func(siteStyle) bool
 	apply func(*modelSite, dice)
 	// harmless reports whether a run must end complete if this is the site's only fault.
-	harmless func(manner) bool
+	harmless func(siteStyle) bool
 }
 
 type dice struct{ *rand.Rand }
@@ -20,31 +20,33 @@ func (d dice) between(low, high int) int { return low + d.IntN(high-low+1) }
 
 func oneOf[T any](d dice, values ...T) T { return values[d.IntN(len(values))] }
 
-func always(manner) bool { return true }
-func never(manner) bool  { return false }
+func always(siteStyle) bool { return true }
+func never(siteStyle) bool  { return false }
 
 // asksPastEnd reports whether only a request past the last batch shows that it was the last.
-func (m manner) asksPastEnd() bool { return !m.flag && (m.paging == byPage || m.paging == byOffset) }
+func (m siteStyle) asksPastEnd() bool {
+	return !m.hasMoreFlag && (m.paging == byPage || m.paging == byOffset)
+}
 
-func drawManner(d dice) manner {
-	m := manner{
-		paging:  oneOf(d, byPage, byPage, byOffset, byOffset, byCursor, byCursor, byLastID, byAddress, byLink, byBrowser),
-		telling: oneOf(d, noTotal, noTotal, totalEach, totalEach, totalOnce, totalPages),
-		ending:  endsEmpty, flag: d.IntN(3) == 0, eager: d.IntN(3) == 0, size: d.between(2, 5),
+func drawStyle(d dice) siteStyle {
+	m := siteStyle{
+		paging:     oneOf(d, byPage, byPage, byOffset, byOffset, byCursor, byCursor, byLastID, byAddress, byLink, byBrowser),
+		lengthTold: oneOf(d, noTotal, noTotal, totalEach, totalEach, totalOnce, totalPages),
+		pastEnd:    endsEmpty, hasMoreFlag: d.IntN(3) == 0, moreIfFull: d.IntN(3) == 0, size: d.between(2, 5),
 	}
 	m.records = d.between(1, 7*m.size)
-	if m.telling == totalPages && m.paging != byPage && m.paging != byLink {
-		m.telling = totalEach
+	if m.lengthTold == totalPages && m.paging != byPage && m.paging != byLink {
+		m.lengthTold = totalEach
 	}
 	switch {
 	case m.paging == byLink:
-		m.flag = false
+		m.hasMoreFlag = false
 	case m.paging == byBrowser:
-		m.eager = false
-	case m.asksPastEnd() && m.telling != noTotal && m.records > m.size:
-		m.ending = oneOf(d, endsEmpty, endsNotFound, endsRepeated, endsRefused)
+		m.moreIfFull = false
+	case m.asksPastEnd() && m.lengthTold != noTotal && m.records > m.size:
+		m.pastEnd = oneOf(d, endsEmpty, endsNotFound, endsRepeated, endsRefused)
 	case m.asksPastEnd():
-		m.ending = oneOf(d, endsEmpty, endsNotFound, endsRepeated)
+		m.pastEnd = oneOf(d, endsEmpty, endsNotFound, endsRepeated)
 	}
 	return m
 }
@@ -78,16 +80,16 @@ func (s *modelSite) filter(from, count int) {
 	}
 }
 
-func long(m manner) bool { return m.records > 2*m.size }
+func long(m siteStyle) bool { return m.records > 2*m.size }
 
 // filters reports whether the site can leave out records after it has cut a batch.
-func filters(m manner) bool { return long(m) && m.paging != byLastID }
+func filters(m siteStyle) bool { return long(m) && m.paging != byLastID }
 
 var faults = []fault{
 	{"short batch", filters, func(s *modelSite, d dice) { s.filter(d.between(1, s.records-2), 1) }, always},
 	{"empty batch", filters, func(s *modelSite, d dice) { s.filter(s.size*d.between(1, (s.records-1)/s.size-1), s.size) }, always},
 	{"empty batches", filters, func(s *modelSite, d dice) { s.filter(d.between(1, s.records-2), d.between(2, 4)*s.size) }, never},
-	{"sponsored record", always, func(s *modelSite, _ dice) { s.sponsor = true }, func(m manner) bool { return m.ending != endsRefused }},
+	{"sponsored record", always, func(s *modelSite, _ dice) { s.sponsor = true }, func(m siteStyle) bool { return m.pastEnd != endsRefused }},
 	{"empty once", always, func(s *modelSite, d dice) {
 		s.during(d, func(r *reply) { r.slots, r.glitch = nil, true })
 	}, always},
@@ -117,25 +119,25 @@ var faults = []fault{
 			a.id, b.id = b.id, a.id
 		})
 	}, never},
-	{"false total", func(m manner) bool { return m.telling != noTotal }, func(s *modelSite, d dice) {
+	{"false total", func(m siteStyle) bool { return m.lengthTold != noTotal }, func(s *modelSite, d dice) {
 		off := oneOf(d, -2*s.size, -s.size, -1, 1, s.size, 100)
 		s.misstate = func(total int) int { return max(total+off, min(total, s.size+2)) } // less than a batch is no total
 	}, never},
-	{"capped total", func(m manner) bool { return m.telling != noTotal && long(m) }, func(s *modelSite, d dice) {
+	{"capped total", func(m siteStyle) bool { return m.lengthTold != noTotal && long(m) }, func(s *modelSite, d dice) {
 		limit := s.size * d.between(2, s.records/s.size)
 		s.misstate = func(total int) int { return min(total, limit) }
 	}, never},
 	{"result window", long, func(s *modelSite, d dice) {
-		s.window, s.windowEnds = s.size*d.between(1, (s.records-1)/s.size), oneOf(d, endsEmpty, endsNotFound, endsRefused)
-		if s.paging.counts() && d.IntN(4) == 0 {
-			s.windowEnds = endsRepeated
+		s.window, s.pastWindow = s.size*d.between(1, (s.records-1)/s.size), oneOf(d, endsEmpty, endsNotFound, endsRefused)
+		if s.paging.byPlace() && d.IntN(4) == 0 {
+			s.pastWindow = endsRepeated
 		}
 	}, never},
-	{"stuck cursor", func(m manner) bool { return long(m) && m.paging.carries() }, func(s *modelSite, d dice) {
+	{"stuck cursor", func(m siteStyle) bool { return long(m) && m.paging.handsOutPosition() }, func(s *modelSite, d dice) {
 		s.stuckAt = s.size * d.between(1, (s.records-1)/s.size)
 	}, never},
-	{"filter lost", manner.asksPastEnd, func(s *modelSite, d dice) {
-		s.ending, s.aliens = endsStray, d.between(2*s.size, 8*s.size)
+	{"filter lost", siteStyle.asksPastEnd, func(s *modelSite, d dice) {
+		s.pastEnd, s.otherRecords = endsInOtherList, d.between(2*s.size, 8*s.size)
 	}, never},
 	{"dead batch", always, func(s *modelSite, d dice) { s.dead[d.IntN(s.records)] = oneOf(d, accidents...) }, never},
 	{"flaky", always, func(s *modelSite, d dice) {
@@ -154,9 +156,9 @@ var faults = []fault{
 			s.dead[at] = wall
 		}
 	}, never},
-	{"expired session", func(m manner) bool { return m.paging != byBrowser }, func(s *modelSite, d dice) { s.sessionLife = d.between(3, 6) }, always},
-	{"position no longer taken", func(m manner) bool { return m.paging.carries() }, func(s *modelSite, d dice) {
-		s.lapsed = oneOf(d,
+	{"expired session", func(m siteStyle) bool { return m.paging != byBrowser }, func(s *modelSite, d dice) { s.sessionLife = d.between(3, 6) }, always},
+	{"position no longer taken", func(m siteStyle) bool { return m.paging.handsOutPosition() }, func(s *modelSite, d dice) {
+		s.expired = oneOf(d,
 			func() reply { return reply{status: oneOf(d, 400, 404, 500)} },
 			func() reply { return s.cut(0, len(s.slots)) },
 			func() reply { return s.envelope(1) })

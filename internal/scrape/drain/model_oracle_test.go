@@ -18,21 +18,21 @@ type oracle struct {
 
 // shown is what the answers of a reading have told the client.
 type shown struct {
-	manner
+	siteStyle
 	ids           map[int]bool
 	totals, pages []int // distinct
 	repeats       bool  // one of the list's records came in two batches
-	widest        int
+	largestBatch  int
 	last          reply   // the furthest with a new record
 	after         []reply // those for what follows it
 }
 
 func (s *modelSite) shown() shown {
-	w := shown{manner: s.manner, ids: map[int]bool{}}
+	w := shown{siteStyle: s.siteStyle, ids: map[int]bool{}}
 	if s.browsed {
 		w.paging = byBrowser
 	}
-	var barren []reply
+	var withoutNew []reply
 	for _, r := range s.answers {
 		if r.total > 0 && !slices.Contains(w.totals, r.total) {
 			w.totals = append(w.totals, r.total)
@@ -46,21 +46,21 @@ func (s *modelSite) shown() shown {
 			w.ids[slot.id] = true
 		}
 		w.repeats = w.repeats || fresh && known && !s.browsed // a page's cards are counted once each
-		if w.widest = max(w.widest, len(r.slots)); !fresh {
-			barren = append(barren, r)
+		if w.largestBatch = max(w.largestBatch, len(r.slots)); !fresh {
+			withoutNew = append(withoutNew, r)
 		} else if r.from >= w.last.from {
 			w.last = r
 		}
 	}
-	w.after = slices.DeleteFunc(barren, func(r reply) bool { return r.from <= w.last.from })
+	w.after = slices.DeleteFunc(withoutNew, func(r reply) bool { return r.from <= w.last.from })
 	return w
 }
 
 // The faults that leave no trace, as docs/verdicts.md names them.
 const (
-	quietEnd   = "a false end that nothing contradicts"
-	quietMove  = "a record that moved unseen"
-	quietAlien = "another list that goes on unmarked"
+	quietEnd       = "a false end that nothing contradicts"
+	quietMove      = "a record that moved unseen"
+	quietOtherList = "another list that goes on unmarked"
 )
 
 // judge returns an error unless the records are the list's. If they differ only by a fault that left no trace,
@@ -81,9 +81,9 @@ func (s *modelSite) judge(held map[int]bool) (undetectable string, err error) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(held)) {
 		switch {
-		case id <= s.born || id == sponsored:
-		case len(w.totals)+len(w.pages) == 0, s.telling == totalOnce && len(w.ids) <= w.totals[0]*11/10+5:
-			undetectable = quietAlien // no total, or one that is no lower than a stale one may be
+		case id <= s.lastID || id == sponsored:
+		case len(w.totals)+len(w.pages) == 0, s.lengthTold == totalOnce && len(w.ids) <= w.totals[0]*11/10+5:
+			undetectable = quietOtherList // no total, or one that is no lower than a stale one may be
 		default:
 			return "", fmt.Errorf("record %d is of another list", id)
 		}
@@ -95,7 +95,7 @@ func (s *modelSite) judge(held map[int]bool) (undetectable string, err error) {
 func (w shown) addsUp() bool {
 	pages := w.last.from/w.size + 1
 	for _, r := range w.after {
-		if !r.failed() && len(r.slots) == 0 && (w.flag || w.paging == byLink) {
+		if !r.failed() && len(r.slots) == 0 && (w.hasMoreFlag || w.paging == byLink) {
 			pages = max(pages, r.from/w.size+1) // sent as a page of the list, with nothing on it
 		}
 	}
@@ -104,11 +104,11 @@ func (w shown) addsUp() bool {
 
 // endsAsIfHealthy reports whether the site answered from its last batch on as a healthy one may at its end.
 func (w shown) endsAsIfHealthy() bool {
-	says := w.flag || w.paging.carries() || w.paging == byBrowser
+	says := w.hasMoreFlag || w.paging.handsOutPosition() || w.paging == byBrowser
 	if len(w.after) == 0 {
 		return says && !w.last.more
 	}
-	final, short := w.after[len(w.after)-1], len(w.last.slots) < w.widest
+	final, short := w.after[len(w.after)-1], len(w.last.slots) < w.largestBatch
 	switch {
 	case says && !final.failed() && !final.more:
 		return true
@@ -116,13 +116,13 @@ func (w shown) endsAsIfHealthy() bool {
 		return false
 	case len(w.pages) > 0, len(w.totals) > 0 && (len(w.ids)-w.totals[0] <= 1 || short):
 		return true // a false total that agrees with what came, and nothing new after it
-	case w.flag:
+	case w.hasMoreFlag:
 		return false
 	case w.paging == byBrowser:
 		return !final.failed()
-	case w.paging.carries() && final.failed():
+	case w.paging.handsOutPosition() && final.failed():
 		return w.paging == byLink && short && final.status == 404
-	case w.paging.carries():
+	case w.paging.handsOutPosition():
 		// Many sites give a way on for ever. After a short or empty batch it may lead nowhere, and links may at any time.
 		return short || len(final.slots) == 0 || w.paging == byLink && final.next > final.from
 	case w.paging == byLastID:

@@ -19,42 +19,42 @@ const (
 	byBrowser paging = "browser"
 )
 
-// counts reports whether the site goes by places, which shift when the list changes, and not by what came last.
-func (p paging) counts() bool { return p != byCursor && p != byLastID }
+// byPlace reports whether a position is a place in the list, which shifts when the list changes, and not a record's rank.
+func (p paging) byPlace() bool { return p != byCursor && p != byLastID }
 
-// carries reports whether the site hands out the position, and so can take it back.
-func (p paging) carries() bool { return p == byCursor || p == byAddress || p == byLink }
+// handsOutPosition reports whether the site makes up the position, and so can let it expire.
+func (p paging) handsOutPosition() bool { return p == byCursor || p == byAddress || p == byLink }
 
-// telling is what a model site says about the length of its list.
-type telling string
-
-const (
-	noTotal    telling = "no total"
-	totalEach  telling = "a total in each batch"
-	totalOnce  telling = "a total in the first batch"
-	totalPages telling = "a number of pages"
-)
-
-// ending is how a model site answers past its last batch.
-type ending string
+// lengthTold is what a model site says about the length of its list.
+type lengthTold string
 
 const (
-	endsEmpty    ending = "empty"
-	endsNotFound ending = "404"
-	endsRefused  ending = "400"
-	endsRepeated ending = "the last batch again"
-	endsStray    ending = "another list"
+	noTotal    lengthTold = "no total"
+	totalEach  lengthTold = "a total in each batch"
+	totalOnce  lengthTold = "a total in the first batch"
+	totalPages lengthTold = "a number of pages"
 )
 
-// manner is how a healthy site pages.
-type manner struct {
-	paging  paging
-	telling telling
-	ending  ending
-	flag    bool // it says whether there is more
-	eager   bool // it takes any full batch for a sign of more
-	size    int
-	records int
+// pastEnd is how a model site answers past its last batch.
+type pastEnd string
+
+const (
+	endsEmpty       pastEnd = "empty"
+	endsNotFound    pastEnd = "404"
+	endsRefused     pastEnd = "400"
+	endsRepeated    pastEnd = "the last batch again"
+	endsInOtherList pastEnd = "another list"
+)
+
+// siteStyle is how a healthy site pages.
+type siteStyle struct {
+	paging      paging
+	lengthTold  lengthTold
+	pastEnd     pastEnd
+	hasMoreFlag bool // each answer says whether there is more
+	moreIfFull  bool // the site says "more" after any full batch, even its last
+	size        int
+	records     int
 }
 
 // A slot is a place in the list. Ranks rise, and are what a cursor names.
@@ -64,36 +64,36 @@ func (s slot) String() string { return fmt.Sprint(s.id) }
 
 // The ids that are not those of the list's own records.
 const (
-	filtered   = 0    // takes up a slot, and is never sent
-	sponsored  = 5000 // heads every batch
-	firstAlien = 6000 // and those above it are of another list
+	filtered         = 0    // takes up a slot, and is never sent
+	sponsored        = 5000 // heads every batch
+	firstOfOtherList = 6000 // and those above it are of another list
 )
 
 // A modelSite is a list whose records are known, and whatever is wrong with it.
 type modelSite struct {
-	manner
-	slots []slot
-	born  int // the highest id so far
+	siteStyle
+	slots  []slot
+	lastID int // the highest id so far
 
 	// What faults have set.
-	sponsor     bool
-	window      int // slots that can be reached; 0 for all
-	windowEnds  ending
-	stuckAt     int // the slot from which the position stops moving; 0 for none
-	aliens      int // how many more records the list has without its filter
-	misstate    func(total int) int
-	dead        map[int]reply          // by slot: the answer to any batch that holds it
-	events      map[int][]func(*reply) // by request
-	sessionLife int                    // requests; 0 for no end
-	lapsed      func() reply           // the answer to a position of an earlier process
+	sponsor      bool
+	window       int // slots that can be reached; 0 for all
+	pastWindow   pastEnd
+	stuckAt      int // the slot from which the position stops moving; 0 for none
+	otherRecords int // how many more records the list has without its filter
+	misstate     func(total int) int
+	dead         map[int]reply          // by slot: the answer to any batch that holds it
+	events       map[int][]func(*reply) // by request
+	sessionLife  int                    // requests; 0 for no end
+	expired      func() reply           // the answer to a position of an earlier process
 
 	requests, session, process int
 	replies                    []reply // all of them, for a failure's message
 	oracle
 }
 
-// An ask is a request as the site reads it.
-type ask struct {
+// A modelRequest is a request as the site reads it.
+type modelRequest struct {
 	at      int // a slot's index, or else the rank before it
 	process int // that the position was given to
 }
@@ -121,29 +121,29 @@ func (r reply) String() string {
 	return fmt.Sprintf("\n%d: %v more %t, total %d, pages %d", r.from, r.slots, r.more, r.total, r.pages)
 }
 
-func newModelSite(m manner) *modelSite {
-	s := &modelSite{manner: m, dead: map[int]reply{}, events: map[int][]func(*reply){}}
+func newModelSite(m siteStyle) *modelSite {
+	s := &modelSite{siteStyle: m, dead: map[int]reply{}, events: map[int][]func(*reply){}}
 	s.oracle = oracle{stayed: map[int]bool{}, moved: map[int][]int{}}
 	for i := range m.records {
 		s.slots = append(s.slots, s.newSlot(1000+i))
-		s.stayed[s.born] = true
+		s.stayed[s.lastID] = true
 	}
 	return s
 }
 
 func (s *modelSite) newSlot(rank int) slot {
-	s.born++
-	return slot{rank, s.born}
+	s.lastID++
+	return slot{rank, s.lastID}
 }
 
-func (s *modelSite) serve(a ask) reply {
+func (s *modelSite) serve(a modelRequest) reply {
 	if a.at == 0 {
 		s.reading, s.answers = s.reading+1, nil
 	}
 	s.requests++
 	s.session++
 	from := a.at
-	if !s.paging.counts() {
+	if !s.paging.byPlace() {
 		from, _ = slices.BinarySearchFunc(s.slots, a.at+1, func(s slot, rank int) int { return s.rank - rank })
 	}
 	r := s.batch(a, from)
@@ -155,19 +155,19 @@ func (s *modelSite) serve(a ask) reply {
 	return r
 }
 
-func (s *modelSite) batch(a ask, from int) reply {
+func (s *modelSite) batch(a modelRequest, from int) reply {
 	reach := min(cmp.Or(s.window, len(s.slots)), len(s.slots))
 	switch {
 	case s.sessionLife > 0 && s.session > s.sessionLife:
 		return reply{status: 401}
-	case s.lapsed != nil && a.at != 0 && a.process != s.process:
-		return s.lapsed()
+	case s.expired != nil && a.at != 0 && a.process != s.process:
+		return s.expired()
 	case s.stuckAt > 0 && from >= s.stuckAt && s.stuckAt < reach:
 		return s.cut(max(s.stuckAt-s.size, 0), reach)
 	case from >= reach && reach < len(s.slots):
-		return s.beyond(s.windowEnds, from, reach, a)
+		return s.beyond(s.pastWindow, from, reach, a)
 	case from >= reach:
-		return s.beyond(s.ending, from, reach, a)
+		return s.beyond(s.pastEnd, from, reach, a)
 	}
 	for i := from; i < min(from+s.size, reach); i++ {
 		if r, dead := s.dead[i]; dead {
@@ -188,11 +188,11 @@ func (s *modelSite) cut(from, reach int) reply {
 	if s.sponsor && len(r.slots) > 0 {
 		r.slots = slices.Insert(r.slots, 0, slot{0, sponsored})
 	}
-	r.more, r.next = to < reach || s.eager && to-from == s.size, from+s.size
-	if s.windowEnds != endsEmpty && reach < len(s.slots) {
+	r.more, r.next = to < reach || s.moreIfFull && to-from == s.size, from+s.size
+	if s.pastWindow != endsEmpty && reach < len(s.slots) {
 		r.more = true // only a window that ends quietly is known to the code that pages
 	}
-	if !s.paging.counts() {
+	if !s.paging.byPlace() {
 		r.next = s.slots[to-1].rank
 	}
 	return r
@@ -209,16 +209,16 @@ func (s *modelSite) envelope(from int) reply {
 		pages = (total + s.size - 1) / s.size
 	}
 	switch {
-	case s.telling == totalEach, s.telling == totalOnce && from == 0:
+	case s.lengthTold == totalEach, s.lengthTold == totalOnce && from == 0:
 		return reply{from: from, total: total}
-	case s.telling == totalPages:
+	case s.lengthTold == totalPages:
 		return reply{from: from, pages: pages}
 	}
 	return reply{from: from}
 }
 
 // beyond is the answer for a batch past the last that can be reached.
-func (s *modelSite) beyond(how ending, from, reach int, a ask) reply {
+func (s *modelSite) beyond(how pastEnd, from, reach int, a modelRequest) reply {
 	switch how {
 	case endsNotFound:
 		return reply{status: 404}
@@ -228,17 +228,17 @@ func (s *modelSite) beyond(how ending, from, reach int, a ask) reply {
 		r := s.cut((reach-1)/s.size*s.size, reach)
 		r.from, r.next = from, a.at+s.size
 		return r
-	case endsStray:
+	case endsInOtherList:
 		r := s.envelope(from)
-		for i := from; i < min(from+s.size, reach+s.aliens); i++ {
-			r.slots = append(r.slots, slot{2000 + i, firstAlien + i})
+		for i := from; i < min(from+s.size, reach+s.otherRecords); i++ {
+			r.slots = append(r.slots, slot{2000 + i, firstOfOtherList + i})
 		}
-		r.more, r.next = from+s.size < reach+s.aliens, a.at+s.size
+		r.more, r.next = from+s.size < reach+s.otherRecords, a.at+s.size
 		if r.total > 0 {
-			r.total += s.aliens
+			r.total += s.otherRecords
 		}
 		if r.pages > 0 {
-			r.pages = (reach + s.aliens + s.size - 1) / s.size
+			r.pages = (reach + s.otherRecords + s.size - 1) / s.size
 		}
 		return r
 	}
@@ -262,7 +262,7 @@ func (s *modelSite) change(edit func()) {
 func (s *modelSite) places() map[int]int {
 	places := map[int]int{}
 	for i, slot := range s.slots {
-		if places[slot.id] = slot.rank; s.paging.counts() {
+		if places[slot.id] = slot.rank; s.paging.byPlace() {
 			places[slot.id] = i
 		}
 	}

@@ -29,7 +29,7 @@ const modelAddress = "http://model.test/list"
 var byTitle = record.Scheme{Form: record.JSON, Key: []jsonpath.Path{"$.title"}}
 
 // recipe is what discovery would learn of the site.
-func (m manner) recipe() *recipe.Recipe {
+func (m siteStyle) recipe() *recipe.Recipe {
 	r := &recipe.Recipe{Request: message.Request{URL: modelAddress + "?at=0"}, Reading: recipe.Reading{Records: "$.items"}, Size: recipe.Size{Value: m.size}}
 	switch m.paging {
 	case byPage:
@@ -48,16 +48,16 @@ func (m manner) recipe() *recipe.Recipe {
 		return r
 	}
 	r.Total, r.Pages = "$.total", "$.pages"
-	if m.flag {
+	if m.hasMoreFlag {
 		r.More = "$.more"
 	}
 	return r
 }
 
-func (s *modelSite) readRequest(request message.Request) ask {
+func (s *modelSite) readRequest(request message.Request) modelRequest {
 	address, _ := url.Parse(request.URL)
 	at, process, _ := strings.Cut(address.Query().Get("at"), "p")
-	a := ask{process: s.process}
+	a := modelRequest{process: s.process}
 	a.at, _ = strconv.Atoi(at)
 	if page, err := strconv.Atoi(address.Query().Get("page")); err == nil {
 		a.at, process = (page-1)*s.size, address.Query().Get("search")
@@ -211,7 +211,7 @@ func (b *modelBrowser) Next(_ context.Context, position source.Position) (batch 
 func (b *modelBrowser) call() (reply, error) {
 	for tries := 1; ; tries++ {
 		b.site.session = 0
-		r := b.site.serve(ask{b.at, b.site.process})
+		r := b.site.serve(modelRequest{b.at, b.site.process})
 		switch {
 		case !r.failed() && !r.glitch:
 			return r, nil

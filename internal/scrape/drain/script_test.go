@@ -34,12 +34,12 @@ type pages map[int][]answer
 
 // A script is a source that answers as it is told, and the planner that offers it.
 type script struct {
-	pages  pages
-	rest   answer // for any other page
-	mode   source.Mode
-	chain  bool // no page can be skipped
-	scheme record.Scheme
-	above  *script // what reads the list from the rung useBrowser on
+	pages   pages
+	rest    answer // for any other page
+	mode    source.Mode
+	chain   bool // no page can be skipped
+	scheme  record.Scheme
+	browser *script // what reads the list from the rung UseBrowser on
 
 	asked    []int
 	rungs    []Rung
@@ -86,7 +86,7 @@ func (s *script) Close()                              {}
 
 func (s *script) Plan(_ context.Context, r Rung) (source.Plan, error) {
 	if s.rungs = append(s.rungs, r); r >= UseBrowser {
-		return source.Plan{Mode: source.Browser, Scheme: s.above.scheme}, nil
+		return source.Plan{Mode: source.Browser, Scheme: s.browser.scheme}, nil
 	}
 	if s.mode == "" {
 		s.mode = source.API
@@ -95,13 +95,13 @@ func (s *script) Plan(_ context.Context, r Rung) (source.Plan, error) {
 }
 
 func (s *script) Offers(r Rung, current source.Plan, _ error) bool {
-	return current.Mode != source.Browser && (r == Rediscover || r == UseBrowser && s.above != nil)
+	return current.Mode != source.Browser && (r == Rediscover || r == UseBrowser && s.browser != nil)
 }
 
 func (s *script) Open(plan source.Plan) Source {
 	if plan.Mode != s.mode {
-		s.above.mode = plan.Mode
-		return s.above
+		s.browser.mode = plan.Mode
+		return s.browser
 	}
 	return s
 }

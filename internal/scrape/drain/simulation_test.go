@@ -33,7 +33,7 @@ type draw struct {
 
 func newDraw(seed uint64) draw {
 	d := dice{rand.New(rand.NewPCG(seed, 0))}
-	m := drawManner(d)
+	m := drawStyle(d)
 	w := draw{modelPlanner{newModelSite(m), d.IntN(2) == 0}, &memoryJournal{at: source.Start, kills: map[int]bool{}}, nil, true}
 	for count := oneOf(d, 0, 1, 1, 1, 2, 2, 2, 3); len(w.faults) < count; {
 		if f := oneOf(d, faults...); f.fits(m) && !slices.Contains(w.faults, f.name) {
@@ -42,7 +42,7 @@ func newDraw(seed uint64) draw {
 		}
 	}
 	kills := oneOf(d, 0, 0, 1, 2, 3)
-	if w.site.lapsed != nil {
+	if w.site.expired != nil {
 		kills++
 	}
 	for range kills {
@@ -102,7 +102,7 @@ func TestSimulationCompleteMeansEveryRecord(t *testing.T) {
 			w := newDraw(seed)
 			outcome, err := w.play(t.Context())
 			if err != nil {
-				t.Errorf("seed %d: %v\n%+v with %q, killed at %v: %v", seed, err, w.site.manner, w.faults, w.journal.kills, w.site.replies)
+				t.Errorf("seed %d: %v\n%+v with %q, killed at %v: %v", seed, err, w.site.siteStyle, w.faults, w.journal.kills, w.site.replies)
 			}
 			counting.Lock()
 			defer counting.Unlock()
@@ -121,7 +121,7 @@ func TestSimulationCompleteMeansEveryRecord(t *testing.T) {
 		return // too few for shares
 	}
 	// Neither a loop that never says complete nor an oracle that excuses much may pass.
-	excused := outcomes[quietEnd] + outcomes[quietMove] + outcomes[quietAlien]
+	excused := outcomes[quietEnd] + outcomes[quietMove] + outcomes[quietOtherList]
 	if outcomes[string(verdict.Complete)] < *draws*6/10 || excused > *draws/20 || len(drawn) < len(faults) {
 		t.Errorf("the simulation proves little: %v, with %d of %d faults drawn", outcomes, len(drawn), len(faults))
 	}
