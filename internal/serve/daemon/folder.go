@@ -20,109 +20,119 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
-// A site is a file in the folder: its last good profile, and what is wrong with it now.
+// A site is what the daemon knows of one profile file: its last valid version, and what is wrong with the current one.
 type site struct {
-	profile.Profile // only with a name, unless it is loaded
-	loaded          bool
-	lists           int       // which takes long to count, if they are many
-	since           time.Time // it has been loaded, in one version or another
+	profile.Profile           // only Name is set unless loaded is true
+	loaded          bool      // some version of the file has been valid
+	loadedAt        time.Time // when the first valid version was loaded
+	listCount       int       // cached, because counting many lists is slow
 	file, problem   string
 	scrubber        *secret.Scrubber
 }
 
-// A folder is the profiles. It is polled: events are not sent for network and virtual file systems, and tell little
-// when a link to a folder is swapped.
+// A folder tracks a directory of profiles. It polls, because network and virtual file systems send no change events,
+// and events say little when a symbolic link to a directory is swapped.
 type folder struct {
 	path, timezone string
 	log            *slog.Logger
-	files          map[string]*file
-	looks          int
+	files          map[string]*profileFile
+	scans          int
 	byName         atomic.Pointer[map[string]site]
 }
 
-type file struct {
-	seen, read fs.FileInfo // at the last look, and when it was last read
-	latest     profile.Profile
-	mistakes   error
-	fresh      bool // latest has not become the site yet
-	site       site
+type profileFile struct {
+	lastSeen fs.FileInfo // at the latest scan
+	lastRead fs.FileInfo // when the file was last loaded
+	latest   profile.Profile
+	loadErr  error
+	pending  bool // latest has been loaded, but has not yet replaced site
+	site     site
 }
 
 func openFolder(path, timezone string, log *slog.Logger) (*folder, error) {
-	f := &folder{path: path, timezone: timezone, log: log, files: map[string]*file{}}
-	return f, hint.Wrap(f.look(context.Background()), "give --profiles a folder with a .yaml file for each site")
+	f := &folder{path: path, timezone: timezone, log: log, files: map[string]*profileFile{}}
+	return f, hint.Wrap(f.scan(context.Background()), "give --profiles a folder with a .yaml file for each site")
 }
 
-// look brings the sites up to date. If the folder cannot be read, they stay as they are.
-func (f *folder) look(context.Context) error {
+// scan brings the sites up to date with the files. If the directory cannot be read, the sites stay as they are.
+func (f *folder) scan(context.Context) error {
 	entries, err := os.ReadDir(f.path)
 	if err != nil {
 		return err
 	}
-	present := map[string]*file{}
+	present := map[string]*profileFile{}
 	for _, entry := range entries {
 		name := entry.Name()
-		if extension := strings.ToLower(filepath.Ext(name)); strings.HasPrefix(name, ".") || extension != ".yaml" && extension != ".yml" {
+		if !isProfileName(name) {
 			continue
 		}
 		info, _ := os.Stat(filepath.Join(f.path, name))
 		if info != nil && !info.Mode().IsRegular() {
 			continue
 		}
-		present[name] = cmp.Or(f.files[name], &file{})
+		present[name] = cmp.Or(f.files[name], &profileFile{})
 		f.refresh(name, present[name], info)
 	}
-	for name, gone := range f.files {
-		// An editor may take a file away for a moment while it saves it.
-		if _, stays := present[name]; !stays && gone.seen != nil {
-			gone.seen = nil
-			present[name] = gone
-		} else if !stays && gone.site.file != "" {
-			f.log.Info("profile removed", "site", gone.site.Name, "file", name)
+	for name, file := range f.files {
+		switch {
+		case present[name] != nil:
+		case file.lastSeen != nil: // an editor may remove a file for a moment while saving it, so wait for one more scan
+			file.lastSeen = nil
+			present[name] = file
+		case file.site.file != "":
+			f.log.Info("profile removed", "site", file.site.Name, "file", name)
 		}
 	}
 	f.files = present
-	f.looks++
-	f.name()
+	f.scans++
+	f.assignSites()
 	return nil
 }
 
-// refresh reads a file that has changed, once it has been the same at two looks: half a profile may be a valid one.
-func (f *folder) refresh(name string, file *file, now fs.FileInfo) {
-	const retryEvery = 5 // looks; what was wrong may be another file, such as a login
-	settled := f.looks == 0 || same(file.seen, now)
-	stale := now == nil || !same(file.read, now) || file.mistakes != nil && f.looks%retryEvery == 0
-	file.seen = now
+func isProfileName(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return !strings.HasPrefix(name, ".") && (extension == ".yaml" || extension == ".yml")
+}
+
+// refresh reloads a file that has changed. It waits until two scans have seen the same file, because a half-written
+// profile may still be valid. info is nil if the file cannot be opened.
+func (f *folder) refresh(name string, file *profileFile, info fs.FileInfo) {
+	const scansPerRetry = 5 // an invalid profile is retried, as the fault may be in another file, such as its login
+	settled := f.scans == 0 || sameFile(file.lastSeen, info)
+	retryIsDue := file.loadErr != nil && f.scans%scansPerRetry == 0
+	stale := info == nil || !sameFile(file.lastRead, info) || retryIsDue
+	file.lastSeen = info
 	if !settled || !stale {
 		return
 	}
-	file.read, file.fresh = now, true
-	file.latest, file.mistakes = profile.Load(filepath.Join(f.path, name))
-	if now == nil && file.mistakes != nil {
-		file.mistakes = errors.New(name + " cannot be opened; if it is a link, check where it leads")
+	file.lastRead, file.pending = info, true
+	file.latest, file.loadErr = profile.Load(filepath.Join(f.path, name))
+	if info == nil && file.loadErr != nil {
+		file.loadErr = errors.New(name + " cannot be opened; if it is a link, check where it leads")
 	}
 	file.latest.Timezone = cmp.Or(file.latest.Timezone, f.timezone)
 }
 
-func same(a, b fs.FileInfo) bool {
+func sameFile(a, b fs.FileInfo) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
-// name gives each file its site. Of two that want one name, the one that has had it keeps it.
-func (f *folder) name() {
+// assignSites rebuilds the map of sites from the files. If two files claim one name, the file that already has it keeps
+// it.
+func (f *folder) assignSites() {
 	sites := map[string]site{}
 	names := slices.Sorted(maps.Keys(f.files))
 	for _, name := range names {
-		if had := f.files[name].site; had.loaded {
-			sites[had.Name] = site{file: name}
+		if current := f.files[name].site; current.loaded {
+			sites[current.Name] = site{file: name} // reserves the name
 		}
 	}
 	for _, name := range names {
 		file := f.files[name]
-		was, mistakes := file.site, file.mistakes
+		previous, mistakes := file.site, file.loadErr
 		if other, taken := sites[file.latest.Name]; mistakes == nil && taken && other.file != name {
 			mistakes = fmt.Errorf("%s: %s has the name %s too; give each profile a name of its own", name, other.file, file.latest.Name)
 		}
@@ -130,14 +140,14 @@ func (f *folder) name() {
 		case mistakes != nil:
 			file.site.file = name
 			file.site.problem = strings.ReplaceAll(profile.Public(mistakes), filepath.Join(f.path, name), name)
-			if file.site.problem != was.problem {
-				f.log.Error("profile has mistakes", "site", was.Name, "file", name, "error", file.site.problem, "last_good_version_kept", was.loaded)
+			if file.site.problem != previous.problem {
+				f.log.Error("profile has mistakes", "site", previous.Name, "file", name, "error", file.site.problem, "last_good_version_kept", previous.loaded)
 			}
-		case file.fresh:
-			file.fresh = false
-			delete(sites, was.Name)
-			file.site = site{Profile: file.latest, loaded: true, since: cmp.Or(was.since, time.Now()), file: name,
-				lists: len(file.latest.Lists()), scrubber: file.latest.Scrubber()}
+		case file.pending:
+			file.pending = false
+			delete(sites, previous.Name)
+			file.site = site{Profile: file.latest, loaded: true, loadedAt: cmp.Or(previous.loadedAt, time.Now()), file: name,
+				listCount: len(file.latest.Lists()), scrubber: file.latest.Scrubber()}
 			f.log.Info("profile loaded", "site", file.site.Name, "file", name)
 		}
 		if file.site.loaded {
@@ -145,6 +155,7 @@ func (f *folder) name() {
 		}
 	}
 	for _, name := range names {
+		// A file that has never been valid is listed under its file name, so that its mistakes can be shown.
 		if bad := f.files[name].site; !bad.loaded && bad.problem != "" {
 			bad.scrubber = new(secret.Scrubber)
 			bad.Name = strings.TrimSuffix(name, filepath.Ext(name))
@@ -158,7 +169,7 @@ func (f *folder) name() {
 	f.byName.Store(&sites)
 }
 
-// sites returns them all, by name.
+// sites returns all sites, sorted by name.
 func (f *folder) sites() []site {
 	return slices.SortedFunc(maps.Values(*f.byName.Load()), func(a, b site) int { return strings.Compare(a.Name, b.Name) })
 }

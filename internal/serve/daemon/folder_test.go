@@ -35,7 +35,7 @@ func TestTheFolderFollowsItsFiles(t *testing.T) {
 			err = os.WriteFile(filepath.Join(path, step.file), []byte("url: https://shop.example\n"+step.text), 0o600)
 		}
 		for i := 0; i < step.looks && err == nil; i++ {
-			err = f.look(t.Context())
+			err = f.scan(t.Context())
 		}
 		var got []string
 		for _, site := range f.sites() {

@@ -13,7 +13,10 @@ import (
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// local is the [Runner] that makes all runs itself.
+// abandonRetryPause keeps a run that can neither go on nor be ended from being retried in a tight loop.
+const abandonRetryPause = 10 * time.Second
+
+// local is the [Runner] that executes every run in this process.
 type local struct {
 	*Daemon
 	wake chan struct{}
@@ -37,7 +40,7 @@ func (l *local) Work(ctx context.Context) error {
 	var working sync.WaitGroup
 	defer working.Wait()
 	sites, _ := l.Profiles()
-	for _, site := range sites { // a kill may have come between a run and its output
+	for _, site := range sites { // the last process may have been killed after a run, before it wrote the output
 		l.WriteOutput(ctx, site)
 	}
 	l.Repeat(ctx, "starting runs", time.Second, l.wake, func(ctx context.Context) error {
@@ -46,9 +49,9 @@ func (l *local) Work(ctx context.Context) error {
 	return nil
 }
 
-func (l *local) Queued(context.Context, queue.Summary) { l.nudge() }
+func (l *local) Queued(context.Context, queue.Summary) { l.wakeUp() }
 
-func (l *local) nudge() {
+func (l *local) wakeUp() {
 	select {
 	case l.wake <- struct{}{}:
 	default:
@@ -78,36 +81,39 @@ func (l *local) Active() int {
 	return len(l.active)
 }
 
-// dispatch starts the runs that are queued or interrupted, oldest first, as far as there is room.
+// dispatch starts queued and interrupted runs, oldest first, up to MaxRuns at a time.
 func (l *local) dispatch(ctx context.Context, working *sync.WaitGroup) error {
 	runs, err := l.Queue.Unended(ctx)
-	room := l.MaxRuns + l.Engine.AwaitingBrowser() // or a line for Chrome would hold up the sites that need none
+	// Runs that wait for a Chrome do not count, or they would hold up the sites that need none.
+	limit := l.MaxRuns + l.Engine.AwaitingBrowser()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, run := range runs {
 		site, loaded := l.Profile(run.Site)
-		if _, isActive := l.active[run.Site]; isActive || run.State == queue.Running || !loaded || len(l.active) >= room {
+		_, isActive := l.active[run.Site]
+		isTaken := isActive || run.State == queue.Running // by this process, or by another
+		if isTaken || !loaded || len(l.active) >= limit {
 			continue
 		}
 		ctx, stop := context.WithCancelCause(ctx)
 		l.active[run.Site] = activeRun{run.ID, ctx, stop}
 		working.Go(func() {
-			defer l.retire(run.Site)
+			defer l.removeActive(run.Site)
 			l.run(ctx, site, run)
 		})
 	}
 	return err
 }
 
-func (l *local) retire(site string) {
+func (l *local) removeActive(site string) {
 	l.mu.Lock()
 	l.active[site].stop(nil)
 	delete(l.active, site)
 	idle := len(l.active) == 0
 	l.mu.Unlock()
-	l.nudge()
+	l.wakeUp()
 	if idle {
-		debug.FreeOSMemory() // or the peak of the last run would be held until the next
+		debug.FreeOSMemory() // an idle daemon would otherwise keep the last run's peak of memory
 	}
 }
 
@@ -119,17 +125,18 @@ func (l *local) run(ctx context.Context, site profile.Profile, run queue.Summary
 	if err == nil {
 		report, err = l.Engine.Run(ctx, job)
 	}
+	takenOver := errors.Is(err, queue.ErrFenced) || errors.Is(err, queue.ErrBusy)
 	switch {
 	case err == nil:
-	case ctx.Err() != nil || errors.Is(err, queue.ErrFenced) || errors.Is(err, queue.ErrBusy) || database.IsTransient(err):
+	case ctx.Err() != nil || takenOver || database.IsTransient(err): // this process or another can resume the run
 		log.Info("run left", "reason", err)
 		return
-	default: // trouble with this machine, which would only come again
+	default: // a fault of this machine, which a retry would only repeat
 		if report, err = l.Engine.Abandon(ctx, site, run.ID, err); err != nil {
 			log.Error("the run could not be ended, and will be tried again", "error", err)
 			select {
 			case <-ctx.Done():
-			case <-time.After(10 * time.Second):
+			case <-time.After(abandonRetryPause):
 			}
 			return
 		}

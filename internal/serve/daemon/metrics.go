@@ -14,7 +14,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 )
 
-// metrics counts what this process does. How the sites stand is read from the database, and so outlasts a restart.
+// metrics is the Prometheus collector. Its counters cover this process only. The gauges of each site are read from the
+// database, so they survive a restart.
 type metrics struct {
 	daemon                 *Daemon
 	handler                http.Handler
@@ -47,7 +48,7 @@ func (d *Daemon) Metrics() http.Handler { return d.metrics.handler }
 
 func (m *metrics) countRun(r engine.Report) { m.runs.WithLabelValues(r.Site, string(r.Verdict)).Inc() }
 
-func (m *metrics) countAnswer(site string, status int) {
+func (m *metrics) countResponse(site string, status int) {
 	label := "error"
 	if status != 0 {
 		label = strconv.Itoa(status)
@@ -65,10 +66,10 @@ func (m *metrics) countAlert(site string, failure error, givenUp bool) {
 	m.alerts.WithLabelValues(site, result).Inc()
 }
 
-// Describe describes nothing, which Prometheus's library allows.
+// Describe sends nothing, which makes this an unchecked collector in Prometheus's terms.
 func (m *metrics) Describe(chan<- *prometheus.Desc) {}
 
-// Collect sends how each site stands.
+// Collect sends the counters, and the gauges of each site.
 func (m *metrics) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 	defer cancel()
@@ -101,7 +102,8 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 			gauge("last_run_rejected", "Records that the latest run rejected.", int64(last.Rejected))
 			gauge("last_run_loaded", "Records that the latest run published.", int64(last.Loaded))
 		}
-		for _, v := range verdict.All { // from 0, or increase() would miss the first
+		// Create the counters at 0, because Prometheus's increase() does not count a series' first value.
+		for _, v := range verdict.All {
 			m.runs.WithLabelValues(site.Name, string(v))
 		}
 		m.alerts.WithLabelValues(site.Name, "dropped")

@@ -10,21 +10,22 @@ import (
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// A Runner makes the runs that are due or queued: on this machine, or on a fleet. This file has what a daemon gives it.
+// A Runner executes the runs that are due or queued, on this machine ([Local]) or on a fleet.
+// The methods of [Daemon] in this file are for runners to call.
 type Runner interface {
-	// Work works until ctx ends, and returns when it has left all its runs.
+	// Work executes runs until ctx ends, and returns when all of them have stopped.
 	Work(ctx context.Context) error
-	// Queued and Cancelled tell it at once of what it would also find in the database.
+	// Queued and Cancelled report a change at once, which the runner would otherwise find by polling the database.
 	Queued(ctx context.Context, run queue.Summary)
 	Cancelled(ctx context.Context, run queue.Summary)
-	// CurrentRun returns the run of a site that this process is making, up to the end of its output, or 0.
+	// CurrentRun returns the id of the site's run in this process, or 0. A run counts until its output is written.
 	CurrentRun(site string) (run int64)
-	// Active is how many runs, or steps of them, this process is at work on.
+	// Active returns how many runs, or steps of runs, this process is working on.
 	Active() int
 }
 
-// Profiles returns those that have loaded, by name. whole says that no other file is waiting to be mended.
-func (d *Daemon) Profiles() (profiles []profile.Profile, whole bool) {
+// Profiles returns the profiles that have loaded, sorted by name. allLoaded is false if some file has never been valid.
+func (d *Daemon) Profiles() (profiles []profile.Profile, allLoaded bool) {
 	sites := d.folder.sites()
 	for _, site := range sites {
 		if site.loaded {
@@ -40,12 +41,12 @@ func (d *Daemon) Profile(name string) (profile.Profile, bool) {
 	return found.Profile, found.loaded
 }
 
-// JobFor returns the job for a run, which logs and counts as it goes.
+// JobFor returns the job for a run, with callbacks that write to the daemon's log and metrics.
 func (d *Daemon) JobFor(site profile.Profile, run int64) (engine.Job, error) {
 	log, scrubber := d.Log.With("site", site.Name, "run", run), site.Scrubber()
 	job, err := d.Job(site)
 	job.Run, job.PaceRobots = run, true
-	job.OnAnswer = func(status int) { d.metrics.countAnswer(site.Name, status) }
+	job.OnAnswer = func(status int) { d.metrics.countResponse(site.Name, status) }
 	job.OnNote = func(address, note string) { log.Info(scrubber.Scrub(note), "list", scrubber.Scrub(address)) }
 	job.OnProgress = func(p engine.Progress) { log.Debug("progress", "mode", p.Mode, "pages", p.Pages, "records", p.Records) }
 	return job, err
@@ -66,7 +67,7 @@ func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r engine.Re
 	}
 }
 
-// WriteOutput writes a site's output, unless that has been done for what is published.
+// WriteOutput writes a site's output file, unless that has already been tried for its latest published run.
 func (d *Daemon) WriteOutput(ctx context.Context, site profile.Profile) {
 	switch path, warnings, err := d.Engine.WriteOutput(ctx, d.Reader, site); {
 	case err != nil && ctx.Err() == nil:
