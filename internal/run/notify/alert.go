@@ -1,7 +1,8 @@
-// Package notify tells a profile's webhooks what has happened to its site.
+// Package notify sends alerts about a site to its profile's webhooks. Start with [Raise] and [Sender.SendDue].
 //
-// [Raise] stores an alert in the transaction that makes it true, and a [Courier] sends it afterwards. So a webhook
-// can neither hold up a run nor fail it, and a kill loses no alert.
+// The table alerts is a transactional outbox: Raise stores an alert in the same transaction as the event, and a
+// [Sender] delivers it later. So a webhook can neither delay a run nor fail it, and a crash loses no alert. The package
+// starts no background work; the caller decides when to send.
 package notify
 
 import (
@@ -15,11 +16,11 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 )
 
-// Alert is what a webhook is told. Its JSON form is promised to users.
+// Alert is what a webhook receives. Its JSON form is stored, and is part of the public API.
 type Alert struct {
 	Site   string   `json:"site"`
 	Events []string `json:"events"` // broken, missed, new, changed
-	Text   string   `json:"text"`   // all of it in words; filled in when it is sent
+	Text   string   `json:"text"`   // the alert as a message for people; filled in when it is sent
 
 	Run     int64     `json:"run,omitempty"`
 	Verdict string    `json:"verdict,omitempty"`
@@ -32,7 +33,7 @@ type Alert struct {
 	Changed Findings `json:"changed,omitzero"`
 }
 
-// Findings are the first of so many.
+// Findings holds the total number of findings, and the first few of them.
 type Findings struct {
 	Count   int       `json:"count"`
 	Records []Finding `json:"records"`
@@ -49,11 +50,11 @@ type Finding struct {
 	Fields json.RawMessage `json:"fields,omitempty"`
 }
 
-// News is what has happened to a site. Each webhook hears the part of it that it wants.
+// News is what has happened to a site. Each webhook gets the part that it has subscribed to.
 type News struct {
 	Alert
 	Event profile.Event // broken, missed or none
-	// Changes has the run's new and changed records looked at.
+	// Changes makes [Raise] look for new and changed records in the alert's run.
 	Changes bool
 }
 
@@ -66,7 +67,7 @@ func Raise(ctx context.Context, tx *sql.Tx, site profile.Profile, news News) err
 			alert.Events = []string{string(news.Event)}
 		}
 		if news.Changes {
-			if err := alert.digest(ctx, tx, site, hook); err != nil {
+			if err := alert.addFindings(ctx, tx, site, hook); err != nil {
 				return fmt.Errorf("looking for what notify entry %d wants: %w", i+1, err)
 			}
 		}
@@ -76,7 +77,7 @@ func Raise(ctx context.Context, tx *sql.Tx, site profile.Profile, news News) err
 		text, err := json.Marshal(alert)
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `INSERT INTO alerts (site, webhook, alert, raised_at, next_at) VALUES ($1, $2, $3, $4, 0)`,
-				site.Name, idOf(hook), string(text), time.Now().UnixMilli())
+				site.Name, webhookID(hook), string(text), time.Now().UnixMilli())
 		}
 		if err != nil {
 			return err
@@ -85,4 +86,7 @@ func Raise(ctx context.Context, tx *sql.Tx, site profile.Profile, news News) err
 	return nil
 }
 
-func idOf(hook profile.Webhook) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(hook.URL))) }
+// webhookID identifies a webhook in the database. It is a hash, because the address is a secret.
+func webhookID(hook profile.Webhook) string {
+	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(hook.URL)))
+}

@@ -43,7 +43,7 @@ func TestNoTextMentionsAnyoneOrIsTooLong(t *testing.T) {
 		for name, format := range formats {
 			body, _ := format.encode(alert)
 			said := gjson.GetBytes(body, "text").Str + gjson.GetBytes(body, "content").Str
-			if length := len(utf16.Encode([]rune(said))); length == 0 || length > format.longest {
+			if length := len(utf16.Encode([]rune(said))); length == 0 || length > format.maxLength {
 				t.Fatalf("%s gets a text of %d", name, length)
 			}
 			for _, mention := range []string{"@everyone", "@here", "@channel", "<!", "<@U", "<@&", "<#"} {
@@ -58,7 +58,7 @@ func TestNoTextMentionsAnyoneOrIsTooLong(t *testing.T) {
 func TestLongValuesAreLeftOutOfAnAlert(t *testing.T) {
 	long := `"https://shop.example/` + strings.Repeat("x", 1<<20) + `"`
 	alert := Alert{Site: "shop", Events: []string{"changed"}}
-	for range mostFindings + 1 {
+	for range maxFindings + 1 {
 		alert.Changed.add(dataset.Event{Key: "7", Fields: `{"link":` + long + `}`, Field: "link", Old: `"none"`, New: long})
 	}
 	body, err := formats["json"].encode(alert)

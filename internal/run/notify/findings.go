@@ -14,18 +14,20 @@ import (
 )
 
 const (
-	mostFindings = 20
-	longestValue = 8 << 10
+	maxFindings   = 20      // of each kind in an alert; the rest are only counted
+	maxValueBytes = 8 << 10 // a longer value is left out, so that an alert stays small
 )
 
-// digest adds what the webhook wants of the records that the alert's run has found or changed.
-func (a *Alert) digest(ctx context.Context, db dataset.Reader, site profile.Profile, hook profile.Webhook) error {
-	first, err := dataset.IsFirstLoad(ctx, db, site.Name, a.Run)
-	wantsNew := hook.Wants(profile.NewRecords) && !first
-	if err != nil || !wantsNew && !slices.ContainsFunc(hook.When, func(t profile.Trigger) bool { return t.Field != "" }) {
+// addFindings adds the run's new and changed records that the webhook has subscribed to. A site's initial load raises
+// no alert for new records, as all of them are new.
+func (a *Alert) addFindings(ctx context.Context, db dataset.Reader, site profile.Profile, hook profile.Webhook) error {
+	isFirstLoad, err := dataset.IsFirstLoad(ctx, db, site.Name, a.Run)
+	wantsNew := hook.Wants(profile.NewRecords) && !isFirstLoad
+	wantsChanges := slices.ContainsFunc(hook.When, func(t profile.Trigger) bool { return t.Field != "" })
+	if err != nil || !wantsNew && !wantsChanges {
 		return err
 	}
-	locale, _ := value.ParseLocale(site.Locale) // it has been checked
+	locale, _ := value.ParseLocale(site.Locale) // validated when the profile was loaded
 	for event, err := range dataset.Events(ctx, db, site.Name, dataset.EventFilter{Run: a.Run}) {
 		switch {
 		case err != nil:
@@ -52,26 +54,26 @@ func fires(trigger profile.Trigger, event dataset.Event, locale value.Locale) bo
 		return true
 	}
 	old, hadAmount := locale.Amount(gjson.Parse(event.Old))
-	fresh, hasAmount := locale.Amount(gjson.Parse(event.New))
-	return hadAmount && hasAmount && (trigger.Rise.Reached(old, fresh.Sub(old)) || trigger.Drop.Reached(old, old.Sub(fresh)))
+	current, hasAmount := locale.Amount(gjson.Parse(event.New))
+	return hadAmount && hasAmount && (trigger.Rise.Reached(old, current.Sub(old)) || trigger.Drop.Reached(old, old.Sub(current)))
 }
 
 func (f *Findings) add(e dataset.Event) {
 	f.Count++
-	if len(f.Records) < mostFindings {
+	if len(f.Records) < maxFindings {
 		link := record.Link(e.Fields)
-		if len(link) > longestValue {
+		if len(link) > maxValueBytes {
 			link = ""
 		}
 		f.Records = append(f.Records, Finding{
-			Key: e.Key, Label: cut(record.Label(e.Key, e.Fields), longestLabel), Link: link,
-			Field: e.Field, Old: ifShort(e.Old), New: ifShort(e.New), Fields: ifShort(e.Fields),
+			Key: e.Key, Label: shortLine(record.Label(e.Key, e.Fields), maxLabelLength), Link: link,
+			Field: e.Field, Old: jsonIfShort(e.Old), New: jsonIfShort(e.New), Fields: jsonIfShort(e.Fields),
 		})
 	}
 }
 
-func ifShort(text string) json.RawMessage {
-	if len(text) > longestValue || !json.Valid([]byte(text)) {
+func jsonIfShort(text string) json.RawMessage {
+	if len(text) > maxValueBytes || !json.Valid([]byte(text)) {
 		return nil
 	}
 	return json.RawMessage(text)
