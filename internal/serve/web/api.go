@@ -49,11 +49,11 @@ func (s *server) getSite(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) listRuns(w http.ResponseWriter, r *http.Request) error {
-	limit, err := limitOf(r)
+	limit, err := limitParam(r)
 	if err != nil {
 		return err
 	}
-	before, err := wholeNumber(r, "before", 0, 1<<62)
+	before, err := positiveParam(r, "before", 0, maxRunID)
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,8 @@ func (s *server) cancel(r *http.Request) error {
 	return s.daemon.Cancel(r.Context(), id)
 }
 
-// getFile sends what a run has kept. Only the screenshot is ours: all else is a site's, and must never be rendered.
+// getFile sends one of a run's evidence files. Only a screenshot is shown inline. The other files hold a site's own
+// content, which the browser must never render, so they are sent as downloads.
 func (s *server) getFile(w http.ResponseWriter, r *http.Request) error {
 	id, err := runID(r)
 	if err != nil {
@@ -133,33 +134,7 @@ func asDownload(w http.ResponseWriter, mediaType, name string) {
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")
 }
 
-func runID(r *http.Request) (int64, error) {
-	id, err := strconv.ParseInt(r.PathValue("id"), 10, 64)
-	if err != nil {
-		return 0, fmt.Errorf("%w run %s", daemon.ErrNotFound, r.PathValue("id"))
-	}
-	return id, nil
-}
-
-// wholeNumber returns a parameter that counts from 1, or unset if there is none.
-func wholeNumber(r *http.Request, name string, unset, most int64) (int64, error) {
-	text := r.URL.Query().Get(name)
-	if text == "" {
-		return unset, nil
-	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || n < 1 {
-		return 0, badParameter(name, fmt.Errorf("%q is not a whole number from 1 up", text))
-	}
-	return min(n, most), nil
-}
-
-func limitOf(r *http.Request) (int, error) {
-	limit, err := wholeNumber(r, "limit", 100, 1000)
-	return int(limit), err
-}
-
-// linkToNext leads to the same request with other values.
+// linkToNext sets a Link header for the next page: the same request, with values replacing those in its query.
 func linkToNext(w http.ResponseWriter, r *http.Request, values url.Values) {
 	query := r.URL.Query()
 	maps.Copy(query, values)

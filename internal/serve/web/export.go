@@ -27,7 +27,7 @@ var views = map[string]dataset.View{"records": dataset.Records, "history": datas
 func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	format := export.Format(cmp.Or(r.URL.Query().Get("format"), "jsonl"))
 	view := cmp.Or(r.URL.Query().Get("view"), "records")
-	query, err := queryOf(r)
+	query, err := changeQuery(r)
 	var isView bool
 	query.View, isView = views[view]
 	switch {
@@ -39,60 +39,62 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 		return badParameter("format", fmt.Errorf("%q is none of %s", format, export.Formats))
 	}
 	select {
-	case s.exports <- struct{}{}:
-		defer func() { <-s.exports }()
+	case s.exportSlots <- struct{}{}:
+		defer func() { <-s.exportSlots }()
 	case <-time.After(requestTimeout / 2):
 		w.Header().Set("Retry-After", "30")
-		return problem{http.StatusServiceUnavailable, fmt.Sprintf("%d exports are under way, and no more run at once; ask again later", mostExports)}
+		return problem{http.StatusServiceUnavailable, fmt.Sprintf("%d exports are under way, and no more run at once; ask again later", maxExports)}
 	case <-r.Context().Done():
 		return r.Context().Err()
 	}
 	table, err := s.daemon.Table(r.Context(), r.PathValue("site"), 0, query)
 	if err == nil {
-		table, err = table.Select(listed(r, "fields"))
+		table, err = table.Select(listParam(r, "fields"))
 	}
 	if errors.Is(err, export.ErrNoColumn) {
 		return badParameter("fields", err)
 	} else if err != nil {
 		return err
 	}
-	out := &stream{w: w, mediaType: mediaTypes[format], name: strings.TrimSuffix(table.Name+"-"+view, "-records") + "." + string(format)}
+	fileName := strings.TrimSuffix(table.Name+"-"+view, "-records") + "." + string(format)
+	out := &download{w: w, mediaType: mediaTypes[format], name: fileName}
 	if r.ProtoAtLeast(1, 1) {
 		_, err = export.Write(out, format, table)
 	} else {
-		err = out.withLength(format, table)
+		err = out.sendWithLength(format, table)
 	}
 	if err == nil {
-		_, err = out.Write(nil) // an empty file has its headers too
+		_, err = out.Write(nil) // sends the headers, even if the file is empty
 	}
-	if err != nil && out.begun {
+	if err != nil && out.started {
 		s.daemon.Log.Warn("an export was cut short", "site", table.Name, "error", err)
-		panic(http.ErrAbortHandler) // the only way to tell the client that it has not got all
+		panic(http.ErrAbortHandler) // the status has been sent, so only a broken connection can signal the failure
 	}
 	return err
 }
 
-// A stream is a download that may go on for as long as the client keeps reading.
-type stream struct {
+// A download writes a file to the client. Each write extends the deadline, so it lasts as long as the client keeps
+// reading.
+type download struct {
 	w               http.ResponseWriter
 	mediaType, name string
-	begun           bool
+	started         bool
 }
 
-func (s *stream) Write(p []byte) (int, error) {
-	if !s.begun {
-		s.begun = true
-		asDownload(s.w, s.mediaType, s.name)
+func (d *download) Write(p []byte) (int, error) {
+	if !d.started {
+		d.started = true
+		asDownload(d.w, d.mediaType, d.name)
 	}
-	if err := http.NewResponseController(s.w).SetWriteDeadline(time.Now().Add(requestTimeout)); err != nil {
+	if err := http.NewResponseController(d.w).SetWriteDeadline(time.Now().Add(requestTimeout)); err != nil {
 		return 0, err
 	}
-	return s.w.Write(p)
+	return d.w.Write(p)
 }
 
-// withLength writes the whole file before it sends any. HTTP/1.0, which proxies speak, has no chunks:
-// only by its length can a client tell a cut connection from the end.
-func (s *stream) withLength(format export.Format, table export.Table) error {
+// sendWithLength writes the export to a temporary file first, to learn its Content-Length. HTTP/1.0, which some proxies
+// speak, has no chunked encoding, so only the length lets a client tell a broken connection from the end.
+func (d *download) sendWithLength(format export.Format, table export.Table) error {
 	folder, err := process.Folder()
 	if err != nil {
 		return err
@@ -110,7 +112,7 @@ func (s *stream) withLength(format export.Format, table export.Table) error {
 	if err != nil {
 		return err
 	}
-	s.w.Header().Set("Content-Length", strconv.FormatInt(length, 10))
-	_, err = io.Copy(s, io.NewSectionReader(file, 0, length))
+	d.w.Header().Set("Content-Length", strconv.FormatInt(length, 10))
+	_, err = io.Copy(d, io.NewSectionReader(file, 0, length))
 	return err
 }

@@ -44,8 +44,8 @@ func TestOpenAPIHasTheParameters(t *testing.T) {
 			}
 		}
 		slices.Sort(described)
-		if slices.Sort(route.takes); !slices.Equal(route.takes, described) {
-			t.Errorf("%s takes %s, and is described with %s", route.pattern, route.takes, described)
+		if slices.Sort(route.params); !slices.Equal(route.params, described) {
+			t.Errorf("%s takes %s, and is described with %s", route.pattern, route.params, described)
 		}
 	}
 }

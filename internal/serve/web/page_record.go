@@ -25,8 +25,8 @@ type recordView struct {
 	Fields           []namedCell
 	Events           []dataset.Event // newest first
 	HasOlder         bool
-	Amounts          []string // the fields that can be drawn, likeliest to be the price first
-	Drawn            string
+	Amounts          []string // the fields that can be charted, the most interesting first
+	Drawn            string   // the field that Chart shows
 	Chart            *chart
 }
 
@@ -52,17 +52,18 @@ func (s *server) recordPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	latest := view.Events[0]
 	view.Label, view.Gone = record.Label(view.Key, latest.Fields), latest.Change == dataset.Gone
-	locale, _ := value.ParseLocale(site.Locale) // it has been checked
+	locale, _ := value.ParseLocale(site.Locale) // validated when the profile was loaded
 	fields := gjson.Parse(latest.Fields)
-	fields.ForEach(func(name, held gjson.Result) bool {
-		view.Fields = append(view.Fields, namedCell{name.Str, cellOf(held)})
-		_, isAmount := locale.Amount(held)
-		// A field that is not tracked has no past to draw.
-		if isAmount && (held.Type == gjson.Number || isPrice(site, name.Str)) && (len(site.Track) == 0 || slices.Contains(site.Track, name.Str)) {
+	fields.ForEach(func(name, field gjson.Result) bool {
+		view.Fields = append(view.Fields, namedCell{name.Str, cellOf(field)})
+		_, isAmount := locale.Amount(field)
+		isTracked := len(site.Track) == 0 || slices.Contains(site.Track, name.Str) // other fields have no history
+		if isAmount && isTracked && (field.Type == gjson.Number || isPrice(site, name.Str)) {
 			view.Amounts = append(view.Amounts, name.Str)
 		}
 		return true
 	})
+	// Prices come first, and then the fields that have changed.
 	interest := func(name string) (points int) {
 		if isPrice(site, name) {
 			points += 2
@@ -75,7 +76,7 @@ func (s *server) recordPage(w http.ResponseWriter, r *http.Request) error {
 	slices.SortStableFunc(view.Amounts, func(a, b string) int { return cmp.Compare(interest(b), interest(a)) })
 	if len(view.Amounts) > 0 {
 		view.Drawn = view.Amounts[max(slices.Index(view.Amounts, r.URL.Query().Get("field")), 0)]
-		view.Chart = chartOf(readings(view.Events, view.Drawn, fields.Map()[view.Drawn], locale))
+		view.Chart = chartOf(fieldSamples(view.Events, view.Drawn, fields.Map()[view.Drawn], locale))
 	}
 	return s.render(w, r, http.StatusOK, "record", view)
 }
@@ -84,21 +85,22 @@ func isPrice(site daemon.Site, field string) bool {
 	return strings.Contains(strings.ToLower(field), "price") || slices.Contains(site.Columns, dataset.Column{Name: field, Type: "money"})
 }
 
-// readings returns a field's values from the first event to when the record was last seen, given its value now.
-func readings(events []dataset.Event, field string, now gjson.Result, locale value.Locale) (all []reading) {
+// fieldSamples returns a field's amounts over time, oldest first. It starts from the current value, and walks back
+// through the events, which are newest first.
+func fieldSamples(events []dataset.Event, field string, current gjson.Result, locale value.Locale) (all []sample) {
 	add := func(at time.Time) {
-		if amount, isOne := locale.Amount(now); isOne {
-			all = append(all, reading{at, amount.InexactFloat64(), jsonpath.Text(now)})
+		if amount, isAmount := locale.Amount(current); isAmount {
+			all = append(all, sample{at, amount.InexactFloat64(), jsonpath.Text(current)})
 		}
 	}
 	add(events[0].LastSeen)
 	for _, event := range events {
 		if event.Field == field {
 			add(event.At)
-			now = gjson.Parse(event.Old)
+			current = gjson.Parse(event.Old)
 		}
 	}
 	add(events[len(events)-1].At)
 	slices.Reverse(all)
-	return slices.CompactFunc(all, func(a, b reading) bool { return a.at.Equal(b.at) })
+	return slices.CompactFunc(all, func(a, b sample) bool { return a.at.Equal(b.at) })
 }

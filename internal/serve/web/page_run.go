@@ -14,9 +14,9 @@ const listsShown = 50
 
 type runView struct {
 	engine.Status
-	Unlisted int      // lists that are not shown
-	Refusals []string // the reasons for rejecting, commonest first
-	Files    []string
+	HiddenLists   int      // how many lists are not shown
+	RejectReasons []string // the most frequent first
+	Files         []string
 }
 
 func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
@@ -33,17 +33,17 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	view.Files = slices.Sorted(maps.Keys(evidence))
-	view.Refusals = slices.SortedFunc(maps.Keys(view.Reasons), func(a, b string) int { return cmp.Or(view.Reasons[b]-view.Reasons[a], cmp.Compare(a, b)) })
+	view.RejectReasons = slices.SortedFunc(maps.Keys(view.Reasons), func(a, b string) int { return cmp.Or(view.Reasons[b]-view.Reasons[a], cmp.Compare(a, b)) })
 	slices.SortStableFunc(view.Lists, func(a, b engine.ListReport) int { // the worst first
 		return slices.Index(verdict.All, b.Verdict) - slices.Index(verdict.All, a.Verdict)
 	})
 	if len(view.Lists) > listsShown {
-		view.Lists, view.Unlisted = view.Lists[:listsShown], len(view.Lists)-listsShown
+		view.Lists, view.HiddenLists = view.Lists[:listsShown], len(view.Lists)-listsShown
 	}
 	return s.render(w, r, http.StatusOK, "run", view)
 }
 
-func (s *server) cancelNow(w http.ResponseWriter, r *http.Request) error {
+func (s *server) submitCancel(w http.ResponseWriter, r *http.Request) error {
 	if err := s.cancel(r); err != nil {
 		return err
 	}

@@ -7,13 +7,13 @@ import (
 )
 
 type sitesView struct {
-	Sites                   []daemon.Site
-	Records, Open, Troubled int
+	Sites                        []daemon.Site
+	Records, Open, NeedAttention int
 }
 
 func (s *server) sitesPage(w http.ResponseWriter, r *http.Request) (err error) {
 	var view sitesView
-	if view.Sites, err = s.daemon.Sites(r.Context(), runsDrawn); err != nil {
+	if view.Sites, err = s.daemon.Sites(r.Context(), sparklineRuns); err != nil {
 		return err
 	}
 	for _, site := range view.Sites {
@@ -21,8 +21,9 @@ func (s *server) sitesPage(w http.ResponseWriter, r *http.Request) (err error) {
 		if site.OpenRun != 0 {
 			view.Open++
 		}
-		if site.Problem != "" || site.OutputError != "" || len(site.Results) > 0 && !site.Results[0].Success {
-			view.Troubled++
+		lastRunFailed := len(site.Results) > 0 && !site.Results[0].Success
+		if site.Problem != "" || site.OutputError != "" || lastRunFailed {
+			view.NeedAttention++
 		}
 	}
 	return s.render(w, r, http.StatusOK, "sites", view)

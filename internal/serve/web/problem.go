@@ -9,7 +9,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 )
 
-// A problem is an error that the client is told of, by RFC 9457.
+// A problem is an error that is safe to show to the client. The API sends it as RFC 9457 problem details.
 type problem struct {
 	Status int
 	Detail string
@@ -19,7 +19,7 @@ func (p problem) Error() string { return p.Detail }
 
 // Title is the status's phrase in RFC 9110.
 func (p problem) Title() string {
-	if p.Status == http.StatusRequestEntityTooLarge { // net/http has an older one
+	if p.Status == http.StatusRequestEntityTooLarge { // net/http still has the older phrase
 		return "Content Too Large"
 	}
 	return http.StatusText(p.Status)
@@ -29,6 +29,8 @@ func badParameter(name string, err error) error {
 	return problem{http.StatusBadRequest, name + ": " + err.Error()}
 }
 
+// fail sends an error: as JSON for the API, and as a page otherwise. The text of an unexpected error goes only to the
+// log.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	p, known := errors.AsType[problem](err)
 	switch {
@@ -46,7 +48,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if p.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="pagedrain"`)
 	}
-	// If these fail, the client is gone.
+	// Write errors are ignored, as they only mean that the client is gone.
 	switch path := r.URL.Path; {
 	case strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz":
 		w.Header().Set("Content-Type", "application/problem+json")
@@ -61,7 +63,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 }
 
-// noRoute tells an address that there is not from a method that it does not take.
+// noRoute handles a request that matches no route: 405 if the path exists for another method, and otherwise 404.
 func noRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
 	var allowed []string
 	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodDelete} {

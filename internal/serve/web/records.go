@@ -5,47 +5,23 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
-	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 )
 
-// queryOf returns the rows that only and since ask for.
-func queryOf(r *http.Request) (query dataset.Query, err error) {
-	if since := r.URL.Query().Get("since"); since != "" {
-		if query.Since, err = dataset.ParseSince(since); err != nil {
-			return query, badParameter("since", err)
-		}
-	}
-	for _, change := range listed(r, "only") {
-		if !slices.Contains(dataset.Changes, dataset.Change(change)) {
-			return query, badParameter("only", fmt.Errorf("%q is none of %s", change, dataset.Changes))
-		}
-		query.Only = append(query.Only, dataset.Change(change))
-	}
-	return query, nil
-}
-
-func listed(r *http.Request, name string) []string {
-	return strings.FieldsFunc(strings.Join(r.URL.Query()[name], ","), func(c rune) bool { return c == ',' })
-}
-
-// listRecords goes by key, so that a run between two pages shifts nothing. The link to the next page holds on to
-// the run, or the time, whose changes were asked for.
+// listRecords pages by key, so that a run between two requests shifts no record to another page. For the same reason,
+// the link to the next page pins the run or the time whose changes were asked for.
 func (s *server) listRecords(w http.ResponseWriter, r *http.Request) error {
-	query, queryErr := queryOf(r)
-	limit, limitErr := limitOf(r)
-	run, runErr := wholeNumber(r, "run", 0, 1<<62)
+	query, queryErr := changeQuery(r)
+	limit, limitErr := limitParam(r)
+	run, runErr := positiveParam(r, "run", 0, maxRunID)
 	site, err := s.daemon.Site(r.Context(), r.PathValue("site"), 1)
 	if err = cmp.Or(err, queryErr, limitErr, runErr); err != nil {
 		return err
@@ -54,7 +30,7 @@ func (s *server) listRecords(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return badParameter("after", errors.New("take it from the Link header of the page before"))
 	}
-	query.After, query.Limit = string(after), limit+1
+	query.After, query.Limit = string(after), limit+1 // the extra row shows whether there is a next page
 	next := url.Values{}
 	switch {
 	case run != 0 && (len(query.Only) == 0 || !query.Since.IsZero()):
@@ -73,7 +49,8 @@ func (s *server) listRecords(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	} else if more {
-		next.Set("after", base64.RawURLEncoding.EncodeToString([]byte(gjson.GetBytes(rows[len(rows)-1], "_key").Str)))
+		lastKey := gjson.GetBytes(rows[len(rows)-1], "_key").Str
+		next.Set("after", base64.RawURLEncoding.EncodeToString([]byte(lastKey)))
 		linkToNext(w, r, next)
 	}
 	return sendJSON(w, http.StatusOK, rows)

@@ -38,9 +38,10 @@ func parseTemplates() templates {
 }
 
 func (s *server) render(w http.ResponseWriter, r *http.Request, status int, page string, view any) error {
-	_, noSession := r.Cookie(sessionCookie)
+	_, cookieErr := r.Cookie(sessionCookie)
+	loggedIn := cookieErr == nil && s.token != "" && page != "login"
 	var text bytes.Buffer
-	if err := s.pages[page].Execute(&text, map[string]any{"View": view, "LoggedIn": noSession == nil && s.token != "" && page != "login"}); err != nil {
+	if err := s.pages[page].Execute(&text, map[string]any{"View": view, "LoggedIn": loggedIn}); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -62,7 +63,7 @@ func recordPath(site, key string) string {
 	return sitePath(site) + "/record?key=" + url.QueryEscape(key)
 }
 
-// ago says how far a time is from now, either way.
+// ago describes a time relative to now, such as "5 min ago" or "in 3 days".
 func ago(t time.Time) string {
 	const day = 24 * time.Hour
 	var length string
@@ -82,20 +83,20 @@ func ago(t time.Time) string {
 	return length + " ago"
 }
 
-// A cell is a record's value. It is a link only if it is an HTTP(S) address.
+// A cell is a record's value as a page shows it. Link is set only for an HTTP(S) address.
 type cell struct {
 	Text, Link string
 	IsNumber   bool
 }
 
 func cellOf(value gjson.Result) cell {
-	const longest = 2000
+	const maxRunes = 2000
 	c := cell{Text: jsonpath.Text(value), IsNumber: value.Type == gjson.Number}
 	if record.IsLink(value.Str) {
 		c.Link = value.Str
 	}
-	if runes := []rune(c.Text); len(runes) > longest {
-		c.Text = string(runes[:longest]) + "…"
+	if runes := []rune(c.Text); len(runes) > maxRunes {
+		c.Text = string(runes[:maxRunes]) + "…"
 	}
 	return c
 }

@@ -1,5 +1,6 @@
-// Package web is the daemon's API and pages. Start with [Listen] and [Serve]; [routes] lists all that is served.
-// Pages are rendered here, and what a site has said is never more than text on them.
+// Package web serves the daemon's JSON API and HTML pages. Start with [Listen] and [Serve]; the method routes lists
+// every endpoint. Pages are rendered on the server, and show scraped content only as escaped text. The package keeps no
+// state of its own: it asks package daemon for everything.
 package web
 
 import (
@@ -19,16 +20,16 @@ import (
 )
 
 const (
-	requestTimeout = time.Minute
-	largestRequest = 32 << 10 // its head, and its body
-	mostClients    = 512
-	mostExports    = 4 // each holds a connection to the database
+	requestTimeout  = time.Minute
+	maxRequestBytes = 32 << 10 // for the headers, and again for the body
+	maxConnections  = 512
+	maxExports      = 4 // each holds a connection to the database
 )
 
-// ErrAddress is wrapped by the error for an address that must not, or cannot ever, be listened on.
+// ErrAddress is wrapped by the error for an address that is invalid, or that is unsafe to listen on without a token.
 var ErrAddress = errors.New("refusing to listen")
 
-// Listen opens host:port.
+// Listen listens on host:port. Without a token, it accepts only a loopback address.
 func Listen(address, token string) (net.Listener, error) {
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
@@ -42,17 +43,20 @@ func Listen(address, token string) (net.Listener, error) {
 	if err != nil {
 		return nil, hint.Wrap(err, "stop what listens there, or give --listen another port")
 	}
-	return netutil.LimitListener(listener, mostClients), nil
+	return netutil.LimitListener(listener, maxConnections), nil
 }
 
-// Serve answers for a daemon until ctx ends.
+// Serve serves a daemon's API and pages until ctx ends. If token is not empty, clients must present it.
 func Serve(ctx context.Context, listener net.Listener, d *daemon.Daemon, token string) error {
 	server := &http.Server{
 		Handler:           newServer(d, token).handler(),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 20 * time.Second, WriteTimeout: requestTimeout + 5*time.Second, IdleTimeout: time.Minute,
-		MaxHeaderBytes: largestRequest,
-		ErrorLog:       slog.NewLogLogger(d.Log.Handler(), slog.LevelWarn),
-		BaseContext:    func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       20 * time.Second,
+		WriteTimeout:      requestTimeout + 5*time.Second, // leaves time to report a timeout to the client
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    maxRequestBytes,
+		ErrorLog:          slog.NewLogLogger(d.Log.Handler(), slog.LevelWarn),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- server.Serve(listener) }()
@@ -64,7 +68,7 @@ func Serve(ctx context.Context, listener net.Listener, d *daemon.Daemon, token s
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 	defer cancel()
 	if server.Shutdown(stopping) != nil {
-		_ = server.Close() // whoever has not read their answer by now loses it
+		_ = server.Close() // drops the clients that are still reading
 	}
 	if err := <-ended; !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -73,23 +77,23 @@ func Serve(ctx context.Context, listener net.Listener, d *daemon.Daemon, token s
 }
 
 type server struct {
-	daemon  *daemon.Daemon
-	token   string
-	pages   templates
-	exports chan struct{}
+	daemon      *daemon.Daemon
+	token       string
+	pages       templates
+	exportSlots chan struct{}
 }
 
 func newServer(d *daemon.Daemon, token string) *server {
-	return &server{daemon: d, token: token, pages: parseTemplates(), exports: make(chan struct{}, mostExports)}
+	return &server{daemon: d, token: token, pages: parseTemplates(), exportSlots: make(chan struct{}, maxExports)}
 }
 
-// A route's error is answered as a problem object, or as a page.
+// A route is one endpoint. An error from its handler is sent as JSON or as a page; see [server.fail].
 type route struct {
 	pattern string
 	handle  func(http.ResponseWriter, *http.Request) error
-	takes   []string      // the parameters of its query, if others are to be refused
+	params  []string      // the query parameters that it accepts; nil accepts any
 	public  bool          // it needs no token
-	timeout time.Duration // if it may take longer than others
+	timeout time.Duration // set if it may take longer than requestTimeout
 }
 
 func (s *server) routes() []route {
@@ -99,10 +103,10 @@ func (s *server) routes() []route {
 		{pattern: "GET /api/v1/openapi.json", handle: sendOpenAPI},
 		{pattern: "GET /api/v1/sites", handle: s.listSites},
 		{pattern: "GET /api/v1/sites/{site}", handle: s.getSite},
-		{pattern: "GET /api/v1/sites/{site}/runs", handle: s.listRuns, takes: []string{"limit", "before"}},
+		{pattern: "GET /api/v1/sites/{site}/runs", handle: s.listRuns, params: []string{"limit", "before"}},
 		{pattern: "POST /api/v1/sites/{site}/runs", handle: s.requestRun},
-		{pattern: "GET /api/v1/sites/{site}/records", handle: s.listRecords, takes: []string{"limit", "only", "since", "run", "after"}},
-		{pattern: "GET /api/v1/sites/{site}/export", handle: s.export, takes: []string{"format", "view", "fields", "only", "since"}, timeout: time.Hour},
+		{pattern: "GET /api/v1/sites/{site}/records", handle: s.listRecords, params: []string{"limit", "only", "since", "run", "after"}},
+		{pattern: "GET /api/v1/sites/{site}/export", handle: s.export, params: []string{"format", "view", "fields", "only", "since"}, timeout: time.Hour},
 		{pattern: "GET /api/v1/runs/{id}", handle: s.getRun},
 		{pattern: "DELETE /api/v1/runs/{id}", handle: s.cancelRun},
 		{pattern: "GET /api/v1/runs/{id}/files/{name}", handle: s.getFile},
@@ -110,9 +114,9 @@ func (s *server) routes() []route {
 		{pattern: "GET /{$}", handle: s.sitesPage},
 		{pattern: "GET /sites/{site}", handle: s.sitePage},
 		{pattern: "GET /sites/{site}/record", handle: s.recordPage},
-		{pattern: "POST /sites/{site}/runs", handle: s.runNow},
+		{pattern: "POST /sites/{site}/runs", handle: s.submitRun},
 		{pattern: "GET /runs/{id}", handle: s.runPage},
-		{pattern: "POST /runs/{id}/cancel", handle: s.cancelNow},
+		{pattern: "POST /runs/{id}/cancel", handle: s.submitCancel},
 		{pattern: "POST /login", handle: s.logIn, public: true},
 		{pattern: "POST /logout", handle: s.logOut, public: true},
 		{pattern: "GET /static/{name}", handle: sendStatic, public: true},
@@ -127,8 +131,8 @@ func (s *server) handler() http.Handler {
 			ctx, cancel := context.WithTimeout(r.Context(), max(route.timeout, requestTimeout))
 			defer cancel()
 			r = r.WithContext(ctx)
-			r.Body = http.MaxBytesReader(w, r.Body, largestRequest)
-			setPolicy(w.Header())
+			r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
+			setSecurityHeaders(w.Header())
 			err := s.admit(r, route)
 			if err == nil {
 				err = route.handle(w, r)
