@@ -16,21 +16,21 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// MaxBody is the most bytes that an answer may have, before and after decompression.
+// MaxBody limits the size of a response's body in bytes, both before and after decompression.
 const MaxBody = 64 << 20
 
 const (
 	acceptEncoding = "gzip, br, zstd"
-	maxEncodings   = 4 // each costs memory before it has brought a byte
+	maxEncodings   = 4 // each decoder allocates memory before it produces any output
 )
 
 var errTooLarge = errors.New("too large")
 
-func readWhole(answer *http.Response) ([]byte, error) {
-	if answer.ContentLength > MaxBody && answer.Request.Method != http.MethodHead {
+func readWhole(response *http.Response) ([]byte, error) {
+	if response.ContentLength > MaxBody && response.Request.Method != http.MethodHead {
 		return nil, errTooLarge
 	}
-	body, err := readUpTo(answer, MaxBody+1)
+	body, err := readUpTo(response, MaxBody+1)
 	if len(body) > MaxBody {
 		return nil, errTooLarge
 	}
@@ -38,18 +38,18 @@ func readWhole(answer *http.Response) ([]byte, error) {
 }
 
 // readUpTo returns the decompressed body, or its first limit bytes.
-func readUpTo(answer *http.Response, limit int64) ([]byte, error) {
-	if answer.StatusCode == http.StatusSwitchingProtocols {
+func readUpTo(response *http.Response, limit int64) ([]byte, error) {
+	if response.StatusCode == http.StatusSwitchingProtocols {
 		return nil, nil // its body is the bare connection, which no deadline would end
 	}
-	encodings := strings.FieldsFunc(strings.ToLower(strings.Join(answer.Header.Values("Content-Encoding"), ",")),
+	encodings := strings.FieldsFunc(strings.ToLower(strings.Join(response.Header.Values("Content-Encoding"), ",")),
 		func(r rune) bool { return r == ',' || r == ' ' || r == '\t' })
 	if len(encodings) > maxEncodings {
 		return nil, fmt.Errorf("it is compressed more than %d times", maxEncodings)
 	}
-	var body io.Reader = answer.Body
+	var body io.Reader = response.Body
 	for _, encoding := range slices.Backward(encodings) {
-		decoder, err := decode(encoding, bufio.NewReader(&capped{body, MaxBody}))
+		decoder, err := decode(encoding, bufio.NewReader(&strictLimitReader{body, MaxBody}))
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ func readUpTo(answer *http.Response, limit int64) ([]byte, error) {
 func decode(encoding string, body *bufio.Reader) (io.ReadCloser, error) {
 	start, err := body.Peek(2)
 	if len(start) == 0 && err == io.EOF {
-		return http.NoBody, nil // as with HEAD and 204, which name an encoding all the same
+		return http.NoBody, nil // responses to HEAD, and 204s, may name an encoding and have no body
 	}
 	if err != nil && err != io.EOF {
 		return nil, err
@@ -80,21 +80,28 @@ func decode(encoding string, body *bufio.Reader) (io.ReadCloser, error) {
 		return decoder.IOReadCloser(), nil
 	case "deflate":
 		// The standard wants a zlib header, which some servers leave out.
-		if len(start) == 2 && start[0]&0x0f == 8 && (int(start[0])<<8|int(start[1]))%31 == 0 {
+		if isZlibHeader(start) {
 			return zlib.NewReader(body)
 		}
 		return flate.NewReader(body), nil
 	}
-	return io.NopCloser(body), nil // browsers pass over what they do not know, such as "utf-8"
+	return io.NopCloser(body), nil // like a browser, ignore an unknown encoding, such as "utf-8"
 }
 
-// capped fails a reader that goes on too long, which stops endless input that decompresses to nothing.
-type capped struct {
+// isZlibHeader checks the compression method and the checksum of a stream's first two bytes (RFC 1950, 2.2).
+func isZlibHeader(start []byte) bool {
+	const methodDeflate = 8
+	return len(start) == 2 && start[0]&0x0f == methodDeflate && (int(start[0])<<8|int(start[1]))%31 == 0
+}
+
+// A strictLimitReader fails at its limit, where an [io.LimitedReader] would report EOF. It stops endless input that
+// decompresses to nothing.
+type strictLimitReader struct {
 	io.Reader
 	left int
 }
 
-func (c *capped) Read(p []byte) (int, error) {
+func (c *strictLimitReader) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.left -= n
 	if c.left < 0 {
@@ -103,9 +110,10 @@ func (c *capped) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// discard reads a body that is known to be short, so that its connection can be used again.
-func discard(answer *http.Response) {
-	if answer.ContentLength > 0 && answer.ContentLength <= 16<<10 {
-		_, _ = io.Copy(io.Discard, answer.Body)
+// drainBody reads and discards a body that is known to be short, so that its connection can be reused.
+func drainBody(response *http.Response) {
+	const maxDrainBytes = 16 << 10 // beyond this, a new connection is cheaper
+	if response.ContentLength > 0 && response.ContentLength <= maxDrainBytes {
+		_, _ = io.Copy(io.Discard, response.Body)
 	}
 }

@@ -1,6 +1,6 @@
-// Package fetch is polite HTTP: it obeys robots.txt, keeps a host's pace, follows redirects without
-// leaking a session, and bounds every answer in size and time. Start with [New] and [Client.Do].
-// It makes one try; retrying is the caller's job.
+// Package fetch is a polite HTTP client. It obeys robots.txt and each host's rate limit, follows redirects without
+// leaking credentials, and limits every response in size and time. Start with [New] and [Client.Do]. It tries each
+// request once; retrying is the caller's job.
 package fetch
 
 import (
@@ -16,8 +16,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// longestCrawlDelay is the longest Crawl-delay that is sat out unasked.
-const longestCrawlDelay = 15 * time.Minute
+// maxCrawlDelay is the longest Crawl-delay that the client waits for, unless Options.Delay is at least as long.
+const maxCrawlDelay = 15 * time.Minute
 
 // Options say how a client behaves. Route and Pacer are required.
 type Options struct {
@@ -26,18 +26,18 @@ type Options struct {
 	UserAgent    string
 	Delay        time.Duration // between two requests to a host; a Crawl-delay can lengthen it
 	IgnoreRobots bool
-	PaceRobots   bool // robots.txt takes a turn too, as it must where many runs may want it at once
-	// Cookies are those of a login. One whose Domain starts with a dot is for subdomains too.
+	PaceRobots   bool // Delay also applies to fetching robots.txt; set it if many runs may start at once
+	// Cookies are the user's login. A cookie whose Domain starts with a dot also goes to subdomains.
 	Cookies []*http.Cookie
-	// OnAnswer, if it is set, is told the status of each answer, or 0 for a request that got none.
+	// OnAnswer, if set, is called with the status of each response, or with 0 if a request got none.
 	OnAnswer func(status int)
 }
 
-// A Client sends requests and keeps the cookies that they bring. It is safe for concurrent use.
+// A Client sends requests, and keeps the cookies that the responses set. It is safe for concurrent use.
 type Client struct {
 	options   Options
 	transport http.RoundTripper
-	timeout   time.Duration // for one request and its whole answer
+	timeout   time.Duration // for one request, including the response's body
 	robots    *robotsCache
 	login     *cookiejar.Jar
 	jar       *jar
@@ -58,21 +58,21 @@ func New(options Options) *Client {
 	}
 }
 
-// Fresh returns a client that shares everything with c but the cookies that it has been sent.
+// Fresh returns a client with an empty cookie jar. It shares everything else with c, including the login's cookies.
 func (c *Client) Fresh() *Client {
 	fresh := *c
 	fresh.jar = new(jar)
 	return &fresh
 }
 
-// WithLogin is [Client.Fresh] with other cookies than those of the options.
+// WithLogin is like [Client.Fresh], but also replaces the login's cookies.
 func (c *Client) WithLogin(cookies []*http.Cookie) *Client {
 	fresh := c.Fresh()
 	fresh.login = loginJar(cookies)
 	return fresh
 }
 
-// LoginCookies returns those of the options' cookies that go to an address, as a header's value.
+// LoginCookies returns the login's cookies for an address, as the value of a Cookie header.
 func (c *Client) LoginCookies(address string) string {
 	to, err := parseTarget(address)
 	if err != nil {
@@ -81,14 +81,13 @@ func (c *Client) LoginCookies(address string) string {
 	return withLogin("", c.login.Cookies(to.url))
 }
 
-// Do sends a request and follows its redirects. An answer of any status is returned with a nil error.
-// An error is ctx's own, or has a cause and a hint and holds no query, cookie or password.
+// Do sends a request and follows its redirects. A response of any status is returned with a nil error. An error is
+// either ctx's own, or has a cause and a hint and contains no query, cookie or password.
 //
-// The path and query go out as given, but for the bytes that no request line can hold:
-// spaces, control characters and all beyond ASCII are percent-encoded.
+// The path and query are sent as given, except that spaces, control characters and non-ASCII bytes are percent-encoded.
 func (c *Client) Do(ctx context.Context, request message.Request) (message.Response, error) {
 	response, err := c.follow(ctx, request, policy{admit: c.admit, read: readWhole})
-	return response, orDone(ctx, err)
+	return response, preferContextError(ctx, err)
 }
 
 // Allow returns an error unless address is HTTP(S) and robots.txt allows it.
@@ -97,20 +96,20 @@ func (c *Client) Allow(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	return orDone(ctx, c.checkRobots(ctx, to))
+	return preferContextError(ctx, c.checkRobots(ctx, to))
 }
 
-// Wait takes a turn at address's host, for a request that someone else sends.
-// It keeps to a Crawl-delay that is already known, and fetches nothing.
+// Wait waits until the rate limit allows a request to address's host, for a request that the browser will send. It
+// respects a Crawl-delay that is already known, but does not fetch robots.txt.
 func (c *Client) Wait(ctx context.Context, address string) error {
 	to, err := parseTarget(address)
 	if err != nil {
 		return err
 	}
-	return c.takeTurn(ctx, to)
+	return c.waitForTurn(ctx, to)
 }
 
-// Observe tells the pacer about an answer that someone else got.
+// Observe tells the pacer about a response that the browser received.
 func (c *Client) Observe(ctx context.Context, response message.Response) error {
 	from, err := parseTarget(response.URL)
 	if err != nil {
@@ -124,20 +123,20 @@ func (c *Client) admit(ctx context.Context, to target) error {
 	if err := c.checkRobots(ctx, to); err != nil {
 		return err
 	}
-	return c.takeTurn(ctx, to)
+	return c.waitForTurn(ctx, to)
 }
 
-func (c *Client) takeTurn(ctx context.Context, to target) error {
+func (c *Client) waitForTurn(ctx context.Context, to target) error {
 	crawlDelay := c.robots.of(to).crawlDelay()
-	if crawlDelay > max(longestCrawlDelay, c.options.Delay) {
+	if crawlDelay > max(maxCrawlDelay, c.options.Delay) {
 		return hint.Wrap(cause.RateLimit.Errorf("%s/robots.txt asks for %s between requests: %w", to.origin, crawlDelay, pace.ErrTooLong),
 			"to go at that pace all the same, pass --delay "+crawlDelay.String())
 	}
 	return c.options.Pacer.Wait(ctx, to.host(), max(c.options.Delay, crawlDelay))
 }
 
-// orDone returns ctx's error in place of a failure that came with its end.
-func orDone(ctx context.Context, err error) error {
+// preferContextError returns ctx's error in place of err if ctx has ended, since that is the likely cause.
+func preferContextError(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -35,7 +35,7 @@ func (c *Client) follow(ctx context.Context, request message.Request, policy pol
 	if err != nil {
 		return message.Response{}, err
 	}
-	current := hop{cmp.Or(strings.ToUpper(request.Method), http.MethodGet), first, ownHeaders(request), request.Body}
+	current := hop{cmp.Or(strings.ToUpper(request.Method), http.MethodGet), first, replayableHeaders(request), request.Body}
 	address := request.URL
 	for range maxRedirects + 1 {
 		if err := policy.admit(ctx, current.to); err != nil {
@@ -45,7 +45,7 @@ func (c *Client) follow(ctx context.Context, request message.Request, policy pol
 		if err != nil {
 			return message.Response{}, err
 		}
-		location := redirection(response.Status, response.Header)
+		location := redirectLocation(response.Status, response.Header)
 		if location == "" {
 			response.URL = address
 			return response, nil
@@ -63,8 +63,8 @@ func (c *Client) follow(ctx context.Context, request message.Request, policy pol
 		"open the address in a browser; the site may want a login or a consent first")
 }
 
-// redirection returns where an answer sends the client, or "".
-func redirection(status int, header http.Header) string {
+// redirectLocation returns a redirect's Location, or "" if the response is not a redirect.
+func redirectLocation(status int, header http.Header) string {
 	switch status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
 		return header.Get("Location")
@@ -72,17 +72,22 @@ func redirection(status int, header http.Header) string {
 	return ""
 }
 
-// redirected returns the next hop. What has been dropped stays dropped, even if the chain comes back.
+// redirected returns the hop that follows a redirect. Headers that are dropped on leaving an origin stay dropped, even
+// if a later redirect returns to it.
 func (h hop) redirected(status int, to target) (hop, error) {
 	next := hop{h.method, to, h.header.Clone(), h.body}
-	if status == http.StatusSeeOther && h.method != http.MethodHead || status <= http.StatusFound && h.method == http.MethodPost {
+	// As in a browser, 303 turns any method but HEAD into GET, and 301 and 302 do so only for POST.
+	seeOther := status == http.StatusSeeOther && h.method != http.MethodHead
+	movedPost := status <= http.StatusFound && h.method == http.MethodPost
+	if seeOther || movedPost {
 		next.method, next.body = http.MethodGet, ""
 		for _, name := range []string{"Content-Type", "Content-Encoding", "Content-Language", "Content-Location"} {
 			next.header.Del(name)
 		}
 	}
 	if to.origin != h.to.origin {
-		// A body may hold a token. Without it the request would ask for something else, such as the first batch again.
+		// The body may hold a token, so it must not go to another origin. Dropping it would change the request, and
+		// might fetch the first batch again.
 		if next.body != "" {
 			return hop{}, hint.Wrap(cause.Refused.Errorf("%s redirects to %s, and a request's body is not sent to another origin", h.to, to),
 				"if you trust that address, write it as the url of the profile's api section")

@@ -20,14 +20,14 @@ import (
 )
 
 const (
-	robotsTries   = 3
-	robotsPause   = 200 * time.Millisecond // before another try, or the client's delay if that is longer
-	robotsTimeout = 30 * time.Second
-	robotsMaxAge  = 24 * time.Hour // RFC 9309, 2.4
-	maxRobots     = 8 << 20        // bytes; RFC 9309, 2.5 asks for at least 500 KiB
+	robotsTries    = 3
+	robotsPause    = 200 * time.Millisecond // before another try, or the client's delay if that is longer
+	robotsTimeout  = 30 * time.Second
+	robotsMaxAge   = 24 * time.Hour // RFC 9309, 2.4
+	maxRobotsBytes = 8 << 20        // bytes; RFC 9309, 2.5 asks for at least 500 KiB
 )
 
-const ignoreRobots = "if the site allows you to read it all the same, say robots: ignore in a profile"
+const ignoreRobotsHint = "if the site allows you to read it all the same, say robots: ignore in a profile"
 
 // robotsCache holds a robotsFile for each origin.
 type robotsCache struct {
@@ -38,11 +38,11 @@ type robotsCache struct {
 // A robotsFile is what is known of one origin's robots.txt.
 type robotsFile struct {
 	fetching *semaphore.Weighted
-	latest   atomic.Pointer[reading]
+	latest   atomic.Pointer[robotsResult]
 }
 
-// A reading is the outcome of fetching a robots.txt.
-type reading struct {
+// A robotsResult is the outcome of fetching a robots.txt.
+type robotsResult struct {
 	rules robots.Rules
 	err   error
 	at    time.Time
@@ -67,8 +67,8 @@ func (f *robotsFile) crawlDelay() time.Duration {
 	return 0
 }
 
-// rules calls fetch unless the rules are known. A failure is shared with the callers
-// that were waiting for it, and with nobody after them.
+// rules returns the cached rules, or calls fetch. Concurrent callers share one fetch and its error, but an error is not
+// cached for later callers.
 func (f *robotsFile) rules(ctx context.Context, fetch func() (robots.Rules, error)) (robots.Rules, error) {
 	before := f.latest.Load()
 	if before != nil && before.err == nil && time.Since(before.at) < robotsMaxAge {
@@ -82,8 +82,8 @@ func (f *robotsFile) rules(ctx context.Context, fetch func() (robots.Rules, erro
 		return latest.rules, latest.err
 	}
 	rules, err := fetch()
-	if ctx.Err() == nil { // one caller's end says nothing about the site
-		f.latest.Store(&reading{rules, err, time.Now()})
+	if ctx.Err() == nil { // a cancelled caller's error says nothing about the site
+		f.latest.Store(&robotsResult{rules, err, time.Now()})
 	}
 	return rules, err
 }
@@ -96,14 +96,14 @@ func (c *Client) checkRobots(ctx context.Context, to target) error {
 	if err != nil || rules.Allows(to.url) {
 		return err
 	}
-	return hint.Wrap(cause.Robots.Errorf("robots.txt forbids %s", to), ignoreRobots)
+	return hint.Wrap(cause.Robots.Errorf("robots.txt forbids %s", to), ignoreRobotsHint)
 }
 
 func (c *Client) fetchRobots(ctx context.Context, origin string) (robots.Rules, error) {
 	for try := 1; ; try++ {
 		rules, err := c.tryRobots(ctx, origin)
 		switch {
-		case err == nil || hopeless(err):
+		case err == nil || isPermanent(err):
 			return rules, err
 		case try == robotsTries:
 			return rules, fmt.Errorf("nothing is fetched while robots.txt cannot be read: %w", err)
@@ -116,17 +116,20 @@ func (c *Client) fetchRobots(ctx context.Context, origin string) (robots.Rules, 
 	}
 }
 
-// hopeless reports whether another try would end the same way.
-func hopeless(err error) bool {
-	return unreachable(err) || untrusted(err) || errors.Is(err, pace.ErrTooLong) ||
-		cause.Of(err) == cause.Unsafe || cause.Of(err) == cause.TooLarge || cause.Of(err) == cause.Machine
+// isPermanent reports whether a retry would fail in the same way.
+func isPermanent(err error) bool {
+	switch cause.Of(err) {
+	case cause.Unsafe, cause.TooLarge, cause.Machine:
+		return true
+	}
+	return isUnreachable(err) || isUntrustedCertificate(err) || errors.Is(err, pace.ErrTooLong)
 }
 
 func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, error) {
-	client := c.Fresh() // no session goes into this request, and none comes of it
+	client := c.Fresh() // the session's cookie jar is neither used nor changed
 	client.timeout = min(c.timeout, robotsTimeout)
 	request := message.Request{URL: origin + "/robots.txt", Headers: map[string]string{"Accept": "text/plain,*/*;q=0.8"}}
-	var delay time.Duration // with none it sits out a hold, and does not make the first page wait
+	var delay time.Duration // with 0, a Retry-After still holds, but the first page is not delayed
 	if c.options.PaceRobots {
 		delay = c.options.Delay
 	}
@@ -139,8 +142,8 @@ func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, er
 		return robots.Rules{}, nil
 	case err != nil:
 		return robots.Rules{}, err
-	case len(response.Body) > maxRobots: // what it forbids further down would go unheeded
-		return robots.Rules{}, hint.Wrap(cause.TooLarge.Errorf("%s is larger than %d MiB", request.URL, maxRobots>>20), ignoreRobots)
+	case len(response.Body) > maxRobotsBytes: // using only the first part could miss a Disallow
+		return robots.Rules{}, hint.Wrap(cause.TooLarge.Errorf("%s is larger than %d MiB", request.URL, maxRobotsBytes>>20), ignoreRobotsHint)
 	case response.Status >= 500 || response.Status == http.StatusTooManyRequests:
 		status := strings.TrimSpace(fmt.Sprint(response.Status, " ", http.StatusText(response.Status)))
 		return robots.Rules{}, hint.Wrap(cause.Server.Errorf("%s answered %s", request.URL, status),
@@ -149,11 +152,11 @@ func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, er
 	return robots.Parse(response.Body, strings.TrimSpace(c.options.UserAgent)), nil
 }
 
-// readRobots reads a robots.txt, or enough to tell that it is too large. Only a success has any rules.
-func readRobots(answer *http.Response) ([]byte, error) {
-	if answer.StatusCode/100 != 2 {
-		discard(answer)
+// readRobots reads a robots.txt, or enough of it to tell that it is too large. Only a 2xx response has rules.
+func readRobots(response *http.Response) ([]byte, error) {
+	if response.StatusCode/100 != 2 {
+		drainBody(response)
 		return nil, nil
 	}
-	return readUpTo(answer, maxRobots+1)
+	return readUpTo(response, maxRobotsBytes+1)
 }

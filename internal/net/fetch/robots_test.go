@@ -71,7 +71,7 @@ func TestMissingRobotsAllowsAll(t *testing.T) {
 func TestLargeRobotsCountsToItsLastLine(t *testing.T) {
 	const head, tail = "User-agent: *\n#", "\nDisallow: /forbidden"
 	site, _ := siteWith(t, func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, head+strings.Repeat("x", maxRobots-len(head)-len(tail))+tail)
+		_, _ = io.WriteString(w, head+strings.Repeat("x", maxRobotsBytes-len(head)-len(tail))+tail)
 	})
 	_ = wantFailure(t, newClient(t, Options{}), site+"/forbidden", cause.Robots)
 }

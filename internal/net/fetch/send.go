@@ -20,10 +20,10 @@ var connectionHeaders = []string{
 	"Proxy-Authorization", "Proxy-Connection",
 }
 
-func ownHeaders(request message.Request) http.Header {
+func replayableHeaders(request message.Request) http.Header {
 	header := make(http.Header, len(request.Headers))
 	for name, value := range request.Headers {
-		if !strings.HasPrefix(name, ":") {
+		if !strings.HasPrefix(name, ":") { // not an HTTP/2 pseudo-header
 			header.Set(name, value)
 		}
 	}
@@ -33,7 +33,7 @@ func ownHeaders(request message.Request) http.Header {
 	return header
 }
 
-// send makes one request, and tells the jar and the pacer of its answer.
+// send makes one request, and passes its response to the cookie jar and the pacer.
 func (c *Client) send(ctx context.Context, h hop, policy policy) (message.Response, error) {
 	limited, cancel := context.WithTimeoutCause(ctx, c.timeout, timeoutError(h.to, c.timeout))
 	defer cancel()
@@ -45,32 +45,32 @@ func (c *Client) send(ctx context.Context, h hop, policy policy) (message.Respon
 		}
 	})
 
-	answer, err := c.transport.RoundTrip(c.request(h).WithContext(traced))
+	raw, err := c.transport.RoundTrip(c.newRequest(h).WithContext(traced))
 	if err != nil {
 		if ctx.Err() == nil {
 			c.options.OnAnswer(0)
 		}
 		return message.Response{}, cmp.Or(context.Cause(limited), sendError(h.to, err))
 	}
-	c.options.OnAnswer(answer.StatusCode)
-	defer func() { _ = answer.Body.Close() }()
-	response := message.Response{Status: answer.StatusCode, Header: answer.Header}
-	c.jar.store(h.to, answer.Header)
-	// The pacer hears first, since a Retry-After counts even if the body is then cut.
+	c.options.OnAnswer(raw.StatusCode)
+	defer func() { _ = raw.Body.Close() }()
+	response := message.Response{Status: raw.StatusCode, Header: raw.Header}
+	c.jar.store(h.to, raw.Header)
+	// Tell the pacer before reading the body, since a Retry-After counts even if the body is cut off.
 	if err := c.options.Pacer.Observe(ctx, h.to.host(), response); err != nil {
 		return message.Response{}, err
 	}
-	if redirection(response.Status, response.Header) != "" {
-		discard(answer)
+	if redirectLocation(response.Status, response.Header) != "" {
+		drainBody(raw)
 		return response, nil
 	}
-	if response.Body, err = policy.read(answer); err != nil {
+	if response.Body, err = policy.read(raw); err != nil {
 		return message.Response{}, cmp.Or(context.Cause(limited), readError(h.to, err))
 	}
 	return response, nil
 }
 
-func (c *Client) request(h hop) *http.Request {
+func (c *Client) newRequest(h hop) *http.Request {
 	request := &http.Request{Method: h.method, URL: h.to.url, Header: h.header.Clone()}
 	if h.body != "" {
 		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(h.body)), nil }
@@ -95,8 +95,8 @@ func (c *Client) request(h hop) *http.Request {
 	return request
 }
 
-// beforeResend arranges for wait to be called before net/http sends a request again, as it does by itself when
-// a kept-alive connection drops. The site may have seen the first one, so the second needs a turn of its own.
+// beforeResend returns a context that calls wait before net/http resends a request, which it does by itself when a
+// kept-alive connection drops. The site may have seen the first attempt, so the second must respect the rate limit too.
 func beforeResend(ctx context.Context, wait func()) context.Context {
 	var sent atomic.Bool
 	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{

@@ -13,14 +13,14 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// reference splits an address into its scheme and authority, its path, and its query.
-var reference = regexp.MustCompile(`^((?:[a-zA-Z][a-zA-Z0-9+.-]*:)?//[^/?#]*)?([^?#]*)([^#]*)`)
+// urlParts splits an address into three parts: scheme and authority, path, and query.
+var urlParts = regexp.MustCompile(`^((?:[a-zA-Z][a-zA-Z0-9+.-]*:)?//[^/?#]*)?([^?#]*)([^#]*)`)
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
 // A target is an HTTP(S) address whose path is kept as it was written.
 type target struct {
-	url    *url.URL // RawPath is the path as written, whether or not package url approves
+	url    *url.URL // RawPath is the path as written, even if net/url would escape it differently
 	masked *url.URL // see parseMasked
 	origin string
 }
@@ -42,10 +42,10 @@ func (t target) resolve(location string) (target, error) {
 	return newTarget(t.masked.ResolveReference(masked))
 }
 
-// parseMasked parses an address with the percent signs in its path escaped. So the result's Path is the
-// text as written: package url cannot refuse a stray %, nor turn %2F into a slash.
+// parseMasked escapes the percent signs in an address's path, and then parses it. The result's Path is therefore the
+// path as written: net/url can neither refuse a stray % nor turn %2F into a slash.
 func parseMasked(address string) (*url.URL, error) {
-	parts := reference.FindStringSubmatch(strings.TrimSpace(address))
+	parts := urlParts.FindStringSubmatch(strings.TrimSpace(address))
 	return url.Parse(parts[1] + strings.ReplaceAll(escapeUnsendable(parts[2]), "%", "%25") + escapeUnsendable(parts[3]))
 }
 
@@ -65,10 +65,10 @@ func newTarget(masked *url.URL) (target, error) {
 	return target{&u, masked, message.Origin((&url.URL{Scheme: u.Scheme, Host: u.Host}).String())}, nil
 }
 
-// String is the address as it may be shown.
+// String returns the address without its credentials and query, for use in messages.
 func (t target) String() string { return t.origin + t.url.RawPath }
 
-// address is the whole address, secrets and all.
+// address returns the full address, including credentials and query.
 func (t target) address() string {
 	address := (&url.URL{Scheme: t.url.Scheme, User: t.url.User, Host: t.url.Host}).String() + t.url.RawPath
 	if t.url.ForceQuery || t.url.RawQuery != "" {
@@ -77,7 +77,7 @@ func (t target) address() string {
 	return address
 }
 
-// host is the name by which the pacer knows the target.
+// host returns host:port, which is the pacer's key.
 func (t target) host() string {
 	return net.JoinHostPort(strings.ToLower(t.url.Hostname()), cmp.Or(t.url.Port(), defaultPorts[t.url.Scheme]))
 }

@@ -1,5 +1,5 @@
-// Package login reads the files in which people keep a site's login: Playwright's storage state, and the Netscape
-// format of cookies.txt. Its errors never quote a value.
+// Package login reads a site's saved login from a file, in Playwright's storage state format or as a Netscape
+// cookies.txt. Start with [Read]. Its errors never quote a cookie's value. It does not log in, and sends nothing.
 package login
 
 import (
@@ -24,7 +24,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 )
 
-const largest = 16 << 20
+const maxFileBytes = 16 << 20 // above what a browser lets a site store
 
 // Read returns the login in a file.
 func Read(path string) (browser.Storage, error) {
@@ -48,19 +48,20 @@ func read(path string) (browser.Storage, error) {
 		return browser.Storage{}, err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), largest+1))
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop)) // Windows tools may write UTF-16
+	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
 	switch start := bytes.TrimSpace(text); {
 	case err != nil:
 		return browser.Storage{}, err
-	case len(text) > largest:
-		return browser.Storage{}, fmt.Errorf("it is larger than %d MiB", largest>>20)
+	case len(text) > maxFileBytes:
+		return browser.Storage{}, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
 	case bytes.HasPrefix(start, []byte("{")), bytes.HasPrefix(start, []byte("[")):
-		return storageState(text)
+		return parseStorageState(text)
 	}
-	return netscape(string(text))
+	return parseNetscape(string(text))
 }
 
-func storageState(text []byte) (storage browser.Storage, _ error) {
+func parseStorageState(text []byte) (storage browser.Storage, _ error) {
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
 	err := json.Unmarshal(text, &storage)
 	if failure, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -83,32 +84,45 @@ func storageState(text []byte) (storage browser.Storage, _ error) {
 	return storage, err
 }
 
-func netscape(text string) (storage browser.Storage, _ error) {
+// The columns of a line in cookies.txt.
+const (
+	domainColumn = iota
+	subdomainsColumn
+	pathColumn
+	secureColumn
+	expiresColumn
+	nameColumn
+	valueColumn
+	columnCount
+)
+
+func parseNetscape(text string) (storage browser.Storage, _ error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for i, line := range strings.Split(text, "\n") {
 		line, httpOnly := strings.CutPrefix(strings.TrimLeft(line, " "), "#HttpOnly_")
 		if strings.TrimSpace(line) == "" || line[0] == '#' {
 			continue
 		}
-		columns := append(strings.SplitN(line, "\t", 7), "") // an empty value may have lost its tab
-		if len(columns) < 7 {
+		columns := append(strings.SplitN(line, "\t", columnCount), "") // an empty value may have lost its tab
+		if len(columns) < columnCount {
 			return storage, fmt.Errorf("line %d is neither JSON nor a cookie, which has seven columns with tabs between them", i+1)
 		}
 		for n := range columns {
 			columns[n] = strings.Trim(columns[n], " \t")
 		}
-		expires, err := strconv.ParseFloat(cmp.Or(columns[4], "0"), 64)
+		expires, err := strconv.ParseFloat(cmp.Or(columns[expiresColumn], "0"), 64)
 		isTime := err == nil && !math.IsNaN(expires) && !math.IsInf(expires, 0)
-		if !isTime || columns[0] == "" || !isCookieText(columns[5]+columns[6]) {
+		if !isTime || columns[domainColumn] == "" || !isCookieText(columns[nameColumn]+columns[valueColumn]) {
 			return storage, fmt.Errorf("line %d has no domain, no time in its fifth column, or a character that no cookie can have", i+1)
 		}
-		domain := strings.TrimPrefix(columns[0], ".")
-		if strings.EqualFold(columns[1], "true") {
+		domain := strings.TrimPrefix(columns[domainColumn], ".")
+		if strings.EqualFold(columns[subdomainsColumn], "true") {
 			domain = "." + domain
 		}
 		storage.Cookies = append(storage.Cookies, browser.Cookie{
-			Name: columns[5], Value: columns[6], Domain: domain, Path: cmp.Or(columns[2], "/"), Expires: cmp.Or(expires, -1),
-			HTTPOnly: httpOnly, Secure: strings.EqualFold(columns[3], "true"),
+			Name: columns[nameColumn], Value: columns[valueColumn], Domain: domain, Path: cmp.Or(columns[pathColumn], "/"),
+			Expires:  cmp.Or(expires, -1), // a session cookie has 0 in cookies.txt, and -1 in a storage state
+			HTTPOnly: httpOnly, Secure: strings.EqualFold(columns[secureColumn], "true"),
 		})
 	}
 	return storage, nil
@@ -119,20 +133,20 @@ func isCookieText(text string) bool {
 	return !strings.ContainsFunc(text, func(c rune) bool { return c == ';' || c < ' ' || c == 0x7f })
 }
 
-// Cookies returns a login's cookies for a client of our own. Domain keeps its meaning: with a dot in front, a cookie
-// is for subdomains too.
+// Cookies returns a login's cookies for net/http. A Domain that starts with a dot includes subdomains.
 func Cookies(storage browser.Storage) (cookies []*http.Cookie) {
 	for _, c := range storage.Cookies {
 		cookie := &http.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure}
 		if c.Expires > 0 {
-			cookie.Expires = time.Unix(int64(min(c.Expires, 1<<40)), 0)
+			const maxExpires = 1 << 40 // far in the future, and safe from overflow
+			cookie.Expires = time.Unix(int64(min(c.Expires, maxExpires)), 0)
 		}
 		cookies = append(cookies, cookie)
 	}
 	return cookies
 }
 
-// Secrets returns the values in a login.
+// Secrets returns the values of a login's cookies and local storage, so that they can be kept out of logs and reports.
 func Secrets(storage browser.Storage) (values []string) {
 	for _, c := range storage.Cookies {
 		values = append(values, c.Value)

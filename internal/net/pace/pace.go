@@ -1,5 +1,9 @@
-// Package pace keeps one pace a host, for all goroutines and for all processes that share a database.
-// Call [Pacer.Wait] before a request and [Pacer.Observe] with its answer. It sends nothing itself.
+// Package pace limits the rate of requests to each host, across all goroutines and all processes that share a database.
+// Call [Pacer.Wait] before a request, and [Pacer.Observe] with its response. The package sends no requests itself.
+//
+// A turn is the permission to send one request. Besides the caller's own delay, two things postpone it. A hold blocks
+// the host until a given time, as Retry-After asks. A slow-down is extra delay that doubles when the host is
+// overloaded, and shrinks with each success.
 package pace
 
 import (
@@ -14,8 +18,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// longestWait is the longest hold that is sat out.
-const longestWait = 15 * time.Minute
+// maxWait is the longest hold that [Pacer.Wait] waits for.
+const maxWait = 15 * time.Minute
 
 // ErrTooLong means that a host asks for a longer pause than the caller can wait for.
 var ErrTooLong = errors.New("too long to wait")
@@ -25,44 +29,44 @@ type Pacer struct {
 	db *sql.DB
 
 	mu    sync.Mutex
-	lanes map[string]*lane
+	hosts map[string]*hostPacer
 }
 
-// New returns a pacer that shares its state through the table pace in db, or with nobody if db is nil.
+// New returns a pacer that shares its state through the table pace in db. If db is nil, the state stays in memory.
 func New(db *sql.DB) *Pacer {
-	return &Pacer{db: db, lanes: map[string]*lane{}}
+	return &Pacer{db: db, hosts: map[string]*hostPacer{}}
 }
 
-// Wait returns when the caller may send a request to host (as host:port): once any hold is over, and delay
-// plus any slow-down after the last request. A turn is claimed only when it has come, so a process that
-// is killed while it waits leaves no debt.
+// Wait blocks until the caller may send a request to host, which is given as host:port. That is when any hold is over,
+// and delay plus any slow-down has passed since the last request. Turns are not reserved in advance, so a process that
+// is killed while it waits delays nobody.
 //
-// A hold that outlasts ctx's deadline, or 15 minutes, is an error at once that wraps [ErrTooLong].
+// If a hold lasts beyond ctx's deadline or for more than 15 minutes, Wait fails at once with [ErrTooLong].
 func (p *Pacer) Wait(ctx context.Context, host string, delay time.Duration) error {
-	lane := p.lane(host)
-	pause, gap, err := lane.look(ctx, delay)
+	h := p.forHost(host)
+	pause, gap, err := h.nextTurn(ctx, delay)
 	if err != nil || pause <= 0 && gap <= 0 {
 		return err
 	}
-	if err := lane.queue.Acquire(ctx, 1); err != nil {
+	if err := h.queue.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer lane.queue.Release(1)
+	defer h.queue.Release(1)
 	for {
-		pause, gap, err := lane.look(ctx, delay)
+		pause, gap, err := h.nextTurn(ctx, delay)
 		if err != nil {
 			return err
 		}
-		// A slow commit makes a request leave later than the database says.
-		pause = max(pause, time.Until(lane.sent.Add(gap)))
+		// After a slow commit, the last request left later than the database says, so check our own clock too.
+		pause = max(pause, time.Until(h.lastTurn.Add(gap)))
 		switch {
 		case pause > 0:
-			err = sleep(ctx, min(pause, refresh))
+			err = sleep(ctx, min(pause, refreshInterval))
 		case gap <= 0:
 			return nil
 		default:
 			var claimed bool
-			if claimed, err = lane.claim(ctx, delay); claimed {
+			if claimed, err = h.claim(ctx, delay); claimed {
 				return nil
 			}
 		}
@@ -72,32 +76,33 @@ func (p *Pacer) Wait(ctx context.Context, host string, delay time.Duration) erro
 	}
 }
 
-// Observe learns from an answer of host: 429 and 503 slow it down, Retry-After holds it (also on
-// a redirect), and each success takes back a part of the slow-down.
+// Observe adjusts a host's pace to a response. 429 and 503 increase the slow-down, and a success reduces it.
+// Retry-After sets a hold, even on a redirect.
 func (p *Pacer) Observe(ctx context.Context, host string, response message.Response) error {
 	switch {
 	case overloaded(response), response.Status >= 300 && response.RetryAfter(time.Now()) > 0:
-		return p.lane(host).backOff(ctx, response)
+		return p.forHost(host).backOff(ctx, response)
 	case response.Status >= 200 && response.Status < 400:
-		return p.lane(host).speedUp(ctx)
+		return p.forHost(host).speedUp(ctx)
 	}
 	return nil
 }
 
-func (p *Pacer) lane(host string) *lane {
+func (p *Pacer) forHost(host string) *hostPacer {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.lanes[host] == nil {
-		p.lanes[host] = newLane(p.db, host)
+	if p.hosts[host] == nil {
+		p.hosts[host] = newHostPacer(p.db, host)
 	}
-	return p.lanes[host]
+	return p.hosts[host]
 }
 
 // checkHold returns an error if a hold is not worth waiting for.
 func checkHold(ctx context.Context, host string, until time.Time) error {
 	left := time.Until(until)
-	deadline, limited := ctx.Deadline()
-	if left > longestWait || left > 0 && limited && until.After(deadline) {
+	deadline, hasDeadline := ctx.Deadline()
+	outlastsDeadline := left > 0 && hasDeadline && until.After(deadline)
+	if left > maxWait || outlastsDeadline {
 		return hint.Wrap(cause.RateLimit.Errorf("%s wants no requests until %s: %w", host, until.Format("2006-01-02 15:04:05 MST"), ErrTooLong),
 			"run again after that time, perhaps with a longer --delay")
 	}

@@ -190,7 +190,7 @@ func TestAbsurdHoldEndsAfterADay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := New(nil)
 		observe(t, p, 429, "1800000000")
-		time.Sleep(longestHold)
+		time.Sleep(maxHold)
 		wantWait(t, p, 0, 0)
 	})
 }

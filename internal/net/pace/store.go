@@ -13,8 +13,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dialect"
 )
 
-// refresh is how long it may take to see what another process wrote.
-const refresh = 500 * time.Millisecond
+// refreshInterval is how long a state is cached, and so how long it may take to see what another process wrote.
+const refreshInterval = 500 * time.Millisecond
 
 const (
 	selectState = `SELECT last_at, held_until, slowed_by FROM pace WHERE host = $1`
@@ -44,10 +44,10 @@ func (s *store) load(ctx context.Context) (state, error) {
 		return state{}, err
 	}
 	defer s.lock.Release(1)
-	if s.db != nil && time.Since(s.readAt) >= refresh {
+	if s.db != nil && time.Since(s.readAt) >= refreshInterval {
 		stored, err := s.read(ctx, s.db)
 		if err != nil {
-			return state{}, s.failure(ctx, err)
+			return state{}, s.wrapError(ctx, err)
 		}
 		s.state, s.readAt = stored, time.Now()
 	}
@@ -65,9 +65,9 @@ func (s *store) update(ctx context.Context, change func(state, time.Time) state)
 		return nil
 	}
 	for {
-		changed, swapped, err := s.swap(ctx, change)
+		changed, swapped, err := s.compareAndSwap(ctx, change)
 		if err != nil {
-			return s.failure(ctx, err)
+			return s.wrapError(ctx, err)
 		}
 		if swapped {
 			s.state, s.readAt = changed, time.Now()
@@ -76,9 +76,9 @@ func (s *store) update(ctx context.Context, change func(state, time.Time) state)
 	}
 }
 
-// swap makes one try. The condition in the statement makes it atomic; the transaction is there so that
-// the clock is read after the wait for SQLite's write lock, which can take seconds.
-func (s *store) swap(ctx context.Context, change func(state, time.Time) state) (changed state, swapped bool, err error) {
+// compareAndSwap makes one attempt at an update. The statement's WHERE clause makes it atomic. The transaction is there
+// so that the clock is read after the wait for SQLite's write lock, which can take seconds.
+func (s *store) compareAndSwap(ctx context.Context, change func(state, time.Time) state) (changed state, swapped bool, err error) {
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return state{}, false, err
@@ -104,14 +104,14 @@ func (s *store) swap(ctx context.Context, change func(state, time.Time) state) (
 	return changed, rows > 0, tx.Commit()
 }
 
-func (s *store) failure(ctx context.Context, err error) error {
+func (s *store) wrapError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return fmt.Errorf("keep the pace of %s in the database: %w", s.host, err)
 }
 
-// read returns the stored state, and sets the store's clock.
+// read returns the stored state, and measures the skew of the database's clock.
 func (s *store) read(ctx context.Context, db dialect.Querier) (stored state, _ error) {
 	err := db.QueryRowContext(ctx, selectState, s.host).Scan(&stored.lastAt, &stored.heldUntil, &stored.slowedBy)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {

@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// longestDelay keeps an absurd Crawl-delay from overflowing the clock arithmetic of callers.
-const longestDelay = 24 * time.Hour
+// maxDelay keeps an absurd Crawl-delay from overflowing the clock arithmetic of callers.
+const maxDelay = 24 * time.Hour
 
 // Rules are what a robots.txt asks of one agent. The zero value allows everything.
 type Rules struct {
@@ -46,10 +46,11 @@ func (r Rules) Allows(u *url.URL) bool {
 	return best.allow
 }
 
-// Parse returns the rules for agent, of which the first word counts, as in "pagedrain/1.0": those of all the groups
-// that name it or, if none does, those for "*". Lines that make no sense are passed over.
+// Parse returns the rules for a user agent. Only the agent's product token counts, such as pagedrain in
+// "pagedrain/1.0". The rules come from all groups that name the token or, if none does, from the groups for "*".
+// Malformed lines are ignored.
 func Parse(text []byte, agent string) Rules {
-	own, everyone := audience{name: productToken(agent)}, audience{name: "*"}
+	specific, everyone := agentRules{name: productToken(agent)}, agentRules{name: "*"}
 	for _, line := range lines(text) {
 		line, _, _ = strings.Cut(line, "#")
 		key, value, ok := strings.Cut(line, ":")
@@ -57,11 +58,11 @@ func Parse(text []byte, agent string) Rules {
 			continue
 		}
 		key, value = strings.ToLower(strings.TrimSpace(key)), strings.Trim(value, " \t")
-		own.read(key, value)
-		everyone.read(key, value)
+		specific.addLine(key, value)
+		everyone.addLine(key, value)
 	}
-	if own.named {
-		return own.Rules
+	if specific.named {
+		return specific.Rules
 	}
 	return everyone.Rules
 }
@@ -70,31 +71,32 @@ func lines(text []byte) []string {
 	return strings.FieldsFunc(strings.TrimPrefix(string(text), "\ufeff"), func(r rune) bool { return r == '\r' || r == '\n' })
 }
 
-// An audience gathers the lines that are meant for one name.
-type audience struct {
+// agentRules collects the lines of a robots.txt that apply to one agent's name.
+type agentRules struct {
 	Rules
 	name  string
-	named bool
+	named bool // some User-agent line has named the agent
 	// A Crawl-delay does not end a group's run of User-agent lines (RFC 9309, 2.2.4),
 	// yet its author means only the agents just above it. So it has a scope of its own.
 	ruleScope, delayScope scope
 }
 
-// A scope tracks whether the latest run of User-agent lines named an audience.
+// A scope tracks whether the latest run of User-agent lines named the agent. It is closed once another line ends that
+// run.
 type scope struct{ applies, closed bool }
 
-func (s *scope) add(named bool) {
-	s.applies = named || s.applies && !s.closed
+func (s *scope) addAgent(named bool) {
+	s.applies = named || (s.applies && !s.closed)
 	s.closed = false
 }
 
-func (a *audience) read(key, value string) {
+func (a *agentRules) addLine(key, value string) {
 	switch key {
 	case "user-agent":
 		named := a.name != "" && strings.EqualFold(productToken(value), a.name)
 		a.named = a.named || named
-		a.ruleScope.add(named)
-		a.delayScope.add(named)
+		a.ruleScope.addAgent(named)
+		a.delayScope.addAgent(named)
 	case "allow", "disallow":
 		a.ruleScope.closed, a.delayScope.closed = true, true
 		if a.ruleScope.applies && value != "" {
@@ -124,5 +126,5 @@ func parseDelay(value string) time.Duration {
 	if err != nil || seconds < 0 || math.IsNaN(seconds) || math.IsInf(seconds, 0) {
 		return 0
 	}
-	return time.Duration(math.Round(min(seconds, longestDelay.Seconds()) * float64(time.Second)))
+	return time.Duration(math.Round(min(seconds, maxDelay.Seconds()) * float64(time.Second)))
 }

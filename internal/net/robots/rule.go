@@ -33,12 +33,13 @@ func newRule(pattern string, allow bool) rule {
 	return r
 }
 
-// outranks reports whether r wins where both match: the longer does, and of two equals the one that allows.
+// outranks reports whether r wins if both rules match. The longer rule wins, and in a tie Allow wins.
 func (r rule) outranks(other rule) bool {
 	return r.length > other.length || r.length == other.length && r.allow
 }
 
-// matches never backtracks: the earliest place for a piece leaves the most room for the rest.
+// matches reports whether the rule applies to a normalized path and query. It needs no backtracking, because the
+// earliest match of a piece leaves the most room for the others.
 func (r rule) matches(target string) bool {
 	rest, ok := strings.CutPrefix(target, r.pieces[0])
 	if !ok {
@@ -63,8 +64,8 @@ func (r rule) matches(target string) bool {
 	return true
 }
 
-// withPlainQuery unescapes the slashes after the question mark, if there is one. There they divide nothing, and
-// ?to=https://a.example is ?to=https%3A%2F%2Fa.example (RFC 9309, figure 4).
+// withPlainQuery unescapes the slashes in the query, if there is one. A slash has no special meaning there, so
+// ?to=https://a.example equals ?to=https%3A%2F%2Fa.example (RFC 9309, figure 4).
 func withPlainQuery(text string) (plain string, hasQuery bool) {
 	path, query, hasQuery := strings.Cut(text, "?")
 	if !hasQuery {
@@ -73,7 +74,7 @@ func withPlainQuery(text string) (plain string, hasQuery bool) {
 	return path + "?" + strings.ReplaceAll(query, "%2F", "/"), true
 }
 
-// delimiters are the characters that mean something else once they are escaped.
+// delimiters are the characters whose escaped form means something else, so normalize leaves them escaped.
 const delimiters = "/?&=+;"
 
 // normalize gives all spellings of a path and query the same percent-encoding.

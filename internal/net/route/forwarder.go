@@ -16,18 +16,18 @@ import (
 )
 
 const (
-	challenge = "HTTP/1.1 407 Proxy Authentication Required\r\n" +
+	authChallenge = "HTTP/1.1 407 Proxy Authentication Required\r\n" +
 		"Proxy-Authenticate: Basic realm=\"pagedrain\"\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 	// idleTimeout is how long a connection may stay silent before its request. Chrome opens some in advance.
 	idleTimeout = 5 * time.Minute
 	acceptPause = 50 * time.Millisecond
 )
 
-// A Forwarder is an HTTP proxy on loopback that sends all it is given over a route. It lets Chrome
-// share the guard, and use proxies that it cannot log in to. It makes up no pages: whatever goes wrong
-// on the way, the client sees a dropped connection.
+// A Forwarder is an HTTP proxy on loopback that sends every request over a route. It puts Chrome behind the guard, and
+// lets it use proxies that it cannot log in to by itself. It never sends an error page, which could be mistaken for the
+// site's: on any failure, the client sees a dropped connection.
 type Forwarder struct {
-	Address        string // as http://127.0.0.1:port
+	Address        string // in the form http://127.0.0.1:port
 	User, Password string // the Basic credentials that it demands
 
 	route    *Route
@@ -81,10 +81,10 @@ func (f *Forwarder) accept(ctx context.Context) {
 	}
 }
 
-// serve handles the one request of a connection.
+// serve handles a connection, which carries exactly one request.
 func (f *Forwarder) serve(ctx context.Context, conn net.Conn) {
 	defer context.AfterFunc(ctx, func() { reset(conn) })()
-	err := f.answer(ctx, buffer(conn))
+	err := f.handleRequest(ctx, newBufferedConn(conn))
 	if err == nil {
 		_ = conn.Close()
 		return
@@ -95,17 +95,17 @@ func (f *Forwarder) serve(ctx context.Context, conn net.Conn) {
 	reset(conn)
 }
 
-func (f *Forwarder) answer(ctx context.Context, client bufferedConn) error {
+func (f *Forwarder) handleRequest(ctx context.Context, client bufferedConn) error {
 	_ = client.SetReadDeadline(time.Now().Add(idleTimeout))
 	request, err := readHead(client.reader)
 	if err != nil {
 		return err
 	}
-	if subtle.ConstantTimeCompare([]byte(request.get("Proxy-Authorization")), []byte(basic(f.User, f.Password))) != 1 {
-		if _, err := io.WriteString(client, challenge); err != nil {
+	if subtle.ConstantTimeCompare([]byte(request.get("Proxy-Authorization")), []byte(basicAuth(f.User, f.Password))) != 1 {
+		if _, err := io.WriteString(client, authChallenge); err != nil {
 			return err
 		}
-		// Closing on an unread body would reset the connection, and might take the challenge with it.
+		// Closing with unread input would reset the connection, and the client might then lose the challenge.
 		_, err := io.Copy(io.Discard, client)
 		return err
 	}
@@ -113,7 +113,7 @@ func (f *Forwarder) answer(ctx context.Context, client bufferedConn) error {
 	return f.route.forward(ctx, client, request.without("Proxy-Authorization", "Proxy-Connection"))
 }
 
-// reset ends a connection so that the other side cannot take it for the end of a body.
+// reset closes a connection with a TCP reset, so that the other side cannot mistake the close for the end of a body.
 func reset(conn net.Conn) {
 	if tcp, ok := conn.(*net.TCPConn); ok {
 		_ = tcp.SetLinger(0)

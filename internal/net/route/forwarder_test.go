@@ -36,8 +36,8 @@ func ask(t *testing.T, f *Forwarder, line, rest string) bufferedConn {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = conn.Close() })
-	_, _ = fmt.Fprintf(conn, "%s HTTP/1.1\r\nProxy-Authorization: %s\r\n%s", line, basic(f.User, f.Password), rest)
-	return buffer(conn)
+	_, _ = fmt.Fprintf(conn, "%s HTTP/1.1\r\nProxy-Authorization: %s\r\n%s", line, basicAuth(f.User, f.Password), rest)
+	return newBufferedConn(conn)
 }
 
 func expect(t *testing.T, conn io.Reader, want string) {
@@ -53,8 +53,8 @@ func TestForwarderDemandsItsOwnCredentials(t *testing.T) {
 	r := newRoute(t, "http://"+site, nil)
 	f, other := forward(t, r), forward(t, r)
 	for _, line := range []string{"GET http://" + site + "/", "CONNECT " + site} {
-		expect(t, ask(t, &Forwarder{Address: f.Address}, line, "\r\n"), challenge)
-		expect(t, ask(t, &Forwarder{Address: f.Address, User: other.User, Password: other.Password}, line, "\r\n"), challenge)
+		expect(t, ask(t, &Forwarder{Address: f.Address}, line, "\r\n"), authChallenge)
+		expect(t, ask(t, &Forwarder{Address: f.Address, User: other.User, Password: other.Password}, line, "\r\n"), authChallenge)
 	}
 }
 
@@ -99,7 +99,7 @@ func TestForwarderHidesNoFailure(t *testing.T) {
 		"short of a length":  "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf",
 		"short of a chunk":   "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nhalf\r\n",
 		"reset in the body":  "HTTP/1.1 200 OK\r\n\r\nhalf",
-		"a site that is 407": challenge,
+		"a site that is 407": authChallenge,
 	} {
 		site := "http://" + listen(t, func(conn bufferedConn) {
 			_, _ = readHead(conn.reader)

@@ -11,22 +11,23 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 )
 
-// checkTimeout bounds a lookup that is made only to judge a name.
-const checkTimeout = 3 * time.Second
+// guardLookupTimeout limits a DNS lookup that is made only to check whether a name is private.
+const guardLookupTimeout = 3 * time.Second
 
-// guarded reports whether private addresses are out of bounds. They are, unless the start is known to be private.
-func (r *Route) guarded(ctx context.Context) bool {
+// guardIsOn reports whether private addresses are forbidden. They are, unless the list is known to start on one.
+func (r *Route) guardIsOn(ctx context.Context) bool {
 	if r.proxy != nil {
-		return !r.leadsInside(ctx, r.start)
+		return !r.resolvesToPrivate(ctx, r.startHost)
 	}
 	ips, err := r.firstStartIPs(ctx)
 	return err != nil || !allPrivate(ips)
 }
 
-// firstStartIPs never changes its answer, so DNS cannot turn the guard off later.
+// firstStartIPs resolves the start host once and keeps the answer, so that DNS rebinding cannot turn the guard off
+// later.
 func (r *Route) firstStartIPs(ctx context.Context) ([]netip.Addr, error) {
 	if r.startIPs.Load() == nil {
-		ips, err := r.resolve(ctx, r.start)
+		ips, err := r.resolve(ctx, r.startHost)
 		if err != nil {
 			return nil, err
 		}
@@ -37,60 +38,60 @@ func (r *Route) firstStartIPs(ctx context.Context) ([]netip.Addr, error) {
 
 // permittedIPs returns the addresses of host that may be dialled: at least one, or an error.
 func (r *Route) permittedIPs(ctx context.Context, host string) ([]netip.Addr, error) {
-	host = canonical(host)
-	if host == r.start {
-		// A start that turned the guard off stays where it was. Otherwise a public site could
-		// answer with a private address once, and be trusted from then on.
+	host = canonicalHost(host)
+	if host == r.startHost {
+		// A private start host is pinned to its first addresses. Otherwise a public site could resolve to a private
+		// address once, to turn the guard off, and then serve its pages from its public address.
 		if ips, err := r.firstStartIPs(ctx); err != nil || allPrivate(ips) {
 			return ips, err
 		}
 	}
 	ips, err := r.resolve(ctx, host)
-	if err != nil || !r.guarded(ctx) {
+	if err != nil || !r.guardIsOn(ctx) {
 		return ips, err
 	}
 	if allPrivate(ips) {
-		return nil, unsafe(host)
+		return nil, privateAddressError(host)
 	}
-	return slices.DeleteFunc(ips, private), nil
+	return slices.DeleteFunc(ips, isPrivate), nil
 }
 
-// checkName is the guard behind a proxy, where the address really dialled is out of sight.
+// checkName is the guard for use with a proxy. It can check only the name, as the proxy chooses the IP address.
 func (r *Route) checkName(ctx context.Context, host string) error {
-	host = canonical(host)
-	if host != r.start && r.leadsInside(ctx, host) && r.guarded(ctx) {
-		return unsafe(host)
+	host = canonicalHost(host)
+	if host != r.startHost && r.resolvesToPrivate(ctx, host) && r.guardIsOn(ctx) {
+		return privateAddressError(host)
 	}
 	return nil
 }
 
-// leadsInside reports whether the proxy would find host at a private address, as far as can be told from here.
-// A lookup shows the name to the local network, so it is made only if the proxy is on that network too,
-// and never with socks5h, which asks for no local lookups.
-func (r *Route) leadsInside(ctx context.Context, host string) bool {
+// resolvesToPrivate guesses whether the proxy would resolve host to a private address. A lookup reveals the name to the
+// local network, so it is made only if the proxy is on that network too, and never with socks5h, which asks for no
+// local lookups.
+func (r *Route) resolvesToPrivate(ctx context.Context, host string) bool {
 	if looksPrivate(host) {
 		return true
 	}
-	if r.proxy.Scheme == "socks5h" || !looksPrivate(canonical(r.proxy.Hostname())) {
+	if r.proxy.Scheme == "socks5h" || !looksPrivate(canonicalHost(r.proxy.Hostname())) {
 		return false
 	}
-	verdict, known := r.privateName.Load(host)
+	cached, known := r.isPrivateByHost.Load(host)
 	if !known {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), checkTimeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), guardLookupTimeout)
 		defer cancel()
 		ips, err := r.resolve(ctx, host) // may well fail: often only the proxy can see outside
-		inside := slices.ContainsFunc(ips, private)
-		if host == r.start {
-			inside = allPrivate(ips)
+		private := slices.ContainsFunc(ips, isPrivate)
+		if host == r.startHost {
+			private = allPrivate(ips)
 		}
-		verdict, _ = r.privateName.LoadOrStore(host, err == nil && inside)
+		cached, _ = r.isPrivateByHost.LoadOrStore(host, err == nil && private)
 	}
-	return verdict == true
+	return cached == true
 }
 
 // resolve returns at least one address, in a slice that the caller may change, or an error.
 func (r *Route) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
-	if ips := literal(host); ips != nil {
+	if ips := literalIPs(host); ips != nil {
 		return slices.Clone(ips), nil
 	}
 	found, err := r.lookup(ctx, "ip", host)
@@ -108,10 +109,10 @@ func (r *Route) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 }
 
 func allPrivate(ips []netip.Addr) bool {
-	return !slices.ContainsFunc(ips, func(ip netip.Addr) bool { return !private(ip) })
+	return !slices.ContainsFunc(ips, func(ip netip.Addr) bool { return !isPrivate(ip) })
 }
 
-func unsafe(host string) error {
+func privateAddressError(host string) error {
 	return hint.Wrap(cause.Unsafe.Errorf("the list starts on a public address and leads to %s, which is private", host),
 		"a public site is never followed into a private network; if that host is yours, start the list there")
 }

@@ -48,7 +48,7 @@ func TestLooksPrivate(t *testing.T) {
 			shop.example localhost.example 10.0.0.1.example`,
 	} {
 		for host := range strings.FieldsSeq(hosts) {
-			if got := looksPrivate(canonical(host)); got != want {
+			if got := looksPrivate(canonicalHost(host)); got != want {
 				t.Errorf("%s: got %t", host, got)
 			}
 		}

@@ -9,14 +9,14 @@ import (
 	"strings"
 )
 
-// maxHead is the most that the head of a message may weigh.
-const maxHead = 1 << 20
+// maxHeadBytes limits the size of a message's start line and headers.
+const maxHeadBytes = 1 << 20
 
-// A head is the start of an HTTP/1 message, as its lines. Package net/http would sort the fields,
-// change their case, and refuse some addresses that a browser sends.
+// A head is the start line and header fields of an HTTP/1 message, as raw lines. Package net/http would sort the
+// fields, change their case, and refuse some addresses that a browser sends.
 type head struct {
-	first  string
-	fields []string
+	startLine string
+	fields    []string
 }
 
 func readHead(reader *bufio.Reader) (head, error) {
@@ -24,7 +24,7 @@ func readHead(reader *bufio.Reader) (head, error) {
 		lines []string
 		line  []byte
 	)
-	for size := 0; size <= maxHead; {
+	for size := 0; size <= maxHeadBytes; {
 		part, more, err := reader.ReadLine()
 		if err != nil {
 			return head{}, err
@@ -43,13 +43,13 @@ func readHead(reader *bufio.Reader) (head, error) {
 }
 
 func (h head) writeTo(w io.Writer) error {
-	_, err := io.WriteString(w, strings.Join(slices.Concat([]string{h.first}, h.fields), "\r\n")+"\r\n\r\n")
+	_, err := io.WriteString(w, strings.Join(slices.Concat([]string{h.startLine}, h.fields), "\r\n")+"\r\n\r\n")
 	return err
 }
 
-// status is that of a response, or 0 if the head is not one.
+// status returns a response's status code, or 0 if the head is not that of a response.
 func (h head) status() int {
-	words := strings.Fields(h.first)
+	words := strings.Fields(h.startLine)
 	if len(words) < 2 || !strings.HasPrefix(words[0], "HTTP/") {
 		return 0
 	}
@@ -67,17 +67,17 @@ func (h head) get(name string) string {
 }
 
 func (h head) with(name, value string) head {
-	return head{h.first, append(slices.Clip(h.fields), name+": "+value)}
+	return head{h.startLine, append(slices.Clip(h.fields), name+": "+value)}
 }
 
 func (h head) without(names ...string) head {
-	return head{h.first, slices.DeleteFunc(slices.Clone(h.fields), func(field string) bool {
+	return head{h.startLine, slices.DeleteFunc(slices.Clone(h.fields), func(field string) bool {
 		key, _, _ := strings.Cut(field, ":")
 		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(key, name) })
 	})}
 }
 
-// closing marks the message as the last on its connection.
-func (h head) closing() head {
+// withConnectionClose marks the message as the last on its connection.
+func (h head) withConnectionClose() head {
 	return h.without("Connection", "Proxy-Connection", "Keep-Alive").with("Connection", "close")
 }

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// reserved holds what is not public and has no method in package netip.
+	// reserved lists the non-public ranges that package netip has no method for.
 	reserved = []netip.Prefix{
 		netip.MustParsePrefix("0.0.0.0/8"),      // this network
 		netip.MustParsePrefix("100.64.0.0/10"),  // carrier-grade NAT
@@ -22,6 +22,7 @@ var (
 		netip.MustParsePrefix("64:ff9b:1::/48"), // local NAT64
 		netip.MustParsePrefix("fec0::/10"),      // site-local
 	}
+	// Addresses in these two ranges embed an IPv4 address.
 	nat64     = netip.MustParsePrefix("64:ff9b::/96")
 	sixToFour = netip.MustParsePrefix("2002::/16")
 
@@ -29,8 +30,8 @@ var (
 	localDomains = []string{".local", ".localdomain", ".internal", ".lan", ".home.arpa"}
 )
 
-// private reports whether ip is anything but an address on the public internet.
-func private(ip netip.Addr) bool {
+// isPrivate reports whether ip is anything but an address on the public internet.
+func isPrivate(ip netip.Addr) bool {
 	ip = ip.Unmap().WithZone("")
 	switch bytes := ip.As16(); {
 	case nat64.Contains(ip):
@@ -42,25 +43,25 @@ func private(ip netip.Addr) bool {
 		slices.ContainsFunc(reserved, func(p netip.Prefix) bool { return p.Contains(ip) })
 }
 
-// looksPrivate judges a canonical host by its spelling alone.
+// looksPrivate reports whether a canonical host is private by its spelling alone, without a lookup.
 func looksPrivate(host string) bool {
-	if ips := literal(host); ips != nil {
-		return private(ips[0])
+	if ips := literalIPs(host); ips != nil {
+		return isPrivate(ips[0])
 	}
 	return !strings.Contains(host, ".") ||
 		slices.ContainsFunc(localDomains, func(domain string) bool { return strings.HasSuffix(host, domain) })
 }
 
-// canonical gives the many spellings of a host one form.
-func canonical(host string) string {
+// canonicalHost returns a host in lower-case ASCII, without a trailing dot.
+func canonicalHost(host string) string {
 	if ascii, err := idna.Lookup.ToASCII(host); err == nil {
 		host = ascii
 	}
 	return strings.TrimSuffix(strings.ToLower(host), ".")
 }
 
-// literal returns the addresses that a canonical host stands for without a lookup, or nil.
-func literal(host string) []netip.Addr {
+// literalIPs returns the addresses that a canonical host stands for without a lookup, or nil.
+func literalIPs(host string) []netip.Addr {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return []netip.Addr{ip.Unmap()}
 	}

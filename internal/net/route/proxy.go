@@ -20,10 +20,10 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 )
 
-var errLogin = errors.New("it refused the login (407 Proxy Authentication Required)")
+var errProxyAuth = errors.New("it refused the login (407 Proxy Authentication Required)")
 
 // ParseProxy reads the address of an http, https, socks5 or socks5h proxy, with an optional user:password.
-// A bare host:port means http. An error repeats no part of text, since any part may be a misplaced password.
+// A bare host:port means http. An error quotes no part of text, since any part may be a misplaced password.
 func ParseProxy(text string) (*url.URL, error) {
 	text = strings.TrimSpace(text)
 	if !strings.Contains(text, "://") {
@@ -38,7 +38,7 @@ func ParseProxy(text string) (*url.URL, error) {
 		problem = "has a scheme other than http, https, socks5 and socks5h"
 	case u.Hostname() == "":
 		problem = "has no host"
-	case u.Path != "" && u.Path != "/" || u.RawQuery != "" || u.Fragment != "":
+	case strings.TrimPrefix(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "":
 		problem = "goes on after the host and port"
 	case !validPort(u):
 		problem = "has a port outside 1 to 65535"
@@ -54,13 +54,13 @@ func validPort(u *url.URL) bool {
 	return u.Port() == "" || err == nil && port > 0
 }
 
-// relays reports whether there is a proxy that speaks HTTP. Such a proxy is given plain-http
-// requests in absolute form, as many refuse CONNECT to port 80.
-func (r *Route) relays() bool {
+// hasHTTPProxy reports whether the proxy speaks HTTP(S), as opposed to SOCKS. Such a proxy gets plain-http requests in
+// absolute form instead of through a tunnel, because many refuse CONNECT to port 80.
+func (r *Route) hasHTTPProxy() bool {
 	return r.proxy != nil && (r.proxy.Scheme == "http" || r.proxy.Scheme == "https")
 }
 
-// dialProxy connects to the proxy itself. The user chose it, so the guard has no say.
+// dialProxy connects to the proxy itself. The user chose its address, so the guard does not check it.
 func (r *Route) dialProxy(ctx context.Context) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
@@ -79,14 +79,14 @@ func (r *Route) dialProxy(ctx context.Context) (net.Conn, error) {
 	return secure, nil
 }
 
-// tunnel has the proxy connect to address. Names are left for the proxy to look up.
+// tunnel asks the proxy for a connection to address. The proxy resolves the host name.
 func (r *Route) tunnel(ctx context.Context, address string) (net.Conn, error) {
 	conn, err := r.dialProxy(ctx)
 	if err != nil {
 		return nil, err
 	}
 	handshake := r.socksHandshake
-	if r.relays() {
+	if r.hasHTTPProxy() {
 		handshake = r.connectHandshake
 	}
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
@@ -102,17 +102,17 @@ func (r *Route) tunnel(ctx context.Context, address string) (net.Conn, error) {
 }
 
 func (r *Route) connectHandshake(conn net.Conn, address string) (net.Conn, error) {
-	request := head{first: "CONNECT " + address + " HTTP/1.1", fields: []string{"Host: " + address}}
-	if err := r.withLogin(request).writeTo(conn); err != nil {
+	request := head{startLine: "CONNECT " + address + " HTTP/1.1", fields: []string{"Host: " + address}}
+	if err := r.withProxyAuth(request).writeTo(conn); err != nil {
 		return nil, err
 	}
-	tunnel := buffer(conn)
-	answer, err := readHead(tunnel.reader)
-	switch status := answer.status(); {
+	tunnel := newBufferedConn(conn)
+	response, err := readHead(tunnel.reader)
+	switch status := response.status(); {
 	case err != nil:
 		return nil, err
 	case status == http.StatusProxyAuthRequired:
-		return nil, errLogin
+		return nil, errProxyAuth
 	case status == 0:
 		return nil, errors.New("its answer is not HTTP")
 	case status/100 != 2:
@@ -127,20 +127,20 @@ func (r *Route) socksHandshake(conn net.Conn, address string) (net.Conn, error) 
 		password, _ := user.Password()
 		auth = &proxy.Auth{User: user.Username(), Password: password}
 	}
-	dialer, err := proxy.SOCKS5("tcp", hostPort(r.proxy), auth, dialled{conn})
+	dialer, err := proxy.SOCKS5("tcp", hostPort(r.proxy), auth, connectedDialer{conn})
 	if err != nil {
 		return nil, err
 	}
 	return dialer.Dial("tcp", address)
 }
 
-// withLogin adds the proxy's credentials, if it has any.
-func (r *Route) withLogin(request head) head {
+// withProxyAuth adds the proxy's credentials, if it has any.
+func (r *Route) withProxyAuth(request head) head {
 	if r.proxy.User == nil {
 		return request
 	}
 	password, _ := r.proxy.User.Password()
-	return request.with("Proxy-Authorization", basic(r.proxy.User.Username(), password))
+	return request.with("Proxy-Authorization", basicAuth(r.proxy.User.Username(), password))
 }
 
 func (r *Route) proxyFailure(err error) error {
@@ -157,14 +157,14 @@ func (r *Route) proxyFailure(err error) error {
 		"check the proxy's address, user name and password, and that it can reach the site")
 }
 
-func basic(user, password string) string {
+func basicAuth(user, password string) string {
 	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 }
 
-// dialled is a dialer whose connection is already made.
-type dialled struct{ conn net.Conn }
+// A connectedDialer hands an existing connection to the SOCKS library, which expects to dial by itself.
+type connectedDialer struct{ conn net.Conn }
 
-func (d dialled) Dial(_, _ string) (net.Conn, error) { return d.conn, nil }
+func (d connectedDialer) Dial(_, _ string) (net.Conn, error) { return d.conn, nil }
 
 // A bufferedConn can be read by lines first, without losing the bytes that follow them.
 type bufferedConn struct {
@@ -172,6 +172,6 @@ type bufferedConn struct {
 	reader *bufio.Reader
 }
 
-func buffer(conn net.Conn) bufferedConn { return bufferedConn{conn, bufio.NewReader(conn)} }
+func newBufferedConn(conn net.Conn) bufferedConn { return bufferedConn{conn, bufio.NewReader(conn)} }
 
 func (c bufferedConn) Read(p []byte) (int, error) { return c.reader.Read(p) }

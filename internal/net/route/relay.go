@@ -13,11 +13,12 @@ import (
 	"time"
 )
 
+// absoluteForm matches a request line as it is sent to a proxy, such as "GET http://shop.example/list HTTP/1.1".
 var absoluteForm = regexp.MustCompile(`^(\S+) ((?i:http)://[^/?\s]+)(\S*) (\S+)$`)
 
 // forward carries out a request that a client has sent to a [Forwarder].
 func (r *Route) forward(ctx context.Context, client net.Conn, request head) error {
-	if words := strings.Fields(request.first); len(words) == 3 && words[0] == http.MethodConnect {
+	if words := strings.Fields(request.startLine); len(words) == 3 && words[0] == http.MethodConnect {
 		return r.forwardTunnel(ctx, client, words[1])
 	}
 	upstream, request, err := r.dialFor(ctx, request)
@@ -26,9 +27,9 @@ func (r *Route) forward(ctx context.Context, client net.Conn, request head) erro
 	}
 	// With one request a connection, bodies pass as plain bytes and their framing is never touched.
 	if request.get("Upgrade") == "" {
-		request = request.closing()
+		request = request.withConnectionClose()
 	}
-	return splice(ctx, client, upstream, request.writeTo, func() error { return r.passAnswer(client, buffer(upstream)) })
+	return splice(ctx, client, upstream, request.writeTo, func() error { return r.relayResponse(client, newBufferedConn(upstream)) })
 }
 
 func (r *Route) forwardTunnel(ctx context.Context, client net.Conn, address string) error {
@@ -37,7 +38,7 @@ func (r *Route) forwardTunnel(ctx context.Context, client net.Conn, address stri
 		return err
 	}
 	return splice(ctx, client, upstream, func(io.Writer) error { return nil }, func() error {
-		if err := (head{first: "HTTP/1.1 200 Connection established"}).writeTo(client); err != nil {
+		if err := (head{startLine: "HTTP/1.1 200 Connection established"}).writeTo(client); err != nil {
 			return err
 		}
 		_, err := io.Copy(client, upstream)
@@ -45,9 +46,10 @@ func (r *Route) forwardTunnel(ctx context.Context, client net.Conn, address stri
 	})
 }
 
-// dialFor connects to whoever takes a plain-http request, and returns the request in the form that they expect.
+// dialFor connects to the next hop of a plain-http request, which is the HTTP proxy or else the site. It returns the
+// request in the form that this hop expects.
 func (r *Route) dialFor(ctx context.Context, request head) (net.Conn, head, error) {
-	parts := absoluteForm.FindStringSubmatch(request.first)
+	parts := absoluteForm.FindStringSubmatch(request.startLine)
 	if parts == nil {
 		return nil, head{}, errors.New("not a request for a proxy")
 	}
@@ -56,39 +58,39 @@ func (r *Route) dialFor(ctx context.Context, request head) (net.Conn, head, erro
 	if err != nil {
 		return nil, head{}, err
 	}
-	if r.relays() {
+	if r.hasHTTPProxy() {
 		if err := r.checkName(ctx, site.Hostname()); err != nil {
 			return nil, head{}, err
 		}
 		conn, err := r.dialProxy(ctx)
-		return conn, r.withLogin(request), err
+		return conn, r.withProxyAuth(request), err
 	}
-	request.first = method + " /" + strings.TrimPrefix(target, "/") + " " + version
+	request.startLine = method + " /" + strings.TrimPrefix(target, "/") + " " + version
 	conn, err := r.dial(ctx, hostPort(site))
 	return conn, request, err
 }
 
-// passAnswer streams the answer to a plain-http request to the client.
-func (r *Route) passAnswer(client io.Writer, upstream bufferedConn) error {
+// relayResponse streams the response to a plain-http request to the client, including any 1xx responses before it.
+func (r *Route) relayResponse(client io.Writer, upstream bufferedConn) error {
 	for final := false; !final; {
-		answer, err := readHead(upstream.reader)
-		status := answer.status()
+		response, err := readHead(upstream.reader)
+		status := response.status()
 		switch {
-		case err != nil && r.relays() && !errors.Is(err, net.ErrClosed):
+		case err != nil && r.hasHTTPProxy() && !errors.Is(err, net.ErrClosed):
 			return r.proxyFailure(err)
 		case err != nil:
 			return err
-		case status == http.StatusProxyAuthRequired && r.relays():
-			return r.proxyFailure(errLogin)
+		case status == http.StatusProxyAuthRequired && r.hasHTTPProxy():
+			return r.proxyFailure(errProxyAuth)
 		case status == http.StatusProxyAuthRequired:
 			return errors.New("a site poses as a proxy")
 		case status == http.StatusSwitchingProtocols:
 			final = true
 		case status/100 != 1:
 			final = true
-			answer = answer.closing()
+			response = response.withConnectionClose()
 		}
-		if err := answer.writeTo(client); err != nil {
+		if err := response.writeTo(client); err != nil {
 			return err
 		}
 	}
@@ -96,23 +98,23 @@ func (r *Route) passAnswer(client io.Writer, upstream bufferedConn) error {
 	return err
 }
 
-// splice sends upstream an opening and then all that the client says, while receive passes on what comes back.
-// It ends when either side does, closes upstream, and returns receive's error.
-func splice(ctx context.Context, client, upstream net.Conn, open func(io.Writer) error, receive func() error) error {
+// splice copies in both directions. It calls sendHead and then copies the client's bytes upstream, while receive passes
+// the response back. When either side ends, splice closes upstream and returns receive's error.
+func splice(ctx context.Context, client, upstream net.Conn, sendHead func(io.Writer) error, receive func() error) error {
 	hangUp := func() { _ = upstream.Close() }
 	defer context.AfterFunc(ctx, hangUp)()
 	var sending sync.WaitGroup
 	sending.Go(func() {
-		if open(upstream) == nil {
+		if sendHead(upstream) == nil {
 			_, _ = io.Copy(upstream, client)
 		}
-		// A site may stop reading and still answer, so only the client's end ends the exchange.
+		// A site may stop reading and still respond, so do not hang up before the client does.
 		_, _ = io.Copy(io.Discard, client)
 		hangUp()
 	})
 	err := receive()
 	hangUp()
-	_ = client.SetReadDeadline(time.Now())
+	_ = client.SetReadDeadline(time.Now()) // unblocks the sending goroutine
 	sending.Wait()
 	return err
 }

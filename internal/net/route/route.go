@@ -1,6 +1,8 @@
-// Package route decides how connections leave this machine: through the proxy if there is one, and never from
-// a public site to a private address. Start with [New]. Go's requests take [Route.Transport], Chrome's take
-// [Route.Forward], and both end in the same dialer. Manners are package fetch's job.
+// Package route makes the outgoing connections. It sends them through the user's proxy if there is one, and its guard
+// keeps a public site from leading to a private address (server-side request forgery).
+//
+// Start with [New]. Go's requests use [Route.Transport] and Chrome's use [Route.Forward], and both end in the same
+// dialer. Rate limits and robots.txt are package fetch's job.
 package route
 
 import (
@@ -18,23 +20,23 @@ import (
 
 const (
 	dialTimeout   = 30 * time.Second // for a lookup, a connection and a proxy's handshake together
-	nextIPTimeout = 8 * time.Second  // for one address of a host that has more
+	nextIPTimeout = 8 * time.Second  // for each of a host's IP addresses but the last
 	tlsTimeout    = 20 * time.Second
 	headerTimeout = 60 * time.Second
 )
 
-// A Route is the way out for one list. It is safe for concurrent use.
+// A Route makes the connections for one list. It is safe for concurrent use.
 type Route struct {
-	start string   // the host that the list starts on
-	proxy *url.URL // or nil
+	startHost string   // the host that the list starts on
+	proxy     *url.URL // or nil
 
 	// The machine's network, for tests to replace.
 	lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	connect func(ctx context.Context, network, address string) (net.Conn, error)
 	roots   *x509.CertPool // nil for the system's
 
-	startIPs    atomic.Pointer[[]netip.Addr] // the first answer that DNS gave
-	privateName sync.Map                     // host → bool, behind a proxy
+	startIPs        atomic.Pointer[[]netip.Addr] // the first answer that DNS gave for startHost
+	isPrivateByHost sync.Map                     // caches resolvesToPrivate
 
 	tunnelled *http.Transport // talks to sites, over dial
 	relayed   *http.Transport // talks to an HTTP(S) proxy, in absolute form; nil without one
@@ -44,13 +46,13 @@ type Route struct {
 // the environment's proxy variables are ignored. New does no I/O.
 func New(start, proxy *url.URL) *Route {
 	r := &Route{
-		start:   canonical(start.Hostname()),
-		proxy:   proxy,
-		lookup:  net.DefaultResolver.LookupNetIP,
-		connect: new(net.Dialer).DialContext,
+		startHost: canonicalHost(start.Hostname()),
+		proxy:     proxy,
+		lookup:    net.DefaultResolver.LookupNetIP,
+		connect:   new(net.Dialer).DialContext,
 	}
 	r.tunnelled = newTransport(r.dial)
-	if r.relays() {
+	if r.hasHTTPProxy() {
 		r.relayed = newTransport(func(ctx context.Context, _ string) (net.Conn, error) { return r.dialProxy(ctx) })
 		// The scheme is http even for an HTTPS proxy, because dialProxy does the TLS.
 		r.relayed.Proxy = http.ProxyURL(&url.URL{Scheme: "http", User: proxy.User, Host: hostPort(proxy)})
@@ -60,7 +62,7 @@ func New(start, proxy *url.URL) *Route {
 
 // Direct reports whether there is no proxy and the guard is off, so that Chrome needs no [Forwarder].
 func (r *Route) Direct(ctx context.Context) bool {
-	return r.proxy == nil && !r.guarded(ctx)
+	return r.proxy == nil && !r.guardIsOn(ctx)
 }
 
 // Close drops the connections that were kept alive. Forwarders are closed by their owners.
@@ -92,11 +94,12 @@ func (r *Route) dial(ctx context.Context, address string) (net.Conn, error) {
 	return r.connectAny(ctx, ips, port)
 }
 
-// connectAny dials addresses and not a name, so that what the guard checked is what is reached.
+// connectAny tries each IP address in turn. It does not dial by name, since a second lookup could give an address that
+// the guard has not checked.
 func (r *Route) connectAny(ctx context.Context, ips []netip.Addr, port string) (net.Conn, error) {
 	// IPv4 goes first: where it is missing it fails at once, while a broken IPv6 tends to hang.
 	ips = slices.SortedStableFunc(slices.Values(ips), func(a, b netip.Addr) int { return a.BitLen() - b.BitLen() })
-	var first error
+	var firstErr error
 	for i, ip := range ips {
 		timeout := nextIPTimeout
 		if i == len(ips)-1 {
@@ -108,11 +111,11 @@ func (r *Route) connectAny(ctx context.Context, ips []netip.Addr, port string) (
 		if err == nil {
 			return conn, nil
 		}
-		if first == nil {
-			first = err
+		if firstErr == nil {
+			firstErr = err
 		}
 	}
-	return nil, first
+	return nil, firstErr
 }
 
 var defaultPorts = map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}

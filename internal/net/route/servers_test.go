@@ -53,7 +53,7 @@ func listen(t *testing.T, handle func(bufferedConn)) string {
 	group.Go(func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			context.AfterFunc(t.Context(), func() { _ = conn.Close() })
-			group.Go(func() { handle(buffer(conn)); _ = conn.Close() })
+			group.Go(func() { handle(newBufferedConn(conn)); _ = conn.Close() })
 		}
 	})
 	return listener.Addr().String()
@@ -107,7 +107,7 @@ func startProxy(t *testing.T, scheme string) *testProxy {
 }
 
 func (p *testProxy) serveHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.Header.Get("Proxy-Authorization") != basic("ada", password) {
+	if r.Header.Get("Proxy-Authorization") != basicAuth("ada", password) {
 		w.WriteHeader(http.StatusProxyAuthRequired)
 		return
 	}

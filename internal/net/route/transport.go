@@ -19,8 +19,8 @@ func (r *Route) Transport() http.RoundTripper { return transport{r} }
 type transport struct{ *Route }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request.URL.Scheme != "http" || !t.relays() {
-		return t.tunnelled.RoundTrip(verbatim(request, false))
+	if request.URL.Scheme != "http" || !t.hasHTTPProxy() {
+		return t.tunnelled.RoundTrip(withRawPath(request, false))
 	}
 	if err := t.checkName(request.Context(), request.URL.Hostname()); err != nil {
 		if request.Body != nil {
@@ -28,11 +28,11 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	response, err := t.relayed.RoundTrip(verbatim(request, true))
+	response, err := t.relayed.RoundTrip(withRawPath(request, true))
 	switch {
 	case err == nil && response.StatusCode == http.StatusProxyAuthRequired:
 		_ = response.Body.Close()
-		return nil, t.proxyFailure(errLogin)
+		return nil, t.proxyFailure(errProxyAuth)
 	case err == nil, request.Context().Err() != nil:
 		return response, err
 	case os.IsTimeout(err) && cause.Of(err) != cause.Proxy:
@@ -41,8 +41,8 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	return nil, t.proxyFailure(err)
 }
 
-// verbatim keeps net/http from rewriting a path with characters such as | and {, which browsers send as they are.
-func verbatim(request *http.Request, absoluteForm bool) *http.Request {
+// withRawPath keeps net/http from rewriting a path with characters such as | and {, which browsers send as they are.
+func withRawPath(request *http.Request, absoluteForm bool) *http.Request {
 	u := *request.URL
 	if u.RawPath == "" || u.RawPath == u.EscapedPath() || strings.ContainsFunc(u.RawPath, needsEscape) {
 		return request
@@ -62,11 +62,11 @@ func newTransport(dial func(ctx context.Context, address string) (net.Conn, erro
 	return &http.Transport{
 		DialContext:            func(ctx context.Context, _, address string) (net.Conn, error) { return dial(ctx, address) },
 		ForceAttemptHTTP2:      true,
-		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second}, // or a dead connection would take every retry
+		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second}, // otherwise every retry would reuse a dead connection
 		DisableCompression:     true,
 		TLSHandshakeTimeout:    tlsTimeout,
 		ResponseHeaderTimeout:  headerTimeout,
-		MaxResponseHeaderBytes: maxHead,
+		MaxResponseHeaderBytes: maxHeadBytes,
 		MaxIdleConnsPerHost:    32,
 		IdleConnTimeout:        time.Minute,
 		ReadBufferSize:         32 << 10,
