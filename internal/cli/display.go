@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/system/term"
@@ -164,12 +165,17 @@ func warningsOf(r engine.Report) (warnings []string) {
 	for _, reason := range slices.Sorted(maps.Keys(r.Reasons)) {
 		warnings = append(warnings, fmt.Sprintf("%s rejected for %s", term.Count(r.Reasons[reason], "record"), reason))
 	}
+	for _, d := range r.Doubts {
+		warnings = append(warnings, doubtLine(d))
+	}
 	warnings = append(warnings, r.Warnings...)
 	if r.DryRun {
 		warnings = append(warnings, "this was a dry run: nothing was stored")
 	}
 	return warnings
 }
+
+func doubtLine(d doubt.Doubt) string { return fmt.Sprintf("doubt (%s): %s", d.Cause, d.Text) }
 
 // describe sums a run up for people.
 func describe(out term.Stream, r engine.Report) string {

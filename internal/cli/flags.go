@@ -144,6 +144,7 @@ func (c *chromeFlags) register(flags *pflag.FlagSet) {
 type visitFlags struct {
 	chromeFlags
 	mode    source.Mode
+	list    int
 	delay   time.Duration
 	proxies []string
 	auth    string
@@ -158,15 +159,25 @@ func (v *visitFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&v.proxies, "proxy", nil, "an http, https or socks5 proxy's `address`; several are used in turn, one for each list")
 }
 
+func (v *visitFlags) registerList(flags *pflag.FlagSet) {
+	flags.Var(startingAt(&v.list, 0, 1), "list", "take this one of the lists that inspect shows, in place of the likeliest")
+}
+
 func (v *visitFlags) registerMode(flags *pflag.FlagSet) {
 	flags.Var(oneOf(&v.mode, source.Auto, source.HTTP, source.API, source.Browser), "mode", "auto, http, api or browser")
 }
 
 // job returns the job for a site. A flag outranks the profile, and the profile outranks other settings.
 func (v *visitFlags) job(flags *pflag.FlagSet, site profile.Profile) (engine.Job, error) {
-	job := engine.Job{Site: site, Mode: v.mode, Delay: v.delay, UserAgent: v.UserAgent}
+	job := engine.Job{Site: site, Mode: v.mode, List: v.list, Delay: v.delay, UserAgent: v.UserAgent}
 	if strings.TrimSpace(v.UserAgent) == "" || !httpguts.ValidHeaderFieldValue(v.UserAgent) {
 		return job, usage(errors.New("--user-agent must be a name on one line, such as mybot/1.0"))
+	}
+	if v.list > 0 && (site.Card != "" || site.API != nil) {
+		return job, usage(hint.Wrap(fmt.Errorf("the profile %s says which list to read, so --list has nothing to pick", site.Name), "leave out --list, or the profile's card and api"))
+	}
+	if v.list > 1 && site.Name == profile.NameFor(site.URL[0]) {
+		job.Site.Name += "-list-" + strconv.Itoa(v.list) // or its records would replace those of the page's first list
 	}
 	if site.Delay != nil && !flags.Changed("delay") {
 		job.Delay = time.Duration(*site.Delay)

@@ -31,10 +31,10 @@ func (a *app) initCommand() *cobra.Command {
 				return usage(err)
 			}
 			var text []byte
-			err := a.looking(command, &f, args[0], lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
-				sample, err := finder.Inspect(ctx)
+			err := a.withFinder(command, &f, args[0], lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
+				inspection, err := finder.Inspect(ctx)
 				if err == nil {
-					text, err = draft(site, path, sample)
+					text, err = draft(site, path, inspection)
 				}
 				return err
 			})
@@ -46,6 +46,7 @@ func (a *app) initCommand() *cobra.Command {
 	}
 	f.register(command.Flags())
 	f.registerMode(command.Flags())
+	f.registerList(command.Flags())
 	command.Flags().StringVarP(&path, "output", "o", "-", "write the profile to this new `file`")
 	return command
 }
@@ -60,7 +61,7 @@ func checkInit(address, path string) error {
 	return hint.Wrap(export.CheckWritable(path), "give -o a file in a folder that you can write to")
 }
 
-func draft(site profile.Profile, path string, sample discover.Sample) ([]byte, error) {
+func draft(site profile.Profile, path string, inspection discover.Inspection) ([]byte, error) {
 	if name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)); path != "-" && name != "" {
 		site.Name = name
 	}
@@ -68,13 +69,13 @@ func draft(site profile.Profile, path string, sample discover.Sample) ([]byte, e
 		site.Auth, _ = filepath.Abs(site.Auth) // it has been read
 	}
 	var raws []record.Raw
-	for _, r := range sample.Records {
+	for _, r := range inspection.Records {
 		raws = append(raws, r.Raw)
 	}
 	examples := map[string]string{}
-	for _, field := range suggest.Fields(sample.Plan.Address, raws, sample.Plan.Samples) {
+	for _, field := range suggest.Fields(inspection.Plan.Address, raws, inspection.Plan.Samples) {
 		site.Fields, examples[field.Name] = append(site.Fields, field.Field), field.Example
 	}
-	site.Card = sample.Card
+	site.Card = inspection.Plan.Card()
 	return profile.Draft(site, examples)
 }

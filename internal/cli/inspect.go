@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,177 +15,142 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/net/fetch"
-	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
-	"github.com/pagedrain/pagedrain/internal/scrape/source"
-	"github.com/pagedrain/pagedrain/internal/system/term"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
+	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
+type inspectFlags struct {
+	visitFlags
+	base, snapshot  string
+	asJSON, explain bool
+}
+
 func (a *app) inspectCommand() *cobra.Command {
-	var f visitFlags
-	var base string
-	var asJSON bool
+	var f inspectFlags
 	command := &cobra.Command{
-		Use:   "inspect URL|PROFILE|FILE.html",
+		Use:   "inspect URL|PROFILE|FILE",
 		Short: "Show what would be taken from a page, and store nothing",
-		Long:  "Show the card, its fields, the first rows and the way to the next batch. A saved page needs no network and no Chrome.",
+		Long: `Show the page's lists, and for the one that is taken its fields, its first rows and the way to the next batch.
+A saved page (.html) or a snapshot (.snapshot) needs no network and no Chrome.`,
 		Example: `  pagedrain inspect https://shop.example/catalog
+  pagedrain inspect https://shop.example/catalog --list 2 --explain
   pagedrain inspect saved.html --base-url https://shop.example/catalog --json`,
-		Args:              needs(1, 1, "one address, profile or saved page"),
-		ValidArgsFunction: filesEndingIn("yaml", "yml", "html", "htm"),
+		Args:              needs(1, 1, "one address, profile, saved page or snapshot"),
+		ValidArgsFunction: filesEndingIn("yaml", "yml", "html", "htm", "snapshot"),
 		RunE: func(command *cobra.Command, args []string) error {
-			var sample discover.Sample
-			var err error
-			if isSavedPage(args[0]) {
-				sample, err = inspectFile(args[0], base)
-			} else {
-				err = a.looking(command, &f, args[0], lookingAtPage, func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
-					sample, err = finder.Inspect(ctx)
-					return err
-				})
-			}
-			if _, noList := errors.AsType[*source.NoListError](err); asJSON && (err == nil || noList) {
-				return cmp.Or(writeJSON(a.stdout, inspectionOf(sample)), err)
-			} else if err == nil {
-				a.showSample(sample)
+			inspection, err := a.inspect(command, &f, args[0])
+			_, noList := errors.AsType[*survey.NoListError](err)
+			switch {
+			case f.asJSON && (err == nil || noList):
+				return cmp.Or(writeJSON(a.stdout, inspectionJSONOf(inspection, f.explain)), err)
+			case err == nil:
+				a.showInspection(inspection, f.explain)
 			}
 			return err
 		},
 	}
-	f.register(command.Flags())
-	f.registerMode(command.Flags())
-	command.Flags().StringVar(&base, "base-url", "", "the `address` that a saved page came from")
-	command.Flags().BoolVar(&asJSON, "json", false, "write one JSON object")
+	flags := command.Flags()
+	f.register(flags)
+	f.registerMode(flags)
+	f.registerList(flags)
+	flags.StringVar(&f.base, "base-url", "", "the `address` that a saved page came from")
+	flags.BoolVar(&f.asJSON, "json", false, "write one JSON object")
+	flags.BoolVar(&f.explain, "explain", false, "show the clues behind the list, the key, the way on and the mode")
+	flags.StringVar(&f.snapshot, "snapshot", "", "save all that was seen of the page to this `file`, without secrets, to inspect later")
 	return command
 }
 
-// looking gives look a finder for the first list of a site, with no database behind it.
-func (a *app) looking(command *cobra.Command, f *visitFlags, argument, doing string, look func(context.Context, *discover.Finder, profile.Profile) error) error {
-	site, err := profile.Load(argument)
-	if err != nil {
-		return usage(err)
+const snapshotExtension = ".snapshot"
+
+func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) (inspection discover.Inspection, _ error) {
+	if err := f.check(argument); err != nil {
+		return inspection, usage(err)
 	}
-	job, err := f.job(command.Flags(), site)
-	if err != nil {
-		return err
+	if isSavedFile(argument) {
+		snapshot, err := readSnapshot(argument, f.base)
+		if err != nil {
+			return inspection, err
+		}
+		return discover.InspectSnapshot(argument, snapshot, survey.Wanted{Number: f.list})
 	}
-	chrome := &source.Chrome{Options: f.Options}
-	defer chrome.Close()
-	visitor, err := engine.NewVisitor(job, pace.New(nil), chrome)
-	if err != nil {
-		return err
-	}
-	defer visitor.Close()
-	finder, err := visitor.Finder(0)
-	if err != nil {
-		return err
-	}
-	defer finder.Visit.Close()
-	display := a.display(site.Name, doing)
-	defer display.stop()
-	finder.Note = func(note string) { display.note(finder.Visit.Address, note) }
-	return look(command.Context(), &finder, job.Site)
+	err := a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
+		inspection, err = finder.Inspect(ctx)
+		if f.snapshot == "" || ctx.Err() != nil {
+			return err
+		}
+		if inspection.Snapshot == nil {
+			return cmp.Or(err, errors.New("there is no snapshot to save: the profile's api section needs no look at the page"))
+		}
+		return errors.Join(err, export.WritePrivateFile(f.snapshot, func(w io.Writer) error {
+			return capture.SaveSnapshot(w, inspection.Snapshot, finder.Visit.Scrubber())
+		}))
+	})
+	return inspection, err
 }
 
-func isSavedPage(argument string) bool {
-	extension := strings.ToLower(filepath.Ext(argument))
-	return !strings.Contains(argument, "://") && (strings.Contains(extension, "htm") || extension == ".pdf")
-}
-
-func inspectFile(path, base string) (discover.Sample, error) {
-	if base != "" {
-		if err := profile.CheckAddress(base); err != nil {
-			return discover.Sample{}, usage(fmt.Errorf("--base-url: %w", err))
+func (f *inspectFlags) check(argument string) error {
+	if f.base != "" {
+		if err := profile.CheckAddress(f.base); err != nil {
+			return fmt.Errorf("--base-url: %w", err)
 		}
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return discover.Sample{}, usage(hint.Wrap(err, "name a page that you have saved from the browser"))
+	switch {
+	case f.snapshot == "":
+		return nil
+	case isSavedFile(argument):
+		return errors.New("--snapshot needs an address or a profile, not a saved file")
+	case !strings.EqualFold(filepath.Ext(f.snapshot), snapshotExtension):
+		return hint.Wrap(fmt.Errorf("inspect would not know %s for a snapshot", f.snapshot), "give --snapshot a name such as shop"+snapshotExtension)
 	}
-	defer func() { _ = file.Close() }()
-	body, err := io.ReadAll(io.LimitReader(file, fetch.MaxBody+1))
-	if err != nil {
-		return discover.Sample{}, err
+	return hint.Wrap(export.CheckWritable(f.snapshot), "give --snapshot a file in a folder that you can write to")
+}
+
+// isSavedFile takes a PDF for a saved page too, so that it is refused as one and not as a broken profile.
+func isSavedFile(argument string) bool {
+	extension := strings.ToLower(filepath.Ext(argument))
+	return !isAddress(argument) && (strings.Contains(extension, "htm") || extension == ".pdf" || extension == snapshotExtension)
+}
+
+// maxSnapshotBytes leaves room for a page of the largest size in each of a snapshot's four views of it.
+const maxSnapshotBytes = 4 * fetch.MaxBody
+
+// readSnapshot reads a snapshot, or a saved page that came from the address base.
+func readSnapshot(path, base string) (*survey.Snapshot, error) {
+	if strings.EqualFold(filepath.Ext(path), snapshotExtension) {
+		text, err := readSaved(path, "a snapshot", maxSnapshotBytes)
+		if err != nil {
+			return nil, err
+		}
+		snapshot, err := survey.Load(text)
+		if err != nil {
+			return nil, hint.Wrap(fmt.Errorf("%s: %w", path, err), "save one with pagedrain inspect URL --snapshot FILE")
+		}
+		return snapshot, nil
 	}
-	if len(body) > fetch.MaxBody {
-		return discover.Sample{}, fmt.Errorf("%s is larger than %d MiB, the limit for a page", path, fetch.MaxBody>>20)
+	body, err := readSaved(path, "a page", fetch.MaxBody)
+	if err != nil {
+		return nil, err
 	}
 	mediaType := "text/html"
 	if sniffed := http.DetectContentType(body); strings.HasPrefix(sniffed, "image/") || sniffed == "application/pdf" || strings.HasSuffix(sniffed, "zip") {
 		mediaType = sniffed
 	}
-	return discover.InspectSaved(path, message.Response{URL: base, Status: http.StatusOK, Header: http.Header{"Content-Type": {mediaType}}, Body: body})
+	return discover.SnapshotOfFile(path, message.Response{URL: base, Status: http.StatusOK, Header: http.Header{"Content-Type": {mediaType}}, Body: body})
 }
 
-type inspection struct {
-	Mode    source.Mode       `json:"mode"`
-	Why     string            `json:"why"`
-	Card    *string           `json:"card"`
-	Fields  []string          `json:"fields"`
-	Key     []string          `json:"key"`
-	Records []json.RawMessage `json:"records"`
-	Next    *string           `json:"next"`
-	Total   *int              `json:"total"`
-}
-
-func inspectionOf(sample discover.Sample) inspection {
-	out := inspection{
-		Mode: sample.Plan.Mode, Why: sample.Plan.Why, Card: orNull(sample.Card), Next: orNull(sample.Next), Total: orNull(sample.Total),
-		Fields: append([]string{}, fieldsOf(rowsOf(sample))...), Key: append([]string{}, sample.Plan.Scheme.Names()...), Records: []json.RawMessage{},
+func readSaved(path, kind string, limit int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, usage(hint.Wrap(err, "name "+kind+" that you have saved"))
 	}
-	for _, fields := range rowsOf(sample) {
-		out.Records = append(out.Records, json.RawMessage(fields))
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if err == nil && len(content) > limit {
+		err = fmt.Errorf("%s is larger than %d MiB, the limit for %s", path, limit>>20, kind)
 	}
-	return out
-}
-
-func rowsOf(sample discover.Sample) (rows []string) {
-	for _, r := range sample.Records {
-		rows = append(rows, r.Fields)
-	}
-	return rows
-}
-
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-func (a *app) showSample(sample discover.Sample) {
-	rows := rowsOf(sample)
-	key := strings.Join(sample.Plan.Scheme.Names(), ", ")
-	if sample.Plan.Scheme.Hashed {
-		key = "a hash of " + key
-	}
-	next := "none"
-	if sample.Plan.Mode != source.HTTP {
-		next = "by the plan above"
-	}
-	records := term.Number(len(sample.Records)) + " in the first batch"
-	if sample.Total > 0 {
-		records += ", of " + term.Number(sample.Total)
-	}
-	for _, line := range [][2]string{
-		{"mode", string(sample.Plan.Mode) + ": " + sample.Plan.Why}, {"card", cmp.Or(sample.Card, "none; the records are JSON")},
-		{"fields", strings.Join(fieldsOf(rows), ", ")}, {"key", key}, {"records", records}, {"next", cmp.Or(sample.Next, next)},
-	} {
-		a.stdout.Print(a.stdout.Paint(term.Bold, fmt.Sprintf("%-9s", line[0])) + term.Clean(line[1]) + "\n")
-	}
-	const few = 5
-	a.showRows(fieldsOf(rows), rows[:min(len(rows), few)], len(rows))
-	told := map[string]bool{}
-	for _, r := range sample.Records {
-		for _, flaw := range r.Flaws {
-			if !told[flaw.Kind()] {
-				told[flaw.Kind()] = true
-				a.warn(flaw.String())
-			}
-		}
-	}
+	return content, err
 }

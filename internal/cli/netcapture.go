@@ -129,14 +129,13 @@ func (a *app) capture(command *cobra.Command, f *captureFlags, argument string, 
 		}
 		return capture.Analyse(calls, f.wants), nil
 	}
-	err = a.looking(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
+	err = a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
 		if !f.Headed {
 			c, err = capture.Watch(ctx, finder)
 			return err
 		}
-		finder.Visit.Media = true
 		finder.Note("recording: use the page until a few batches have come, then press Enter here")
-		calls, err := finder.Visit.Browse(ctx, entered(stdin))
+		calls, err := finder.Visit.RecordCalls(ctx, entered(stdin))
 		c = capture.Analyse(calls, f.wants)
 		c.Address = cmp.Or(c.Address, argument)
 		return err

@@ -36,7 +36,7 @@ func TestAllThatWasPromisedIsStillThere(t *testing.T) {
 		commandsOf(newApp().pagedrainCommand()), commandsOf(newApp().netcaptureCommand(nil)),
 		keysOf("profile ", schema, schema), routes(t), migrations(t),
 		fieldsIn("report ", reflect.TypeFor[engine.Report]()), fieldsIn("status ", reflect.TypeFor[runStatus]()),
-		fieldsIn("inspection ", reflect.TypeFor[inspection]()), fieldsIn("capture ", reflect.TypeFor[captureJSON]()),
+		fieldsIn("inspection ", reflect.TypeFor[inspectionJSON]()), fieldsIn("capture ", reflect.TypeFor[captureJSON]()),
 		fieldsIn("alert ", reflect.TypeFor[notify.Alert]()),
 	)
 	if *promise { // it only ever adds

@@ -55,6 +55,7 @@ Exit status: 0 complete or capped, 1 failed, 2 bad flags or profile, 3 incomplet
 	f.outputFlags.register(flags)
 	f.visitFlags.register(flags)
 	f.registerMode(flags)
+	f.registerList(flags)
 	reportFlag(command, &f.report)
 	forceFlag(command, &f.force)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "read and check as usual, and store nothing")

@@ -42,7 +42,7 @@ func (st *stage) audit(ctx context.Context, publication *dataset.Publication) (*
 		seed: maphash.MakeSeed(), accepted: map[uint64]bool{}, refused: make([]map[string]refusal, len(st.lists)),
 		flaws: map[string]int{}, example: map[string]string{}, filled: map[string]bool{}, owed: map[string]bool{},
 	}
-	if !st.rules.HasFields() && st.Site.Detail == nil && len(st.Site.Key) == 0 && !st.again {
+	if !st.site.Rules.HasFields() && st.Site.Detail == nil && len(st.Site.Key) == 0 && !st.again {
 		return a, nil
 	}
 	for number := range st.lists {
@@ -64,7 +64,7 @@ func (st *stage) audit(ctx context.Context, publication *dataset.Publication) (*
 				a.merged++
 			}
 			keys[key] = is
-			a.count(number, r, st.rules.WantsObjects())
+			a.count(number, r, st.site.Rules.WantsObjects())
 		}
 		st.lists[number].Records = len(keys) // the profile's key may be another than it was
 	}

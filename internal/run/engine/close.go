@@ -80,8 +80,8 @@ func (s *siteRun) ending(r Report) (queue.Ending, error) {
 
 func (s *siteRun) edition(run int64, at time.Time) dataset.PublishOptions {
 	edition := dataset.PublishOptions{Dialect: dialect.Of(s.engine.db), Site: s.Site.Name, Run: run, Time: at, Track: s.Site.Track}
-	if s.rules.HasFields() { // else the detail fields follow those that are found, which are not known
-		for _, field := range slices.Concat(s.Site.Fields, s.rules.DetailFields()) {
+	if s.site.Rules.HasFields() { // else the detail fields follow those that are found, which are not known
+		for _, field := range slices.Concat(s.Site.Fields, s.site.Rules.DetailFields()) {
 			edition.Columns = append(edition.Columns, dataset.Column{Name: field.Name, Type: cmp.Or(string(field.Type), "text"), Array: field.All})
 		}
 	}

@@ -16,8 +16,10 @@ import (
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/detail"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -28,7 +30,7 @@ const mostFailedInARow = 10
 // A detailRun reads the pages that are due.
 type detailRun struct {
 	*stage
-	source *source.Details
+	reader *detail.Reader
 	probed bool
 
 	mu         sync.Mutex
@@ -39,7 +41,7 @@ type detailRun struct {
 
 type owedPage struct {
 	key string
-	source.Subject
+	detail.Subject
 }
 
 // errEnough ends the reading of pages, but not the run.
@@ -51,7 +53,7 @@ func (s *siteRun) drainDetails(ctx, reading context.Context) (err error) {
 	d.lookup = func(ctx context.Context, key string) (dataset.Stored, error) {
 		return dataset.Lookup(ctx, s.engine.db, s.Site.Name, key)
 	}
-	d.source = source.NewDetails(s.Mode, func(note string) { s.note(s.addresses[0], note) })
+	d.reader = detail.NewReader(s.site.Rules, s.Mode != source.HTTP, func(note string) { s.note(s.site.Addresses[0], note) })
 	if d.lease, err = s.run.Lease(ctx, detailList, "next"); err != nil {
 		return err
 	}
@@ -66,7 +68,7 @@ func (s *siteRun) drainDetails(ctx, reading context.Context) (err error) {
 				return err
 			}
 			if r.owed != "" && !known[r.owed] {
-				known[r.owed], owed[number] = true, append(owed[number], owedPage{strings.Clone(r.storedKey), source.Subject{Address: r.owed, Title: transform.Title(r.Fields)}})
+				known[r.owed], owed[number] = true, append(owed[number], owedPage{strings.Clone(r.storedKey), detail.Subject{Address: r.owed, Title: transform.Title(r.Fields)}})
 			}
 		}
 	}
@@ -85,12 +87,13 @@ func (d *detailRun) drainList(ctx, reading context.Context, number int, owed []o
 	if len(owed) == 0 {
 		return nil
 	}
-	finder, err := d.Finder(number)
+	finder, err := d.site.Finder(number)
 	if err != nil {
 		return err
 	}
 	defer finder.Visit.Close()
-	if _, err := source.Retry(reading, func() (any, error) { return nil, finder.Visit.Arrive(reading) }); err != nil {
+	session, err := source.Retry(reading, func() (*visit.Session, error) { return finder.Visit.AfterSteps(reading) })
+	if err != nil {
 		return d.giveUp(ctx, reading, err)
 	}
 	if !d.probed {
@@ -99,13 +102,13 @@ func (d *detailRun) drainList(ctx, reading context.Context, number int, owed []o
 		for _, page := range owed[:min(len(owed), enough)] {
 			addresses = append(addresses, page.Address)
 		}
-		d.source.Probe(reading, finder.Visit, addresses)
+		d.reader.FindPlaceholders(reading, session, addresses)
 		d.probed = true
 	}
 	pages, reading := errgroup.WithContext(reading)
 	pages.SetLimit(max(d.Concurrency, 1))
 	for _, page := range owed {
-		pages.Go(func() error { return d.read(ctx, reading, finder.Visit, page) })
+		pages.Go(func() error { return d.read(ctx, reading, session, page) })
 		if reading.Err() != nil {
 			break
 		}
@@ -113,23 +116,23 @@ func (d *detailRun) drainList(ctx, reading context.Context, number int, owed []o
 	return pages.Wait()
 }
 
-func (d *detailRun) read(ctx, reading context.Context, visit *source.Visit, page owedPage) error {
+func (d *detailRun) read(ctx, reading context.Context, session *visit.Session, page owedPage) error {
 	stored, err := d.lookup(ctx, page.key)
 	page.Stored = stored.Fields
 	if err != nil {
 		return err
 	}
 	tries := 0
-	detail, err := source.Retry(reading, func() (record.Record, error) {
+	read, err := source.Retry(reading, func() (record.Record, error) {
 		tries++
-		return d.source.Read(reading, visit, page.Subject)
+		return d.reader.Read(reading, session, page.Subject)
 	})
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	batch, result := drain.StagedBatch{Mark: page.Address, Fetched: time.Now()}, queue.Result{State: queue.Done, Tries: tries, Next: "next"}
 	switch kind := cause.Of(err); {
 	case err == nil:
-		batch.Records, d.inARow = []record.Record{detail}, 0
+		batch.Records, d.inARow = []record.Record{read}, 0
 	case drain.InterruptsRun(reading, err):
 		return d.giveUp(ctx, reading, err)
 	default:
@@ -147,7 +150,7 @@ func (d *detailRun) read(ctx, reading context.Context, visit *source.Visit, page
 	}
 	d.tell(detailList, d.milestone())
 	if d.inARow >= mostFailedInARow {
-		d.note(visit.Address, fmt.Sprintf("%d detail pages in a row have failed; leaving the others", d.inARow))
+		d.note(session.Visit.Address, fmt.Sprintf("%d detail pages in a row have failed; leaving the others", d.inARow))
 		return errEnough
 	}
 	return nil

@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"net/url"
@@ -16,11 +17,12 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/run/signature"
-	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/scrape"
+	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -30,17 +32,17 @@ type Engine struct {
 	db     *sql.DB
 	queue  *queue.Queue
 	pacer  *pace.Pacer
-	chrome *source.Chrome
+	chrome *chrome.Pool
 	joined joined
 }
 
 // New returns an engine, which starts no browser until a list needs one. Call [Engine.Close] to end that.
-func New(ctx context.Context, db *sql.DB, chrome browser.Options) (*Engine, error) {
+func New(ctx context.Context, db *sql.DB, options browser.Options) (*Engine, error) {
 	q, err := queue.Open(ctx, db)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{db: db, queue: q, pacer: pace.New(db), chrome: &source.Chrome{Options: chrome}, joined: joined{runs: map[[2]int64]*joinedRun{}}}, nil
+	return &Engine{db: db, queue: q, pacer: pace.New(db), chrome: &chrome.Pool{Options: options}, joined: joined{runs: map[[2]int64]*joinedRun{}}}, nil
 }
 
 // Queue returns the queue that holds the engine's runs.
@@ -69,6 +71,7 @@ type Job struct {
 	Site        profile.Profile
 	Run         int64 // the queued or interrupted run to make; 0 for whichever the site has, or a new one
 	Mode        source.Mode
+	List        int // which of the page's lists to take, from 1; 0 for the likeliest
 	Delay       time.Duration
 	UserAgent   string
 	Proxies     []*url.URL // one for each list, in turn
@@ -90,10 +93,18 @@ type Job struct {
 	opened time.Time // if another process has opened the run
 }
 
+// NewSite readies the job's site for reading. The caller must close it.
+func (job Job) NewSite(pacer *pace.Pacer, pool *chrome.Pool) (*scrape.Site, error) {
+	return scrape.NewSite(job.Site, scrape.Options{
+		Options: visit.Options{Delay: job.Delay, UserAgent: job.UserAgent, Proxies: job.Proxies, PaceRobots: job.PaceRobots, OnAnswer: job.OnAnswer},
+		Mode:    job.Mode, List: job.List, Rediscover: job.Rediscover, Today: cmp.Or(job.opened, time.Now()),
+	}, pacer, pool)
+}
+
 // A siteRun is a job in progress.
 type siteRun struct {
 	Job
-	*Visitor
+	site *scrape.Site
 	memory
 	signatures signature.Set
 	engine     *Engine
@@ -106,13 +117,11 @@ type siteRun struct {
 	lists      []listResult
 	reporter   reporter
 
-	discovering sync.Mutex
-	lessons     atomic.Int64 // of a [Ticket], that have been recalled
-	family      discover.Family
-	samples     *transform.Samples // for the profile's api section
+	catchingUp sync.Mutex
+	lessons    atomic.Int64 // of a [Ticket], that have been recalled
 
-	evidenced     atomic.Int32          // lists that have gone wrong
-	unvouched     atomic.Pointer[doubt] // why the run may have read a guest's list
+	evidenced     atomic.Int32                 // lists that have gone wrong
+	unvouched     atomic.Pointer[loginFailure] // why the run may have read a guest's list
 	loginEvidence map[string][]byte
 
 	unread        *verdict.Outcome // why a detail page was not read
@@ -123,15 +132,19 @@ type siteRun struct {
 func (e *Engine) prepare(ctx context.Context, job Job) (_ *siteRun, err error) {
 	s := &siteRun{Job: job, engine: e, started: time.Now(), scrubber: job.Site.Scrubber(),
 		budget: &drain.Budget{MaxPages: job.MaxPages, MaxRecords: job.MaxRecords}, numbers: map[string]int{}}
-	if s.Visitor, err = NewVisitor(job, e.pacer, e.chrome); err != nil {
+	if s.site, err = job.NewSite(e.pacer, e.chrome); err != nil {
 		return nil, err
 	}
-	s.signatures, s.lists = s.Visitor.signatures(), make([]listResult, len(s.addresses))
-	for number, address := range s.addresses {
+	s.signatures, s.lists = job.signatures(s.site), make([]listResult, len(s.site.Addresses))
+	for number, address := range s.site.Addresses {
 		s.numbers[address] = number
 	}
 	s.memory, err = recall(ctx, e.db, job.Site.Name, s.numbers)
+	s.site.PinKeys(s.scheme)
 	return s, err
 }
+
+// Close closes the connections.
+func (s *siteRun) Close() { s.site.Close() }
 
 func (s *siteRun) staged() queue.Staged { return s.engine.queue.Staged(s.run.ID) }

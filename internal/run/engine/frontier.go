@@ -19,7 +19,7 @@ type frontier struct {
 // advance returns a list's frontier after this run, or nil if it stays.
 func (st *stage) advance(ctx context.Context, number int) ([]byte, error) {
 	list := st.lists[number]
-	if st.again || st.whole != nil || list.Verdict != verdict.Complete && list.Cause != cause.Known {
+	if st.again || st.site.Whole != nil || list.Verdict != verdict.Complete && list.Cause != cause.Known {
 		return nil, nil
 	}
 	longest, next := max(1000, 10*st.Site.StopAfterKnown), frontier{For: st.signatures.Frontier}

@@ -36,7 +36,7 @@ func (st *stage) judge(found *audit) Report {
 		if err := cmp.Or(gate.Judge(harvest), st.checkKeys(list)); err != nil {
 			list.Outcome = verdict.Because(verdict.Withheld, err)
 		}
-		if list.Verdict == verdict.Incomplete && st.whole == nil && seemsCapped(list) {
+		if list.Verdict == verdict.Incomplete && st.site.Whole == nil && seemsCapped(list) {
 			list.Hint = drain.SplitHint
 		}
 		if list.Cause == cause.Step {
@@ -45,7 +45,7 @@ func (st *stage) judge(found *audit) Report {
 		list.Rejected = len(found.refused[number])
 		report.add(list)
 	}
-	report.Warnings = append(report.Warnings, found.warnings(slices.Concat(st.Site.Fields, st.rules.DetailFields()))...)
+	report.Warnings = append(report.Warnings, found.warnings(slices.Concat(st.Site.Fields, st.site.Rules.DetailFields()))...)
 	report.Outcome = report.worst()
 	if st.Site.Detail != nil {
 		report.Details = &DetailReport{Read: len(st.pages), Missing: len(found.owed)}
@@ -84,7 +84,15 @@ func (r *Report) add(list listResult) {
 	if list.Verdict == verdict.Complete && list.Parts == 0 && drain.IsCommonCap(list.Records) {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%s ends at exactly %d records: %s", list.URL, list.Records, drain.SplitHint))
 	}
-	if list.plan != nil && list.plan.Forced != "" {
+	if list.plan == nil {
+		return
+	}
+	for _, d := range list.plan.Doubts {
+		if !slices.Contains(r.Doubts, d) { // lists that share a plan share its doubts
+			r.Doubts = append(r.Doubts, d)
+		}
+	}
+	if list.plan.Forced != "" {
 		if warning := "the cards were read in the browser: " + list.plan.Forced; !slices.Contains(r.Warnings, warning) {
 			r.Warnings = append(r.Warnings, warning)
 		}

@@ -3,9 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/pagedrain/pagedrain/internal/profile/span"
+	"github.com/pagedrain/pagedrain/internal/scrape"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -34,58 +34,52 @@ type part struct {
 }
 
 func (s *siteRun) readList(ctx, reading context.Context, number int) (listResult, error) {
-	whole := &part{list: number, number: number, span: s.whole, last: true}
-	if err := s.drainPart(ctx, reading, whole); err != nil || s.whole == nil {
+	whole := &part{list: number, number: number, span: s.site.Whole, last: true}
+	if err := s.drainPart(ctx, reading, whole); err != nil || s.site.Whole == nil {
 		return whole.listResult, err
 	}
 	return s.drainSplit(ctx, reading, whole)
 }
 
 func (s *siteRun) drainPart(ctx, reading context.Context, p *part) error {
-	address := s.addresses[p.list]
+	address := s.site.Addresses[p.list]
 	lease, err := s.run.Lease(ctx, p.number, string(source.Start))
 	if err != nil {
 		return err
 	}
-	finder, err := s.finder(p.list, p.span)
+	concurrency := max(s.Concurrency/len(s.lists), 1)
+	if p.span != nil {
+		concurrency = 1 // its parts are read at once instead
+	}
+	planner, err := s.site.Planner(scrape.Part{List: p.list, Range: p.span, Card: p.card, Concurrency: concurrency, Stored: s.stored[address], Signature: s.signatures.Plan})
 	if err != nil {
 		return err
 	}
-	defer finder.Visit.Close()
-	finder.Card = cmp.Or(finder.Card, p.card)
-	planner := &listPlanner{finder: finder, stored: s.stored[address], site: s, concurrency: max(s.Concurrency/len(s.lists), 1)}
-	if p.span != nil {
-		planner.concurrency = 1 // its parts are read at once instead
-	}
+	defer planner.Close()
 	journal := &behind{Lease: lease}
 	loop := drain.New(drain.Options{
 		Planner: planner, Journal: journal, Budget: s.budget, Stops: s.stopsFor(p), RetryPause: source.DefaultPause,
 		OnProgress: func(reached drain.Milestone) { s.tell(p.number, reached) },
 		OnNote:     func(note string) { s.note(address, note) },
 	})
-	planner.finder.Note = loop.Note
 	if p.last {
-		loop.VerifyLogin = planner.finder.CheckSession
+		loop.VerifyLogin = planner.VerifyLogin
 	}
 	saved := drain.Saved{Position: source.Position(lease.Position), Plan: lease.Plan, Checkpoint: lease.Checkpoint, Batches: s.staged().Batches(ctx, p.number)}
 	if err := loop.Restore(saved); err != nil {
 		return err
 	}
-	if plan := loop.Plan(); plan != nil && !plan.Empty {
-		planner.finder.Pinned = &plan.Scheme
-	} else if planner.stored != nil {
-		planner.finder.Pinned = &planner.stored.Scheme
-	}
+	planner.Attach(loop.Note, loop.Plan())
 	result, err := loop.Run(ctx, reading)
 	if err := cmp.Or(err, journal.wait()); err != nil {
 		return err
 	}
 	p.seen, p.listResult = result, newListResult(result, address, p.number)
 	if !p.Verdict.Succeeded() && s.wantsEvidence() {
-		p.evidence = s.evidence(reading, finder.Visit, result)
+		p.evidence = planner.Evidence(reading, result)
 	}
 	if result.LoginFailure != nil {
-		s.unvouched.CompareAndSwap(nil, &doubt{Outcome: *result.LoginFailure})
+		s.unvouched.CompareAndSwap(nil, &loginFailure{Outcome: *result.LoginFailure})
 	}
 	return context.Cause(ctx)
 }
@@ -95,7 +89,7 @@ func (s *siteRun) stopsFor(p *part) drain.Stops {
 		return drain.Stops{Cap: s.Site.Split.Cap, CanHalve: !p.span.Point(), ReadToCap: p.span.Tight(), FirstBatchOnly: p.glance}
 	}
 	stop := drain.Stops{AfterKnown: s.Site.StopAfterKnown, Known: map[string]bool{}}
-	if known := s.former[s.addresses[p.list]].known; known.For == s.signatures.Frontier {
+	if known := s.former[s.site.Addresses[p.list]].known; known.For == s.signatures.Frontier {
 		for _, key := range known.Keys {
 			stop.Known[key] = true
 		}
@@ -109,7 +103,7 @@ func (s *siteRun) stopsFor(p *part) drain.Stops {
 		}
 		return later && p.list > 0, ledTo // the first reads on, as only a reading from the start can be checked against a total
 	}
-	stop.StartsMidway = func() bool { _, led := s.ledTo.Load(s.addresses[p.list]); return led }
+	stop.StartsMidway = func() bool { _, led := s.ledTo.Load(s.site.Addresses[p.list]); return led }
 	return stop
 }
 
@@ -126,23 +120,3 @@ func newListResult(r drain.Result, address string, number int) listResult {
 const mostEvidence = 5
 
 func (s *siteRun) wantsEvidence() bool { return s.evidenced.Add(1) <= mostEvidence }
-
-// evidence returns what a list that went wrong last saw. One that was read without the browser gets a look at its page.
-func (s *siteRun) evidence(ctx context.Context, visit *source.Visit, list drain.Result) map[string][]byte {
-	files := visit.Evidence()
-	if list.Plan == nil || list.Plan.Mode != source.API || s.Mode != source.Auto || list.Resumable || files["screenshot.png"] != nil {
-		return files
-	}
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	if screen, err := visit.Open(ctx, list.Plan.Layout, source.Feed{}); err == nil {
-		screen.Remember(ctx)
-		screen.Close()
-	}
-	for name, content := range visit.Evidence() {
-		if name == "screenshot.png" || name == "page.html" && files[name] == nil {
-			files[name] = content
-		}
-	}
-	return files
-}

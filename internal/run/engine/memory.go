@@ -68,12 +68,12 @@ func (s *siteRun) recallRun(ctx context.Context) error {
 	reached, err := milestones(ctx, st.Staged)
 	for _, part := range slices.Sorted(maps.Keys(reached)) {
 		for _, list := range reached[part].LedTo {
-			s.ledTo.Store(s.addresses[list], true)
+			s.ledTo.Store(s.site.Addresses[list], true)
 		}
-		if s.scheme == nil && err == nil && reached[part].Records > 0 {
+		if !s.site.HasKeys() && err == nil && reached[part].Records > 0 {
 			var plan *source.Plan
 			if plan, err = st.committedPlan(ctx, part); plan != nil {
-				s.scheme = &plan.Scheme
+				s.site.PinKeys(&plan.Scheme)
 			}
 		}
 	}

@@ -44,7 +44,7 @@ func (s *siteRun) follows(list *dom.Page, r record.Record) string {
 // stamp stands for the detail fields, and then for what the list says of a record.
 func (s *siteRun) stamp(r record.Record) string {
 	fields := gjson.Parse(r.Fields).Map()
-	watched := slices.DeleteFunc(slices.Clone(s.Site.Track), s.rules.IsDetail)
+	watched := slices.DeleteFunc(slices.Clone(s.Site.Track), s.site.Rules.IsDetail)
 	if len(watched) == 0 {
 		watched = slices.Sorted(maps.Keys(fields))
 	}
@@ -95,9 +95,9 @@ func (st *stage) detail(ctx context.Context, step detailStep) (record.Record, er
 	if !st.again {
 		return read, nil
 	}
-	detail, found := st.rules.Detail(read.Raw, batch.Fetched)
+	detail, found := st.site.Rules.Detail(read.Raw, batch.Fetched)
 	var unseen []string // the run has not looked for them where a script may draw them
-	for _, field := range st.rules.DetailFields() {
+	for _, field := range st.site.Rules.DetailFields() {
 		if _, has := found[field.Name]; !has && !gjson.Get(read.Fields, gjson.Escape(field.Name)).Exists() {
 			unseen = append(unseen, field.Name)
 		}

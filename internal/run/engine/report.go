@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -27,6 +28,7 @@ type Report struct {
 	Reprocessed bool           `json:"reprocessed,omitempty"`
 	DryRun      bool           `json:"dry_run,omitempty"`
 	Robots      string         `json:"robots"`
+	Doubts      []doubt.Doubt  `json:"doubts,omitempty"`
 	Warnings    []string       `json:"warnings,omitempty"`
 	Lists       []ListReport   `json:"lists"`
 }

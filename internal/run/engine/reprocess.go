@@ -92,7 +92,7 @@ func (st *stage) planOf(ctx context.Context, part int) (*source.Plan, error) {
 	switch {
 	case plan == nil:
 		return nil, err
-	case st.rules.HasKey():
+	case st.site.Rules.HasKey():
 		plan.Scheme = record.ByRow(st.Site.Key)
 	case len(st.Site.Key) > 0 && !plan.Scheme.IsNamed(st.Site.Key):
 		plan.Scheme = plan.Scheme.Rename(st.Site.Key)
@@ -111,7 +111,7 @@ func (st *stage) reread(ctx context.Context, part int) iter.Seq2[drain.StagedBat
 		if plan == nil {
 			return
 		}
-		reader, keys := st.rules.Reader(plan.Address, plan.Scheme, plan.Samples), drain.NewKeys()
+		reader, keys := st.site.Rules.Reader(plan.Address, plan.Scheme, plan.Samples), drain.NewKeys()
 		for batch, err := range drain.DecodeBatches(st.Batches(ctx, part)) {
 			raws := make([]record.Raw, len(batch.Records))
 			for i, r := range batch.Records {
@@ -121,7 +121,7 @@ func (st *stage) reread(ctx context.Context, part int) iter.Seq2[drain.StagedBat
 			if err == nil {
 				batch.Records, keyed, err = reader.Read(raws, batch.Fetched)
 			}
-			if err == nil && keyed == 0 && len(raws) > 0 && !st.rules.HasKey() && len(st.Site.Key) > 0 {
+			if err == nil && keyed == 0 && len(raws) > 0 && !st.site.Rules.HasKey() && len(st.Site.Key) > 0 {
 				err = hint.Wrap(fmt.Errorf("the staged records have no field %s to take the key from", st.Site.Key), "correct key in the profile")
 			}
 			keys.Assign(batch.Records)

@@ -121,9 +121,9 @@ func (st *stage) complete(ctx context.Context, list *dom.Page, whole row) (row, 
 	case !r.Rejected() && st.due(r, stored):
 		whole.owed = address
 	}
-	whole.Record = st.rules.Whole(r, detail, stored.Fields)
+	whole.Record = st.site.Rules.Whole(r, detail, stored.Fields)
 	whole.excused = whole.owed != "" && !slices.ContainsFunc(whole.Flaws, func(flaw record.Flaw) bool {
-		return flaw.Rejects && !st.rules.IsDetail(flaw.Field)
+		return flaw.Rejects && !st.site.Rules.IsDetail(flaw.Field)
 	})
 	return whole, nil
 }

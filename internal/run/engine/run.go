@@ -33,7 +33,7 @@ func (e *Engine) Run(ctx context.Context, job Job) (Report, error) {
 		} else if ctx.Err() != nil || outages == mostOutages || !database.IsTransient(err) || e.db.PingContext(ctx) != nil {
 			return report, err
 		} else if s != nil {
-			s.note(s.addresses[0], "the connection to the database was lost, and is back")
+			s.note(s.site.Addresses[0], "the connection to the database was lost, and is back")
 			s.release(ctx)
 		}
 	}

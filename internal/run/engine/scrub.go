@@ -10,6 +10,10 @@ import (
 // public returns the report with no secret in what it says in words.
 func (r Report) public(scrubber *secret.Scrubber) Report {
 	r.Outcome, r.Warnings, r.Lists = scrubbedOutcome(scrubber, r.Outcome), scrubbed(scrubber, r.Warnings), slices.Clone(r.Lists)
+	r.Doubts = slices.Clone(r.Doubts)
+	for i, d := range r.Doubts {
+		r.Doubts[i].Text = scrubber.Scrub(d.Text)
+	}
 	for i := range r.Lists {
 		list := &r.Lists[i]
 		list.URL, list.Outcome, list.Story = scrubber.Scrub(list.URL), scrubbedOutcome(scrubber, list.Outcome), scrubbed(scrubber, list.Story)

@@ -1,11 +1,15 @@
 package engine
 
-import "github.com/pagedrain/pagedrain/internal/run/signature"
+import (
+	"github.com/pagedrain/pagedrain/internal/run/signature"
+	"github.com/pagedrain/pagedrain/internal/scrape"
+)
 
 // signatures returns the fingerprints of the job's settings, which decide what stored work is still good.
-func (v *Visitor) signatures() signature.Set {
+func (job Job) signatures(site *scrape.Site) signature.Set {
+	access := site.Access()
 	return signature.Of(signature.Settings{
-		Site: v.job.Site, Mode: string(v.job.Mode), Range: v.whole,
-		Login: v.access.Login, HasLogin: v.access.HasLogin(), Headers: v.access.Headers,
+		Site: job.Site, Mode: string(job.Mode), List: job.List, Range: site.Whole,
+		Login: access.Login, HasLogin: access.HasLogin(), Headers: access.Headers,
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/signature"
+	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
@@ -32,13 +33,14 @@ func TestSignaturesAreThoseOfTheRelease(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		visitor, err := NewVisitor(Job{Site: site, Mode: want.Mode}, nil, &source.Chrome{})
+		job := Job{Site: site, Mode: want.Mode}
+		opened, err := job.NewSite(nil, &chrome.Pool{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := visitor.signatures(); got != want.Set {
+		if got := job.signatures(opened); got != want.Set {
 			t.Errorf("%s in mode %s: got %+v, want %+v", want.Profile, want.Mode, got, want.Set)
 		}
-		visitor.Close()
+		opened.Close()
 	}
 }

@@ -38,7 +38,7 @@ func (e *Engine) Open(ctx context.Context, job Job) (Ticket, *Report, error) {
 	}
 	defer s.Close()
 	ticket := Ticket{Run: s.run.ID, Fence: s.run.Fence, Resumed: s.run.Resumed, Opened: job.opened,
-		AtOnce: max(s.Concurrency, 1), Keyed: s.scheme != nil, Browser: s.Mode == source.Browser}
+		AtOnce: max(s.Concurrency, 1), Keyed: s.site.HasKeys(), Browser: s.Mode == source.Browser}
 	for _, plan := range s.stored {
 		ticket.Browser = ticket.Browser || s.Mode == source.Auto && plan.Mode == source.Browser
 	}
@@ -95,8 +95,8 @@ func (s *siteRun) catchUp(ctx context.Context, lessons int) error {
 	if s.lessons.Load() >= int64(lessons) {
 		return nil
 	}
-	s.discovering.Lock()
-	defer s.discovering.Unlock()
+	s.catchingUp.Lock()
+	defer s.catchingUp.Unlock()
 	err := s.recallRun(ctx)
 	if err == nil {
 		s.lessons.Store(int64(lessons))

@@ -23,6 +23,7 @@ import (
 type Settings struct {
 	Site     profile.Profile
 	Mode     string            // as asked for, such as auto
+	List     int               // the number of the page's list that was asked for, or 0
 	Range    *span.Range       // the whole range of a split list, with "today" resolved
 	Login    browser.Storage   // the login file, and the cookies of a Cookie header
 	HasLogin bool              // the visitor may be more than a guest
@@ -52,7 +53,7 @@ func (s Settings) plan() string {
 	site := s.Site
 	original := []any{site.Card, more(site.More), site.Key, api(site.API), each(site.Fields, field), site.Locale, each(site.Before, step), s.HasLogin}
 	added := object{
-		// A further setting that changes how a list is read goes here, as ifSet("name", value).
+		ifSet("list", s.List),
 	}
 	return digest(extend(original, added)...)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
@@ -237,15 +238,16 @@ func (c *Capture) pageHasOtherCards(feed *infer.Feed) bool {
 	}
 	page := infer.Response(c.Calls[at])
 	page.Status = http.StatusOK
-	served, err := discover.Parse(page)
+	served, err := survey.ServedPage(page)
 	if err != nil {
 		return false
 	}
-	readings, clear := served.Readings("", false)
-	if !clear {
+	lists := survey.Propose(&survey.Snapshot{Served: served}, survey.Wanted{CardsOnly: true})
+	choice, err := survey.Choose(lists, survey.Wanted{})
+	if err != nil || !choice.Clear {
 		return false
 	}
-	shown, err := readings[0].Open(page)
+	shown, err := choice.Reading().Open(page)
 	if err != nil {
 		return false
 	}

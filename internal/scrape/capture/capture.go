@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
@@ -43,39 +44,36 @@ type Capture struct {
 // Watch opens the finder's page in Chrome, moves its list on, and proves a recipe if it can.
 // A page without a list is no error.
 func Watch(ctx context.Context, finder *discover.Finder) (*Capture, error) {
-	// Whatever is wrong with the page, the browser meets it too, and may get past it.
-	var served *discover.Served
-	if response, err := finder.Visit.Send(ctx, message.Request{URL: finder.Visit.Address}); err == nil && response.Err() == nil {
-		served, _ = discover.Parse(response)
-	}
-	found, err := finder.Watch(ctx, served)
-	c := &Capture{Address: finder.Visit.Address, Calls: found.Evidence.Calls}
-	slices.SortFunc(c.Calls, func(a, b netcapture.Call) int { return a.Number - b.Number })
-	if _, none := errors.AsType[*source.NoListError](err); none {
-		c.Why = "the page shows no list"
+	found, err := finder.InChrome(ctx)
+	c := &Capture{Address: finder.Visit.Address}
+	if none, ok := errors.AsType[*survey.NoListError](err); ok {
+		c.Calls, c.Why = inOrder(none.Calls), "the page shows no list"
 		return c, nil
 	} else if err != nil {
 		return nil, err
 	}
-	c.HasList = true
-	c.Card = found.Evidence.Layout.Card
-	c.noteFeed(found.Feed)
-	plan := found.Plan
+	watched, served := found.Snapshot.Watched(), found.Snapshot.Served
+	c.Calls, c.HasList, c.Card = inOrder(watched.Calls), true, watched.Layout.Card
+	c.noteFeed(watched.Feed)
 	// The browser sees a chain of pages only from its second on.
-	if served != nil && plan.Mode != source.API && !c.startsChain(plan.Recipe) {
-		plan = chainOr(ctx, *finder, plan)
+	if served != nil && found.Plan.Mode != source.API && !c.startsChain(found.Plan.Recipe) {
+		found = chainOr(ctx, *finder, found)
 	}
-	if plan.Mode == source.Browser {
-		c.Why = plan.Why
+	if found.Plan.Mode == source.Browser {
+		c.Why = found.Plan.Why
 		return c, ctx.Err()
 	}
-	c.adopt(plan, finder.Visit.Session, served)
+	c.adopt(found.Plan, found.Session.Tokens, served)
 	// Our client adds the login's cookies by itself, and another would not.
-	if cookies := finder.Visit.Client.LoginCookies(c.Recipe.URL); cookies != "" && c.Session[cookieLeaf] == "" {
+	if cookies := finder.Visit.LoginCookies(c.Recipe.URL); cookies != "" && c.Session[cookieLeaf] == "" {
 		c.Recipe.Session = append(slices.DeleteFunc(c.Recipe.Session, func(at string) bool { return at == cookieLeaf }), cookieLeaf)
 		c.Session[cookieLeaf] = cookies
 	}
 	return c, ctx.Err()
+}
+
+func inOrder(calls []netcapture.Call) []netcapture.Call {
+	return slices.SortedFunc(slices.Values(calls), func(a, b netcapture.Call) int { return a.Number - b.Number })
 }
 
 // startsChain reports whether a recipe follows next links from the page itself.
@@ -84,10 +82,10 @@ func (c *Capture) startsChain(r *recipe.Recipe) bool {
 }
 
 // chainOr returns the plan for following the page's next links if they lead on, and else the other plan.
-func chainOr(ctx context.Context, finder discover.Finder, other source.Plan) source.Plan {
+func chainOr(ctx context.Context, finder discover.Finder, other discover.Result) discover.Result {
 	finder.Mode = source.HTTP
-	if plan, err := finder.Discover(ctx); err == nil && !plan.Provisional {
-		return plan
+	if chain, err := finder.Discover(ctx); err == nil && !chain.Plan.Provisional {
+		return chain
 	}
 	return other
 }
@@ -111,7 +109,7 @@ func (c *Capture) notePage(address string) {
 }
 
 // adopt takes over a plan that discovery has proved.
-func (c *Capture) adopt(plan source.Plan, session recipe.Session, served *discover.Served) {
+func (c *Capture) adopt(plan source.Plan, session recipe.Session, served *survey.Page) {
 	c.Recipe = plan.Recipe
 	c.Proved = true
 	c.Session = recipe.Session{}

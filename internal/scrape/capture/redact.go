@@ -23,7 +23,7 @@ import (
 // Redact puts placeholders where the capture has secrets. The bodies of answers are slow to search, and are
 // left as they are unless they are to be shown.
 func (c *Capture) Redact(bodies bool) {
-	r := newRedactor(c)
+	r := newRedactor(c, secret.Scrubber{})
 	calls := make([]netcapture.Call, len(c.Calls))
 	for i, call := range c.Calls {
 		calls[i] = r.call(call, bodies)
@@ -50,8 +50,9 @@ type redactor struct {
 	hide, show *strings.Replacer
 }
 
-func newRedactor(c *Capture) *redactor {
-	r := &redactor{places: placesOf(c.feed)}
+// newRedactor returns a redactor for the secrets in a capture, and for those that the scrubber already knows.
+func newRedactor(c *Capture, known secret.Scrubber) *redactor {
+	r := &redactor{Scrubber: known, places: placesOf(c.feed)}
 	for _, value := range c.Session {
 		r.Learn(value)
 	}

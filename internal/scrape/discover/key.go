@@ -8,46 +8,53 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
-// scheme picks the key for records like these: the profile's, else the pinned one if they have it, else the best
-// that they offer. With onCards that must be one that the cards have too.
+// Whether a key must be one that the cards show too, as it must where some records come only as cards.
+const (
+	anyKey     = false
+	keyOnCards = true
+)
+
+// scheme picks the key for records like these: the profile's, else that of the stored records if these have it,
+// else the best that they offer.
 func (f *Finder) scheme(raws []record.Raw, samples *transform.Samples, bindings []record.Binding, onCards bool) (record.Scheme, error) {
-	rules := f.Visit.Rules
-	if rules.HasKey() {
+	if f.Rules.HasKey() {
 		return record.ByRow(f.Key), nil
 	}
-	if len(f.Key) == 0 && f.Pinned != nil && f.Pinned.Form == record.Row && f.fits(*f.Pinned, raws, samples) {
+	pinnedByRow := len(f.Key) == 0 && f.Pinned != nil && f.Pinned.Form == record.Row
+	if pinnedByRow && f.fits(*f.Pinned, raws, samples) {
 		return *f.Pinned, nil
 	}
 	_, form := raws[0].In(record.JSON)
-	found, err := f.foundScheme(textsOf(raws, form), form, bindings, onCards)
-	if err != nil || !found.Hashed || !rules.HasFields() || f.Pinned != nil && f.Pinned.SameKeys(found) {
+	found, err := f.schemeOfFound(textsOf(raws, form), form, bindings, onCards)
+	isPinned := f.Pinned != nil && f.Pinned.SameKeys(found)
+	if err != nil || !found.Hashed || !f.Rules.HasFields() || isPinned {
 		return found, err
 	}
-	// The profile may know of an id that was not found, as in an attribute.
-	records, _, _ := rules.Reader(f.Visit.Address, found, samples).Read(raws, time.Now()) // with no rows, there is no id
+	// A hash is the last resort, and the profile's fields may have an id that was not found, as in an attribute.
+	records, _, _ := f.Rules.Reader(f.Visit.Address, found, samples).Read(raws, time.Now()) // an error leaves no rows, and so no id
 	var rows []string
 	for _, r := range records {
 		rows = append(rows, r.Fields)
 	}
-	if byRow := record.Choose(rows, record.Row, nil, false); !byRow.Hashed {
+	if byRow := record.Choose(rows, record.Row, nil, anyKey); !byRow.Hashed {
 		return byRow, nil
 	}
 	return found, nil
 }
 
-// foundScheme is scheme for a key among the fields that were found, whatever the profile makes of them.
-func (f *Finder) foundScheme(found []string, form record.Form, bindings []record.Binding, onCards bool) (record.Scheme, error) {
-	named := len(f.Key) > 0 && !f.Visit.Rules.HasKey()
+// schemeOfFound is scheme for a key among the fields that were found, whatever the profile's fields make of them.
+func (f *Finder) schemeOfFound(found []string, form record.Form, bindings []record.Binding, onCards bool) (record.Scheme, error) {
+	profileNamesKey := len(f.Key) > 0 && !f.Rules.HasKey()
 	if f.Pinned != nil && f.Pinned.Form != record.Row {
 		pinned := *f.Pinned
 		if bindings != nil {
 			pinned.Bindings = bindings
 		}
-		if pinned.Fits(found, form) && (!named || pinned.IsNamed(f.Key)) {
+		if pinned.Fits(found, form) && (!profileNamesKey || pinned.IsNamed(f.Key)) {
 			return pinned, nil
 		}
 	}
-	if !named {
+	if !profileNamesKey {
 		return record.Choose(found, form, bindings, onCards), nil
 	}
 	scheme, err := record.Named(f.Key, found, form, bindings)
@@ -57,8 +64,9 @@ func (f *Finder) foundScheme(found []string, form record.Form, bindings []record
 	return scheme, err
 }
 
+// fits reports whether a scheme finds its key in nearly all of these records.
 func (f *Finder) fits(scheme record.Scheme, raws []record.Raw, samples *transform.Samples) bool {
-	_, keyed, _ := f.Visit.Rules.Reader(f.Visit.Address, scheme, samples).Read(raws, time.Now()) // after an error, none is keyed
+	_, keyed, _ := f.Rules.Reader(f.Visit.Address, scheme, samples).Read(raws, time.Now()) // after an error, none is keyed
 	return record.NearlyAll(keyed, len(raws))
 }
 

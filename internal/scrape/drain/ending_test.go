@@ -9,6 +9,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 )
 
 func TestAtMostOneEndRuleApplies(t *testing.T) {
@@ -62,7 +63,7 @@ func TestEachEndingHasItsWord(t *testing.T) {
 		"more for ever":       {script: onePage(batch(1).says(recipe.More), batch().says(recipe.More)), word: "stuck", verdict: verdict.Incomplete},
 		"an outage":           {script: onePage(batch(1, 2), down), word: "error", verdict: verdict.Incomplete},
 		"no first batch":      {script: &script{rest: down}, word: "error", verdict: verdict.Failed},
-		"a lost login":        {script: onePage(batch(1, 2), answer{err: cause.Auth.Errorf("%w", source.ErrGuest)}), word: "error", verdict: verdict.Failed},
+		"a lost login":        {script: onePage(batch(1, 2), answer{err: cause.Auth.Errorf("%w", visit.ErrGuest)}), word: "error", verdict: verdict.Failed},
 		"too long a wait":     {script: onePage(batch(1, 2), answer{err: cause.RateLimit.Errorf("%w", pace.ErrTooLong)}), word: "error", verdict: verdict.Incomplete},
 		"a hole that stays":   {script: &script{pages: pages{1: {batch(1, 2)}, 2: {down}, 3: {batch(5).says(recipe.NoMore)}}}, word: "last_page", verdict: verdict.Incomplete},
 		"max pages":           {script: threePages(), maxPages: 2, word: "limit", verdict: verdict.Capped},

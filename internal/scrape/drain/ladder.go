@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
@@ -63,7 +64,7 @@ func (l *Loop) climb(failure error) bool {
 	kind := cause.Of(failure)
 	// A browser that followed the same next link would get the same page.
 	linkIsBroken := l.plan.Mode == source.HTTP && l.Batches > 0 && kind != cause.Field
-	if !PlanMayBeAtFault(kind) || linkIsBroken || errors.Is(failure, source.ErrNoChrome) {
+	if !PlanMayBeAtFault(kind) || linkIsBroken || errors.Is(failure, chrome.ErrUnavailable) {
 		return false
 	}
 	for l.Rung < UseCards {

@@ -8,6 +8,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -176,7 +177,7 @@ func (l *Loop) fail(ctx context.Context, tries int, err error) (queue.Result, er
 	if cause.Of(err) == cause.Robots {
 		result.State = queue.Disallowed
 	}
-	if errors.Is(err, source.ErrGuest) {
+	if errors.Is(err, visit.ErrGuest) {
 		l.stopEarly(stop{EndedError, err})
 		l.LoginFailure = l.Outcome
 		return result, nil

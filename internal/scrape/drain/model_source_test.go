@@ -18,6 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -136,16 +137,16 @@ func (p modelPlanner) Open(plan source.Plan) Source {
 	if plan.Mode == source.Browser {
 		return &modelBrowser{site: p.site}
 	}
-	visit := &source.Visit{Rules: &transform.Rules{}}
-	return modelReplay{source.NewReplay(visit, plan, 1), p.site, visit, plan.Recipe}
+	session := &visit.Session{Visit: &visit.Visit{}}
+	return modelReplay{source.NewReplay(session, source.Settings{Rules: &transform.Rules{}}, plan, 1), p.site, session, plan.Recipe}
 }
 
 // A modelReplay is the real source, which finds each answer waiting for it and so sends nothing.
 type modelReplay struct {
 	*source.Replay
-	site   *modelSite
-	visit  *source.Visit
-	recipe *recipe.Recipe
+	site    *modelSite
+	session *visit.Session
+	recipe  *recipe.Recipe
 }
 
 func (m modelReplay) Next(ctx context.Context, position source.Position) (source.Batch, error) {
@@ -161,7 +162,7 @@ func (m modelReplay) Next(ctx context.Context, position source.Position) (source
 	if r.drop {
 		return source.Batch{}, cause.Network.Errorf("the connection was dropped")
 	}
-	m.visit.Keep(request, m.site.write(r))
+	m.session.Keep(request, m.site.write(r))
 	return m.Replay.Next(ctx, position)
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
-	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 )
 
 // A stop is a reason to leave a list before its pass is over.
@@ -23,7 +23,7 @@ func (s *listState) judge(early *stop) verdict.Outcome {
 	switch {
 	case early != nil && early.ending == EndedSplit: // whatever is missing here is read with the halves
 		return verdict.Outcome{Verdict: verdict.Complete, Reason: early.reason.Error()}
-	case early != nil && errors.Is(early.reason, source.ErrGuest):
+	case early != nil && errors.Is(early.reason, visit.ErrGuest):
 		return loginFailure(early.reason)
 	case early != nil && early.ending == EndedError:
 		return s.failedOrIncomplete(missingBecause(early.reason))

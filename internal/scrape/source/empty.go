@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
@@ -36,7 +37,7 @@ func (Empty) Close() {}
 // ShowsEmpty reports whether an error is for a page that has its list, with nothing in it: the page says so,
 // or it has made the call of one of the recipes and got no records.
 func ShowsEmpty(err error, recipes ...*recipe.Recipe) bool {
-	none, ok := errors.AsType[*NoListError](err)
+	none, ok := errors.AsType[*survey.NoListError](err)
 	if !ok || slices.ContainsFunc(none.Calls, func(call netcapture.Call) bool {
 		own := message.Origin(call.URL) == message.Origin(none.Address)
 		return call.Kind == netcapture.XHR && (call.Status >= http.StatusTooManyRequests || own && (call.Failure != "" || call.Status == http.StatusForbidden))

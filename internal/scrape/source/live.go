@@ -14,15 +14,17 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
 // Live brings batches by moving the list on in Chrome. It can only go forward from [Start].
 type Live struct {
-	visit  *Visit
-	plan   Plan
-	reader *transform.Reader
+	session  *visit.Session
+	settings Settings
+	plan     Plan
+	reader   *transform.Reader
 
 	screen *Screen
 	pass
@@ -46,11 +48,11 @@ type pass struct {
 var ErrUnread = errors.New("the page showed more than its answers held")
 
 // NewLive returns the source for a plan of the mode browser.
-func NewLive(visit *Visit, plan Plan) *Live {
+func NewLive(session *visit.Session, settings Settings, plan Plan) *Live {
 	if plan.Recipe != nil {
-		visit.TrustFound(plan.Recipe.URL)
+		session.Trust(plan.Recipe.URL)
 	}
-	return &Live{visit: visit, plan: plan, reader: plan.Reader(visit)}
+	return &Live{session: session, settings: settings, plan: plan, reader: settings.Rules.Reader(session.Visit.Address, plan.Scheme, plan.Samples)}
 }
 
 func (l *Live) takesCards() bool { return l.plan.Recipe == nil || l.plan.Join != nil }
@@ -81,7 +83,7 @@ func (l *Live) Next(ctx context.Context, position Position) (Batch, error) {
 		err = cause.Shape.Errorf("%w: %d cards, and %d records", ErrUnread, l.cards, len(l.known))
 	}
 	if err != nil && l.failure == nil && !l.ended {
-		l.screen.Remember(ctx)
+		l.screen.Tab.KeepEvidence(ctx)
 	}
 	batch := l.batch
 	batch.Fetched = time.Now()
@@ -104,9 +106,9 @@ func (l *Live) open(ctx context.Context) (err error) {
 	l.Close()
 	var feed Feed
 	if l.plan.Recipe != nil {
-		feed = Feed{Tells: l.feeds, Suffices: !l.takesCards()}
+		feed = Feed{Classify: l.feeds, HasRecords: !l.takesCards()}
 	}
-	if l.screen, err = l.visit.Open(ctx, l.plan.Layout, feed); err != nil {
+	if l.screen, err = Open(ctx, l.session, l.settings, l.plan, feed); err != nil {
 		return err
 	}
 	l.pass = pass{known: map[record.Identity]bool{}, objects: map[string]string{}}
@@ -195,7 +197,7 @@ func (l *Live) take(contents recipe.Contents) bool {
 	}
 	records, keyed, err := l.reader.Read(contents.Raws(), time.Now())
 	l.unread = cmp.Or(l.unread, err)
-	if err != nil || len(records) > 0 && !record.NearlyAll(keyed, len(records)) && (keyed == 0 || !l.visit.Rules.HasKey()) {
+	if err != nil || len(records) > 0 && !record.NearlyAll(keyed, len(records)) && (keyed == 0 || !l.settings.Rules.HasKey()) {
 		return false
 	}
 	l.keep(records, true)

@@ -4,12 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 // A lookahead sends requests before their turn, and hands out their answers in the order in which they are asked for.
 type lookahead struct {
-	visit   *Visit
+	session *visit.Session
 	depth   int
 	flights []*flight
 }
@@ -24,16 +25,16 @@ type flight struct {
 
 // send returns the answer to a request, and starts those that follow it.
 func (l *lookahead) send(ctx context.Context, request message.Request, following []message.Request) (message.Response, error) {
-	if len(l.flights) > 0 && l.flights[0].key != keyOf(request) {
+	if len(l.flights) > 0 && l.flights[0].key != visit.Fingerprint(request) {
 		// The guess was wrong, as after a short batch or a failure. Guess again only once a batch has come as expected.
 		l.stop()
 		following = nil
 	}
 	if len(l.flights)+len(following) == 0 {
-		return l.visit.Send(ctx, request)
+		return l.session.Send(ctx, request)
 	}
 	for _, r := range append([]message.Request{request}, following...) {
-		if !slices.ContainsFunc(l.flights, func(f *flight) bool { return f.key == keyOf(r) }) {
+		if !slices.ContainsFunc(l.flights, func(f *flight) bool { return f.key == visit.Fingerprint(r) }) {
 			l.flights = append(l.flights, l.launch(ctx, r))
 		}
 	}
@@ -45,11 +46,11 @@ func (l *lookahead) send(ctx context.Context, request message.Request, following
 
 func (l *lookahead) launch(ctx context.Context, request message.Request) *flight {
 	ctx, cancel := context.WithCancel(ctx)
-	f := &flight{key: keyOf(request), cancel: cancel, landed: make(chan struct{})}
+	f := &flight{key: visit.Fingerprint(request), cancel: cancel, landed: make(chan struct{})}
 	go func() {
 		defer close(f.landed)
 		defer cancel()
-		f.response, f.err = l.visit.Send(ctx, request)
+		f.response, f.err = l.session.Send(ctx, request)
 	}()
 	return f
 }

@@ -1,206 +1,140 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"hash/maphash"
-	"slices"
+	"net/http"
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
-	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
-	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
 // Feed is what is known of the calls that bring a list's cards. The zero value knows nothing.
 type Feed struct {
-	Tells    func(netcapture.Call) (feeds, broken bool)
-	Suffices bool // the records are read from them alone
+	Classify   func(netcapture.Call) (feeds, broken bool) // see [browser.ListOptions]
+	HasRecords bool                                       // the records are read from the calls alone, and not from the cards
 }
 
-// Open opens the list in Chrome and waits for its cards. It finds what the layout lacks: the fields, or the card too.
-//
-// If the page shows no list, the error is a [*NoListError].
-func (v *Visit) Open(ctx context.Context, layout cards.Layout, feed Feed) (*Screen, error) {
-	s, err := v.load(ctx, v.Address)
+// An opening is how a list is to be opened in Chrome.
+type opening struct {
+	Settings
+	wanted survey.Wanted
+	layout cards.Layout // with no fields if they are yet to be learned
+	images visit.Images
+	feed   Feed
+}
+
+// Explore opens the list's page in Chrome, waits until it shows a list, and follows the one that [survey.Choose] takes.
+// If it shows none, the error is a [*survey.NoListError]. The caller must close the screen.
+func Explore(ctx context.Context, session *visit.Session, settings Settings, wanted survey.Wanted, images visit.Images) (*Screen, error) {
+	return opening{Settings: settings, wanted: wanted, images: images}.open(ctx, session)
+}
+
+// Open is [Explore] for the list that a plan reads.
+func Open(ctx context.Context, session *visit.Session, settings Settings, plan Plan, feed Feed) (*Screen, error) {
+	return opening{settings, survey.Wanted{Card: plan.Layout.Card}, plan.Layout, plan.Images, feed}.open(ctx, session)
+}
+
+func (o opening) open(ctx context.Context, session *visit.Session) (screen *Screen, err error) {
+	tab, err := session.Open(ctx, session.Visit.Address, o.images)
 	if err != nil {
 		return nil, err
 	}
-	s.Layout, s.feed = layout, feed
-	if err = s.takeSteps(ctx); err == nil {
-		err = s.findList(ctx)
+	if err = tab.TakeSteps(ctx); err == nil {
+		screen, err = o.follow(ctx, tab, session.Visit.Address)
 	}
 	if err != nil {
-		s.Remember(ctx)
-		s.Close()
-		return nil, err
+		tab.KeepEvidence(ctx)
+		tab.Close()
 	}
-	return s, nil
+	return screen, err
 }
 
-// Browse opens the page for a person to use, and returns the calls that it made until done is closed.
-func (v *Visit) Browse(ctx context.Context, done <-chan struct{}) ([]netcapture.Call, error) {
-	s, err := v.load(ctx, v.Address)
+func (o opening) follow(ctx context.Context, tab *visit.Tab, address string) (*Screen, error) {
+	snapshot := &survey.Snapshot{Address: address}
+	frames, err := o.awaitList(ctx, tab, snapshot)
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-done:
-		return s.tab.Calls(), nil
-	}
-}
-
-func (v *Visit) load(ctx context.Context, address string) (*Screen, error) {
-	if err := v.Client.Allow(ctx, address); err != nil {
-		return nil, err
-	}
-	proxy, err := v.proxy(ctx)
+	choice, err := survey.Choose(survey.Propose(snapshot, o.wanted), o.wanted)
 	if err != nil {
 		return nil, err
 	}
-	var unpaced error
-	s := &Screen{visit: v, seed: maphash.MakeSeed()}
-	s.tab, s.release, err = v.Chrome.open(ctx, address, browser.TabOptions{
-		Proxy: proxy, Allow: v.Client.Allow, Media: v.Media, Storage: v.Login, Headers: v.headersFor,
-	}, func() error { unpaced = v.Client.Wait(ctx, address); return unpaced })
-	if unpaced != nil {
-		return nil, unpaced
+	if len(o.layout.Fields) == 0 {
+		o.layout = choice.Layout()
 	}
-	if err = s.explain(err); cause.Of(err) == cause.Machine && ctx.Err() == nil {
-		err = v.unreachable(err)
-	}
-	return s, err
+	frame, page := frames[choice.Page], choice.Page.DOM()
+	return &Screen{
+		Tab: tab, AtRest: snapshot.AtRest, Layout: o.layout, Frame: frame.URL,
+		Extent: pager.Size(page, choice.Cards(), pager.Next(page)),
+		list: tab.List(frame, browser.ListOptions{
+			Card: o.layout.Card, Click: o.Click, ScrollOnly: o.ScrollOnly, Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords,
+		}),
+		rules: o.Rules, seen: newSeenCards(),
+	}, nil
 }
 
-// NoListError says that a page shows no list.
-type NoListError struct {
-	Address, Card string
-	Calls         []netcapture.Call // that the page made
-	SaysEmpty     bool              // it tells the reader that the list has no records
-}
-
-func (e *NoListError) Error() string {
-	if e.Card != "" {
-		return "nothing on " + e.Address + " matches the card " + e.Card
-	}
-	return "no list on " + e.Address
-}
-
-// NoList returns a [*NoListError] with its cause and a hint. pages are what was shown in place of the list.
-func NoList(address, card string, calls []netcapture.Call, pages ...*dom.Page) error {
-	advice := "name the card in a profile, such as card: article.product"
-	if card != "" {
-		advice = "correct the profile's card"
-	}
-	return hint.Wrap(cause.NoList.Errorf("%w", &NoListError{message.Public(address), card, calls, slices.ContainsFunc(pages, pager.SaysEmpty)}),
-		"check that the address shows the list in a browser; if it does, "+advice)
-}
-
-// A sighting is a list in one of the tab's frames.
-type sighting struct {
-	cards.List
-	frame browser.Page
-	page  *dom.Page
-}
-
-// sightings returns the lists in the frames, likeliest first, and the frames as pages. With a selector, that is
-// the only candidate.
-func sightings(frames []browser.Page, selector string) (found []sighting, pages []*dom.Page, refused error) {
-	for _, frame := range frames {
-		page, err := dom.Parse(frame.HTML, frame.URL)
-		if cause.Of(err) == cause.TooLarge {
-			refused = fmt.Errorf("%s: %w", message.Public(frame.URL), err)
-		}
-		if err != nil {
-			continue
-		}
-		pages = append(pages, page)
-		for _, list := range cards.Candidates(page, selector) {
-			found = append(found, sighting{list, frame, page})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b sighting) int { return cmp.Compare(b.Score, a.Score) })
-	return found, pages, refused
-}
-
-// await is [browser.Tab.Await]. It also returns the call that brought the page, if that was seen.
-func (s *Screen) await(ctx context.Context, found func([]browser.Page) bool) (document *netcapture.Call, err error) {
-	err = s.tab.Await(ctx, func(frames []browser.Page) bool {
-		s.early = append(s.early, s.tab.Calls()...)
-		for _, call := range s.early {
-			if call.Kind == netcapture.Document && call.Status/100 != 3 && (document == nil || len(frames) > 0 && call.URL == frames[0].URL) {
-				document = &call
-			}
-		}
-		return found(frames)
+// awaitList waits until the page shows a clear list or has come to rest, and fills in the snapshot. It returns
+// the frame that each of the snapshot's pages is from. The error says why there is no list, if there is none.
+func (o opening) awaitList(ctx context.Context, tab *visit.Tab, snapshot *survey.Snapshot) (origins map[*survey.Page]browser.Page, _ error) {
+	var lists survey.Survey
+	var tooLarge error
+	isClear := func() bool { return len(lists) > 0 && lists[0].Clear }
+	document, err := tab.Await(ctx, func(frames []browser.Page) bool {
+		snapshot.AtRest, origins, tooLarge = viewOf(frames)
+		lists = survey.Propose(snapshot, o.wanted)
+		return isClear()
 	})
-	return document, cmp.Or(s.visit.witness(ctx, s.early), s.explain(err))
-}
-
-func (s *Screen) findList(ctx context.Context) error {
-	var found []sighting
-	var pages []*dom.Page
-	var refused error
-	document, err := s.await(ctx, func(frames []browser.Page) bool {
-		found, pages, refused = sightings(frames, s.Layout.Card)
-		return len(found) > 0 && found[0].Clear
-	})
-	clear := len(found) > 0 && found[0].Clear
+	snapshot.Calls = tab.Calls
+	if err != nil && !errors.Is(err, browser.ErrNeverShown) {
+		return nil, err
+	}
+	if err := refusalIn(document, isClear()); err != nil {
+		return nil, err
+	}
 	switch {
-	case err != nil && !errors.Is(err, browser.ErrNeverShown):
-		return err
-	case document != nil && document.Status >= 400 && (!clear || document.Status != 404):
-		return infer.Response(*document).Err()
-	case document != nil && !clear && infer.Response(*document).Wall() != nil:
-		return infer.Response(*document).Wall()
-	case !clear && refused != nil:
-		return refused
-	case len(found) == 0:
-		return NoList(s.visit.Address, s.Layout.Card, s.early, pages...)
+	case !isClear() && tooLarge != nil:
+		return nil, tooLarge
+	case len(lists) == 0:
+		return nil, survey.NoList(snapshot, o.wanted.Card)
 	}
-	s.watch(found[0], found)
+	return origins, nil
+}
+
+// refusalIn returns an error if the call that brought the page shows it to be an error page, a login or a challenge.
+func refusalIn(document *netcapture.Call, hasClearList bool) error {
+	if document == nil {
+		return nil
+	}
+	response := infer.Response(*document)
+	// Static hosts serve a single-page app as their 404 page, for every address that only the app knows.
+	isAppShell := response.Status == http.StatusNotFound && hasClearList
+	switch {
+	case response.Status >= http.StatusBadRequest && !isAppShell:
+		return response.Err()
+	case !hasClearList:
+		return response.Wall()
+	}
 	return nil
 }
 
-func (s *Screen) watch(chosen sighting, all []sighting) {
-	if len(s.Layout.Fields) == 0 {
-		s.Layout = chosen.Layout()
-	}
-	s.Address, s.Extent = chosen.frame.URL, pager.Size(chosen.page, chosen.Cards, pager.Next(chosen.page))
-	s.seen, s.elements, s.rivals = map[uint64]bool{}, map[int64]uint64{}, map[string]int{}
-	for _, rival := range all {
-		s.rivals[rival.Selector] = len(rival.Cards)
-	}
-	s.list = s.tab.List(chosen.frame, browser.ListOptions{
-		Card: s.Layout.Card, Click: s.visit.Moves.Click, ScrollOnly: s.visit.Moves.ScrollOnly, Feeds: s.feed.Tells, CallsOnly: s.feed.Suffices,
-		Pace: func(ctx context.Context) error { return s.visit.Client.Wait(ctx, s.Address) },
-	})
-}
-
-// Reconsider is for a list that has not grown. If another has come or grown meanwhile, it watches that one from its start.
-func (s *Screen) Reconsider(ctx context.Context) (switched bool, err error) {
-	frames, err := s.tab.Pages(ctx)
-	if err != nil {
-		return false, s.explain(err)
-	}
-	found, _, _ := sightings(frames, "")
-	for i, other := range found {
-		before, known := s.rivals[other.Selector]
-		if other.Selector != s.Layout.Card && other.Clear && (known && len(other.Cards) > before || !known && i == 0) {
-			s.Layout = cards.Layout{}
-			s.watch(other, found)
-			return true, nil
+// viewOf parses a tab's frames. It leaves out those that cannot be read, and returns why if one was too large.
+func viewOf(frames []browser.Page) (view survey.View, origins map[*survey.Page]browser.Page, tooLarge error) {
+	view, origins = survey.View{}, map[*survey.Page]browser.Page{}
+	for _, frame := range frames {
+		page, err := survey.NewPage(frame.URL, frame.HTML)
+		if cause.Of(err) == cause.TooLarge {
+			tooLarge = err
+		}
+		if err == nil {
+			view, origins[page] = append(view, page), frame
 		}
 	}
-	return false, nil
+	return view, origins, tooLarge
 }

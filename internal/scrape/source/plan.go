@@ -1,7 +1,7 @@
 // Package source brings a list's batches: by sending a recipe's requests ([Replay], for the modes http and api),
-// or by moving the list on in Chrome ([Live], for the mode browser). Both work through a [Visit].
+// or by moving the list on in Chrome ([Live], for the mode browser). Both work through a [visit.Session].
 //
-// A source reports what it saw and decides nothing: retrying and stopping are the engine's job.
+// A source reports what it saw and decides nothing: retrying and stopping are the job of package drain.
 package source
 
 import (
@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -27,6 +29,13 @@ const (
 	Browser Mode = "browser"
 )
 
+// Settings is what a profile says about reading a list, whatever the plan.
+type Settings struct {
+	Rules      *transform.Rules
+	Click      string // a selector for the control that moves the list on in the browser, or ""
+	ScrollOnly bool   // nothing is to be clicked
+}
+
 // Plan is all that discovery learned about a list. It holds no secret, and is stored.
 type Plan struct {
 	Mode    Mode   `json:"mode"`
@@ -40,6 +49,9 @@ type Plan struct {
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
 	Layout cards.Layout   `json:"layout,omitzero"` // of the cards in the browser
 	Scheme record.Scheme  `json:"scheme"`
+	Images visit.Images   `json:"images,omitempty"` // the page draws its list only if it may load them
+	// Doubts are those that discovery had about its choice. Every run that uses the plan reports them.
+	Doubts []doubt.Doubt `json:"doubts,omitempty"`
 	// Head is the records before the recipe's first batch, which only the page had.
 	Head []record.Raw `json:"head,omitempty"`
 	// Samples tie the profile's fields on the card to the API's objects.
@@ -58,13 +70,16 @@ type Plan struct {
 	Provisional bool `json:"provisional,omitempty"`
 }
 
-// Card is the selector for the list's cards, or "".
-func (p Plan) Card() string {
+// CardLayout is the way in which the list's cards are read, in answers or else in the browser. It may be empty.
+func (p Plan) CardLayout() cards.Layout {
 	if p.Recipe != nil && p.Recipe.Cards != nil {
-		return p.Recipe.Cards.Card
+		return *p.Recipe.Cards
 	}
-	return p.Layout.Card
+	return p.Layout
 }
+
+// Card is the selector for the list's cards, or "".
+func (p Plan) Card() string { return p.CardLayout().Card }
 
 // Move returns the plan for another list of the same kind, if it knows what differs between the two.
 func (p Plan) Move(address string) (Plan, bool) {
@@ -85,11 +100,6 @@ func (p Plan) Move(address string) (Plan, bool) {
 		movable = false
 	}
 	return p, movable
-}
-
-// Reader returns the reader for the plan's raw records.
-func (p Plan) Reader(v *Visit) *transform.Reader {
-	return v.Rules.Reader(v.Address, p.Scheme, p.Samples)
 }
 
 // Position is a place in a list, as it is stored.

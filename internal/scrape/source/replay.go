@@ -16,6 +16,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
@@ -25,11 +26,12 @@ type Replay struct {
 	// LinksOnly makes a page without a next link the end, whatever else it offers.
 	LinksOnly bool
 
-	visit  *Visit
-	plan   Plan
-	recipe recipe.Recipe
-	reader *transform.Reader
-	ahead  *lookahead
+	session  *visit.Session
+	settings Settings
+	plan     Plan
+	recipe   recipe.Recipe
+	reader   *transform.Reader
+	ahead    *lookahead
 
 	keyless    bool // the profile's key is missing from the first batch on, which is the gate's to judge
 	pagesClose bool // the site ends its pages with a closing tag
@@ -38,14 +40,18 @@ type Replay struct {
 
 // NewReplay returns the source for a plan of the mode http or api. Where positions can be worked out, up to
 // concurrency requests are under way at once.
-func NewReplay(visit *Visit, plan Plan, concurrency int) *Replay {
-	visit.TrustFound(plan.Recipe.URL)
-	return &Replay{visit: visit, plan: plan, recipe: plan.Recipe.Clone(), reader: plan.Reader(visit), ahead: &lookahead{visit: visit, depth: concurrency - 1}}
+func NewReplay(session *visit.Session, settings Settings, plan Plan, concurrency int) *Replay {
+	session.Trust(plan.Recipe.URL)
+	return &Replay{
+		session: session, settings: settings, plan: plan, recipe: plan.Recipe.Clone(),
+		reader: settings.Rules.Reader(session.Visit.Address, plan.Scheme, plan.Samples),
+		ahead:  &lookahead{session: session, depth: concurrency - 1},
+	}
 }
 
 // IgnoreFields is for discovery: records are left as they were found, whatever the profile's fields are.
 func (r *Replay) IgnoreFields() {
-	r.reader = new(transform.Rules).Reader(r.visit.Address, r.plan.Scheme, nil)
+	r.reader = new(transform.Rules).Reader(r.session.Visit.Address, r.plan.Scheme, nil)
 }
 
 // Next returns the batch at a position.
@@ -71,7 +77,7 @@ func (r *Replay) next(ctx context.Context, position Position) (_ Batch, keep fun
 	if err := r.ensureSession(ctx); err != nil {
 		return Batch{}, nil, err
 	}
-	request, err := r.recipe.Ask(at, r.visit.Session)
+	request, err := r.recipe.Ask(at, r.session.Tokens)
 	if err != nil {
 		return Batch{}, nil, cause.Shape.Errorf("%w", err)
 	}
@@ -79,15 +85,15 @@ func (r *Replay) next(ctx context.Context, position Position) (_ Batch, keep fun
 	if err != nil {
 		return Batch{}, nil, err
 	}
-	r.recipe.Refresh(r.visit.Session, response)
+	r.recipe.Refresh(r.session.Tokens, response)
 	read, err := r.recipe.Read(at, response)
 	// A page without the list may be an error page, which has no sign of a login either.
 	if r.plan.Mode == HTTP && (err == nil || response.Wall() != nil) {
-		if lost := r.visit.lostMember(response); lost != nil {
+		if lost := r.session.Visit.CheckStillMember(response); lost != nil {
 			return Batch{}, nil, lost
 		}
 	}
-	keep = func() { r.visit.Keep(request, response) }
+	keep = func() { r.session.Keep(request, response) }
 	// Cards in another place may be suggestions, on a page that has found nothing.
 	frame := r.plan.Frame
 	elsewhere := err == nil && read.Next == nil && frame.Holder != "" && read.Holder() != frame.Holder
@@ -122,7 +128,7 @@ func (r *Replay) records(raws []record.Raw, first bool, fetched time.Time, respo
 		return nil, err
 	}
 	if first {
-		r.keyless = keyed == 0 && r.visit.Rules.HasKey()
+		r.keyless = keyed == 0 && r.settings.Rules.HasKey()
 	}
 	if keyed == 0 && len(records) > 0 && !r.keyless {
 		return nil, response.NotTheList("its records lack their key")
@@ -157,7 +163,7 @@ func (r *Replay) turnsToButton(read recipe.Batch) bool {
 func (r *Replay) following(at recipe.Position) (requests []message.Request) {
 	for len(requests) < r.ahead.depth && len(r.recipe.Carried)+len(r.recipe.Refreshed) == 0 {
 		next, known := r.recipe.Skip(at)
-		request, err := r.recipe.Ask(next, r.visit.Session)
+		request, err := r.recipe.Ask(next, r.session.Tokens)
 		if !known || err != nil {
 			break
 		}
@@ -201,16 +207,16 @@ func (r *Replay) Close() { r.ahead.stop() }
 
 func (r *Replay) ensureSession(ctx context.Context) error {
 	switch {
-	case len(r.recipe.Session) == 0 || r.visit.Session != nil:
+	case len(r.recipe.Session) == 0 || r.session.Tokens != nil:
 		return nil
-	case !slices.Equal(r.recipe.Session, []string{"header.Cookie"}) || len(r.visit.Steps) > 0:
+	case !slices.Equal(r.recipe.Session, []string{"header.Cookie"}) || len(r.session.Visit.Steps) > 0:
 		_, err := r.Renew(ctx)
 		return err
 	}
 	// The page may set its cookies without running any script.
-	_, err := r.visit.Send(ctx, message.Request{URL: r.visit.Address})
+	_, err := r.session.Send(ctx, message.Request{URL: r.session.Visit.Address})
 	if err == nil {
-		r.visit.Session = recipe.Session{}
+		r.session.Tokens = recipe.Session{}
 	}
 	return err
 }
@@ -221,7 +227,7 @@ func (r *Replay) Renew(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	r.ahead.stop()
-	screen, err := r.visit.Open(ctx, r.plan.Layout, Feed{})
+	screen, err := Open(ctx, r.session, r.settings, r.plan, Feed{})
 	if err != nil {
 		return true, err
 	}
@@ -244,12 +250,11 @@ func (r *Replay) Renew(ctx context.Context) (bool, error) {
 	if newest == nil {
 		return true, err
 	}
-	request, err := screen.WithCookies(ctx, infer.Request(*newest))
+	request, err := screen.Tab.WithCookies(ctx, infer.Request(*newest))
 	if err != nil {
 		return true, err
 	}
-	r.visit.Forget()
-	r.visit.Session = r.recipe.SessionOf(request)
-	r.recipe.Refresh(r.visit.Session, infer.Response(*newest))
+	r.session.Restart(r.recipe.SessionOf(request))
+	r.recipe.Refresh(r.session.Tokens, infer.Response(*newest))
 	return true, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
+	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 )
 
 // Tries is how often anything is tried that may fail for a moment.
@@ -30,7 +31,7 @@ const mostRefusals = 8
 func (p *Patience) Again(ctx context.Context, err error) bool {
 	tries := Tries
 	switch kind := cause.Of(err); {
-	case ctx.Err() != nil, errors.Is(err, pace.ErrTooLong), errors.Is(err, ErrNoChrome):
+	case ctx.Err() != nil, errors.Is(err, pace.ErrTooLong), errors.Is(err, chrome.ErrUnavailable):
 		return false
 	case kind == cause.RateLimit:
 		p.refused++

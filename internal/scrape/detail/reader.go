@@ -1,0 +1,184 @@
+// Package detail reads the records' own pages. Start with [NewReader].
+// It reads one page at a time; which pages are due, and what a failure means for the run, is its caller's business.
+package detail
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/api/infer"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/wire/payload"
+)
+
+// Reader reads detail pages by plain HTTP, and in Chrome where a script may have to draw a field.
+// It is safe for concurrent use.
+type Reader struct {
+	rules     *transform.Rules
+	mayBrowse bool
+	note      func(string)
+
+	placeholders map[string]string // for a field, the text that the HTML has until a script has drawn it
+	fields       fieldOrigins
+	endpoints    workingEndpoints
+}
+
+// NewReader returns a reader for the detail fields of the rules. note is told when it turns to the browser.
+func NewReader(rules *transform.Rules, mayBrowse bool, note func(string)) *Reader {
+	return &Reader{rules: rules, mayBrowse: mayBrowse, note: note}
+}
+
+// Subject is the record whose page is read.
+type Subject struct {
+	Address string // of the page
+	Title   string // the start of a text that the list shows for the record, or ""
+	Stored  string // its stored row, or ""
+}
+
+// A page is a detail page as one way of opening it has shown it.
+type page struct {
+	record.Record
+	found    map[string]string // the texts of the fields that it has
+	text     string            // all that it says
+	response message.Response
+	scripted bool
+}
+
+func (p page) has(field string) bool {
+	_, ok := p.found[field]
+	return ok
+}
+
+// FindPlaceholders must come before the first [Reader.Read]. A field whose text is the same in the HTML of several
+// pages may be a placeholder for what a script brings, and one look in Chrome tells. The answers are kept in
+// the session, so the pages are not asked for twice.
+func (r *Reader) FindPlaceholders(ctx context.Context, session *visit.Session, addresses []string) {
+	if len(addresses) < 2 || !r.mayBrowse {
+		return
+	}
+	var alike map[string]string
+	for i, address := range addresses {
+		served, err := r.fetch(ctx, session, address)
+		if err != nil {
+			return // Read will meet the error again, and report it
+		}
+		session.Keep(message.Request{URL: address}, served.response)
+		if i == 0 && served.scripted {
+			alike = served.found
+		}
+		maps.DeleteFunc(alike, func(field, text string) bool { return served.found[field] != text })
+		if len(alike) == 0 {
+			return
+		}
+	}
+	// Taken for placeholders, these texts count as missing. So the page has the field in Chrome only if its text has changed.
+	r.placeholders = maps.Clone(alike)
+	drawn, err := r.draw(ctx, session, addresses[0])
+	maps.DeleteFunc(r.placeholders, func(field, _ string) bool { return err != nil || !drawn.has(field) })
+}
+
+// Read returns the detail fields of a record's page.
+func (r *Reader) Read(ctx context.Context, session *visit.Session, subject Subject) (_ record.Record, err error) {
+	var seen page
+	needsChrome := r.fields.needChrome()
+	if !needsChrome {
+		seen, err = r.fetch(ctx, session, subject.Address)
+		r.fields.noteServed(seen)
+		isWall := cause.Of(err) == cause.Challenge || cause.Of(err) == cause.Auth
+		needsChrome = isWall || err == nil && seen.scripted && len(r.awaited(seen)) > 0
+	}
+	if needsChrome && r.mayBrowse {
+		if seen, err = r.draw(ctx, session, subject.Address); err == nil {
+			if field := r.fields.noteDrawn(seen); field != "" {
+				r.note("reading the detail pages in the browser: plain HTTP does not show the field " + field)
+			}
+		}
+	}
+	if err == nil {
+		err = r.checkIsOwnPage(session.Visit.Address, subject, seen)
+	}
+	if err == nil {
+		err = session.Visit.CheckStillMember(seen.response)
+	}
+	if err == nil && needsChrome && !r.mayBrowse { // what only a script could show keeps its stored value
+		seen.Record = seen.Without(r.awaited(seen))
+	}
+	return seen.Record, err
+}
+
+func (r *Reader) awaited(seen page) []string { return r.fields.awaited(r.rules.DetailFields(), seen) }
+
+// fetch reads a page by plain HTTP.
+func (r *Reader) fetch(ctx context.Context, session *visit.Session, address string) (page, error) {
+	response, err := session.Send(ctx, message.Request{URL: address})
+	if err = cmp.Or(err, response.Err()); err != nil {
+		return page{}, err
+	}
+	return r.parse(response)
+}
+
+// draw reads a page in Chrome, once it shows the fields or has come to rest.
+func (r *Reader) draw(ctx context.Context, session *visit.Session, address string) (seen page, err error) {
+	tab, err := session.Open(ctx, address, visit.SkipImages)
+	if err != nil {
+		return seen, err
+	}
+	defer tab.Close()
+	var parseErr error
+	document, err := tab.Await(ctx, func(frames []browser.Page) bool {
+		if len(frames) == 0 {
+			return false
+		}
+		header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
+		seen, parseErr = r.parse(message.Response{URL: frames[0].URL, Header: header, Body: []byte(frames[0].HTML)})
+		return len(r.awaited(seen)) == 0
+	})
+	lacksField := errors.Is(err, browser.ErrNeverShown)
+	switch {
+	case err != nil && !lacksField:
+		return seen, err
+	case document != nil && document.Status >= http.StatusBadRequest:
+		return seen, infer.Response(*document).Err()
+	}
+	if call, failed := r.endpoints.failureAmong(tab.Calls, seen.response.URL, lacksField); failed {
+		return seen, tab.Explain(&browser.CallError{Call: call})
+	}
+	return seen, parseErr
+}
+
+func (r *Reader) parse(response message.Response) (page, error) {
+	seen, raw := page{text: response.Text(), response: response}, record.Raw{Base: response.URL}
+	switch {
+	case jsonpath.Valid(seen.text):
+		raw.JSON = strings.TrimSpace(seen.text)
+	case response.Download():
+		return seen, cause.Refused.Errorf("%s is not a page but %s", message.Public(response.URL), cmp.Or(response.MediaType(), "a download"))
+	default:
+		parsed, err := dom.Parse(seen.text, response.URL)
+		if err != nil {
+			return seen, cause.TooLarge.Errorf("%s: %w", message.Public(response.URL), err)
+		}
+		raw.HTML, raw.Base = cards.Markup(parsed.Root()), parsed.Base()
+		raw.JSON = `{"scripts":` + payload.Scripts(raw.HTML) + `}`
+		seen.text, seen.scripted = dom.Text(parsed.Root()), parsed.Scripted()
+	}
+	seen.Record, seen.found = r.rules.Detail(raw, time.Now())
+	maps.DeleteFunc(seen.found, func(field, text string) bool {
+		placeholder, known := r.placeholders[field]
+		return known && text == placeholder
+	})
+	return seen, nil
+}

@@ -1,0 +1,132 @@
+package discover
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
+	"github.com/pagedrain/pagedrain/internal/wire/leaf"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+// Chain is the recipe for following next links from an address. link is a selector for them, or "".
+func Chain(address, link string, reading recipe.Reading) recipe.Recipe {
+	from := recipe.HTMLNext
+	if link != "" {
+		from = recipe.Source("href." + link)
+	}
+	reading.Base = "" // each page is its own base
+	return recipe.Recipe{Request: message.Request{URL: address}, Reading: reading, Carried: []recipe.Carry{{At: leaf.URL, From: from}}}
+}
+
+// servedIsAll reports whether there is no point in Chrome, or no leave to use it.
+func (f *Finder) servedIsAll(served *survey.Page) bool {
+	return f.Mode == source.HTTP || !served.MayChange()
+}
+
+// planFromServed gives the result a plan if the list needs no browser. If the HTML leaves doubt, it gives none.
+func (f *Finder) planFromServed(ctx context.Context, result *Result) error {
+	served := result.Snapshot.Served
+	isAll := f.servedIsAll(served)
+	if !isAll && (f.Click != "" || f.ScrollOnly) {
+		result.found("profile_moves", "the profile says that the list moves on in the browser")
+		return nil
+	}
+	wanted := f.Wanted
+	wanted.CardsOnly = !isAll || f.Rules.WantsCards() // Chrome can tell a script's list by its cards, which beats a guess
+	if err := f.chooseServed(ctx, result, wanted); err != nil && isAll {
+		return cmp.Or(served.Wall(), err)
+	} else if err != nil {
+		result.found("no_served_list", "the served HTML has no list, and has scripts that may draw one")
+		return nil
+	}
+	plan, err := f.proveChain(ctx, result, result.Choice.Reading(), nil)
+	switch {
+	case err != nil:
+		return err
+	case plan.Mode != "" && !plan.Whole:
+		result.found("next_link", "the served HTML has the list, and its next link leads to other records")
+	case !isAll:
+		result.found("scripts", "no link in the served HTML leads to more records, and its scripts may bring some")
+		return nil
+	case !result.Choice.Clear && served.Wall() != nil:
+		return served.Wall()
+	case plan.Mode == "":
+		return survey.NoList(result.Snapshot, f.Wanted.Card)
+	default:
+		result.found("one_page", "the served HTML has the list, and no link in it leads to more records")
+	}
+	result.Plan = plan
+	return nil
+}
+
+// chooseServed takes a list of the served page. Of several, the next page tells which one is paged.
+func (f *Finder) chooseServed(ctx context.Context, result *Result, wanted survey.Wanted) error {
+	if err := result.choose(wanted); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(result.Survey[1:], func(rival survey.Candidate) bool { return rival.Clear }) {
+		return nil
+	}
+	f.observeNextPage(ctx, result)
+	return result.choose(wanted)
+}
+
+// proveChain returns the plan for following the served page's next links, which is Whole if they lead to no other
+// records. The plan is empty if this reading does not give the profile's fields.
+func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.Reading, samples *transform.Samples) (plan source.Plan, _ error) {
+	served := result.Snapshot.Served
+	chain := Chain(f.Visit.Address, f.Link, reading)
+	first, err := chain.Read(recipe.Position{}, served.Response)
+	if err != nil || len(first.Records) == 0 || first.Form == record.JSON && f.Rules.Unbound(samples) != nil {
+		return source.Plan{}, nil
+	}
+	plan = source.Plan{
+		Mode: source.HTTP, Why: "the records and the next link are in the HTML",
+		Recipe: &chain, Frame: source.FrameOf(served.DOM(), first.Holder()), Samples: samples,
+	}
+	if plan.Scheme, err = f.scheme(first.Raws(), samples, nil, anyKey); err != nil {
+		return source.Plan{}, err
+	}
+	request, _ := chain.Ask(recipe.Position{}, nil) // the first request changes no leaf, so this cannot fail
+	result.Session.Keep(request, served.Response)
+	goesOn, err := f.leadsOn(ctx, result.Session, plan)
+	if cause.Of(err) == cause.Field {
+		return source.Plan{}, nil
+	}
+	if !goesOn {
+		plan.Why, plan.Whole, plan.Provisional = "the list is one page of HTML", true, true
+	}
+	return plan, err
+}
+
+// planFromServedAfterAll gives the result a plan if Chrome has shown that the cards come from the served HTML:
+// as JSON that a script draws, or as a list that does not grow.
+func (f *Finder) planFromServedAfterAll(ctx context.Context, result *Result) error {
+	served, w := result.Snapshot.Served, result.Snapshot.Watched()
+	if served == nil || f.Mode != source.Auto || !w.FeedIsPage() {
+		return nil
+	}
+	holdsEveryCard := w.Feed.Calls[0].URL == served.URL && len(w.Feed.Head) == 0 && w.Feed.Covered == len(w.Cards)
+	mayGrow := w.Feed.Form == record.Card && !w.Ended // served cards with a next link would not have come this far
+	if !holdsEveryCard || mayGrow {
+		return nil
+	}
+	plan, err := f.proveChain(ctx, result, w.Feed.Recipe.Reading, w.FeedSamples())
+	switch {
+	case plan.Mode == "":
+	case !plan.Whole:
+		result.Plan = plan
+		result.found("served_data", "the cards are drawn from JSON in the served HTML, and its next link leads to other records")
+	case w.Ended:
+		result.Plan = plan
+		result.found("stands_still", "no move in Chrome brought a card that the served HTML lacks")
+	}
+	return err
+}

@@ -1,0 +1,220 @@
+package scrape
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/profile/span"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/visit"
+)
+
+// Part is what one drain loop reads: a list of the site, or a range of one that is split.
+type Part struct {
+	List        int
+	Range       *span.Range // nil unless the list is split
+	Card        string      // as an earlier part of the list has shown it, or ""
+	Concurrency int
+
+	Stored    *source.Plan // what read the list in the last run, or nil
+	Signature string       // of today's settings; a stored plan is used only if it was made for the same
+}
+
+// Planner is the [drain.Planner] for one part. It takes the first plan that works: that of another of the site's
+// lists, the stored one, or a new one.
+type Planner struct {
+	site    *Site
+	part    Part
+	finder  *discover.Finder
+	session *visit.Session // that goes with the latest plan
+}
+
+// Planner returns the planner for a part. The caller must close it.
+func (s *Site) Planner(part Part) (*Planner, error) {
+	finder, err := s.finder(part.List, part.Range)
+	if err != nil {
+		return nil, err
+	}
+	p := &Planner{site: s, part: part, finder: finder, session: finder.Visit.NewSession()}
+	if finder.Wanted.Card == "" && part.Card != "" {
+		finder.Wanted.Card, finder.Wanted.Number = part.Card, 0
+	}
+	if part.Stored != nil {
+		finder.Pinned = &part.Stored.Scheme
+		finder.Wanted.Stored, finder.Wanted.StayWithStored = new(part.Stored.CardLayout()), !s.options.Rediscover
+	}
+	return p, nil
+}
+
+// Close stops what the planner has started.
+func (p *Planner) Close() { p.finder.Visit.Close() }
+
+// Attach tells the planner where its notes go, and the plan with which the part was begun before an interruption, if any.
+func (p *Planner) Attach(note func(string), begun *source.Plan) {
+	p.finder.Note = note
+	if begun != nil && !begun.Empty {
+		p.finder.Pinned = &begun.Scheme
+	}
+}
+
+// Plan returns the plan for a rung of the loop's ladder.
+func (p *Planner) Plan(ctx context.Context, rung drain.Rung) (source.Plan, error) {
+	var found discover.Result
+	var err error
+	if rung == drain.FirstPlan {
+		found, err = p.firstPlan(ctx)
+	} else {
+		p.site.discovering.Lock()
+		defer p.site.discovering.Unlock()
+		found, err = p.discover(ctx, rung)
+	}
+	if err == nil {
+		p.session = cmp.Or(found.Session, p.session)
+	}
+	return found.Plan, err
+}
+
+func (p *Planner) firstPlan(ctx context.Context) (discover.Result, error) {
+	tried := p.site.plans.Version()
+	if reused, ok := p.reuse(ctx); ok {
+		return reused, nil
+	}
+	stored, storedErr := p.stored(ctx)
+	if storedErr == nil || ctx.Err() != nil {
+		p.share(ctx, stored)
+		return stored, ctx.Err()
+	}
+	p.site.discovering.Lock()
+	defer p.site.discovering.Unlock()
+	if p.site.plans.Version() > tried { // another list has found a plan while this one waited
+		if reused, ok := p.reuse(ctx); ok {
+			return reused, nil
+		}
+	}
+	found, err := p.discover(ctx, drain.FirstPlan)
+	switch {
+	case err == nil:
+		p.share(ctx, found)
+	case cause.Of(err) == cause.NoList && errors.Is(storedErr, discover.ErrEmpty):
+		return stored, nil // the page and the stored plan agree that the list is empty
+	case p.mayBeEmpty() && source.ShowsEmpty(err, p.site.plans.Recipes()...):
+		return discover.Result{Plan: source.Plan{Mode: source.HTTP, Why: "the page shows that the list is empty", Empty: true}}, nil
+	}
+	return found, err
+}
+
+// mayBeEmpty reports whether the profile gives reason to think that the address is a list's, although it shows no cards.
+// For a bare address, "no list" is the more useful answer.
+func (p *Planner) mayBeEmpty() bool {
+	return p.finder.Wanted.Card != "" || len(p.site.Addresses) > 1 || len(p.site.Profile.Before) > 0
+}
+
+// discover looks at the page. The caller must hold the site's lock for that.
+func (p *Planner) discover(ctx context.Context, rung drain.Rung) (discover.Result, error) {
+	finder := *p.finder
+	finder.Pinned = cmp.Or(finder.Pinned, p.site.keys)
+	if rung >= drain.UseBrowser {
+		finder.Mode, finder.CardsOnly = source.Browser, rung == drain.UseCards
+	}
+	finder.Samples = p.site.samples
+	if finder.Samples == nil && rung == drain.FirstPlan && p.storedIsCurrent() {
+		finder.Samples = p.part.Stored.Samples
+	}
+	found, err := finder.Discover(ctx)
+	if err != nil {
+		return found, err
+	}
+	if finder.API != nil {
+		p.site.samples = found.Plan.Samples
+	}
+	p.finder.Pinned = new(found.Plan.Scheme)
+	p.site.keys = cmp.Or(p.site.keys, p.finder.Pinned)
+	// A later rung must read the same list, under the same names.
+	p.finder.Wanted.Stored, p.finder.Wanted.StayWithStored = new(found.Plan.CardLayout()), true
+	return found, nil
+}
+
+func (p *Planner) reuse(ctx context.Context) (discover.Result, bool) {
+	reused, ok := p.site.plans.Reuse(ctx, p.finder)
+	if ok {
+		p.finder.Pinned, reused.Plan.Why = new(reused.Plan.Scheme), "by the recipe of another of the site's addresses"
+	}
+	return reused, ok
+}
+
+// share offers a plan to the site's other lists and parts, if it has any.
+func (p *Planner) share(ctx context.Context, found discover.Result) {
+	if ctx.Err() == nil && (len(p.site.Addresses) > 1 || p.site.Whole != nil) {
+		p.site.plans.Add(ctx, p.finder, found)
+	}
+}
+
+func (p *Planner) storedIsCurrent() bool {
+	return p.part.Stored != nil && p.part.Stored.For == p.part.Signature && !p.site.options.Rediscover
+}
+
+var errNoStoredPlan = errors.New("no stored plan may be used")
+
+// stored returns the last run's plan, and why it may not be used or no longer works.
+func (p *Planner) stored(ctx context.Context) (discover.Result, error) {
+	if !p.storedIsCurrent() || p.part.Stored.Provisional {
+		return discover.Result{}, errNoStoredPlan
+	}
+	plan, mode := *p.part.Stored, p.finder.Mode
+	isOtherMode := mode != source.Auto && mode != plan.Mode
+	// A stored plan of the mode browser may read the page's answers, and --mode browser promises the cards.
+	if isOtherMode || mode == source.Browser && p.site.Rules.WantsCards() {
+		return discover.Result{}, errNoStoredPlan
+	}
+	if address := p.finder.Visit.Address; plan.Address != address { // it was made for some part of the list
+		var movable bool
+		if plan, movable = plan.Move(address); !movable {
+			return discover.Result{}, errNoStoredPlan
+		}
+	}
+	const asBefore = "as in the last run, "
+	plan.Why = asBefore + strings.TrimPrefix(plan.Why, asBefore)
+	verified, err := p.finder.Verify(ctx, plan)
+	if drain.PlanMayBeAtFault(cause.Of(err)) {
+		p.finder.Note("the stored plan has stopped working: " + err.Error())
+		return verified, err
+	}
+	return verified, nil // any other failure would meet discovery too, and the loop knows best what to do about it
+}
+
+// Offers reports whether a rung is allowed, and might get past the failure that stopped the current plan.
+func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bool {
+	kind := cause.Of(failure)
+	mayBrowse := p.finder.Mode == source.Auto || p.finder.Mode == source.Browser
+	inBrowser, crashed := current.Mode == source.Browser, kind == cause.Browser
+	switch {
+	case kind == cause.Field:
+		return mayBrowse && rung == drain.UseCards
+	case rung == drain.Rediscover:
+		return !inBrowser || crashed || kind == cause.NoList
+	case rung == drain.UseBrowser:
+		return mayBrowse && (!inBrowser || crashed)
+	}
+	return mayBrowse && inBrowser && (crashed || errors.Is(failure, source.ErrUnread))
+}
+
+// Open returns the source for a plan.
+func (p *Planner) Open(plan source.Plan) drain.Source {
+	switch {
+	case plan.Empty:
+		return source.Empty{}
+	case plan.Mode == source.Browser:
+		return source.NewLive(p.session, p.finder.Settings, plan)
+	}
+	return p.finder.Replay(p.session, plan, p.part.Concurrency)
+}
+
+// VerifyLogin is [discover.Finder.VerifyLogin] for the session that has read the part.
+func (p *Planner) VerifyLogin(ctx context.Context, plan source.Plan, latest []source.Position) error {
+	return p.finder.VerifyLogin(ctx, p.session, plan, latest)
+}

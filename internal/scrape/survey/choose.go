@@ -1,0 +1,133 @@
+package survey
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
+)
+
+// Wanted is what is known beforehand of the list that the user wants. The zero value knows nothing.
+type Wanted struct {
+	Card   string // the profile's selector
+	Number int    // the user's pick from the survey, from 1
+	// Again is the choice from an earlier look at the same page, which this look is to follow from the start.
+	Again *Choice
+
+	// Stored is the layout that earlier runs have read the list by. Its columns keep their names. Without a card,
+	// it stands for records that were read from a script's JSON.
+	Stored *cards.Layout
+	// StayWithStored takes the stored list even if another seems likelier today, so that the site keeps its records.
+	StayWithStored bool
+
+	CardsOnly bool // a list in a script's JSON will not do
+}
+
+// selector names the only list that may be proposed, or is "".
+func (w Wanted) selector() string {
+	if w.Again != nil {
+		return w.Again.Card
+	}
+	return w.Card
+}
+
+// Choice is the list that is taken.
+type Choice struct {
+	Candidate
+	Doubts []doubt.Doubt
+
+	alike  bool // siblings that look like the cards are cards too; a profile's selector means only what it says
+	stored *cards.Layout
+}
+
+// Choose picks a list from a survey.
+func Choose(survey Survey, wanted Wanted) (Choice, error) {
+	if len(survey) == 0 {
+		return Choice{}, cause.NoList.Errorf("the page has no list")
+	}
+	choice := Choice{Candidate: survey[0], alike: wanted.Card == "", stored: wanted.Stored}
+	switch {
+	case wanted.Again != nil:
+		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Again.Card }); at >= 0 {
+			choice.Candidate = survey[at]
+		}
+		choice.Number, choice.Clues, choice.Doubts = wanted.Again.Number, wanted.Again.Clues, wanted.Again.Doubts
+	case wanted.Number > len(survey):
+		return Choice{}, hint.Wrap(cause.NoList.Errorf("there is no list number %d: the page has %d", wanted.Number, len(survey)),
+			"pagedrain inspect shows the page's lists with their numbers")
+	case wanted.Number > 0:
+		choice.Candidate = survey[wanted.Number-1]
+	case wanted.Card == "":
+		if stored, found := survey.stored(wanted); found {
+			choice.Candidate = stored
+		}
+		choice.Doubts = survey.doubtsAbout(choice.Candidate)
+	}
+	return choice, nil
+}
+
+// stored returns the list that earlier runs have read, with the selector that they read it by. That selector counts
+// only where its cards still make a list: after a redesign it may find a menu.
+func (s Survey) stored(wanted Wanted) (_ Candidate, found bool) {
+	if !wanted.StayWithStored || wanted.Stored == nil {
+		return Candidate{}, false
+	}
+	selector := wanted.Stored.Card
+	if at := slices.IndexFunc(s, func(c Candidate) bool { return c.Card == selector }); at >= 0 {
+		return s[at], true
+	}
+	for _, c := range s {
+		if storedCards := c.Page.cardsOf(selector); c.overlaps(storedCards) {
+			c.Card, c.Count = selector, len(storedCards)
+			c.list.Selector, c.list.Cards = selector, storedCards
+			return c, true
+		}
+	}
+	return Candidate{}, false
+}
+
+// doubtsAbout returns the reasons to think that the user may want another list than the one taken.
+func (s Survey) doubtsAbout(taken Candidate) []doubt.Doubt {
+	rival := func(format string, args ...any) []doubt.Doubt {
+		return []doubt.Doubt{{Cause: doubt.Rival, Text: fmt.Sprintf(format, args...)}}
+	}
+	switch {
+	case taken.Number > 1:
+		return rival("%s is read as in earlier runs, but %s seems likelier; take that with --rediscover, or keep this one with card in a profile", taken, s[0])
+	case len(s) > 1 && s[1].Score() > taken.Score()-cards.RivalMargin && taken.Card != "":
+		return rival("%s was taken, and %s is nearly as likely; see both with pagedrain inspect, and pick with --list 1, --list 2 or card in a profile", taken, s[1])
+	case taken.weak:
+		return rival("%s was taken, but it may not be the page's list; see its rows with pagedrain inspect, and settle it with --list or card in a profile", taken)
+	}
+	return nil
+}
+
+// String names the list for people.
+func (c Candidate) String() string {
+	if c.Card == "" {
+		return fmt.Sprintf("the list of %d records in the page's scripts", c.Count)
+	}
+	return fmt.Sprintf("the list of %d × %s", c.Count, c.Card)
+}
+
+// Layout returns the way to read the chosen list's cards.
+func (c Choice) Layout() cards.Layout {
+	layout := c.list.Layout()
+	layout.Alike = c.alike
+	if c.stored != nil {
+		return layout.Continuing(*c.stored)
+	}
+	return layout
+}
+
+// Reading returns the way to read the chosen list in a served page.
+func (c Choice) Reading() recipe.Reading {
+	if c.Card == "" {
+		return c.scriptData
+	}
+	return recipe.Reading{Cards: new(c.Layout())}
+}

@@ -1,0 +1,77 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+// Page is HTML as a server sent it, or as one frame in Chrome showed it at one moment.
+type Page struct {
+	message.Response
+
+	dom   *dom.Page
+	found map[string][]cards.List // by the selector that was asked for, because finding lists is slow
+}
+
+// ServedPage reads a response as a page.
+func ServedPage(response message.Response) (*Page, error) {
+	address := message.Public(response.URL)
+	switch {
+	case len(response.Body) == 0:
+		return nil, hint.Wrap(cause.NoList.Errorf("%s is empty", address), "check the address in a browser")
+	case response.Download():
+		return nil, hint.Wrap(cause.NoList.Errorf("%s is not a page but %s", address, cmp.Or(response.MediaType(), "a download")),
+			"give the address of the page that shows the list; describe an API in the api section of a profile")
+	}
+	parsed, err := dom.Parse(response.Text(), response.URL)
+	if cause.Of(err) == cause.TooLarge {
+		return nil, fmt.Errorf("%s: %w", address, err)
+	}
+	if err != nil {
+		return nil, cause.NoList.Errorf("%s: %w", address, err)
+	}
+	return &Page{Response: response, dom: parsed, found: map[string][]cards.List{}}, nil
+}
+
+// NewPage reads HTML that is already text, such as what a frame in Chrome shows.
+func NewPage(address, markup string) (*Page, error) {
+	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
+	return ServedPage(message.Response{URL: address, Status: http.StatusOK, Header: header, Body: []byte(markup)})
+}
+
+// DOM returns the parsed page.
+func (p *Page) DOM() *dom.Page { return p.dom }
+
+// MayChange reports whether a browser could show more than the served HTML does.
+func (p *Page) MayChange() bool {
+	return p.dom.Find(`script:not([type*=json]), iframe, frame, form[method=post], form[method=POST], form button, [onclick], [onload], `+
+		`meta[http-equiv=refresh], template[shadowrootmode]`).Length() > 0
+}
+
+// lists returns the page's lists, likeliest first. A selector that is not "" names the only one.
+func (p *Page) lists(selector string) []cards.List {
+	if _, known := p.found[selector]; !known {
+		p.found[selector] = cards.Candidates(p.dom, selector)
+	}
+	return p.found[selector]
+}
+
+// cardsOf returns the cards that a selector finds on the page.
+func (p *Page) cardsOf(selector string) []*html.Node {
+	if selector == "" {
+		return nil
+	}
+	if lists := p.lists(selector); len(lists) > 0 {
+		return lists[0].Cards
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package visit
+
+import (
+	"context"
+	"errors"
+
+	"github.com/pagedrain/pagedrain/browser"
+)
+
+// List is a [browser.List] that is moved at the site's pace.
+type List struct {
+	tab    *Tab
+	chrome *browser.List
+}
+
+// List returns the list in one of the tab's frames.
+func (t *Tab) List(frame browser.Page, options browser.ListOptions) *List {
+	t.frame = frame.URL
+	options.Pace = func(ctx context.Context) error { return t.visit.client.Wait(ctx, frame.URL) }
+	return &List{t, t.chrome.List(frame, options)}
+}
+
+// Next is [browser.List.Next]. Its first update also has the calls that the page made before the list showed.
+func (l *List) Next(ctx context.Context, take func(browser.Update) (grew bool)) error {
+	var paceErr error
+	err := l.chrome.Next(ctx, func(update browser.Update) bool {
+		paceErr = errors.Join(paceErr, l.tab.visit.noteCalls(ctx, update.Calls))
+		update.Calls, l.tab.Calls = append(l.tab.Calls, update.Calls...), nil
+		return take(update)
+	})
+	return errors.Join(paceErr, l.tab.Explain(err))
+}
+
+// Idle is [browser.List.Idle].
+func (l *List) Idle() bool { return l.chrome.Idle() }
