@@ -15,7 +15,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/system/keyboard"
 )
 
-// Step is one thing to do before the list shows. It has one action.
+// Step is one thing for the browser to do before the list shows. Exactly one action is set, and holds its target.
 type Step struct {
 	Fill   string `yaml:"fill,omitempty"`
 	Select string `yaml:"select,omitempty"`
@@ -38,25 +38,28 @@ func (p Profile) Steps() (steps []browser.Step) {
 }
 
 func (s Step) actions() map[browser.Action]string {
-	return map[browser.Action]string{browser.Fill: s.Fill, browser.Select: s.Select, browser.Click: s.Click, browser.Press: s.Press, browser.Wait: s.Wait}
+	return map[browser.Action]string{
+		browser.Fill: s.Fill, browser.Select: s.Select, browser.Click: s.Click, browser.Press: s.Press, browser.Wait: s.Wait,
+	}
 }
 
-// checkAccess checks the keys that lead to a list. It makes the path of the login relative to the profile's folder.
+// checkAccess checks the keys that get pagedrain to a list: before, auth and headers.
+// It also resolves the path of the saved login against the profile's folder.
 func (r *reader) checkAccess(p *Profile, root *node, folder string) {
-	if before := root.child("before"); before.sound() {
+	if before := root.child("before"); before.usable() {
 		for _, step := range before.children {
 			r.checkStep(step)
 		}
 	}
-	if auth := root.child("auth"); auth.sound() {
+	if auth := root.child("auth"); auth.usable() {
 		if !filepath.IsAbs(p.Auth) {
 			p.Auth = filepath.Join(folder, p.Auth)
 		}
 		if _, err := login.Read(p.Auth); err != nil {
-			r.complain(auth, "%s; %s", err, hint.Of(err))
+			r.report(auth, "%s; %s", err, hint.Of(err))
 		}
 	}
-	if headers := root.child("headers"); headers.sound() {
+	if headers := root.child("headers"); headers.usable() {
 		for _, header := range headers.children {
 			r.checkHeader(header)
 		}
@@ -69,25 +72,28 @@ func (r *reader) checkStep(step *node) {
 		return !isAction
 	})
 	switch {
-	case !step.sound() || step.strays:
+	case !step.usable() || step.hasUnreadEntries:
 		return
 	case len(actions) == 0:
-		r.lacks(step, "a step needs one of fill, select, click, press and wait")
+		r.reportMissing(step, "a step needs one of fill, select, click, press and wait")
 		return
 	case len(actions) > 1:
-		r.complainOfKey(actions[1], "a step does one thing; start another for %s, with - in front", actions[1].key)
+		r.reportKey(actions[1], "a step does one thing; start another for %s, with - in front", actions[1].key)
 		return
 	}
 	target, action, value := actions[0], browser.Action(actions[0].key), step.child("value")
 	if takesValue := action == browser.Fill || action == browser.Select; takesValue && value == nil {
-		r.lacks(step, "%s needs a value, as in {%[1]s: '#q', value: kettle}", action)
+		r.reportMissing(step, "%s needs a value, as in {%[1]s: '#q', value: kettle}", action)
 	} else if !takesValue && value != nil {
-		r.complainOfKey(value, "%s takes no value; only fill and select do", action)
+		r.reportKey(value, "%s takes no value; only fill and select do", action)
 	}
-	if target.sound() {
+	if target.usable() {
 		r.checkTarget(action, target)
 	}
 }
+
+// maxWaitStep is the longest pause that a step may ask for. A longer one is surely a slip of the unit.
+const maxWaitStep = time.Hour
 
 func (r *reader) checkTarget(action browser.Action, target *node) {
 	length, err := time.ParseDuration(target.text)
@@ -95,27 +101,30 @@ func (r *reader) checkTarget(action browser.Action, target *node) {
 	switch {
 	case action == browser.Press:
 		if !slices.Contains(keyboard.Names(), target.text) {
-			r.complain(target, "press cannot be %s; %s", target.shown(), advice(target.written, keyboard.Names()))
+			r.report(target, "press cannot be %s; %s", target.shown(), suggest(target.written, keyboard.Names()))
 		}
 	case action == browser.Wait && isTime:
-		if length <= 0 || length > time.Hour {
-			r.complain(target, "wait takes a selector, or a time with its unit of up to an hour, such as 2s")
+		if length <= 0 || length > maxWaitStep {
+			r.report(target, "wait takes a selector, or a time with its unit of up to an hour, such as 2s")
 		}
 	default:
 		r.checkSelector(target)
 	}
 }
 
+// transportHeaders are set by the HTTP client or the browser, so a profile's value would be ignored or do harm.
+var transportHeaders = []string{"Host", "Content-Length", "Connection", "Transfer-Encoding", "Accept-Encoding", "Proxy-Authorization"}
+
 func (r *reader) checkHeader(header *node) {
 	name := http.CanonicalHeaderKey(header.key)
 	switch {
 	case !httpguts.ValidHeaderFieldName(name):
-		r.complainOfKey(header, "%s is no name of a header; it has letters, digits and - only", show(header.key))
+		r.reportKey(header, "%s is no name of a header; it has letters, digits and - only", display(header.key))
 	case name == "User-Agent":
-		r.complainOfKey(header, "pagedrain sets the header %s itself; use --user-agent", name)
-	case slices.Contains([]string{"Host", "Content-Length", "Connection", "Transfer-Encoding", "Accept-Encoding", "Proxy-Authorization"}, name):
-		r.complainOfKey(header, "pagedrain sets the header %s itself; leave it out", name)
-	case header.sound() && !httpguts.ValidHeaderFieldValue(header.text):
-		r.complain(header, "the value of a header is one line with no control character")
+		r.reportKey(header, "pagedrain sets the header %s itself; use --user-agent", name)
+	case slices.Contains(transportHeaders, name):
+		r.reportKey(header, "pagedrain sets the header %s itself; leave it out", name)
+	case header.usable() && !httpguts.ValidHeaderFieldValue(header.text):
+		r.report(header, "the value of a header is one line with no control character")
 	}
 }

@@ -15,52 +15,53 @@ import (
 // checkFields checks the fields, and the keys that name them.
 func (r *reader) checkFields(p *Profile, root *node) {
 	locale, err := value.ParseLocale(p.Locale)
-	r.relay(root.child("locale"), nil, err)
-	rules := fieldCheck{r, locale, err == nil && !root.child("locale").unsound()}
+	r.reportError(root.child("locale"), nil, err)
+	rules := fieldCheck{r, locale, err == nil && !root.child("locale").isBroken()}
 
 	list, section := root.child("fields"), root.child("detail")
 	for i, field := range p.Fields {
 		if n := list.children[i]; rules.check(field, n) && cmp.Or(n.child("css"), n.child("attr"), n.child("json")) == nil {
-			r.lacks(n, "the field %s needs css, attr or json, to say where its text is", show(field.Name))
+			r.reportMissing(n, "the field %s needs css, attr or json, to say where its text is", display(field.Name))
 		}
 	}
 	var detail Fields
-	if p.Detail != nil && section.sound() {
+	if p.Detail != nil && section.usable() {
 		detail = p.Detail.Fields
 		rules.checkDetail(detail, p.Fields, section)
 	}
 
-	names := references{r, p.Fields, detail, isComplete(list)}
+	names := references{r, p.Fields, detail, allKeysRead(list)}
 	for _, n := range r.distinct(root.child("key")) {
 		if _, isField := p.Fields.named(n.text); !isField && strings.HasPrefix(n.text, "$") {
 			_, err := jsonpath.Path(n.text).Compile()
-			r.relay(n, nil, err)
+			r.reportError(n, nil, err)
 		} else {
 			names.checkSingle(n, "key")
 		}
 	}
-	if follow := section.child("follow"); section.sound() && follow.sound() {
+	if follow := section.child("follow"); section.usable() && follow.usable() {
 		names.checkSingle(follow, "follow")
 	}
 	tracked, all := r.distinct(root.child("track")), slices.Concat(p.Fields, detail).names()
-	if knowsEveryField(root) {
+	if allFieldsKnown(root) {
 		for _, n := range tracked {
 			if !slices.Contains(all, n.text) {
-				r.complain(n, "there is no field %s; %s", n.shown(), advice(n.written, all))
+				r.report(n, "there is no field %s; %s", n.shown(), suggest(n.written, all))
 			}
 		}
 	}
 }
 
-// isComplete reports whether the name of every field in a mapping was read.
-func isComplete(fields *node) bool { return fields.sound() && !fields.strays }
+// allKeysRead reports whether a mapping is usable, and every entry in it was understood.
+func allKeysRead(mapping *node) bool { return mapping.usable() && !mapping.hasUnreadEntries }
 
-// knowsEveryField reports whether a profile names all the fields of its records.
-func knowsEveryField(root *node) bool {
+// allFieldsKnown reports whether a profile names all the fields of its records, and leaves none to discovery.
+func allFieldsKnown(root *node) bool {
 	detail := root.child("detail")
-	return isComplete(root.child("fields")) && (detail == nil || detail.sound() && isComplete(detail.child("fields")))
+	return allKeysRead(root.child("fields")) && (detail == nil || detail.usable() && allKeysRead(detail.child("fields")))
 }
 
+// A fieldCheck checks the rules of single fields.
 type fieldCheck struct {
 	*reader
 	locale      value.Locale
@@ -70,31 +71,32 @@ type fieldCheck struct {
 // check checks one field, and reports whether it is written as keys with values.
 func (c fieldCheck) check(field transform.Field, n *node) bool {
 	if !isName(field.Name) {
-		c.complainOfKey(n, "a field's name cannot be blank or hold a control character, such as a line break")
+		c.reportKey(n, "a field's name cannot be blank or hold a control character, such as a line break")
 	}
-	if !n.sound() {
+	if !n.usable() {
 		return false
 	}
-	// What is read as the field's type cannot be judged while that is in doubt.
-	typed := c.localeKnown && !n.child("type").unsound() && (n.child("type") != nil || !n.strays)
+	// Some keys hold values of the field's type. They cannot be judged while the type or the locale has a mistake.
+	typeInDoubt := n.child("type").isBroken() || n.child("type") == nil && n.hasUnreadEntries
+	canParseValues := c.localeKnown && !typeInDoubt
 	for _, mistake := range field.Check(c.locale) {
 		switch {
-		case !typed && slices.Contains([]string{"map", "default", "min", "max"}, mistake.Key):
+		case !canParseValues && slices.Contains([]string{"map", "default", "min", "max"}, mistake.Key):
 		case mistake.Key == "map":
-			c.relay(c.blameInMap(field, n.child("map"), mistake), n, mistake.Err)
+			c.reportError(c.blameInMap(field, n.child("map"), mistake), n, mistake.Err)
 		case n.child(mistake.Key) != nil:
-			c.relay(n.child(mistake.Key), n, mistake.Err)
-		case !n.strays && !slices.ContainsFunc(n.children, (*node).unsound):
-			c.relay(n, n, mistake.Err)
+			c.reportError(n.child(mistake.Key), n, mistake.Err)
+		case !n.hasUnreadEntries && !slices.ContainsFunc(n.children, (*node).isBroken):
+			c.reportError(n, n, mistake.Err)
 		}
 	}
 	return n.kind == yaml.MappingNode
 }
 
-// blameInMap returns the entry of a map that has the mistake by itself, or else the map.
+// blameInMap returns the entry of a field's map that causes the mistake on its own, or else the whole map.
 func (c fieldCheck) blameInMap(field transform.Field, table *node, mistake transform.Mistake) *node {
-	const mostTried = 1000
-	if !table.sound() || len(table.children) > mostTried {
+	const maxTried = 1000 // each entry costs a check of its own
+	if !table.usable() || len(table.children) > maxTried {
 		return table
 	}
 	same := func(other transform.Mistake) bool { return other.Err.Error() == mistake.Err.Error() }
@@ -109,40 +111,40 @@ func (c fieldCheck) blameInMap(field transform.Field, table *node, mistake trans
 
 func (c fieldCheck) checkDetail(detail, list Fields, section *node) {
 	if section.child("follow") == nil {
-		c.lacks(section, "detail needs follow, the name of the field that holds the page's address")
+		c.reportMissing(section, "detail needs follow, the name of the field that holds the page's address")
 	}
 	if section.child("fields") == nil {
-		c.lacks(section, "detail needs fields, with at least one field to read from the page")
+		c.reportMissing(section, "detail needs fields, with at least one field to read from the page")
 	}
 	for i, field := range detail {
 		n := section.child("fields").children[i]
 		if c.check(field, n) && cmp.Or(n.child("css"), n.child("json")) == nil {
-			c.lacks(n, "the detail field %s needs css or json, to say where its text is", show(field.Name))
+			c.reportMissing(n, "the detail field %s needs css or json, to say where its text is", display(field.Name))
 		}
 		if _, taken := list.named(field.Name); taken {
-			c.complainOfKey(n, "the list has a field %s too; give this one another name", show(field.Name))
+			c.reportKey(n, "the list has a field %s too; give this one another name", display(field.Name))
 		}
 	}
 }
 
-// references checks the names of fields. Unless the list's are known, pagedrain finds them, and any may be right.
+// references checks the keys that refer to a field by its name.
 type references struct {
 	*reader
 	list, detail Fields
-	known        bool
+	known        bool // the profile names the list's fields; otherwise discovery finds them, and any name may be right
 }
 
-// checkSingle checks a name that must stand for one value on the list.
+// checkSingle checks that n names a field of the list that has a single value, as the key needs.
 func (c references) checkSingle(n *node, key string) {
 	field, onList := c.list.named(n.text)
 	_, onDetail := c.detail.named(n.text)
 	switch {
 	case onList && field.All:
-		c.complain(n, "%s has all: true, and %s needs one value; name another field", n.shown(), key)
+		c.report(n, "%s has all: true, and %s needs one value; name another field", n.shown(), key)
 	case onList || !c.known:
 	case onDetail:
-		c.complain(n, "%s is a detail field, and %s is needed before that page is read; name a field of the list", n.shown(), key)
+		c.report(n, "%s is a detail field, and %s is needed before that page is read; name a field of the list", n.shown(), key)
 	default:
-		c.complain(n, "there is no field %s; %s", n.shown(), advice(n.written, c.list.names()))
+		c.report(n, "there is no field %s; %s", n.shown(), suggest(n.written, c.list.names()))
 	}
 }

@@ -23,15 +23,19 @@ func Draft(p Profile, samples map[string]string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ideas, err := draftIdeas(p)
+	suggestions, err := draftSuggestions(p)
 	if err != nil {
 		return nil, err
 	}
-	return loadable("# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.\n" + head + fields + ideas)
+	return verifyLoads("# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.\n" + head + fields + suggestions)
 }
 
+// draftFields writes the fields section, with each field's sample in a comment. The comments line up.
 func draftFields(fields Fields, samples map[string]string) (string, error) {
-	const widest, longestSample = 60, 50
+	const (
+		maxAlignedWidth = 60 // a longer line would push all the comments off the screen
+		maxSampleLength = 50
+	)
 	if len(fields) == 0 {
 		return "", nil
 	}
@@ -42,7 +46,7 @@ func draftFields(fields Fields, samples map[string]string) (string, error) {
 			return "", err
 		}
 		lines[i] = "  " + strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\n", "\n  ")
-		if length := utf8.RuneCountInString(lines[i]); length <= widest {
+		if length := utf8.RuneCountInString(lines[i]); length <= maxAlignedWidth {
 			width = max(width, length)
 		}
 	}
@@ -50,17 +54,18 @@ func draftFields(fields Fields, samples map[string]string) (string, error) {
 		sample := strings.Join(strings.Fields(oneLine(samples[field.Name])), " ")
 		if sample != "" {
 			padding := strings.Repeat(" ", max(width-utf8.RuneCountInString(lines[i]), 0))
-			lines[i] += padding + " # " + shorten(strings.ReplaceAll(sample, "${", "$ {"), longestSample)
+			lines[i] += padding + " # " + shorten(strings.ReplaceAll(sample, "${", "$ {"), maxSampleLength)
 		}
 	}
 	return "\nfields:\n" + strings.Join(lines, "\n") + "\n", nil
 }
 
-// draftIdeas shows the keys that people add next, as comments that load once their # is removed.
-func draftIdeas(p Profile) (string, error) {
+// draftSuggestions shows the keys that people usually add next, as comments that work once their # is removed.
+func draftSuggestions(p Profile) (string, error) {
+	// The field names go through the YAML writer, which quotes them if need be.
 	names, err := dump(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{
-		inFlow(encode(reflect.ValueOf([]string{likely(p.Fields, transform.Money, "price")}))),
-		textNode(likely(p.Fields, transform.URL, "url")),
+		inFlow(encode(reflect.ValueOf([]string{exampleField(p.Fields, transform.Money, "price")}))),
+		textNode(exampleField(p.Fields, transform.URL, "url")),
 	}})
 	if err != nil {
 		return "", err
@@ -81,8 +86,8 @@ func draftIdeas(p Profile) (string, error) {
 `, nil
 }
 
-// likely returns the name of a field with one value, of the type if there is one.
-func likely(fields Fields, typ transform.Type, otherwise string) string {
+// exampleField returns the name of a single-valued field, preferably one of the given type.
+func exampleField(fields Fields, typ transform.Type, otherwise string) string {
 	single := slices.DeleteFunc(slices.Clone(fields), func(f transform.Field) bool { return f.All })
 	if len(single) == 0 {
 		return otherwise

@@ -15,38 +15,40 @@ import (
 type Fields []transform.Field
 
 func (f *Fields) decode(r *reader, n *node) {
-	if !r.isMapping(n, "names with selectors, such as title: h3") || !r.isFew(n) {
+	if !r.expectMapping(n, "names with selectors, such as title: h3") || !r.checkEntryCount(n) {
 		return
 	}
 	for _, entry := range r.entries(n, nil) {
 		field := transform.Field{Name: entry.key}
 		switch {
-		case !r.hasValue(entry):
+		case !r.expectValue(entry):
 		case entry.kind == yaml.MappingNode:
 			r.decodeStruct(entry, reflect.ValueOf(&field).Elem())
-		case !r.isText(entry):
-		case entry.plain && isUnspacedRule(entry.written):
-			r.refuse(entry, spaceAfterColon)
+		case !r.expectText(entry):
+		case entry.plain && lacksSpaceAfterKey(entry.written):
+			r.reject(entry, spaceAfterColon)
 		case strings.HasPrefix(entry.text, "$"):
 			field.JSON = jsonpath.Path(entry.text)
-		case r.isWholePattern(entry):
+		case r.expectIntactPattern(entry):
 			field.CSS = entry.text
 		}
 		*f = append(*f, field)
 	}
 }
 
-// isUnspacedRule tells css:h2 from a selector such as h2:first-child.
-func isUnspacedRule(text string) bool {
+// lacksSpaceAfterKey tells css:h2, a key that lacks its space, from a selector such as h2:first-child.
+func lacksSpaceAfterKey(text string) bool {
 	key, _, found := strings.Cut(text, ":")
-	return found && key != "map" && slices.Contains(namesOf(keysOf(reflect.TypeFor[transform.Field]())), key) // map is an element too
+	isFieldKey := slices.Contains(namesOf(keysOf(reflect.TypeFor[transform.Field]())), key)
+	return found && isFieldKey && key != "map" // map is an HTML element too
 }
 
 func (f Fields) encode() *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
 	for _, field := range f {
 		rules := inFlow(encodeStruct(reflect.ValueOf(field)))
-		if len(rules.Content) == 2 && (field.CSS != "" || field.JSON != "") {
+		hasOneKey := len(rules.Content) == 2
+		if hasOneKey && (field.CSS != "" || field.JSON != "") { // the short form, as in title: h3
 			rules = rules.Content[1]
 		}
 		mapping.Content = append(mapping.Content, keyNode(field.Name), rules)

@@ -10,7 +10,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
-// Gate is the gate as a profile has it. A limit that is nil keeps its default.
+// Gate sets the limits beyond which a run looks broken and is not published. A nil limit keeps its default.
 type Gate struct {
 	Off         bool   `yaml:"-"`
 	MaxRejected *Share `yaml:"max_rejected,omitempty"`
@@ -20,7 +20,7 @@ type Gate struct {
 func (g *Gate) decode(r *reader, n *node) {
 	if on, ok := parseBool(n.text); ok {
 		g.Off = !on
-	} else if r.isMapping(n, "true, false or limits such as {max_rejected: 5%, max_drop: 30%}") {
+	} else if r.expectMapping(n, "true, false or limits such as {max_rejected: 5%, max_drop: 30%}") {
 		r.decodeStruct(n, reflect.ValueOf(g).Elem())
 	}
 }
@@ -43,7 +43,7 @@ func (s *Share) decode(r *reader, n *node) {
 	if share, err := strconv.ParseFloat(number, 64); err == nil && share >= 0 && share <= 1 {
 		*s = Share(share)
 	} else {
-		r.refuse(n, "%s cannot be %s; write a share from 0 to 1, such as 0.25 or 25%%", n.subject(), n.shown())
+		r.reject(n, "%s cannot be %s; write a share from 0 to 1, such as 0.25 or 25%%", n.subject(), n.shown())
 	}
 }
 

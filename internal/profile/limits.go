@@ -1,24 +1,29 @@
 package profile
 
-// What a profile may hold. Each is far above what people write, and keeps a file that is no profile from stalling
-// a daemon. Package span limits the lists, and package transform a regex.
+// Limits on a profile. Each is far above what people write, and keeps a file that is not a profile from stalling
+// a daemon. Package span limits the number of lists, and package transform the size of a regex.
 const (
-	largestFile = 4 << 20
-	longestText = 256 << 10
-	longestName = 255 // as that of a file
+	maxFileSize   = 4 << 20
+	maxTextLength = 256 << 10
+	maxNameLength = 255 // the same as for a file name
 
-	deepest     = 32
-	mostValues  = 500_000 // keys count too
-	mostAliased = 100_000 // values; a long text counts as several
-	mostEntries = 1000    // of fields, steps, headers and the like; not of addresses, proxies or a field's map
+	maxDepth             = 32
+	maxValues            = 500_000 // keys count too
+	maxAliased           = 100_000 // values that aliases repeat
+	bytesPerAliasedValue = 64      // a long text counts as several values
+	maxEntries           = 1000    // of fields, steps, headers and the like; not of addresses, proxies or a field's map
 
-	mostMistakes = 100
+	maxMistakes = 100
+
+	// After each syntax error the whole file is parsed again.
+	maxParseAttempts = 200
+	maxBytesParsed   = 32 << 20 // by all attempts together
 )
 
-// isFew refuses a list or a mapping that has too many entries.
-func (r *reader) isFew(n *node) bool {
-	if len(n.children) > mostEntries {
-		r.refuse(n, "%s has %d entries, and takes %d at most; leave some out", n.subject(), len(n.children), mostEntries)
+// checkEntryCount rejects a list or a mapping that has too many entries, and reports whether the node is usable.
+func (r *reader) checkEntryCount(n *node) bool {
+	if len(n.children) > maxEntries {
+		r.reject(n, "%s has %d entries, and takes %d at most; leave some out", n.subject(), len(n.children), maxEntries)
 	}
-	return n.sound()
+	return n.usable()
 }

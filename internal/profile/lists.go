@@ -8,24 +8,24 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile/span"
 )
 
-// Split says how to read a list in parts, on a site that shows only so many results.
+// Split says how to read a list in parts, on a site that caps the number of results.
 type Split struct {
 	Range []string `yaml:"range"`
 	Cap   int      `yaml:"cap"`
 }
 
-// Whole returns the range that is to be halved. The split must have been checked.
+// Whole returns the full range, which is halved until each part is under the cap. The split must have been checked.
 func (s Split) Whole(now time.Time) span.Range {
 	whole, _ := span.Parse(s.Range[0], s.Range[1], now)
 	return whole
 }
 
-// Lists returns the addresses of the site's lists, with their counters counted. Each comes once.
+// Lists returns the URLs of the site's lists, without repeats. A counter such as [1-40] is expanded.
 func (p Profile) Lists() (lists []string) {
 	seen := map[string]bool{}
 	for _, written := range p.URL {
-		counted, _ := span.Count(written) // it has been checked
-		for _, address := range counted {
+		expanded, _ := span.Count(written) // checked when the profile was loaded
+		for _, address := range expanded {
 			if !seen[address] {
 				seen[address] = true
 				lists = append(lists, address)
@@ -47,23 +47,23 @@ func (r *reader) checkLists(p *Profile, root *node) {
 	var tally span.Tally
 	for _, address := range r.distinct(root.child("url")) {
 		r.checkAddress(address)
-		if !address.sound() {
+		if !address.usable() {
 			continue
 		}
-		r.relay(address, nil, tally.Add(address.text))
+		r.reportError(address, nil, tally.Add(address.text))
 		switch from, to := strings.Contains(address.text, span.From), strings.Contains(address.text, span.To); {
 		case split != nil && (!from || !to):
-			r.complain(address, "with split, the address needs {from} and {to}, as in https://shop.example/search?min={from}&max={to}")
+			r.report(address, "with split, the address needs {from} and {to}, as in https://shop.example/search?min={from}&max={to}")
 		case split == nil && (from || to):
-			r.complain(address, "{from} and {to} need a range, as in split: {range: [0, 5000], cap: 1000}")
+			r.report(address, "{from} and {to} need a range, as in split: {range: [0, 5000], cap: 1000}")
 		}
 	}
-	if known := root.child("stop_after_known"); known.sound() && p.StopAfterKnown < 1 {
-		r.complain(known, "stop_after_known is how many known records in a row end the list; write a number from 1 up")
+	if known := root.child("stop_after_known"); known.usable() && p.StopAfterKnown < 1 {
+		r.report(known, "stop_after_known is how many known records in a row end the list; write a number from 1 up")
 	} else if known != nil && split != nil {
-		r.complainOfKey(known, "stop_after_known does not go with split, whose parts change from run to run; leave one out")
+		r.reportKey(known, "stop_after_known does not go with split, whose parts change from run to run; leave one out")
 	}
-	if split.sound() {
+	if split.usable() {
 		r.checkSplit(p, split)
 	}
 }
@@ -71,20 +71,20 @@ func (r *reader) checkLists(p *Profile, root *node) {
 func (r *reader) checkSplit(p *Profile, split *node) {
 	switch ends := split.child("range"); {
 	case ends == nil:
-		r.lacks(split, "split needs range, as in range: [0, 5000]")
-	case !ends.sound():
+		r.reportMissing(split, "split needs range, as in range: [0, 5000]")
+	case !ends.usable():
 	case len(ends.children) != 2:
-		r.complain(ends, "range takes its two ends, as in [0, 5000] or [2020-01-01, today]")
-	case ends.children[0].sound() && ends.children[1].sound():
+		r.report(ends, "range takes its two ends, as in [0, 5000] or [2020-01-01, today]")
+	case ends.children[0].usable() && ends.children[1].usable():
 		_, err := span.Parse(p.Split.Range[0], p.Split.Range[1], time.Now())
-		r.relay(ends, nil, err)
+		r.reportError(ends, nil, err)
 	}
 	if limit := split.child("cap"); limit == nil {
-		r.lacks(split, "split needs cap, the most results that the site shows, as in cap: 1000")
-	} else if limit.sound() && p.Split.Cap < 2 {
-		r.complain(limit, "cap is the most results that the site shows; write a number from 2 up")
+		r.reportMissing(split, "split needs cap, the most results that the site shows, as in cap: 1000")
+	} else if limit.usable() && p.Split.Cap < 2 {
+		r.report(limit, "cap is the most results that the site shows; write a number from 2 up")
 	}
 	if p.API != nil && !strings.Contains(p.API.URL+p.API.Body, span.From) {
-		r.complainOfKey(split, "with split, the url or body of api needs {from} and {to} too")
+		r.reportKey(split, "with split, the url or body of api needs {from} and {to} too")
 	}
 }

@@ -30,7 +30,7 @@ func Load(argument string) (Profile, error) {
 		return Profile{}, err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, largestFile+1))
+	text, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	if err != nil {
 		return Profile{}, hint.Wrap(err, "name a profile's YAML file")
 	}
@@ -39,27 +39,28 @@ func Load(argument string) (Profile, error) {
 
 // Parse reads a profile. Its error lists every mistake, each with its place in the file of that name.
 func Parse(name string, text []byte) (Profile, error) {
-	if len(text) > largestFile {
-		return Profile{}, hint.Wrap(fmt.Errorf("%s is larger than the %d MiB that a profile may have", name, largestFile>>20),
+	if len(text) > maxFileSize {
+		return Profile{}, hint.Wrap(fmt.Errorf("%s is larger than the %d MiB that a profile may have", name, maxFileSize>>20),
 			"check that it is the right file; count addresses as in [1-40], or spread them over several profiles")
 	}
-	r := &reader{masked: map[place]bool{}}
+	r := &reader{masked: map[position]bool{}}
 	p := r.read(text, filepath.Dir(name))
-	if err := r.report(name); err != nil {
+	if err := r.joinProblems(name); err != nil {
 		return Profile{}, hint.Wrap(err, "docs/profiles.md lists every key")
 	}
-	p.Name = cmp.Or(p.Name, strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), "\ufffd"), NameFor(p.URL[0]))
+	fileStem := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+	p.Name = cmp.Or(p.Name, strings.ToValidUTF8(fileStem, "\ufffd"), NameFor(p.URL[0]))
 	return p, nil
 }
 
-// read takes a file through all the steps, or as far as its mistakes are worth listing.
+// read takes a file through all the steps, and stops early if it has too many mistakes.
 func (r *reader) read(text []byte, folder string) (p Profile) {
 	defer func() {
 		if stop := recover(); stop != nil && stop != (tooManyMistakes{}) {
 			panic(stop)
 		}
 	}()
-	if root := r.tree(text); root != nil && r.isMapping(root, "keys with values, such as url: https://shop.example/catalog") {
+	if root := r.tree(text); root != nil && r.expectMapping(root, "keys with values, such as url: https://shop.example/catalog") {
 		r.decodeStruct(root, reflect.ValueOf(&p).Elem())
 		r.check(&p, root, folder)
 		p.Variables = variablesIn(root, secretKeys...)

@@ -12,17 +12,17 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
-// Webhook is an address that is told what has happened to a site.
+// Webhook is a URL that is notified of a site's events.
 type Webhook struct {
 	URL    string    `yaml:"url"`
 	When   []Trigger `yaml:"when,omitempty"`
 	Format string    `yaml:"format,omitempty" words:"json slack discord"`
 }
 
-// Event is a kind of thing to be told of.
+// Event is something that a webhook can be notified of.
 type Event string
 
-// The events that are written as a word. The others are about a field.
+// The events.
 const (
 	Broken     Event = "broken"
 	Missed     Event = "missed"
@@ -31,7 +31,7 @@ const (
 
 var events = words(Broken, Missed, NewRecords)
 
-// Trigger is an event, or the change of a field: any, unless it must drop or rise.
+// Trigger is either an event or a change in a field. Without Drop or Rise, any change counts.
 type Trigger struct {
 	Event Event   `yaml:"-"`
 	Field string  `yaml:"field"`
@@ -39,7 +39,7 @@ type Trigger struct {
 	Rise  *Margin `yaml:"rise,omitempty"`
 }
 
-// Wants reports whether the webhook is told of an event.
+// Wants reports whether the webhook is to be notified of an event. By default it hears only of trouble.
 func (w Webhook) Wants(event Event) bool {
 	if len(w.When) == 0 {
 		return event == Broken || event == Missed
@@ -62,7 +62,7 @@ func (t Trigger) encode() *yaml.Node {
 	return inFlow(encodeStruct(reflect.ValueOf(t)))
 }
 
-// Margin is the least change that counts, in percent of the old value.
+// Margin is the smallest change that counts, in percent of the old value.
 type Margin struct{ percent decimal.Decimal }
 
 // Reached reports whether a value has moved up by the margin; to ask about a drop, give the change's negative.
@@ -71,23 +71,29 @@ func (m *Margin) Reached(old, change decimal.Decimal) bool {
 }
 
 func (m *Margin) decode(r *reader, n *node) {
-	// A bare 5 could be an amount, and 0.05 a share or an amount.
+	// The % sign is required, because a bare 5 or 0.05 could be meant as an amount.
 	number, isPercent := strings.CutSuffix(n.text, "%")
 	percent, err := decimal.NewFromString(strings.TrimSpace(number))
 	m.percent = percent
-	if !isPercent || err != nil || percent.IsNegative() || strings.ContainsAny(number, "eE") {
-		r.refuse(n, "%s cannot be %s; write a percentage of the old value, such as 5%%, or 0%% for any", n.subject(), n.shown())
+	isPlainNumber := err == nil && !strings.ContainsAny(number, "eE")
+	if !isPercent || !isPlainNumber || percent.IsNegative() {
+		r.reject(n, "%s cannot be %s; write a percentage of the old value, such as 5%%, or 0%% for any", n.subject(), n.shown())
 	}
 }
 
 func (m Margin) encode() *yaml.Node { return plainNode(m.percent.String() + "%") }
 
-// checkWebhook never quotes the address, which is the secret.
+func isWebURL(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+}
+
+// checkWebhook checks an entry of notify. It never quotes the URL, since a webhook's URL is its password.
 func (r *reader) checkWebhook(p *Profile, hook Webhook, n *node, fieldsKnown bool) {
 	if n.child("url") == nil {
-		r.lacks(n, "an entry of notify needs url, the address of a webhook")
-	} else if to, err := url.Parse(hook.URL); err != nil || to.Hostname() == "" || to.Scheme != "http" && to.Scheme != "https" {
-		r.complain(n.child("url"), "a webhook is an address that starts with https:// or http://")
+		r.reportMissing(n, "an entry of notify needs url, the address of a webhook")
+	} else if !isWebURL(hook.URL) {
+		r.report(n.child("url"), "a webhook is an address that starts with https:// or http://")
 	}
 	fields := p.Fields
 	if p.Detail != nil {
@@ -97,19 +103,20 @@ func (r *reader) checkWebhook(p *Profile, hook Webhook, n *node, fieldsKnown boo
 		entry := n.child("when").children[i]
 		name := entry.child("field")
 		field, exists := fields.named(trigger.Field)
+		isOneAmount := !field.All && slices.Contains(amountTypes, field.Type)
 		switch {
 		case entry.kind != yaml.MappingNode:
 		case name == nil:
-			r.lacks(entry, "name the field to watch, as in {field: price, drop: 5%%}")
+			r.reportMissing(entry, "name the field to watch, as in {field: price, drop: 5%%}")
 		case fieldsKnown && !exists:
-			r.complain(name, "there is no field %s; %s", name.shown(), advice(name.written, fields.names()))
+			r.report(name, "there is no field %s; %s", name.shown(), suggest(name.written, fields.names()))
 		case len(p.Track) > 0 && !slices.Contains(p.Track, trigger.Field):
-			r.complain(name, "changes of %s are not noted; add it to track", name.shown())
-		case (trigger.Drop != nil || trigger.Rise != nil) && (field.All || !slices.Contains(amountTypes, field.Type)):
-			r.complain(name, "%s is not one number, and cannot drop or rise; leave out drop and rise to hear of any change", name.shown())
+			r.report(name, "changes of %s are not noted; add it to track", name.shown())
+		case (trigger.Drop != nil || trigger.Rise != nil) && !isOneAmount:
+			r.report(name, "%s is not one number, and cannot drop or rise; leave out drop and rise to hear of any change", name.shown())
 		}
 	}
 }
 
-// A text is read as an amount.
+// amountTypes are the types of field that can drop or rise. A text can, because it is parsed as an amount.
 var amountTypes = []transform.Type{"", transform.Text, transform.Int, transform.Number, transform.Money}

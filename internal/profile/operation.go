@@ -14,38 +14,40 @@ import (
 
 // Zone is the time zone of the site's schedule and of the dates in its output's name.
 func (p Profile) Zone() *time.Location {
-	zone, _ := schedule.Zone(p.Timezone) // it has been checked
+	zone, _ := schedule.Zone(p.Timezone) // checked when the profile was loaded
 	return zone
 }
 
-// Times returns the site's schedule. It must have one.
+// Times returns the site's schedule. The profile must have one.
 func (p Profile) Times() schedule.Schedule {
-	times, _ := schedule.Parse(p.Schedule, p.Zone()) // it has been checked
+	times, _ := schedule.Parse(p.Schedule, p.Zone()) // checked when the profile was loaded
 	return times
 }
 
-// OutputOf returns the file for a run that was published at a time.
+// OutputOf returns the name of the output file for a run, given when the run was published.
 func (p Profile) OutputOf(run int64, at time.Time) string {
 	at = at.In(p.Zone())
-	return strings.NewReplacer("{date}", at.Format(time.DateOnly), "{time}", at.Format("150405"), "{run}", strconv.FormatInt(run, 10)).Replace(p.Output)
+	placeholders := strings.NewReplacer("{date}", at.Format(time.DateOnly), "{time}", at.Format("150405"), "{run}", strconv.FormatInt(run, 10))
+	return placeholders.Replace(p.Output)
 }
 
 var braces = regexp.MustCompile(`\{[^{}]*\}`)
 
-// checkOperation checks the keys that say when a site is run, and what follows.
+// checkOperation checks the keys for running a site unattended: schedule, timezone, output and notify.
 func (r *reader) checkOperation(p *Profile, root *node) {
 	_, err := schedule.Zone(p.Timezone)
-	r.relay(root.child("timezone"), nil, err)
+	r.reportError(root.child("timezone"), nil, err)
 	_, err = schedule.Parse(p.Schedule, time.UTC)
-	r.relay(root.child("schedule"), nil, err)
+	r.reportError(root.child("schedule"), nil, err)
 
 	output := root.child("output")
-	if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(p.Output), ".")); !slices.Contains(export.Formats, export.Format(extension)) {
-		r.complain(output, "output is a file that ends in .%s, such as exports/shop-{date}.csv", strings.Join(words(export.Formats...), ", ."))
+	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(p.Output), "."))
+	if !slices.Contains(export.Formats, export.Format(extension)) {
+		r.report(output, "output is a file that ends in .%s, such as exports/shop-{date}.csv", strings.Join(words(export.Formats...), ", ."))
 	} else if braces.MatchString(Profile{Output: p.Output}.OutputOf(0, time.Time{})) {
-		r.complain(output, "between braces, output takes only {date}, {time} and {run}")
+		r.report(output, "between braces, output takes only {date}, {time} and {run}")
 	}
 	for i, hook := range p.Notify {
-		r.checkWebhook(p, hook, root.child("notify").children[i], knowsEveryField(root))
+		r.checkWebhook(p, hook, root.child("notify").children[i], allFieldsKnown(root))
 	}
 }

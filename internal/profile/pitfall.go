@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
+// Messages for the mistakes that are found in more than one place.
 const (
 	spaceAfterColon = "YAML needs a space after the colon of a key; add one"
 	curlyQuotes     = "YAML takes curly quotes for part of the text; use straight ones, as in 'text'"
@@ -17,14 +18,15 @@ const (
 	tooDeep         = "this is nested far deeper than any profile, or an alias holds itself"
 )
 
-// unspaced matches a key and its value with no space between them.
-var unspaced = regexp.MustCompile(`^[\pL\pN_-]+:(?:[^\s/]|/[^/])`)
+// missingSpace matches a key and its value with no space between them, as in css:h2, but not a URL.
+var missingSpace = regexp.MustCompile(`^[\pL\pN_-]+:(?:[^\s/]|/[^/])`)
 
-func startsCurly(text string) bool {
+func startsWithCurlyQuote(text string) bool {
 	return strings.IndexAny(text, "“”„‘’‚") == 0
 }
 
-// A pitfall is a value that YAML cannot read as it was meant: its characters in the line, and what to say of it.
+// A pitfall is a value that YAML cannot read as it was meant, such as an unquoted selector that starts with [.
+// It has the value's range in its line, and the message for it.
 type pitfall struct {
 	start, end int
 	text       string
@@ -37,10 +39,15 @@ type lineScan struct {
 	found *pitfall
 }
 
-// findPitfall returns the first such value of a line, which starts inside {…} or […] if inFlow.
+// Limits that keep the scan of a line quick.
+const (
+	maxScannedLine = 64 << 10
+	maxKeyLength   = 200
+)
+
+// findPitfall returns the first pitfall in a line. inFlow says that the line starts inside {…} or […].
 func findPitfall(line []rune, inFlow bool) (pitfall, bool) {
-	const longest = 1 << 16
-	if len(line) > longest {
+	if len(line) > maxScannedLine {
 		return pitfall{}, false
 	}
 	s := lineScan{line: line}
@@ -48,7 +55,7 @@ func findPitfall(line []rune, inFlow bool) (pitfall, bool) {
 		s.items(0)
 	} else {
 		for s.skipBlanks(); s.peek(0) == '-' && isBlank(s.peek(1)); s.skipBlanks() {
-			s.at++
+			s.at++ // past the dash of a list entry
 		}
 		s.key()
 		s.value(0)
@@ -68,15 +75,19 @@ func (s *lineScan) peek(ahead int) rune {
 
 func (s *lineScan) skipBlanks() { s.at = len(s.line) - len(skipBlanks(s.line[s.at:])) }
 
+// atEnd reports whether the line ends here, or a comment starts. Only a # that stands alone counts as a comment.
 func (s *lineScan) atEnd() bool {
-	return s.peek(0) == 0 || s.peek(0) == '#' && (s.at == 0 || isBlank(s.peek(-1))) && (s.peek(1) == 0 || isBlank(s.peek(1)))
+	blankBefore := s.at == 0 || isBlank(s.peek(-1))
+	blankAfter := s.peek(1) == 0 || isBlank(s.peek(1))
+	return s.peek(0) == 0 || s.peek(0) == '#' && blankBefore && blankAfter
 }
 
 var keyAndColon = regexp.MustCompile(`^(?:'[^']*'|"[^"]*"|[^\s'"{}\[\],#][^{}\[\],#]*?)\s*:(?:\s+|$)`)
 
+// key moves past a key and its colon, if there is one.
 func (s *lineScan) key() {
-	const longest = 200
-	s.at += len([]rune(keyAndColon.FindString(string(s.line[s.at:min(s.at+longest, len(s.line))]))))
+	ahead := string(s.line[s.at:min(s.at+maxKeyLength, len(s.line))])
+	s.at += len([]rune(keyAndColon.FindString(ahead)))
 }
 
 // items reads the inside of {…} or […], and its closing bracket.
@@ -95,38 +106,46 @@ func (s *lineScan) items(depth int) {
 	}
 }
 
-// value reads one value, inside as many brackets as depth.
+// value reads one value and checks it for a pitfall. depth is the number of brackets around it.
 func (s *lineScan) value(depth int) {
 	if s.peek(0) == '&' {
 		s.at = len(s.line) - len(skipProperties(s.line[s.at:]))
 	}
 	start, first := s.at, s.peek(0)
-	if s.atEnd() || depth > deepest {
+	if s.atEnd() || depth > maxDepth {
 		s.at = len(s.line)
 		return
 	}
-	s.passValue(depth > 0)
+	s.skipValue(depth > 0)
 	text := strings.TrimRight(string(s.line[start:s.at]), " \t")
 	if first == '{' || first == '[' && !isSelector(text) {
 		s.at = start + 1
 		s.items(depth)
-	} else if why := misreading(text, depth > 0); why != "" {
+	} else if why := whyUnreadable(text, depth > 0); why != "" {
 		s.found = &pitfall{start, start + len([]rune(text)), why}
 	}
 }
 
-// passValue moves to the end of the line, or inFlow to the comma or bracket that ends the value.
-func (s *lineScan) passValue(inFlow bool) {
-	if quote := s.peek(0); quote == '\'' || quote == '"' {
-		start := s.at
-		for s.at++; s.peek(0) != 0 && (s.peek(0) != quote || quote == '\'' && s.peek(1) == quote); s.at++ {
-			if s.peek(1) != 0 && (s.peek(0) == quote || quote == '"' && s.peek(0) == '\\') {
-				s.at++
-			}
+// skipQuoted moves to the closing quote of the text that starts here. It stays put if the quote is not closed.
+func (s *lineScan) skipQuoted() {
+	quote := s.peek(0)
+	for ahead := 1; s.peek(ahead) != 0; ahead++ {
+		c := s.peek(ahead)
+		doubledQuote := quote == '\'' && c == quote && s.peek(ahead+1) == quote
+		backslash := quote == '"' && c == '\\'
+		if doubledQuote || backslash {
+			ahead++
+		} else if c == quote {
+			s.at += ahead
+			return
 		}
-		if s.peek(0) == 0 {
-			s.at = start
-		}
+	}
+}
+
+// skipValue moves to the end of the line, or with inFlow to the comma or bracket that ends the value.
+func (s *lineScan) skipValue(inFlow bool) {
+	if s.peek(0) == '\'' || s.peek(0) == '"' {
+		s.skipQuoted()
 	}
 	for open := 0; !s.atEnd(); s.at++ {
 		switch c := s.peek(0); {
@@ -142,21 +161,24 @@ func (s *lineScan) passValue(inFlow bool) {
 
 var attributeThenMore = regexp.MustCompile(`^\[[^\[\],{]*\]\s*[^\s#]`)
 
+// isSelector tells a selector that starts with an attribute, such as [data-id] a, from a YAML list.
 func isSelector(text string) bool { return attributeThenMore.MatchString(text) }
 
-// misreading says why YAML cannot take a text as it stands, or "" if it can.
-func misreading(text string, inFlow bool) string {
+// whyUnreadable says why YAML cannot take a text as it stands, or "" if it can.
+func whyUnreadable(text string, inFlow bool) string {
 	const quoteIt = "; put the value in quotes"
+	isBlockHeader := strings.Trim(text, "|>+-0123456789") == "" && text != "-" // such as |- or >2
+	startsWithIndicator := strings.IndexAny(text, "@`%>|,]}") == 0 || strings.HasPrefix(text+" ", "- ") || strings.HasPrefix(text, "? ")
 	switch {
-	case text == "" || aliasName.MatchString(text) || strings.Trim(text, "|>+-0123456789") == "" && text != "-":
+	case text == "" || isBlockHeader || aliasName.MatchString(text):
 		return ""
 	case text[0] == '\'' || text[0] == '"':
-		return misquoting(text)
+		return whyMisquoted(text)
 	case text[0] == '*':
 		return "YAML takes * for the start of an alias" + quoteIt + ", as in '* > a' or '*/5 * * * *'"
 	case text[0] == '[':
 		return takenForList
-	case strings.ContainsRune("@`%>|,]}", rune(text[0])) || text == "-" || strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "? "):
+	case startsWithIndicator:
 		return "a plain value cannot start with " + text[:1] + quoteIt
 	}
 	before, _, hash := strings.Cut(" "+text, " #")
@@ -173,13 +195,14 @@ func misreading(text string, inFlow bool) string {
 	case strings.Contains(before, ": ") || strings.HasSuffix(before, ":"):
 		why = "YAML takes a colon and a space for the end of a key" + quoteIt
 	}
-	if why != "" && startsCurly(text) {
+	if why != "" && startsWithCurlyQuote(text) {
 		return curlyQuotes
 	}
 	return why
 }
 
-func misquoting(text string) string {
+// whyMisquoted is whyUnreadable for a text that starts with a quote.
+func whyMisquoted(text string) string {
 	var alone yaml.Node
 	err := yaml.Load([]byte("key: "+text), &alone)
 	switch quote := rune(text[0]); {

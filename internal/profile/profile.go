@@ -1,19 +1,19 @@
-// Package profile reads the YAML that describes a site. Start with [Load]; a bare address is a profile too.
+// Package profile reads, checks and writes the YAML that describes a site. Start with [Load], which also takes a bare URL.
+// It fetches nothing, so it cannot tell whether a selector matches.
 //
-// A file is read in steps, each of which notes its mistakes and carries on: bytes to lines (text.go), lines to YAML
-// (syntax.go), YAML to a tree without aliases and variables (tree.go), the tree to a [Profile] by its struct tags
-// (decode.go), and the checks of what it means (check.go). A new key takes a struct field, a check, an entry in
-// configs/profile.schema.json and a line in docs/profiles.md.
+// A file is read in steps. Each step reports its mistakes and carries on, so that the user sees them all at once:
+//
+//	bytes to lines                               text.go
+//	lines to YAML, explaining syntax errors      syntax.go, pitfall.go
+//	YAML to nodes without aliases or variables   tree.go
+//	nodes to a [Profile], by its struct tags     decode.go
+//	checks of what the values mean               check.go
+//
+// A new key takes a struct field, a check, an entry in configs/profile.schema.json and a line in docs/profiles.md.
 package profile
 
 import (
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"net/url"
 	"reflect"
-	"regexp"
-	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -52,20 +52,20 @@ type Profile struct {
 	Output   string    `yaml:"output,omitempty"`
 	Notify   []Webhook `yaml:"notify,omitempty"`
 
-	// Variables is what the environment has put into the site's requests. See [Profile.Scrubber].
+	// Variables holds the values of the environment variables that went into the site's requests. See [Profile.Scrubber].
 	Variables []string `yaml:"-"`
 }
 
-// IgnoresRobots reports whether the profile says that the site allows what its robots.txt forbids.
+// IgnoresRobots reports whether the profile says to ignore robots.txt, as it may with the site's permission.
 func (p Profile) IgnoresRobots() bool { return p.Robots == "ignore" }
 
-// Strings is one text or several.
+// Strings is a list of strings, which YAML may also give as a single string.
 type Strings []string
 
 func (s *Strings) decode(r *reader, n *node) {
 	switch n.kind {
 	case yaml.MappingNode:
-		r.refuse(n, "%s takes a text, or several as in [a, b]", n.subject())
+		r.reject(n, "%s takes a text, or several as in [a, b]", n.subject())
 	case yaml.ScalarNode:
 		*s = Strings{n.text}
 	default:
@@ -80,7 +80,7 @@ func (s Strings) encode() *yaml.Node {
 	return encode(reflect.ValueOf([]string(s)))
 }
 
-// More says how a list is moved on. By default that is found by trying.
+// More says how to load more of a list. If it is left out, discovery finds that out.
 type More struct {
 	Scroll bool   `yaml:"-"`
 	Click  string `yaml:"click,omitempty"`
@@ -93,16 +93,16 @@ func (m *More) decode(r *reader, n *node) {
 	case n.kind == yaml.MappingNode:
 		r.decodeStruct(n, reflect.ValueOf(m).Elem())
 		if m.Click != "" && m.Link != "" {
-			r.complainOfKey(n.child("link"), "more takes click or link, not both")
+			r.reportKey(n.child("link"), "more takes click or link, not both")
 		}
 	case n.text == "scroll":
 		m.Scroll = true
-	case unspaced.MatchString(n.written) && n.plain:
-		r.refuse(n, spaceAfterColon)
-	case nearest(n.written, []string{"scroll"}) != "":
-		r.refuse(n, "more cannot be %s; did you mean scroll?", n.shown())
+	case missingSpace.MatchString(n.written) && n.plain:
+		r.reject(n, spaceAfterColon)
+	case closestMatch(n.written, []string{"scroll"}) != "":
+		r.reject(n, "more cannot be %s; did you mean scroll?", n.shown())
 	default:
-		r.refuse(n, "more cannot be %s; %s", n.shown(), forms)
+		r.reject(n, "more cannot be %s; %s", n.shown(), forms)
 	}
 }
 
@@ -113,44 +113,15 @@ func (m More) encode() *yaml.Node {
 	return inFlow(encodeStruct(reflect.ValueOf(m)))
 }
 
-// Duration is a time with its unit, such as 1.5s.
+// Duration is a length of time that is written with its unit, such as 1.5s.
 type Duration time.Duration
 
 func (d *Duration) decode(r *reader, n *node) {
 	parsed, err := schedule.ParseLength(n.text)
 	*d = Duration(parsed)
 	if err != nil {
-		r.refuse(n, "%s is no length of time; write it with a unit, such as 500ms, 2s or 1h", n.shown())
+		r.reject(n, "%s is no length of time; write it with a unit, such as 500ms, 2s or 1h", n.shown())
 	}
 }
 
 func (d Duration) encode() *yaml.Node { return textNode(time.Duration(d).String()) }
-
-// CheckAddress returns an error for anything but an HTTP(S) address with a host.
-func CheckAddress(address string) error {
-	parsed, err := url.Parse(address)
-	switch {
-	case err != nil:
-		return fmt.Errorf("the address cannot be read: %w", errors.Unwrap(err))
-	case parsed.User != nil:
-		return errors.New("the address holds a user name or password, which would be stored with the records")
-	case parsed.Scheme != "http" && parsed.Scheme != "https":
-		return fmt.Errorf("the address %q does not start with http:// or https://", address)
-	case parsed.Hostname() == "":
-		return fmt.Errorf("the address %q has no host", address)
-	}
-	return nil
-}
-
-var notInName = regexp.MustCompile(`[^\pL\pN.]+`)
-
-// NameFor is the name of the site at a bare address: its host and path, and a short hash of all of it.
-func NameFor(address string) string {
-	const longest = 48
-	parsed, err := url.Parse(address)
-	if err != nil {
-		parsed = &url.URL{}
-	}
-	name := []rune(notInName.ReplaceAllString(strings.ToLower(strings.TrimPrefix(parsed.Hostname(), "www.")+parsed.Path), "-"))
-	return fmt.Sprintf("%s-%.3x", strings.Trim(string(name[:min(len(name), longest)]), "-."), sha256.Sum256([]byte(address)))
-}

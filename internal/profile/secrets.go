@@ -11,11 +11,11 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
-// Scrubber returns what takes the profile's secrets out of a text that is shown to others.
+// Scrubber returns a scrubber that knows the profile's secrets, for texts that others will see.
 func (p Profile) Scrubber() *secret.Scrubber {
 	s := &secret.Scrubber{}
 	for _, value := range p.Variables {
-		if !p.isPlace(value) {
+		if !p.locatesSite(value) {
 			s.LearnWhole(value)
 			continue
 		}
@@ -49,8 +49,9 @@ func (p Profile) Scrubber() *secret.Scrubber {
 	return s
 }
 
-// isPlace reports whether a variable says where the site is. Of such a one, only what looks random is a secret.
-func (p Profile) isPlace(value string) bool {
+// locatesSite reports whether a variable's value is the start of a list's URL, or part of its host.
+// Redacting all of that would make messages useless, so only its random-looking parts count as secrets.
+func (p Profile) locatesSite(value string) bool {
 	for _, address := range p.URL {
 		if parsed, err := url.Parse(address); err == nil && (strings.HasPrefix(address, value) || strings.Contains(parsed.Host, value)) {
 			return true
@@ -76,12 +77,12 @@ func variablesIn(n *node, keys ...string) (values []string) {
 	return values
 }
 
-// A mistake is a message about a profile, and the same as it may be shown to others than its owner.
-type mistake struct{ text, public string }
+// A problemError is a message about a profile. Its public text is for people other than the profile's owner.
+type problemError struct{ text, public string }
 
-func (m mistake) Error() string { return m.text }
+func (e problemError) Error() string { return e.text }
 
-// Public returns the text of an error of [Load], without what it quotes of the keys that may hold a secret.
+// Public returns the text of an error from [Load], with quotations from the keys that may hold a secret redacted.
 func Public(err error) string {
 	var several interface{ Unwrap() []error }
 	if errors.As(err, &several) {
@@ -90,7 +91,8 @@ func Public(err error) string {
 			lines = append(lines, Public(each))
 		}
 		return strings.Join(lines, "\n")
-	} else if found, is := errors.AsType[mistake](err); is {
+	}
+	if found, ok := errors.AsType[problemError](err); ok {
 		return found.public
 	}
 	return err.Error()
@@ -102,14 +104,15 @@ var (
 	longWord    = regexp.MustCompile(`[^\s"'…;,]{6,}`)
 )
 
-// unquoted takes out of a message the words that it has from a line, unless that stands under a harmless key.
-func (r *reader) unquoted(message string, line int) string {
+// redactQuotations redacts the long words that a message quotes from a line, other than the names of keys.
+// A line under a key that holds no secrets may be quoted freely.
+func (r *reader) redactQuotations(message string, line int) string {
 	if key := r.sectionAt(line); key != "" && !slices.Contains(secretKeys, key) {
 		return message
 	}
 	source := string(r.line(line))
 	return longWord.ReplaceAllStringFunc(message, func(word string) string {
-		if strings.Contains(source, word) && len(homesOf(strings.TrimSuffix(word, ":"))) == 0 {
+		if strings.Contains(source, word) && len(whereKeyBelongs(strings.TrimSuffix(word, ":"))) == 0 {
 			return secret.Placeholder
 		}
 		return word

@@ -10,47 +10,54 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// readLines turns the file's bytes into lines that YAML takes. It reports false for a file that is no text.
-func (r *reader) readLines(file []byte) bool {
-	var unmarked transform.Transformer = transform.Nop
-	// A profile starts with an ASCII character, so a zero beside that gives UTF-16 away.
+// toUTF8 decodes a file that may be in UTF-16, as Windows tools write it, with or without a byte-order mark.
+func toUTF8(file []byte) ([]byte, error) {
+	var withoutMark transform.Transformer = transform.Nop
+	// A profile starts with an ASCII character, so a zero byte beside that gives UTF-16 away.
 	if len(file) >= 2 && file[1] == 0 {
-		unmarked = encodings.UTF16(encodings.LittleEndian, encodings.IgnoreBOM).NewDecoder()
+		withoutMark = encodings.UTF16(encodings.LittleEndian, encodings.IgnoreBOM).NewDecoder()
 	} else if len(file) >= 2 && file[0] == 0 {
-		unmarked = encodings.UTF16(encodings.BigEndian, encodings.IgnoreBOM).NewDecoder()
+		withoutMark = encodings.UTF16(encodings.BigEndian, encodings.IgnoreBOM).NewDecoder()
 	}
-	file, _, err := transform.Bytes(encodings.BOMOverride(unmarked), file)
+	file, _, err := transform.Bytes(encodings.BOMOverride(withoutMark), file)
+	return file, err
+}
+
+// readLines splits the file into lines, and reports and replaces the characters that YAML would trip over.
+// It returns false if the file is not text at all.
+func (r *reader) readLines(file []byte) bool {
+	file, err := toUTF8(file)
 	if err != nil || bytes.IndexByte(file, 0) >= 0 {
-		r.note(place{1, 1}, "this is no text in UTF-8 or UTF-16; save the profile as plain text in UTF-8")
+		r.reportAt(position{1, 1}, "this is no text in UTF-8 or UTF-16; save the profile as plain text in UTF-8")
 		return false
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(string(file), "\ufeff"))
-	var saidEncoding, saidIndent bool // one cure mends every line
+	var reportedEncoding, reportedIndent bool // each is reported once, since one fix mends every line
 	for line := range strings.SplitSeq(text, "\n") {
 		if strings.HasPrefix(line, "```") {
-			r.note(place{len(r.lines) + 1, 1}, "this line is Markdown's fence around the YAML; remove it")
+			r.reportAt(position{len(r.lines) + 1, 1}, "this line is Markdown's fence around the YAML; remove it")
 			line = ""
 		}
-		characters, indent := make([]rune, 0, len(line)), true
+		characters, inIndent := make([]rune, 0, len(line)), true
 		for i, c := range line {
-			at := place{len(r.lines) + 1, len(characters) + 1}
-			indent = indent && (c == ' ' || c == '\u00a0')
+			at := position{len(r.lines) + 1, len(characters) + 1}
+			inIndent = inIndent && (c == ' ' || c == '\u00a0')
 			switch {
 			case c == utf8.RuneError && !strings.HasPrefix(line[i:], "\ufffd"):
-				if !saidEncoding {
-					r.note(at, "the byte 0x%X is no UTF-8; the file may be in Windows-1252 or the like, so save it as UTF-8", line[i])
+				if !reportedEncoding {
+					r.reportAt(at, "the byte 0x%X is no UTF-8; the file may be in Windows-1252 or the like, so save it as UTF-8", line[i])
 				}
-				saidEncoding, r.garbled = true, true
+				reportedEncoding, r.garbled = true, true
 			case isForbidden(c):
-				r.note(at, `YAML does not take the invisible character %U; remove it, or write \u%04X inside double quotes`, c, c)
+				r.reportAt(at, `YAML does not take the invisible character %U; remove it, or write \u%04X inside double quotes`, c, c)
 				c = utf8.RuneError
 				r.garbled = true
-			case indent && c != ' ':
-				if !saidIndent {
-					r.note(at, "this line is indented with no-break spaces, as text copied from a page may be; use plain spaces")
+			case inIndent && c != ' ':
+				if !reportedIndent {
+					r.reportAt(at, "this line is indented with no-break spaces, as text copied from a page may be; use plain spaces")
 				}
 				c = ' '
-				saidIndent = true
+				reportedIndent = true
 			}
 			characters = append(characters, c)
 		}
@@ -59,7 +66,7 @@ func (r *reader) readLines(file []byte) bool {
 	return true
 }
 
-// isForbidden reports the characters that YAML refuses, and those that it takes for a line's end though no editor does.
+// isForbidden reports whether YAML refuses a character, or takes it for a line break although editors do not.
 func isForbidden(c rune) bool {
 	return c != '\t' && unicode.IsControl(c) || c == '\u2028' || c == '\u2029' || c == '\ufffe' || c == '\uffff'
 }
@@ -72,8 +79,8 @@ func (r *reader) line(number int) []rune {
 	return r.lines[number-1]
 }
 
-// from returns the rest of a line.
-func (r *reader) from(at place) []rune {
+// restOfLine returns the characters from a position to the end of its line.
+func (r *reader) restOfLine(at position) []rune {
 	line := r.line(at.line)
 	return line[min(max(at.column-1, 0), len(line)):]
 }
@@ -98,7 +105,7 @@ func skipBlanks(text []rune) []rune {
 	return text
 }
 
-// skipProperties passes the anchor and the tag that may stand before a value.
+// skipProperties skips the &anchor and the !tag that may stand before a value.
 func skipProperties(text []rune) []rune {
 	for len(text) > 0 && (text[0] == '&' || text[0] == '!') {
 		for len(text) > 0 && !isBlank(text[0]) {

@@ -14,14 +14,14 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// Write returns the profile as YAML that [Parse] reads back. A text such as ${NAME} is escaped: a site could have
-// written it, to be sent what the variable holds.
+// Write returns the profile as YAML that [Parse] reads back. Any ${NAME} in a value is escaped, because the value may
+// come from a site, which could otherwise get the variable's contents sent to itself.
 func Write(p Profile) ([]byte, error) {
 	text, err := dump(encode(reflect.ValueOf(p)))
 	if err != nil {
 		return nil, err
 	}
-	return loadable(text)
+	return verifyLoads(text)
 }
 
 func dump(root *yaml.Node) (string, error) {
@@ -29,14 +29,15 @@ func dump(root *yaml.Node) (string, error) {
 	return string(text), err
 }
 
-func loadable(text string) ([]byte, error) {
+// verifyLoads returns the text, or an error if it is not a valid profile.
+func verifyLoads(text string) ([]byte, error) {
 	if _, err := Parse("the profile", []byte(text)); err != nil {
 		return nil, fmt.Errorf("it would not load: %w", err)
 	}
 	return []byte(text), nil
 }
 
-// An encoder is a type that is written in a form of its own.
+// An encoder is a type with a YAML form of its own.
 type encoder interface{ encode() *yaml.Node }
 
 func encode(v reflect.Value) *yaml.Node {
@@ -73,7 +74,8 @@ func encodeStruct(v reflect.Value) *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
 	for _, k := range keysOf(v.Type()) {
 		field := v.FieldByIndex(k.index)
-		empty := field.IsZero() || (field.Kind() == reflect.Map || field.Kind() == reflect.Slice) && field.Len() == 0
+		isCollection := field.Kind() == reflect.Map || field.Kind() == reflect.Slice
+		empty := field.IsZero() || isCollection && field.Len() == 0
 		if !empty || !k.optional {
 			mapping.Content = append(mapping.Content, keyNode(k.name), encode(field))
 		}
@@ -88,17 +90,18 @@ func inFlow(n *yaml.Node) *yaml.Node {
 
 func plainNode(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: text} }
 
-// keyNode is a text in which no variable is looked for.
+// keyNode writes a key. Variables are not expanded in keys, so ${ needs no escaping.
 func keyNode(text string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\ufffd")}
 	if strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsPrint(c) }) {
 		n.Style = yaml.DoubleQuotedStyle
-	} else if text == "" || text == "<<" || startsCurly(text) {
+	} else if text == "" || text == "<<" || startsWithCurlyQuote(text) {
 		n.Style = yaml.SingleQuotedStyle
 	}
 	return n
 }
 
+// textNode writes a string value so that it reads back unchanged.
 func textNode(text string) *yaml.Node {
 	if !utf8.ValidString(text) {
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!binary", Value: base64.StdEncoding.EncodeToString([]byte(text))}
@@ -108,7 +111,7 @@ func textNode(text string) *yaml.Node {
 
 var numberOrBool = regexp.MustCompile(`^(-?\d+(\.\d+)?|true|false)$`)
 
-// scalarNode is a text that may stand for any type, and so needs no quotes to stay one.
+// scalarNode writes a value that may be of any type, such as a field's default. Numbers and booleans get no quotes.
 func scalarNode(text string) *yaml.Node {
 	if numberOrBool.MatchString(text) {
 		return plainNode(text)

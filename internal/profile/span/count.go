@@ -1,4 +1,5 @@
-// Package span turns one address into many: by counting, as in [1-40], or by halving a range from {from} to {to}.
+// Package span turns one URL into many. [Count] expands a counter such as [1-40], and a [Range] fills in {from} and {to}
+// and can be halved. It does not decide when a range needs halving.
 package span
 
 import (
@@ -8,16 +9,16 @@ import (
 	"strings"
 )
 
-// What a site's addresses may come to, once they are counted out.
+// Limits on a site's URLs once their counters are expanded, since all are held in memory.
 const (
-	mostLists = 100_000
-	mostBytes = 64 << 20
+	maxLists = 100_000
+	maxBytes = 64 << 20
 )
 
-// A Tally adds up a site's addresses without counting them out. The zero value has none.
+// A Tally adds up how many URLs a site's patterns stand for, without expanding them. The zero value is empty.
 type Tally struct{ lists, bytes int64 }
 
-// Add returns an error if an address has a wrong counter, or stands for more than the site has room for.
+// Add adds a URL pattern. It returns an error if a counter is invalid, or if the total would pass the limits.
 func (t *Tally) Add(address string) error {
 	p, err := parsePattern(address)
 	if err != nil {
@@ -25,16 +26,16 @@ func (t *Tally) Add(address string) error {
 	}
 	sum := Tally{t.lists + p.lists, t.bytes + p.lists*int64(len(address))}
 	switch {
-	case sum.lists > mostLists:
-		return fmt.Errorf("with this address the site has more than %d lists; spread them over several profiles", mostLists)
-	case sum.bytes > mostBytes:
-		return fmt.Errorf("with this address those of the site's lists come to more than %d MiB; count less far, or shorten it", mostBytes>>20)
+	case sum.lists > maxLists:
+		return fmt.Errorf("with this address the site has more than %d lists; spread them over several profiles", maxLists)
+	case sum.bytes > maxBytes:
+		return fmt.Errorf("with this address those of the site's lists come to more than %d MiB; count less far, or shorten it", maxBytes>>20)
 	}
 	*t = sum
 	return nil
 }
 
-// Count returns the addresses that one stands for. [1-40] counts from 1 to 40, [0-100:10] in tens, and [01-12]
+// Count returns the URLs that a pattern stands for. [1-40] counts from 1 to 40, [0-100:10] in tens, and [01-12]
 // with leading zeros. Of several counters, the last goes fastest.
 func Count(address string) ([]string, error) {
 	p, err := parsePattern(address)
@@ -50,15 +51,18 @@ func Count(address string) ([]string, error) {
 
 // A pattern is an address, cut up at its counters.
 type pattern struct {
-	texts    []string // before, between and after them
+	texts    []string // before, between and after the counters
 	counters []counter
-	lists    int64
+	lists    int64 // how many URLs it stands for
 }
 
 type counter struct {
-	from, step, values int64
-	width              int
+	from, step, count int64
+	width             int // to pad to with zeros
 }
+
+// counterBits is how large a counter's numbers may be. It leaves room to add them without overflow.
+const counterBits = 62
 
 var writtenCounter = regexp.MustCompile(`\[(\d+)-(\d+)(?::(\d+))?\]`)
 
@@ -66,37 +70,38 @@ func parsePattern(address string) (pattern, error) {
 	p := pattern{texts: writtenCounter.Split(address, -1), lists: 1}
 	for _, found := range writtenCounter.FindAllStringSubmatch(address, -1) {
 		written, first, last, stride := found[0], found[1], found[2], found[3]
-		from, fromErr := strconv.ParseInt(first, 10, 62)
-		to, toErr := strconv.ParseInt(last, 10, 62)
+		from, fromErr := strconv.ParseInt(first, 10, counterBits)
+		to, toErr := strconv.ParseInt(last, 10, counterBits)
 		step := int64(1)
 		if stride != "" {
-			step, _ = strconv.ParseInt(stride, 10, 62) // a step that is too large is as good as the largest
+			step, _ = strconv.ParseInt(stride, 10, counterBits) // on overflow this is the largest step, which has the same effect
 		}
 		switch {
 		case to < from:
 			return pattern{}, fmt.Errorf("%s counts backward; write the lower number first", written)
 		case step == 0:
 			return pattern{}, fmt.Errorf("%s has a step of 0; write one from 1 up", written)
-		case fromErr != nil || toErr != nil || (to-from)/step >= mostLists/p.lists:
-			return pattern{}, fmt.Errorf("%s makes more than %d lists; count less far, or if the brackets are the site's own, write [ as %%5B", written, mostLists)
+		case fromErr != nil || toErr != nil || (to-from)/step >= maxLists/p.lists:
+			return pattern{}, fmt.Errorf("%s makes more than %d lists; count less far, or if the brackets are the site's own, write [ as %%5B", written, maxLists)
 		}
-		c := counter{from: from, step: step, values: (to-from)/step + 1}
+		c := counter{from: from, step: step, count: (to-from)/step + 1}
 		if first[0] == '0' {
 			c.width = len(first)
 		}
 		p.counters = append(p.counters, c)
-		p.lists *= c.values
+		p.lists *= c.count
 	}
 	return p, nil
 }
 
-// address returns that of one list, counted from 0.
+// address returns the URL of one list, counted from 0. The counters work like the wheels of an odometer.
 func (p pattern) address(list int64) string {
 	var text strings.Builder
-	perValue := p.lists
+	listsPerValue := p.lists
 	for i, c := range p.counters {
-		perValue /= c.values
-		fmt.Fprintf(&text, "%s%0*d", p.texts[i], c.width, c.from+list/perValue%c.values*c.step)
+		listsPerValue /= c.count
+		steps := list / listsPerValue % c.count
+		fmt.Fprintf(&text, "%s%0*d", p.texts[i], c.width, c.from+steps*c.step)
 	}
 	text.WriteString(p.texts[len(p.counters)])
 	return text.String()

@@ -10,17 +10,18 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// The places in an address for the ends of a range.
+// The placeholders in a URL for the ends of a range.
 const (
 	From = "{from}"
 	To   = "{to}"
 )
 
-// Range is the numbers or dates from one to another, in steps of the last place that is written.
+// Range is an interval of numbers, dates or times. It moves in steps of the precision that its ends were written with:
+// [0, 99.99] in hundredths, dates in days, and times in seconds.
 type Range struct {
-	from, to int64 // in steps
-	places   int32
-	layout   string // of dates
+	from, to int64  // in steps
+	places   int32  // the decimal places of numbers
+	layout   string // the format of dates or times; "" for numbers
 }
 
 var (
@@ -44,7 +45,7 @@ func Parse(from, to string, now time.Time) (r Range, _ error) {
 		last, lastErr := time.Parse(layout, to)
 		if firstErr == nil && lastErr == nil {
 			r.layout = layout
-			r.from, r.to = first.Unix()/r.seconds(), last.Unix()/r.seconds()
+			r.from, r.to = first.Unix()/r.secondsPerStep(), last.Unix()/r.secondsPerStep()
 			return r, r.check()
 		}
 	}
@@ -61,35 +62,35 @@ func (r Range) check() error {
 	return nil
 }
 
-func (r Range) seconds() int64 {
+func (r Range) secondsPerStep() int64 {
 	if r.layout == time.DateOnly {
 		return 24 * 60 * 60
 	}
 	return 1
 }
 
-func (r Range) write(steps int64) string {
+func (r Range) format(steps int64) string {
 	if r.layout != "" {
-		return time.Unix(steps*r.seconds(), 0).UTC().Format(r.layout)
+		return time.Unix(steps*r.secondsPerStep(), 0).UTC().Format(r.layout)
 	}
 	return decimal.New(steps, -r.places).StringFixed(r.places)
 }
 
-func (r Range) String() string { return fmt.Sprintf("%s..%s", r.write(r.from), r.write(r.to)) }
+func (r Range) String() string { return fmt.Sprintf("%s..%s", r.format(r.from), r.format(r.to)) }
 
-// Fill returns the address with the ends of the range in their places.
+// Fill returns the address with {from} and {to} replaced by the ends of the range.
 func (r Range) Fill(address string) string {
-	return strings.NewReplacer(From, r.write(r.from), To, r.write(r.to)).Replace(address)
+	return strings.NewReplacer(From, r.format(r.from), To, r.format(r.to)).Replace(address)
 }
 
 // Point reports whether the range is one value, and so cannot be halved.
 func (r Range) Point() bool { return r.from == r.to }
 
-// Tight reports whether the halves of the range are its two ends. They lack whatever lies between those.
+// Tight reports whether the range is a single step. Its halves are then just its two ends, and miss any value between them.
 func (r Range) Tight() bool { return r.to-r.from == 1 }
 
-// Halves returns two ranges that share the middle, so that nothing is lost whether the site takes an end to be in
-// a range or out of it, and whatever fractions it has.
+// Halves returns two ranges that share the middle, so that nothing is lost whether the site's ranges are
+// inclusive or exclusive, and even if its values have finer fractions than the range.
 func (r Range) Halves() (low, high Range) {
 	low, high = r, r
 	if r.Tight() {
