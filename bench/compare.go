@@ -20,11 +20,12 @@ const output = "out.jsonl"
 type bench struct {
 	bin, chrome, folder string
 	rounds, slowRounds  int
-	missed              bool // a target
+	missedTarget        bool
 }
 
-func (b *bench) open() (err error) {
-	for _, name := range []string{"chromium-headless-shell", "chromium", "google-chrome"} { // the one that pagedrain takes
+// setUp finds Chrome and makes the working folder.
+func (b *bench) setUp() (err error) {
+	for _, name := range []string{"chromium-headless-shell", "chromium", "google-chrome"} { // in pagedrain's own order
 		if b.chrome == "" {
 			b.chrome, _ = exec.LookPath(name)
 		}
@@ -38,11 +39,13 @@ func (b *bench) open() (err error) {
 	return err
 }
 
-// A program writes each record as a line of the output, or if it only counts, prints how many it got.
+// A program is pagedrain or one of its peers. It writes each record as a line of the output file.
 type program struct {
-	name                string
-	command             func(address string) []string
-	again, slow, counts bool // again: it is timed on the database of an earlier run
+	name       string
+	command    func(address string) []string
+	rerun      bool // it is timed on the database of an earlier run
+	slow       bool // it takes minutes, and so gets fewer rounds
+	countsOnly bool // it writes no records, and prints how many it got
 }
 
 // compare runs the programs in turn, round after round, and returns the median costs of each.
@@ -52,24 +55,14 @@ func (b *bench) compare(s shop, programs ...program) (medians []cost, _ error) {
 	costs := make([][]cost, len(programs))
 	for round := range max(b.rounds, b.slowRounds) {
 		for i, p := range programs {
-			if p.slow && round >= b.slowRounds || !p.slow && round >= b.rounds {
+			if round >= b.roundsFor(p) {
 				continue
 			}
-			folder := filepath.Join(b.folder, strconv.Itoa(i))
-			for first := round == 0; ; first = false {
-				if first || !p.again {
-					if err := errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700)); err != nil {
-						return nil, err
-					}
-				}
-				c, err := p.run(folder, server.URL+"/catalog", s)
-				if err != nil {
-					return nil, fmt.Errorf("%s: %w", p.name, err)
-				} else if !first || !p.again {
-					costs[i] = append(costs[i], c)
-					break
-				}
+			c, err := p.runRound(round, filepath.Join(b.folder, strconv.Itoa(i)), server.URL+"/catalog", s)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", p.name, err)
 			}
+			costs[i] = append(costs[i], c)
 		}
 	}
 	for i, p := range programs {
@@ -79,6 +72,29 @@ func (b *bench) compare(s shop, programs ...program) (medians []cost, _ error) {
 	return medians, nil
 }
 
+func (b *bench) roundsFor(p program) int {
+	if p.slow {
+		return b.slowRounds
+	}
+	return b.rounds
+}
+
+// runRound times the program once. It starts from an empty folder, unless it is a rerun,
+// for which the first round fills the database with a run that is not timed.
+func (p program) runRound(round int, folder, address string, s shop) (cost, error) {
+	if round == 0 || !p.rerun {
+		if err := errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700)); err != nil {
+			return cost{}, err
+		}
+	}
+	if round == 0 && p.rerun {
+		if _, err := p.run(folder, address, s); err != nil {
+			return cost{}, err
+		}
+	}
+	return p.run(folder, address, s)
+}
+
 var serial = regexp.MustCompile(`No\. (\d+)`)
 
 // run runs the program, and checks that it has brought each record once, with its price.
@@ -86,32 +102,37 @@ func (p program) run(folder, address string, s shop) (cost, error) {
 	if s.day != nil {
 		s.day.Add(1)
 	}
-	records := s.records
 	_ = os.Remove(filepath.Join(folder, output))
-	c, said, err := measure(folder, p.command(address))
-	if err != nil || p.counts && strings.TrimSpace(said) != strconv.Itoa(records) {
-		return c, errors.Join(err, fmt.Errorf("it said: %s", said))
-	} else if p.counts {
+	c, printed, err := measure(folder, p.command(address))
+	wrongCount := p.countsOnly && strings.TrimSpace(printed) != strconv.Itoa(s.records)
+	if err != nil || wrongCount {
+		return c, errors.Join(err, fmt.Errorf("it said: %s", printed))
+	}
+	if p.countsOnly {
 		return c, nil
 	}
-	file, err := os.Open(filepath.Join(folder, output))
+	return c, checkOutput(filepath.Join(folder, output), s)
+}
+
+func checkOutput(path string, s shop) error {
+	file, err := os.Open(path)
 	if err != nil {
-		return c, err
+		return err
 	}
 	defer func() { _ = file.Close() }()
-	times, lines := make([]int, records), bufio.NewScanner(file)
+	timesSeen, lines := make([]int, s.records), bufio.NewScanner(file)
 	for lines.Scan() {
-		n := records
+		n := s.records // out of range, for a line without a serial number
 		if found := serial.FindSubmatch(lines.Bytes()); found != nil {
 			n, _ = strconv.Atoi(string(found[1]))
 		}
-		if n >= records || !bytes.Contains(lines.Bytes(), []byte(s.priceOf(n))) {
-			return c, fmt.Errorf("it wrote %s", lines.Bytes())
+		if n >= s.records || !bytes.Contains(lines.Bytes(), []byte(s.priceOf(n))) {
+			return fmt.Errorf("it wrote %s", lines.Bytes())
 		}
-		times[n]++
+		timesSeen[n]++
 	}
-	if n := slices.IndexFunc(times, func(t int) bool { return t != 1 }); n >= 0 {
-		return c, fmt.Errorf("it has record %d %d times", n, times[n])
+	if n := slices.IndexFunc(timesSeen, func(times int) bool { return times != 1 }); n >= 0 {
+		return fmt.Errorf("it has record %d %d times", n, timesSeen[n])
 	}
-	return c, lines.Err()
+	return lines.Err()
 }

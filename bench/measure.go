@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,31 +15,38 @@ import (
 
 // A cost is what one run of a program took: its own process, and the Chromes that it started.
 type cost struct {
-	seconds, processor, megabytes                  float64
-	chromeProcessor, chromeMegabytes, chromeStarts float64
+	seconds, cpuSeconds, megabytes                  float64
+	chromeCPUSeconds, chromeMegabytes, chromeStarts float64
 }
 
 func (c cost) String() string {
-	text := fmt.Sprintf("%7.2f s %6.2f s of processor %4.0f MB", c.seconds, c.processor, c.megabytes)
+	text := fmt.Sprintf("%7.2f s %6.2f s of processor %4.0f MB", c.seconds, c.cpuSeconds, c.megabytes)
 	if c.chromeStarts > 0 {
-		text += fmt.Sprintf("; Chrome %.1f s of processor, %.0f MB", c.chromeProcessor, c.chromeMegabytes)
+		text += fmt.Sprintf("; Chrome %.1f s of processor, %.0f MB", c.chromeCPUSeconds, c.chromeMegabytes)
 	}
 	return text
 }
 
 // median returns the run that took the median time, with the most memory and Chromes that any took.
 func median(costs []cost) cost {
-	slices.SortFunc(costs, func(a, b cost) int { return int(1e6 * (a.seconds - b.seconds)) })
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.seconds, b.seconds) })
 	middle := costs[len(costs)/2]
 	for _, c := range costs {
-		middle.megabytes, middle.chromeStarts = max(middle.megabytes, c.megabytes), max(middle.chromeStarts, c.chromeStarts)
+		middle.megabytes = max(middle.megabytes, c.megabytes)
+		middle.chromeStarts = max(middle.chromeStarts, c.chromeStarts)
 	}
 	return middle
 }
 
-// measure times a whole process. The other figures are from looking at it ten times a second.
-func measure(folder string, args []string) (c cost, said string, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Minute)
+const (
+	runTimeout              = 30 * time.Minute
+	sampleInterval          = 100 * time.Millisecond
+	samplesPerMemoryReading = 10 // Chrome's memory is slow to read
+)
+
+// measure runs a command and times it. Its processor time and memory, and Chrome's, are sampled from /proc.
+func measure(folder string, args []string) (c cost, printed string, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), runTimeout)
 	defer cancel()
 	var text strings.Builder
 	command := exec.CommandContext(ctx, args[0], args[1:]...)
@@ -49,26 +57,32 @@ func measure(folder string, args []string) (c cost, said string, err error) {
 	}
 	ended := make(chan error)
 	go func() { ended <- command.Wait() }()
-	own, ticks := strconv.Itoa(command.Process.Pid), map[string]float64{}
-	for look := 0; ; look++ {
+	own := strconv.Itoa(command.Process.Pid)
+	chromeCPU := map[string]float64{} // seconds, by PID
+	for sample := 0; ; sample++ {
 		select {
 		case err := <-ended:
 			c.seconds = time.Since(started).Seconds()
-			for _, spent := range ticks {
-				c.chromeProcessor += spent
+			for _, spent := range chromeCPU {
+				c.chromeCPUSeconds += spent
 			}
 			return c, text.String(), err
-		case <-time.After(100 * time.Millisecond):
+		case <-time.After(sampleInterval):
 		}
-		c.processor, c.megabytes = max(c.processor, processorOf(own)), max(c.megabytes, megabytesOf(own, "status", "VmHWM:"))
-		memory, children := 0.0, childrenOf(own)
-		for i, direct := 0, len(children); i < len(children); i++ {
-			pid := children[i]
-			if _, known := ticks[pid]; !known && i < direct {
+		c.cpuSeconds = max(c.cpuSeconds, cpuSecondsOf(own))
+		c.megabytes = max(c.megabytes, megabytesOf(own, "status", "VmHWM:"))
+
+		descendants := childrenOf(own)
+		chromes := len(descendants) // each direct child is a Chrome; the rest are its helpers
+		memory := 0.0
+		for i := 0; i < len(descendants); i++ {
+			pid := descendants[i]
+			if _, known := chromeCPU[pid]; !known && i < chromes {
 				c.chromeStarts++
 			}
-			ticks[pid], children = max(ticks[pid], processorOf(pid)), append(children, childrenOf(pid)...)
-			if look%10 == 5 { // it is slow to read
+			chromeCPU[pid] = max(chromeCPU[pid], cpuSecondsOf(pid))
+			descendants = append(descendants, childrenOf(pid)...)
+			if sample%samplesPerMemoryReading == samplesPerMemoryReading/2 {
 				memory += megabytesOf(pid, "smaps_rollup", "Pss:")
 			}
 		}
@@ -89,13 +103,17 @@ func childrenOf(pid string) (children []string) {
 	return children
 }
 
-func processorOf(pid string) float64 {
+func cpuSecondsOf(pid string) float64 {
+	const (
+		userField, systemField = 11, 12 // counted from after the command's name; see proc_pid_stat(5)
+		ticksPerSecond         = 100
+	)
 	var user, system float64
 	stat := read("/proc/" + pid + "/stat")
-	if fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:]); len(fields) > 12 {
-		_, _ = fmt.Sscan(fields[11]+" "+fields[12], &user, &system)
+	if fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:]); len(fields) > systemField {
+		_, _ = fmt.Sscan(fields[userField]+" "+fields[systemField], &user, &system)
 	}
-	return (user + system) / 100
+	return (user + system) / ticksPerSecond
 }
 
 func megabytesOf(pid, file, label string) float64 {

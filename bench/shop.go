@@ -15,20 +15,26 @@ import (
 //go:embed shop.js
 var script string
 
-// A shop scrolls through its records by a cursor, 20 a call and 100 at most. With shelves, each has an equal share.
+// maxPageSize is the most records that a call brings. The shop's own page asks for 20.
+const maxPageSize = 100
+
+// A shop is the site that is scraped: a page with infinite scroll, over a JSON API with a cursor.
 type shop struct {
-	records, shelves int
-	latency          time.Duration
-	signed           bool
-	day              *atomic.Int64 // if it is set, a tenth of the prices are others each day
+	records int
+	shelves int // if set, the records are shared equally among this many lists
+	latency time.Duration
+	signed  bool          // each call needs a signature from the page's script, so it cannot be replayed
+	day     *atomic.Int64 // if set, a tenth of the prices change each day
 }
+
+// priceOf returns a price that looks arbitrary and is the same in every run of a day.
 
 func (s shop) priceOf(n int) string {
 	pence := 300 + n*3713%90_000
 	if s.day != nil && n%10 == 0 {
 		pence += int(s.day.Load())
 	}
-	return strconv.Itoa(pence/100) + "." + strconv.Itoa(100 + pence%100)[1:]
+	return fmt.Sprintf("%d.%02d", pence/100, pence%100)
 }
 
 func (s shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -59,7 +65,7 @@ func (s shop) sendItems(w http.ResponseWriter, r *http.Request) {
 	limit, _ := strconv.Atoi(r.FormValue("limit"))
 	shelf, _ := strconv.Atoi(r.FormValue("shelf"))
 	total := s.records / max(s.shelves, 1)
-	to := min(from+min(max(limit, 1), 100), total)
+	to := min(from+min(max(limit, 1), maxPageSize), total)
 	text := fmt.Appendf(nil, `{"total":%d,"items":[`, total)
 	for i := from; i < to; i++ {
 		n := i + max(shelf-1, 0)*total
@@ -78,6 +84,7 @@ func (s shop) sendItems(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, string(text)+`],"next":`+next+"}")
 }
 
+// sign computes the same signature as shop.js.
 func sign(text string) string {
 	hash := 7
 	for _, c := range text {

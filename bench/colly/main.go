@@ -1,4 +1,4 @@
-// Command colly is a collector as an expert would write it for one API: it upserts each page in a transaction, and
+// Command colly is a well-tuned collector for one known API: it upserts each page in a transaction, and
 // writes JSON Lines. Its argument is the address of a call, up to the cursor.
 package main
 

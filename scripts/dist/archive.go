@@ -16,7 +16,7 @@ type file struct {
 	content []byte
 }
 
-// All files get one time, so that the same source gives the same checksums.
+// All files get the same modification time, so that the same source gives the same checksums.
 var modified = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // filesIn returns the files at and below the paths.

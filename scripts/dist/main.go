@@ -22,8 +22,8 @@ const (
 	allPlatforms = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
 )
 
-// What an archive holds besides the programs.
-var papers = []string{"README.md", "LICENSE", "docs", "configs"}
+// documentPaths are what an archive holds besides the programs.
+var documentPaths = []string{"README.md", "LICENSE", "docs", "configs"}
 
 func main() {
 	version := flag.String("version", "", "the release's number, for source without its repository; by default git's")
@@ -35,13 +35,13 @@ func main() {
 	}
 }
 
-func release(given string, platforms []string) error {
-	work, err := os.MkdirTemp("", "dist")
+func release(versionFlag string, platforms []string) error {
+	tempDir, err := os.MkdirTemp("", "dist")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(work) }()
-	version, err := statedVersion(work, given)
+	defer func() { _ = os.RemoveAll(tempDir) }()
+	version, err := statedVersion(tempDir, versionFlag)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func release(given string, platforms []string) error {
 	}
 	var sums bytes.Buffer
 	for _, platform := range platforms {
-		name, archive, err := pack(work, platform, given, version)
+		name, archive, err := pack(tempDir, platform, versionFlag, version)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(folder, name), archive, 0o666)
 		}
@@ -63,43 +63,44 @@ func release(given string, platforms []string) error {
 	return os.WriteFile(filepath.Join(folder, "checksums.txt"), sums.Bytes(), 0o666)
 }
 
-// statedVersion asks the program itself, so that an archive's name and --version cannot differ.
-func statedVersion(work, given string) (string, error) {
-	programs, err := build(work, runtime.GOOS, runtime.GOARCH, given)
+// statedVersion builds pagedrain and asks it for its version, so that an archive's name and --version cannot differ.
+func statedVersion(tempDir, versionFlag string) (string, error) {
+	programs, err := build(tempDir, runtime.GOOS, runtime.GOARCH, versionFlag)
 	if err != nil {
 		return "", err
 	}
-	said, err := exec.Command(filepath.Join(programs, "pagedrain"), "--version").Output()
-	return strings.TrimSpace(strings.TrimPrefix(string(said), "pagedrain")), err
+	output, err := exec.Command(filepath.Join(programs, "pagedrain"), "--version").Output()
+	return strings.TrimSpace(strings.TrimPrefix(string(output), "pagedrain")), err
 }
 
-// build returns the folder that it has put the programs in.
-func build(work, system, processor, given string) (string, error) {
-	programs := filepath.Join(work, system+"_"+processor) + string(filepath.Separator)
+// build compiles the programs for a platform, and returns their folder.
+func build(tempDir, goos, goarch, versionFlag string) (string, error) {
+	programs := filepath.Join(tempDir, goos+"_"+goarch) + string(filepath.Separator)
 	inRepository := exec.Command("git", "ls-files", "--error-unmatch", "go.mod").Run() == nil
 	command := exec.Command("go", "build", "-trimpath", fmt.Sprint("-buildvcs=", inRepository), "-o", programs,
-		"-ldflags", "-s -w -X github.com/pagedrain/pagedrain/internal/system/version.given="+given, "./cmd/...")
-	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor)
+		"-ldflags", "-s -w -X github.com/pagedrain/pagedrain/internal/system/version.given="+versionFlag, "./cmd/...")
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
 	command.Stderr = os.Stderr
 	return programs, command.Run()
 }
 
-func pack(work, platform, given, version string) (name string, archive []byte, _ error) {
-	system, processor, _ := strings.Cut(platform, "/")
-	programs, err := build(work, system, processor, given)
+// pack builds the archive for a platform, such as linux/amd64.
+func pack(tempDir, platform, versionFlag, version string) (name string, archive []byte, _ error) {
+	goos, goarch, _ := strings.Cut(platform, "/")
+	programs, err := build(tempDir, goos, goarch, versionFlag)
 	if err != nil {
 		return "", nil, err
 	}
 	executables, programsErr := filesIn(os.DirFS(programs), 0o755, ".")
-	documents, papersErr := filesIn(os.DirFS("."), 0o644, papers...)
-	if err := errors.Join(programsErr, papersErr); err != nil {
+	documents, documentsErr := filesIn(os.DirFS("."), 0o644, documentPaths...)
+	if err := errors.Join(programsErr, documentsErr); err != nil {
 		return "", nil, err
 	}
 	extension, write := ".tar.gz", writeTar
-	if system == "windows" {
+	if goos == "windows" {
 		extension, write = ".zip", writeZip
 	}
 	var packed bytes.Buffer
 	err = write(&packed, append(executables, documents...))
-	return fmt.Sprintf("pagedrain_%s_%s_%s%s", version, system, processor, extension), packed.Bytes(), err
+	return fmt.Sprintf("pagedrain_%s_%s_%s%s", version, goos, goarch, extension), packed.Bytes(), err
 }

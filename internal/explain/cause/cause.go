@@ -1,4 +1,5 @@
 // Package cause sorts errors into the few kinds that a program can act on. A report gives the kind as its cause.
+// Start with [Cause.Errorf] and [Of]. Advice for people is in package hint.
 package cause
 
 import (
@@ -9,9 +10,9 @@ import (
 // Cause is one word for why something went wrong. The words are part of the report's format.
 type Cause string
 
-// What a site, or the way to it, can do wrong.
+// Why a request or a page failed.
 const (
-	Network   Cause = "network"    // no connection, a time-out or a cut answer
+	Network   Cause = "network"    // no connection, a time-out or a truncated answer
 	Server    Cause = "server"     // a status of 500 or above
 	RateLimit Cause = "rate_limit" // 429, or a Retry-After that is too long to wait for
 	Auth      Cause = "auth"       // 401, 403 or a login wall
@@ -24,7 +25,7 @@ const (
 	Unsafe    Cause = "unsafe"     // a public site led to a private address, or to a scheme other than HTTP(S)
 	Proxy     Cause = "proxy"      // the proxy failed or refused
 	Browser   Cause = "browser"    // Chrome is missing, crashed or hangs
-	Field     Cause = "field"      // a profile's field cannot be had from the API's object
+	Field     Cause = "field"      // a profile's field is not in the API's records
 	Step      Cause = "step"       // one of a profile's before steps cannot be taken
 	NoList    Cause = "no_list"    // the page shows no list
 )
@@ -33,10 +34,10 @@ const (
 const (
 	Total     Cause = "total"     // the records do not add up to the site's own total
 	Shifted   Cause = "shifted"   // records kept moving while the list was read
-	Stuck     Cause = "stuck"     // the site claims more and does not move on
+	Stuck     Cause = "stuck"     // the site says that there is more, but sends nothing new
 	Limit     Cause = "limit"     // a limit on pages, records or time was reached
-	Known     Cause = "known"     // the list has come to records that an earlier run had
-	Cap       Cause = "cap"       // a part of a list is as long as the site lets one be, and cannot be halved
+	Known     Cause = "known"     // the list was stopped at records that an earlier run had
+	Cap       Cause = "cap"       // a part of a split list has reached the site's cap, and cannot be halved
 	Empty     Cause = "empty"     // the list has no records
 	Key       Cause = "key"       // the records cannot be matched with the stored ones
 	Rejects   Cause = "rejects"   // too many records were rejected
@@ -47,16 +48,16 @@ const (
 	Machine   Cause = "machine"   // anything else: the disk, the database
 )
 
-type caused struct {
+type errorWithCause struct {
 	error
 	cause Cause
 }
 
-func (c caused) Unwrap() error { return c.error }
+func (c errorWithCause) Unwrap() error { return c.error }
 
 // Errorf is [fmt.Errorf] for an error with this cause.
 func (c Cause) Errorf(format string, args ...any) error {
-	return caused{fmt.Errorf(format, args...), c}
+	return errorWithCause{fmt.Errorf(format, args...), c}
 }
 
 // Of returns the outermost cause in err's chain: "" for nil, and [Machine] if it has none.
@@ -64,7 +65,7 @@ func Of(err error) Cause {
 	if err == nil {
 		return ""
 	}
-	if c, ok := errors.AsType[caused](err); ok {
+	if c, ok := errors.AsType[errorWithCause](err); ok {
 		return c.cause
 	}
 	return Machine

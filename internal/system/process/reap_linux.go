@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// Reap collects ended processes until stop is called, if this is the first process of a container: Chrome's helpers
-// then become its children, and would stay as zombies.
+// Reap reaps zombie processes until stop is called, if this is PID 1, as it may be in a container.
+// PID 1 inherits Chrome's orphaned helper processes, and nothing else would wait for them.
 func Reap() (stop func()) {
 	if os.Getpid() != 1 {
 		return func() {}
@@ -23,5 +23,9 @@ func Reap() (stop func()) {
 			}
 		}
 	})
-	return func() { signal.Stop(ended); close(ended); reaping.Wait() }
+	return func() {
+		signal.Stop(ended)
+		close(ended)
+		reaping.Wait()
+	}
 }

@@ -2,5 +2,5 @@
 
 package process
 
-// Reap does nothing: only in a Linux container can pagedrain be the first process.
+// Reap does nothing: only in a Linux container can pagedrain be PID 1.
 func Reap() (stop func()) { return func() {} }

@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// startTime knows only whether the number is in use.
+// startTime can only tell whether the PID is in use, so a reused PID passes for the old process.
 func startTime(pid int) (started string, running bool) {
 	found, err := os.FindProcess(pid)
 	if err != nil {

@@ -7,8 +7,9 @@ import (
 	"syscall"
 )
 
-// Tenants notes the processes of the Chrome that has its profile in the folder, and returns a function that kills those
-// that are left. Call it while Chrome runs: a script may have started it, and its helpers are known only by their parents.
+// Tenants finds the processes of the Chrome whose user data is in the folder, and returns a function that kills those
+// that are still there. Call it while Chrome runs: a wrapper script may have started Chrome, and its helper processes
+// can only be found through their parents.
 func Tenants(folder string) (kill func()) {
 	var pids []int
 	children := map[string][]int{}
@@ -18,7 +19,7 @@ func Tenants(folder string) (kill func()) {
 		if err != nil {
 			continue
 		}
-		// Chrome rewrites its arguments as one text.
+		// Arguments are separated by NUL, or by spaces once Chrome has rewritten its command line.
 		command, _ := os.ReadFile("/proc/" + entry.Name() + "/cmdline")
 		command = append(bytes.ReplaceAll(command, []byte{0}, []byte{' '}), ' ')
 		if bytes.Contains(command, []byte(" --user-data-dir="+folder+" ")) {
@@ -28,13 +29,13 @@ func Tenants(folder string) (kill func()) {
 		}
 	}
 	started := map[int]string{}
-	for i := 0; i < len(pids); i++ {
+	for i := 0; i < len(pids); i++ { // pids grows, until it has all descendants
 		started[pids[i]], _ = startTime(pids[i])
 		pids = append(pids, children[strconv.Itoa(pids[i])]...)
 	}
 	return func() {
 		for pid, then := range started {
-			if now, running := startTime(pid); running && now == then { // the number may have been given to a new process
+			if now, running := startTime(pid); running && now == then { // otherwise the PID may have been reused
 				_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended since
 			}
 		}

@@ -2,5 +2,5 @@
 
 package process
 
-// Tenants has nothing to kill where Chrome is started without a script, and ends as our child.
+// Tenants does nothing outside Linux. There Chrome has no wrapper script, so killing our own child is enough.
 func Tenants(string) (kill func()) { return func() {} }

@@ -4,7 +4,7 @@ import (
 	"time"
 )
 
-// Calendar is the clock readings that have one of the values of each field. With no year, it is for all years.
+// Calendar matches the wall-clock times that have one of the listed values in every field. A Year of 0 matches any.
 type Calendar struct {
 	Minutes, Hours, Days, Months, Weekdays []int
 	Year                                   int
@@ -13,37 +13,60 @@ type Calendar struct {
 // Every is the time between two runs, or 0 if the schedule goes by the clock.
 func (s Schedule) Every() time.Duration { return s.every }
 
-// Calendars returns the schedule for a scheduler that only compares clock readings. With the times that are
-// [Schedule.Repeated] left out, that comes to the same times for ten years from the start of a year.
+// The cron library keeps each field as a set of bits.
+const (
+	everyDay      = 1<<32 - 2 // 1 to 31
+	everyWeekday  = 1<<7 - 1  // 0 to 6
+	writtenAsStar = 1 << 63
+	maxFieldValue = 59 // the last minute
+)
+
+// yearsAhead is how far ahead [Schedule.Calendars] looks for clock changes.
+const yearsAhead = 10
+
+// Calendars returns the schedule for a scheduler that only matches wall-clock times, such as Temporal's. If the times
+// that are [Schedule.Repeated] are left out, it gives the same times as [Schedule.Next] for ten years from the given one.
 func (s Schedule) Calendars(year int) []Calendar {
-	const star = 1 << 63 // how the library marks a field that is written as *
-	allDays, allWeekdays := valuesOf(1<<32-2), valuesOf(1<<7-1)
-	written := Calendar{Minutes: valuesOf(s.clock.Minute), Hours: valuesOf(s.clock.Hour), Days: valuesOf(s.clock.Dom), Months: valuesOf(s.clock.Month), Weekdays: valuesOf(s.clock.Dow)}
-	calendars := []Calendar{written}
-	if (s.clock.Dom|s.clock.Dow)&star == 0 { // in cron, either will do
-		calendars = append(calendars, written)
-		calendars[0].Weekdays, calendars[1].Days = allWeekdays, allDays
+	written := Calendar{
+		Minutes: valuesOf(s.clock.Minute), Hours: valuesOf(s.clock.Hour),
+		Days: valuesOf(s.clock.Dom), Months: valuesOf(s.clock.Month), Weekdays: valuesOf(s.clock.Dow),
 	}
-	for change := endOfStretch(time.Date(year, time.January, 1, 0, 0, 0, 0, s.zone)); !change.IsZero() && change.Year() < year+10; change = endOfStretch(change) {
-		if before := change.Add(-time.Second); offsetAt(change) > offsetAt(before) && s.Next(before).Equal(change) && !s.reads(change) {
-			calendars = append(calendars, Calendar{[]int{change.Minute()}, []int{change.Hour()}, []int{change.Day()}, []int{int(change.Month())}, allWeekdays, change.Year()})
+	calendars := []Calendar{written}
+	if (s.clock.Dom|s.clock.Dow)&writtenAsStar == 0 { // given both days and weekdays, cron runs when either matches
+		byDay, byWeekday := written, written
+		byDay.Weekdays = valuesOf(everyWeekday)
+		byWeekday.Days = valuesOf(everyDay)
+		calendars = []Calendar{byDay, byWeekday}
+	}
+	// A run whose time the clocks skip happens at the moment of the change, which needs a calendar of its own.
+	change := nextClockChange(time.Date(year, time.January, 1, 0, 0, 0, 0, s.zone))
+	for ; !change.IsZero() && change.Year() < year+yearsAhead; change = nextClockChange(change) {
+		goesForward := offsetAt(change) > offsetAt(change.Add(-time.Second))
+		if goesForward && s.isDueAt(change) && !s.matchesWallClock(change) {
+			calendars = append(calendars, Calendar{
+				Minutes: []int{change.Minute()}, Hours: []int{change.Hour()},
+				Days: []int{change.Day()}, Months: []int{int(change.Month())}, Weekdays: valuesOf(everyWeekday), Year: change.Year(),
+			})
 		}
 	}
 	return calendars
 }
 
-// Repeated reports whether a time reads as one of the schedule's, and is none because the clocks have gone back.
+// Repeated reports whether the wall clock matches the schedule at t only because the clocks have gone back,
+// so that no run is due.
 func (s Schedule) Repeated(t time.Time) bool {
-	return s.every == 0 && s.reads(t.In(s.zone)) && !s.Next(t.Add(-time.Second)).Equal(t)
+	return s.every == 0 && s.matchesWallClock(t.In(s.zone)) && !s.isDueAt(t)
 }
 
-func (s Schedule) reads(t time.Time) bool {
-	reading := t.UTC().Add(offsetAt(t))
-	return s.clock.Next(reading.Add(-time.Second)).Equal(reading)
+func (s Schedule) isDueAt(t time.Time) bool { return s.Next(t.Add(-time.Second)).Equal(t) }
+
+func (s Schedule) matchesWallClock(t time.Time) bool {
+	wallClock := wallClockOf(t)
+	return s.clock.Next(wallClock.Add(-time.Second)).Equal(wallClock)
 }
 
 func valuesOf(bits uint64) (values []int) {
-	for value := range 60 {
+	for value := range maxFieldValue + 1 {
 		if bits&(1<<value) != 0 {
 			values = append(values, value)
 		}

@@ -1,7 +1,7 @@
-// Package schedule says when a site's runs are due. Start with [Parse].
+// Package schedule says when a site's runs are due. Start with [Parse]. It only calculates times, and starts nothing.
 //
-// When clocks change it does as cron does. A run at a fixed hour happens once that day: right after a gap that
-// has swallowed its time, and at the first of two times that read the same. A run in every hour keeps to real time.
+// It handles daylight saving time as cron does. A run at a fixed hour happens once that day: right after the change
+// if the clocks skip its time, and only the first time if they repeat it. A run in every hour keeps to real time.
 package schedule
 
 import (
@@ -18,12 +18,12 @@ import (
 
 // Schedule is a series of times.
 type Schedule struct {
-	every time.Duration
-	clock *cron.SpecSchedule // on clock readings, which are held as if they were UTC
+	every time.Duration      // the interval of @every, or 0
+	clock *cron.SpecSchedule // works on wall-clock times, which are passed to it as if they were UTC
 	zone  *time.Location
 }
 
-// zones has those that were loaded, by name: loading reads a file, and a listing asks for the zone of every site.
+// zones caches time zones by name. Loading one reads a file, and a listing asks for the zone of every site.
 var zones sync.Map
 
 // Zone returns the time zone of a name such as Europe/Istanbul, or with "" this machine's.
@@ -42,6 +42,15 @@ func Zone(name string) (*time.Location, error) {
 	return zone, nil
 }
 
+// A cron expression is minute, hour, day, month and weekday.
+const (
+	cronFields   = 5
+	weekdayField = 4
+)
+
+// leapYear is where the search for a schedule's first time starts, so that 29 February is found.
+const leapYear = 2024
+
 // Parse reads five cron fields, a word such as @daily, or @every and a length of time.
 func Parse(text string, zone *time.Location) (Schedule, error) {
 	const forms = "write minute, hour, day, month and weekday, as in '30 3 * * mon-fri', or '@daily', or '@every 15m'"
@@ -55,8 +64,8 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 		return Schedule{every: every}, nil
 	case strings.Contains(text, "TZ="):
 		return Schedule{}, errors.New("give the zone in a key of its own, as in timezone: Europe/Istanbul")
-	case len(fields) == 5:
-		fields[4] = withoutSeven(fields[4])
+	case len(fields) == cronFields:
+		fields[weekdayField] = sundayAsZero(fields[weekdayField])
 	case len(fields) != 1 || !strings.HasPrefix(fields[0], "@"):
 		return Schedule{}, fmt.Errorf("%q does not have five fields; %s", text, forms)
 	}
@@ -66,48 +75,50 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 	}
 	s := Schedule{clock: parsed.(*cron.SpecSchedule), zone: zone}
 	s.clock.Location = time.UTC
-	if s.clock.Next(time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)).IsZero() {
+	if s.clock.Next(time.Date(leapYear, time.January, 1, 0, 0, 0, 0, time.UTC)).IsZero() {
 		return Schedule{}, fmt.Errorf("%q names a day that never comes; check the day and the month", text)
 	}
 	return s, nil
 }
 
-var toSeven = regexp.MustCompile(`(?i)^(?:7|([0-6])-7|(mon|tue|wed|thu|fri|sat)-sun)$`)
+var endsOnSunday = regexp.MustCompile(`(?i)^(?:7|([0-6])-7|(mon|tue|wed|thu|fri|sat)-sun)$`)
 
-// withoutSeven rewrites weekdays that end the week with Sunday, which the library knows only as its first day.
-func withoutSeven(weekdays string) string {
+// sundayAsZero rewrites 7 as 0, and 5-7 or fri-sun as 5-6,0. The library knows Sunday only as the first day of the week.
+func sundayAsZero(weekdays string) string {
 	parts := strings.Split(weekdays, ",")
 	for i, part := range parts {
-		if found := toSeven.FindStringSubmatch(part); found != nil {
+		if found := endsOnSunday.FindStringSubmatch(part); found != nil {
 			parts[i] = strings.TrimPrefix(found[1]+found[2]+"-6,0", "-6,")
 		}
 	}
 	return strings.Join(parts, ",")
 }
 
-// Next returns the first time after another.
+// Next returns the first scheduled time after the given one.
 func (s Schedule) Next(after time.Time) time.Time {
 	if s.every > 0 { // counted from 1970, so that neither a late run nor a restart shifts the others
 		seconds := int64(s.every / time.Second)
 		return time.Unix((after.Unix()/seconds+1)*seconds, 0)
 	}
-	const everyHour = 1<<24 - 1
-	fixed := s.clock.Hour&everyHour != everyHour
-	// Each turn looks at one stretch of time in which the clocks do not change.
+	const everyHour = 1<<24 - 1 // a bit for each hour
+	atFixedHours := s.clock.Hour&everyHour != everyHour
+	// Each turn searches one period, from start to end, in which the zone's offset does not change.
 	for from := after.In(s.zone); ; {
 		start, _ := from.ZoneBounds()
-		end := endOfStretch(from)
-		offset, earlier := offsetAt(from), offsetAt(start.Add(-time.Second))
-		reading := after.UTC().Add(offset)
-		if start.After(after) {
-			reading = start.UTC().Add(offset - time.Second)
+		end := nextClockChange(from)
+		offset := offsetAt(from)
+		isLaterPeriod := start.After(after)
+		wallClock := after.UTC().Add(offset) // the search starts after this
+		if isLaterPeriod {
+			wallClock = start.UTC().Add(offset - time.Second)
 		}
-		// What was read before the change is where a fixed hour goes on from: not again, and with nothing skipped.
-		if left := start.UTC().Add(earlier - time.Second); fixed && !start.IsZero() && (left.After(reading) || start.After(after)) {
-			reading = left
+		// Fixed hours go on from what the clock showed just before the change, so that none is repeated or skipped.
+		beforeChange := wallClockOf(start.Add(-time.Second))
+		if atFixedHours && !start.IsZero() && (isLaterPeriod || beforeChange.After(wallClock)) {
+			wallClock = beforeChange
 		}
-		next := s.clock.Next(reading).Add(-offset)
-		if next.Before(start) {
+		next := s.clock.Next(wallClock).Add(-offset)
+		if next.Before(start) { // the clocks skipped that time
 			next = start
 		}
 		if end.IsZero() || next.Before(end) {
@@ -117,14 +128,17 @@ func (s Schedule) Next(after time.Time) time.Time {
 	}
 }
 
-// endOfStretch returns when the clocks may change next, or zero if they never do.
-func endOfStretch(t time.Time) time.Time {
+// nextClockChange returns when the clocks may change next, or zero if they never do.
+func nextClockChange(t time.Time) time.Time {
 	_, end := t.ZoneBounds()
-	if !end.IsZero() && !end.After(t) { // Go ends a leap year a day early
+	if !end.IsZero() && !end.After(t) { // in a leap year, ZoneBounds may report an end that is a day early
 		return end.Add(24 * time.Hour)
 	}
 	return end
 }
+
+// wallClockOf returns what a clock in t's zone shows at t, as a time in UTC.
+func wallClockOf(t time.Time) time.Time { return t.UTC().Add(offsetAt(t)) }
 
 func offsetAt(t time.Time) time.Duration {
 	_, seconds := t.Zone()

@@ -1,16 +1,14 @@
-// Package term draws on a terminal: colours, tables and a line that updates in place.
-// Text from a site is never trusted to be harmless there; see [Clean].
+// Package term formats text for a terminal: colours, tables and wrapped lines. Start with [Of]. It reads no input.
+// Text from a site may hold escape sequences, so it goes through [Clean] before it is shown.
 package term
 
 import (
 	"io"
-	"math"
 	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 	"golang.org/x/term"
 )
@@ -23,22 +21,27 @@ type Stream struct {
 	fd       int
 }
 
-// Of returns the stream of a file. It keeps to NO_COLOR and TERM=dumb.
+// Of returns the stream of a file. It honours NO_COLOR and TERM=dumb.
 func Of(file *os.File) Stream {
 	fd := int(file.Fd())
 	terminal := term.IsTerminal(fd) && os.Getenv("TERM") != "dumb"
 	return Stream{Writer: file, Terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == "", fd: fd}
 }
 
-// Width is how many columns there are.
+const (
+	minWidth     = 21  // a terminal that claims fewer columns does not know its size
+	defaultWidth = 120 // for such a terminal, a file or a pipe
+)
+
+// Width returns the number of columns.
 func (s Stream) Width() int {
-	if width, _, err := term.GetSize(s.fd); s.Terminal && err == nil && width > 20 {
+	if width, _, err := term.GetSize(s.fd); s.Terminal && err == nil && width >= minWidth {
 		return width
 	}
-	return 120
+	return defaultWidth
 }
 
-// Style is a way to show text.
+// Style is a colour or a weight, as the parameters of an ANSI escape sequence.
 type Style string
 
 // The styles.
@@ -59,10 +62,10 @@ func (s Stream) Paint(style Style, text string) string {
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 }
 
-// Print writes text. A message that cannot be shown has nowhere else to go.
+// Print writes text. It ignores errors, since there would be nowhere to report them.
 func (s Stream) Print(text string) { _, _ = io.WriteString(s, text) }
 
-// Clean makes text safe to show on one line: no control character is left, nor any that reorders what is around it.
+// Clean makes text safe to show on one line. It replaces control characters, including those for the direction of text.
 func Clean(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -78,62 +81,6 @@ func Clean(text string) string {
 // Cut shortens text to a number of columns.
 func Cut(line string, width int) string { return text.Snip(line, width, "…") }
 
-// Table returns a table that fits the stream. It cleans the cells, shortens the widest, and leaves out the last
-// columns if it must.
-func (s Stream) Table(header []string, rows [][]string) string {
-	return s.table(header, rows, s.Width())
-}
-
-// WholeTable is [Stream.Table] for cells that are of no use cut short.
-func (s Stream) WholeTable(header []string, rows [][]string) string {
-	return s.table(header, rows, math.MaxInt)
-}
-
-func (s Stream) table(header []string, rows [][]string, room int) string {
-	const gap, narrowest = 2, 12
-	widths := make([]int, len(header))
-	for _, row := range append([][]string{header}, rows...) {
-		for i, cell := range row {
-			widths[i] = max(widths[i], min(text.StringWidthWithoutEscSequences(Clean(cell)), room))
-		}
-	}
-	for {
-		total, widest := 0, 0
-		for i, width := range widths {
-			total += width + gap
-			if width >= widths[widest] {
-				widest = i
-			}
-		}
-		if total <= room || len(widths) == 0 {
-			break
-		}
-		if widths[widest] > max(narrowest, min(28, room/4)) || len(widths) == 1 {
-			widths[widest]--
-		} else {
-			widths = widths[:len(widths)-1]
-		}
-	}
-	fit := func(cells []string, style Style) (row table.Row) {
-		for i, width := range widths {
-			cell := Cut(Clean(cells[i]), width)
-			if style != "" {
-				cell = s.Paint(style, cell)
-			}
-			row = append(row, cell)
-		}
-		return row
-	}
-	out := table.NewWriter()
-	out.SetStyle(table.Style{Box: table.BoxStyle{PaddingRight: strings.Repeat(" ", gap)}})
-	out.SuppressTrailingSpaces()
-	out.AppendRow(fit(header, Bold))
-	for _, row := range rows {
-		out.AppendRow(fit(row, ""))
-	}
-	return out.Render() + "\n"
-}
-
 // Count writes a number of things, such as "1,204 records".
 func Count(n int, thing string) string {
 	if n != 1 {
@@ -142,7 +89,7 @@ func Count(n int, thing string) string {
 	return Number(n) + " " + thing
 }
 
-// Number writes a number with its thousands marked.
+// Number writes a number with commas between its thousands.
 func Number(n int) string {
 	digits := strconv.Itoa(n)
 	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
@@ -151,15 +98,17 @@ func Number(n int) string {
 	return digits
 }
 
-// Wrap breaks a text that starts in the third column, and indents its further lines as far.
+// Wrap breaks a text into lines that fit the terminal. The caller has indented the first line by two spaces,
+// and Wrap indents the others to match.
 func (s Stream) Wrap(line string) string {
+	const indent = "  "
 	var wrapped strings.Builder
-	column := 2
+	column := len(indent)
 	for i, word := range strings.Fields(line) {
 		width := text.StringWidthWithoutEscSequences(word)
 		if i > 0 && s.Terminal && column+1+width >= s.Width() {
-			wrapped.WriteString("\n  ")
-			column = 2
+			wrapped.WriteString("\n" + indent)
+			column = len(indent)
 		} else if i > 0 {
 			wrapped.WriteByte(' ')
 			column++

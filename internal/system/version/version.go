@@ -1,4 +1,4 @@
-// Package version tells which pagedrain this is.
+// Package version tells which version of pagedrain this is. Start with [Number]. It never checks for a newer one.
 package version
 
 import (
@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// given is set by the linker, for source that comes without its repository.
+// given is the version that scripts/dist sets with -ldflags -X, for source that comes without its git repository.
 var given string
 
-// Number is the release that the program was built from. Between releases it is Go's name for the commit, with
+// Number is the release that the program was built from. Between releases it is Go's pseudo-version, with
 // +dirty if files had been changed. It is "dev" if the build could tell neither.
 func Number() string {
 	if info, ok := debug.ReadBuildInfo(); ok && given == "" && strings.HasPrefix(info.Main.Version, "v") {

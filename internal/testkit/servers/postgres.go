@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Password is that of a [Postgres].
+// Password is the password of every [Postgres], for tests that check that it is never shown.
 const Password = "hush-of-the-database"
 
 // Postgres is a server with one empty database.
@@ -25,7 +25,7 @@ type Postgres struct {
 	stop         func()
 }
 
-// StartPostgres starts a server. Its text is sorted by language, as that of most servers is.
+// StartPostgres starts a server. Like most real ones, it collates text by language and not by bytes.
 func StartPostgres(t testing.TB) *Postgres {
 	t.Helper()
 	folder, err := os.MkdirTemp("", "postgres")
@@ -38,10 +38,10 @@ func StartPostgres(t testing.TB) *Postgres {
 	}
 	p := &Postgres{t: t, folder: folder, port: freePort(t)}
 	p.Address = fmt.Sprintf("postgres://tester:%s@127.0.0.1:%s/postgres?sslmode=disable", Password, p.port)
-	said, err := p.command("initdb", "-D", "data", "-U", "tester", "--pwfile", "password", "-A", "scram-sha-256", "-E", "UTF8", "--no-sync",
+	output, err := p.command("initdb", "-D", "data", "-U", "tester", "--pwfile", "password", "-A", "scram-sha-256", "-E", "UTF8", "--no-sync",
 		"--locale", "C", "--locale-provider", "icu", "--icu-locale", "en").CombinedOutput()
 	if err != nil {
-		t.Fatalf("initdb: %v; make test-fleet installs it\n%s", err, said)
+		t.Fatalf("initdb: %v; make test-fleet installs it\n%s", err, output)
 	}
 	p.Start()
 	t.Cleanup(p.Stop)
@@ -54,7 +54,7 @@ func (p *Postgres) command(program string, args ...string) *exec.Cmd {
 	}
 	command := exec.Command(program, args...)
 	command.Dir = p.folder
-	if err := asServer(command); err != nil {
+	if err := runUnprivileged(command); err != nil {
 		p.t.Fatal(err)
 	}
 	return command

@@ -1,5 +1,5 @@
-// Package servers is for tests. It starts PostgreSQL and Temporal on loopback, and stops them when the test ends.
-// make test-fleet installs both.
+// Package servers starts PostgreSQL and Temporal on loopback for a test, and stops them when the test ends.
+// Start with [Database], [StartPostgres] or [StartTemporal]. It installs neither server; make test-fleet does.
 package servers
 
 import (
@@ -10,6 +10,14 @@ import (
 	"syscall"
 	"testing"
 	"time"
+)
+
+// The deadlines are generous, for a machine that is busy with other tests.
+const (
+	startTimeout  = time.Minute
+	pollInterval  = 50 * time.Millisecond
+	stopTimeout   = 20 * time.Second // then the server is killed
+	outputTimeout = 10 * time.Second // for the server's children to close its output
 )
 
 func freePort(t testing.TB) string {
@@ -24,23 +32,24 @@ func freePort(t testing.TB) string {
 // start starts a server, and waits until it is ready. stop ends it as Ctrl-C would.
 func start(t testing.TB, server *exec.Cmd, ready func() error) (stop func()) {
 	t.Helper()
-	var said strings.Builder
-	server.Stdout, server.Stderr, server.WaitDelay = &said, &said, 10*time.Second
+	var output strings.Builder
+	server.Stdout, server.Stderr = &output, &output
+	server.WaitDelay = outputTimeout
 	if err := server.Start(); err != nil {
 		t.Fatalf("%v; make test-fleet installs it", err)
 	}
 	stop = func() {
 		_ = server.Process.Signal(syscall.SIGINT)
-		overdue := time.AfterFunc(20*time.Second, func() { _ = server.Process.Kill() })
+		overdue := time.AfterFunc(stopTimeout, func() { _ = server.Process.Kill() })
 		_ = server.Wait()
 		overdue.Stop()
 	}
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(startTimeout); ; time.Sleep(pollInterval) {
 		if err := ready(); err == nil {
 			return stop
 		} else if time.Now().After(deadline) {
 			stop()
-			t.Fatalf("%s is not ready: %v\n%s", server.Path, err, &said)
+			t.Fatalf("%s is not ready: %v\n%s", server.Path, err, &output)
 		}
 	}
 }

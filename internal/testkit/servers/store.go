@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// OnPostgres reports whether the storage tests are to use PostgreSQL, as make test-fleet has them do.
+// OnPostgres reports whether the storage tests are to use PostgreSQL, as they do under make test-fleet.
 func OnPostgres() bool { return os.Getenv("TEST_STORE") == "postgres" }
 
 // shared is the server for all of a package's tests, each of which gets a schema.
@@ -20,10 +20,10 @@ var shared struct {
 	cleanups []func()
 }
 
-// lasting is a test whose cleanups wait for [Main].
-type lasting struct{ testing.TB }
+// packageScope wraps a test so that its cleanups run at the end of [Main], and the shared server outlives it.
+type packageScope struct{ testing.TB }
 
-func (lasting) Cleanup(cleanup func()) { shared.cleanups = append(shared.cleanups, cleanup) }
+func (packageScope) Cleanup(cleanup func()) { shared.cleanups = append(shared.cleanups, cleanup) }
 
 // Main runs the tests of a package that uses [Database].
 func Main(m *testing.M) int {
@@ -42,7 +42,7 @@ func Database(t testing.TB) string {
 	shared.Lock()
 	defer shared.Unlock()
 	if shared.server == nil {
-		shared.server = StartPostgres(lasting{t})
+		shared.server = StartPostgres(packageScope{t})
 	}
 	shared.schemas++
 	if err := shared.server.Exec(fmt.Sprint("CREATE SCHEMA test", shared.schemas)); err != nil {

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// Temporal is a development server, which holds all in memory.
+// Temporal is a development server, which keeps its data in memory.
 type Temporal struct {
 	Address string
 	PID     int
@@ -26,14 +26,15 @@ func StartTemporal(t testing.TB) Temporal {
 	return server
 }
 
-// Ask gives a command of Temporal's own, and returns its JSON.
+// Ask runs a command of the temporal CLI against the server, and returns its JSON output.
 func (s Temporal) Ask(args ...string) (string, error) {
-	said, err := temporal(append(args, "--address", s.Address, "--output", "json", "--command-timeout", "30s")...).CombinedOutput()
-	return string(said), err
+	args = append(args, "--address", s.Address, "--output", "json", "--command-timeout", "30s")
+	output, err := temporal(args...).CombinedOutput()
+	return string(output), err
 }
 
 func temporal(args ...string) *exec.Cmd {
 	command := exec.Command("temporal", append(args, "--disable-config-file", "--disable-config-env")...)
-	command.Env = append(os.Environ(), "TEMPORAL_VERSION_CHECK_DISABLED=1") // or it would ask the network
+	command.Env = append(os.Environ(), "TEMPORAL_VERSION_CHECK_DISABLED=1") // the check would use the network
 	return command
 }

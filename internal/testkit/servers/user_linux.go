@@ -6,8 +6,8 @@ import (
 	"syscall"
 )
 
-// asServer has a command die with the tests, and not run as root, which PostgreSQL refuses.
-func asServer(command *exec.Cmd) error {
+// runUnprivileged keeps a command from running as root, which PostgreSQL refuses. It also makes it die with the tests.
+func runUnprivileged(command *exec.Cmd) error {
 	const nobody = 65534
 	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGQUIT}
 	if os.Getuid() != 0 {

@@ -4,4 +4,4 @@ package servers
 
 import "os/exec"
 
-func asServer(*exec.Cmd) error { return nil }
+func runUnprivileged(*exec.Cmd) error { return nil }
