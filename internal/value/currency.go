@@ -54,7 +54,8 @@ type currencyName struct {
 	currencies []*currency
 	usual      string // the code that holds where the region does not decide
 	capitals   bool   // in lower case it is another word: TRY, KM
-	doubtful   bool   // it counts only beside a number
+	doubtful   bool   // it has other meanings too, and counts only beside a number
+	inPrices   string // for a doubtful name that is usual in prices, how it is spelt there
 }
 
 func (name *currencyName) in(region string) (string, error) {
@@ -75,9 +76,15 @@ var currencyList string
 var currencyNames = sync.OnceValue(func() phrasebook[currencyName] {
 	book := phrasebook[currencyName]{}
 	for head, names := range lines(currencyList) {
-		if head[0] == "doubtful" {
+		switch head[0] {
+		case "doubtful":
 			for _, text := range names {
 				book.add(phrase(text)).doubtful = true
+			}
+			continue
+		case "price":
+			for _, text := range names {
+				book.add(phrase(text)).inPrices = text
 			}
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/pagedrain/pagedrain/internal/value"
 )
@@ -65,6 +66,23 @@ func FuzzMoment(f *testing.F) {
 		}
 		if padded, err := l.Moment("\u00a0"+text+"\n", now); err != nil || !padded.Equal(m.Time) {
 			t.Errorf("it is %s, but with space around it %v, %v", written, padded, err)
+		}
+	})
+}
+
+func FuzzRecognisers(f *testing.F) {
+	for _, text := range []string{"AED 19.50", "$ 12 . 99*", "35€99", "3 May 2024 10:00 UTC", "vor 3 Tagen", "2024-05-03T10", "£1,299.50"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if value.IsPrice(text) && !value.HasPrice(text) {
+			t.Error("it is a price, and has none")
+		}
+		if value.IsDate(text) && !value.IsRelativeTime(text) && !strings.ContainsFunc(text, unicode.IsDigit) {
+			t.Error("it is a calendar date with no digit")
+		}
+		if number, ok := value.LoneNumber(text); ok && number.IsNegative() {
+			t.Errorf("the number is %s", number)
 		}
 	})
 }

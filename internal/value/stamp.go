@@ -1,10 +1,38 @@
 package value
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 )
+
+// unixTime matches the seconds or milliseconds of the years 2001 to 2065.
+var unixTime = regexp.MustCompile(`^[12]\d{9}(\d{3})?$`)
+
+// Timestamp reads a moment as APIs write it: in Unix time, or in ISO 8601 with dashes.
+func Timestamp(text string) (_ time.Time, ok bool) {
+	if unixTime.MatchString(text) {
+		m, ok := readStamp(text)
+		return m.Time, ok
+	}
+	if len(text) < len(time.DateOnly) || text[4] != '-' {
+		return time.Time{}, false
+	}
+	text = strings.Replace(text, " ", "T", 1)
+	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+		if moment, err := time.Parse(layout, text); err == nil {
+			return moment, true
+		}
+	}
+	return time.Time{}, false
+}
+
+// StartsWithISODate reports whether a text begins as 2024-05-03 does, whatever follows.
+func StartsWithISODate(text string) bool {
+	_, ok := Timestamp(text[:min(len(text), len(time.DateOnly))])
+	return ok && text[4] == '-'
+}
 
 // readStamp reads the commonest forms that machines write, when they are the whole text.
 func readStamp(text string) (Moment, bool) {
