@@ -73,7 +73,7 @@ func draft(site profile.Profile, path string, inspection discover.Inspection) ([
 		raws = append(raws, r.Raw)
 	}
 	examples := map[string]string{}
-	for _, field := range suggest.Fields(inspection.Plan.Address, raws, inspection.Plan.Samples) {
+	for _, field := range suggest.Fields(inspection.Plan.Address, inspection.Plan.CardLayout(), raws, inspection.Plan.Samples) {
 		site.Fields, examples[field.Name] = append(site.Fields, field.Field), field.Example
 	}
 	site.Card = inspection.Plan.Card()

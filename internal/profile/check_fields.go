@@ -20,7 +20,7 @@ func (r *reader) checkFields(p *Profile, root *node) {
 
 	list, section := root.child("fields"), root.child("detail")
 	for i, field := range p.Fields {
-		if n := list.children[i]; rules.check(field, n) && cmp.Or(n.child("css"), n.child("attr"), n.child("json")) == nil {
+		if n := list.children[i]; rules.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("attr"), n.child("json")) == nil {
 			r.reportMissing(n, "the field %s needs css, attr or json, to say where its text is", display(field.Name))
 		}
 	}
@@ -118,7 +118,7 @@ func (c fieldCheck) checkDetail(detail, list Fields, section *node) {
 	}
 	for i, field := range detail {
 		n := section.child("fields").children[i]
-		if c.check(field, n) && cmp.Or(n.child("css"), n.child("json")) == nil {
+		if c.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("json")) == nil {
 			c.reportMissing(n, "the detail field %s needs css or json, to say where its text is", display(field.Name))
 		}
 		if _, taken := list.named(field.Name); taken {

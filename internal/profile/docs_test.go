@@ -62,6 +62,7 @@ func TestExamplesInTheReferencePageAndRoundTrip(t *testing.T) {
 		"Alerts":                     {},
 		"Many lists":                 {},
 		"Fields":                     {},
+		"Places":                     {},
 		"Detail pages":               {},
 		"Sharing rules":              {},
 		"Profiles":                   {},

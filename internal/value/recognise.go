@@ -80,6 +80,16 @@ func (a amounts) namesCurrency(start, end int, trusting bool) bool {
 	return name.isSure() || trusting || name.inPrices != "" && !lacksCapital
 }
 
+// IsPriceOrRange is [IsPrice], but also takes a range such as "US $36-40" or "5 – 9 €".
+func IsPriceOrRange(text string) bool {
+	if IsPrice(text) {
+		return true
+	}
+	low, high, isRange := strings.Cut(strings.Replace(text, "–", "-", 1), "-")
+	isEnd := func(end string) bool { return IsPrice(end) || hasDigit(end) && strings.Trim(end, "0123456789., ") == "" }
+	return isRange && isEnd(low) && isEnd(high) && (IsPrice(low) || IsPrice(high))
+}
+
 // HasPrice reports whether a text is a price or mentions one, as "From £5" does.
 func HasPrice(text string) bool { return strings.ContainsFunc(text, isCurrencySign) || IsPrice(text) }
 

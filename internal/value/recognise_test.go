@@ -24,6 +24,7 @@ func TestRecognisers(t *testing.T) {
 			"2024|4/5|4.5|12:30|Yesterday|13 Pro|3 sets|3 days|20240503|1700000000|10.0.0.1|555-123-4567|Hat 5|Issue 12 2024|Gala on 3 May 2024|" +
 				"3 May 2024, 12 comments|It all happened a long time ago|1 299 000"},
 		{"IsRelativeTime", value.IsRelativeTime, "3 days ago|a few minutes ago|il y a 2 heures|in 3 days|12:30", "3 May 2024|3 days|Chicago"},
+		{"IsPriceOrRange", value.IsPriceOrRange, "£5|US $36-40|5 – 9 €|£5 - £9", "5-9|-£5|£5 -20%|£5 - new"},
 		{"HasPrice", value.HasPrice, "From £5|AED 19.50", "Hat 5"},
 		{"IsQuantity", value.IsQuantity, "4.5|3/5|12 reviews", "Hat 5|12 red hats"},
 		{"StartsWithISODate", value.StartsWithISODate, "2024-05-03|2024-05-03T10:00+0200", "|2024|1700000000|3 May 2024"},

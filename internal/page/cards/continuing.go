@@ -24,7 +24,7 @@ func (l Layout) Continuing(stored Layout) Layout {
 	}
 
 	merged := l
-	merged.Fields = nil
+	merged.Version, merged.Fields = stored.Version, nil
 	// inUse maps each stored name that the page still has a value for to the fresh name of that value.
 	inUse := map[string]string{}
 	for _, old := range stored.Fields {
@@ -34,7 +34,7 @@ func (l Layout) Continuing(stored Layout) Layout {
 		case found:
 			merged.Fields, inUse[old.Name] = append(merged.Fields, old), field.Name
 			delete(fresh, old.Place)
-		case len(merged.Fields) < usualFields: // a later page may have the place
+		case len(merged.Fields) < maxFields: // a later page may have the place
 			merged.Fields = append(merged.Fields, old)
 		}
 	}
@@ -70,13 +70,4 @@ func (l Layout) byPlace() map[string]Field {
 // contradicts reports whether the field's name is not one that a table heading would give, such as size or size_2.
 func (f Field) contradicts(heading string) bool {
 	return heading != "" && f.Name != "" && f.Name != heading && !strings.HasPrefix(f.Name, heading+"_")
-}
-
-// freeName returns the first of name, name_2, name_3 and so on that is not taken.
-func freeName(name string, taken func(string) bool) string {
-	others := 0
-	for taken(numbered(name, others)) {
-		others++
-	}
-	return numbered(name, others)
 }

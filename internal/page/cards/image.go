@@ -11,7 +11,7 @@ import (
 
 var (
 	backgroundImage = regexp.MustCompile(`background(?:-image)?\s*:[^;]*url\(\s*['"]?([^'")]+)`)
-	// While an image waits to be scrolled to, its src is a stand-in, so the attributes of lazy loaders come first.
+	// Until a lazy image is scrolled into view, its src is a placeholder, so the attributes of lazy loaders come first.
 	imageAttributes = strings.Fields("data-src data-lazy-src data-original data-lazy data-srcset data-lazy-srcset src srcset")
 	lazyBackgrounds = strings.Fields("data-bg data-background-image")
 )
@@ -22,13 +22,13 @@ func imageOf(n *html.Node) string {
 		if found := backgroundImage.FindStringSubmatch(dom.Attr(n, "style")); found != nil && !strings.HasPrefix(found[1], "data:") {
 			return found[1]
 		}
-		if address := addressIn(n, lazyBackgrounds); strings.Contains(address, "/") { // else it is a colour
+		if address := addressIn(n, lazyBackgrounds); strings.Contains(address, "/") { // without a slash, the value is a colour
 			return strings.Trim(strings.TrimPrefix(address, "url("), `'")`)
 		}
 		return ""
 	}
 	address := addressIn(n, imageAttributes)
-	// The sources of a picture stand between its image and any image before.
+	// In a picture element, an image's sources are the siblings before it, back to any earlier image.
 	for source := n.PrevSibling; address == "" && source != nil && source.Data != "img"; source = source.PrevSibling {
 		if source.Data == "source" {
 			address = addressIn(source, imageAttributes)

@@ -9,16 +9,18 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// A pair is a label, as in <dt>Area</dt> or <b>Area:</b>, and the values that it names. Both are indexes of a card's values.
+// A pair is a label, as in <dt>Area</dt> or <b>Area:</b>, and the values that the label names.
+// Both are indexes into a card's values.
 type pair struct {
 	name   string
 	label  int
 	values []int
 }
 
-// labelled gives values the place of their label, and drops the label. Their place in the markup would not do:
-// where a card lacks one pair, the others move up. A lone pair counts only if known, as it may be a speaker and a speech.
-func labelled(values []value, known func(name string) bool) []value {
+// labelled addresses values by their label, and drops the label. Their path in the markup would not do: where a card
+// lacks one pair, the later pairs move up. A card's only pair counts just if its label is known, because
+// "Ann: Hello" may as well be a speaker and a message.
+func labelled(values []cardValue, known func(name string) bool) []cardValue {
 	pairs := pairsIn(values)
 	for _, p := range pairs {
 		if len(pairs) < 2 && !known(p.name) {
@@ -29,12 +31,10 @@ func labelled(values []value, known func(name string) bool) []value {
 			values[i].label = p.name
 		}
 	}
-	return slices.DeleteFunc(values, func(v value) bool { return v.text == "" })
+	return slices.DeleteFunc(values, func(v cardValue) bool { return v.text == "" })
 }
 
-func labelPlace(name string) string { return "label=" + name }
-
-func pairsIn(values []value) (pairs []pair) {
+func pairsIn(values []cardValue) (pairs []pair) {
 	textAt := map[*html.Node]int{}
 	for i, v := range values {
 		if v.attr == "" {
@@ -51,6 +51,7 @@ func pairsIn(values []value) (pairs []pair) {
 				p.values = append(p.values, i)
 			}
 		}
+		// A label names one field, or the items of one array. Anything else is a heading over several fields.
 		mixed := func(i int) bool { return values[i].path != values[p.values[0]].path || mayLabel(values[i]) }
 		if len(p.values) > 0 && !slices.ContainsFunc(p.values, mixed) {
 			pairs = append(pairs, p)
@@ -59,12 +60,19 @@ func pairsIn(values []value) (pairs []pair) {
 	return pairs
 }
 
-func mayLabel(v value) bool {
-	const longest = 60
-	return v.attr == "" && len(v.text) <= longest && (v.node.Data == "dt" || strings.IndexByte(v.text, ':') == len(v.text)-1) && snake(v.text) != ""
+// maxLabelBytes keeps a sentence that ends in a colon from passing for a label.
+const maxLabelBytes = 60
+
+func mayLabel(v cardValue) bool {
+	if v.attr != "" || len(v.text) > maxLabelBytes {
+		return false
+	}
+	endsInOnlyColon := strings.IndexByte(v.text, ':') == len(v.text)-1
+	return (v.node.Data == "dt" || endsInOnlyColon) && snake(v.text) != ""
 }
 
-// namedBy returns the nodes whose text is what comes right after the label.
+// namedBy returns the nodes that hold the text right after a label: the children in <p>Area: <b>50</b></p>, the next
+// element in <dt>Area</dt><dd>50</dd>, or the parent in <p><b>Area:</b> 50</p>.
 func namedBy(label *html.Node) []*html.Node {
 	for child := range dom.Children(label) {
 		if label.Data != "dt" && dom.Text(child) != "" {

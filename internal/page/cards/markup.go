@@ -12,30 +12,35 @@ import (
 )
 
 // Markup returns the HTML of a card or a page as it is stored: without code, drawings and the session's tokens.
-func Markup(n *html.Node) string { return dom.HTML(stored(n)) }
+func Markup(n *html.Node) string { return dom.HTML(cloneToStore(n)) }
 
 var unstored = dom.Set("script style noscript template path defs")
 
-func stored(n *html.Node) *html.Node {
+func cloneToStore(n *html.Node) *html.Node {
 	clone := &html.Node{Type: n.Type, DataAtom: n.DataAtom, Data: n.Data, Namespace: n.Namespace}
 	clone.Attr = slices.DeleteFunc(slices.Clone(n.Attr), func(attr html.Attribute) bool {
 		if attr.Key == "value" || attr.Key == "content" {
-			attr.Key = dom.Attr(n, "name")
+			attr.Key = dom.Attr(n, "name") // an input or a meta element names its value in another attribute
 		}
 		return isToken(attr.Key, attr.Val)
 	})
 	for child := range n.ChildNodes() {
 		code := child.Type == html.ElementNode && unstored[child.Data] && dom.Attr(child, "type") != "application/ld+json"
 		if !code && child.Type != html.CommentNode {
-			clone.AppendChild(stored(child))
+			clone.AppendChild(cloneToStore(child))
 		}
 	}
 	return clone
 }
 
-// isToken spares data such as data-session="Opening talk".
+// minTokenBytes is shorter than any token that is meant to be hard to guess.
+const minTokenBytes = 10
+
+// isToken reports whether an attribute holds a secret. Its name is not enough: data-session="Opening talk" is data.
 func isToken(name, value string) bool {
-	return len(value) >= 10 && !strings.Contains(value, " ") && strings.ContainsFunc(value[1:], func(r rune) bool {
-		return unicode.IsDigit(r) || unicode.IsUpper(r)
-	}) && secret.Named(name)
+	if len(value) < minTokenBytes || strings.Contains(value, " ") {
+		return false
+	}
+	looksRandom := strings.ContainsFunc(value[1:], func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) })
+	return looksRandom && secret.Named(name)
 }

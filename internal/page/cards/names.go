@@ -6,41 +6,61 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
-	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
-// nameColumns names each column as a person would, and leaves labels and repeated links without a name.
+// The weights and limits for naming columns. A column's score as the title is its number of distinct values, times
+// the square root of its mean length, times the first of the three title weights that applies.
+const (
+	titleInHeading  = 6 // h1 to h6 outweigh even a long description that has "title" in a class
+	titleByName     = 3 // a class or itemprop says title, but may say so of an author's name too
+	titleEmphasised = 2 // a link or bold text is likelier than plain text
+
+	fullTitleBytes     = 40  // beyond this, a longer text is no likelier to be the title
+	maxPlainTitleBytes = 120 // a longer text is a description, unless the markup calls it a title
+
+	// A link's score as the record's url is its number of distinct values. The title's own link wins
+	// even if a few cards share it.
+	linkOfTitle = 1.2
+
+	maxNameLevels = 2 // the markup names a value on its element or on the parent; a class further out names a block
+	minNameBytes  = 3 // a shorter class is an abbreviation that tells a reader nothing
+	maxNameWords  = 5 // a longer label or heading is cut, to keep the name usable
+)
+
+// nameColumns names each column as a person would. Template text and repeated links get no name.
 func nameColumns(columns []*column, samples int) {
 	var named []*column
-	table := headers{}
 	give := func(c *column, name string) {
-		c.name = name
-		taken := func(other *column) bool { return other.name == c.name && other.meets(c) }
-		for others := 1; slices.ContainsFunc(named, taken); others++ {
-			c.name = numbered(name, others)
-		}
+		c.name = freeName(name, func(name string) bool {
+			return slices.ContainsFunc(named, func(other *column) bool { return other.name == name && other.sharesCardWith(c) })
+		})
 		named = append(named, c)
 	}
-	data := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isLabel(samples) })
-	title := best(data, (*column).titleScore)
-	link := best(data, func(c *column) float64 { return c.linkScore(title) })
+	table := headers{}
+	data := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isTemplate(samples) })
+	title := bestColumn(data, (*column).titleScore)
+	link := bestColumn(data, func(c *column) float64 { return c.linkScore(title) })
 	if title != nil && table.of(title.first.node) == "" {
 		give(title, "title")
 	}
 	if link != nil {
 		give(link, "url")
 	}
-	for _, c := range data {
+	// The first column to ask for a name gets it. In <p class=price><b>$5</b> each</p>, that must not be "each".
+	captions := slices.DeleteFunc(slices.Clone(data), func(c *column) bool { return !c.isPriceCaption() })
+	for _, c := range append(slices.DeleteFunc(data, (*column).isPriceCaption), captions...) {
 		sameLink := func(other *column) bool { return c.first.attr == "href" && maps.Equal(other.texts, c.texts) }
 		if c.name != "" || slices.ContainsFunc(named, sameLink) {
 			continue
 		}
-		name := usualName(c.first, table)
-		if at := slices.Index(columns, c); at > 0 && c.first.attr+c.first.label == "" && columns[at-1].namesNext(samples) {
+		name := currentRecogniser.nameOf(c.first, table)
+		isPlainText := c.first.attr == "" && c.first.label == ""
+		if at := slices.Index(columns, c); at > 0 && isPlainText && columns[at-1].namesNext(samples) {
 			name = cmp.Or(snake(columns[at-1].first.text), name)
 		}
 		if name == table.of(c.first.node) {
@@ -50,7 +70,14 @@ func nameColumns(columns []*column, samples int) {
 	}
 }
 
-func best(columns []*column, score func(*column) float64) (found *column) {
+// isPriceCaption reports whether the markup calls the column a price, although it has no digit.
+func (c *column) isPriceCaption() bool {
+	v := c.first
+	return v.attr == "" && v.label == "" && !strings.ContainsFunc(v.text, unicode.IsDigit) && markupName(v) == "price"
+}
+
+// bestColumn returns the first column with the highest score above 0, or nil.
+func bestColumn(columns []*column, score func(*column) float64) (found *column) {
 	highest := 0.0
 	for _, c := range columns {
 		if s := score(c); s > highest {
@@ -60,69 +87,44 @@ func best(columns []*column, score func(*column) float64) (found *column) {
 	return found
 }
 
-var forScreenReaders = regexp.MustCompile(`\b(sr-only|visually-?hidden|screen-reader-text)\b`)
-
-// isLabel reports whether the column is part of the template: the same words on every card, which name
-// a field or a link.
-func (c *column) isLabel(samples int) bool {
-	if c.first.attr != "" || c.first.label != "" || len(c.texts) < max(2, samples/2) || c.distinct() > 1 {
-		return false
-	}
-	for child := range dom.Children(c.first.node) {
-		if dom.Text(child) != "" { // beside an icon, words are a value, which a later card may change
-			return true // words between fields
-		}
-	}
-	return c.namesNext(samples) || forScreenReaders.MatchString(dom.Attr(c.first.node, "class")) || labels.Of(c.first.text) != labels.Unknown
-}
-
-func (c *column) namesNext(samples int) bool {
-	return c.first.attr == "" && len(c.texts) >= max(2, samples/2) && c.distinct() == 1 &&
-		(c.first.node.Data == "dt" || strings.HasSuffix(c.first.text, ":"))
-}
-
 var titleName = regexp.MustCompile(`(?i)title|name|headline|heading`)
 
 func (c *column) titleScore() float64 {
-	v := c.first
-	if v.attr != "" || c.repeats || IsPrice(v.text) || isDate(v) || !strings.ContainsFunc(v.text, unicode.IsLetter) {
+	v, r := c.first, currentRecogniser
+	isWords := v.attr == "" && strings.ContainsFunc(v.text, unicode.IsLetter)
+	if !isWords || c.repeats || r.isPrice(v.text) || r.showsDate(v) {
 		return 0
 	}
-	length := 0
-	for _, text := range c.texts {
-		length += len(text)
-	}
-	length /= len(c.texts)
-	score := float64(c.distinct()) * math.Sqrt(float64(min(length, 40)))
+	length := c.meanLength()
+	score := float64(c.distinct()) * math.Sqrt(float64(min(length, fullTitleBytes)))
 	switch {
 	case headings[v.node.Data]:
-		score *= 6
+		return score * titleInHeading
 	case titleName.MatchString(v.path + dom.Attr(v.node, "itemprop")):
-		score *= 3
-	case length > 120:
+		return score * titleByName
+	case length > maxPlainTitleBytes:
 		return 0
 	case v.node.Data == "a" || v.node.Data == "strong" || v.node.Data == "b":
-		score *= 2
+		return score * titleEmphasised
 	}
 	return score
 }
 
-// linkScore prefers a link that differs on every card, and among those the title's.
 func (c *column) linkScore(title *column) float64 {
 	if c.first.attr != "href" || c.repeats {
 		return 0
 	}
 	score := float64(c.distinct())
 	if title != nil && (strings.HasPrefix(c.first.path, title.first.path) || strings.HasPrefix(title.first.path, c.first.path)) {
-		score *= 1.2
+		score *= linkOfTitle
 	}
 	return score
 }
 
-func isDate(v value) bool { return v.node.Data == "time" || IsDate(v.text) }
+func (r recogniser) showsDate(v cardValue) bool { return v.node.Data == "time" || r.isDate(v.text) }
 
-// usualName is the name of a value, going by itself alone.
-func usualName(v value, table headers) string {
+// nameOf returns the name that a value would have if the card had no others.
+func (r recogniser) nameOf(v cardValue, table headers) string {
 	switch {
 	case v.label != "":
 		return v.label
@@ -135,11 +137,12 @@ func usualName(v value, table headers) string {
 		return "url"
 	case table.of(v.node) != "":
 		return table.of(v.node)
-	case IsPrice(v.text) && (v.node.Data == "del" || v.node.Data == "s" || oldPrice.MatchString(v.path)):
-		return "old_price"
-	case IsPrice(v.text):
+	case r.isPrice(v.text):
+		if v.node.Data == "del" || v.node.Data == "s" || oldPrice.MatchString(v.path) {
+			return "old_price"
+		}
 		return "price"
-	case isDate(v):
+	case r.showsDate(v):
 		return "date"
 	case headings[v.node.Data]:
 		return "title"
@@ -149,19 +152,23 @@ func usualName(v value, table headers) string {
 
 var (
 	oldPrice = regexp.MustCompile(`(?i)\b(del|old|was|before|original|compare|strike)\b`)
-	// Names that a tool made up, or that say how something looks.
+	// meaningless matches the classes that a build tool made up, or that only say how something looks.
 	meaningless = regexp.MustCompile(`\d|^(css|sc|jsx|text|font|bg|col|row|flex|grid|d|[mp][trblxy]?|w|h|align|float|justify|items|border|rounded|line|` +
 		`btn|clearfix|truncate|block|inline|small|muted|bold|wrapper|inner|container)(-|$)`)
-	blockPrefix = regexp.MustCompile(`^.*__|--.*$|^(card|product|item|entry|post|result|listing|js)[-_]`)
+	// blockAffix matches what surrounds the telling word in card__author--small or product-author.
+	blockAffix = regexp.MustCompile(`^.*__|--.*$|^(card|product|item|entry|post|result|listing|js)[-_]`)
 )
 
-// markupName is the name that the markup gives to a value or to the element around it.
-func markupName(v value) string {
+// markupName returns the name that the markup gives to a value or to the element around it, or "".
+func markupName(v cardValue) string {
+	if v.path == "" {
+		return "" // the card's own classes name the card
+	}
 	n := v.node
-	for range min(2, strings.Count(v.path, ">")+min(len(v.path), 1)) {
+	for range min(maxNameLevels, strings.Count(v.path, ">")+1) {
 		for _, name := range append([]string{dom.Attr(n, "itemprop"), dom.Attr(n, "data-label"), dom.Attr(n, "data-testid")}, stableClasses(n)...) {
-			name = blockPrefix.ReplaceAllString(name, "")
-			if len(name) > 2 && !meaningless.MatchString(name) {
+			name = blockAffix.ReplaceAllString(name, "")
+			if len(name) >= minNameBytes && !meaningless.MatchString(name) {
 				return snake(name)
 			}
 		}
@@ -172,9 +179,27 @@ func markupName(v value) string {
 
 var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
+// snake turns "Ships from:" and shipsFrom into ships_from.
 func snake(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(text, "$1 $2")), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r)
 	})
-	return strings.Join(words[:min(len(words), 5)], "_")
+	return strings.Join(words[:min(len(words), maxNameWords)], "_")
+}
+
+// numbered returns the name for a field that comes after the given number of others with its name.
+func numbered(name string, others int) string {
+	if others == 0 {
+		return name
+	}
+	return name + "_" + strconv.Itoa(others+1)
+}
+
+// freeName returns the first of name, name_2, name_3 and so on that is not taken.
+func freeName(name string, taken func(string) bool) string {
+	others := 0
+	for taken(numbered(name, others)) {
+		others++
+	}
+	return numbered(name, others)
 }

@@ -16,10 +16,11 @@ var (
 	superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", " ", "")
 )
 
-// PriceText is the text of an element as a price is read from it: without one that is struck out beside another,
-// and with cents that have an element of their own raised, so that 42 and 99 do not run together.
+// PriceText returns the text of an element, prepared for reading a price from it. An old price that is struck out
+// beside the current one is left out. Cents that have an element of their own become superscript, so that 42 and 99
+// do not run together as 4299.
 func PriceText(n *html.Node) string {
-	clone := stored(n)
+	clone := cloneToStore(n)
 	var old []*html.Node
 	before := ""
 	for inner := range clone.Descendants() {

@@ -12,10 +12,10 @@ import (
 
 var headerRow = cascadia.MustCompile("thead > tr:last-child, tr:has(th):not(:has(td))")
 
-// headers remembers the name of each cell's column. A row is named at once, as it may have thousands of cells.
+// headers caches the name of each cell's column. All cells of a row are named together, as there may be thousands.
 type headers map[*html.Node]string
 
-// of is the name of the table's column that n stands in, or "".
+// of returns the name of the table's column that n stands in, or "".
 func (h headers) of(n *html.Node) string {
 	cell := enclosing(n, "td", "th")
 	table := enclosing(cell, "table")
@@ -41,9 +41,10 @@ func (h headers) of(n *html.Node) string {
 	return h[cell]
 }
 
-// headerOf looks among the first rows only, so that a long table without a header is not searched for each row.
+// headerOf returns a table's header row, or nil. It looks among the first rows only, so that a long table
+// without a header is not searched in full for each of its rows.
 func headerOf(table *html.Node) *html.Node {
-	const farthest = 100
+	const maxRows = 100
 	rows := 0
 	for n := range table.Descendants() {
 		if n.Type != html.ElementNode || n.Data != "tr" {
@@ -53,7 +54,7 @@ func headerOf(table *html.Node) *html.Node {
 			return n
 		}
 		rows++
-		if rows == farthest {
+		if rows == maxRows {
 			break
 		}
 	}
@@ -62,10 +63,10 @@ func headerOf(table *html.Node) *html.Node {
 
 // cellsByColumn returns a row's cells, each once for every column that it spans.
 func cellsByColumn(row *html.Node) (cells []*html.Node) {
-	const widest = 1000 // as in HTML
+	const maxSpan = 1000 // the limit that HTML sets
 	for cell := range dom.Children(row) {
 		span, _ := strconv.Atoi(dom.Attr(cell, "colspan"))
-		cells = append(cells, slices.Repeat([]*html.Node{cell}, min(max(span, 1), widest))...)
+		cells = append(cells, slices.Repeat([]*html.Node{cell}, min(max(span, 1), maxSpan))...)
 	}
 	return cells
 }

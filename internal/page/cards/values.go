@@ -13,33 +13,24 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// A value is one thing that a card shows: a text, a link or an image.
-type value struct {
-	node *html.Node
-	path string // a selector from the card to the element; "" is the card itself
-	attr string // "" for text, "href" or "src"
-	text string
+// A cardValue is one thing that a card shows: a text, a link or an image.
+type cardValue struct {
+	node  *html.Node
+	path  string // a selector from the card to the element; "" is the card itself
+	attr  string // "" for text, "href" or "src"
+	text  string
+	whole bool // the text includes that of the element's children
 
 	label string // the name that the card gives to a text; see [labelled]
-}
-
-// place tells a value apart from the card's others. Values of one place form an array.
-func (v value) place() string {
-	if v.label != "" {
-		return labelPlace(v.label)
-	}
-	if v.attr == "" {
-		return v.path
-	}
-	return v.path + "@" + v.attr
 }
 
 var nthOfType = regexp.MustCompile(`:nth-of-type\(\d+\) >`)
 
 // kind is the place without the numbers of repeated blocks, so that a row of cards shows no more kinds than one card.
-func (v value) kind(card *html.Node) string {
-	if v.node.Parent != nil && v.node.Parent.Parent == card && v.node.PrevSibling == nil && v.node.NextSibling == nil {
-		return v.place() // a cell with one thing in it
+func (v cardValue) kind(card *html.Node) string {
+	aloneInCell := v.node.Parent != nil && v.node.Parent.Parent == card && v.node.PrevSibling == nil && v.node.NextSibling == nil
+	if aloneInCell {
+		return v.place()
 	}
 	return nthOfType.ReplaceAllString(v.place(), " >")
 }
@@ -52,47 +43,67 @@ var (
 
 var placeholder = regexp.MustCompile(`(?i)(^|[\s_-])(skeleton|shimmer|placeholder|ghost)($|\s)`)
 
-// valuesOf takes a card apart. One that only holds a place has no values, and nor has a table's header.
-func valuesOf(card *html.Node) []value { return valuesWithin(card, math.MaxInt) }
+// Waits reports whether an element is a placeholder, such as a skeleton, for content that a script has yet to bring.
+func Waits(n *html.Node) bool {
+	return dom.Attr(n, "aria-busy") == "true" || placeholder.MatchString(dom.Attr(n, "class"))
+}
 
-// valuesWithin is valuesOf down to so many levels below the card.
-func valuesWithin(card *html.Node, levels int) []value {
+const allLevels = math.MaxInt
+
+// valuesOf takes a card apart. A placeholder has no values, and nor has a table's header row.
+func valuesOf(card *html.Node) []cardValue { return valuesWithin(card, allLevels) }
+
+// valuesWithin is valuesOf down to the given number of levels below the card.
+func valuesWithin(card *html.Node, levels int) []cardValue {
+	return currentRecogniser.values(card, levels)
+}
+
+// values is valuesWithin by the rules of one version. What it yields is stored, so any change needs a new version.
+func (r recogniser) values(card *html.Node, levels int) []cardValue {
 	if Waits(card) || headerRow.Match(card) {
 		return nil
 	}
-	var values []value
-	var visit func(n *html.Node, path string, depth int, said bool)
-	visit = func(n *html.Node, path string, depth int, said bool) {
-		add := func(attr, text string) {
+	var values []cardValue
+	// textTaken is set below an element whose whole text is one value. Links and images there still count.
+	var visit func(n *html.Node, path string, depth int, textTaken bool)
+	visit = func(n *html.Node, path string, depth int, textTaken bool) {
+		add := func(attr, text string, whole bool) {
 			if text != "" {
-				values = append(values, value{node: n, path: path, attr: attr, text: text})
+				values = append(values, cardValue{node: n, path: path, attr: attr, text: text, whole: whole})
 			}
 		}
-		if !said {
+		if !textTaken {
 			var text string
-			text, said = textOf(n, n == card)
-			add("", text)
+			text, textTaken = r.textOf(n, n == card)
+			add("", text, textTaken)
 		}
-		if href := strings.TrimSpace(dom.Attr(n, "href")); n.Data == "a" && !strings.HasPrefix(href, "#") && !strings.HasPrefix(href, "javascript:") {
-			add("href", href)
-		}
-		add("src", imageOf(n))
+		add("href", linkOf(n), false)
+		add("src", imageOf(n), false)
 		if depth == levels {
 			return
 		}
 		for child, step := range steps(n) {
 			if path != "" {
-				step = path + " > " + step
+				step = path + stepSeparator + step
 			}
-			visit(child, step, depth+1, said)
+			visit(child, step, depth+1, textTaken)
 		}
 	}
 	visit(card, "", 0, false)
 	return values
 }
 
-// steps yields the children of n that may hold data, each with a selector. Children with one class share theirs,
-// as they are items of one field; children with no class are numbered, as they are different fields.
+// linkOf returns where a link leads, or "" if n is no link or stays on the page.
+func linkOf(n *html.Node) string {
+	href := strings.TrimSpace(dom.Attr(n, "href"))
+	if n.Data != "a" || strings.HasPrefix(href, "#") || strings.HasPrefix(href, "javascript:") {
+		return ""
+	}
+	return href
+}
+
+// steps yields the children of n that may hold data, each with a selector. Children with the same class share a
+// selector, as they are items of one field. Children with no class are numbered, as they are different fields.
 func steps(n *html.Node) iter.Seq2[*html.Node, string] {
 	return func(yield func(*html.Node, string) bool) {
 		count := map[string]int{}
@@ -118,10 +129,34 @@ func steps(n *html.Node) iter.Seq2[*html.Node, string] {
 	}
 }
 
-// textOf returns the text that n gives as one value, and whether that covers its children too.
-func textOf(n *html.Node, isCard bool) (text string, whole bool) {
+// textOf returns the text that n gives as one value, and whether that includes the text of its children.
+func (r recogniser) textOf(n *html.Node, isCard bool) (text string, whole bool) {
+	own, children, onlyFormatting := ownText(n)
+	isCell := n.Data == "td"
+	switch {
+	case children == 0:
+		return dom.Text(n), true
+	case isCard && own == "":
+		return "", false
+	case headings[n.Data], isCell && (children == 1 || onlyFormatting):
+		return dom.Text(n), true
+	case !onlyFormatting && !isCell:
+		return own, false
+	}
+	// The currency, the units and the cents of a price may each have an element.
+	if hasSeveralParts := children > 1 || own != ""; hasSeveralParts {
+		if all := dom.Text(n); r.isPrice(all) || onlyFormatting && r.isSentence(n, own) {
+			return all, true
+		}
+	}
+	return own, false
+}
+
+// ownText returns the text that stands directly in n, without the separators at its ends. It also counts the
+// visible children of n, and tells whether all of them only format text.
+func ownText(n *html.Node) (text string, children int, onlyFormatting bool) {
 	var own strings.Builder
-	onlyFormatting, children := true, 0
+	onlyFormatting = true
 	for child := range n.ChildNodes() {
 		if child.Type == html.TextNode {
 			own.WriteString(child.Data)
@@ -135,30 +170,33 @@ func textOf(n *html.Node, isCard bool) (text string, whole bool) {
 	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsSymbol(r) }) {
 		text = ""
 	}
-	if children > 0 && (isCard && text == "" || !onlyFormatting && !headings[n.Data] && n.Data != "td") {
-		return text, false
-	}
-	all := dom.Text(n)
-	switch {
-	case children == 0, headings[n.Data], n.Data == "td" && (children == 1 || onlyFormatting),
-		IsPrice(all) && (children > 1 || text != ""), // its sign, units and cents may each have an element
-		text != "" && onlyFormatting && (len(text) > 40 || !hasNamedChild(n) && !strings.ContainsAny(text, ":,") || hasMark(n)):
-		return all, true
-	}
-	return text, false
+	return text, children, onlyFormatting
 }
 
-func hasNamedChild(n *html.Node) bool {
+// maxCaptionBytes is the most text that only captions the fields inside an element, as "Posted by" does.
+const maxCaptionBytes = 40
+
+// isSentence reports whether the children of n are words within its own text, and not fields of their own.
+func (r recogniser) isSentence(n *html.Node, own string) bool {
+	if own == "" {
+		return false
+	}
+	return len(own) > maxCaptionBytes || hasHighlight(n) || !strings.ContainsAny(own, ":,") && !r.hasFieldChild(n)
+}
+
+// hasFieldChild reports whether a child of n looks like a field: it is a link or a price, or the markup names it.
+func (r recogniser) hasFieldChild(n *html.Node) bool {
 	for child := range dom.Children(n) {
-		if child.Data == "a" || dom.Attr(child, "class") != "" || dom.HasAttr(child, "itemprop") || IsPrice(dom.Text(child)) {
+		isNamed := dom.Attr(child, "class") != "" || dom.HasAttr(child, "itemprop")
+		if child.Data == "a" || isNamed || r.standsAlone(dom.Text(child)) {
 			return true
 		}
 	}
 	return false
 }
 
-// hasMark reports whether a search has highlighted words in n.
-func hasMark(n *html.Node) bool {
+// hasHighlight reports whether a search has highlighted words in n.
+func hasHighlight(n *html.Node) bool {
 	for child := range dom.Children(n) {
 		if child.Data == "mark" || child.Data == "em" {
 			return true
@@ -166,19 +204,3 @@ func hasMark(n *html.Node) bool {
 	}
 	return false
 }
-
-const (
-	currency = `(?:[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|BRL|INR|RUB|TRY|TL|SEK|NOK|DKK|PLN|CZK|MXN|zł|Kč|Ft|kr\.?|lei|Rs\.?|Rp|руб\.?|грн|円|元|원)`
-	amount   = `\d[\d.,'’\s\x{a0}\x{202f}]*(?:[.,]-)?`
-)
-
-var (
-	priceShape = regexp.MustCompile(`^(?:` + currency + `\s?` + amount + `|` + amount + `\s?` + currency + `)\*?$`)
-	dateShape  = regexp.MustCompile(`(?i)^(\d{4}-\d\d-\d\d([T ][\d:.+Z-]+)?|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?\.? \pL{3,10}\.?,? \d{4}|\pL{3,10}\.? \d\d?,? \d{4}|.{1,14} ago)$`)
-)
-
-// IsPrice reports whether a text is an amount with its currency, and nothing else.
-func IsPrice(text string) bool { return len(text) < 40 && priceShape.MatchString(text) }
-
-// IsDate reports whether a text looks like a date, and nothing else.
-func IsDate(text string) bool { return dateShape.MatchString(text) }

@@ -16,13 +16,13 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// A format is a way in which a page writes a value. It writes "" for one that it does not take.
+// A format is a way in which a page writes a value. It writes "" for a value that it does not apply to.
 type format struct {
 	name  string
 	write func(gjson.Result) string
 	plain bool // it keeps the whole value, in a spelling that every type reads
-	// A rare format mostly writes what a common one does. It is believed only if no common one fits: as a rival
-	// it would put many a right value in doubt.
+	// A rare format mostly writes what a common one does. It is used only if no common format fits, because
+	// a formula refuses every record on which two of its rules disagree.
 	rare bool
 }
 
@@ -40,16 +40,17 @@ func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, markup bool
 			format{name: "lower", rare: true, write: func(v gjson.Result) string { return strings.ToLower(cleaned(v)) }},
 			format{name: "upper", rare: true, write: func(v gjson.Result) string { return strings.ToUpper(cleaned(v)) }})
 	}
-	if _, isTime := momentOf(leaf); isTime {
+	if _, isTime := value.Timestamp(jsonpath.Text(leaf)); isTime {
 		return append(formats, dateFormats()...)
 	}
-	if amount, isAmount := amountOf(leaf); isAmount && !idName.MatchString(path.Name()) && !strings.Contains(shown, "://") && !strings.HasPrefix(shown, "/") {
+	inAddress := strings.Contains(shown, "://") || strings.HasPrefix(shown, "/")
+	if amount, isAmount := value.MachineNumber(jsonpath.Text(leaf)); isAmount && !inAddress && !idName.MatchString(path.Name()) {
 		return append(formats, amountFormats(amount, shown)...)
 	}
 	return formats
 }
 
-// An id is not written with its thousands marked.
+// idName matches the numbers that a page never formats as amounts.
 var idName = regexp.MustCompile(`^_?(?i:id|sku|pk|code|year)$|[a-z](Id|ID|_id)$`)
 
 func parsed(markup string, write func(*html.Node) string) string {
@@ -63,29 +64,19 @@ func parsed(markup string, write func(*html.Node) string) string {
 	return value.Clean(markup)
 }
 
-var plainNumber = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
-
-func amountOf(leaf gjson.Result) (decimal.Decimal, bool) {
-	text := jsonpath.Text(leaf)
-	if !plainNumber.MatchString(text) {
-		return decimal.Zero, false
-	}
-	amount, err := decimal.NewFromString(text)
-	return amount, err == nil
-}
-
-// How far an API's number is from the one that people see: pence, mills, millionths, or a share shown in percent.
+// shifts are the powers of ten between an API's number and the one that people see: none, cents, thousandths,
+// millionths, or a fraction that is shown in percent.
 var shifts = []int32{0, -2, -3, -6, 2}
 
 // amountFormats returns the formats of a number whose digits are in the text.
 func amountFormats(sample decimal.Decimal, shown string) (formats []format) {
-	const mostPlaces = 4
+	const maxPlaces = 4
 	digits := digitsOf(shown)
 	for _, shift := range shifts {
 		add := func(name string, f format, write func(decimal.Decimal) string) {
 			f.name = fmt.Sprintf("e%d %s", shift, name)
 			f.write = func(leaf gjson.Result) string {
-				if amount, ok := amountOf(leaf); ok {
+				if amount, ok := value.MachineNumber(jsonpath.Text(leaf)); ok {
 					return write(amount.Shift(shift))
 				}
 				return ""
@@ -93,7 +84,7 @@ func amountFormats(sample decimal.Decimal, shown string) (formats []format) {
 			formats = append(formats, f)
 		}
 		add("plain", format{plain: true}, plainly)
-		for places := range int32(mostPlaces + 1) {
+		for places := range int32(maxPlaces + 1) {
 			if !strings.Contains(digits, strings.TrimRight(digitsOf(sample.Shift(shift).StringFixed(places)), "0")) {
 				continue
 			}
@@ -109,7 +100,7 @@ func amountFormats(sample decimal.Decimal, shown string) (formats []format) {
 	return formats
 }
 
-// plainly writes a number so that no locale takes its point for a mark of thousands.
+// plainly writes a number so that no locale takes its decimal point for a thousands separator: 1.250 becomes 1.2500.
 func plainly(amount decimal.Decimal) string {
 	text := amount.String()
 	if _, fraction, _ := strings.Cut(text, "."); len(fraction) == 3 {
@@ -127,12 +118,12 @@ func digitsOf(text string) string {
 	}, text)
 }
 
-// A spelling is a way to mark a number's fraction and its thousands.
+// A spelling is a way to write a number's decimal point and thousands separators.
 type spelling struct {
-	point, mark string
-	group       int // digits in a group, but for the last three
-	from        int // the fewest digits that get a mark
-	rare        bool
+	point, separator string
+	group            int // digits in a group, but for the last three
+	minDigits        int // a shorter number gets no separator
+	rare             bool
 }
 
 var spellings = []spelling{
@@ -142,9 +133,9 @@ var spellings = []spelling{
 
 func (s spelling) spell(plain string) string {
 	units, fraction, hasFraction := strings.Cut(plain, ".")
-	if first := strings.Count(units, "-"); len(units)-first >= s.from {
+	if first := strings.Count(units, "-"); len(units)-first >= s.minDigits {
 		for at := len(units) - 3; at > first; at -= s.group {
-			units = units[:at] + s.mark + units[at:]
+			units = units[:at] + s.separator + units[at:]
 		}
 	}
 	if hasFraction {
@@ -153,35 +144,20 @@ func (s spelling) spell(plain string) string {
 	return units
 }
 
-var epoch = regexp.MustCompile(`^[12]\d{9}(\d{3})?$`)
+// The first plainLayouts of dateLayouts are ISO 8601, which every locale reads alike.
+const plainLayouts = 3
 
-func momentOf(leaf gjson.Result) (time.Time, bool) {
-	text := jsonpath.Text(leaf)
-	switch {
-	case epoch.MatchString(text) && len(text) == 10:
-		return time.Unix(leaf.Int(), 0).UTC(), true
-	case epoch.MatchString(text):
-		return time.UnixMilli(leaf.Int()).UTC(), true
-	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
-		if moment, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
-			return moment, true
-		}
-	}
-	return time.Time{}, false
-}
-
-var layouts = []string{
+var dateLayouts = []string{
 	time.DateOnly, "2006-01-02 15:04", time.DateTime, "2006/01/02", "1/2/2006", "01/02/2006", "2/1/2006", "02/01/2006", "2.1.2006", "02.01.2006",
 	"2 Jan 2006", "02 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006", "Mon Jan 02 2006",
 }
 
-// dateFormats returns the usual layouts: by the site's clock, by UTC, and by this machine's, which is Chrome's.
+// dateFormats returns the usual layouts in three time zones: the value's own, UTC, and this machine's, which Chrome uses.
 func dateFormats() (formats []format) {
 	for _, zone := range []*time.Location{nil, time.UTC, time.Local} {
-		for i, layout := range layouts {
-			formats = append(formats, format{name: fmt.Sprint(layout, zone == nil, zone), plain: i < 3, write: func(leaf gjson.Result) string {
-				moment, ok := momentOf(leaf)
+		for i, layout := range dateLayouts {
+			formats = append(formats, format{name: fmt.Sprint(layout, zone == nil, zone), plain: i < plainLayouts, write: func(leaf gjson.Result) string {
+				moment, ok := value.Timestamp(jsonpath.Text(leaf))
 				if !ok {
 					return ""
 				}

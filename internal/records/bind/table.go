@@ -18,19 +18,19 @@ type table struct {
 func (t table) show(object gjson.Result) ([]string, error) {
 	texts, known := t.texts[t.keyOf(t.path.Get(object))]
 	if !known {
-		return nil, errDoubt
+		return nil, errUnlikeSamples
 	}
 	return texts, nil
 }
 
-// With fewer samples to an entry, any value that tells the records apart would make a table.
-const samplesPerEntry = 4
+// With fewer samples for each entry, any value that tells the records apart would make a table.
+const minSamplesPerEntry = 4
 
-func (s *search) byTable() *Binding {
+func (s *search) byTable() *Formula {
 	if !varied(s.values) {
 		return nil
 	}
-	b, tried := &Binding{field: s.field}, map[jsonpath.Path]bool{}
+	f, tried := &Formula{field: s.field}, map[jsonpath.Path]bool{}
 	for _, sample := range s.samples {
 		for path := range firstLeaves(sample.Object) {
 			if tried[path] {
@@ -40,19 +40,19 @@ func (s *search) byTable() *Binding {
 			compiled, _ := path.Compile() // it comes from a walk
 			for _, keyOf := range []func(gjson.Result) string{func(v gjson.Result) string { return strconv.FormatBool(truthy(v)) }, jsonpath.Text} {
 				if t := (table{compiled, keyOf, map[string][]string{}}); s.fill(t) {
-					b.rules = append(b.rules, t)
+					f.rules = append(f.rules, t)
 					break
 				}
 			}
 		}
 	}
-	if len(b.rules) == 0 {
+	if len(f.rules) == 0 {
 		return nil
 	}
-	return b
+	return f
 }
 
-// fill enters the samples, and reports whether the table accounts for them.
+// fill enters the samples into the table, and reports whether it explains all of them.
 func (s *search) fill(t table) bool {
 	values := map[string]string{}
 	for i, sample := range s.samples {
@@ -62,5 +62,5 @@ func (s *search) fill(t table) bool {
 		}
 		values[key], t.texts[key] = s.values[i], sample.Shown
 	}
-	return len(values)*samplesPerEntry <= len(s.samples)
+	return len(values)*minSamplesPerEntry <= len(s.samples)
 }

@@ -49,7 +49,7 @@ func (t template) fill(object gjson.Result) (texts []string, lacking int) {
 			lacking++
 			continue
 		}
-		for n := range values { // only a template with one slot has one for a whole array
+		for n := range values { // a slot has several values only if it is the template's only slot
 			values[n] = texts[0] + values[n] + t.literals[i+1]
 		}
 		texts = values
@@ -64,7 +64,7 @@ func (t template) show(object gjson.Result) ([]string, error) {
 	case t.otherwise != nil:
 		return t.otherwise(object)
 	case lacking < len(t.slots):
-		return nil, errDoubt
+		return nil, errUnlikeSamples
 	}
 	return nil, nil
 }
@@ -84,34 +84,35 @@ func (t template) rare() bool {
 	return slices.ContainsFunc(t.slots, func(s slot) bool { return s.rare })
 }
 
-// byTemplate tries the guesses from the plainest on. The first group with a rule that is no accident makes the binding.
-func (s *search) byTemplate(mayBranch bool) *Binding {
+// byTemplate tries the guesses in groups, the plainest first. The formula is made of the first group that has a
+// convincing rule. With mayBranch, a second template may cover the samples that lack the first one's value.
+func (s *search) byTemplate(mayBranch bool) *Formula {
 	guesses := s.guesses()
 	for _, inGroup := range []func(template) bool{
 		func(t template) bool { return t.whole() && !t.rare() },
 		func(t template) bool { return !t.rare() },
 		template.rare,
 	} {
-		b, proved := &Binding{field: s.field}, false
+		f, proved := &Formula{field: s.field}, false
 		for _, t := range guesses {
 			if !inGroup(t) {
 				continue
 			}
-			if holds, telling := s.try(&t, mayBranch); holds {
-				b.rules = append(b.rules, t)
-				proved = proved || telling
+			if holds, convincing := s.try(&t, mayBranch); holds {
+				f.rules = append(f.rules, t)
+				proved = proved || convincing
 			}
 		}
 		if proved {
-			return b
+			return f
 		}
 	}
 	return nil
 }
 
 // try checks a template on every sample, and learns what the cards show where it cannot be filled.
-// It is telling if that is more than chance: a field that is always 1 is like any value that is always 1.
-func (s *search) try(t *template, mayBranch bool) (holds, telling bool) {
+// A template is convincing if it holds by more than chance: a field that is always 1 matches any value that is always 1.
+func (s *search) try(t *template, mayBranch bool) (holds, convincing bool) {
 	var rest []Sample
 	var values, shown []string
 	exact := true
@@ -134,26 +135,30 @@ func (s *search) try(t *template, mayBranch bool) (holds, telling bool) {
 		return false, false
 	}
 	if len(rest) > 0 {
-		t.otherwise = newSearch(rest, s.field).instead(mayBranch)
+		t.otherwise = newSearch(rest, s.field).fallback(mayBranch)
 		if t.otherwise == nil {
 			return false, false
 		}
 	}
-	alike := len(slices.Compact(shown)) == 1
-	return true, varied(values) || exact && (!alike || t.whole() && (hasLetter(shown[0]) || len(shown[0]) > 3))
+	const maxChanceDigits = 3 // a longer number, or a word, is not in the object by coincidence
+	constant := len(slices.Compact(shown)) == 1
+	distinctive := t.whole() && (hasLetter(shown[0]) || len(shown[0]) > maxChanceDigits)
+	return true, varied(values) || exact && (!constant || distinctive)
 }
 
-// instead returns the way to draw samples that lack a template's value: nothing, a notice, or another value.
-func (s *search) instead(mayBranch bool) func(gjson.Result) ([]string, error) {
+// fallback returns the rule for samples that lack a template's value. Their cards may show nothing, a fixed notice
+// such as "Price on request", or another value.
+func (s *search) fallback(mayBranch bool) func(gjson.Result) ([]string, error) {
 	first := s.samples[0].Shown
-	if len(slices.Compact(slices.Clone(s.values))) == 1 && (s.values[0] == "" || !strings.ContainsFunc(strings.Join(first, ""), unicode.IsDigit)) {
+	constant := len(slices.Compact(slices.Clone(s.values))) == 1
+	if constant && (s.values[0] == "" || !strings.ContainsFunc(strings.Join(first, ""), unicode.IsDigit)) {
 		return func(gjson.Result) ([]string, error) { return first, nil }
 	}
 	if !mayBranch {
 		return nil
 	}
-	if b := s.byTemplate(false); b != nil {
-		return b.Show
+	if f := s.byTemplate(false); f != nil {
+		return f.Show
 	}
 	return nil
 }
@@ -164,9 +169,10 @@ type piece struct {
 	slot
 }
 
+// These bound the number of combinations that are tried. The longest pieces are kept.
 const (
-	mostPieces = 24
-	mostSlots  = 4
+	maxPieces = 24
+	maxSlots  = 4
 )
 
 // guesses returns the templates that explain one of the seeds.
@@ -200,7 +206,7 @@ func (s *search) guesses() (all []template) {
 			withArrays(around(shown, []piece{p}), add)
 		}
 		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
-		pieces = pieces[:min(len(pieces), mostPieces)]
+		pieces = pieces[:min(len(pieces), maxPieces)]
 		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.from, b.from) })
 		combine(nil, pieces, func(chosen []piece) { add(around(shown, chosen)) })
 	}
@@ -220,7 +226,7 @@ func withArrays(t template, offer func(template)) {
 // combine offers every choice of pieces that do not overlap. They are in the order of their starts.
 func combine(chosen, pieces []piece, offer func([]piece)) {
 	for i, p := range pieces {
-		if len(chosen) == mostSlots || len(chosen) > 0 && p.from < chosen[len(chosen)-1].to {
+		if len(chosen) == maxSlots || len(chosen) > 0 && p.from < chosen[len(chosen)-1].to {
 			continue
 		}
 		longer := append(slices.Clip(chosen), p)
@@ -229,6 +235,7 @@ func combine(chosen, pieces []piece, offer func([]piece)) {
 	}
 }
 
+// around returns the template that has the pieces as its slots, and the rest of the text as its literals.
 func around(shown string, pieces []piece) (t template) {
 	from := 0
 	for _, p := range pieces {
@@ -243,24 +250,27 @@ func around(shown string, pieces []piece) (t template) {
 // occurrences returns where a text stands in another as words and numbers of its own: 12 is not in 3125.
 // A longer word may have an ending, as product has in /products/.
 func occurrences(shown, text string) (places []int) {
-	const most = 3
+	// A value that occurs more often is too short to mean anything. A stem is long enough not to start a word by chance.
+	const maxOccurrences, minStem = 3, 4
+	isStem := len(text) >= minStem && !strings.ContainsAny(text, "0123456789")
 	joined := func(at int) bool {
-		return at > 0 && at < len(shown) && class(shown[at-1]) != 0 && class(shown[at-1]) == class(shown[at])
+		return at > 0 && at < len(shown) && charClass(shown[at-1]) != 0 && charClass(shown[at-1]) == charClass(shown[at])
 	}
-	for from := 0; len(places) < most; from++ {
+	for from := 0; len(places) < maxOccurrences; from++ {
 		at := strings.Index(shown[from:], text)
 		if at < 0 {
 			break
 		}
 		from += at
-		if !joined(from) && (!joined(from+len(text)) || len(text) >= 4 && !strings.ContainsAny(text, "0123456789")) {
+		if !joined(from) && (!joined(from+len(text)) || isStem) {
 			places = append(places, from)
 		}
 	}
 	return places
 }
 
-func class(b byte) int {
+// charClass returns 1 for an ASCII digit, 2 for an ASCII letter, and 0 for anything else.
+func charClass(b byte) int {
 	switch {
 	case b >= '0' && b <= '9':
 		return 1

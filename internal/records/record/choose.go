@@ -33,6 +33,8 @@ const (
 	minTrackingSamples = 5
 	// maxFigureBytes is the longest text that may be only a price, a date or a count. A longer text is prose.
 	maxFigureBytes = 30
+	// maxTested is enough values to tell what a column holds. A single batch may have a million.
+	maxTested = 200
 )
 
 var (
@@ -82,7 +84,7 @@ func (s Scheme) candidates(columns []column) (found []candidate) {
 func (s Scheme) reasonFor(c column) (_ clue.Clue, ok bool) {
 	// The names of a card's fields are guessed from its markup, so "id" there proves nothing.
 	trustNames := s.Form != Card
-	embeds := func(b Binding) bool { return b.Path == c.path && b.exact() && b.Prefix != "" }
+	embeds := func(b Binding) bool { return b.Path == c.path && b.Exact() && b.Prefix != "" }
 	switch {
 	case trustNames && idName.MatchString(c.name):
 		return namedID, true
@@ -108,7 +110,7 @@ func objectionTo(c column) *clue.Clue {
 
 // onCard reports whether the bindings can take the column's exact value from a card.
 func (s Scheme) onCard(c column) bool {
-	return slices.ContainsFunc(s.Bindings, func(b Binding) bool { return b.Path == c.path && b.exact() })
+	return slices.ContainsFunc(s.Bindings, func(b Binding) bool { return b.Path == c.path && b.Exact() })
 }
 
 // keyedBy returns the scheme with one column as its key.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -85,11 +86,12 @@ func (c column) spread() string {
 }
 
 // mostly reports whether more than half of the samples have a value that passes the test.
+// Of a long column, it tests about maxTested values, evenly spaced.
 func (c column) mostly(test func(string) bool) bool {
-	passed := 0
-	for _, value := range c.values {
-		if test(value) {
-			passed++
+	passed, stride := 0, max(1, len(c.values)/maxTested)
+	for i := 0; i < len(c.values); i += stride {
+		if test(c.values[i]) {
+			passed += stride
 		}
 	}
 	return 2*passed > c.samples
@@ -99,29 +101,39 @@ var (
 	// requestName matches the fields that describe a request or a position in the list, and not the record.
 	requestName = regexp.MustCompile(`(?i)track|impression|request|session|query|trace|rank|score|position|index|cursor|^_|^n$`)
 	imageName   = regexp.MustCompile(`(?i)image|img|thumb|photo|avatar|icon`)
-	changing    = regexp.MustCompile(`(?i)\p{Sc}|^\d{4}-\d\d-\d\d|\bago$|^[\d\s.,:/-]+\pL{0,12}$`)
-	count       = regexp.MustCompile(`^[\pL: ]{0,12}\d+([ ,.]\d{3})*[\pL ]{0,12}$`)
-	relative    = regexp.MustCompile(`(?i)\bago$|^\d\d?:\d\d(:\d\d)?$`)
 )
 
 func isAddress(text string) bool { return strings.HasPrefix(text, "http") }
 
+// isFigure reports whether a text is of a kind that a site updates: a price, a quantity or a timestamp.
+// A date in words does not count, as it is often what tells two events with the same title apart.
+func isFigure(text string) bool {
+	if len(text) > maxFigureBytes {
+		return false
+	}
+	return value.IsQuantity(text) || value.HasPrice(text) || value.StartsWithISODate(text) || value.IsRelativeTime(text)
+}
+
+func isCount(text string) bool {
+	number, ok := value.LoneNumber(text)
+	return ok && number.Exponent() == 0 && !value.HasPrice(text)
+}
+
 // isProse reports whether the column holds text that a person wrote: no price, date, count or address.
 func (c column) isProse() bool {
 	return !c.isVolatile() && c.mostly(func(text string) bool {
-		isFigure := len(text) <= maxFigureBytes && changing.MatchString(text)
-		return strings.ContainsFunc(text, unicode.IsLetter) && !isAddress(text) && !isFigure
+		return strings.ContainsFunc(text, unicode.IsLetter) && !isAddress(text) && !isFigure(text)
 	})
 }
 
 // isVolatile reports whether the column may differ when the same record is read again.
 func (c column) isVolatile() bool {
-	return requestName.MatchString(c.name) || imageName.MatchString(c.name) || c.mostly(relative.MatchString) || c.isOrdinal()
+	return requestName.MatchString(c.name) || imageName.MatchString(c.name) || c.mostly(value.IsRelativeTime) || c.isOrdinal()
 }
 
 // isSteady reports whether the column seldom changes while a list is read. Counts, such as views, and addresses do.
 func (c column) isSteady() bool {
-	return !c.isVolatile() && !c.mostly(count.MatchString) && !c.mostly(isAddress)
+	return !c.isVolatile() && !c.mostly(isCount) && !c.mostly(isAddress)
 }
 
 // isOrdinal reports whether the column numbers the rows.

@@ -28,9 +28,9 @@ func (r Raw) In(form Form) (string, Form) {
 // A Flaw is what is wrong with one field of a record.
 type Flaw struct {
 	Field   string `json:"field"`
-	Problem string `json:"problem"`        // the same words for all flaws of a kind, as they are counted
-	Text    string `json:"text,omitempty"` // that the site gave
-	Rejects bool   `json:"rejects,omitempty"`
+	Problem string `json:"problem"`           // worded alike for all flaws of a kind, so that they can be counted
+	Text    string `json:"text,omitempty"`    // what the site gave
+	Rejects bool   `json:"rejects,omitempty"` // the record is not published
 }
 
 // Kind is the flaw without what is particular to one record.

@@ -10,20 +10,21 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 // Detail reads a record's own page. It also returns the text of each field that the page has one for.
 func (rs *Rules) Detail(raw record.Raw, fetched time.Time) (detail record.Record, found map[string]string) {
-	page, root := parse(raw)
+	page, card := rs.open(raw)
 	found = map[string]string{}
 	var fields jsonpath.Object
 	for _, r := range rs.detail {
 		inputs := r.inObject(gjson.Parse(raw.JSON))
 		if r.onCard() {
-			inputs = asInputs(r.shown(root))
+			inputs = asInputs(r.shown(card))
 		}
-		if len(inputs) > 0 && (!r.onCard() || !standIn.MatchString(inputs[0].text) && !cards.Waits(cards.Pick(root, r.selector)[0])) {
+		if len(inputs) > 0 && !r.isPlaceholder(card, inputs[0].text) {
 			found[r.Name] = inputs[0].text
 		}
 		converted, flaw := r.read(inputs, origin{page, fetched})
@@ -36,8 +37,13 @@ func (rs *Rules) Detail(raw record.Raw, fetched time.Time) (detail record.Record
 	return detail, found
 }
 
-// What a page shows until its script has run: a template's braces, or a word or two that trail off, as "Loading…" does.
-var standIn = regexp.MustCompile(`\{\{.*\}\}|^(?i:loading)$|^(\pL+ ?){0,2}(…|\.\.\.)$`)
+// isPlaceholder reports whether the field's text on a page is only what the page shows until its script has run.
+func (r *rule) isPlaceholder(page *cards.Card, text string) bool {
+	return r.onCard() && (placeholderText.MatchString(text) || cards.Waits(page.Select(r.selector)[0].Node))
+}
+
+// placeholderText matches a template's braces, or a word or two that trail off, as "Loading…" does.
+var placeholderText = regexp.MustCompile(`\{\{.*\}\}|^(?i:loading)$|^(\pL+ ?){0,2}(…|\.\.\.)$`)
 
 // DetailFields returns the fields of a record's own page.
 func (rs *Rules) DetailFields() (fields []Field) {
@@ -52,14 +58,18 @@ func (rs *Rules) IsDetail(name string) bool {
 	return slices.ContainsFunc(rs.detail, func(r *rule) bool { return r.Name == name })
 }
 
-// Title returns the start of the longest text that a row has in words, by which the record's own page may be known.
+// Title returns the start of a row's longest phrase. A detail page that shows this text is likely to be the record's.
 func Title(row string) (title string) {
-	const shortest, longest = 6, 24
+	// A shorter phrase could be on any page. The end of a longer one may be cut off in the list.
+	const minBytes, maxRunes = 6, 24
+	isPhrase := func(text string) bool {
+		return strings.Contains(text, " ") && !strings.Contains(text, "://") && !value.IsPrice(text) && !value.IsDate(text)
+	}
 	for _, v := range gjson.Parse(row).ForEach {
-		if len(v.Str) > max(len(title), shortest-1) && !strings.Contains(v.Str, "://") && strings.Contains(v.Str, " ") && !cards.IsPrice(v.Str) && !cards.IsDate(v.Str) {
+		if len(v.Str) >= minBytes && len(v.Str) > len(title) && isPhrase(v.Str) {
 			title = v.Str
 		}
 	}
 	runes := []rune(strings.TrimRight(title, "…."))
-	return string(runes[:min(len(runes), longest)])
+	return string(runes[:min(len(runes), maxRunes)])
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
@@ -25,8 +24,8 @@ type input struct {
 type inputKind int
 
 const (
-	written inputKind = iota // for people
-	exact                    // a number in JSON, or a value in the profile
+	written inputKind = iota // text for people, which is read by the locale
+	exact                    // a number in JSON or a value in the profile, which no locale changes
 	nested                   // an object or array, as JSON
 )
 
@@ -36,25 +35,25 @@ type origin struct {
 	fetched time.Time
 }
 
-var nowhere = sync.OnceValue(func() *dom.Page { return dom.Blank("") })
+var blankPage = sync.OnceValue(func() *dom.Page { return dom.Blank("") })
 
-// parse returns a raw record's card or page. Fields are always read from the stored markup, so that they come out
-// the same in every mode, and when they are read again.
-func parse(raw record.Raw) (*dom.Page, *html.Node) {
+// open returns a raw record's card, or its whole page if it is a detail page. Fields are always read from the stored
+// markup, so that they come out the same in every mode, and when they are read again.
+func (rs *Rules) open(raw record.Raw) (*dom.Page, *cards.Card) {
 	page, err := dom.ParseFragment(raw.HTML, raw.Base)
 	if err != nil {
-		return nowhere(), nowhere().Root()
+		return blankPage(), rs.layout.Open(blankPage(), blankPage().Root())
 	}
 	if first := page.Root().FirstChild; first != nil && raw.Card != "" {
-		return page, first
+		return page, rs.layout.Open(page, first)
 	}
-	return page, page.Root()
+	return page, rs.layout.Open(page, page.Root())
 }
 
 // shown returns the field's texts in a card.
-func (r *rule) shown(card *html.Node) (texts []string) {
-	for _, n := range cards.Pick(card, r.selector) {
-		if text, has := r.textOf(n); has && (text != "" || r.Type == Bool) {
+func (r *rule) shown(card *cards.Card) (texts []string) {
+	for _, match := range card.Select(r.selector) {
+		if text, has := r.textOf(match); has && (text != "" || r.Type == Bool) {
 			texts = append(texts, text)
 			if !r.All {
 				break
@@ -64,21 +63,22 @@ func (r *rule) shown(card *html.Node) (texts []string) {
 	return texts
 }
 
-func (r *rule) textOf(n *html.Node) (text string, has bool) {
-	asWritten := r.pattern != nil || len(r.Map) > 0 // these are written for the text that one sees
+// textOf returns the part of a match that the field's type reads: an element's link for a url, and so on.
+func (r *rule) textOf(match cards.Match) (text string, has bool) {
+	n := match.Node
+	asWritten := r.pattern != nil || len(r.Map) > 0 // a user writes a regex or a map for the visible text
 	switch {
 	case r.Attr != "":
 		name := strings.ToLower(r.Attr)
 		return value.Clean(dom.Attr(n, name)), dom.HasAttr(n, name)
 	case r.Type == HTML:
 		text = dom.InnerHTML(n)
+	case !match.Whole:
+		text = match.Text
 	case n.Data == "meta":
 		text = dom.Attr(n, "content")
 	case r.Type == URL && !asWritten:
 		text = cards.AddressOf(n)
-		if inner := cards.Pick(n, linkOrImage); text == "" && len(inner) > 0 {
-			text = cards.AddressOf(inner[0])
-		}
 		if shown := dom.Text(n); text == "" && strings.HasPrefix(shown, "http") {
 			text = shown
 		}
@@ -91,8 +91,6 @@ func (r *rule) textOf(n *html.Node) (text string, has bool) {
 	}
 	return value.Clean(text), true
 }
-
-func linkOrImage(n *html.Node) bool { return n.Type == html.ElementNode && cards.AddressOf(n) != "" }
 
 func asInputs(texts []string) []input {
 	inputs := make([]input, len(texts))

@@ -9,17 +9,20 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// Field is a field as a profile describes it: where its text is, and what is to become of that.
+// Field is a field as a profile describes it: where its text is, and how that text becomes a value.
 type Field struct {
-	Name string        `yaml:"-"`
-	CSS  string        `yaml:"css,omitempty"` // with neither this nor JSON, the card itself
-	Attr string        `yaml:"attr,omitempty"`
-	JSON jsonpath.Path `yaml:"json,omitempty"`
-	All  bool          `yaml:"all,omitempty"`
+	Name string `yaml:"-"`
+	// A field has one of CSS, Place and JSON. With none, it is the card itself.
+	CSS   string        `yaml:"css,omitempty"`
+	Place string        `yaml:"place,omitempty"` // where a found field is; see [cards.ParsePlaces]
+	Attr  string        `yaml:"attr,omitempty"`
+	JSON  jsonpath.Path `yaml:"json,omitempty"`
+	All   bool          `yaml:"all,omitempty"`
 
 	Regex string            `yaml:"regex,omitempty"`
 	Map   map[string]string `yaml:"map,omitempty"` // to "" for no value
@@ -45,11 +48,11 @@ func (f Field) Check(locale value.Locale) []Mistake {
 	return mistakes
 }
 
-// A rule is a field that is ready to be read.
+// A rule is a compiled field.
 type rule struct {
 	Field
 	locale   value.Locale
-	selector cascadia.Selector
+	selector cards.Selector
 	path     jsonpath.Compiled
 	pattern  *regexp.Regexp
 	mapped   map[string]string
@@ -67,8 +70,14 @@ func (f Field) compile(locale value.Locale) (*rule, []Mistake) {
 	}
 	var err error
 	if f.CSS != "" {
-		r.selector, err = CompileSelector(f.CSS)
+		r.selector.CSS, err = CompileSelector(f.CSS)
 		note("css", err)
+	}
+	if f.Place != "" {
+		if r.selector.Places, err = cards.ParsePlaces(f.Place); err == nil && (f.CSS != "" || f.JSON != "") {
+			err = errors.New("a field has only one of css, place and json")
+		}
+		note("place", err)
 	}
 	if f.JSON != "" {
 		if r.path, err = f.JSON.Compile(); err == nil && f.CSS+f.Attr != "" {

@@ -15,31 +15,31 @@ type Gate struct {
 // DefaultGate is that of a profile that has none.
 var DefaultGate = Gate{MaxRejected: 0.1, MaxDrop: 0.5}
 
-// ListStats is what a list has given.
+// ListStats are the counts that the gate judges a list by.
 type ListStats struct {
 	Site              string
 	Records, Rejected int
-	Commonest         string // reason for rejecting
+	Commonest         string // the commonest reason for a rejection
 	Complete          bool
 	Before            int // how many records it had when it was last published
 }
 
 // Judge returns why a list must not be published, or nil.
-func (g Gate) Judge(h ListStats) error {
+func (g Gate) Judge(list ListStats) error {
 	share := func(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 	switch {
 	case g.Off:
-	case share(h.Rejected, h.Records) > g.MaxRejected:
-		return hint.Wrap(cause.Rejects.Errorf("%d of %d records were rejected, and the gate allows %.4g%%; mostly for %s", h.Rejected, h.Records, 100*g.MaxRejected, h.Commonest),
-			"see them with pagedrain export "+h.Site+" --rejects; fix the profile and use pagedrain reprocess, or add --force to publish the others")
-	case h.Complete && share(h.Before-h.Records, h.Before) > g.MaxDrop:
-		return hint.Wrap(cause.Drop.Errorf("the list fell from %d records to %d, and the gate allows a drop of %.4g%%", h.Before, h.Records, 100*g.MaxDrop),
+	case share(list.Rejected, list.Records) > g.MaxRejected:
+		return hint.Wrap(cause.Rejects.Errorf("%d of %d records were rejected, and the gate allows %.4g%%; mostly for %s", list.Rejected, list.Records, 100*g.MaxRejected, list.Commonest),
+			"see them with pagedrain export "+list.Site+" --rejects; fix the profile and use pagedrain reprocess, or add --force to publish the others")
+	case list.Complete && share(list.Before-list.Records, list.Before) > g.MaxDrop:
+		return hint.Wrap(cause.Drop.Errorf("the list fell from %d records to %d, and the gate allows a drop of %.4g%%", list.Before, list.Records, 100*g.MaxDrop),
 			"check the list in a browser; if it really is that short, publish it with --force")
 	}
 	return nil
 }
 
-// JudgeSite returns why a site that gave so many records must not be published, or nil.
+// JudgeSite returns why a site with this number of records must not be published, or nil.
 func (g Gate) JudgeSite(records int) error {
 	if g.Off || records > 0 {
 		return nil

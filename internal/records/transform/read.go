@@ -3,6 +3,7 @@ package transform
 import (
 	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
@@ -36,7 +37,7 @@ func (r *rule) read(inputs []input, o origin) (string, *record.Flaw) {
 	return values[0], flaw
 }
 
-// values returns what the inputs come to, before any rule about the result.
+// values applies regex, map and type to the inputs. Default, required, min and max are left to [rule.read].
 func (r *rule) values(inputs []input, o origin) (values []string, flaw *record.Flaw) {
 	if !r.All {
 		inputs = inputs[:min(len(inputs), 1)]
@@ -47,7 +48,7 @@ func (r *rule) values(inputs []input, o origin) (values []string, flaw *record.F
 		} else if isMapped {
 			in = input{to, exact}
 		} else if in.text == "" && r.Type == Bool {
-			in.text = "true" // a badge, or an attribute such as disabled, says it by being there
+			in.text = "true" // a badge, or an attribute such as disabled, is true by being present
 		}
 		if converted, err := r.convert(in, o); err != nil {
 			flaw = &record.Flaw{Field: r.Name, Problem: err.Error(), Text: excerpt(in.text)}
@@ -63,12 +64,12 @@ func (r *rule) matches(inputs []input) (found []input) {
 	if r.pattern == nil {
 		return inputs
 	}
-	most := 1
+	limit := 1
 	if r.All {
-		most = -1
+		limit = -1
 	}
 	for _, in := range inputs {
-		for _, groups := range r.pattern.FindAllStringSubmatch(in.text, most) {
+		for _, groups := range r.pattern.FindAllStringSubmatch(in.text, limit) {
 			if text := strings.TrimSpace(cmp.Or(groups[min(1, len(groups)-1):]...)); text != "" {
 				found = append(found, input{text: text})
 			}
@@ -77,10 +78,11 @@ func (r *rule) matches(inputs []input) (found []input) {
 	return found
 }
 
+// excerpt shortens a text for a message.
 func excerpt(text string) string {
-	const longest = 60
-	if runes := []rune(text[:min(len(text), 4*longest+4)]); len(runes) > longest {
-		return string(runes[:longest]) + "…"
+	const maxRunes = 60
+	if runes := []rune(text[:min(len(text), utf8.UTFMax*(maxRunes+1))]); len(runes) > maxRunes {
+		return string(runes[:maxRunes]) + "…"
 	}
 	return text
 }

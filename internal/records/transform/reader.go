@@ -7,29 +7,29 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// Reader makes records of one list's raw ones.
+// Reader turns the raw records of one list into keyed and typed records.
 type Reader struct {
 	rules    *Rules
 	scheme   record.Scheme
 	identify func(string, record.Form) (record.Record, bool)
 	samples  *Samples
-	page     *dom.Page // that the API's objects are drawn on
+	page     *dom.Page // the list's page, which links in the API's objects are relative to
 }
 
 // Reader returns a reader for the list at an address. samples may be nil.
 func (rs *Rules) Reader(address string, scheme record.Scheme, samples *Samples) *Reader {
 	if samples != nil && len(samples.Pairs) > 0 && samples.Pairs[0].Base != samples.Address {
-		address = samples.Pairs[0].Base // that of a frame, or of a base element
+		address = samples.Pairs[0].Base // the cards are in a frame, or the page has a base element
 	}
 	return &Reader{rules: rs, scheme: scheme, identify: scheme.Identifier(), samples: samples, page: dom.Blank(address)}
 }
@@ -38,11 +38,11 @@ func (rs *Rules) Reader(address string, scheme record.Scheme, samples *Samples) 
 // and means that only the cards can give a field.
 func (rd *Reader) Read(raws []record.Raw, fetched time.Time) (records []record.Record, keyed int, err error) {
 	records = make([]record.Record, len(raws))
-	drawn := map[*rule]int{}
+	derived := map[*rule]int{}
 	for i, raw := range raws {
 		var row record.Record
 		if rd.rules.HasFields() {
-			if row, err = rd.row(raw, fetched, drawn); err != nil {
+			if row, err = rd.row(raw, fetched, derived); err != nil {
 				return nil, 0, err
 			}
 		}
@@ -51,7 +51,7 @@ func (rd *Reader) Read(raws []record.Raw, fetched time.Time) (records []record.R
 			keyed++
 		}
 	}
-	return records, keyed, rd.checkDrawn(raws, drawn)
+	return records, keyed, rd.checkDerived(raws, derived)
 }
 
 // keyed gives a row its key. With no fields in the profile, the row is what was found.
@@ -77,12 +77,12 @@ func (rd *Reader) keyed(raw record.Raw, row record.Record) (r record.Record, has
 	return r, hasKey
 }
 
-// row reads the list's fields. It counts in drawn those that a binding had a text for.
-func (rd *Reader) row(raw record.Raw, fetched time.Time, drawn map[*rule]int) (row record.Record, err error) {
+// row reads the list's fields. For each field that is derived from the API's object, derived counts the rows with a text.
+func (rd *Reader) row(raw record.Raw, fetched time.Time, derived map[*rule]int) (row record.Record, err error) {
 	object, o := gjson.Parse(raw.JSON), origin{rd.page, fetched}
-	var card *html.Node
+	var card *cards.Card
 	if raw.HTML != "" {
-		o.page, card = parse(raw)
+		o.page, card = rd.rules.open(raw)
 	}
 	var fields jsonpath.Object
 	for _, r := range rd.rules.list {
@@ -96,12 +96,12 @@ func (rd *Reader) row(raw record.Raw, fetched time.Time, drawn map[*rule]int) (r
 		case card != nil:
 			inputs = asInputs(r.shown(card))
 		default:
-			texts, err := rd.draw(r, object)
+			texts, err := rd.derive(r, object)
 			if err != nil {
 				return row, err
 			}
 			inputs = asInputs(texts)
-			drawn[r] += min(len(texts), 1)
+			derived[r] += min(len(texts), 1)
 		}
 		converted, flaw := r.read(inputs, o)
 		fields.Add(r.Name, converted)
@@ -113,27 +113,30 @@ func (rd *Reader) row(raw record.Raw, fetched time.Time, drawn map[*rule]int) (r
 	return row, nil
 }
 
-func (rd *Reader) draw(r *rule, object gjson.Result) ([]string, error) {
-	binding := rd.rules.bindings(rd.samples)[r]
-	if binding == nil {
+// derive returns the texts that the card of an API's object would show for a field.
+func (rd *Reader) derive(r *rule, object gjson.Result) ([]string, error) {
+	formula := rd.rules.formulasFor(rd.samples)[r]
+	if formula == nil {
 		return nil, rd.rules.Unbound(rd.samples)
 	}
-	texts, err := binding.Show(object)
+	texts, err := formula.Show(object)
 	if err != nil {
 		return nil, needsCards("the field %s cannot be had from the API for every record: %w", r.Name, err)
 	}
 	return texts, nil
 }
 
-// checkDrawn notices an API that has moved a value: a whole batch lacks what every sample had.
-func (rd *Reader) checkDrawn(raws []record.Raw, drawn map[*rule]int) error {
-	const telling = 5
+// checkDerived notices an API that has moved a value: a whole batch lacks what every sample had.
+func (rd *Reader) checkDerived(raws []record.Raw, derived map[*rule]int) error {
+	const minBatch = 5 // in a smaller batch, all records may lack the value by chance
 	for _, r := range rd.rules.list {
 		lacks := func(pair record.Raw) bool {
-			texts, _ := rd.draw(r, gjson.Parse(pair.JSON))
+			texts, _ := rd.derive(r, gjson.Parse(pair.JSON))
 			return len(texts) == 0
 		}
-		if count, bound := drawn[r]; bound && count == 0 && len(raws) >= telling && !slices.ContainsFunc(rd.samples.Pairs, lacks) {
+		count, isDerived := derived[r]
+		vanished := isDerived && count == 0 && len(raws) >= minBatch
+		if vanished && !slices.ContainsFunc(rd.samples.Pairs, lacks) {
 			return needsCards("the field %s is no longer where the API had it", r.Name)
 		}
 	}

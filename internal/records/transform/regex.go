@@ -7,16 +7,16 @@ import (
 	"strings"
 )
 
-// A regex takes memory by its size, and so may its time for each character of a text.
-const largestRegex = 100_000
+// maxRegexSize bounds a regex's memory, and the time that it takes for each character of a text. Both grow with its size.
+const maxRegexSize = 100_000
 
 func compileRegex(text string) (*regexp.Regexp, error) {
 	parsed, err := syntax.Parse(text, syntax.Perl)
 	if err != nil {
 		return nil, fmt.Errorf("the regex cannot be read: %s; it is RE2, with no lookaround", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 	}
-	if sizeOf(parsed) > largestRegex {
-		return nil, fmt.Errorf("the regex has more than %d parts once its counts are written out; use + or * in place of a count, or map for a list of texts", largestRegex)
+	if sizeOf(parsed) > maxRegexSize {
+		return nil, fmt.Errorf("the regex has more than %d parts once its counts are written out; use + or * in place of a count, or map for a list of texts", maxRegexSize)
 	}
 	return regexp.Compile(text)
 }

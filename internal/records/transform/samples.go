@@ -6,57 +6,57 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 // Samples are records that discovery saw both as a card and as the API's object. They are stored in place of the
-// bindings that follow from them, so that a field which is written later can be bound with no request.
+// formulas that follow from them, so that a field which is added to the profile later needs no request.
 type Samples struct {
 	Address string       `json:"address"` // of the list that they are from
 	Seen    time.Time    `json:"seen"`
 	Pairs   []record.Raw `json:"pairs"`
 }
 
-// bindings returns the binding of each field on the card, which is nil where the samples show none.
-func (rs *Rules) bindings(samples *Samples) map[*rule]*bind.Binding {
+// formulasFor returns the formula for each field on the card, or nil for a field that the samples show none for.
+func (rs *Rules) formulasFor(samples *Samples) map[*rule]*bind.Formula {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	if bound, known := rs.bound[samples]; known || samples == nil || len(samples.Pairs) == 0 {
-		return bound
+	if formulas, known := rs.formulas[samples]; known || samples == nil || len(samples.Pairs) == 0 {
+		return formulas
 	}
 	var page *dom.Page
-	roots := make([]*html.Node, len(samples.Pairs))
+	opened := make([]*cards.Card, len(samples.Pairs))
 	for i, pair := range slices.Backward(samples.Pairs) {
-		page, roots[i] = parse(pair)
+		page, opened[i] = rs.open(pair)
 	}
-	bound := map[*rule]*bind.Binding{}
+	formulas := map[*rule]*bind.Formula{}
 	for _, r := range rs.list {
 		if r.onCard() {
-			bound[r] = r.bind(samples, roots, origin{page, samples.Seen})
+			formulas[r] = r.findFormula(samples, opened, origin{page, samples.Seen})
 		}
 	}
-	if rs.bound == nil {
-		rs.bound = map[*Samples]map[*rule]*bind.Binding{}
+	if rs.formulas == nil {
+		rs.formulas = map[*Samples]map[*rule]*bind.Formula{}
 	}
-	rs.bound[samples] = bound
-	return bound
+	rs.formulas[samples] = formulas
+	return formulas
 }
 
-func (r *rule) bind(samples *Samples, roots []*html.Node, o origin) *bind.Binding {
+func (r *rule) findFormula(samples *Samples, opened []*cards.Card, o origin) *bind.Formula {
 	field := bind.Field{Markup: r.Type == HTML && r.Attr == "", Price: r.Type == Money, Value: func(texts []string) string {
 		values, _ := r.values(asInputs(texts), o)
 		return strings.Join(values, ",")
 	}}
 	var seen []bind.Sample
 	for i, pair := range samples.Pairs {
-		shown := r.shown(roots[i])
+		shown := r.shown(opened[i])
 		seen = append(seen, bind.Sample{Object: gjson.Parse(pair.JSON), Shown: shown})
-		field.Price = field.Price || r.Type != Currency && len(shown) > 0 && cards.IsPrice(shown[0])
+		field.Price = field.Price || r.Type != Currency && len(shown) > 0 && value.IsPrice(shown[0])
 	}
 	return bind.Find(seen, field)
 }
@@ -65,7 +65,7 @@ func (r *rule) bind(samples *Samples, roots []*html.Node, o origin) *bind.Bindin
 func (rs *Rules) Unbound(samples *Samples) error {
 	var names []string
 	for _, r := range rs.list {
-		if r.onCard() && rs.bindings(samples)[r] == nil {
+		if r.onCard() && rs.formulasFor(samples)[r] == nil {
 			names = append(names, r.Name)
 		}
 	}

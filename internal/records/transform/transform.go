@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/net/html"
 
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/value"
@@ -28,10 +29,11 @@ type Spec struct {
 // Rules are a site's fields, ready to be read. The zero value has none, and leaves records as they were found.
 type Rules struct {
 	list, detail []*rule
-	key          []string // if it is made of the list's fields
+	key          []string     // the profile's key, if it is made of the list's fields
+	layout       cards.Layout // the places that the fields name
 
-	mu    sync.Mutex
-	bound map[*Samples]map[*rule]*bind.Binding
+	mu       sync.Mutex // guards formulas
+	formulas map[*Samples]map[*rule]*bind.Formula
 }
 
 // Compile returns the rules for a spec.
@@ -49,6 +51,12 @@ func Compile(spec Spec) (*Rules, error) {
 		all = append(all, r)
 	}
 	rules := &Rules{list: slices.Clip(all[:len(spec.Fields)]), detail: all[len(spec.Fields):]}
+	rules.layout.Version = cards.CurrentVersion
+	for _, r := range all {
+		for _, place := range r.selector.Places {
+			rules.layout.Fields = append(rules.layout.Fields, cards.Field{Name: r.Name, Place: place})
+		}
+	}
 	if !slices.ContainsFunc(spec.Key, func(name string) bool { return rules.named(name) == nil }) {
 		rules.key = spec.Key
 	}
@@ -78,8 +86,9 @@ func (rs *Rules) WantsObjects() bool {
 
 func (r *rule) onCard() bool { return r.JSON == "" }
 
-// Says returns all that a card says for the fields, as one text.
-func (rs *Rules) Says(card *html.Node) string {
+// Says returns the texts that a card shows for all the fields, joined. It serves to tell whether a card has changed.
+func (rs *Rules) Says(root *html.Node) string {
+	card := rs.layout.Open(blankPage(), root)
 	var texts []string
 	for _, r := range rs.list {
 		if r.onCard() {
@@ -89,8 +98,8 @@ func (rs *Rules) Says(card *html.Node) string {
 	return strings.Join(texts, "\n")
 }
 
-// Whole returns a record with all its fields: its own, those of its detail page if that was read, and for those
-// that could not be seen, the stored ones. detail and stored are empty where there are none.
+// Whole returns a record with all its fields: those from the list, those from its detail page if that was read,
+// and the stored values of any that could not be seen. detail and stored are empty where there are none.
 func (rs *Rules) Whole(r, detail record.Record, stored string) record.Record {
 	if !r.Partial && len(rs.detail) == 0 {
 		return r

@@ -3,7 +3,6 @@ package transform
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -66,14 +65,13 @@ func (r *rule) convert(in input, o origin) (string, error) {
 	return jsonpath.Quote(in.text), nil
 }
 
-// A number as programs write it. The exponent is short, as it is written out.
-var machineNumber = regexp.MustCompile(`^[-+]?(\d{1,60}(\.\d{0,60})?|\.\d{1,60})([eE][-+]?\d\d?)?$`)
-
 func (r *rule) number(in input) (_ string, err error) {
-	var number decimal.Decimal
+	number, isMachineNumber := decimal.Decimal{}, false
+	if in.kind == exact {
+		number, isMachineNumber = value.MachineNumber(in.text)
+	}
 	switch {
-	case in.kind == exact && machineNumber.MatchString(in.text): // no locale may take the point of 1.250 for a mark of thousands
-		number, err = decimal.NewFromString(in.text)
+	case isMachineNumber:
 	case r.Type == Money:
 		number, err = r.locale.Money(in.text)
 	default:
@@ -100,7 +98,7 @@ func (r *rule) moment(in input, now time.Time) (string, error) {
 
 // literal returns a value that a profile gives, as JSON.
 func (r *rule) literal(text string) (string, error) {
-	converted, err := r.convert(input{text, exact}, origin{page: nowhere(), fetched: time.Now()})
+	converted, err := r.convert(input{text, exact}, origin{page: blankPage(), fetched: time.Now()})
 	if err != nil {
 		return "", fmt.Errorf("it must be of the type %s, and %w", r.Type, err)
 	}
@@ -125,15 +123,13 @@ func (r *rule) bound(written *string) (*bound, error) {
 			return nil, err
 		}
 		return &bound{*written, r.size(converted)}, nil
-	case !machineNumber.MatchString(*written):
+	}
+	size, isNumber := value.MachineNumber(*written)
+	switch {
+	case !isNumber:
 		return nil, errors.New("it must be a number, such as 0.5")
-	}
-	size, err := decimal.NewFromString(*written)
-	if err == nil && !r.Type.numeric() && (!size.IsInteger() || size.IsNegative()) {
-		err = errors.New("it bounds the length of a text; for a number, give a type such as money")
-	}
-	if err != nil {
-		return nil, err
+	case !r.Type.numeric() && (!size.IsInteger() || size.IsNegative()):
+		return nil, errors.New("it bounds the length of a text; for a number, give a type such as money")
 	}
 	return &bound{*written, size}, nil
 }

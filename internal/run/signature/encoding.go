@@ -21,6 +21,7 @@ func field(f transform.Field) object {
 		always("Name", f.Name), always("CSS", f.CSS), always("Attr", f.Attr), always("JSON", f.JSON), always("All", f.All),
 		always("Regex", f.Regex), always("Map", f.Map), always("Type", f.Type),
 		always("Default", f.Default), always("Min", f.Min), always("Max", f.Max), always("Required", f.Required),
+		ifSet("place", f.Place),
 	}
 }
 
@@ -86,7 +87,7 @@ func layout(l *cards.Layout) object {
 	if l == nil {
 		return nil
 	}
-	return object{always("card", l.Card), ifSet("alike", l.Alike), ifSet("fields", each(l.Fields, layoutField))}
+	return object{always("card", l.Card), ifSet("alike", l.Alike), ifSet("fields", each(l.Fields, layoutField)), ifSet("version", l.Version)}
 }
 
 func layoutField(f cards.Field) object {

@@ -1,0 +1,113 @@
+package cards
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+)
+
+// Card is one card, opened to have its fields read. Found fields and a profile's fields are both read through
+// [Card.Select], so a profile can give exactly the values that were found.
+type Card struct {
+	page   *dom.Page
+	root   *html.Node
+	layout *Layout
+
+	// The card is taken apart only once a place is asked for.
+	values  []cardValue
+	byPlace map[string][]Match
+}
+
+// Open returns a card of the page. The layout's version and labels decide how the card is split into values.
+func (l *Layout) Open(page *dom.Page, root *html.Node) *Card {
+	return &Card{page: page, root: root, layout: l}
+}
+
+// Selector says where in a card a field is. The zero value selects the card itself.
+type Selector struct {
+	CSS cascadia.Selector
+	// Places are alternatives, for cards that differ in their markup. The first place that has a value counts.
+	Places []string
+}
+
+// Match is something that a selector found.
+type Match struct {
+	Node *html.Node
+	// Text is the value at a place, with links made absolute. It is empty for a match of a CSS selector.
+	Text string
+	// Whole is set if the match is the element with all that is in it, and not just its own text or its link.
+	Whole bool
+}
+
+// Select returns what a selector finds, in document order.
+func (c *Card) Select(s Selector) (matches []Match) {
+	if s.Places == nil {
+		for _, n := range pick(c.root, s.CSS) {
+			matches = append(matches, Match{Node: n, Whole: true})
+		}
+		return matches
+	}
+	c.split()
+	for _, place := range s.Places {
+		if matches = c.byPlace[place]; matches != nil {
+			break
+		}
+	}
+	return matches
+}
+
+// split takes the card apart into its values, once.
+func (c *Card) split() {
+	if c.byPlace != nil {
+		return
+	}
+	c.values = labelled(c.layout.recogniser().values(c.root, allLevels), c.layout.hasLabel)
+	c.byPlace = make(map[string][]Match, len(c.values))
+	for _, v := range c.values {
+		match := Match{Node: v.node, Text: v.text, Whole: v.whole}
+		if v.attr != "" {
+			if address := c.page.Resolve(v.text); address != nil {
+				match.Text = address.String()
+			}
+		}
+		place := v.place()
+		c.byPlace[place] = append(c.byPlace[place], match)
+	}
+}
+
+// pick returns the elements of a card that a CSS selector finds: the visible ones, or else the hidden ones.
+// The card itself counts only if nothing in it matches, or if there is no selector.
+func pick(card *html.Node, selector cascadia.Selector) []*html.Node {
+	if selector == nil {
+		return []*html.Node{card}
+	}
+	found := cascadia.QueryAll(card, selector)
+	if len(found) == 0 && selector.Match(card) {
+		return []*html.Node{card}
+	}
+	if slices.ContainsFunc(found, func(n *html.Node) bool { return !dom.Hidden(n) }) {
+		return slices.DeleteFunc(found, dom.Hidden)
+	}
+	return found
+}
+
+// AddressOf returns the link or image of an element, else the first link or image inside the element, else "".
+func AddressOf(n *html.Node) string {
+	if address := ownAddress(n); address != "" {
+		return address
+	}
+	hasAddress := func(inner *html.Node) bool { return inner.Type == html.ElementNode && ownAddress(inner) != "" }
+	if found := pick(n, hasAddress); len(found) > 0 {
+		return ownAddress(found[0])
+	}
+	return ""
+}
+
+func ownAddress(n *html.Node) string {
+	return cmp.Or(strings.TrimSpace(dom.Attr(n, "href")), imageOf(n))
+}

@@ -1,0 +1,98 @@
+package cards_test
+
+import (
+	"encoding/json"
+	"slices"
+	"testing"
+
+	"github.com/pagedrain/pagedrain/internal/page/cards"
+)
+
+// firstRecord learns a layout from the cards, and reads the first card with what layoutFor makes of that layout.
+func firstRecord(t *testing.T, card string, layoutFor func(fresh cards.Layout) cards.Layout) string {
+	t.Helper()
+	page := parse(t, `<table>`+card+`</table>`)
+	fresh := cards.Candidates(page, ".card")[0].Layout()
+	return read(t, new(layoutFor(fresh)), page)[0]
+}
+
+func decoded(t *testing.T, text string) (layout cards.Layout) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &layout); err != nil {
+		t.Fatal(err)
+	}
+	return layout
+}
+
+const (
+	dirhams = `{{range 4}}<div class=card><h3>Hat {{.}}</h3><p class=cost><span class=unit>AED</span> 1{{.}}.50</p><i>1{{.}} de mayo de 2024</i></div>{{end}}`
+	// dirhamsStored is the layout that version 1 learns from those cards.
+	dirhamsStored = `{"card":".card","fields":[{"name":"title","place":"h3"},{"name":"cost","place":"p.cost"},` +
+		`{"name":"unit","place":"p.cost > span.unit"},{"name":"text","place":"i"}]}`
+)
+
+func TestALayoutReadsByItsOwnVersion(t *testing.T) {
+	const (
+		version1 = `{"title":"Hat 0","cost":"10.50","unit":"AED","text":"10 de mayo de 2024"}`
+		version2 = `{"title":"Hat 0","price":"AED 10.50","date":"10 de mayo de 2024"}`
+	)
+	for stored, want := range map[string]string{dirhamsStored: version1, `{"card":".card"}`: version1, `{"card":".card","version":2}`: version2} {
+		if got := firstRecord(t, dirhams, func(cards.Layout) cards.Layout { return decoded(t, stored) }); got != want {
+			t.Errorf("%s: got %s", stored, got)
+		}
+	}
+	if got := firstRecord(t, dirhams, func(fresh cards.Layout) cards.Layout { return fresh }); got != version2 {
+		t.Errorf("a fresh layout gives %s", got)
+	}
+}
+
+func TestThePriceIsTheAmountAndNotItsCaption(t *testing.T) {
+	got := firstRecord(t, `{{range 4}}<div class=card><h3>Hat {{.}}</h3><p class=price><b>US $1{{.}}{{if not .}}-15{{end}}</b> / Lot{{if .}}s{{end}}</p></div>{{end}}`,
+		func(fresh cards.Layout) cards.Layout { return fresh })
+	if want := `{"title":"Hat 0","price_2":"Lot","price":"US $10-15"}`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestContinuing(t *testing.T) {
+	for _, c := range []struct{ name, stored, cards, want string }{
+		{"values that are now named and split otherwise", dirhamsStored, dirhams,
+			`{"title":"Hat 0","cost":"10.50","unit":"AED","text":"10 de mayo de 2024"}`},
+		{"a new place whose fresh name is in use",
+			`{"fields":[{"name":"title","place":"b"}]}`, `{{range 4}}<div class=card><h3>Hat {{.}}</h3><b>Maker {{.}}</b></div>{{end}}`,
+			`{"title":"Maker 0","title_2":"Hat 0"}`},
+		{"a field that has moved",
+			`{"fields":[{"name":"title","place":"h2"},{"name":"maker","place":"b"}]}`, `{{range 4}}<div class=card><h3>Hat {{.}}</h3><b>Maker {{.}}</b></div>{{end}}`,
+			`{"maker":"Maker 0","title":"Hat 0"}`},
+		{"a stored field in further markup",
+			`{"fields":[{"name":"title","place":"h3"},{"name":"cost","place":"b"}]}`,
+			`{{range 4}}<div class=card><h3>Hat {{.}}</h3>{{if .}}<b>£{{.}}</b>{{else}}<ins>£9</ins>{{end}}</div>{{end}}`,
+			`{"title":"Hat 0","cost":"£9"}`},
+		{"template text that has become data",
+			`{"fields":[{"name":"title","place":"h3"},{"name":"","place":"i.note"}]}`, `{{range 4}}<div class=card><h3>Hat {{.}}</h3><i class=note>Only {{.}}</i></div>{{end}}`,
+			`{"title":"Hat 0","note":"Only 0"}`},
+		{"a table with a column put in",
+			`{"fields":[{"name":"name","place":"td"},{"name":"age","place":"td:nth-of-type(2)"}]}`,
+			`<tr><th>Name<th>Town<th>Age{{range 4}}<tr class=card><td>Ann {{.}}<td>Town {{.}}<td>3{{.}}{{end}}`,
+			`{"name":"Ann 0","town":"Town 0","age":"30"}`},
+		{"nothing stored", `{}`, dirhams, `{"title":"Hat 0","price":"AED 10.50","date":"10 de mayo de 2024"}`},
+	} {
+		// A site is discovered again and again, so the result must be its own continuation.
+		twice := func(fresh cards.Layout) cards.Layout { return fresh.Continuing(fresh.Continuing(decoded(t, c.stored))) }
+		once := func(fresh cards.Layout) cards.Layout { return fresh.Continuing(decoded(t, c.stored)) }
+		if first, second := firstRecord(t, c.cards, once), firstRecord(t, c.cards, twice); first != c.want || second != c.want {
+			t.Errorf("%s: got %s, and then %s", c.name, first, second)
+		}
+	}
+}
+
+func TestParsePlaces(t *testing.T) {
+	for text, want := range map[string][]string{
+		"div.info>h3 ,  a@href": {"div.info > h3", "a@href"}, "label=Ships from": {"label=ships_from"}, ":scope, @src": {"", "@src"},
+		"td:nth-of-type(2)": {"td:nth-of-type(2)"}, ".price": nil, "div h3": nil, "a@title": nil, "label=": nil, "h3,": nil,
+	} {
+		if got, err := cards.ParsePlaces(text); !slices.Equal(got, want) || (err != nil) != (want == nil) {
+			t.Errorf("%s: got %q, %v", text, got, err)
+		}
+	}
+}
