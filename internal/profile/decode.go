@@ -99,7 +99,8 @@ func (r *reader) decodeTable(n *node, into reflect.Value, takesNull bool) {
 	}
 	table := map[string]string{}
 	for _, entry := range r.entries(n, nil) {
-		if takesNull && entry.null && !entry.isLostToComment() || entry.isEmptyText() {
+		isAllowedNull := takesNull && entry.null && !entry.isLostToComment()
+		if isAllowedNull || entry.isEmptyText() {
 			table[entry.key] = ""
 		} else if r.expectValue(entry) && r.expectText(entry) {
 			table[entry.key] = entry.text

@@ -153,7 +153,7 @@ func (s *lineScan) skipValue(inFlow bool) {
 			open++
 		case open > 0 && (c == '}' || c == ']'):
 			open--
-		case inFlow && open == 0 && (c == '}' || c == ']' || c == ','):
+		case inFlow && open == 0 && strings.ContainsRune("}],", c):
 			return
 		}
 	}

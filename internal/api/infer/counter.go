@@ -50,10 +50,11 @@ func (t *trace) asCounter(address string) (recipe.Counter, bool) {
 	}
 	batch, nextBatch := t.received(firstCall), t.received(firstCall+1)
 	aboutOneBatch := batch < maxBatchToStepRatio*step && step < maxStepToBatchRatio*max(batch, nextBatch)
+	isOffset := step > 1 && (followsRecords || even && aboutOneBatch)
 
 	counter := recipe.Counter{At: address, By: recipe.ByPage, Start: values[0] - int64(firstCall)*step, Width: width}
 	switch {
-	case step > 1 && (followsRecords || even && aboutOneBatch):
+	case isOffset:
 		counter.By, counter.Step = recipe.ByOffset, step
 	case even && step == 1: // the default step
 	case even && (step == -1 || len(values) >= minValuesForOddStep):

@@ -59,7 +59,8 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	// or a challenge. A reading without a Base expects whole pages, so for it an empty answer is a failure too.
 	expectsFragment := !isPage && r.Base != ""
 	isEmptyFragment := expectsFragment && (text == "" || text == "0")
-	if a.Wall() == nil && (isEmptyFragment || labels.SaysNoMore(text) || a.Value(HTMLNext) != "") {
+	isEmptyBatch := isEmptyFragment || labels.SaysNoMore(text) || a.Value(HTMLNext) != ""
+	if isEmptyBatch && a.Wall() == nil {
 		return nil
 	}
 	return errors.New("it has no cards")

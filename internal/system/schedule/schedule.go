@@ -114,7 +114,8 @@ func (s Schedule) Next(after time.Time) time.Time {
 		}
 		// Fixed hours go on from what the clock showed just before the change, so that none is repeated or skipped.
 		beforeChange := wallClockOf(start.Add(-time.Second))
-		if atFixedHours && !start.IsZero() && (isLaterPeriod || beforeChange.After(wallClock)) {
+		changeMatters := !start.IsZero() && (isLaterPeriod || beforeChange.After(wallClock))
+		if atFixedHours && changeMatters {
 			wallClock = beforeChange
 		}
 		next := s.clock.Next(wallClock).Add(-offset)
