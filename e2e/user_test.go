@@ -18,7 +18,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/cli"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/testkit/servers"
 )
 
@@ -137,7 +137,7 @@ func (u *user) read(name string) string {
 	return string(text)
 }
 
-func (u *user) report() (report engine.Report) {
+func (u *user) report() (report report.Report) {
 	u.Helper()
 	if err := json.Unmarshal([]byte(u.read("report.json")), &report); err != nil {
 		u.Fatal(err)

@@ -11,11 +11,12 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/run/notify"
+	"github.com/pagedrain/pagedrain/internal/run/publish"
 )
 
 // writeOutput writes the file that a profile asks for, if the site has been published since the last.
-func (a *app) writeOutput(ctx context.Context, e *engine.Engine, db *sql.DB, site profile.Profile) error {
-	path, warnings, err := e.WriteOutput(ctx, db, site)
+func (a *app) writeOutput(ctx context.Context, db *sql.DB, site profile.Profile) error {
+	path, warnings, err := publish.WriteOutput(ctx, db, db, site)
 	for _, warning := range warnings {
 		a.warn(warning)
 	}

@@ -12,16 +12,16 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 // A display shows how the run of a site goes.
 type display interface {
-	progress(engine.Progress)
+	progress(report.Progress)
 	note(address, note string)
 	stop()
-	summary(engine.Report)
+	summary(report.Report)
 }
 
 const lookingAtPage = "looking at the page"
@@ -44,7 +44,7 @@ type logDisplay struct {
 	logged time.Time
 }
 
-func (d *logDisplay) progress(p engine.Progress) {
+func (d *logDisplay) progress(p report.Progress) {
 	const every = 10 * time.Second
 	level := slog.LevelDebug
 	if time.Since(d.logged) > every {
@@ -61,7 +61,7 @@ func (d *logDisplay) note(address, note string) { d.log.Info(term.Clean(note), "
 
 func (d *logDisplay) stop() {}
 
-func (d *logDisplay) summary(r engine.Report) {
+func (d *logDisplay) summary(r report.Report) {
 	for _, warning := range warningsOf(r) {
 		d.log.Warn(term.Clean(warning))
 	}
@@ -89,7 +89,7 @@ type liveDisplay struct {
 	drawing sync.WaitGroup
 
 	mu      sync.Mutex
-	latest  engine.Progress
+	latest  report.Progress
 	already int // records from before a resume, which are no part of the rate
 	told    bool
 }
@@ -135,7 +135,7 @@ func bar(done, all int) string {
 	return fmt.Sprintf("%s%s %s of %s", strings.Repeat("█", filled), strings.Repeat("░", width-filled), term.Number(done), term.Number(all))
 }
 
-func (d *liveDisplay) progress(p engine.Progress) {
+func (d *liveDisplay) progress(p report.Progress) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.latest = p
@@ -155,13 +155,13 @@ func (d *liveDisplay) stop() {
 	d.drawing.Wait()
 }
 
-func (d *liveDisplay) summary(r engine.Report) {
+func (d *liveDisplay) summary(r report.Report) {
 	d.stderr.Print(describe(d.stderr, r))
 	d.hint(r.Hint)
 }
 
 // warningsOf returns all that a person should know of a run besides its verdict.
-func warningsOf(r engine.Report) (warnings []string) {
+func warningsOf(r report.Report) (warnings []string) {
 	for _, reason := range slices.Sorted(maps.Keys(r.Reasons)) {
 		warnings = append(warnings, fmt.Sprintf("%s rejected for %s", term.Count(r.Reasons[reason], "record"), reason))
 	}
@@ -178,7 +178,7 @@ func warningsOf(r engine.Report) (warnings []string) {
 func doubtLine(d doubt.Doubt) string { return fmt.Sprintf("doubt (%s): %s", d.Cause, d.Text) }
 
 // describe sums a run up for people.
-func describe(out term.Stream, r engine.Report) string {
+func describe(out term.Stream, r report.Report) string {
 	style, mark := term.Red, "✗"
 	switch r.Verdict {
 	case verdict.Complete, verdict.Capped:

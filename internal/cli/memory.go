@@ -5,13 +5,13 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 )
 
 // economise sets how soon garbage is collected, by the length of the list. A short one has so small a heap that
 // Go would collect all the time. A long one's is mostly its keys, which hold no pointers and so cost a collection
 // nothing, and Go would leave as much again unused.
-func economise(p engine.Progress) {
+func economise(p report.Progress) {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case p.Records > 300_000:

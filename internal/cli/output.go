@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 )
@@ -117,7 +117,7 @@ func (a *app) save(path string, text []byte, done string) error {
 
 func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
 
-func (a *app) writeReports(path string, reports []engine.Report) error {
+func (a *app) writeReports(path string, reports []report.Report) error {
 	if path == "" {
 		return nil
 	}

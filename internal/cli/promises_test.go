@@ -19,8 +19,8 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/run/notify"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 )
 
 var promise = flag.Bool("promise", false, "add what is new to testdata/promised.txt, for good")
@@ -35,7 +35,7 @@ func TestAllThatWasPromisedIsStillThere(t *testing.T) {
 		exportsOf(t, "browser"), exportsOf(t, "netcapture"), exportsOf(t, "queue"),
 		commandsOf(newApp().pagedrainCommand()), commandsOf(newApp().netcaptureCommand(nil)),
 		keysOf("profile ", schema, schema), routes(t), migrations(t),
-		fieldsIn("report ", reflect.TypeFor[engine.Report]()), fieldsIn("status ", reflect.TypeFor[runStatus]()),
+		fieldsIn("report ", reflect.TypeFor[report.Report]()), fieldsIn("status ", reflect.TypeFor[runStatus]()),
 		fieldsIn("inspection ", reflect.TypeFor[inspectionJSON]()), fieldsIn("capture ", reflect.TypeFor[captureJSON]()),
 		fieldsIn("alert ", reflect.TypeFor[notify.Alert]()),
 	)

@@ -10,6 +10,7 @@ import (
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -39,16 +40,16 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 				}
 				defer e.Close()
 				display := a.display(job.Site.Name, "reading the staged batches")
-				report, err := e.Reprocess(ctx, job)
+				r, err := e.Reprocess(ctx, job)
 				display.stop()
 				if err != nil {
 					return err
 				}
-				display.summary(report)
-				if err := errors.Join(a.writeReports(reportPath, []engine.Report{report}), a.writeOutput(ctx, e, db, job.Site)); err != nil {
+				display.summary(r)
+				if err := errors.Join(a.writeReports(reportPath, []report.Report{r}), a.writeOutput(ctx, db, job.Site)); err != nil {
 					return err
 				}
-				return verdictError(report.Verdict)
+				return verdictError(r.Verdict)
 			})
 		},
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pagedrain/pagedrain/browser"
-	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
@@ -115,12 +115,12 @@ func (a *app) runOn(ctx context.Context, db, paced *sql.DB, f *runFlags, jobs []
 	}
 	worst := verdict.Complete
 	var published []dataset.Part
-	for _, report := range reports {
-		if report.Verdict.WorseThan(worst) {
-			worst = report.Verdict
+	for _, r := range reports {
+		if r.Verdict.WorseThan(worst) {
+			worst = r.Verdict
 		}
-		if report.Verdict.Published() {
-			published = append(published, dataset.Part{Site: report.Site, Run: report.ID})
+		if r.Verdict.Published() {
+			published = append(published, dataset.Part{Site: r.Site, Run: r.ID})
 		}
 	}
 	if len(published) > 0 {
@@ -134,7 +134,7 @@ func (a *app) runOn(ctx context.Context, db, paced *sql.DB, f *runFlags, jobs []
 }
 
 // drain runs the jobs one after the other, and shows how each goes.
-func (a *app) drain(ctx context.Context, db, paced *sql.DB, chrome browser.Options, jobs []engine.Job) (reports []engine.Report, err error) {
+func (a *app) drain(ctx context.Context, db, paced *sql.DB, chrome browser.Options, jobs []engine.Job) (reports []report.Report, err error) {
 	e, err := engine.New(ctx, db, chrome)
 	if err != nil {
 		return nil, err
@@ -144,19 +144,18 @@ func (a *app) drain(ctx context.Context, db, paced *sql.DB, chrome browser.Optio
 	var unwritten error // which need not stop the other sites
 	for _, job := range jobs {
 		display := a.display(job.Site.Name, lookingAtPage)
-		job.OnNote, job.OnProgress = display.note, func(p engine.Progress) { display.progress(p); economise(p) }
-		report, err := e.Run(ctx, job)
+		job.OnNote, job.OnProgress = display.note, func(p report.Progress) { display.progress(p); economise(p) }
+		r, err := e.Run(ctx, job)
 		display.stop()
 		if errors.Is(err, queue.ErrBusy) { // which need not stop the other sites
-			report = engine.Report{Site: job.Site.Name, Lists: []engine.ListReport{},
-				Outcome: verdict.Outcome{Verdict: verdict.Failed, Reason: err.Error(), Cause: cause.Busy, Hint: hint.Of(err)}}
+			r = report.Aborted(job.Site, err)
 		} else if err != nil {
 			return reports, err
 		}
-		display.summary(report)
-		reports = append(reports, report)
-		if !job.DryRun && report.Verdict.Published() {
-			unwritten = errors.Join(unwritten, a.writeOutput(ctx, e, db, job.Site))
+		display.summary(r)
+		reports = append(reports, r)
+		if !job.DryRun && r.Verdict.Published() {
+			unwritten = errors.Join(unwritten, a.writeOutput(ctx, db, job.Site))
 		}
 	}
 	return reports, unwritten

@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 	"github.com/pagedrain/pagedrain/queue"
@@ -30,7 +30,7 @@ type statusFlags struct {
 
 // runStatus is what the status command says of a run.
 type runStatus struct {
-	engine.Status
+	report.Status
 	Stored int `json:"stored"` // the site's current records
 }
 
@@ -67,7 +67,7 @@ func (a *app) statusCommand() *cobra.Command {
 func statusesOf(ctx context.Context, db *sql.DB, q *queue.Queue, runs []queue.Summary) ([]runStatus, error) {
 	statuses := make([]runStatus, len(runs))
 	for i, run := range runs {
-		status, statusErr := engine.StatusOf(ctx, q, run, 0)
+		status, statusErr := report.StatusOf(ctx, q, run, 0)
 		site, err := dataset.LoadSite(ctx, db, run.Site)
 		if err = cmp.Or(statusErr, err); err != nil {
 			return nil, err

@@ -1,4 +1,13 @@
 // Package verdict holds the words that say whether a list or a run got everything. It decides none of them.
+//
+// A verdict is given at five levels, each by one function. A level reads the verdicts below it and makes its own;
+// it never changes theirs.
+//
+//   - A list, or a part of a split list, from how it ended and what is missing: judge, in scrape/drain.
+//   - A split list, from its parts: judge, in run/split.
+//   - A list at the gate, from its rejects and its last published size: judgeAtGate, in run/publish.
+//   - The site, from its lists, its detail pages and its login: judgeSite, in run/publish.
+//   - A run that was abandoned, or refused because its site was busy: Aborted, in run/report.
 package verdict
 
 import (
@@ -47,3 +56,6 @@ type Outcome struct {
 func Because(v Verdict, err error) Outcome {
 	return Outcome{Verdict: v, Reason: err.Error(), Cause: cause.Of(err), Hint: hint.Of(err)}
 }
+
+// Err is the inverse of [Because]: it returns an error with the outcome's reason, cause and hint.
+func (o Outcome) Err() error { return hint.Wrap(o.Cause.Errorf("%s", o.Reason), o.Hint) }

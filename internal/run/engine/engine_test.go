@@ -18,6 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 )
@@ -80,7 +81,7 @@ func (s *shop) change(edit func()) {
 }
 
 func (s *shop) job(lists ...string) Job {
-	job := Job{Site: profile.Profile{Name: "shop", Card: "article"}, Mode: source.HTTP, UserAgent: "pagedrain/test", OnProgress: func(Progress) {}}
+	job := Job{Site: profile.Profile{Name: "shop", Card: "article"}, Mode: source.HTTP, UserAgent: "pagedrain/test", OnProgress: func(report.Progress) {}}
 	for _, list := range lists {
 		job.Site.URL = append(job.Site.URL, s.url+list)
 	}
@@ -88,16 +89,16 @@ func (s *shop) job(lists ...string) Job {
 }
 
 // try makes a run as a new process would.
-func (s *shop) try(ctx context.Context, job Job) (Report, error) {
+func (s *shop) try(ctx context.Context, job Job) (report.Report, error) {
 	e, err := New(ctx, s.db, browser.Options{})
 	if err != nil {
-		return Report{}, err
+		return report.Report{}, err
 	}
 	defer e.Close()
 	return e.Run(ctx, job)
 }
 
-func (s *shop) run(job Job, want verdict.Verdict, kind cause.Cause, loaded, gone int) Report {
+func (s *shop) run(job Job, want verdict.Verdict, kind cause.Cause, loaded, gone int) report.Report {
 	s.Helper()
 	report, err := s.try(s.Context(), job)
 	if err != nil {

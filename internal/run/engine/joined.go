@@ -5,21 +5,24 @@ import (
 	"time"
 )
 
-// joined keeps a run from one of its lists to the next, so that they share their discovery and their connections.
-type joined struct {
+// joinedRuns keeps a run open from one [Engine.Drain] to the next, so that its lists share their discovery and their connections.
+type joinedRuns struct {
 	mu   sync.Mutex
-	runs map[[2]int64]*joinedRun // by id and fence
+	runs map[runKey]*joinedRun
 }
+
+type runKey struct{ id, fence int64 }
 
 type joinedRun struct {
-	*siteRun
-	users int
-	left  time.Time
+	siteRun  *siteRun
+	users    int
+	lastUsed time.Time
 }
 
-// enter returns the ticket's run. leave is told whether that is fit for another list.
-func (j *joined) enter(ticket Ticket, join func() (*siteRun, error)) (_ *siteRun, leave func(fit bool), _ error) {
-	key := [2]int64{ticket.Run, ticket.Fence}
+// enter returns the ticket's run, and calls join if it is not open yet. The caller must call leave, and say whether
+// the run can be used for another list.
+func (j *joinedRuns) enter(ticket Ticket, join func() (*siteRun, error)) (_ *siteRun, leave func(reusable bool), _ error) {
+	key := runKey{ticket.Run, ticket.Fence}
 	j.mu.Lock()
 	run := j.runs[key]
 	if run != nil {
@@ -33,18 +36,18 @@ func (j *joined) enter(ticket Ticket, join func() (*siteRun, error)) (_ *siteRun
 		}
 		run = &joinedRun{siteRun: s, users: 1}
 	}
-	return run.siteRun, func(fit bool) {
+	return run.siteRun, func(reusable bool) {
 		j.mu.Lock()
 		defer j.mu.Unlock()
-		fit = fit && ticket.Lists > 1
-		if fit && j.runs[key] == nil {
+		reusable = reusable && ticket.Lists > 1
+		if reusable && j.runs[key] == nil {
 			j.runs[key] = run
-		} else if !fit && j.runs[key] == run {
+		} else if !reusable && j.runs[key] == run {
 			delete(j.runs, key)
 		}
-		run.users, run.left = run.users-1, time.Now()
+		run.users, run.lastUsed = run.users-1, time.Now()
 		if run.users == 0 && j.runs[key] != run {
-			run.Close()
+			run.siteRun.site.Close()
 		}
 	}, nil
 }
@@ -54,9 +57,9 @@ func (e *Engine) Forget(unusedFor time.Duration) {
 	e.joined.mu.Lock()
 	defer e.joined.mu.Unlock()
 	for key, run := range e.joined.runs {
-		if run.users == 0 && time.Since(run.left) >= unusedFor {
+		if run.users == 0 && time.Since(run.lastUsed) >= unusedFor {
 			delete(e.joined.runs, key)
-			run.Close()
+			run.siteRun.site.Close()
 		}
 	}
 }

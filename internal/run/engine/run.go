@@ -3,103 +3,177 @@ package engine
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/run/publish"
+	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/run/signature"
+	"github.com/pagedrain/pagedrain/internal/scrape"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// Run reads a site, or goes on with its interrupted run. A list that cannot be read is a verdict, and no error:
-// an error is an interruption or trouble with this machine, and leaves the run resumable.
-func (e *Engine) Run(ctx context.Context, job Job) (Report, error) {
-	const mostOutages = 5
+const (
+	maxOutages     = 5 // of the database, in one run
+	releaseTimeout = 5 * time.Second
+)
+
+// Run reads a site, or goes on with its interrupted run. A list that cannot be read gives a verdict, not an error.
+// An error is an interruption or trouble with this machine, and leaves the run resumable.
+func (e *Engine) Run(ctx context.Context, job Job) (report.Report, error) {
 	for outages := 0; ; outages++ {
 		s, err := e.begin(ctx, job)
-		var report Report
+		var r report.Report
 		if err == nil {
-			if report, err = s.finish(ctx); err != nil {
+			if r, err = s.finish(ctx); err != nil {
 				s.release(ctx)
 			}
-			s.Close()
+			s.site.Close()
 			job.Run, job.Restart = s.run.ID, false
 		}
-		// A run goes on after a restart of the database as it does after a kill.
 		if outages > 0 && errors.Is(err, queue.ErrFenced) {
-			return e.reportOf(ctx, job.Run, err) // it may have been closed just as the connection went
-		} else if ctx.Err() != nil || outages == mostOutages || !database.IsTransient(err) || e.db.PingContext(ctx) != nil {
-			return report, err
-		} else if s != nil {
-			s.note(s.site.Addresses[0], "the connection to the database was lost, and is back")
+			return e.storedReport(ctx, job.Run, err) // the run may have been closed just as the connection was lost
+		}
+		// After a restart of the database, the run is resumed as it would be after a kill.
+		mayResume := ctx.Err() == nil && outages < maxOutages && database.IsTransient(err)
+		if !mayResume || e.db.PingContext(ctx) != nil {
+			return r, err
+		}
+		if s != nil {
+			s.observer.note(s.site.Addresses[0], "the connection to the database was lost, and is back")
 			s.release(ctx)
 		}
 	}
 }
 
-// reportOf returns the report of a run, or otherwise if it has none.
-func (e *Engine) reportOf(ctx context.Context, id int64, otherwise error) (Report, error) {
+// storedReport returns the report of a run that has ended. For any other run it returns the error notEnded.
+func (e *Engine) storedReport(ctx context.Context, id int64, notEnded error) (report.Report, error) {
 	run, err := e.queue.Find(ctx, id)
 	if err != nil || run.State != queue.Ended {
-		return Report{}, otherwise
+		return report.Report{}, notEnded
 	}
-	status, err := StatusOf(ctx, e.queue, run, 0)
+	status, err := report.StatusOf(ctx, e.queue, run, 0)
 	return status.Report, err
 }
 
-// begin takes up a job's run. The caller must close the result.
+// A siteRun is a job in progress.
+type siteRun struct {
+	engine     *Engine
+	job        Job
+	site       *scrape.Site
+	signatures signature.Set
+	history    publish.History
+	run        *queue.Run
+	started    time.Time
+	deadline   time.Time // of --max-time, or zero
+	budget     *drain.Budget
+	chain      *pageChain
+	observer   *observer
+	evidence   *evidence
+
+	// These are what the steps have found.
+	lists        []publish.List
+	detailResult publish.DetailResult
+	loginFailure atomic.Pointer[publish.LoginFailure]
+
+	catchingUp sync.Mutex
+	lessons    atomic.Int64 // how many of its [Ticket]'s lessons this process has caught up with
+}
+
+// prepare readies a job, without touching the queue. The caller must close the result's site.
+func (e *Engine) prepare(ctx context.Context, job Job) (*siteRun, error) {
+	site, err := job.NewSite(e.pacer, e.chrome)
+	if err != nil {
+		return nil, err
+	}
+	history, err := publish.LoadHistory(ctx, e.db, job.Site.Name, site.Addresses)
+	if err != nil {
+		site.Close()
+		return nil, err
+	}
+	site.PinKeys(history.Keys)
+	s := &siteRun{
+		engine: e, job: job, site: site, signatures: job.signatures(site), history: history, started: time.Now(),
+		budget: &drain.Budget{MaxPages: job.MaxPages, MaxRecords: job.MaxRecords}, chain: newPageChain(site.Addresses),
+		observer: newObserver(job, len(site.Addresses)), evidence: newEvidence(job.Site.Scrubber(), len(site.Addresses)),
+	}
+	for _, address := range site.Addresses { // a list stays like this if a failed login keeps it from being read
+		s.lists = append(s.lists, publish.List{Report: report.List{URL: address, Ended: drain.EndedError}})
+	}
+	return s, nil
+}
+
+// begin starts or resumes a job's run. The caller must close the result's site.
 func (e *Engine) begin(ctx context.Context, job Job) (*siteRun, error) {
 	s, err := e.prepare(ctx, job)
 	if err != nil {
 		return nil, err
 	}
 	if s.run, err = e.queue.Begin(ctx, queue.Work{Site: job.Site.Name, Signature: s.signatures.Run, Restart: job.Restart, Run: job.Run}); err == nil {
-		err = s.recallRun(ctx)
+		err = s.loadCommitted(ctx)
 	}
 	if err != nil {
 		s.release(ctx)
-		s.Close()
+		s.site.Close()
 		return nil, explainBusy(err)
 	}
 	return s, nil
 }
 
-func (s *siteRun) finish(ctx context.Context) (Report, error) {
-	err := s.holding(ctx, func(ctx context.Context) error {
-		reading := ctx
-		if s.MaxTime > 0 {
-			var cancel context.CancelFunc
-			reading, cancel = context.WithTimeoutCause(ctx, s.MaxTime, cause.Limit.Errorf("stopped at --max-time %s", s.MaxTime))
-			defer cancel()
-		}
-		return s.drainSite(ctx, reading)
-	})
-	if err != nil {
-		return Report{}, err
-	}
-	return s.close(ctx)
-}
-
-// release lets go of the run, if it has been begun. If that fails, the next run finds out that we are gone.
-func (s *siteRun) release(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-	defer cancel()
-	if s.run != nil {
-		_ = s.run.Release(ctx)
-	}
-}
-
 func explainBusy(err error) error {
 	if errors.Is(err, queue.ErrBusy) {
-		return hint.Wrap(err, "wait for it to end, or stop it; pagedrain status shows it")
+		return hint.Wrap(cause.Busy.Errorf("%w", err), "wait for it to end, or stop it; pagedrain status shows it")
 	}
 	return err
 }
 
-// holding keeps hold of the run while it works, and ends the work if the run is taken over.
-func (s *siteRun) holding(ctx context.Context, work func(context.Context) error) error {
+func (s *siteRun) staged() queue.Staged { return s.engine.queue.Staged(s.run.ID) }
+
+// loadCommitted takes in what was read of this run before a kill, or by another process, as far as it matters to the
+// other lists: which of them are pages of an earlier list, and which keys the records have.
+func (s *siteRun) loadCommitted(ctx context.Context) error {
+	reached, err := report.Milestones(ctx, s.staged())
+	if err != nil {
+		return err
+	}
+	for _, part := range slices.Sorted(maps.Keys(reached)) {
+		for _, list := range reached[part].LedTo {
+			s.chain.markPage(list)
+		}
+		if s.site.HasKeys() || reached[part].Records == 0 {
+			continue
+		}
+		if plan, err := publish.StagedPlan(ctx, s.staged(), part); err != nil {
+			return err
+		} else if plan != nil {
+			s.site.PinKeys(&plan.Scheme)
+		}
+	}
+	return nil
+}
+
+// finish reads all that is left to read, and closes the run.
+func (s *siteRun) finish(ctx context.Context) (report.Report, error) {
+	if s.job.MaxTime > 0 {
+		s.deadline = time.Now().Add(s.job.MaxTime)
+	}
+	if err := s.whileHolding(ctx, s.readSite); err != nil {
+		return report.Report{}, err
+	}
+	return s.close(ctx)
+}
+
+// whileHolding renews the hold on the run while work is done, and cancels the work if another process takes the run over.
+func (s *siteRun) whileHolding(ctx context.Context, work func(context.Context) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	keeping, stop := context.WithCancel(ctx)
 	group.Go(func() error { return s.run.Keep(keeping) })
@@ -107,38 +181,11 @@ func (s *siteRun) holding(ctx context.Context, work func(context.Context) error)
 	return group.Wait()
 }
 
-func (s *siteRun) drainSite(ctx, reading context.Context) error {
-	if s.opened.IsZero() { // else that has been done
-		if err := s.checkLogin(ctx); err != nil || s.unvouched.Load() != nil {
-			return err
-		}
-	}
-	err := each(ctx, reading, max(s.Concurrency, 1), len(s.lists), func(ctx, reading context.Context, number int) error {
-		if s.unvouched.Load() != nil {
-			return nil
-		}
-		var err error
-		s.lists[number], err = s.readList(ctx, reading, number)
-		return err
-	})
-	if err == nil && s.Site.Detail != nil && s.unvouched.Load() == nil {
-		err = s.drainDetails(ctx, reading)
-	}
-	if err != nil {
-		return err
-	}
-	return s.checkLogin(ctx)
-}
-
-// each does so many pieces of work, some at once. The first error ends both contexts for the others.
-func each(ctx, reading context.Context, atOnce, count int, work func(ctx, reading context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(atOnce)
-	reading, cancel := context.WithCancel(reading)
+// release lets go of the run, if it has been begun. A failure does no harm: the next run finds that this process is gone.
+func (s *siteRun) release(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
 	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
-	for i := range count {
-		group.Go(func() error { return work(ctx, reading, i) })
+	if s.run != nil {
+		_ = s.run.Release(ctx)
 	}
-	return group.Wait()
 }

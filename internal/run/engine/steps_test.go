@@ -5,6 +5,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 )
 
 // Two engines stand for two workers, each of which remembers the run from its last list.
@@ -29,7 +30,7 @@ func TestAWorkerLearnsWhatAnotherHasFound(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	reached, err := milestones(ctx, workers[0].queue.Staged(ticket.Run))
+	reached, err := report.Milestones(ctx, workers[0].queue.Staged(ticket.Run))
 	if err != nil || !reached[2].Midway || !reached[3].Midway || !reached[4].Midway {
 		t.Errorf("a page of a chain was taken for a whole list: %+v (%v)", reached, err)
 	}

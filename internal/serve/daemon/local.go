@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -120,7 +120,7 @@ func (l *local) removeActive(site string) {
 func (l *local) run(ctx context.Context, site profile.Profile, run queue.Summary) {
 	log := l.Log.With("site", site.Name, "run", run.ID)
 	log.Info("run started", "resumed", run.State == queue.Interrupted)
-	var report engine.Report
+	var report report.Report
 	job, err := l.JobFor(site, run.ID)
 	if err == nil {
 		report, err = l.Engine.Run(ctx, job)

@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 )
 
 // metrics is the Prometheus collector. Its counters cover this process only. The gauges of each site are read from the
@@ -46,7 +46,7 @@ func newMetrics(d *Daemon) *metrics {
 // Metrics returns the handler for Prometheus.
 func (d *Daemon) Metrics() http.Handler { return d.metrics.handler }
 
-func (m *metrics) countRun(r engine.Report) { m.runs.WithLabelValues(r.Site, string(r.Verdict)).Inc() }
+func (m *metrics) countRun(r report.Report) { m.runs.WithLabelValues(r.Site, string(r.Verdict)).Inc() }
 
 func (m *metrics) countResponse(site string, status int) {
 	label := "error"

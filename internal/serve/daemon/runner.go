@@ -7,6 +7,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/publish"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -48,12 +50,12 @@ func (d *Daemon) JobFor(site profile.Profile, run int64) (engine.Job, error) {
 	job.Run, job.PaceRobots = run, true
 	job.OnAnswer = func(status int) { d.metrics.countResponse(site.Name, status) }
 	job.OnNote = func(address, note string) { log.Info(scrubber.Scrub(note), "list", scrubber.Scrub(address)) }
-	job.OnProgress = func(p engine.Progress) { log.Debug("progress", "mode", p.Mode, "pages", p.Pages, "records", p.Records) }
+	job.OnProgress = func(p report.Progress) { log.Debug("progress", "mode", p.Mode, "pages", p.Pages, "records", p.Records) }
 	return job, err
 }
 
 // RunEnded logs and counts a run that this process has ended, and writes its output.
-func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r engine.Report) {
+func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r report.Report) {
 	d.metrics.countRun(r)
 	scrubber := site.Scrubber()
 	log, level := d.Log.With("site", site.Name, "run", r.ID), slog.LevelInfo
@@ -69,7 +71,7 @@ func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r engine.Re
 
 // WriteOutput writes a site's output file, unless that has already been tried for its latest published run.
 func (d *Daemon) WriteOutput(ctx context.Context, site profile.Profile) {
-	switch path, warnings, err := d.Engine.WriteOutput(ctx, d.Reader, site); {
+	switch path, warnings, err := publish.WriteOutput(ctx, d.DB, d.Reader, site); {
 	case err != nil && ctx.Err() == nil:
 		d.Log.Error(err.Error(), "site", site.Name, "hint", hint.Of(err))
 	case err == nil && path != "":

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -64,12 +65,12 @@ const MaxPageBytes = 16 << 20
 
 // Runs returns a page of up to limit of a site's runs, newest first. If before is not 0, the page has only runs with a
 // lower id. older is the value of before for the next page, or 0 if this is the last.
-func (d *Daemon) Runs(ctx context.Context, name string, before int64, limit int) (page []engine.Status, older int64, _ error) {
+func (d *Daemon) Runs(ctx context.Context, name string, before int64, limit int) (page []report.Status, older int64, _ error) {
 	site, err := d.folder.site(name)
 	if err != nil {
 		return nil, 0, err
 	}
-	page = []engine.Status{}
+	page = []report.Status{}
 	for size := 0; ; {
 		runs, err := d.readOnlyQueue.Runs(ctx, name, before, 1) // one at a time, because a report of many lists is large
 		if err != nil || len(runs) == 0 {
@@ -88,10 +89,10 @@ func (d *Daemon) Runs(ctx context.Context, name string, before int64, limit int)
 }
 
 // Run returns one run.
-func (d *Daemon) Run(ctx context.Context, id int64) (engine.Status, error) {
+func (d *Daemon) Run(ctx context.Context, id int64) (report.Status, error) {
 	run, site, err := d.findRun(ctx, id)
 	if err != nil {
-		return engine.Status{}, err
+		return report.Status{}, err
 	}
 	return d.statusOf(ctx, site, run)
 }
@@ -109,8 +110,8 @@ func (d *Daemon) findRun(ctx context.Context, id int64) (queue.Summary, site, er
 	return run, site, nil
 }
 
-func (d *Daemon) statusOf(ctx context.Context, site site, run queue.Summary) (engine.Status, error) {
-	status, err := engine.StatusOf(ctx, d.readOnlyQueue, run, site.listCount)
+func (d *Daemon) statusOf(ctx context.Context, site site, run queue.Summary) (report.Status, error) {
+	status, err := report.StatusOf(ctx, d.readOnlyQueue, run, site.listCount)
 	status.State = phaseOf(run)
 	// A client that sees a finished run may open its output, so show it as running until that is written.
 	if run.State == queue.Ended && d.runner.CurrentRun(site.Name) == run.ID {

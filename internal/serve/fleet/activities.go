@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -39,7 +40,7 @@ func (f *Fleet) open(ctx context.Context, state runState) (ticket engine.Ticket,
 		return ticket, f.abandon(ctx, state, hint.Wrap(errors.New("the run has had to begin anew again and again, as its profile or login file keeps changing"),
 			"give all workers the same profiles, variables and flags, and do not rewrite a login file while its site is run"))
 	}
-	err := f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (report *engine.Report, err error) {
+	err := f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (report *report.Report, err error) {
 		if ticket, report, err = f.daemon.Engine.Open(ctx, job); err == nil {
 			f.daemon.Log.Info("run started", "site", state.Site, "run", state.Run, "resumed", ticket.Resumed)
 		}
@@ -49,7 +50,7 @@ func (f *Fleet) open(ctx context.Context, state runState) (ticket engine.Ticket,
 }
 
 func (f *Fleet) drain(ctx context.Context, state runState) (lesson engine.Lesson, _ error) {
-	err := f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (report *engine.Report, err error) {
+	err := f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (report *report.Report, err error) {
 		f.daemon.Log.Info("list taken", "site", state.Site, "run", state.Run, "number", state.List+1)
 		lesson, report, err = f.daemon.Engine.Drain(ctx, job, state.Ticket, state.List)
 		return report, err
@@ -58,7 +59,7 @@ func (f *Fleet) drain(ctx context.Context, state runState) (lesson engine.Lesson
 }
 
 func (f *Fleet) finish(ctx context.Context, state runState) error {
-	return f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (*engine.Report, error) {
+	return f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (*report.Report, error) {
 		report, err := f.daemon.Engine.Finish(ctx, job, state.Ticket)
 		return &report, err
 	})
@@ -71,10 +72,10 @@ func (f *Fleet) cancel(ctx context.Context, state runState) error {
 
 // workOnRun calls work, which returns a report if it has ended the run. Temporal gets only fixed error messages,
 // because the real error may quote a site or a profile.
-func (f *Fleet) workOnRun(ctx context.Context, state runState, work func(context.Context, engine.Job) (*engine.Report, error)) error {
+func (f *Fleet) workOnRun(ctx context.Context, state runState, work func(context.Context, engine.Job) (*report.Report, error)) error {
 	return f.withHeartbeat(ctx, func(ctx context.Context) error {
 		site, loaded := f.daemon.Profile(state.Site)
-		var report *engine.Report
+		var report *report.Report
 		job, err := f.daemon.JobFor(site, state.Run)
 		if !loaded {
 			err = hint.Wrap(errors.New("the workers have no good profile of this site"), "give all workers the same folder of profiles")

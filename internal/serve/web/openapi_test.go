@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 )
 
@@ -51,7 +51,7 @@ func TestOpenAPIHasTheParameters(t *testing.T) {
 }
 
 func TestOpenAPIHasTheFields(t *testing.T) {
-	for name, value := range map[string]any{"Site": daemon.Site{}, "Run": engine.Status{}, "List": engine.ListReport{}, "Progress": engine.Progress{}} {
+	for name, value := range map[string]any{"Site": daemon.Site{}, "Run": report.Status{}, "List": report.List{}, "Progress": report.Progress{}} {
 		var sent []string
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {
 			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {

@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 )
 
 const listsShown = 50
 
 type runView struct {
-	engine.Status
+	report.Status
 	HiddenLists   int      // how many lists are not shown
 	RejectReasons []string // the most frequent first
 	Files         []string
@@ -34,7 +34,7 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	view.Files = slices.Sorted(maps.Keys(evidence))
 	view.RejectReasons = slices.SortedFunc(maps.Keys(view.Reasons), func(a, b string) int { return cmp.Or(view.Reasons[b]-view.Reasons[a], cmp.Compare(a, b)) })
-	slices.SortStableFunc(view.Lists, func(a, b engine.ListReport) int { // the worst first
+	slices.SortStableFunc(view.Lists, func(a, b report.List) int { // the worst first
 		return slices.Index(verdict.All, b.Verdict) - slices.Index(verdict.All, a.Verdict)
 	})
 	if len(view.Lists) > listsShown {

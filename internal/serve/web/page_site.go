@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
-	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/export"
@@ -21,7 +21,7 @@ const (
 
 type siteView struct {
 	daemon.Site
-	Runs    []engine.Status
+	Runs    []report.Status
 	Older   int64 // the parameter before for the next page of runs, or 0
 	Changes []dataset.Event
 	Formats []export.Format

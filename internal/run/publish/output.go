@@ -1,4 +1,4 @@
-package engine
+package publish
 
 import (
 	"context"
@@ -18,9 +18,9 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
-// WriteOutput writes the profile's output, unless that has been tried since the site was last published.
-// It returns the file's path if it has. The records are read from reader, which may be the engine's own database.
-func (e *Engine) WriteOutput(ctx context.Context, reader dataset.Reader, site profile.Profile) (path string, warnings []string, _ error) {
+// WriteOutput writes the profile's output file, unless that has been tried since the site was last published.
+// The path is empty if nothing was tried. The records are read from reader, and the result is noted in db.
+func WriteOutput(ctx context.Context, db *sql.DB, reader dataset.Reader, site profile.Profile) (path string, warnings []string, _ error) {
 	if site.Output == "" {
 		return "", nil, nil
 	}
@@ -44,7 +44,7 @@ func (e *Engine) WriteOutput(ctx context.Context, reader dataset.Reader, site pr
 		failure = hint.Wrap(cause.Machine.Errorf("the records are stored, but the output of %s is not written: %w", site.Name, failure),
 			"give output a file in a folder that pagedrain can write to; pagedrain export gets the records")
 	}
-	return path, warnings, errors.Join(failure, migrate.Transact(ctx, e.db, func(tx *sql.Tx) error {
+	return path, warnings, errors.Join(failure, migrate.Transact(ctx, db, func(tx *sql.Tx) error {
 		if failure == nil {
 			return dataset.SaveOutputResult(ctx, tx, site.Name, state.PublishedRun, "")
 		}

@@ -1,4 +1,4 @@
-package engine
+package publish
 
 import (
 	"testing"
@@ -6,13 +6,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/testkit/released"
 )
-
-func TestReleasedRunReportKeepsEveryField(t *testing.T) {
-	closed := released.RoundTrip[closedRun](t, "closed-run.json")
-	if closed.Verdict != "incomplete" || closed.New != 6 || closed.Changed != 7 || closed.Gone != 8 || closed.Public.ID != 20 {
-		t.Errorf("got %+v", closed)
-	}
-}
 
 func TestReleasedFrontierKeepsEveryField(t *testing.T) {
 	released.RoundTrip[frontier](t, "frontier.json")

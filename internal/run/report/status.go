@@ -1,4 +1,4 @@
-package engine
+package report
 
 import (
 	"context"
@@ -29,25 +29,25 @@ func (s Status) Public(scrubber *secret.Scrubber) Status {
 	}
 	if s.Progress != nil {
 		s.Progress = new(*s.Progress)
-		s.Progress.Story = scrubbed(scrubber, s.Progress.Story)
+		s.Progress.Story = scrubLines(scrubber, s.Progress.Story)
 	}
 	return s
 }
 
 // StatusOf returns a run's status. lists is how many its site has, or 0 if that is not known.
 func StatusOf(ctx context.Context, q *queue.Queue, run queue.Summary, lists int) (Status, error) {
-	s := Status{Report: Report{Site: run.Site, ID: run.ID, Lists: []ListReport{}}, State: run.State, Due: run.DueAt.UTC(), Ended: run.EndedAt.UTC()}
+	s := Status{Report: Report{Site: run.Site, ID: run.ID, Lists: []List{}}, State: run.State, Due: run.DueAt.UTC(), Ended: run.EndedAt.UTC()}
 	if run.State == queue.Queued {
 		return s, nil
 	}
 	s.Started = run.StartedAt.UTC()
 	if run.State == queue.Ended {
-		var closed closedRun
-		err := json.Unmarshal(run.Report, &closed)
-		s.Report, s.public = closed.Report, closed.Public
+		var stored Stored
+		err := json.Unmarshal(run.Report, &stored)
+		s.Report, s.public = stored.Report, stored.Public
 		return s, err
 	}
-	progress, err := progressOf(ctx, q.Staged(run.ID), lists)
+	progress, err := ProgressOf(ctx, q.Staged(run.ID), lists)
 	s.Progress, s.Mode, s.Pages, s.Extracted = &progress, progress.Mode, progress.Pages, progress.Records
 	return s, err
 }

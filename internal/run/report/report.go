@@ -1,8 +1,13 @@
-package engine
+// Package report holds what users are told about a run: its [Report] once it has ended, its [Progress] until then,
+// and the [Status] that shows either. It also has the form in which a report is stored, and removes secrets from it.
+package report
 
 import (
+	"cmp"
+
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -20,8 +25,8 @@ type Report struct {
 	New         int            `json:"new"`
 	Changed     int            `json:"changed"`
 	Gone        int            `json:"gone"`
-	Reasons     map[string]int `json:"reasons,omitempty"` // for rejecting, each with how many records it holds for
-	Details     *DetailReport  `json:"details,omitempty"`
+	Reasons     map[string]int `json:"reasons,omitempty"` // how many records were rejected for each reason
+	Details     *Details       `json:"details,omitempty"`
 	Seconds     float64        `json:"seconds"`
 	Resumed     bool           `json:"resumed,omitempty"`
 	Resumable   bool           `json:"resumable,omitempty"` // the same command goes on from where this run stopped
@@ -30,11 +35,29 @@ type Report struct {
 	Robots      string         `json:"robots"`
 	Doubts      []doubt.Doubt  `json:"doubts,omitempty"`
 	Warnings    []string       `json:"warnings,omitempty"`
-	Lists       []ListReport   `json:"lists"`
+	Lists       []List         `json:"lists"`
 }
 
-// ListReport tells how the reading of one list went.
-type ListReport struct {
+// New returns a site's report with nothing in it yet.
+func New(site profile.Profile) Report {
+	return Report{Site: site.Name, Robots: cmp.Or(site.Robots, "obey"), Reasons: map[string]int{}, Lists: []List{}}
+}
+
+// Aborted returns the report of a run that never came to be judged, because it was abandoned or its site was busy.
+func Aborted(site profile.Profile, why error) Report {
+	r := New(site)
+	r.Outcome = verdict.Because(verdict.Failed, why)
+	return r
+}
+
+// Succeeded reports whether a run counts as healthy. A run that reached a limit with nothing read does not,
+// because its site may hang for good.
+func (r Report) Succeeded() bool {
+	return r.Verdict.Succeeded() && (r.Verdict == verdict.Complete || r.Extracted > 0)
+}
+
+// List tells how the reading of one list went.
+type List struct {
 	URL string `json:"url"`
 	verdict.Outcome
 	Ended    drain.Ending `json:"ended,omitempty"` // the rule that ended the list
@@ -48,19 +71,19 @@ type ListReport struct {
 	Story    []string     `json:"story,omitempty"` // what was tried, and why it was given up
 }
 
-// DetailReport tells how the reading of the records' own pages went.
-type DetailReport struct {
+// Details tells how the reading of the detail pages went.
+type Details struct {
 	Read    int `json:"read"`
-	Missing int `json:"missing"` // that were due
+	Missing int `json:"missing"` // pages that were due, and were not read
 }
 
 // Progress is where a run stands.
 type Progress struct {
-	Mode    source.Mode `json:"mode"` // empty while the way is being found
+	Mode    source.Mode `json:"mode"` // empty during discovery
 	Pages   int         `json:"pages"`
 	Records int         `json:"records"`
-	Total   int         `json:"total,omitempty"` // if it is known for every list
-	// Once the lists have ended: the records' own pages that have been tried, and that are due in all.
+	Total   int         `json:"total,omitempty"` // 0 unless every list states one
+	// Once the lists have ended, these count the detail pages that have been tried, and all that are due.
 	Details    int      `json:"details,omitempty"`
 	DetailsDue int      `json:"details_due,omitempty"`
 	Story      []string `json:"story,omitempty"`

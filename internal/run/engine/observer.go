@@ -1,0 +1,40 @@
+package engine
+
+import (
+	"sync"
+
+	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+)
+
+// An observer passes a run's progress and notes to its job's callbacks, one call at a time.
+type observer struct {
+	onProgress func(report.Progress)
+	onNote     func(address, note string)
+
+	mu    sync.Mutex
+	sum   *report.ProgressSum
+	noted map[string]bool
+}
+
+func newObserver(job Job, lists int) *observer {
+	return &observer{onProgress: job.OnProgress, onNote: job.OnNote, sum: report.NewProgressSum(lists), noted: map[string]bool{}}
+}
+
+func (o *observer) progress(part int, reached drain.Milestone) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.onProgress != nil {
+		o.onProgress(o.sum.Update(part, reached))
+	}
+}
+
+// note passes on what is being tried. A note that many lists make is passed on once.
+func (o *observer) note(address, note string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.onNote != nil && !o.noted[note] {
+		o.onNote(address, note)
+	}
+	o.noted[note] = true
+}

@@ -1,0 +1,146 @@
+package publish
+
+import (
+	"context"
+	"database/sql"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// DetailList is the number of the queue's list that holds the detail pages of all the site's lists. Each of its steps
+// has a batch whose mark is the page's address, with one record, or with none if the page failed.
+const DetailList = -1
+
+// A DuePage is a detail page that the run has yet to read.
+type DuePage struct {
+	Address   string
+	Title     string // of the record that links to it
+	StoredKey string // of the same record
+}
+
+// DuePages returns the detail pages that are left to read, for each list, and how many the run has read already.
+// A page that several records link to is listed once.
+func (run *Run) DuePages(ctx context.Context, db *sql.DB, staged queue.Staged) (due [][]DuePage, read int, _ error) {
+	rows := &rowReader{run: run, staged: staged, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
+		return dataset.Lookup(ctx, db, run.Profile.Name, key)
+	}}
+	if err := rows.indexDetailPages(ctx); err != nil {
+		return nil, 0, err
+	}
+	due = make([][]DuePage, len(run.Lists))
+	listed := map[string]bool{}
+	for number, list := range run.Lists {
+		for r, err := range rows.of(ctx, list) {
+			if err != nil {
+				return nil, 0, err
+			}
+			if r.missingPage != "" && !listed[r.missingPage] {
+				listed[r.missingPage] = true
+				due[number] = append(due[number], DuePage{r.missingPage, transform.Title(r.record.Fields), strings.Clone(r.storedKey)})
+			}
+		}
+	}
+	return due, len(rows.detailSteps), nil
+}
+
+// detailAddress returns the address of a record's detail page, or "".
+func (run *Run) detailAddress(listPage *dom.Page, r record.Record) string {
+	if run.Profile.Detail == nil {
+		return ""
+	}
+	link := gjson.Get(r.Fields, gjson.Escape(run.Profile.Detail.Follow)).Str
+	resolved := listPage.Resolve(link)
+	if link == "" || resolved == nil {
+		return ""
+	}
+	address := resolved.String()
+	withoutFragment, fragment, _ := strings.Cut(address, "#")
+	if strings.ContainsAny(fragment, "/!") { // a script's route, such as #/item/7, names a page of its own
+		return address
+	}
+	return withoutFragment
+}
+
+// detailStamp is a fingerprint of the profile's detail fields, and of the values in the list whose change makes
+// the record's page due again.
+func (run *Run) detailStamp(r record.Record) string {
+	fields := gjson.Parse(r.Fields).Map()
+	watched := slices.DeleteFunc(slices.Clone(run.Profile.Track), run.Rules.IsDetail)
+	if len(watched) == 0 {
+		watched = slices.Sorted(maps.Keys(fields))
+	}
+	var values []string
+	for _, name := range append(watched, run.Profile.Detail.Follow) {
+		values = append(values, fields[name].String())
+	}
+	return run.Signatures.DetailStamp(values)
+}
+
+// hasDetailFields reports whether a stored record's page was read for the detail fields that the profile has now.
+func (run *Run) hasDetailFields(stored dataset.Stored) bool {
+	return strings.HasPrefix(stored.DetailStamp, run.Signatures.DetailFields)
+}
+
+// isDetailDue reports whether a record's page must be read in this run.
+func (run *Run) isDetailDue(r record.Record, stored dataset.Stored) bool {
+	switch run.Profile.Detail.Refresh {
+	case profile.Changed:
+		return run.detailStamp(r) != stored.DetailStamp
+	case profile.New:
+		return !run.hasDetailFields(stored)
+	}
+	return true
+}
+
+// indexDetailPages finds the pages that the run has read.
+func (rr *rowReader) indexDetailPages(ctx context.Context) error {
+	rr.detailSteps = map[string]int{}
+	step := 0
+	for batch, err := range drain.DecodeBatches(rr.staged.Batches(ctx, DetailList)) {
+		if err != nil {
+			return err
+		}
+		step++
+		if len(batch.Records) > 0 {
+			rr.detailSteps[batch.Mark] = step
+		}
+	}
+	return nil
+}
+
+// detailRecord returns the fields of the detail page that a step holds.
+func (rr *rowReader) detailRecord(ctx context.Context, step int) (record.Record, error) {
+	text, err := rr.staged.Batch(ctx, DetailList, step)
+	if err != nil {
+		return record.Record{}, err
+	}
+	batch, err := drain.DecodeBatch(text)
+	if err != nil || len(batch.Records) == 0 {
+		return record.Record{}, drain.ErrDamaged
+	}
+	staged := batch.Records[0]
+	if !rr.reprocessing {
+		return staged, nil
+	}
+	extracted, found := rr.run.Rules.Detail(staged.Raw, batch.Fetched)
+	// A field that is new to the profile and not in the staged page is unknown, not empty: a script may draw it,
+	// and the run had no reason to look.
+	var unknown []string
+	for _, field := range rr.run.Rules.DetailFields() {
+		if _, has := found[field.Name]; !has && !gjson.Get(staged.Fields, gjson.Escape(field.Name)).Exists() {
+			unknown = append(unknown, field.Name)
+		}
+	}
+	return extracted.Without(unknown), nil
+}

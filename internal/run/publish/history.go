@@ -1,0 +1,113 @@
+package publish
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// History is what earlier runs have published of a site's lists.
+type History struct {
+	Plans map[string]*source.Plan // by the list's address
+	Keys  *record.Scheme          // that a new list is to have, or nil
+
+	lists map[string]publishedList // by address
+}
+
+// A publishedList is what was last published of a list. A new address inherits the size and the keys of the address
+// that it has replaced in the profile, but not the frontier.
+type publishedList struct {
+	size     int
+	keys     *record.Scheme
+	frontier frontier
+}
+
+// LoadHistory returns the history of a site whose lists now have these addresses.
+func LoadHistory(ctx context.Context, db *sql.DB, site string, addresses []string) (History, error) {
+	h := History{Plans: map[string]*source.Plan{}, lists: map[string]publishedList{}}
+	lists, err := dataset.Lists(ctx, db, site)
+	if err != nil {
+		return h, err
+	}
+	inProfile := map[string]bool{}
+	for _, address := range addresses {
+		inProfile[address] = true
+	}
+	replaced := map[int]publishedList{} // by their place in the profile
+	for _, list := range lists {
+		published := publishedList{size: list.Records}
+		if list.Plan != nil {
+			plan := &source.Plan{}
+			if err := json.Unmarshal(list.Plan, plan); err != nil {
+				return h, fmt.Errorf("reading the stored plan: %w", err)
+			}
+			h.Plans[list.Address], h.Keys, published.keys = plan, &plan.Scheme, &plan.Scheme
+		}
+		if !inProfile[list.Address] {
+			replaced[list.Number] = published
+		}
+		if list.Known != nil {
+			if err := json.Unmarshal(list.Known, &published.frontier); err != nil {
+				return h, fmt.Errorf("reading the list's known records: %w", err)
+			}
+		}
+		h.lists[list.Address] = published
+	}
+	for number, address := range addresses {
+		if _, known := h.lists[address]; !known {
+			h.lists[address] = replaced[number]
+		}
+	}
+	return h, nil
+}
+
+// KnownKeys returns the digests of the keys in a list's frontier, if that was stored under this signature.
+func (h History) KnownKeys(address, signature string) map[string]bool {
+	known := map[string]bool{}
+	if stored := h.lists[address].frontier; stored.For == signature {
+		for _, key := range stored.Keys {
+			known[key] = true
+		}
+	}
+	return known
+}
+
+// storedKeyFunc returns a function that gives the key under which a record of the list was stored.
+// With it, records keep their history when the list's keys change.
+func (h History) storedKeyFunc(list List) func(record.Record) string {
+	former := h.lists[list.Report.URL].keys
+	if former == nil || list.Plan == nil || former.SameKeys(list.Plan.Scheme) {
+		return func(r record.Record) string { return r.Key }
+	}
+	identify := former.Identifier()
+	return func(r record.Record) string {
+		text, form := r.Raw.In(former.Form)
+		if former.Form == record.Row {
+			text, form = r.Fields, record.Row
+		}
+		if was, keyed := identify(text, form); keyed {
+			return was.Key
+		}
+		return r.Key
+	}
+}
+
+// StagedPlan returns the plan with which a run has read a part, or nil if the part has no records.
+func StagedPlan(ctx context.Context, staged queue.Staged, part int) (plan *source.Plan, _ error) {
+	text, err := staged.Plan(ctx, part)
+	if err == nil && text != nil {
+		err = json.Unmarshal(text, &plan)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the run's plan: %w", err)
+	} else if plan == nil || plan.Empty {
+		return nil, nil
+	}
+	return plan, nil
+}

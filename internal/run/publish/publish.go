@@ -1,0 +1,137 @@
+// Package publish turns the batches that a run has staged into the site's records. Start with [Run.Publish].
+//
+// The staged records are completed into rows (rows.go, details.go), which are gone through twice. The audit counts
+// their flaws (audit.go). Each list then meets the gate, and the site gets its verdict (verdict.go). If the verdict
+// allows it, the rows are stored (store.go). Rows are streamed both times, so that a long list need not fit in memory.
+//
+// The package works on the database alone. It requests nothing, and holds no lease.
+package publish
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/run/notify"
+	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/run/signature"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/internal/store/dialect"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// Run is what a run has read, and the settings by which that is published.
+type Run struct {
+	ID         int64
+	Profile    profile.Profile
+	Rules      *transform.Rules
+	Signatures signature.Set
+	Scrubber   *secret.Scrubber
+	History    History
+	Dialect    dialect.Dialect
+
+	Lists   []List
+	Details DetailResult
+	Login   *LoginFailure // nil if the login has held, or there is none
+
+	Force  bool // pass the gate
+	DryRun bool // raise no alert
+}
+
+// List is how the reading of one list has ended, before the gate.
+type List struct {
+	Report    report.List
+	Parts     []int        // the queue's lists that hold its batches, in the order in which they are published
+	Plan      *source.Plan // nil if none was found
+	Resumable bool
+	IsPage    bool // another of the site's lists links to this one as its next page
+}
+
+// DetailResult says why some detail pages were not read. It is the zero value if nothing went wrong.
+type DetailResult struct {
+	Failure   error // the first failure
+	Limit     error // the limit that stopped the reading
+	Resumable bool  // the site has asked for a long pause, so the next run can go on
+}
+
+// A LoginFailure is why a run may have read the list that the site shows to a guest. Nothing of such a run is published.
+type LoginFailure struct {
+	Err error
+	// Resumable is set if the login could not be checked. It may still hold, so the next run can check it again
+	// and publish what has been read.
+	Resumable bool
+}
+
+// Publish judges the run, stores its records if the verdict allows that, and raises its alerts.
+func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r report.Report, err error) {
+	if run.Login != nil {
+		r = run.report(newAudit(len(run.Lists)), 0)
+	} else {
+		publication, err := run.beginPublication(ctx, tx, time.Now())
+		if err != nil {
+			return r, err
+		}
+		rows := &rowReader{run: run, staged: staged, lookup: publication.Lookup}
+		if r, err = judgeAndStore(ctx, rows, publication); err != nil {
+			return r, err
+		}
+	}
+	return r, Announce(ctx, tx, run.Profile, r)
+}
+
+func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Publication) (report.Report, error) {
+	if err := rows.indexDetailPages(ctx); err != nil {
+		return report.Report{}, err
+	}
+	found, err := auditRows(ctx, rows, publication)
+	if err != nil {
+		return report.Report{}, err
+	}
+	r := rows.run.report(found, len(rows.detailSteps))
+	if !r.Verdict.Published() {
+		return r, nil
+	}
+	counts, err := store(ctx, rows, publication, found)
+	r.Loaded, r.New, r.Changed, r.Gone = counts.Loaded, counts.New, counts.Changed, counts.Gone
+	return r, err
+}
+
+// Ending returns what the queue is to keep of the run, given its final report.
+func (run *Run) Ending(r report.Report) (queue.Ending, error) {
+	stored := report.Stored{Report: r}
+	if run.Login == nil {
+		for _, list := range run.Lists {
+			stored.Read = append(stored.Read, report.ListRead{Outcome: list.Report.Outcome, Parts: list.Parts})
+		}
+	}
+	text, err := stored.Encode(run.Scrubber)
+	return queue.Ending{Report: text, Resumable: r.Resumable, Prune: r.Verdict.Published()}, err
+}
+
+// Announce adds a run that has ended to its site's results, and raises its alerts.
+func Announce(ctx context.Context, tx *sql.Tx, site profile.Profile, r report.Report) error {
+	if err := saveResult(ctx, tx, r, time.Now()); err != nil || r.DryRun || len(site.Notify) == 0 {
+		return err
+	}
+	public := r.Scrubbed(site.Scrubber())
+	news := notify.News{
+		Alert:   notify.Alert{Run: r.ID, Verdict: string(r.Verdict), Cause: string(r.Cause), Reason: public.Reason, Hint: public.Hint},
+		Changes: r.Verdict.Published(),
+	}
+	if !r.Succeeded() && r.Cause != cause.Cancelled {
+		news.Event = profile.Broken
+	}
+	return notify.Raise(ctx, tx, site, news)
+}
+
+func saveResult(ctx context.Context, tx *sql.Tx, r report.Report, at time.Time) error {
+	return dataset.SaveResult(ctx, tx, r.Site, dataset.Result{
+		Run: r.ID, At: at, Verdict: string(r.Verdict), Success: r.Succeeded(),
+		Pages: r.Pages, Extracted: r.Extracted, Rejected: r.Rejected, Loaded: r.Loaded,
+	})
+}

@@ -1,0 +1,85 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+)
+
+// report returns the run's report, all but the counts of what is stored.
+func (run *Run) report(found *audit, detailPagesRead int) report.Report {
+	r := report.New(run.Profile)
+	r.ID, r.DryRun, r.Resumable = run.ID, run.DryRun, run.Details.Resumable
+	for number, list := range run.Lists {
+		entry := list.Report
+		entry.Outcome = run.judgeAtGate(list, found.listStats(number))
+		entry.Hint = cmp.Or(run.betterHint(entry), entry.Hint)
+		entry.Rejected = len(found.rejects[number])
+		addList(&r, entry, list.Plan)
+		r.Resumable = r.Resumable || list.Resumable
+		found.countReasons(number, r.Reasons)
+	}
+	r.Warnings = append(r.Warnings, found.warnings(run.fields())...)
+	r.Outcome = run.judgeSite(r.Lists, r.Extracted, len(found.missingPages))
+	if run.Login != nil {
+		r.Resumable = run.Login.Resumable
+	} else if run.Profile.Detail != nil {
+		r.Details = &report.Details{Read: detailPagesRead, Missing: len(found.missingPages)}
+	}
+	return r
+}
+
+// addList adds a list to a report, with its figures, doubts and warnings. plan may be nil.
+func addList(r *report.Report, list report.List, plan *source.Plan) {
+	r.Lists = append(r.Lists, list)
+	r.Pages += list.Pages
+	r.Extracted += list.Records
+	r.Rejected += list.Rejected
+	r.Mode = cmp.Or(list.Mode, r.Mode)
+	if list.Verdict == verdict.Complete && list.Parts == 0 && drain.IsCommonCap(list.Records) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s ends at exactly %d records: %s", list.URL, list.Records, drain.SplitHint))
+	}
+	if plan == nil {
+		return
+	}
+	// Lists often share a plan, and what is said of that plan is said once.
+	for _, d := range plan.Doubts {
+		r.Doubts = appendUnique(r.Doubts, d)
+	}
+	if plan.Forced != "" {
+		r.Warnings = appendUnique(r.Warnings, "the cards were read in the browser: "+plan.Forced)
+	}
+}
+
+func appendUnique[T comparable](all []T, one T) []T {
+	if slices.Contains(all, one) {
+		return all
+	}
+	return append(all, one)
+}
+
+// betterHint returns advice for a list that the drain loop knows too little to give, or "".
+func (run *Run) betterHint(list report.List) string {
+	switch {
+	case list.Cause == cause.Step:
+		return "pagedrain status " + run.Profile.Name + " --dump FOLDER writes a screenshot of the page at that step"
+	case list.Verdict == verdict.Incomplete && run.Profile.Split == nil && seemsCapped(list):
+		return drain.SplitHint
+	}
+	return ""
+}
+
+// seemsCapped reports whether a list was refused at a round number of records, or within one batch of a thousand.
+func seemsCapped(list report.List) bool {
+	const maxBatch = 200 // few sites send more records at once
+	isRound := list.Records%100 == 0 && list.Records > 0 || list.Records%1000 > 1000-maxBatch
+	wasRefused := slices.Contains([]cause.Cause{cause.Refused, cause.NotFound, cause.Server, cause.Shape}, list.Cause)
+	mayHaveMuchMore := list.Total == nil || *list.Total > list.Records+maxBatch
+	return isRound && wasRefused && mayHaveMuchMore
+}

@@ -1,0 +1,100 @@
+package publish
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// A row is a staged record, completed with the fields of its detail page and with those that only the stored record has.
+type row struct {
+	record      record.Record
+	origin      origin
+	storedKey   string // differs from the record's key if the list's keys have changed since it was stored
+	detailStamp string // says what the list showed when the detail page was read; "" if it never was
+	missingPage string // the address of its detail page, if that is due and has not been read
+	// excused is set if the record is rejected for nothing but its missing page, which is no fault of the profile.
+	excused bool
+}
+
+// An origin is the reading that brought a record.
+type origin struct{ part, pass int }
+
+// A rowReader makes rows from a run's staged batches.
+type rowReader struct {
+	run    *Run
+	staged queue.Staged
+	lookup func(ctx context.Context, key string) (dataset.Stored, error)
+	// reprocessing has each record extracted again from its raw form, by the profile as it is now.
+	reprocessing bool
+	detailSteps  map[string]int // the queue's step, from 1, that holds each detail page that was read, by address
+}
+
+// batches yields the batches of one part of a list.
+func (rr *rowReader) batches(ctx context.Context, part int) iter.Seq2[drain.StagedBatch, error] {
+	if rr.reprocessing {
+		return rr.extractAgain(ctx, part)
+	}
+	return drain.DecodeBatches(rr.staged.Batches(ctx, part))
+}
+
+// of yields the rows of a list. It stops after an error.
+func (rr *rowReader) of(ctx context.Context, list List) iter.Seq2[row, error] {
+	storedKey, page := rr.run.History.storedKeyFunc(list), dom.Blank(list.Report.URL)
+	return func(yield func(row, error) bool) {
+		for _, part := range list.Parts {
+			for batch, err := range rr.batches(ctx, part) {
+				if err != nil {
+					yield(row{}, err)
+					return
+				}
+				for _, r := range batch.Records {
+					whole, err := rr.complete(ctx, page, row{record: r, origin: origin{part, batch.Pass}, storedKey: storedKey(r)})
+					if !yield(whole, err) || err != nil {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// complete fills in a row that holds only what the list has shown. Links are resolved against listPage.
+func (rr *rowReader) complete(ctx context.Context, listPage *dom.Page, whole row) (row, error) {
+	run, r := rr.run, whole.record
+	if !r.Partial && run.Profile.Detail == nil {
+		return whole, nil
+	}
+	stored, err := rr.lookup(ctx, whole.storedKey)
+	if err == nil && stored.Fields == "" && whole.storedKey != r.Key { // this publication may have renamed it already
+		stored, err = rr.lookup(ctx, r.Key)
+	}
+	if err != nil {
+		return whole, err
+	}
+	if run.Profile.Detail != nil && run.hasDetailFields(stored) {
+		whole.detailStamp = stored.DetailStamp
+	}
+	var fromPage record.Record
+	switch address := run.detailAddress(listPage, r); {
+	case address == "":
+	case rr.detailSteps[address] > 0:
+		if fromPage, err = rr.detailRecord(ctx, rr.detailSteps[address]); err != nil {
+			return whole, err
+		}
+		whole.detailStamp = run.detailStamp(r)
+	case !r.Rejected() && run.isDetailDue(r, stored):
+		whole.missingPage = address
+	}
+	whole.record = run.Rules.Whole(r, fromPage, stored.Fields)
+	whole.excused = whole.missingPage != "" && !slices.ContainsFunc(whole.record.Flaws, func(flaw record.Flaw) bool {
+		return flaw.Rejects && !run.Rules.IsDetail(flaw.Field)
+	})
+	return whole, nil
+}

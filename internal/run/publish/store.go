@@ -1,0 +1,87 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+)
+
+func (run *Run) beginPublication(ctx context.Context, tx *sql.Tx, at time.Time) (*dataset.Publication, error) {
+	options := dataset.PublishOptions{Dialect: run.Dialect, Site: run.Profile.Name, Run: run.ID, Time: at, Track: run.Profile.Track}
+	if run.Rules.HasFields() { // otherwise the first columns are those that discovery found, which only the records tell
+		for _, field := range run.fields() {
+			options.Columns = append(options.Columns, dataset.Column{Name: field.Name, Type: cmp.Or(string(field.Type), "text"), Array: field.All})
+		}
+	}
+	return dataset.Publish(ctx, tx, options)
+}
+
+// fields returns the profile's fields: those of the list, and then those of the detail page.
+func (run *Run) fields() []transform.Field {
+	return slices.Concat(run.Profile.Fields, run.Rules.DetailFields())
+}
+
+// store writes the rows of every list, with what the next run should know of the list.
+func store(ctx context.Context, rows *rowReader, publication *dataset.Publication, found *audit) (counts dataset.Counts, err error) {
+	run := rows.run
+	var complete []string
+	for number, list := range run.Lists {
+		entry := run.datasetList(number)
+		if entry.Complete {
+			complete = append(complete, entry.Address)
+		}
+		if entry.Plan, err = run.planToStore(list); err != nil {
+			return counts, err
+		}
+		if len(found.missingPages) == 0 { // otherwise the next run must not stop before the records that lack a page
+			if entry.Known, err = nextFrontier(ctx, rows, list); err != nil {
+				return counts, err
+			}
+		}
+		if err := publication.BeginList(ctx, entry); err != nil {
+			return counts, err
+		}
+		for r, err := range rows.of(ctx, list) {
+			if err == nil && r.storedKey != r.record.Key {
+				err = publication.Rename(ctx, r.storedKey, r.record.Key)
+			}
+			switch {
+			case err != nil:
+			case !r.record.Rejected():
+				err = publication.Add(ctx, r.record, r.detailStamp)
+			case !found.accepts(r.record.Key):
+				err = publication.MarkRejected(ctx, r.record.Key)
+			}
+			if err != nil {
+				return counts, err
+			}
+		}
+	}
+	return publication.Finish(ctx, complete, len(complete) == len(run.Lists))
+}
+
+func (run *Run) datasetList(number int) dataset.List {
+	list := run.Lists[number].Report
+	return dataset.List{Number: number, Address: list.URL, Public: run.Scrubber.Scrub(list.URL), Records: list.Records, Complete: list.Verdict == verdict.Complete}
+}
+
+// planToStore returns a list's plan for the next run. A plan that must not be used again is stored too, as
+// provisional, because it says which keys the records have.
+func (run *Run) planToStore(list List) ([]byte, error) {
+	if list.Report.Records == 0 {
+		return nil, nil
+	}
+	plan := *list.Plan
+	plan.For, plan.Head = run.Signatures.Plan, nil
+	// If the list came up short, the plan may be to blame.
+	plan.Provisional = plan.Provisional || list.Report.Cause == cause.Total || list.Report.Cause == cause.Stuck
+	return json.Marshal(plan)
+}

@@ -1,0 +1,110 @@
+package publish
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/run/report"
+)
+
+func (run *Run) gate() transform.Gate {
+	gate := run.Profile.GateOrDefault()
+	gate.Off = gate.Off || run.Force
+	return gate
+}
+
+// judgeAtGate gives a list the verdict that the report shows: that of its reading, unless its records must not be
+// published. stats is what the audit has found of the list's rejects.
+func (run *Run) judgeAtGate(list List, stats transform.ListStats) verdict.Outcome {
+	if run.Login != nil {
+		return run.Login.outcome()
+	}
+	read := list.Report
+	stats.Site, stats.Records, stats.Complete = run.Profile.Name, read.Records, read.Verdict == verdict.Complete
+	if !list.IsPage { // the last page of a list may shrink to any length
+		stats.Before = run.History.lists[read.URL].size
+	}
+	if err := cmp.Or(run.gate().Judge(stats), run.checkKeys(list)); err != nil {
+		return verdict.Because(verdict.Withheld, err)
+	}
+	return read.Outcome
+}
+
+// checkKeys refuses a partly read list whose records would be added beside the stored ones, instead of updating them.
+func (run *Run) checkKeys(list List) error {
+	read, stored := list.Report, run.History.Plans[list.Report.URL]
+	isPartlyRead := read.Verdict != verdict.Complete && read.Records > 0
+	if !isPartlyRead || stored == nil || stored.Scheme.SameKeys(list.Plan.Scheme) {
+		return nil
+	}
+	return hint.Wrap(cause.Key.Errorf("the records have other keys than the stored ones, and only a complete run can replace those (%s)", read.Reason),
+		"run again without limits, or use another --db")
+}
+
+// judgeSite gives the run its verdict, from its login, its lists as they have left the gate, and its detail pages.
+func (run *Run) judgeSite(lists []report.List, records, missingPages int) verdict.Outcome {
+	if run.Login != nil {
+		return run.Login.outcome()
+	}
+	outcome := outcomeOfLists(lists, records)
+	if missingPages > 0 {
+		if ofDetails := run.Details.outcome(missingPages); ofDetails.Verdict.WorseThan(outcome.Verdict) {
+			outcome = ofDetails
+		}
+	}
+	// A limit or a failure already explains why there are no records.
+	explainsEmpty := outcome.Verdict == verdict.Capped || outcome.Verdict.WorseThan(verdict.Withheld)
+	if err := run.gate().JudgeSite(records); err != nil && !explainsEmpty {
+		return verdict.Because(verdict.Withheld, err)
+	}
+	return outcome
+}
+
+// outcomeOfLists goes by the worst list. A list that the gate has refused holds back all the others.
+// A list that could not be read does not, and only makes the run incomplete.
+func outcomeOfLists(lists []report.List, records int) verdict.Outcome {
+	worst := lists[0]
+	for _, list := range lists {
+		if list.Verdict == verdict.Withheld {
+			worst = list
+			break
+		}
+		if list.Verdict.WorseThan(worst.Verdict) {
+			worst = list
+		}
+	}
+	outcome := worst.Outcome
+	if len(lists) > 1 && worst.Verdict == verdict.Complete {
+		outcome.Reason = fmt.Sprintf("all %d lists ended, and nothing says that there is more", len(lists))
+	} else if len(lists) > 1 {
+		outcome.Reason = worst.URL + ": " + worst.Reason
+	}
+	if worst.Verdict.WorseThan(verdict.Withheld) && records > 0 {
+		outcome.Verdict = verdict.Incomplete
+	}
+	return outcome
+}
+
+func (d DetailResult) outcome(missingPages int) verdict.Outcome {
+	because := func(v verdict.Verdict, err error) verdict.Outcome {
+		return verdict.Because(v, fmt.Errorf("%d of the detail pages could not be had: %w", missingPages, err))
+	}
+	switch {
+	case d.Failure != nil:
+		return because(verdict.Incomplete, d.Failure)
+	case d.Limit != nil:
+		return because(verdict.Capped, d.Limit)
+	}
+	return because(verdict.Incomplete, hint.Wrap(cause.Detail.Errorf("the run did not stage them"), "pagedrain run reads them"))
+}
+
+func (f *LoginFailure) outcome() verdict.Outcome {
+	if cause.Of(f.Err) == cause.Robots {
+		return verdict.Because(verdict.Disallowed, f.Err)
+	}
+	return verdict.Because(verdict.Failed, f.Err)
+}

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
+)
+
+// Stored is a report as the database holds it, with what it takes to judge the run again.
+type Stored struct {
+	Report
+	Read []ListRead `json:"read,omitempty"` // one for each list; nil if the batches may be a guest's
+	// Public is the report without its secrets, if it has any. It is made at once, because the profile may change,
+	// and then no longer tell what the secrets were.
+	Public *Report `json:"public,omitempty"`
+}
+
+// ListRead is how a list stood before the gate.
+type ListRead struct {
+	Outcome verdict.Outcome `json:"outcome"`
+	Parts   []int           `json:"parts"` // the queue's lists that hold its batches
+}
+
+// Encode returns the text to store.
+func (s Stored) Encode(scrubber *secret.Scrubber) ([]byte, error) {
+	if public := s.Scrubbed(scrubber); !reflect.DeepEqual(public, s.Report) {
+		s.Public = &public
+	}
+	return json.Marshal(s)
+}

@@ -1,0 +1,154 @@
+// Package split reads a list that the site cuts off at a cap. Start with [Read].
+//
+// The list's address has a filter for a range, such as of prices or dates. A range that is full is halved, until every
+// part fits under the cap. The parts are then merged (merge.go), and the list gets its verdict from them (verdict.go).
+// Reading one part is the caller's job.
+package split
+
+import (
+	"context"
+	"hash/maphash"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/profile/span"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// Options describe a split list.
+type Options struct {
+	Range       span.Range
+	Cap         int
+	Concurrency int
+
+	List, Lists int          // the list's number, and how many the site has; the parts' numbers follow from these
+	Staged      queue.Staged // where ReadPart commits its batches
+	ReadPart    func(context.Context, Part) (drain.Result, error)
+}
+
+// A Part is a range of the list that is to be read.
+type Part struct {
+	// Number is that of the part's list in the queue. Parts are numbered in the order in which they are made, which
+	// depends only on what has been committed. So a resumed run comes to the same parts.
+	Number int
+	Range  span.Range
+	Stops  drain.Stops
+	Card   string // the selector that an earlier part has found, or ""
+	Last   bool   // of the parts that are read together
+}
+
+// Result is how the reading of a split list went.
+type Result struct {
+	Merged drain.Result // as if the list had been read in one piece
+	Parts  []int        // the numbers of the parts, in the order in which they are to be published
+	Leaves int          // how many parts were not halved
+}
+
+// A node is a part in the tree of halvings.
+type node struct {
+	part      Part
+	result    drain.Result
+	low, high *node // nil unless the part was halved
+}
+
+// A tree is the reading of one list.
+type tree struct {
+	options Options
+	root    *node
+	nodes   []*node // in the order in which they were made
+
+	seed     maphash.Seed
+	keys     map[uint64]bool // the hashes of the keys of the parts that have been merged
+	rechecks int
+
+	// Each of these is a way in which halving has failed to get at every record.
+	unfiltered []*node // halves that begin with the same records, so that the site seems to ignore the filter
+	tooFull    []*node // see [tree.isTooFull]
+	leaking    []*node // see [tree.leaks]
+}
+
+// Read reads the whole range, and then one level of halves at a time.
+func Read(ctx context.Context, options Options) (Result, error) {
+	t := &tree{options: options, seed: maphash.MakeSeed(), keys: map[uint64]bool{}}
+	t.root = t.newNode(options.Range, nil)
+	for level := []*node{t.root}; len(level) > 0; level = t.halve(level) {
+		level[len(level)-1].part.Last = true
+		if err := t.read(ctx, level...); err != nil {
+			return Result{}, err
+		}
+		if slices.ContainsFunc(level, func(n *node) bool { return n.result.Resumable }) {
+			break
+		}
+	}
+	return t.merge(ctx)
+}
+
+func (t *tree) read(ctx context.Context, nodes ...*node) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(t.options.Concurrency)
+	for _, n := range nodes {
+		group.Go(func() (err error) {
+			n.result, err = t.options.ReadPart(ctx, n.part)
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// newNode makes the next part. It looks for the same cards as its parent, which is nil for the root.
+func (t *tree) newNode(r span.Range, parent *node) *node {
+	n := &node{part: Part{
+		Number: t.options.List + t.options.Lists*len(t.nodes), Range: r,
+		Stops: drain.Stops{Cap: t.options.Cap, CanHalve: !r.Point(), ReadToCap: r.Tight()},
+	}}
+	if parent != nil {
+		n.part.Card = parent.part.Card
+		if n.part.Card == "" && parent.result.Plan != nil {
+			n.part.Card = parent.result.Plan.Card()
+		}
+	}
+	t.nodes = append(t.nodes, n)
+	return n
+}
+
+// halve returns the halves of those parts of a level that are full.
+func (t *tree) halve(level []*node) (halves []*node) {
+	for i, n := range level {
+		if !n.result.Halved {
+			continue
+		}
+		// Below the root, a level is made of pairs of siblings.
+		if n != t.root && n.looksLike(level[i^1]) {
+			t.unfiltered = append(t.unfiltered, n)
+			continue
+		}
+		low, high := n.part.Range.Halves()
+		n.low, n.high = t.newNode(low, n), t.newNode(high, n)
+		halves = append(halves, n.low, n.high)
+	}
+	return halves
+}
+
+// looksLike reports whether a full part's sibling is full too, with the same first records and the same total.
+func (n *node) looksLike(sibling *node) bool {
+	a, b := n.result, sibling.result
+	return b.Halved && a.FirstBatchDigest == b.FirstBatchDigest && a.Total == b.Total
+}
+
+// leaves returns the parts at or below n that were not halved, from low to high.
+func (n *node) leaves() []*node {
+	if n.low == nil {
+		return []*node{n}
+	}
+	return append(n.low.leaves(), n.high.leaves()...)
+}
+
+// isUnfinished reports whether a leaf was not read to its end.
+func (n *node) isUnfinished() bool { return n.result.Verdict != verdict.Complete || n.result.Halved }
+
+func (t *tree) isFull(n *node) bool {
+	return drain.IsFull(t.options.Cap, n.result.Total, n.result.Records, max(n.result.LargestBatch, 1))
+}
