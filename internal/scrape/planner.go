@@ -209,7 +209,7 @@ func (p *Planner) Open(plan source.Plan) drain.Source {
 	case plan.Empty:
 		return source.Empty{}
 	case plan.Mode == source.Browser:
-		return source.NewLive(p.session, p.finder.Settings, plan)
+		return drain.FromPage(source.NewLive(p.session, p.finder.Settings, plan))
 	}
 	return p.finder.Replay(p.session, plan, p.part.Concurrency)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -33,11 +34,11 @@ func (f *Finder) Inspect(ctx context.Context) (Inspection, error) {
 	}
 	var first source.Batch
 	if result.Plan.Mode == source.Browser {
-		live := source.NewLive(result.Session, f.Settings, result.Plan)
+		live := drain.FromPage(source.NewLive(result.Session, f.Settings, result.Plan))
 		defer live.Close()
 		first, err = live.Next(ctx, source.Start)
 	} else {
-		replay := f.Replay(result.Session, result.Plan, 1)
+		replay := f.probe(result.Session, result.Plan)
 		defer replay.Close()
 		if first, err = peekFirst(ctx, replay); err == nil && !isLast(first) {
 			inspection.Next = replay.Address(first.Next)

@@ -22,7 +22,7 @@ func (f *Finder) VerifyLogin(ctx context.Context, session *visit.Session, plan s
 	if !f.tokensMayLapse(session, plan) {
 		return nil
 	}
-	replay := f.Replay(session, plan, 1)
+	replay := f.probe(session, plan)
 	defer replay.Close()
 	ask := func(at source.Position) (source.Batch, error) {
 		return source.Retry(ctx, func() (source.Batch, error) { return replay.Next(ctx, at) })

@@ -8,6 +8,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -22,15 +23,43 @@ func (f *Finder) Replay(session *visit.Session, plan source.Plan, concurrency in
 	return replay
 }
 
+// A probe reads a plan's batches outside the drain loop, by the same rules.
+type probe struct {
+	*source.Replay
+	rules drain.AnswerRules
+}
+
+func (f *Finder) probe(session *visit.Session, plan source.Plan) *probe {
+	return &probe{Replay: f.Replay(session, plan, 1)}
+}
+
+// Next returns the batch at a position.
+func (p *probe) Next(ctx context.Context, at source.Position) (source.Batch, error) {
+	batch, err := p.Replay.Next(ctx, at)
+	if err != nil {
+		return source.Batch{}, err
+	}
+	return p.rules.Apply(at, batch)
+}
+
+// Peek is Next, and keeps a good answer for the drain loop.
+func (p *probe) Peek(ctx context.Context, at source.Position) (source.Batch, error) {
+	batch, err := p.Next(ctx, at)
+	if err == nil {
+		p.KeepAnswer()
+	}
+	return batch, err
+}
+
 // firstBatch peeks at a plan's first batch.
 func (f *Finder) firstBatch(ctx context.Context, session *visit.Session, plan source.Plan) (source.Batch, error) {
-	replay := f.Replay(session, plan, 1)
+	replay := f.probe(session, plan)
 	defer replay.Close()
 	return peekFirst(ctx, replay)
 }
 
 // peekFirst returns the first batch, with fresh tokens if the site refuses those at hand.
-func peekFirst(ctx context.Context, replay *source.Replay) (source.Batch, error) {
+func peekFirst(ctx context.Context, replay *probe) (source.Batch, error) {
 	peek := func() (source.Batch, error) { return replay.Peek(ctx, source.Start) }
 	batch, err := source.Retry(ctx, peek)
 	if kind := cause.Of(err); kind == cause.Auth || kind == cause.Refused || kind == cause.Shape {
@@ -60,7 +89,7 @@ func (f *Finder) Verify(ctx context.Context, plan source.Plan) (Result, error) {
 
 // leadsOn reports whether the plan's second batch has other records than its first.
 func (f *Finder) leadsOn(ctx context.Context, session *visit.Session, plan source.Plan) (bool, error) {
-	replay := f.Replay(session, plan, 1)
+	replay := f.probe(session, plan)
 	defer replay.Close()
 	first, err := peekFirst(ctx, replay)
 	if err == nil && len(first.Records) == 0 {

@@ -20,7 +20,7 @@ func (f *Finder) written(ctx context.Context) (Result, error) {
 		Scheme: record.Choose(nil, f.API.Form(), nil, anyKey), // until the key is known, each record is its own
 	}}
 	result.found("written", "the profile describes the API")
-	replay := f.Replay(result.Session, result.Plan, 1)
+	replay := f.probe(result.Session, result.Plan)
 	defer replay.Close()
 	replay.IgnoreFields()
 	first, err := peekFirst(ctx, replay)

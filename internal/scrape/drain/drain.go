@@ -4,6 +4,8 @@
 // rule (rules.go, failures.go, stops.go), and an [Ending] names that rule. The list then gets its verdict from how
 // it ended and what is missing (verdict.go).
 //
+// Sources only report facts. What those mean is decided in answers.go for replayed requests, and in page.go for a browser.
+//
 // The loop does no I/O of its own: batches come from a [Source], and steps are committed to a [Journal].
 // It knows nothing of a site's other lists, of detail pages or of publishing.
 package drain

@@ -19,7 +19,7 @@ func (l *Loop) fetch(ctx context.Context) (batch source.Batch, tries int, err er
 	patience, renewed := source.Patience{Pause: l.RetryPause}, false
 	var unconfirmed []uint64 // fingerprints of batches with nothing new, which are believed once they have come twice
 	for {
-		batch, err = l.source.Next(ctx, l.at)
+		batch, err = l.next(ctx)
 		tries++
 		if err == nil {
 			if !l.abilities.Retries || len(unconfirmed) == source.Tries-1 {
@@ -45,6 +45,14 @@ func (l *Loop) fetch(ctx context.Context) (batch source.Batch, tries int, err er
 			return batch, tries, err
 		}
 	}
+}
+
+func (l *Loop) next(ctx context.Context) (source.Batch, error) {
+	batch, err := l.source.Next(ctx, l.at)
+	if err != nil {
+		return source.Batch{}, err
+	}
+	return l.AnswerRules.Apply(l.at, batch)
 }
 
 func (l *Loop) mayRetry(err error, tries int) bool {

@@ -97,7 +97,8 @@ func (l *Loop) replan(ctx context.Context, r Rung) error {
 		}
 		l.abandonPass()
 	}
-	l.plan, l.planSaved, l.Unproved = &plan, false, plan.Unproved
+	l.plan, l.planSaved = &plan, false
+	l.Unproved, l.AnswerRules = plan.Unproved, AnswerRules{}
 	l.Note(string(plan.Mode) + " mode: " + plan.Why)
 	return nil
 }

@@ -1,6 +1,7 @@
 package drain
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 )
@@ -163,4 +164,33 @@ var faults = []fault{
 			func() reply { return s.cut(0, len(s.slots)) },
 			func() reply { return s.envelope(1) })
 	}, always},
+}
+
+func linked(m siteStyle) bool     { return long(m) && m.paging == byLink }
+func browsed(m siteStyle) bool    { return long(m) && m.paging == byBrowser }
+func servesJSON(m siteStyle) bool { return m.paging != byLink }
+
+// disguises are faults in the form of an answer or a page, which make a list seem to end, or seem never to.
+var disguises = []fault{
+	{"cut page", linked, func(s *modelSite, d dice) {
+		s.during(d, func(r *reply) {
+			if r.from > 0 && len(r.slots) > 0 { // only an earlier page can show that the site writes closing tags
+				*r = reply{wall: fmt.Sprintf("<html><body><ul><li><h3>r%d</h3></li>", r.slots[0].id), isHTML: true}
+			}
+		})
+	}, always},
+	{"frame without cards", linked, func(s *modelSite, d dice) {
+		s.frame.Holder = "ul"
+		s.during(d, func(r *reply) { *r = reply{wall: "<html><body><ul></ul></body></html>", isHTML: true} })
+	}, always},
+	{"links that turn to a button", linked, func(s *modelSite, d dice) {
+		s.buttonFrom = s.size * d.between(1, (s.records-1)/s.size-1)
+	}, never},
+	{"records without a key", servesJSON, func(s *modelSite, d dice) {
+		s.during(d, func(r *reply) { *r = reply{wall: `{"items": [{"notice": "try later"}], "more": false}`} })
+	}, always},
+	{"endless redrawing", browsed, func(s *modelSite, _ dice) { s.redraws = true }, always},
+	{"late answer", browsed, func(s *modelSite, _ dice) { s.answersLate = true }, always},
+	{"stalled page", browsed, func(s *modelSite, _ dice) { s.stalls = true }, never},
+	{"changed feed", browsed, func(s *modelSite, _ dice) { s.changesFeed = true }, never},
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
 // paging is how a model site is asked for its next batch.
@@ -87,6 +89,14 @@ type modelSite struct {
 	sessionLife  int                    // requests; 0 for no end
 	expired      func() reply           // the answer to a position of an earlier process
 
+	// What disguises have set.
+	buttonFrom  int // the slot from which pages have a button in place of their next link; 0 for none
+	frame       source.Frame
+	redraws     bool // the page's cards are read, and keep changing after the last has come
+	stalls      bool // the page stops calling after its first batch, although that gave a cursor
+	changesFeed bool // after its first batch, the page gets its cards by a call that is not read
+	answersLate bool // an earlier batch's answer comes after the last one
+
 	requests, session, process int
 	replies                    []reply // all of them, for a failure's message
 	oracle
@@ -102,6 +112,7 @@ type modelRequest struct {
 type reply struct {
 	status int    // 0 for 200
 	wall   string // a body in place of the list
+	isHTML bool   // that body is sent as a page
 	drop   bool   // no answer at all
 	glitch bool   // the batch is wrong this once
 

@@ -73,6 +73,8 @@ func (s *modelSite) write(r reply) message.Response {
 	response := message.Response{URL: modelAddress, Status: cmp.Or(r.status, 200), Header: http.Header{"Content-Type": {"application/json; charset=utf-8"}}}
 	process, body := strings.Repeat("x", s.process+1), r.wall
 	switch {
+	case r.isHTML:
+		response.Header.Set("Content-Type", "text/html; charset=utf-8")
 	case r.failed():
 	case s.paging == byLink:
 		response.Header.Set("Content-Type", "text/html; charset=utf-8")
@@ -104,7 +106,9 @@ func (s *modelSite) page(r reply, process string) string {
 	case r.pages > 0:
 		page += fmt.Sprintf("<p>Page %d of %d</p>", r.from/s.size+1, r.pages)
 	}
-	if r.more {
+	if r.more && s.buttonFrom > 0 && r.from >= s.buttonFrom {
+		page = strings.Replace(page, "</ul>", "</ul><button>Load more</button>", 1)
+	} else if r.more {
 		page += fmt.Sprintf(`<a class="on" rel="next" href="?search=%s&amp;page=%d">Next</a>`, process, r.next/s.size+1)
 	} else if len(r.slots) == 0 {
 		page += "<p>No more results</p>"
@@ -124,7 +128,7 @@ func (p modelPlanner) Plan(_ context.Context, r Rung) (source.Plan, error) {
 	case p.site.paging == byBrowser || r >= UseBrowser:
 		return source.Plan{Mode: source.Browser, Scheme: byTitle}, nil
 	case p.site.paging == byLink:
-		return source.Plan{Mode: source.HTTP, Recipe: p.site.recipe(), Scheme: record.Scheme{Form: record.Card, Key: byTitle.Key}}, nil
+		return source.Plan{Mode: source.HTTP, Frame: p.site.frame, Recipe: p.site.recipe(), Scheme: record.Scheme{Form: record.Card, Key: byTitle.Key}}, nil
 	}
 	return source.Plan{Mode: source.API, Recipe: p.site.recipe(), Scheme: byTitle}, nil
 }
@@ -135,7 +139,7 @@ func (p modelPlanner) Offers(r Rung, current source.Plan, _ error) bool {
 
 func (p modelPlanner) Open(plan source.Plan) Source {
 	if plan.Mode == source.Browser {
-		return &modelBrowser{site: p.site}
+		return FromPage(&modelPage{site: p.site})
 	}
 	session := &visit.Session{Visit: &visit.Visit{}}
 	return modelReplay{source.NewReplay(session, source.Settings{Rules: &transform.Rules{}}, plan, 1), p.site, session, plan.Recipe}
@@ -170,65 +174,6 @@ func (m modelReplay) Renew(context.Context) (bool, error) {
 	m.site.session = 0
 	return m.site.sessionLife > 0, nil
 }
-
-// A modelBrowser answers as [source.Live] does: only forward, with each record once, and with "more" until the end.
-type modelBrowser struct {
-	site      *modelSite
-	at, moves int
-	known     map[int]bool
-}
-
-func (b *modelBrowser) Next(_ context.Context, position source.Position) (batch source.Batch, err error) {
-	if position == source.Start {
-		b.at, b.known, b.site.browsed = 0, map[int]bool{}, true
-	} else if position != source.Position(strconv.Itoa(b.moves)) || b.known == nil {
-		return batch, errors.New("a page was asked to jump")
-	}
-	for idle := 0; idle < 6; idle++ {
-		r, err := b.call()
-		if err != nil {
-			return batch, err
-		}
-		for _, slot := range r.slots {
-			if !b.known[slot.id] {
-				b.known[slot.id], batch.Records = true, append(batch.Records, titled(slot.id)...)
-			}
-		}
-		b.at, batch.Claim, batch.Extent.Records = r.next, recipe.More, cmp.Or(r.total, batch.Extent.Records)
-		if !r.more {
-			batch.Claim = recipe.NoMore
-			break
-		}
-		if len(batch.Records) > 0 {
-			b.moves++
-			batch.Next = source.Position(strconv.Itoa(b.moves))
-			break
-		}
-	}
-	return batch, nil
-}
-
-// call is the page's own call, which it repeats when the list is moved again after a failure.
-func (b *modelBrowser) call() (reply, error) {
-	for tries := 1; ; tries++ {
-		b.site.session = 0
-		r := b.site.serve(modelRequest{b.at, b.site.process})
-		switch {
-		case !r.failed() && !r.glitch:
-			return r, nil
-		case tries < source.Tries:
-		case r.status != 0:
-			return r, b.site.write(r).Err()
-		default:
-			return r, b.site.write(r).NotTheList("in a call of the page")
-		}
-	}
-}
-
-func (b *modelBrowser) Abilities() source.Abilities          { return new(source.Live).Abilities() }
-func (b *modelBrowser) Skip(source.Position) source.Position { return source.Nowhere }
-func (b *modelBrowser) Renew(context.Context) (bool, error)  { return false, nil }
-func (b *modelBrowser) Close()                               {}
 
 // titled returns the records with these ids.
 func titled(ids ...int) (records []record.Record) {

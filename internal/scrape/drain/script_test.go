@@ -69,7 +69,7 @@ func (s *script) Next(_ context.Context, position source.Position) (source.Batch
 
 func (s *script) Abilities() source.Abilities {
 	if s.mode == source.Browser {
-		return new(source.Live).Abilities()
+		return FromPage(nil).Abilities()
 	}
 	return new(source.Replay).Abilities()
 }

@@ -48,6 +48,10 @@ func newDraw(seed uint64) draw {
 	for range kills {
 		w.journal.kills[d.between(1, m.records/m.size+4)] = d.IntN(2) == 0
 	}
+	if f := oneOf(d, disguises...); f.fits(m) {
+		f.apply(w.site, d)
+		w.faults, w.harmless = append(w.faults, f.name), len(w.faults) == 0 && f.harmless(m)
+	}
 	return w
 }
 
@@ -122,7 +126,7 @@ func TestSimulationCompleteMeansEveryRecord(t *testing.T) {
 	}
 	// Neither a loop that never says complete nor an oracle that excuses much may pass.
 	excused := outcomes[quietEnd] + outcomes[quietMove] + outcomes[quietOtherList]
-	if outcomes[string(verdict.Complete)] < *draws*6/10 || excused > *draws/20 || len(drawn) < len(faults) {
-		t.Errorf("the simulation proves little: %v, with %d of %d faults drawn", outcomes, len(drawn), len(faults))
+	if outcomes[string(verdict.Complete)] < *draws*6/10 || excused > *draws/20 || len(drawn) < len(faults)+len(disguises) {
+		t.Errorf("the simulation proves little: %v, with %d of %d faults drawn", outcomes, len(drawn), len(faults)+len(disguises))
 	}
 }

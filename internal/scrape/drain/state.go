@@ -28,7 +28,8 @@ type checkpoint struct {
 	MinRecords int `json:"least,omitempty"`
 	passState
 
-	Unproved bool `json:"unproved,omitempty"` // see [source.Plan]
+	Unproved    bool `json:"unproved,omitempty"` // see [source.Plan]
+	AnswerRules      // for the current plan
 	totalHistory
 
 	// See [Result] for these.

@@ -20,9 +20,12 @@ import (
 // Empty is the source for a list that has shown that it has no records.
 type Empty struct{}
 
+// Abilities reports that the only batch can be had at any time.
+func (Empty) Abilities() Abilities { return Abilities{Seeks: true, Retries: true} }
+
 // Next returns the list's only batch.
 func (Empty) Next(context.Context, Position) (Batch, error) {
-	return Batch{Claim: recipe.NoMore, Final: true}, nil
+	return Batch{ShowsEmpty: true}, nil
 }
 
 // Skip returns [Nowhere].
@@ -38,10 +41,7 @@ func (Empty) Close() {}
 // or it has made the call of one of the recipes and got no records.
 func ShowsEmpty(err error, recipes ...*recipe.Recipe) bool {
 	none, ok := errors.AsType[*survey.NoListError](err)
-	if !ok || slices.ContainsFunc(none.Calls, func(call netcapture.Call) bool {
-		own := message.Origin(call.URL) == message.Origin(none.Address)
-		return call.Kind == netcapture.XHR && (call.Status >= http.StatusTooManyRequests || own && (call.Failure != "" || call.Status == http.StatusForbidden))
-	}) {
+	if !ok || slices.ContainsFunc(none.Calls, func(call netcapture.Call) bool { return mayHaveFailedList(call, none.Address) }) {
 		return false // a page may say that there is nothing when its call has failed
 	}
 	empty := none.SaysEmpty
@@ -59,21 +59,30 @@ func ShowsEmpty(err error, recipes ...*recipe.Recipe) bool {
 	return empty
 }
 
-// Frame is what a chain's pages have around their cards.
+// mayHaveFailedList reports whether a call of the page at an address has failed, and may have been for its list.
+// Calls to other origins are often blocked or refused, so only an overloaded or broken server counts there.
+func mayHaveFailedList(call netcapture.Call, address string) bool {
+	serverInTrouble := call.Status >= http.StatusTooManyRequests
+	blocked := call.Failure != "" || call.Status == http.StatusForbidden
+	isOwn := message.Origin(call.URL) == message.Origin(address)
+	return call.Kind == netcapture.XHR && (serverInTrouble || isOwn && blocked)
+}
+
+// Frame is what the pages in a chain of next links have around their cards. It tells an empty list from an error page.
 type Frame struct {
-	Holder string   `json:"holder,omitempty"` // a selector for the element that they are in
-	Words  []string `json:"words,omitempty"`  // all that is said outside it
+	Holder string   `json:"holder,omitempty"` // a selector for the element that holds the cards
+	Words  []string `json:"words,omitempty"`  // the distinct words outside that element
 }
 
 // FrameOf returns the frame of a page.
 func FrameOf(page *dom.Page, holder string) Frame {
-	const mostWords = 2000
+	const maxWords = 2000 // a frame is stored with its plan
 	text := dom.Text(page.Root())
 	for _, n := range page.Find(holder).Nodes {
 		text = strings.Replace(text, dom.Text(n), " ", 1)
 	}
 	words := wordsOf(text)
-	return Frame{holder, words[:min(len(words), mostWords)]}
+	return Frame{holder, words[:min(len(words), maxWords)]}
 }
 
 func wordsOf(text string) []string {
@@ -82,18 +91,23 @@ func wordsOf(text string) []string {
 	return slices.Compact(words)
 }
 
-// isVacant reports whether a page has the list with nothing in it: it says so, or if it is bare of cards, it is the
-// frame and no more. A word of its own may tell of a failure, and a script may bring the cards.
-func (f Frame) isVacant(response message.Response, bare bool) bool {
+// isVacant reports whether a page has the list with nothing in it. Either the page says so, or it has no cards at all
+// and is exactly the frame: any other word may tell of a failure, and a script may bring the cards later.
+func (f Frame) isVacant(response message.Response, noCards bool) bool {
 	page, err := dom.Parse(response.Text(), response.URL)
 	if err != nil || response.Err() != nil || response.Wall() != nil {
 		return false
 	}
 	holder := page.Find(f.Holder)
-	hollow := holder.Length() == 1 && dom.Text(holder.Get(0)) == ""
+	holderIsEmpty := holder.Length() == 1 && dom.Text(holder.Get(0)) == ""
 	if pager.SaysEmpty(page) {
-		return bare || hollow || holder.Length() == 0
+		return noCards || holderIsEmpty || holder.Length() == 0
 	}
-	known := slices.Concat(f.Words, wordsOf(response.URL))
-	return bare && hollow && !page.Scripted() && !slices.ContainsFunc(wordsOf(dom.Text(page.Root())), func(word string) bool { return !slices.Contains(known, word) })
+	return noCards && holderIsEmpty && !page.Scripted() && f.hasAllWords(page, response.URL)
+}
+
+// hasAllWords reports whether each word of a page is the frame's, or is in the address, as a search term is.
+func (f Frame) hasAllWords(page *dom.Page, address string) bool {
+	known := slices.Concat(f.Words, wordsOf(address))
+	return !slices.ContainsFunc(wordsOf(dom.Text(page.Root())), func(word string) bool { return !slices.Contains(known, word) })
 }

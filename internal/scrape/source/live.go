@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
-	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -19,29 +17,22 @@ import (
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
-// Live brings batches by moving the list on in Chrome. It can only go forward from [Start].
+// Live shows a list in Chrome, and reports what each move brings. Its records come from the page's cards, or from
+// the answers to the page's own calls for batches, which are called its feed.
 type Live struct {
 	session  *visit.Session
 	settings Settings
 	plan     Plan
 	reader   *transform.Reader
 
-	screen *Screen
-	pass
-}
-
-// A pass is what a live source knows about one reading of its list.
-type pass struct {
-	batch   Batch // that is being gathered
-	number  int
-	cards   int
+	// These start afresh each time that the page is loaded.
+	screen  *Screen
 	known   map[record.Identity]bool
-	objects map[string]string // by the key of the plan's join
-	fresh   bool              // the batch has a record that is new
-	claim   recipe.Claim      // of the latest answer
-	ended   bool              // an answer said that it was the last
-	unread  error             // why the records of an answer could not be made
-	failure error             // to be returned after the records that came before it
+	objects map[string]string // the feed's objects, by their key under [Plan.Join]
+
+	// These start afresh with each move.
+	move    Move
+	readErr error // why the records of an answer could not be made
 }
 
 // ErrUnread is wrapped by the error for a list whose cards did not all come with the answers that were read.
@@ -55,70 +46,52 @@ func NewLive(session *visit.Session, settings Settings, plan Plan) *Live {
 	return &Live{session: session, settings: settings, plan: plan, reader: settings.Rules.Reader(session.Visit.Address, plan.Scheme, plan.Samples)}
 }
 
-func (l *Live) takesCards() bool { return l.plan.Recipe == nil || l.plan.Join != nil }
+// ReadsCards reports whether the records are taken from the cards, and not from the feed.
+func (l *Live) ReadsCards() bool { return l.plan.Recipe == nil || l.plan.Join != nil }
 
-// A page that keeps redrawing cards with no new record, as with a clock on each, has ended.
-const mostRedraws = 100
-
-// Next returns the records that the next moves bring. At [Start] it loads the page afresh.
-func (l *Live) Next(ctx context.Context, position Position) (Batch, error) {
-	if position == Start {
-		if err := l.open(ctx); ShowsEmpty(err, l.plan.Recipe) {
-			return Empty{}.Next(ctx, position)
-		} else if err != nil {
-			return Batch{}, err
-		}
+// Load opens the page afresh. The batch has no records, only what the page says about the length of its list.
+func (l *Live) Load(ctx context.Context) (batch Batch, err error) {
+	l.Close()
+	var feed Feed
+	if l.plan.Recipe != nil {
+		feed = Feed{Classify: l.classify, HasRecords: !l.ReadsCards()}
 	}
-	err := l.failure
-	for redraws := 0; err == nil && !l.fresh; redraws++ {
-		err = l.screen.Next(ctx, l.see)
-		if l.unread != nil {
-			return Batch{}, l.unread
-		}
-		if err == nil && (!l.takesCards() && l.ended && l.screen.Idle() || redraws > mostRedraws && l.takesCards()) {
-			err = io.EOF
-		}
-	}
-	if errors.Is(err, io.EOF) && !l.takesCards() && len(l.known)*10 < l.cards*9 {
-		err = cause.Shape.Errorf("%w: %d cards, and %d records", ErrUnread, l.cards, len(l.known))
-	}
-	if err != nil && l.failure == nil && !l.ended {
-		l.screen.Tab.KeepEvidence(ctx)
-	}
-	batch := l.batch
-	batch.Fetched = time.Now()
-	l.batch, l.fresh = Batch{}, false
-	l.number++
-	switch {
-	case errors.Is(err, io.EOF) && l.claim == recipe.More:
-		batch.Claim = recipe.More
-	case errors.Is(err, io.EOF):
-		batch.Claim = recipe.NoMore
-	case err != nil && (len(batch.Records) == 0 || ctx.Err() != nil):
+	l.screen, err = Open(ctx, l.session, l.settings, l.plan, feed)
+	if ShowsEmpty(err, l.plan.Recipe) {
+		return Batch{ShowsEmpty: true}, nil
+	} else if err != nil {
 		return Batch{}, err
-	default:
-		batch.Claim, batch.Next, l.failure = recipe.More, Position(strconv.Itoa(l.number)), err
+	}
+	l.known, l.objects = map[record.Identity]bool{}, map[string]string{}
+	// A total applies only from the first page on. A number of pages is of no use, as a move may bring several.
+	if l.screen.Extent.Page <= 1 {
+		batch.Extent.Records = l.screen.Extent.Records
 	}
 	return batch, nil
 }
 
-func (l *Live) open(ctx context.Context) (err error) {
-	l.Close()
-	var feed Feed
-	if l.plan.Recipe != nil {
-		feed = Feed{Classify: l.feeds, HasRecords: !l.takesCards()}
+// Move moves the list on until it shows new cards. isLast is given each answer of the feed, and can end the wait
+// for more answers. With an error, the move may still have the records that came before it.
+func (l *Live) Move(ctx context.Context, isLast func(FeedAnswer) bool) (Move, error) {
+	l.move, l.readErr = Move{}, nil
+	err := l.screen.Next(ctx, func(sight Sight) bool { return l.see(sight, isLast) })
+	if l.readErr != nil {
+		return Move{}, l.readErr
 	}
-	if l.screen, err = Open(ctx, l.session, l.settings, l.plan, feed); err != nil {
-		return err
+	if errors.Is(err, io.EOF) {
+		l.move.Exhausted, err = true, nil
 	}
-	l.pass = pass{known: map[record.Identity]bool{}, objects: map[string]string{}}
-	if l.screen.Extent.Page <= 1 {
-		l.batch.Extent.Records = l.screen.Extent.Records // a page's batches are not its pages, so only this total can check them
-	}
-	return nil
+	return l.move, err
 }
 
-func (l *Live) feeds(call netcapture.Call) (feeds, broken bool) {
+// Idle reports whether the page waits for no call.
+func (l *Live) Idle() bool { return l.screen.Idle() }
+
+// KeepEvidence saves what the page shows, for the report of a list that goes wrong.
+func (l *Live) KeepEvidence(ctx context.Context) { l.screen.Tab.KeepEvidence(ctx) }
+
+// classify tells whether a call belongs to the feed, and if so whether it has failed.
+func (l *Live) classify(call netcapture.Call) (isFeed, failed bool) {
 	if call.Kind == netcapture.WebSocket || !l.plan.Recipe.Resembles(infer.Request(call)) {
 		return false, false
 	}
@@ -129,65 +102,57 @@ func (l *Live) feeds(call netcapture.Call) (feeds, broken bool) {
 	return true, err != nil && call.Status/100 != 3
 }
 
-func (l *Live) see(sight Sight) (enough bool) {
-	l.cards += len(sight.Cards)
+// see takes the records from what the page has newly shown, and reports whether to stop waiting for more.
+func (l *Live) see(sight Sight, isLast func(FeedAnswer) bool) (enough bool) {
+	l.move.NewCards += len(sight.Cards)
 	for _, call := range sight.Calls {
-		enough = l.plan.Recipe != nil && l.readAnswer(call) || enough
+		if answer, ok := l.readAnswer(call); ok && isLast(answer) {
+			enough = true
+		}
 	}
-	if !l.takesCards() {
-		return enough || l.unread != nil
+	if !l.ReadsCards() {
+		return enough || l.readErr != nil
 	}
-	l.add(l.joined(sight.Cards), true)
-	l.add(l.joined(sight.Changed), false)
+	l.addNew(l.readCards(sight.Cards))
+	l.addUpdates(l.readCards(sight.Changed))
 	return false // the cards of the last answer may have yet to be drawn
 }
 
-// joined gives each card its object, if that has come.
-func (l *Live) joined(cards []record.Raw) []record.Raw {
-	if l.plan.Join == nil {
-		return cards
+// readCards returns the cards' records, each with its object from the feed if the plan joins the two.
+func (l *Live) readCards(cards []record.Raw) []record.Record {
+	if l.plan.Join != nil {
+		identify := l.plan.Join.Identifier()
+		for i, card := range cards {
+			r, _ := identify(card.Card, record.Card)
+			cards[i].JSON = l.objects[r.Key]
+		}
 	}
-	identify := l.plan.Join.Identifier()
-	for i, card := range cards {
-		r, _ := identify(card.Card, record.Card)
-		cards[i].JSON = l.objects[r.Key]
-	}
-	return cards
+	records, _, _ := l.reader.Read(cards, time.Now()) // only a record without a card can fail to be read
+	return records
 }
 
-// readAnswer takes the records from a call of the feed. It reports whether that was the last.
-func (l *Live) readAnswer(call netcapture.Call) (last bool) {
+// readAnswer takes the records from a call. It reports false if the call brought no batch of the list.
+func (l *Live) readAnswer(call netcapture.Call) (FeedAnswer, bool) {
 	r := l.plan.Recipe
-	onSocket := call.Kind == netcapture.WebSocket && message.Public(call.URL) == message.Public(r.URL)
-	if call.Failure != "" || !onSocket && !r.Resembles(infer.Request(call)) {
-		return false
+	if r == nil || call.Failure != "" {
+		return FeedAnswer{}, false
 	}
-	if message.Absent(call.Status) && l.claim == recipe.More {
-		return false // the claim stands, and the list will not end well
+	onSocket := call.Kind == netcapture.WebSocket && message.Public(call.URL) == message.Public(r.URL)
+	if !onSocket && !r.Resembles(infer.Request(call)) {
+		return FeedAnswer{}, false
 	}
 	read, err := r.Read(recipe.Position{}, infer.Response(call))
-	if err != nil || !l.take(read.Contents) {
-		return false
+	if err != nil || !l.takeObjects(read.Contents) {
+		return FeedAnswer{}, false
 	}
-	if read.Extent.Records > 0 {
-		l.batch.Extent.Records = read.Extent.Records
-	}
-	l.claim = read.Claim
-	switch {
-	case !r.Paged() && r.More+r.Done == "":
-		l.claim = recipe.Unsaid // it does not know how the page goes on
-	case l.claim == recipe.Cursor && len(read.Records) >= r.Size.Value && r.Total == "":
-		l.claim = recipe.More
-	}
-	l.ended = l.ended || l.claim == recipe.NoMore
-	if l.ended {
-		l.claim = recipe.NoMore // an earlier batch may come after the last
-	}
-	return l.ended
+	return FeedAnswer{
+		Claim: read.Claim, Total: read.Extent.Records, Full: len(read.Records) >= r.Size.Value,
+		PagingKnown: r.Paged() || r.More+r.Done != "", TotalKnown: r.Total != "",
+	}, true
 }
 
-// take keeps an answer's records, and reports whether they are the list's.
-func (l *Live) take(contents recipe.Contents) bool {
+// takeObjects keeps an answer's objects, and reports whether they are the list's.
+func (l *Live) takeObjects(contents recipe.Contents) bool {
 	if l.plan.Join != nil {
 		records, _ := l.plan.Join.Identify(contents.Records, contents.Form)
 		for _, r := range records {
@@ -196,36 +161,42 @@ func (l *Live) take(contents recipe.Contents) bool {
 		return true
 	}
 	records, keyed, err := l.reader.Read(contents.Raws(), time.Now())
-	l.unread = cmp.Or(l.unread, err)
-	if err != nil || len(records) > 0 && !record.NearlyAll(keyed, len(records)) && (keyed == 0 || !l.settings.Rules.HasKey()) {
+	if err != nil {
+		l.readErr = cmp.Or(l.readErr, err)
 		return false
 	}
-	l.keep(records, true)
+	// One address may serve other things too, which lack the list's key. A key that the profile names may be patchy.
+	hasKeys := record.NearlyAll(keyed, len(records)) || keyed > 0 && l.settings.Rules.HasKey()
+	if len(records) > 0 && !hasKeys {
+		return false
+	}
+	l.addNew(records)
 	return true
 }
 
-func (l *Live) add(cards []record.Raw, isNew bool) {
-	records, _, _ := l.reader.Read(cards, time.Now()) // only an object can leave a field in doubt
-	l.keep(records, isNew)
-}
-
-// keep puts records into the batch: those that are new, or else those that are known, to update them.
-func (l *Live) keep(records []record.Record, isNew bool) {
+func (l *Live) addNew(records []record.Record) {
 	for _, r := range records {
-		if id := r.Identity(); l.known[id] != isNew {
-			id.Key = strings.Clone(id.Key) // or it would keep the whole answer
-			l.known[id], l.fresh = true, l.fresh || isNew
-			r.Details = 0 // a page draws its cards in stages
-			l.batch.Records = append(l.batch.Records, r)
+		if id := r.Identity(); !l.known[id] {
+			id.Key = strings.Clone(id.Key) // or the map would keep the whole answer in memory
+			l.known[id] = true
+			l.move.NewRecords++
+			l.add(r)
 		}
 	}
 }
 
-// Skip returns [Nowhere]: a page cannot be made to skip a batch.
-func (l *Live) Skip(Position) Position { return Nowhere }
+func (l *Live) addUpdates(records []record.Record) {
+	for _, r := range records {
+		if l.known[r.Identity()] {
+			l.add(r)
+		}
+	}
+}
 
-// Renew reports false: the page keeps its own session.
-func (l *Live) Renew(context.Context) (bool, error) { return false, nil }
+func (l *Live) add(r record.Record) {
+	r.Details = 0 // a page draws its cards in stages, so changed details are no sign of a different record
+	l.move.Records = append(l.move.Records, r)
+}
 
 // Close closes the tab.
 func (l *Live) Close() {

@@ -11,54 +11,55 @@ import (
 // A lookahead sends requests before their turn, and hands out their answers in the order in which they are asked for.
 type lookahead struct {
 	session *visit.Session
-	depth   int
-	flights []*flight
+	depth   int // how many requests may be sent early
+	pending []*pendingRequest
 }
 
-type flight struct {
-	key      string
-	cancel   context.CancelFunc
-	landed   chan struct{}
-	response message.Response
-	err      error
+type pendingRequest struct {
+	fingerprint string
+	cancel      context.CancelFunc
+	done        chan struct{}
+	response    message.Response
+	err         error
 }
 
 // send returns the answer to a request, and starts those that follow it.
 func (l *lookahead) send(ctx context.Context, request message.Request, following []message.Request) (message.Response, error) {
-	if len(l.flights) > 0 && l.flights[0].key != visit.Fingerprint(request) {
+	if len(l.pending) > 0 && l.pending[0].fingerprint != visit.Fingerprint(request) {
 		// The guess was wrong, as after a short batch or a failure. Guess again only once a batch has come as expected.
 		l.stop()
 		following = nil
 	}
-	if len(l.flights)+len(following) == 0 {
+	if len(l.pending)+len(following) == 0 {
 		return l.session.Send(ctx, request)
 	}
 	for _, r := range append([]message.Request{request}, following...) {
-		if !slices.ContainsFunc(l.flights, func(f *flight) bool { return f.key == visit.Fingerprint(r) }) {
-			l.flights = append(l.flights, l.launch(ctx, r))
+		if !slices.ContainsFunc(l.pending, func(p *pendingRequest) bool { return p.fingerprint == visit.Fingerprint(r) }) {
+			l.pending = append(l.pending, l.start(ctx, r))
 		}
 	}
-	first := l.flights[0]
-	l.flights = l.flights[1:]
-	<-first.landed
+	first := l.pending[0]
+	l.pending = l.pending[1:]
+	<-first.done
 	return first.response, first.err
 }
 
-func (l *lookahead) launch(ctx context.Context, request message.Request) *flight {
+func (l *lookahead) start(ctx context.Context, request message.Request) *pendingRequest {
 	ctx, cancel := context.WithCancel(ctx)
-	f := &flight{key: visit.Fingerprint(request), cancel: cancel, landed: make(chan struct{})}
+	p := &pendingRequest{fingerprint: visit.Fingerprint(request), cancel: cancel, done: make(chan struct{})}
 	go func() {
-		defer close(f.landed)
+		defer close(p.done)
 		defer cancel()
-		f.response, f.err = l.session.Send(ctx, request)
+		p.response, p.err = l.session.Send(ctx, request)
 	}()
-	return f
+	return p
 }
 
+// stop cancels the pending requests, and waits for them.
 func (l *lookahead) stop() {
-	for _, f := range l.flights {
-		f.cancel()
-		<-f.landed
+	for _, p := range l.pending {
+		p.cancel()
+		<-p.done
 	}
-	l.flights = nil
+	l.pending = nil
 }

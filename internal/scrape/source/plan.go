@@ -6,12 +6,10 @@ package source
 
 import (
 	"strings"
-	"time"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
-	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -100,24 +98,4 @@ func (p Plan) Move(address string) (Plan, bool) {
 		movable = false
 	}
 	return p, movable
-}
-
-// Position is a place in a list, as it is stored.
-type Position string
-
-// The positions that every source has.
-const (
-	Start   Position = "{}"
-	Nowhere Position = ""
-)
-
-// Batch is what one step brings.
-type Batch struct {
-	Records []record.Record
-	Fetched time.Time
-	Next    Position
-	Mark    string // the cursor or address in Next; meeting one again means a loop
-	Claim   recipe.Claim
-	Extent  pager.Extent
-	Final   bool // see [recipe.Batch]
 }

@@ -17,15 +17,15 @@ const Tries = 3
 // Patience decides whether to try again after an error. The zero value is ready for a first try.
 type Patience struct {
 	// Pause is the wait before the second try; each later one is three times as long.
-	Pause             time.Duration
-	failures, refused int
+	Pause                time.Duration
+	failures, rateLimits int
 }
 
 // DefaultPause is the usual [Patience.Pause].
 const DefaultPause = 500 * time.Millisecond
 
-// A site that asks us to slow down has not failed; the pacer does the waiting.
-const mostRefusals = 8
+// A site that asks us to slow down has not failed, so it gets more tries. The pacer does the waiting.
+const maxRateLimits = 8
 
 // Again waits and reports true if another try may end differently.
 func (p *Patience) Again(ctx context.Context, err error) bool {
@@ -34,11 +34,11 @@ func (p *Patience) Again(ctx context.Context, err error) bool {
 	case ctx.Err() != nil, errors.Is(err, pace.ErrTooLong), errors.Is(err, chrome.ErrUnavailable):
 		return false
 	case kind == cause.RateLimit:
-		p.refused++
-		return p.refused <= mostRefusals
+		p.rateLimits++
+		return p.rateLimits <= maxRateLimits
 	case kind == cause.NotFound, kind == cause.Refused, kind == cause.Auth, kind == cause.Challenge:
-		tries = 2 // the site meant it
-	case kind != cause.Network && kind != cause.Server && kind != cause.Shape && kind != cause.Proxy && kind != cause.Browser:
+		tries = 2 // such an answer is seldom an accident
+	case !mayPass(kind):
 		return false
 	}
 	p.failures++
@@ -57,7 +57,16 @@ func (p *Patience) Again(ctx context.Context, err error) bool {
 	}
 }
 
-// Retry calls try until it works, or fails in a way that is no accident.
+// mayPass reports whether a failure of this kind often lasts only a moment.
+func mayPass(kind cause.Cause) bool {
+	switch kind {
+	case cause.Network, cause.Server, cause.Shape, cause.Proxy, cause.Browser:
+		return true
+	}
+	return false
+}
+
+// Retry calls try until it works, runs out of tries, or fails in a way that is no accident.
 func Retry[T any](ctx context.Context, try func() (T, error)) (T, error) {
 	patience := Patience{Pause: DefaultPause}
 	for {
