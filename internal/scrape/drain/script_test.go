@@ -34,12 +34,13 @@ type pages map[int][]answer
 
 // A script is a source that answers as it is told, and the planner that offers it.
 type script struct {
-	pages   pages
-	rest    answer // for any other page
-	mode    source.Mode
-	chain   bool // no page can be skipped
-	scheme  record.Scheme
-	browser *script // what reads the list from the rung UseBrowser on
+	pages    pages
+	rest     answer // for any other page
+	mode     source.Mode
+	chain    bool // no page can be skipped
+	lastPage int  // which gives no next position; 0 for none
+	scheme   record.Scheme
+	browser  *script // what reads the list from the rung UseBrowser on
 
 	asked    []int
 	rungs    []Rung
@@ -61,7 +62,7 @@ func (s *script) Next(_ context.Context, position source.Position) (source.Batch
 			s.pages[page] = answers[1:]
 		}
 	}
-	if a.Records = slices.Clone(a.Records); a.Next == source.Nowhere {
+	if a.Records = slices.Clone(a.Records); a.Next == source.Nowhere && page != s.lastPage {
 		a.Next = pagePosition(page + 1)
 	}
 	return a.Batch, a.err

@@ -48,6 +48,8 @@ func newDraw(seed uint64) draw {
 	for range kills {
 		w.journal.kills[d.between(1, m.records/m.size+4)] = d.IntN(2) == 0
 	}
+	// A disguise has its own dice, so that adding one leaves the rest of each seed's site as it is.
+	d = dice{rand.New(rand.NewPCG(seed, 1))}
 	if f := oneOf(d, disguises...); f.fits(m) {
 		f.apply(w.site, d)
 		w.faults, w.harmless = append(w.faults, f.name), len(w.faults) == 0 && f.harmless(m)
