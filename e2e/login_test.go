@@ -55,7 +55,7 @@ func TestASearchBehindALogin(t *testing.T) {
 		u.drain(0, "shop.yaml").concludes("complete", "").says("mode=" + mode).gives(kettles(m)).keepsSecret(session)
 		u.drain(0, "shop.yaml").concludes("complete", "").says("as in the last run").gives(kettles(m))
 		m.change(func(s *marketState) { s.session = "another" })
-		u.drain(1, "shop.yaml").concludes("failed", "auth").says("pagedrain auth").gives(nil).keepsSecret(session)
+		u.drain(1, "shop.yaml").concludes("failed", "auth").endedBy("error").says("pagedrain auth").gives(nil).keepsSecret(session)
 		u.run(0, "export", "shop").gives(kettles(m))
 	})
 }

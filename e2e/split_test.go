@@ -21,17 +21,24 @@ func TestAListIsReadInPartsUnderTheCap(t *testing.T) {
 		starts := u.countChromes()
 		u.drain(3, m.list).concludes("incomplete", "total").says("split: {range:")
 		m.asked("")
-		report := u.drain(0, u.splitProfile(m, "{range: [0, 2000], cap: 100}"), "--concurrency", "2").givesAll(m.stock).report()
+		report := u.drain(0, u.splitProfile(m, "{range: [0, 2000], cap: 100}"), "--concurrency", "2").givesAll(m.stock).endedBy("split").report()
 		if loads := len(m.asked("/list")); string(report.Mode) != mode || report.Lists[0].Parts < 10 || *report.Lists[0].Total != 900 || mode == "api" && loads > 12 {
 			u.Errorf("got %+v, with %d loads of the page", report, loads)
 		}
 		before := starts()
 		u.drain(0, "shop.yaml", "--only", "new,changed,gone").gives(nil)
-		if u.run(0, "reprocess", "shop.yaml"); starts() > before {
+		if u.run(0, "reprocess", "shop.yaml", "--report", "report.json").endedBy("split"); starts() > before {
 			u.Error("the second run started Chrome")
 		}
 		u.run(0, "export", "shop").givesAll(m.stock)
 	})
+}
+
+func TestASplitListThatFitsInOnePartEndsAsThatPartDoes(t *testing.T) {
+	t.Parallel()
+	u, m := newUser(t), newMarket(t, "http", marketState{stock: goods(0, 45, scattered(600)), size: 10, window: 100})
+	u.drain(0, u.splitProfile(m, "{range: [0, 2000], cap: 100}")).givesAll(m.stock).endedBy("last_page")
+	u.run(0, "reprocess", "shop.yaml", "--report", "report.json").endedBy("last_page")
 }
 
 func TestPartsWithNoTotalAreResumedAfterAKill(t *testing.T) {

@@ -200,6 +200,19 @@ func (c *command) concludes(verdict, cause string) *command {
 	return c
 }
 
+// endedBy checks the word for the rule that ended each of the report's lists.
+func (c *command) endedBy(want ...string) *command {
+	c.Helper()
+	var got []string
+	for _, list := range c.report().Lists {
+		got = append(got, string(list.Ended))
+	}
+	if !slices.Equal(got, want) {
+		c.Errorf("the lists ended by %q, want %q:\n%s", got, want, &c.stderr)
+	}
+	return c
+}
+
 // eventually waits for something that sends no event.
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()

@@ -79,6 +79,16 @@ func statusesOf(ctx context.Context, db *sql.DB, q *queue.Queue, runs []queue.Su
 
 func (s runStatus) word() string { return cmp.Or(string(s.Verdict), string(s.State)) }
 
+// doubtCauses returns the kinds of the run's doubts, for a cell of a table.
+func (s runStatus) doubtCauses() string {
+	var causes []string
+	for _, d := range s.Doubts {
+		causes = append(causes, string(d.Cause))
+	}
+	slices.Sort(causes)
+	return strings.Join(slices.Compact(causes), ", ")
+}
+
 func (s runStatus) when() string {
 	if s.Started.IsZero() {
 		return "not yet"
@@ -100,10 +110,10 @@ func (a *app) allSites(ctx context.Context, db *sql.DB, q *queue.Queue, f status
 		if f.json {
 			err = cmp.Or(err, writeJSON(a.stdout, s))
 		}
-		rows = append(rows, []string{s.Site, s.word(), term.Number(s.Stored), string(s.Mode), s.when(), string(s.Cause)})
+		rows = append(rows, []string{s.Site, s.word(), term.Number(s.Stored), string(s.Mode), s.when(), string(s.Cause), s.doubtCauses()})
 	}
 	if !f.json {
-		a.stdout.Print(a.stdout.WholeTable([]string{"site", "last run", "records", "mode", "started", "cause"}, rows))
+		a.stdout.Print(a.stdout.WholeTable([]string{"site", "last run", "records", "mode", "started", "cause", "doubts"}, rows))
 	}
 	return err
 }
@@ -160,10 +170,10 @@ func (a *app) tellStory(s runStatus, earlier []runStatus) {
 	}
 	var rows [][]string
 	for _, e := range earlier {
-		rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.when(), e.word(), term.Number(e.Loaded), string(e.Mode), string(e.Cause)})
+		rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.when(), e.word(), term.Number(e.Loaded), string(e.Mode), string(e.Cause), e.doubtCauses()})
 	}
 	if len(rows) > 0 {
-		out.Print("\n" + out.Table([]string{"earlier run", "started", "verdict", "records", "mode", "cause"}, rows))
+		out.Print("\n" + out.Table([]string{"earlier run", "started", "verdict", "records", "mode", "cause", "doubts"}, rows))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -21,6 +22,7 @@ const (
 
 type siteView struct {
 	daemon.Site
+	Doubts  []doubt.Doubt // of the latest finished run
 	Runs    []report.Status
 	Older   int64 // the parameter before for the next page of runs, or 0
 	Changes []dataset.Event
@@ -37,6 +39,9 @@ func (s *server) sitePage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	view := siteView{Site: site, Formats: export.Formats}
+	if view.Doubts, err = s.latestDoubts(ctx, site); err != nil {
+		return err
+	}
 	if view.Runs, view.Older, err = s.daemon.Runs(ctx, site.Name, before, runsShown); err != nil {
 		return err
 	}
