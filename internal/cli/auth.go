@@ -38,7 +38,7 @@ The cookies and the local storage are saved in Playwright's storage-state format
 			var storage browser.Storage
 			err := a.withFinder(command, &f, address, "waiting for you to log in", func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
 				finder.Note("log in in the window, then press Enter here or close the window")
-				storage, err = finder.Visit.RecordLogin(ctx, entered(os.Stdin))
+				storage, err = finder.Visit.RecordLogin(ctx, enterPressed(os.Stdin))
 				return err
 			})
 			if err != nil {

@@ -29,8 +29,9 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 }
 
-// loadSites returns the sites that arguments stand for, or all that is wrong with any of them. fine may be nil.
-func loadSites(arguments []string, fine func(argument string, site profile.Profile)) (sites []profile.Profile, _ error) {
+// loadSites returns the sites for some addresses or profiles, and the mistakes of all of them.
+// onValid is called for each site that has none, and may be nil.
+func loadSites(arguments []string, onValid func(argument string, site profile.Profile)) (sites []profile.Profile, _ error) {
 	var problems []error
 	named := map[string]string{}
 	for _, argument := range arguments {
@@ -43,8 +44,8 @@ func loadSites(arguments []string, fine func(argument string, site profile.Profi
 			continue
 		}
 		sites, named[site.Name] = append(sites, site), argument
-		if fine != nil {
-			fine(argument, site)
+		if onValid != nil {
+			onValid(argument, site)
 		}
 	}
 	return sites, usage(errors.Join(problems...))

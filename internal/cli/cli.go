@@ -22,7 +22,7 @@ import (
 type app struct {
 	stdout, stderr term.Stream
 	common         commonFlags
-	started        bool // the command line was understood
+	parsed         bool // the command line was understood, so a later error is no usage error
 }
 
 func newApp() *app { return &app{stdout: term.Of(os.Stdout), stderr: term.Of(os.Stderr)} }
@@ -68,13 +68,13 @@ type signalError syscall.Signal
 
 func (s signalError) Error() string { return "interrupted" }
 
-// asProgram gives a root command all that both programs have.
+// asProgram adds what pagedrain and netcapture share: the version, the common flags, settings and completions.
 func (a *app) asProgram(root *cobra.Command) *cobra.Command {
 	root.Version, root.SilenceErrors, root.SilenceUsage = version.Number(), true, true
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	a.common.register(root)
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
-		a.started = true
+		a.parsed = true
 		return usage(a.common.applySettings(command))
 	}
 	offerCompletions(root)
@@ -89,7 +89,7 @@ func (a *app) execute(root *cobra.Command, args []string) int {
 	command, err := root.ExecuteContextC(ctx)
 	if err != nil && ctx.Err() != nil {
 		err = hint.Wrap(context.Cause(ctx), hint.Of(err))
-	} else if err != nil && !a.started {
+	} else if err != nil && !a.parsed {
 		err = usage(hint.Wrap(err, "see "+command.CommandPath()+" --help"))
 	}
 	return a.exitStatus(root.Name(), err)
@@ -98,14 +98,14 @@ func (a *app) execute(root *cobra.Command, args []string) int {
 func (a *app) exitStatus(program string, err error) int {
 	v, isVerdict := errors.AsType[verdictError](err)
 	switch {
-	case err == nil || errors.Is(err, syscall.EPIPE): // whoever read our output has had enough
+	case err == nil || isClosedPipe(err): // a reader such as head has stopped reading, which is no failure
 		return 0
 	case isVerdict:
 		return map[verdict.Verdict]int{verdict.Incomplete: 3, verdict.Withheld: 4, verdict.Disallowed: 5, verdict.Failed: 1}[verdict.Verdict(v)]
 	}
-	a.complain(program, err)
+	a.printError(program, err)
 	if received, ok := errors.AsType[signalError](err); ok {
-		return 128 + int(received)
+		return 128 + int(received) // as shells report a signal
 	}
 	if _, ok := errors.AsType[usageError](err); ok {
 		return 2

@@ -11,14 +11,14 @@ import (
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// A worded flag takes words that a shell can offer.
-type worded struct {
+// A completableFlag takes one of some words, which a shell can offer.
+type completableFlag struct {
 	pflag.Value
 	words []string
 }
 
-func among[T ~string](value pflag.Value, words []T) pflag.Value {
-	w := worded{Value: value}
+func withCompletions[T ~string](value pflag.Value, words []T) pflag.Value {
+	w := completableFlag{Value: value}
 	for _, word := range words {
 		w.words = append(w.words, string(word))
 	}
@@ -28,8 +28,8 @@ func among[T ~string](value pflag.Value, words []T) pflag.Value {
 // offerCompletions has the shell offer the words of each flag that has some.
 func offerCompletions(command *cobra.Command) {
 	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		if w, has := flag.Value.(worded); has {
-			// It fails only for a flag that is not there, or has been given already.
+		if w, has := flag.Value.(completableFlag); has {
+			// This fails only for a flag that does not exist, or already has completions.
 			_ = command.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(w.words, cobra.ShellCompDirectiveNoFileComp))
 		}
 	})
@@ -42,15 +42,15 @@ func filesEndingIn(extensions ...string) cobra.CompletionFunc {
 	return cobra.FixedCompletions(extensions, cobra.ShellCompDirectiveFilterFileExt)
 }
 
-// sitesIn offers the names of the sites in a database. If that cannot be read at once, it offers none.
-func (a *app) sitesIn(path *string) cobra.CompletionFunc {
+// completeSites offers the names of the sites in a database. If the database cannot be read quickly, it offers none.
+func (a *app) completeSites(path *string) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 		if len(args) > 0 || a.common.applySettings(command) != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		ctx, cancel := context.WithTimeout(command.Context(), 2*time.Second)
 		defer cancel()
-		_ = reading(ctx, *path, func(_ *sql.DB, q *queue.Queue) error {
+		_ = withDatabase(ctx, *path, func(_ *sql.DB, q *queue.Queue) error {
 			runs, err := q.Latest(ctx)
 			for _, run := range runs {
 				names = append(names, run.Site)

@@ -40,7 +40,7 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			defer func() { _ = db.Close() }()
-			reports, err := a.drain(ctx, db, db, chrome.Options, []engine.Job{{
+			reports, err := a.runJobs(ctx, db, db, chrome.Options, []engine.Job{{
 				Site: profile.Profile{Name: "demo-shop", URL: profile.Strings{shop.Address}}, Mode: source.Auto, UserAgent: chrome.UserAgent,
 				Delay: 50 * time.Millisecond, // the shop is our own; a site gets a second
 			}})

@@ -26,12 +26,13 @@ type display interface {
 
 const lookingAtPage = "looking at the page"
 
-// display begins to show a site. doing is what is said until there is progress.
-func (a *app) display(site, doing string) display {
-	if !a.stderr.Terminal || a.common.logFormat == "json" || a.common.verbose || a.common.quiet {
+// display begins to show a site's run. activity is shown until there is progress.
+func (a *app) display(site, activity string) display {
+	wantsLog := a.common.logFormat == "json" || a.common.verbose || a.common.quiet
+	if wantsLog || !a.stderr.Terminal {
 		return &logDisplay{app: a, log: a.logger().With("site", site), logged: time.Now()}
 	}
-	d := &liveDisplay{app: a, doing: doing, started: time.Now(), done: make(chan struct{})}
+	d := &liveDisplay{app: a, activity: activity, started: time.Now(), done: make(chan struct{})}
 	a.stderr.Print(a.stderr.Paint(term.Bold, term.Clean(site)) + "\n")
 	d.drawing.Go(d.animate)
 	return d
@@ -39,7 +40,7 @@ func (a *app) display(site, doing string) display {
 
 // A logDisplay writes plain lines.
 type logDisplay struct {
-	*app
+	app    *app
 	log    *slog.Logger
 	logged time.Time
 }
@@ -69,29 +70,29 @@ func (d *logDisplay) summary(r report.Report) {
 	switch {
 	case r.Verdict.Succeeded():
 		d.log.Info(string(r.Verdict), append(figures, "reason", r.Reason)...)
-	case d.common.logFormat == "json":
+	case d.app.common.logFormat == "json":
 		d.log.Error(string(r.Verdict), append(figures, "reason", term.Clean(r.Reason), "cause", r.Cause, "hint", r.Hint)...)
 	default:
 		if r.Extracted > 0 {
 			d.log.Info(string(r.Verdict), figures...)
 		}
-		d.stderr.Print(term.Clean(fmt.Sprintf("pagedrain: site %s: %s: %s", r.Site, r.Verdict, r.Reason)) + "\n")
-		d.hint(r.Hint)
+		d.app.stderr.Print(term.Clean(fmt.Sprintf("pagedrain: site %s: %s: %s", r.Site, r.Verdict, r.Reason)) + "\n")
+		d.app.hint(r.Hint)
 	}
 }
 
 // A liveDisplay keeps one line up to date on a terminal, below what it has said so far.
 type liveDisplay struct {
-	*app
-	doing   string
-	started time.Time
-	done    chan struct{}
-	drawing sync.WaitGroup
+	app      *app
+	activity string
+	started  time.Time
+	done     chan struct{}
+	drawing  sync.WaitGroup
 
-	mu      sync.Mutex
-	latest  report.Progress
-	already int // records from before a resume, which are no part of the rate
-	told    bool
+	mu          sync.Mutex
+	latest      report.Progress
+	resumedAt   int // records that were read before a resume, and do not count towards the rate
+	hasProgress bool
 }
 
 const eraseLine = "\r\x1b[K"
@@ -103,12 +104,12 @@ func (d *liveDisplay) animate() {
 	for frame := 0; ; frame++ {
 		select {
 		case <-d.done:
-			d.stderr.Print(eraseLine)
+			d.app.stderr.Print(eraseLine)
 			return
 		case <-tick.C:
 		}
 		d.mu.Lock()
-		d.stderr.Print(eraseLine + d.stderr.Paint(term.Cyan, string(spinner[frame%len(spinner)])) + " " + term.Cut(d.line(), d.stderr.Width()-3))
+		d.app.stderr.Print(eraseLine + d.app.stderr.Paint(term.Cyan, string(spinner[frame%len(spinner)])) + " " + term.Cut(d.line(), d.app.stderr.Width()-3))
 		d.mu.Unlock()
 	}
 }
@@ -116,7 +117,7 @@ func (d *liveDisplay) animate() {
 func (d *liveDisplay) line() string {
 	p, elapsed := d.latest, time.Since(d.started)
 	if p.Mode == "" {
-		return fmt.Sprintf("%s  %s", d.doing, elapsed.Round(time.Second))
+		return fmt.Sprintf("%s  %s", d.activity, elapsed.Round(time.Second))
 	}
 	if p.DetailsDue > 0 {
 		return fmt.Sprintf("detail pages  %s  %s", bar(p.Details, p.DetailsDue), elapsed.Round(time.Second))
@@ -125,7 +126,7 @@ func (d *liveDisplay) line() string {
 	if p.Total > 0 {
 		records = bar(p.Records, p.Total)
 	}
-	rate := float64(max(p.Records-d.already, 0)) / elapsed.Seconds()
+	rate := float64(max(p.Records-d.resumedAt, 0)) / elapsed.Seconds()
 	return fmt.Sprintf("%s  %s  %s  %s/s  %s", p.Mode, records, term.Count(p.Pages, "page"), term.Number(int(rate)), elapsed.Round(time.Second))
 }
 
@@ -139,15 +140,15 @@ func (d *liveDisplay) progress(p report.Progress) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.latest = p
-	if !d.told {
-		d.already, d.told = p.Records, true
+	if !d.hasProgress {
+		d.resumedAt, d.hasProgress = p.Records, true
 	}
 }
 
 func (d *liveDisplay) note(_, note string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.stderr.Print(eraseLine + d.stderr.Paint(term.Cyan, "→") + " " + d.stderr.Wrap(term.Clean(note)) + "\n")
+	d.app.stderr.Print(eraseLine + d.app.stderr.Paint(term.Cyan, "→") + " " + d.app.stderr.Wrap(term.Clean(note)) + "\n")
 }
 
 func (d *liveDisplay) stop() {
@@ -156,8 +157,8 @@ func (d *liveDisplay) stop() {
 }
 
 func (d *liveDisplay) summary(r report.Report) {
-	d.stderr.Print(describe(d.stderr, r))
-	d.hint(r.Hint)
+	d.app.stderr.Print(describe(d.app.stderr, r))
+	d.app.hint(r.Hint)
 }
 
 // warningsOf returns all that a person should know of a run besides its verdict.

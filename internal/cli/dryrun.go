@@ -21,17 +21,17 @@ func (a *app) dryRun(ctx context.Context, f *runFlags, jobs []engine.Job) error 
 		return err
 	}
 	defer func() { _ = scratch.Close() }()
-	var kept *sql.DB
+	var realDB *sql.DB
 	if database.Exists(f.db) {
-		if kept, err = database.Open(ctx, f.db); err != nil {
+		if realDB, err = database.Open(ctx, f.db); err != nil {
 			return err
 		}
-		defer func() { _ = kept.Close() }()
+		defer func() { _ = realDB.Close() }()
 		for _, job := range jobs {
-			if err := dataset.Copy(ctx, kept, scratch, job.Site.Name); err != nil {
+			if err := dataset.Copy(ctx, realDB, scratch, job.Site.Name); err != nil {
 				return err
 			}
 		}
 	}
-	return a.runOn(ctx, scratch, kept, f, jobs)
+	return a.runOn(ctx, scratch, realDB, f, jobs)
 }

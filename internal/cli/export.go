@@ -32,7 +32,7 @@ func (a *app) exportCommand() *cobra.Command {
   pagedrain export shop --history --format csv
   pagedrain export https://shop.example/catalog | jq .price`,
 		Args:              needs(1, 1, "the name of one site"),
-		ValidArgsFunction: a.sitesIn(&path),
+		ValidArgsFunction: a.completeSites(&path),
 		RunE: func(command *cobra.Command, args []string) error {
 			switch {
 			case rejects && (history || len(output.Only) > 0):
@@ -42,11 +42,11 @@ func (a *app) exportCommand() *cobra.Command {
 			case history:
 				output.View = dataset.History
 			}
-			if err := cmp.Or(output.check(a), spare([]string{path}, output.output)); err != nil {
+			if err := cmp.Or(output.check(a), refuseOverwrite([]string{path}, output.output)); err != nil {
 				return err
 			}
 			ctx := command.Context()
-			return reading(ctx, path, func(db *sql.DB, q *queue.Queue) error {
+			return withDatabase(ctx, path, func(db *sql.DB, q *queue.Queue) error {
 				site, err := siteOf(ctx, q, args[0])
 				if err != nil {
 					return err
@@ -59,14 +59,14 @@ func (a *app) exportCommand() *cobra.Command {
 	databaseFlag(command, &path)
 	output.register(flags)
 	flags.Var(listOf(&output.fields, "names", func(name string) (string, error) { return name, nil }), "fields", "write only these columns, in this order; several with commas")
-	flags.Var(checked[time.Time]{&output.Since, "time", dataset.ParseSince}, "since", "go back this far, such as 24h, 7d or 2026-03-01; alone, it means --only new,changed")
+	flags.Var(parsedFlag[time.Time]{&output.Since, "time", dataset.ParseSince}, "since", "go back this far, such as 24h, 7d or 2026-03-01; alone, it means --only new,changed")
 	flags.BoolVar(&history, "history", false, "write a row for each thing that has happened to a record")
 	flags.BoolVar(&rejects, "rejects", false, "write the rejected records, each with its reason")
 	return command
 }
 
-// reading opens a database that must exist, for as long as read takes.
-func reading(ctx context.Context, path string, read func(*sql.DB, *queue.Queue) error) error {
+// withDatabase opens a database that must exist, calls use, and closes the database.
+func withDatabase(ctx context.Context, path string, use func(*sql.DB, *queue.Queue) error) error {
 	db, err := database.OpenExisting(ctx, path)
 	if err != nil {
 		return err
@@ -74,12 +74,13 @@ func reading(ctx context.Context, path string, read func(*sql.DB, *queue.Queue) 
 	defer func() { _ = db.Close() }() // all that matters has been committed
 	q, err := queue.Open(ctx, db)
 	if err == nil {
-		err = read(db, q)
+		err = use(db, q)
 	}
 	return database.Explain(path, err)
 }
 
-// siteOf returns the name of the site that has a name, address or profile, and at least one run.
+// siteOf returns the name of the site that an argument stands for: its name, its address or its profile.
+// The site must have had a run.
 func siteOf(ctx context.Context, q *queue.Queue, argument string) (string, error) {
 	names := []string{argument}
 	if site, err := profile.Load(argument); err == nil {
@@ -90,13 +91,13 @@ func siteOf(ctx context.Context, q *queue.Queue, argument string) (string, error
 			return name, err
 		}
 	}
-	const mostNamed = 10
+	const maxNamed = 10
 	latest, err := q.Latest(ctx)
 	if err != nil {
 		return "", err
 	}
 	advice, known := "the database has no sites yet; add one with pagedrain run", []string{}
-	for _, run := range latest[:min(len(latest), mostNamed)] {
+	for _, run := range latest[:min(len(latest), maxNamed)] {
 		known = append(known, run.Site)
 		advice = "pagedrain status lists them all: " + strings.Join(known, ", ")
 	}

@@ -28,24 +28,24 @@ import (
 	"github.com/pagedrain/pagedrain/internal/system/version"
 )
 
-// A checked flag is one with a parser of our own.
-type checked[T any] struct {
+// A parsedFlag is a flag with a parser of our own.
+type parsedFlag[T any] struct {
 	value *T
 	kind  string
 	parse func(string) (T, error)
 }
 
-func (c checked[T]) Type() string { return c.kind }
+func (c parsedFlag[T]) Type() string { return c.kind }
 
 // String is empty for no value, so that the help names no default.
-func (c checked[T]) String() string {
+func (c parsedFlag[T]) String() string {
 	if reflect.ValueOf(*c.value).IsZero() {
 		return ""
 	}
 	return fmt.Sprint(*c.value)
 }
 
-func (c checked[T]) Set(text string) (err error) {
+func (c parsedFlag[T]) Set(text string) (err error) {
 	*c.value, err = c.parse(text)
 	return err
 }
@@ -53,7 +53,7 @@ func (c checked[T]) Set(text string) (err error) {
 // oneOf is a flag that takes one of some words. The first is its default.
 func oneOf[T ~string](value *T, words ...T) pflag.Value {
 	*value = words[0]
-	return among(checked[T]{value, "word", wordIn(words)}, words)
+	return withCompletions(parsedFlag[T]{value, "word", wordIn(words)}, words)
 }
 
 func wordIn[T ~string](words []T) func(string) (T, error) {
@@ -67,7 +67,7 @@ func wordIn[T ~string](words []T) func(string) (T, error) {
 
 // listOf is a flag that takes values with commas between them, and may be given several times.
 func listOf[T any](values *[]T, kind string, parse func(string) (T, error)) pflag.Value {
-	return checked[[]T]{values, kind, func(text string) ([]T, error) {
+	return parsedFlag[[]T]{values, kind, func(text string) ([]T, error) {
 		for part := range strings.SplitSeq(text, ",") {
 			value, err := parse(strings.TrimSpace(part))
 			if err != nil {
@@ -79,14 +79,15 @@ func listOf[T any](values *[]T, kind string, parse func(string) (T, error)) pfla
 	}}
 }
 
-func atLeast(value *int, least int) pflag.Value { return startingAt(value, least, least) }
+// atLeast is a flag for a whole number, whose default is its minimum.
+func atLeast(value *int, minimum int) pflag.Value { return intFlag(value, minimum, minimum) }
 
-func startingAt(value *int, initial, least int) pflag.Value {
+func intFlag(value *int, initial, minimum int) pflag.Value {
 	*value = initial
-	return checked[int]{value, "n", func(text string) (int, error) {
+	return parsedFlag[int]{value, "n", func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
-		if err != nil || n < least {
-			return least, fmt.Errorf("%q is not a whole number from %d up", text, least)
+		if err != nil || n < minimum {
+			return minimum, fmt.Errorf("%q is not a whole number from %d up", text, minimum)
 		}
 		return n, nil
 	}}
@@ -94,7 +95,7 @@ func startingAt(value *int, initial, least int) pflag.Value {
 
 func duration(value *time.Duration, initial time.Duration) pflag.Value {
 	*value = initial
-	return checked[time.Duration]{value, "time", schedule.ParseLength}
+	return parsedFlag[time.Duration]{value, "time", schedule.ParseLength}
 }
 
 func databaseFlag(command *cobra.Command, path *string) {
@@ -112,18 +113,24 @@ func checkReport(path string) error {
 	return usage(hint.Wrap(export.CheckWritable(path), "give --report a file in a folder that you can write to"))
 }
 
-// spare refuses outputs that would replace the database or a profile.
-func spare(kept []string, outputs ...string) error {
+// refuseOverwrite returns a usage error if an output would replace an input, such as the database or a profile.
+func refuseOverwrite(inputs []string, outputs ...string) error {
 	for _, output := range outputs {
-		for _, path := range kept {
-			written, writtenErr := os.Stat(output)
-			read, readErr := os.Stat(path)
-			if output != "" && filepath.Clean(output) == filepath.Clean(path) || writtenErr == nil && readErr == nil && os.SameFile(written, read) {
+		for _, path := range inputs {
+			if output != "" && isSameFile(output, path) {
 				return usage(hint.Wrap(fmt.Errorf("writing to %s would destroy %s, which this command reads", output, path), "write to another file"))
 			}
 		}
 	}
 	return nil
+}
+
+// isSameFile reports whether two paths name one file, which need not exist yet.
+func isSameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	bothExist := errA == nil && errB == nil
+	return filepath.Clean(a) == filepath.Clean(b) || bothExist && os.SameFile(infoA, infoB)
 }
 
 func forceFlag(command *cobra.Command, force *bool) {
@@ -160,7 +167,7 @@ func (v *visitFlags) register(flags *pflag.FlagSet) {
 }
 
 func (v *visitFlags) registerList(flags *pflag.FlagSet) {
-	flags.Var(startingAt(&v.list, 0, 1), "list", "take this one of the lists that inspect shows, in place of the likeliest")
+	flags.Var(intFlag(&v.list, 0, 1), "list", "take this one of the lists that inspect shows, in place of the likeliest")
 }
 
 func (v *visitFlags) registerMode(flags *pflag.FlagSet) {
@@ -220,10 +227,10 @@ func (l *limitFlags) limit(job engine.Job) engine.Job {
 	return job
 }
 
-// needs checks the number of a command's arguments.
-func needs(least, most int, what string) cobra.PositionalArgs {
+// needs checks the number of a command's arguments. maxArgs is -1 for any number, and what describes them in the error.
+func needs(minArgs, maxArgs int, what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
+		if len(args) < minArgs || maxArgs >= 0 && len(args) > maxArgs {
 			return fmt.Errorf("%s takes %s", command.Name(), what)
 		}
 		return nil

@@ -32,7 +32,7 @@ func (a *app) healthCommand() *cobra.Command {
 			if err != nil {
 				return usage(err)
 			}
-			answer, err := new(http.Transport).RoundTrip(request) // by no proxy
+			answer, err := new(http.Transport).RoundTrip(request) // a new transport uses no proxy
 			if err != nil {
 				return hint.Wrap(fmt.Errorf("no daemon answers at %s: %w", listen, err), "start one with pagedrain serve")
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
-func (a *app) complain(program string, err error) {
+func (a *app) printError(program string, err error) {
 	if a.common.logFormat == "json" {
 		a.logger().Error(err.Error(), "hint", hint.Of(err))
 		return
@@ -26,7 +26,7 @@ func (a *app) hint(text string) {
 	}
 }
 
-// remark tells the user something beside the output.
+// remark tells the user something on standard error, unless --quiet is given.
 func (a *app) remark(text string) {
 	switch {
 	case a.common.logFormat == "json":
@@ -36,7 +36,7 @@ func (a *app) remark(text string) {
 	}
 }
 
-// warn is heard even under -q.
+// warn is like remark, but is shown even with --quiet.
 func (a *app) warn(text string) {
 	if a.common.logFormat == "json" {
 		a.logger().Warn(term.Clean(text))

@@ -75,8 +75,8 @@ A HAR file (up to 256 MiB) is analysed with no request, so its recipe is not pro
 	return a.asProgram(root)
 }
 
-// printing returns the flags that take standard output.
-func (f *captureFlags) printing() (names []string) {
+// stdoutFlags returns those of the given flags that write to standard output.
+func (f *captureFlags) stdoutFlags() (names []string) {
 	for name, set := range map[string]bool{
 		"--json": f.json, "--curl": f.curl, "--python": f.python, "--har -": f.har == "-", "--write-profile -": f.profile == "-",
 	} {
@@ -89,7 +89,7 @@ func (f *captureFlags) printing() (names []string) {
 }
 
 func (f *captureFlags) check(argument string) (err error) {
-	if names := f.printing(); len(names) > 1 {
+	if names := f.stdoutFlags(); len(names) > 1 {
 		return hint.Wrap(fmt.Errorf("%s each write to standard output", strings.Join(names, " and ")), "choose one of them")
 	}
 	if f.match, err = regexp.Compile(f.pattern); err != nil {
@@ -101,12 +101,11 @@ func (f *captureFlags) check(argument string) (err error) {
 	if f.har != "" && f.har == f.profile {
 		return errors.New("--har and --write-profile name the same file")
 	}
-	input, _ := os.Stat(argument)
 	for _, path := range []string{f.har, f.profile} {
 		if path == "" || path == "-" {
 			continue
 		}
-		if output, err := os.Stat(path); err == nil && input != nil && os.SameFile(input, output) {
+		if isSameFile(argument, path) {
 			return hint.Wrap(fmt.Errorf("%s is the file that is being read", path), "write to another file")
 		}
 		if err := export.CheckWritable(path); err != nil {
@@ -135,7 +134,7 @@ func (a *app) capture(command *cobra.Command, f *captureFlags, argument string, 
 			return err
 		}
 		finder.Note("recording: use the page until a few batches have come, then press Enter here")
-		calls, err := finder.Visit.RecordCalls(ctx, entered(stdin))
+		calls, err := finder.Visit.RecordCalls(ctx, enterPressed(stdin))
 		c = capture.Analyse(calls, f.wants)
 		c.Address = cmp.Or(c.Address, argument)
 		return err
@@ -143,13 +142,13 @@ func (a *app) capture(command *cobra.Command, f *captureFlags, argument string, 
 	return c, err
 }
 
-// entered returns a channel that is closed at the end of the next line. No portable way interrupts a read from
+// enterPressed returns a channel that is closed at the end of the next line. No portable way interrupts a read from
 // a terminal, so if the command ends first, the reader ends with the process.
-func entered(stdin io.Reader) <-chan struct{} {
+func enterPressed(stdin io.Reader) <-chan struct{} {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_, _ = bufio.NewReader(stdin).ReadString('\n') // the end of the input does as well
+		_, _ = bufio.NewReader(stdin).ReadString('\n') // the end of the input counts as Enter
 	}()
 	return done
 }

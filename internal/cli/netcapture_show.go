@@ -44,9 +44,9 @@ func (a *app) showCapture(f *captureFlags, c *capture.Capture, calls []netcaptur
 	}
 }
 
-func (a *app) showCalls(c *capture.Capture, calls []netcapture.Call, each bool) {
+func (a *app) showCalls(c *capture.Capture, calls []netcapture.Call, unfolded bool) {
 	rows, noise := c.Fold(calls)
-	if each {
+	if unfolded {
 		rows, noise = nil, capture.Noise{}
 		for _, call := range calls {
 			rows = append(rows, capture.Row{Call: call, Count: 1, Bytes: len(call.Body), Feeds: slices.Contains(c.Feeding, call.Number)})

@@ -43,7 +43,7 @@ func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
 		printed = a.writeSnippet(f, c, snippet.Curl)
 	case f.python:
 		printed = a.writeSnippet(f, c, snippet.Python)
-	case len(f.printing()) == 0:
+	case len(f.stdoutFlags()) == 0:
 		a.showCapture(f, c, calls)
 	}
 	if f.har != "" {
@@ -88,7 +88,7 @@ func (a *app) writeSnippet(f *captureFlags, c *capture.Capture, write func(snipp
 	return nil
 }
 
-// JSON may hold these as they are, and a terminal would obey them.
+// JSON need not escape these control characters, but a terminal would act on them.
 var highControl = regexp.MustCompile(`[\x7f-\x{9f}]`)
 
 func (a *app) saveHAR(path string, calls []netcapture.Call) error {
@@ -100,14 +100,15 @@ func (a *app) saveHAR(path string, calls []netcapture.Call) error {
 	return a.save(path, escaped, term.Count(len(calls), "call")+" saved to "+path)
 }
 
-// saveProfile writes the recipe into the profile only if it alone reads the whole list. Without it, each run discovers.
+// saveProfile writes the recipe into the profile only if it alone reads the whole list. A profile with no recipe
+// leaves discovery to each run.
 func (a *app) saveProfile(path string, c *capture.Capture) error {
 	if !c.HasList {
 		return hint.Wrap(fmt.Errorf("there is no profile to write: %s", c.Why), "see the calls by running netcapture without --write-profile")
 	}
-	site, without := profile.Profile{Card: c.Card}, cmp.Or(c.Gap, c.Why)
+	site, whyNoAPI := profile.Profile{Card: c.Card}, cmp.Or(c.Gap, c.Why)
 	if c.Recipe != nil && c.Gap == "" {
-		site.API, without = c.PublicRecipe(), ""
+		site.API, whyNoAPI = c.PublicRecipe(), ""
 	}
 	switch {
 	case c.Address != "":
@@ -120,14 +121,14 @@ func (a *app) saveProfile(path string, c *capture.Capture) error {
 	site.Name = profile.NameFor(site.URL[0])
 	text, err := profile.Write(site)
 	if err != nil && site.API != nil {
-		site.API, without = nil, err.Error()
+		site.API, whyNoAPI = nil, err.Error()
 		text, err = profile.Write(site)
 	}
 	if err != nil {
 		return fmt.Errorf("writing the profile: %w", err)
 	}
-	if without != "" {
-		a.remark("the profile has no api section, and leaves discovery to pagedrain: " + without)
+	if whyNoAPI != "" {
+		a.remark("the profile has no api section, and leaves discovery to pagedrain: " + whyNoAPI)
 	} else if !c.Proved {
 		text = append([]byte("# The api section is not proved: it was read off recorded calls.\n"), text...)
 	}

@@ -23,19 +23,19 @@ import (
 // outputFlags say which rows go where.
 type outputFlags struct {
 	dataset.Query
-	output   string
-	format   export.Format
-	fields   []string
-	fleeting bool // the database is that of a dry run
+	output        string
+	format        export.Format
+	fields        []string
+	nothingStored bool // the database is that of a dry run
 }
 
 func (o *outputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.output, "output", "o", "", "write the records to this `file`, or - for standard output")
-	flags.Var(among(checked[export.Format]{&o.format, "format", wordIn(export.Formats)}, export.Formats), "format", "jsonl, json, csv or xlsx (default: by the file's extension, else jsonl)")
-	flags.Var(among(listOf(&o.Only, "changes", wordIn(dataset.Changes)), dataset.Changes), "only", "write only the records that are new, changed or gone; several with commas")
+	flags.Var(withCompletions(parsedFlag[export.Format]{&o.format, "format", wordIn(export.Formats)}, export.Formats), "format", "jsonl, json, csv or xlsx (default: by the file's extension, else jsonl)")
+	flags.Var(withCompletions(listOf(&o.Only, "changes", wordIn(dataset.Changes)), dataset.Changes), "only", "write only the records that are new, changed or gone; several with commas")
 }
 
-// check finds out what can be before the work is done.
+// check finds the mistakes in the flags that can be found before the run, which may take long.
 func (o *outputFlags) check(a *app) error {
 	switch toFile := o.output != "" && o.output != "-"; {
 	case toFile && o.format == "" && strings.HasSuffix(strings.ToLower(o.output), ".xls"):
@@ -52,7 +52,7 @@ func (o *outputFlags) check(a *app) error {
 func (a *app) writeRecords(ctx context.Context, db *sql.DB, o outputFlags, parts ...dataset.Part) error {
 	if o.output == "" && o.format == "" && a.stdout.Terminal {
 		for _, part := range parts {
-			if err := a.glance(ctx, db, o, part); err != nil {
+			if err := a.previewPart(ctx, db, o, part); err != nil {
 				return err
 			}
 		}
@@ -71,16 +71,17 @@ func (a *app) writeRecords(ctx context.Context, db *sql.DB, o outputFlags, parts
 	})
 }
 
-func (a *app) glance(ctx context.Context, db *sql.DB, o outputFlags, part dataset.Part) error {
+func (a *app) previewPart(ctx context.Context, db *sql.DB, o outputFlags, part dataset.Part) error {
 	table, err := o.table(ctx, db, part)
 	if err != nil {
 		return err
 	}
 	count, err := a.preview(table, o.View == dataset.History || len(o.fields) > 0)
+	exportGivesSameRows := part.Run != 0 && len(o.Only) == 0 && !o.nothingStored
 	switch {
 	case err == nil && count == 0:
 		a.remark("there are no such rows")
-	case count > previewRows && part.Run != 0 && len(o.Only) == 0 && !o.fleeting:
+	case count > previewRows && exportGivesSameRows:
 		a.hint("to get them all: pagedrain export " + part.Site + " -o records.csv")
 	case count > previewRows:
 		a.hint("to get them all, add -o with a .jsonl, .json, .csv or .xlsx file")
@@ -106,7 +107,7 @@ func (a *app) writeTo(path string, write func(io.Writer) error) error {
 	return export.WriteFile(path, write)
 }
 
-// save writes a text, and says so unless that was to standard output.
+// save writes a text, and then shows the remark done, unless the text went to standard output.
 func (a *app) save(path string, text []byte, done string) error {
 	err := a.writeTo(path, func(w io.Writer) error { _, err := w.Write(text); return err })
 	if err == nil && path != "-" {
@@ -122,8 +123,8 @@ func (a *app) writeReports(path string, reports []report.Report) error {
 		return nil
 	}
 	var lines bytes.Buffer
-	for _, report := range reports {
-		if err := writeJSON(&lines, report); err != nil {
+	for _, r := range reports {
+		if err := writeJSON(&lines, r); err != nil {
 			return err
 		}
 	}

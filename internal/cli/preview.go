@@ -12,9 +12,9 @@ import (
 
 const previewRows = 10
 
-// preview shows the first rows of a table, and counts them all. Unless whole, it leaves out the columns that every
-// record has from us.
-func (a *app) preview(table export.Table, whole bool) (count int, _ error) {
+// preview shows the first rows of a table, and counts them all. Unless allColumns is set, it leaves out the
+// bookkeeping columns that every record has.
+func (a *app) preview(table export.Table, allColumns bool) (count int, _ error) {
 	var rows []string
 	for row, err := range table.Rows {
 		if err != nil {
@@ -26,9 +26,9 @@ func (a *app) preview(table export.Table, whole bool) (count int, _ error) {
 		}
 	}
 	header := slices.DeleteFunc(fieldsOf(rows), func(name string) bool {
-		return !whole && slices.Contains([]string{"_key", "_url", "_first_seen", "_last_seen", "_site"}, name)
+		return !allColumns && slices.Contains([]string{"_key", "_url", "_first_seen", "_last_seen", "_site"}, name)
 	})
-	// A narrow terminal loses the last columns, and these are what the table was asked for.
+	// A narrow terminal loses the last columns, so those that say what happened to a record go first.
 	slices.SortStableFunc(header, func(a, b string) int {
 		return slices.Index([]string{"_change", "_reason"}, b) - slices.Index([]string{"_change", "_reason"}, a)
 	})
@@ -36,7 +36,7 @@ func (a *app) preview(table export.Table, whole bool) (count int, _ error) {
 	return count, nil
 }
 
-// fieldsOf returns the names in records. Nested values make poor cells, so they go last.
+// fieldsOf returns the names of the fields in some records. Nested values make poor cells, so they go last.
 func fieldsOf(records []string) []string {
 	var plain, nested []string
 	for _, fields := range records {
@@ -54,7 +54,7 @@ func fieldsOf(records []string) []string {
 	return append(plain, nested...)
 }
 
-// showRows shows the first of so many rows.
+// showRows shows rows as a table, and how many of count are left out.
 func (a *app) showRows(header, rows []string, count int) {
 	if len(rows) == 0 {
 		return

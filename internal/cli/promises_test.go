@@ -137,7 +137,7 @@ func commandsOf(command *cobra.Command) []string {
 		if f.Shorthand != "" {
 			lines = append(lines, name+" -"+f.Shorthand)
 		}
-		if w, has := f.Value.(worded); has {
+		if w, has := f.Value.(completableFlag); has {
 			for _, word := range w.words {
 				lines = append(lines, name+" --"+f.Name+" "+word)
 			}

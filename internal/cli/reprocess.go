@@ -29,11 +29,11 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 			if job.Site, err = profile.Load(args[0]); err != nil {
 				return usage(err)
 			}
-			if err := cmp.Or(checkReport(reportPath), spare([]string{path, args[0]}, reportPath)); err != nil {
+			if err := cmp.Or(checkReport(reportPath), refuseOverwrite([]string{path, args[0]}, reportPath)); err != nil {
 				return err
 			}
 			ctx := command.Context()
-			return reading(ctx, path, func(db *sql.DB, _ *queue.Queue) error {
+			return withDatabase(ctx, path, func(db *sql.DB, _ *queue.Queue) error {
 				e, err := engine.New(ctx, db, browser.Options{})
 				if err != nil {
 					return err

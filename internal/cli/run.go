@@ -66,7 +66,7 @@ Exit status: 0 complete or capped, 1 failed, 2 bad flags or profile, 3 incomplet
 }
 
 func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []engine.Job, _ error) {
-	if err := cmp.Or(f.check(a), checkReport(f.report), spare(append([]string{f.db}, args...), f.output, f.report)); err != nil {
+	if err := cmp.Or(f.check(a), checkReport(f.report), refuseOverwrite(append([]string{f.db}, args...), f.output, f.report)); err != nil {
 		return nil, err
 	}
 	sites, err := loadSites(args, nil)
@@ -79,12 +79,12 @@ func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []e
 			return nil, err
 		}
 		job.Restart, job.Rediscover, job.Force, job.DryRun = f.restart || f.rediscover, f.rediscover, f.force, f.dryRun
-		if err := spare([]string{job.Site.Auth}, f.output, f.report); err != nil {
+		if err := refuseOverwrite([]string{job.Site.Auth}, f.output, f.report); err != nil {
 			return nil, err
 		}
 		jobs = append(jobs, f.limit(job))
 	}
-	f.WithSite, f.fleeting = len(jobs) > 1, f.dryRun
+	f.WithSite, f.nothingStored = len(jobs) > 1, f.dryRun
 	return jobs, nil
 }
 
@@ -100,9 +100,10 @@ func (a *app) run(ctx context.Context, f *runFlags, jobs []engine.Job) error {
 	return a.runOn(ctx, db, db, f, jobs)
 }
 
-// runOn keeps the runs in one database, and the pace in another, which may be the same or nil.
-func (a *app) runOn(ctx context.Context, db, paced *sql.DB, f *runFlags, jobs []engine.Job) error {
-	reports, err := a.drain(ctx, db, paced, f.Options, jobs)
+// runOn runs the jobs and writes their output. The runs are kept in db, and the pace of requests in paceDB,
+// which may be the same database or nil.
+func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs []engine.Job) error {
+	reports, err := a.runJobs(ctx, db, paceDB, f.Options, jobs)
 	defer a.sendAlerts(ctx, db, jobs)
 	if ctx.Err() != nil && !f.dryRun {
 		err = hint.Wrap(err, "the same command goes on from where this run stopped")
@@ -124,30 +125,32 @@ func (a *app) runOn(ctx context.Context, db, paced *sql.DB, f *runFlags, jobs []
 		}
 	}
 	if len(published) > 0 {
-		if err := a.writeRecords(ctx, db, f.outputFlags, published...); f.dryRun && err != nil && !isClosedPipe(err) {
-			return err
-		} else if err != nil && !isClosedPipe(err) {
+		if err := a.writeRecords(ctx, db, f.outputFlags, published...); err != nil && !isClosedPipe(err) {
+			if f.dryRun {
+				return err
+			}
 			return hint.Wrap(err, strings.TrimPrefix(hint.Of(err)+"; the records are stored, and pagedrain export "+published[0].Site+" gets them", "; "))
 		}
 	}
 	return cmp.Or[error](err, verdictError(worst))
 }
 
-// drain runs the jobs one after the other, and shows how each goes.
-func (a *app) drain(ctx context.Context, db, paced *sql.DB, chrome browser.Options, jobs []engine.Job) (reports []report.Report, err error) {
+// runJobs runs the jobs one after the other, and shows how each goes.
+func (a *app) runJobs(ctx context.Context, db, paceDB *sql.DB, chrome browser.Options, jobs []engine.Job) (reports []report.Report, err error) {
 	e, err := engine.New(ctx, db, chrome)
 	if err != nil {
 		return nil, err
 	}
 	defer e.Close()
-	e.PaceWith(paced)
-	var unwritten error // which need not stop the other sites
+	e.PaceWith(paceDB)
+	// Neither an output that cannot be written nor a busy site stops the other sites.
+	var outputErr error
 	for _, job := range jobs {
 		display := a.display(job.Site.Name, lookingAtPage)
-		job.OnNote, job.OnProgress = display.note, func(p report.Progress) { display.progress(p); economise(p) }
+		job.OnNote, job.OnProgress = display.note, func(p report.Progress) { display.progress(p); tuneGC(p) }
 		r, err := e.Run(ctx, job)
 		display.stop()
-		if errors.Is(err, queue.ErrBusy) { // which need not stop the other sites
+		if errors.Is(err, queue.ErrBusy) {
 			r = report.Aborted(job.Site, err)
 		} else if err != nil {
 			return reports, err
@@ -155,8 +158,8 @@ func (a *app) drain(ctx context.Context, db, paced *sql.DB, chrome browser.Optio
 		display.summary(r)
 		reports = append(reports, r)
 		if !job.DryRun && r.Verdict.Published() {
-			unwritten = errors.Join(unwritten, a.writeOutput(ctx, db, job.Site))
+			outputErr = errors.Join(outputErr, a.writeOutput(ctx, db, job.Site))
 		}
 	}
-	return reports, unwritten
+	return reports, outputErr
 }

@@ -63,7 +63,7 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 				return usage(fmt.Errorf("--temporal-queue: %w", err))
 			}
 			err := f.serve(command.Context())
-			if command.Context().Err() != nil { // which is how a daemon ends
+			if command.Context().Err() != nil { // a signal is the normal way for a daemon to end
 				return nil
 			}
 			return database.Explain(f.db, err)
@@ -74,8 +74,8 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 	flags.StringVar(&f.Folder, "profiles", "profiles", "the `folder` with a .yaml file for each site")
 	flags.StringVar(&f.listen, "listen", defaultListen, "the `host:port` of the pages and the API; any but loopback needs --token")
 	flags.StringVar(&f.token, "token", "", "the `secret` that every request must bring; better set as PAGEDRAIN_TOKEN")
-	flags.Var(startingAt(&f.MaxBrowsers, 2, 1), "max-browsers", "how many sites may use Chrome at once")
-	flags.Var(startingAt(&f.MaxRuns, 10, 1), "max-runs", "how many sites may be run at once; in a fleet, how many lists this worker reads at once")
+	flags.Var(intFlag(&f.MaxBrowsers, 2, 1), "max-browsers", "how many sites may use Chrome at once")
+	flags.Var(intFlag(&f.MaxRuns, 10, 1), "max-runs", "how many sites may be run at once; in a fleet, how many lists this worker reads at once")
 	flags.Var(duration(&f.Keep, 30*24*time.Hour), "keep", "how long to keep the batches, rejects and files of runs that went wrong")
 	flags.StringVar(&f.temporal.Address, "temporal", "", "be a worker of a fleet, on the Temporal server at this `host:port`; needs PostgreSQL")
 	flags.StringVar(&f.temporal.Namespace, "temporal-namespace", "default", "its `namespace`")
@@ -100,7 +100,7 @@ func (f *serveFlags) serve(ctx context.Context) error {
 	}
 	defer func() { _ = listener.Close() }()
 	path := f.db
-	if path == database.Memory { // which only one connection could read
+	if path == database.Memory { // the daemon needs several connections, and memory serves only one
 		folder, err := process.Folder()
 		if err != nil {
 			return err
@@ -122,7 +122,7 @@ func (f *serveFlags) serve(ctx context.Context) error {
 			return errors.Join(err, closeDatabase())
 		}
 		defer temporal.Close()
-		f.Timezone = "UTC" // as its machines may differ
+		f.Timezone = "UTC" // the fleet's machines may be in different zones
 		runner = func(d *daemon.Daemon) daemon.Runner { return fleet.New(d, temporal, f.fleet) }
 	}
 	d, err := daemon.New(ctx, f.Options, runner)
@@ -136,8 +136,11 @@ func (f *serveFlags) serve(ctx context.Context) error {
 	return f.await(ctx, func() error { return errors.Join(serving.Wait(), closeDatabase()) })
 }
 
-// await waits for the work to end, but once ctx has ended, for less than the ten seconds that Docker gives.
-// All that is done has been committed, and Chrome dies with the process.
+// shutdownGrace is less than the ten seconds after which Docker kills a container that it has told to stop.
+const shutdownGrace = 8 * time.Second
+
+// await waits for the work to end, but for no longer than shutdownGrace once ctx has ended.
+// Giving up is safe: all that is done has been committed, and Chrome dies with the process.
 func (f *serveFlags) await(ctx context.Context, work func() error) error {
 	ended := make(chan error, 1)
 	go func() { ended <- work() }()
@@ -146,7 +149,7 @@ func (f *serveFlags) await(ctx context.Context, work func() error) error {
 	case err := <-ended:
 		f.Log.Info("stopped")
 		return err
-	case <-time.After(8 * time.Second):
+	case <-time.After(shutdownGrace):
 		f.Log.Warn("stopped without waiting any longer for Chrome or the database")
 		return context.Cause(ctx)
 	}

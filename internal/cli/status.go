@@ -43,17 +43,17 @@ func (a *app) statusCommand() *cobra.Command {
   pagedrain status shop
   pagedrain status shop --run 12 --dump evidence`,
 		Args:              needs(0, 1, "at most one site"),
-		ValidArgsFunction: a.sitesIn(&f.db),
+		ValidArgsFunction: a.completeSites(&f.db),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 && (f.run != 0 || f.dump != "") {
 				return usage(hint.Wrap(errors.New("--run and --dump need a site"), "pagedrain status lists the sites"))
 			}
 			ctx := command.Context()
-			return reading(ctx, f.db, func(db *sql.DB, q *queue.Queue) error {
+			return withDatabase(ctx, f.db, func(db *sql.DB, q *queue.Queue) error {
 				if len(args) == 0 {
-					return a.allSites(ctx, db, q, f)
+					return a.showSites(ctx, db, q, f)
 				}
-				return a.oneSite(ctx, db, q, f, args[0])
+				return a.showSite(ctx, db, q, f, args[0])
 			})
 		},
 	}
@@ -77,7 +77,7 @@ func statusesOf(ctx context.Context, db *sql.DB, q *queue.Queue, runs []queue.Su
 	return statuses, nil
 }
 
-func (s runStatus) word() string { return cmp.Or(string(s.Verdict), string(s.State)) }
+func (s runStatus) verdictOrState() string { return cmp.Or(string(s.Verdict), string(s.State)) }
 
 // doubtCauses returns the kinds of the run's doubts, for a cell of a table.
 func (s runStatus) doubtCauses() string {
@@ -89,14 +89,14 @@ func (s runStatus) doubtCauses() string {
 	return strings.Join(slices.Compact(causes), ", ")
 }
 
-func (s runStatus) when() string {
+func (s runStatus) startTime() string {
 	if s.Started.IsZero() {
 		return "not yet"
 	}
 	return s.Started.Local().Format("2006-01-02 15:04")
 }
 
-func (a *app) allSites(ctx context.Context, db *sql.DB, q *queue.Queue, f statusFlags) error {
+func (a *app) showSites(ctx context.Context, db *sql.DB, q *queue.Queue, f statusFlags) error {
 	runs, err := q.Latest(ctx)
 	if err != nil {
 		return err
@@ -110,7 +110,7 @@ func (a *app) allSites(ctx context.Context, db *sql.DB, q *queue.Queue, f status
 		if f.json {
 			err = cmp.Or(err, writeJSON(a.stdout, s))
 		}
-		rows = append(rows, []string{s.Site, s.word(), term.Number(s.Stored), string(s.Mode), s.when(), string(s.Cause), s.doubtCauses()})
+		rows = append(rows, []string{s.Site, s.verdictOrState(), term.Number(s.Stored), string(s.Mode), s.startTime(), string(s.Cause), s.doubtCauses()})
 	}
 	if !f.json {
 		a.stdout.Print(a.stdout.WholeTable([]string{"site", "last run", "records", "mode", "started", "cause", "doubts"}, rows))
@@ -118,13 +118,17 @@ func (a *app) allSites(ctx context.Context, db *sql.DB, q *queue.Queue, f status
 	return err
 }
 
-func (a *app) oneSite(ctx context.Context, db *sql.DB, q *queue.Queue, f statusFlags, site string) error {
+func (a *app) showSite(ctx context.Context, db *sql.DB, q *queue.Queue, f statusFlags, site string) error {
 	name, err := siteOf(ctx, q, site)
 	if err != nil {
 		return err
 	}
-	const mostEarlier = 8
-	runs, err := q.Runs(ctx, name, int64(f.run+min(f.run, 1)), 1+mostEarlier)
+	const maxEarlierRuns = 8
+	var before int64 // 0 starts at the latest run
+	if f.run != 0 {
+		before = int64(f.run) + 1
+	}
+	runs, err := q.Runs(ctx, name, before, 1+maxEarlierRuns)
 	if err != nil {
 		return err
 	} else if len(runs) == 0 || f.run != 0 && runs[0].ID != int64(f.run) {
@@ -143,16 +147,16 @@ func (a *app) oneSite(ctx context.Context, db *sql.DB, q *queue.Queue, f statusF
 	case f.json:
 		return writeJSON(a.stdout, statuses[0])
 	}
-	a.tellStory(statuses[0], statuses[1:])
+	a.showRun(statuses[0], statuses[1:])
 	if len(evidence) > 0 {
 		a.hint(fmt.Sprintf("add --dump FOLDER for what the run last saw: %s", strings.Join(slices.Sorted(maps.Keys(evidence)), ", ")))
 	}
 	return nil
 }
 
-func (a *app) tellStory(s runStatus, earlier []runStatus) {
+func (a *app) showRun(s runStatus, earlier []runStatus) {
 	out := a.stdout
-	out.Print(fmt.Sprintf("%s has %s. Run %d started %s.\n", out.Paint(term.Bold, term.Clean(s.Site)), term.Count(s.Stored, "record"), s.ID, s.when()))
+	out.Print(fmt.Sprintf("%s has %s. Run %d started %s.\n", out.Paint(term.Bold, term.Clean(s.Site)), term.Count(s.Stored, "record"), s.ID, s.startTime()))
 	for _, list := range s.Lists {
 		out.Print(fmt.Sprintf("\n%s: %s, %s\n", term.Clean(list.URL), list.Verdict, term.Count(list.Records, "record")))
 		for _, line := range list.Story {
@@ -170,7 +174,7 @@ func (a *app) tellStory(s runStatus, earlier []runStatus) {
 	}
 	var rows [][]string
 	for _, e := range earlier {
-		rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.when(), e.word(), term.Number(e.Loaded), string(e.Mode), string(e.Cause), e.doubtCauses()})
+		rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.startTime(), e.verdictOrState(), term.Number(e.Loaded), string(e.Mode), string(e.Cause), e.doubtCauses()})
 	}
 	if len(rows) > 0 {
 		out.Print("\n" + out.Table([]string{"earlier run", "started", "verdict", "records", "mode", "cause", "doubts"}, rows))

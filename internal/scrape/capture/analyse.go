@@ -18,7 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
-const notSent = "no replay was tried"
+const whyNotProved = "no replay was tried"
 
 // Analyse finds the likeliest list in the recorded calls that are wanted. It sends nothing, and so proves nothing.
 func Analyse(calls []netcapture.Call, wanted func(netcapture.Call) bool) *Capture {
@@ -52,7 +52,7 @@ func Analyse(calls []netcapture.Call, wanted func(netcapture.Call) bool) *Captur
 		return c
 	}
 	switch first := feed.Calls[0]; {
-	case linksOn(feed):
+	case hasNextLink(feed):
 		c.proposeChain(feed, pages)
 	case first.Kind == netcapture.Document && !feed.Recipe.Paged():
 		c.Why = "the only list is in the HTML of a page, and no call or link leads on from it"
@@ -91,30 +91,37 @@ func feedsIn(calls []netcapture.Call, address string) (feeds []*infer.Feed) {
 	return feeds
 }
 
-// rank prefers a list that was seen to page, as the longest answer is often a table of countries or of translations;
-// then one that links on; then a call to a page.
+// A feed's rank counts before its length, because the longest answer is often a table of countries or of translations.
+// Each weight outweighs all those below it.
+const (
+	rankPaged          = 4 // the calls were seen to page
+	rankNextLink       = 2
+	rankBackgroundCall = 1 // it is not a page of HTML
+)
+
 func rank(feed *infer.Feed) (points int) {
 	if feed.Recipe.Paged() {
-		points += 4
+		points += rankPaged
 	}
-	if linksOn(feed) {
-		points += 2
+	if hasNextLink(feed) {
+		points += rankNextLink
 	}
 	if feed.Calls[0].Kind != netcapture.Document {
-		points++
+		points += rankBackgroundCall
 	}
 	return points
 }
 
-func linksOn(feed *infer.Feed) bool {
+func hasNextLink(feed *infer.Feed) bool {
 	first := feed.Calls[0]
 	return first.Kind == netcapture.Document && first.Method == http.MethodGet && first.Answer.Value(recipe.HTMLNext) != ""
 }
 
-// rivalsOf returns the addresses of the feeds that only their length puts after the first. That one may be advertisements.
+// rivalsOf returns the addresses of the feeds that lost to the first by their length alone.
+// The user is told of them, since the longest list may be one of advertisements.
 func rivalsOf(feeds []*infer.Feed) (addresses []string) {
-	const most = 3
-	for _, feed := range feeds[1:min(len(feeds), 1+most)] {
+	const maxRivals = 3
+	for _, feed := range feeds[1:min(len(feeds), 1+maxRivals)] {
 		if rank(feed) == rank(feeds[0]) {
 			addresses = append(addresses, message.Public(feed.Calls[0].URL))
 		}
@@ -135,7 +142,7 @@ func (c *Capture) proposeChain(feed *infer.Feed, pages []netcapture.Call) {
 	r := discover.Chain(start.URL, "", feed.Recipe.Reading)
 	c.Address = start.URL
 	c.Sample = infer.Response(start)
-	c.Why = notSent
+	c.Why = whyNotProved
 	c.Evidence = []string{feed.Reasons[0], "the page links to a next one"}
 	if cookies := start.RequestHeader.Values("Cookie"); len(cookies) > 0 {
 		r.Session = []string{cookieLeaf}
@@ -166,7 +173,8 @@ func pageOf(calls []netcapture.Call, feed *infer.Feed) (address string) {
 	return cmp.Or(address, referer)
 }
 
-// propose makes a recipe of the feed. With no trial to tell which headers are needed, all that may be are session.
+// propose makes a recipe of the feed. Without a replay to tell which headers are needed, every header that
+// might be is treated as part of the session.
 func (c *Capture) propose(feed *infer.Feed) {
 	r := feed.Recipe.Clone()
 	if len(feed.Rewinds) > 0 {
@@ -176,7 +184,7 @@ func (c *Capture) propose(feed *infer.Feed) {
 		r.Base = c.Address
 	}
 	c.Sample = feed.Calls[0].Answer.Response
-	c.Why = notSent
+	c.Why = whyNotProved
 	switch {
 	case !r.Paged():
 		if batch, err := r.Read(recipe.Position{}, c.Sample); err != nil || batch.Extent.Records != len(batch.Records) {
@@ -211,12 +219,8 @@ func rewind(r *recipe.Recipe, feed *infer.Feed) (late bool) {
 	}
 	first := leaf.Index(leaf.Of(feed.Calls[0].Request))
 	second := leaf.Index(leaf.Of(feed.Calls[min(1, len(feed.Calls)-1)].Request))
-	isPosition := func(value string) bool {
-		n, err := strconv.Atoi(value)
-		return err == nil && n > 1 || err != nil && len(value) > 4
-	}
 	for i, carry := range r.Carried {
-		if l := first[carry.At]; isPosition(l.Value) && feed.Anchor == 0 {
+		if l := first[carry.At]; isLaterPosition(l.Value) && feed.Anchor == 0 {
 			late = true
 			if !l.Piece {
 				r.Carried[i].First = recipe.Omit
@@ -224,10 +228,20 @@ func rewind(r *recipe.Recipe, feed *infer.Feed) (late bool) {
 		}
 		for address, l := range first {
 			moves := len(l.Inside) == 0 && l.Value != second[address].Value
-			late = late || carry.At == leaf.URL && leaf.Within(address, leaf.URL) && moves && isPosition(l.Value)
+			inCarriedURL := carry.At == leaf.URL && leaf.Within(address, leaf.URL)
+			late = late || inCarriedURL && moves && isLaterPosition(l.Value)
 		}
 	}
 	return late
+}
+
+// isLaterPosition reports whether a value looks like a position after a list's start: a number above 1, or a cursor.
+func isLaterPosition(value string) bool {
+	const maxPlaceholderLength = 4 // a first call may send a short word, such as null, in place of a cursor
+	if n, err := strconv.Atoi(value); err == nil {
+		return n > 1
+	}
+	return len(value) > maxPlaceholderLength
 }
 
 // pageHasOtherCards reports whether the page came with a list whose first cards are in none of the feed's calls.

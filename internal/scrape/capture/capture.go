@@ -47,24 +47,24 @@ func Watch(ctx context.Context, finder *discover.Finder) (*Capture, error) {
 	found, err := finder.InChrome(ctx)
 	c := &Capture{Address: finder.Visit.Address}
 	if none, ok := errors.AsType[*survey.NoListError](err); ok {
-		c.Calls, c.Why = inOrder(none.Calls), "the page shows no list"
+		c.Calls, c.Why = sortedByNumber(none.Calls), "the page shows no list"
 		return c, nil
 	} else if err != nil {
 		return nil, err
 	}
 	watched, served := found.Snapshot.Watched(), found.Snapshot.Served
-	c.Calls, c.HasList, c.Card = inOrder(watched.Calls), true, watched.Layout.Card
+	c.Calls, c.HasList, c.Card = sortedByNumber(watched.Calls), true, watched.Layout.Card
 	c.noteFeed(watched.Feed)
-	// The browser sees a chain of pages only from its second on.
-	if served != nil && found.Plan.Mode != source.API && !c.startsChain(found.Plan.Recipe) {
-		found = chainOr(ctx, *finder, found)
+	// The browser records a chain of next links only from its second page on, so the first page is tried over HTTP.
+	if served != nil && found.Plan.Mode != source.API && !c.followsLinksFromPage(found.Plan.Recipe) {
+		found = preferNextLinks(ctx, *finder, found)
 	}
 	if found.Plan.Mode == source.Browser {
 		c.Why = found.Plan.Why
 		return c, ctx.Err()
 	}
 	c.adopt(found.Plan, found.Session.Tokens, served)
-	// Our client adds the login's cookies by itself, and another would not.
+	// Our client adds the login's cookies by itself. A curl command or a script must be told them.
 	if cookies := finder.Visit.LoginCookies(c.Recipe.URL); cookies != "" && c.Session[cookieLeaf] == "" {
 		c.Recipe.Session = append(slices.DeleteFunc(c.Recipe.Session, func(at string) bool { return at == cookieLeaf }), cookieLeaf)
 		c.Session[cookieLeaf] = cookies
@@ -72,17 +72,17 @@ func Watch(ctx context.Context, finder *discover.Finder) (*Capture, error) {
 	return c, ctx.Err()
 }
 
-func inOrder(calls []netcapture.Call) []netcapture.Call {
+func sortedByNumber(calls []netcapture.Call) []netcapture.Call {
 	return slices.SortedFunc(slices.Values(calls), func(a, b netcapture.Call) int { return a.Number - b.Number })
 }
 
-// startsChain reports whether a recipe follows next links from the page itself.
-func (c *Capture) startsChain(r *recipe.Recipe) bool {
+// followsLinksFromPage reports whether a recipe follows next links from the page itself.
+func (c *Capture) followsLinksFromPage(r *recipe.Recipe) bool {
 	return r != nil && r.FollowsLinks() && r.URL == c.Address
 }
 
-// chainOr returns the plan for following the page's next links if they lead on, and else the other plan.
-func chainOr(ctx context.Context, finder discover.Finder, other discover.Result) discover.Result {
+// preferNextLinks returns the plan for following the page's next links if that is proved, and the other plan if not.
+func preferNextLinks(ctx context.Context, finder discover.Finder, other discover.Result) discover.Result {
 	finder.Mode = source.HTTP
 	if chain, err := finder.Discover(ctx); err == nil && !chain.Plan.Provisional {
 		return chain
@@ -117,7 +117,7 @@ func (c *Capture) adopt(plan source.Plan, session recipe.Session, served *survey
 		c.Session[address] = session[address]
 	}
 	c.noteKey(plan.Scheme)
-	if served != nil && c.startsChain(c.Recipe) {
+	if served != nil && c.followsLinksFromPage(c.Recipe) {
 		c.Sample = served.Response
 		c.Evidence = []string{plan.Why}
 		c.notePage(served.URL)

@@ -8,7 +8,7 @@ import (
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
-// Row is calls that are alike: to one endpoint, and with one status.
+// Row is a group of calls to the same endpoint, with the same status.
 type Row struct {
 	netcapture.Call // the first of them
 	Count, Bytes    int
@@ -20,6 +20,11 @@ type Noise struct{ Assets, Beacons int }
 
 // An acknowledgement is an answer that says no more than that the request arrived.
 var acknowledgement = regexp.MustCompile(`(?i)^\s*(\{\s*("\w+"\s*:\s*("?\w{0,8}"?))?\s*\}|ok|true|null|[01])?\s*$`)
+
+func isAcknowledgement(call netcapture.Call) bool {
+	const maxBytes = 64 // spares the pattern a search of long answers
+	return call.Status/100 == 2 && len(call.Body) < maxBytes && acknowledgement.Match(call.Body)
+}
 
 // Fold groups the calls that are alike, and leaves out those that bring no data.
 func (c *Capture) Fold(calls []netcapture.Call) (rows []Row, noise Noise) {
@@ -38,10 +43,11 @@ func (c *Capture) Fold(calls []netcapture.Call) (rows []Row, noise Noise) {
 	for _, call := range calls {
 		like := likeness{infer.Endpoint(call), call.Status, feeds[call.Number]}
 		at, known := rowOf[like]
+		mayBeBeacon := hasBodies && !like.feeds && call.Kind != netcapture.Document
 		switch {
 		case call.Kind == netcapture.Other:
 			noise.Assets++
-		case hasBodies && !like.feeds && call.Kind != netcapture.Document && call.Status/100 == 2 && len(call.Body) < 64 && acknowledgement.Match(call.Body):
+		case mayBeBeacon && isAcknowledgement(call):
 			noise.Beacons++
 		case known:
 			rows[at].Count++

@@ -42,17 +42,18 @@ func (c *Capture) Redact(bodies bool) {
 	c.Recipe = c.PublicRecipe()
 }
 
-// A redactor takes secrets out of calls. It spares the places in the list, which look just as random:
+// A redactor takes secrets out of calls. It spares cursors and other paging values, which look just as random:
 // without them, a HAR file would no longer show how its list pages.
 type redactor struct {
 	secret.Scrubber
-	places     map[string]bool
+	pagingValues map[string]bool
+	// hide swaps the paging values for markers before a text is scrubbed, and show swaps them back.
 	hide, show *strings.Replacer
 }
 
 // newRedactor returns a redactor for the secrets in a capture, and for those that the scrubber already knows.
 func newRedactor(c *Capture, known secret.Scrubber) *redactor {
-	r := &redactor{Scrubber: known, places: placesOf(c.feed)}
+	r := &redactor{Scrubber: known, pagingValues: pagingValuesOf(c.feed)}
 	for _, value := range c.Session {
 		r.Learn(value)
 	}
@@ -64,39 +65,40 @@ func newRedactor(c *Capture, known secret.Scrubber) *redactor {
 		}
 	}
 	var hide, show []string
-	for i, place := range slices.SortedFunc(maps.Keys(r.places), func(a, b string) int { return len(b) - len(a) }) {
-		for j, spelling := range []string{place, url.QueryEscape(place)} {
-			stand := "\x00" + strconv.Itoa(2*i+j) + "\x00place\x00" // nothing takes this for a secret
-			hide, show = append(hide, spelling, stand), append(show, stand, spelling)
+	for i, value := range slices.SortedFunc(maps.Keys(r.pagingValues), func(a, b string) int { return len(b) - len(a) }) {
+		for j, spelling := range []string{value, url.QueryEscape(value)} {
+			marker := "\x00" + strconv.Itoa(2*i+j) + "\x00place\x00" // nothing takes this for a secret
+			hide, show = append(hide, spelling, marker), append(show, marker, spelling)
 		}
 	}
 	r.hide, r.show = strings.NewReplacer(hide...), strings.NewReplacer(show...)
 	return r
 }
 
-// placesOf returns the cursors and the like that the feed's calls were paged by.
-func placesOf(feed *infer.Feed) map[string]bool {
-	const shortest = 8 // a shorter one may be part of a secret by chance
-	places := map[string]bool{}
+// pagingValuesOf returns the cursors and the like that the feed's calls were paged by.
+func pagingValuesOf(feed *infer.Feed) map[string]bool {
+	const minLength = 8 // a shorter one may be part of a secret by chance
+	pagingValues := map[string]bool{}
 	if feed == nil {
-		return places
+		return pagingValues
 	}
 	latest := leaf.Index(leaf.Of(feed.Recipe.Request))
 	for _, call := range feed.Calls {
 		for _, carry := range feed.Recipe.Carried {
-			if value := carry.Take(call.Answer); carry.At != leaf.URL && len(value) >= shortest {
-				places[value] = true
+			if value := carry.Take(call.Answer); carry.At != leaf.URL && len(value) >= minLength {
+				pagingValues[value] = true
 			}
 		}
 		for address, l := range leaf.Index(leaf.Of(call.Request)) {
 			related := func(at string) bool { return leaf.Within(address, at) || leaf.Within(at, address) }
 			pages := feed.Recipe.Moves(address) && !slices.ContainsFunc(feed.Recipe.Session, related) && !slices.ContainsFunc(feed.Opaque, related)
-			if pages && !l.Piece && strings.Contains(address, ".") && !jsonpath.Valid(l.Value) && len(l.Value) >= shortest && l.Value != latest[address].Value {
-				places[l.Value] = true
+			isPlainValue := !l.Piece && strings.Contains(address, ".") && !jsonpath.Valid(l.Value)
+			if pages && isPlainValue && len(l.Value) >= minLength && l.Value != latest[address].Value {
+				pagingValues[l.Value] = true
 			}
 		}
 	}
-	return places
+	return pagingValues
 }
 
 var barePlaceholder = regexp.MustCompile(`([:,\[]\s*)` + secret.Placeholder + `(\s*[,}\]])`)
@@ -111,8 +113,8 @@ func (r *redactor) text(text string) string {
 
 var userInfo = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
 
-// named replaces the values that have a secret's name, however short or odd they are.
-func (r *redactor) named(request message.Request) message.Request {
+// redactByName replaces the values that have a secret's name, however short or odd they are.
+func (r *redactor) redactByName(request message.Request) message.Request {
 	return leaf.SetEach(request, secret.Placeholder, func(l leaf.Leaf) bool {
 		isValue := !l.Piece && !leaf.Within(l.Address, "path") && gjson.Parse(l.Value).Type != gjson.JSON
 		return isValue && r.isSecret(l.Name, l.Value)
@@ -120,11 +122,13 @@ func (r *redactor) named(request message.Request) message.Request {
 }
 
 func (r *redactor) isSecret(name, value string) bool {
-	return secret.Named(name) && !secret.Pages(name) && !r.places[value] && len(value) > 1 && value != "true" && value != "false"
+	isForPaging := secret.Pages(name) || r.pagingValues[value]
+	isFlag := len(value) <= 1 || value == "true" || value == "false"
+	return secret.Named(name) && !isForPaging && !isFlag
 }
 
 func (r *redactor) call(call netcapture.Call, bodies bool) netcapture.Call {
-	request := r.named(message.Request{
+	request := r.redactByName(message.Request{
 		URL: userInfo.ReplaceAllString(call.URL, "$1"), Body: string(call.RequestBody),
 		Headers: map[string]string{"Content-Type": call.RequestHeader.Get("Content-Type")},
 	})
@@ -177,8 +181,8 @@ func (c *Capture) PublicRecipe() *recipe.Recipe {
 	return &public
 }
 
-// PublicAddress returns the address of a page without what it calls a secret. A value that only looks like one
+// PublicAddress returns the address of a page without the values that have a secret's name. A value that only looks like a secret
 // stays, as it may say which page this is.
 func PublicAddress(address string) string {
-	return new(redactor).named(message.Request{URL: userInfo.ReplaceAllString(address, "$1")}).URL
+	return new(redactor).redactByName(message.Request{URL: userInfo.ReplaceAllString(address, "$1")}).URL
 }

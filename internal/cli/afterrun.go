@@ -14,7 +14,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/run/publish"
 )
 
-// writeOutput writes the file that a profile asks for, if the site has been published since the last.
+// writeOutput writes the profile's output file, if the site has been published since the file was last written.
 func (a *app) writeOutput(ctx context.Context, db *sql.DB, site profile.Profile) error {
 	path, warnings, err := publish.WriteOutput(ctx, db, db, site)
 	for _, warning := range warnings {
@@ -26,7 +26,8 @@ func (a *app) writeOutput(ctx context.Context, db *sql.DB, site profile.Profile)
 	return err
 }
 
-// sendAlerts tries for a short while. What is left goes with a later run.
+// sendAlerts sends the alerts that are due, and gives up once none has got through for a while.
+// A later run sends what is left.
 func (a *app) sendAlerts(ctx context.Context, db *sql.DB, jobs []engine.Job) {
 	const patience = 10 * time.Second
 	sites := func(name string) (profile.Profile, bool) {
@@ -37,7 +38,7 @@ func (a *app) sendAlerts(ctx context.Context, db *sql.DB, jobs []engine.Job) {
 	}
 	var lastSent atomic.Pointer[time.Time]
 	lastSent.Store(new(time.Now()))
-	courier := notify.Sender{DB: db, OnTry: func(site string, failure error, _ bool) {
+	sender := notify.Sender{DB: db, OnTry: func(site string, failure error, _ bool) {
 		if failure == nil {
 			lastSent.Store(new(time.Now()))
 		} else {
@@ -45,7 +46,7 @@ func (a *app) sendAlerts(ctx context.Context, db *sql.DB, jobs []engine.Job) {
 		}
 	}}
 	for {
-		next, err := courier.SendDue(ctx, sites)
+		next, err := sender.SendDue(ctx, sites)
 		switch {
 		case ctx.Err() != nil || err == nil && next.IsZero():
 			return
