@@ -27,6 +27,11 @@ func TestText(t *testing.T) {
 		{"late meta", "text/html", long + `<meta http-equiv="Content-Type" content="text/html; charset=windows-1251">` + "\xe4\xe0", "да"},
 		{"late UTF-8", "text/html", long + "é", "é"},
 		{"undeclared Latin-1", "text/html", "caf\xe9 \x80", "café €"},
+		{"JSON in UTF-8 under a wrong header", "application/json; charset=ISO-8859-1", `)]}'["café"]`, `["café"]`},
+		{"JSON sent as a page", "text/html; charset=windows-1251", `["да"]`, `["да"]`},
+		{"JSON in the header's charset", "application/json; charset=windows-1251", "[\"\xe4\xe0\"]", `["да"]`},
+		{"JSON in UTF-16", "application/json; charset=utf-16le", "[\x001\x00]\x00", "[1]"},
+		{"a page under a wrong header", "text/html; charset=iso-8859-1", "<p>é", "Ã©"},
 		{"UTF-8 with a cut letter", "application/json", `["` + long + "Köln café \xc3\"]", "Köln café \ufffd\"]"},
 	} {
 		if got := response("Content-Type", c.contentType, c.body).Text(); !strings.HasSuffix(got, c.want) || strings.Contains(got, "\ufeff") {

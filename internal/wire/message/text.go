@@ -9,24 +9,45 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// Text is the body as UTF-8. The charset is that of the byte-order mark, else the header, else a meta element.
+const utf8Name = "utf-8"
+
+// Text is the body as UTF-8. See [Response.Charset] for how it is decoded.
 func (r Response) Text() string {
-	contentType := r.Header.Get("Content-Type")
-	encoding, name, certain := charset.DetermineEncoding(r.Body, contentType)
+	text := r.Body
+	if name := r.Charset(); name != utf8Name || !utf8.Valid(text) {
+		encoding, _ := charset.Lookup(name)
+		if decoded, err := encoding.NewDecoder().Bytes(text); err == nil {
+			text = decoded
+		}
+		text = bytes.ToValidUTF8(text, []byte("\ufffd"))
+	}
+	return string(bytes.TrimPrefix(text, []byte("\ufeff")))
+}
+
+// Charset names the body's charset: that of the byte-order mark, else the header, else a meta element.
+//
+// JSON that is valid UTF-8 is taken as that whatever its header says. A script's fetch() does the same, and so
+// a wrong header goes unnoticed on many sites. Other JSON needs its header, which XMLHttpRequest heeds.
+func (r Response) Charset() string {
+	_, name, certain := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
 	// An uncertain guess rests on the first kilobyte only, while text in another charset is hardly ever valid UTF-8.
-	// The exception is ISO-2022-JP, which uses only 7 bits.
-	mayBeUTF8 := name == "utf-8" || !certain && name != "iso-2022-jp"
-	if mayBeUTF8 && utf8.Valid(r.Body) {
-		return string(bytes.TrimPrefix(r.Body, []byte("\ufeff")))
+	// The exceptions are the charsets that can do with 7 bits of each byte.
+	passesForUTF8 := name == "iso-2022-jp" || strings.HasPrefix(name, "utf-16")
+	mayBeUTF8 := name != utf8Name && !passesForUTF8 && (!certain || r.looksLikeJSON())
+	switch {
+	case mayBeUTF8 && utf8.Valid(r.Body):
+		return utf8Name
+	case !certain && name == "windows-1252": // the library's default when it finds no sign of a charset
+		return charsetOfWhole(r.Body)
 	}
-	if !certain && name == "windows-1252" { // the library's default when it finds no sign of a charset
-		encoding, _ = charset.Lookup(charsetOfWhole(r.Body))
-	}
-	text, err := encoding.NewDecoder().Bytes(r.Body)
-	if err != nil {
-		text = r.Body
-	}
-	return strings.TrimPrefix(strings.ToValidUTF8(string(text), "\ufffd"), "\ufeff")
+	return name
+}
+
+var opensWithBracket = regexp.MustCompile(`^\s*[{[]`)
+
+// looksLikeJSON also goes by the body, because many servers send JSON as text/html or text/plain.
+func (r Response) looksLikeJSON() bool {
+	return strings.Contains(r.MediaType(), "json") || opensWithBracket.Match(r.Body)
 }
 
 var metaCharset = regexp.MustCompile(`(?i)<meta\s[^>]*charset\s*=\s*["']?([\w-]+)`)
@@ -47,7 +68,7 @@ func charsetOfWhole(body []byte) string {
 		}
 	}
 	if multibyte > invalid {
-		return "utf-8"
+		return utf8Name
 	}
 	return "windows-1252"
 }

@@ -48,7 +48,11 @@ def text_of(response):
         return response.content.decode("utf-16", "replace")
     declared = re.findall(r"""(?i)charset=["']?([\w-]+)""", response.headers.get("Content-Type", ""))
     in_markup = re.findall(r"""(?i)<meta[^>]+charset=["']?([\w-]+)""", response.content[:1024].decode("latin-1"))
-    for charset, errors in [(name, "replace") for name in declared] + [("utf-8", "strict")] + [(name, "replace") for name in in_markup]:
+    tries = [(name, "replace") for name in declared] + [("utf-8", "strict")] + [(name, "replace") for name in in_markup]
+    is_json = "json" in response.headers.get("Content-Type", "") or response.content.lstrip().startswith((b"{", b"["))
+    if is_json and not re.search("(?i)utf-16|2022", " ".join(declared)):  # a script's fetch() ignores the header
+        tries.insert(0, ("utf-8", "strict"))
+    for charset, errors in tries:
         try:
             return response.content.decode({"iso-8859-1": "cp1252"}.get(charset.lower(), charset), errors).lstrip("\ufeff")
         except (LookupError, ValueError):
