@@ -168,7 +168,7 @@ func TestPythonDoesWhatTheRecipeDoes(t *testing.T) {
 			recipe: `{url: SITE/a, body: '[{"id":1,"t":"5","p":"x"}]', records: '$["1"].items', carry: [{at: body.0.id, from: last.id, as: minus_one, first: omit},
 				{at: body.0.t, from: last.at, as: unix_ms}, {at: body.0.p, from: last.link, part: p}]}`,
 			answers: []string{
-				"0:{}\n2:T3,şa1:{\"items\":[{\"id\":\"$n9007199254740993\",\"at\":\"$D2026-03-01T12:00:00.25Z\",\"text\":\"$2\",\"link\":\"/a?p=b%20c\"}]}\n",
+				"0:{}\n2:T3,şa1:{\"items\":[{\"id\":\"$n9007199254740993\",\"at\":\"$D2026-03-01T12:00:00.25Z\",\"text\":\"$2\",\"link\":\"$3:0\"}]}\n3:[\"/a?p=b%20c\"]\n",
 				"0:{}\n1:{\"items\":[]}\n",
 			}, records: 1,
 		},
