@@ -179,7 +179,9 @@ var ordinaryHeader = regexp.MustCompile(`(?i)^(content-(length|type)|date|age|et
 // html returns the answer parsed as HTML, or nil if it cannot be.
 func (a *Answer) html() *dom.Page {
 	if a.page == nil && a.parseErr == nil {
-		a.page, a.parseErr = dom.ParseFragment(a.Text(), a.URL)
+		if a.page, a.parseErr = dom.ParseFragment(a.Text(), a.URL); a.parseErr == nil {
+			a.page.Charset = a.Charset()
+		}
 	}
 	return a.page
 }

@@ -37,7 +37,10 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	if a.page, err = dom.ParseFragment(markup, cmp.Or(r.Base, a.URL)); err != nil {
 		return err
 	}
-	a.base = a.page.Base()
+	a.base, a.layout, a.page.Charset = a.page.Base(), r.Cards, r.Cards.Charset
+	if r.Base == "" { // the answer is a page of its own, and no fragment that a script puts into another
+		a.page.Charset = a.Charset()
+	}
 	isPage := a.page.Find("body").Length() > 0
 	if a.cards, err = r.Cards.Cards(a.page, isPage); err != nil {
 		return err

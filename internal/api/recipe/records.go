@@ -23,8 +23,9 @@ type Contents struct {
 	Records []string // JSON objects, without their wrappers
 	Form    record.Form
 
-	elements []*html.Node // the card of each record, if the records are cards
-	base     string       // the URL against which their links are resolved
+	elements []*html.Node  // the card of each record, if the records are cards
+	layout   *cards.Layout // by which they were read
+	base     string        // the URL against which their links are resolved
 }
 
 // Raws returns the records as they are staged.
@@ -32,7 +33,7 @@ func (c Contents) Raws() []record.Raw {
 	raws := make([]record.Raw, len(c.Records))
 	for i, fields := range c.Records {
 		if c.Form == record.Card {
-			raws[i] = record.Raw{Card: fields, HTML: cards.Markup(c.elements[i]), Base: c.base}
+			raws[i] = record.Raw{Card: fields, HTML: c.layout.Markup(c.elements[i]), Base: c.base}
 		} else {
 			raws[i] = record.Raw{JSON: fields}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
 const (
@@ -47,6 +48,23 @@ func TestRecords(t *testing.T) {
 		batch, err := written(t, c.recipe).Read(recipe.Position{}, answer(c.body))
 		if got := strings.Join(batch.Records, " "); err != nil || got != c.want {
 			t.Errorf("%s in %s: got %s, %v", c.recipe, c.body, got, err)
+		}
+	}
+}
+
+// A layout without a charset is that of a stored site, whose keys must stay as they are.
+func TestLinksOnAPageInALegacyCharset(t *testing.T) {
+	page := answer("<html><meta charset=windows-1251><ul><li><a href='/hat?c=\xff'>Hat</a></ul><a rel=next href='/?q=\xff&p=2'>Next</a>")
+	for charset, want := range map[string]string{"windows-1251": "/hat?c=%FF", "''": "/hat?c=%D1%8F"} {
+		r := written(t, "carry: [{at: url, from: html.next}], cards: {card: li, fields: [{name: url, place: a@href}], charset: "+charset+"}")
+		batch, err := r.Read(recipe.Position{}, page)
+		if err != nil || batch.Next == nil || !strings.HasSuffix(batch.Next.Carried[0], "/?q=%FF&p=2") {
+			t.Fatalf("%s: the next position is %v, %v", charset, batch.Next, err)
+		}
+		raw := batch.Raws()[0]
+		stored, err := dom.ParseFragment(raw.HTML, raw.Base)
+		if err != nil || !strings.Contains(raw.Card, want) || stored.Resolve(stored.Find("a").AttrOr("href", "")).RequestURI() != want {
+			t.Errorf("%s: got %+v, want a link to %s", charset, raw, want)
 		}
 	}
 }

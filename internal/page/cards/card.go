@@ -71,7 +71,7 @@ func (c *Card) split() {
 	for _, v := range c.values {
 		match := Match{Node: v.node, Text: v.text, Whole: v.whole}
 		if v.attr != "" {
-			if address := c.page.Resolve(v.text); address != nil {
+			if address := c.page.ResolveIn(c.layout.Charset, v.text); address != nil {
 				match.Text = address.String()
 			}
 		}

@@ -24,7 +24,7 @@ func (l Layout) Continuing(stored Layout) Layout {
 	}
 
 	merged := l
-	merged.Version, merged.Fields = stored.Version, nil
+	merged.Version, merged.Charset, merged.Fields = stored.Version, stored.Charset, nil
 	// inUse maps each stored name that the page still has a value for to the fresh name of that value.
 	inUse := map[string]string{}
 	for _, old := range stored.Fields {

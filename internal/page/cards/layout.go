@@ -18,6 +18,9 @@ type Layout struct {
 	Alike   bool    `json:"alike,omitempty" yaml:"alike,omitempty"`     // siblings that look like the cards are cards too
 	Version int     `json:"version,omitempty" yaml:"version,omitempty"` // see [CurrentVersion]
 	Fields  []Field `json:"fields,omitempty" yaml:"fields,omitempty"`
+	// Charset is that of the queries in the cards' links, or "" for UTF-8; see [dom.EncodeQuery]. It is kept here
+	// and not taken from each page, because a link may be a record's key, and must be the same in every mode and run.
+	Charset string `json:"charset,omitempty" yaml:"charset,omitempty"`
 }
 
 // Field names one place in a card. Several places may share a name, where cards differ in their markup.

@@ -14,6 +14,22 @@ import (
 // Markup returns the HTML of a card or a page as it is stored: without code, drawings and the session's tokens.
 func Markup(n *html.Node) string { return dom.HTML(cloneToStore(n)) }
 
+// Markup is [Markup] for one of the layout's cards. Its links are escaped in the layout's charset,
+// so that they lead to the same place when the stored card is read without its page.
+func (l *Layout) Markup(card *html.Node) string {
+	clone := cloneToStore(card)
+	if l.Charset != "" {
+		for _, n := range slices.AppendSeq([]*html.Node{clone}, clone.Descendants()) {
+			for i, attr := range n.Attr {
+				if attr.Key == "href" || attr.Key == "src" {
+					n.Attr[i].Val = dom.EncodeQuery(attr.Val, l.Charset)
+				}
+			}
+		}
+	}
+	return dom.HTML(clone)
+}
+
 var unstored = dom.Set("script style noscript template path defs")
 
 func cloneToStore(n *html.Node) *html.Node {

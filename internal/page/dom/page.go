@@ -17,6 +17,8 @@ import (
 type Page struct {
 	*goquery.Document
 	Address *url.URL // where the HTML came from, after redirects
+	// Charset is that in which the page was served, if the caller knows it. See [EncodeQuery].
+	Charset string
 	base    *url.URL
 }
 
@@ -89,46 +91,3 @@ func (p *Page) Base() string { return p.base.String() }
 
 // Root is the document node.
 func (p *Page) Root() *html.Node { return p.Nodes[0] }
-
-var (
-	ignoredInAddress = strings.NewReplacer("\t", "", "\n", "", "\r", "")
-	percent          = regexp.MustCompile(`%([0-9a-fA-F]{2})?`)
-)
-
-// Resolve makes a reference absolute, as a browser would. It returns nil for one that is not HTTP(S).
-func (p *Page) Resolve(reference string) *url.URL {
-	reference = ignoredInAddress.Replace(strings.TrimSpace(reference))
-	path := reference
-	if end := strings.IndexAny(reference, "?#"); end >= 0 {
-		path = reference[:end]
-	}
-	reference = strings.ReplaceAll(path, `\`, "/") + reference[len(path):]
-	resolved, err := p.base.Parse(reference)
-	if err != nil {
-		// Browsers accept a percent sign that escapes nothing.
-		resolved, err = p.base.Parse(percent.ReplaceAllStringFunc(reference, func(escape string) string {
-			if escape == "%" {
-				return "%25"
-			}
-			return escape
-		}))
-	}
-	if err != nil || resolved.Scheme != "http" && resolved.Scheme != "https" {
-		return nil
-	}
-	resolved.RawQuery = escapeQuery(resolved.RawQuery)
-	return resolved
-}
-
-// escapeQuery escapes the bytes that may not stand in a request line, which net/url leaves alone.
-func escapeQuery(query string) string {
-	var out strings.Builder
-	for _, b := range []byte(query) {
-		if b <= ' ' || b > '~' || b == '"' || b == '<' || b == '>' {
-			fmt.Fprintf(&out, "%%%02X", b)
-		} else {
-			out.WriteByte(b)
-		}
-	}
-	return out.String()
-}

@@ -87,7 +87,10 @@ func layout(l *cards.Layout) object {
 	if l == nil {
 		return nil
 	}
-	return object{always("card", l.Card), ifSet("alike", l.Alike), ifSet("fields", each(l.Fields, layoutField)), ifSet("version", l.Version)}
+	return object{
+		always("card", l.Card), ifSet("alike", l.Alike), ifSet("fields", each(l.Fields, layoutField)),
+		ifSet("version", l.Version), ifSet("charset", l.Charset),
+	}
 }
 
 func layoutField(f cards.Field) object {

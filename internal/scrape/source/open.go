@@ -92,6 +92,7 @@ func (o opening) awaitList(ctx context.Context, tab *visit.Tab, snapshot *survey
 		return isClear()
 	})
 	snapshot.Calls = tab.Calls
+	snapshot.AtRest.NoteCharsets(tab.Calls)
 	if err != nil && !errors.Is(err, browser.ErrNeverShown) {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (s *Screen) read(update browser.Update) Sight {
 		if fields == "" {
 			continue
 		}
-		raw := record.Raw{Card: fields, HTML: cards.Markup(element), Base: update.URL}
+		raw := record.Raw{Card: fields, HTML: s.Layout.Markup(element), Base: update.URL}
 		isNew, sameName := s.seen.add(card.Element, fields, s.rules.Says(element))
 		switch {
 		case !isNew:

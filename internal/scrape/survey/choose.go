@@ -9,6 +9,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
 // Wanted is what is known beforehand of the list that the user wants. The zero value knows nothing.
@@ -118,6 +119,9 @@ func (c Candidate) String() string {
 func (c Choice) Layout() cards.Layout {
 	layout := c.list.Layout()
 	layout.Alike = c.alike
+	if charset := c.Page.dom.Charset; dom.IsLegacy(charset) {
+		layout.Charset = charset
+	}
 	if c.stored != nil {
 		return layout.Continuing(*c.stored)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/netcapture"
 )
 
 // Page is HTML as a server sent it, or as one frame in Chrome showed it at one moment.
@@ -39,6 +41,7 @@ func ServedPage(response message.Response) (*Page, error) {
 	if err != nil {
 		return nil, cause.NoList.Errorf("%s: %w", address, err)
 	}
+	parsed.Charset = response.Charset()
 	return &Page{Response: response, dom: parsed, found: map[string][]cards.List{}}, nil
 }
 
@@ -50,6 +53,18 @@ func NewPage(address, markup string) (*Page, error) {
 
 // DOM returns the parsed page.
 func (p *Page) DOM() *dom.Page { return p.dom }
+
+// NoteCharsets gives each frame the charset in which it was served. Chrome hands over HTML as UTF-8, whatever that was.
+func (v View) NoteCharsets(calls []netcapture.Call) {
+	for _, page := range v {
+		address, _, _ := strings.Cut(page.URL, "#")
+		for _, call := range calls {
+			if call.Kind == netcapture.Document && call.URL == address {
+				page.dom.Charset = message.Response{Header: call.Header, Body: call.Body}.Charset()
+			}
+		}
+	}
+}
 
 // MayChange reports whether a browser could show more than the served HTML does.
 func (p *Page) MayChange() bool {
