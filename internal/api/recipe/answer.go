@@ -49,6 +49,7 @@ func newAnswer(response message.Response) *Answer {
 //	html.@data-cursor  the last attribute of that name in the HTML
 //	html.cursor        the value of the input of that name
 //	href.li.next a     the link that the selector finds
+//	series.hats?page   the next link of that series, where a page has several; only discovery writes this
 type Source string
 
 // The sources that have no parameter.
@@ -61,7 +62,9 @@ const (
 func (s Source) InLastRecord() bool { return strings.HasPrefix(string(s), "last") }
 
 // isLink reports whether the value is a link that a page shows.
-func (s Source) isLink() bool { return s == HTMLNext || strings.HasPrefix(string(s), "href.") }
+func (s Source) isLink() bool {
+	return s == HTMLNext || strings.HasPrefix(string(s), "href.") || strings.HasPrefix(string(s), "series.")
+}
 
 func (s Source) path() jsonpath.Path {
 	if rest, ok := strings.CutPrefix(string(s), "last"); ok {
@@ -88,6 +91,8 @@ func (a *Answer) Value(source Source) string {
 		return a.nextLink()
 	case kind == "href":
 		return a.visibleLink(name)
+	case kind == "series":
+		return pager.NextOfSeries(a.html(), name)
 	case kind == "html":
 		return a.markupValues()[source]
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -31,8 +32,9 @@ type Batch struct {
 	Next   *Position // nil if the next batch cannot be asked for
 	Claim  Claim
 	Extent pager.Extent
-	Button bool // the page shows "load more" after its cards
-	Final  bool // the answer gives evidence that it is the last, beyond lacking a next position
+	Button bool      // the page shows "load more" after its cards
+	Page   *dom.Page // the answer's HTML, if it has any
+	Final  bool      // the answer gives evidence that it is the last, beyond lacking a next position
 }
 
 // Read returns the batch in the response to the request for a position.
@@ -49,6 +51,7 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if answer.page != nil || r.FollowsLinks() {
 		if page := answer.html(); page != nil {
 			batch.Extent = pager.Size(page, answer.cards, answer.Value(HTMLNext))
+			batch.Page = page
 			batch.Button = pager.OffersMore(answer.cards)
 		}
 	}

@@ -66,6 +66,9 @@ func checkKnown(r recipe.Recipe) error {
 		if !slices.Contains([]recipe.Conversion{"", "unix", "unix_ms", "minus_one", "plus_one"}, c.As) {
 			return fmt.Errorf("the script cannot convert %s as %s", c.From, c.As)
 		}
+		if strings.HasPrefix(string(c.From), "series.") {
+			return fmt.Errorf("the script cannot choose the link %s", c.From)
+		}
 		if selector, isLink := strings.CutPrefix(string(c.From), "href."); isLink && !followable(selector) {
 			return fmt.Errorf("the script cannot follow the selector %s", selector)
 		}

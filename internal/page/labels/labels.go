@@ -33,7 +33,7 @@ func (m Meaning) String() string {
 // Of returns the meaning of a control's text, aria-label or title.
 // Words outrank arrows, so "← Older posts" is Next. A bare "»" is Next too, though some pagers mean Last.
 func Of(label string) Meaning {
-	words := split(label)
+	words := split(WithoutTitle(label))
 	if len(words) == 0 {
 		return ofArrows(label)
 	}
@@ -49,6 +49,20 @@ func Of(label string) Meaning {
 		return Elsewhere
 	}
 	return said.movement()
+}
+
+// WithoutTitle returns a pager's label without the record that it names: "Next page (Felt hat)" gives "Next page".
+// Any other label is returned whole. So is "Next: Felt hat", which does not say that it leads to a page of the list.
+func WithoutTitle(label string) string {
+	at := strings.IndexAny(label, "(（:：")
+	if at < 0 {
+		return label
+	}
+	said := dictionaries().controls.read(split(label[:at]))
+	if meaning := said.movement(); (meaning == Next || meaning == Previous) && said.has(filler) && !said.has(risky) {
+		return label[:at]
+	}
+	return label
 }
 
 // maxUnknownBesideVerb is how much of a label may be unknown beside a plain verb such as "reject" or "load more".

@@ -73,9 +73,9 @@ func readPageOf(text string) (page, pages int, ok bool) {
 // adverts and others not drawn yet.
 const rangeTolerance = 2
 
-// readRange reads the total in "Showing 21-40 of 485" or "20 of 485 products".
+// readRange reads the place of the first card and the total in "Showing 21-40 of 485" or "20 of 485 products".
 // A range much wider or narrower than the cards is about some other list.
-func readRange(text string, cards int) (total int, ok bool) {
+func readRange(text string, cards int) (from, total int, ok bool) {
 	from, to := 1, 0
 	if f := rangeThenTotal(text); f != nil {
 		from, to, total = f[0], f[1], f[2]
@@ -84,11 +84,11 @@ func readRange(text string, cards int) (total int, ok bool) {
 	} else if f := shownThenTotal(text); f != nil {
 		to, total = f[0], f[1]
 	} else {
-		return 0, false
+		return 0, 0, false
 	}
 	shown := min(to, total) - from + 1
 	fits := cards == 0 || cards <= rangeTolerance*to && shown <= rangeTolerance*cards
-	return total, shown > 0 && fits && estimate(text) == nil
+	return from, total, shown > 0 && fits && estimate(text) == nil
 }
 
 // readCount reads a text that is no more than "485 products".

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
 // A link is a shown, enabled element that leads to another address.
@@ -113,10 +114,11 @@ func isOnlyChild(n *html.Node) bool {
 // control gathers what the link says about itself. An image's file name counts as a name.
 func (l link) control() Control {
 	c := Control{Rel: dom.Attr(l.node, "rel")}
-	if len(l.text) > maxLabelLength {
+	text := labels.WithoutTitle(l.text)
+	if len(text) > maxLabelLength {
 		return c
 	}
-	c.Text = l.text
+	c.Text = text
 	parts := append([]*html.Node{l.node}, slices.Collect(dom.Elements(l.node))...)
 	for _, n := range parts {
 		c.Labels = append(c.Labels, dom.Attr(n, "aria-label"), dom.Attr(n, "title"), dom.Attr(n, "alt"))

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -38,7 +39,7 @@ func notices(page *dom.Page, isCard map[*html.Node]bool) []string {
 		}
 		// The words around a figure can change its sense, as "about" does, so a whole line replaces its parts.
 		if text := dom.Text(parent); len(text) <= maxNoticeLength && digits.MatchString(text) && isLine(parent) {
-			texts = append(texts[:before], text)
+			texts = append(texts[:before], ownText(parent)...)
 		}
 		return true
 	}
@@ -74,27 +75,38 @@ func isLine(n *html.Node) bool {
 
 // ownText returns the runs of text between the links and blocks of n.
 func ownText(n *html.Node) []string {
-	const separator = "\x00" // the HTML parser lets none into a text
-	var text strings.Builder
-	for child := range n.ChildNodes() {
-		switch {
-		case child.Type == html.TextNode:
-			text.WriteString(child.Data)
-		case child.Type != html.ElementNode || dom.HidesItself(child):
-		case inlineTags[child.Data] && isLine(child) && !isAside(child):
-			text.WriteString(dom.Text(child))
-		default:
-			text.WriteString(separator)
+	runs := []string{""}
+	var read func(parent *html.Node)
+	read = func(parent *html.Node) {
+		for child := range parent.ChildNodes() {
+			switch last := len(runs) - 1; {
+			case child.Type == html.TextNode && areTwoFigures(runs[last], child.Data):
+				runs = append(runs, child.Data)
+			case child.Type == html.TextNode:
+				runs[last] += child.Data
+			case child.Type != html.ElementNode || dom.HidesItself(child):
+			case inlineTags[child.Data] && isLine(child) && !isAside(child):
+				read(child)
+			default:
+				runs = append(runs, "")
+			}
 		}
 	}
-	var runs []string
-	for run := range strings.SplitSeq(text.String(), separator) {
-		run = strings.Join(strings.Fields(run), " ")
-		if len(run) <= maxNoticeLength && digits.MatchString(run) {
-			runs = append(runs, run)
-		}
+	read(n)
+	for i, run := range runs {
+		runs[i] = strings.Join(strings.Fields(run), " ")
 	}
-	return runs
+	return slices.DeleteFunc(runs, func(run string) bool { return len(run) > maxNoticeLength || !digits.MatchString(run) })
+}
+
+// areTwoFigures reports whether one text ends in a digit and the text of the next node begins with one, after a space.
+// A figure such as "14 337" is written in one piece, so these are two: the page number 14, and "337 products".
+func areTwoFigures(before, after string) bool {
+	left, right := strings.TrimRightFunc(before, unicode.IsSpace), strings.TrimLeftFunc(after, unicode.IsSpace)
+	if left == "" || right == "" || left == before && right == after {
+		return false
+	}
+	return unicode.IsDigit(rune(left[len(left)-1])) && unicode.IsDigit(rune(right[0]))
 }
 
 // zeroCount matches "Showing 0 results" and "Total: 0".

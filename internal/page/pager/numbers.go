@@ -25,19 +25,28 @@ type number struct {
 	address *url.URL // nil if it leads nowhere
 	plain   bool     // it is text, and not even a button or a link that a script handles
 	marked  bool     // the markup calls it the current one
+	onward  *url.URL // where the "…" right after it leads, if that is a link
 }
 
-func (r row) next() *url.URL {
+// next returns the address of the page after the current one. In "8 9 [10] …" the dots stand for that page.
+func (r row) next() (address *url.URL) {
 	for _, n := range r.numbers {
-		if n.value == r.current+1 {
+		switch n.value {
+		case r.current:
+			address = n.onward
+		case r.current + 1:
 			return n.address
 		}
 	}
-	return nil
+	return address
 }
 
 // ended reports whether the current page is the last in the row.
-func (r row) ended() bool { return r.current == r.numbers[len(r.numbers)-1].value }
+func (r row) ended() bool { return r.current == r.numbers[len(r.numbers)-1].value && r.next() == nil }
+
+func isEllipsis(text string) bool {
+	return slices.Contains([]string{"…", "...", "..", "⋯", "···", "•••"}, strings.Trim(text, "[]() "))
+}
 
 var pageLabel = regexp.MustCompile(`(?i)^[\s\[(|·,.…<>«»-]*(?:(?:go to )?(?:current )?` + pageWords + `:?\s*|第\s*)?(\d{1,6})\s*(?:页|頁|ページ|페이지)?[\s\])|·,.…<>«»-]*$`)
 
@@ -101,6 +110,9 @@ func readNumbers(box *html.Node, addresses map[*html.Node]*url.URL) []number {
 				visit(n)
 				continue
 			}
+			if len(run) > 0 && isEllipsis(text) {
+				run[len(run)-1].onward = addresses[n]
+			}
 			value, ok := pageNumber(text)
 			if !ok {
 				continue
@@ -109,7 +121,7 @@ func readNumbers(box *html.Node, addresses map[*html.Node]*url.URL) []number {
 				run = nil
 			}
 			run = append(run, number{value: value, address: addresses[n], plain: !pressable(n), marked: marked(n, box)})
-			if len(run) > len(longest) {
+			if len(run) > len(longest) { // the two then share their elements, so longest gets a later "…" too
 				longest = run
 			}
 		}
@@ -172,6 +184,9 @@ func currentNumber(here *url.URL, numbers []number) (int, bool) {
 // looksLikePages reports whether a neighbour of the current number links to what may be a page of this list.
 func looksLikePages(here *url.URL, numbers []number, current int) bool {
 	return slices.ContainsFunc(numbers, func(n number) bool {
+		if n.value == current && n.onward != nil {
+			n = number{value: current + 1, address: n.onward}
+		}
 		if n.address == nil || n.value != current+1 && n.value != current-1 {
 			return false
 		}

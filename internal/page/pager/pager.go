@@ -36,19 +36,48 @@ func Candidates(page *dom.Page) []Candidate {
 }
 
 // Next returns the address of the likeliest of the page's [Candidates]. It returns "" if none is credible,
-// or if two different pages tie, as the "More" links of two lists do.
+// or if there is a [Tie].
 func Next(page *dom.Page) string {
-	all := Candidates(page)
-	if len(all) == 0 || !all[0].Credible {
-		return ""
+	if best := leaders(page); len(best) == 1 {
+		return best[0].Address
 	}
-	best := all[0]
-	for _, rival := range all[1:] {
-		if rival.Credible && rival.Clues.Score() == best.Clues.Score() && !rival.target.duplicates(best.target) {
-			return ""
+	return ""
+}
+
+// Tie returns the [Candidates] among which [Next] cannot decide, such as the "More" links of two lists, or nil.
+func Tie(page *dom.Page) []Candidate {
+	if best := leaders(page); len(best) > 1 {
+		return best
+	}
+	return nil
+}
+
+// NextOfSeries is [Next] for a list whose pages are known to be of one [Candidate.Series].
+func NextOfSeries(page *dom.Page, series string) string {
+	for _, candidate := range Candidates(page) {
+		if candidate.Credible && candidate.Series() == series {
+			return candidate.Address
 		}
 	}
-	return best.Address
+	return ""
+}
+
+// Series is what the candidate's address has in common with those of the pages after it, as in "hats?after&sort".
+func (c Candidate) Series() string { return seriesOf(c.target.address) }
+
+// leaders returns the different pages that share the best score among the credible candidates.
+func leaders(page *dom.Page) (best []Candidate) {
+	for _, c := range Candidates(page) {
+		if c.Credible && (best == nil || c.Clues.Score() == best[0].Clues.Score() && !c.target.duplicates(best[0].target)) {
+			best = append(best, c)
+		}
+	}
+	// Where "More" leads both ways, the way on is the one that led here: ?after=k9 goes on with ?after=m2.
+	onward := slices.DeleteFunc(slices.Clone(best), func(c Candidate) bool { return c.Series() != seriesOf(page.Address) })
+	if len(onward) == 1 {
+		return onward
+	}
+	return best
 }
 
 // A target is an address with the signs of all the links to it.

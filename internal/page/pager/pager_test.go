@@ -40,6 +40,11 @@ func TestNext(t *testing.T) {
 		{"two spellings", "/hats", `<a href="?page=2&via=top">Next</a><a href="?page=2&via=foot">Next</a>`, "/hats?page=2&via=top"},
 		{"utility class", "/hats", `<a class="disabled:opacity-50" href="?page=2">Next</a>`, "/hats?page=2"},
 
+		{"a title in the label", "/all", `<a href="?from=Buy+now">Next page (Buy now)</a>`, "/all?from=Buy+now"},
+		{"titles both ways", "/all?from=F", `<a href="?from=A">Vorherige Seite (Next)</a> <a href="?from=K">Nächste Seite (Kilt)</a>`, "/all?from=K"},
+		{"more both ways", "/log?after=k", `<a href="?before=l">More</a> <a href="?after=t">More</a>`, "/log?after=t"},
+
+		{"numbers, then dots", "/hats?s=10", `<p><a href="?s=9">9</a> <b>10</b> <a href="?s=11">...</a></p>`, "/hats?s=11"},
 		{"numbers, first page", "/hats", `<p><b>1</b> <a href="?s=2">2</a> <a href="?s=3">3</a></p>`, "/hats?s=2"},
 		{"numbers, window", "/hats?s=7", `<p><a href="?s=6">6</a> 7 <a href="?s=8">8</a></p>`, "/hats?s=8"},
 		{"numbers, marked", "/", `<ul><li class="active"><a href="/all/1">1</a><li><a href="/all/2">2</a></ul>`, "/all/2"},
@@ -63,6 +68,8 @@ func TestNext(t *testing.T) {
 		{"next article", "/blog/felt", `<link rel="next" href="/blog/straw"><a rel="next" href="/blog/straw">Next</a>`, ""},
 		{"next article by id", "/?p=41", `<a rel="next" href="/?p=42">Next article</a>`, ""},
 		{"next article by title", "/item/41", `<a rel="next" href="/item/42">The straw hat returns</a>`, ""},
+		{"next article by name", "/docs?t=felt", `<a href="?t=straw">Next: All about straw</a>`, ""},
+		{"dots, then numbers", "/hats?s=12", `<p><a href="?s=10">…</a> <a href="?s=11">11</a> <b>12</b></p>`, ""},
 		{"more of a section", "/news", `<a href="/news/sport">More</a>`, ""},
 		{"carousel", "/hats", `<a class="carousel-next" href="?slide=2">›</a>`, ""},
 		{"another site", "/hats", `<a href="https://ring.test/?page=2">Next</a>`, ""},

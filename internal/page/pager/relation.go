@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -55,11 +56,15 @@ func relate(here, there *url.URL) relation {
 }
 
 // sameListPath reports whether two addresses have the same path, apart from page numbers in it.
-func sameListPath(a, b *url.URL) bool {
-	place := func(u *url.URL) string {
-		return strings.Trim(pagePath.ReplaceAllString(strings.TrimSuffix(u.Path, ".html"), "/"), "/")
-	}
-	return place(a) == place(b)
+func sameListPath(a, b *url.URL) bool { return listPath(a) == listPath(b) }
+
+func listPath(u *url.URL) string {
+	return strings.Trim(pagePath.ReplaceAllString(strings.TrimSuffix(u.Path, ".html"), "/"), "/")
+}
+
+// seriesOf returns an address without its page numbers and the values of its parameters.
+func seriesOf(u *url.URL) string {
+	return listPath(u) + "?" + strings.Join(slices.Sorted(maps.Keys(u.Query())), "&")
 }
 
 // canonicalQuery returns the query in a form that order and escaping do not change.

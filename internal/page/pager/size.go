@@ -21,17 +21,14 @@ type Extent struct {
 // A wrong total would make a good run look incomplete, so estimates, and figures that
 // contradict each other or the cards, count as not said. next is what [Next] says of the page.
 func Size(page *dom.Page, cards []*html.Node, next string) Extent {
-	isCard := make(map[*html.Node]bool, len(cards))
-	for _, card := range cards {
-		isCard[card] = true
-	}
+	isCard := setOf(cards)
 	var ranges, totals, pages, current votes
 	for _, text := range notices(page, isCard) {
 		if at, of, ok := readPageOf(text); ok {
 			current.add(at)
 			pages.add(of)
 		}
-		if total, ok := readRange(text, len(cards)); ok {
+		if _, total, ok := readRange(text, len(cards)); ok {
 			ranges.add(total)
 		} else if total, ok := readCount(text); ok {
 			totals.add(total)
@@ -79,6 +76,14 @@ func highestShown(rows []row, current int, next string) int {
 		}
 	}
 	return 0
+}
+
+func setOf(nodes []*html.Node) map[*html.Node]bool {
+	set := make(map[*html.Node]bool, len(nodes))
+	for _, n := range nodes {
+		set[n] = true
+	}
+	return set
 }
 
 func within(n *html.Node, set map[*html.Node]bool) bool {

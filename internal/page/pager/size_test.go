@@ -34,6 +34,9 @@ func TestSize(t *testing.T) {
 		`<p>20 products</p><a href="?page=2">Next</a>`:       {},
 		`<nav><ul><li>Caps <b>300 items</b></li></ul></nav>`: {},
 
+		`<p><a href="?p=13">13</a> <span>14</span> 337 products</p>`: {Records: 337, Page: 14, Shown: 14},
+		`<p><b>1</b> <i>337 products</i></p>`:                        {Records: 337},
+
 		`<p>Page 1 of 50</p>`: {Pages: 50, Page: 1},
 		`<div>Seite 3 von 7 <a href="?page=4">Weiter</a></div>`:              {Pages: 7, Page: 3},
 		`<p>第2页/共9页</p>`:                                                     {Pages: 9, Page: 2},
@@ -47,6 +50,29 @@ func TestSize(t *testing.T) {
 		page := parse(t, "/hats", "<main>"+markup+"<section>"+cards+"</section></main>")
 		if got := pager.Size(page, page.Find("article").Nodes, pager.Next(page)); got != want {
 			t.Errorf("%s: size = %+v, want %+v", markup, got, want)
+		}
+	}
+}
+
+func TestIsMidway(t *testing.T) {
+	for _, test := range []struct {
+		at, markup string
+		want       bool
+	}{
+		{"/hats?page=3", `<p><a href="?page=2">2</a> <b>3</b> <a href="?page=4">4</a></p>`, true},
+		{"/hats", `<p>41-60 of 100</p>`, true},
+		{"/hats?after=k9", `<a href="?before=l1">Previous</a>`, true},
+		{"/hats/page/2/", `<a href="/hats/">Newer posts</a>`, true},
+
+		{"/hats", `<p>1-20 of 100</p>`, false},
+		{"/hats?page=1", `<a href="?page=0">Previous</a>`, false},
+		{"/hats?start=0", `<a href="?start=-20">Previous</a>`, false},
+		{"/hats?after=2031-05-02", `<a href="/">Back</a>`, false},
+		{"/log?page=80", `<a href="?page=79">Older</a>`, false},
+	} {
+		page := parse(t, test.at, test.markup+strings.Repeat(`<article>Hat</article>`, 20))
+		if got := pager.IsMidway(page, page.Find("article").Nodes); got != test.want {
+			t.Errorf("%s with %s: got %t", test.at, test.markup, got)
 		}
 	}
 }

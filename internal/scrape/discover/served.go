@@ -100,6 +100,9 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 	if cause.Of(err) == cause.Field {
 		return source.Plan{}, nil
 	}
+	if !goesOn && err == nil && f.Link == "" {
+		plan, goesOn, err = f.breakTie(ctx, result, plan)
+	}
 	if !goesOn {
 		plan.Why, plan.Whole, plan.Provisional = "the list is one page of HTML", true, true
 	}

@@ -1,6 +1,8 @@
 package drain
 
 import (
+	"slices"
+
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -17,6 +19,8 @@ type AnswerRules struct {
 	LinkedWithoutButton bool `json:"buttonless,omitempty"`
 	// ProfileKeyMissing is set if no record of the first batch had the key that the profile names.
 	ProfileKeyMissing bool `json:"keyless,omitempty"`
+	// PassedOver are the other links of a first page that had a next link. They lead to something else than the list.
+	PassedOver []string `json:"passed_over,omitempty"`
 }
 
 // Apply returns the batch with the claim that follows from its facts, or an error if it is no batch of the list.
@@ -39,7 +43,10 @@ func (r *AnswerRules) Apply(at source.Position, batch source.Batch) (source.Batc
 		return source.Batch{}, answer.Keyless
 	}
 	r.LinkedWithoutButton = r.LinkedWithoutButton || hasNext && !answer.HasButton
-	if r.turnsToButton(answer, hasNext) {
+	if at == source.Start && hasNext {
+		r.PassedOver = answer.OtherLinks
+	}
+	if r.turnsToButton(answer, hasNext) || r.endsInTie(answer, hasNext) {
 		batch.Claim = recipe.More
 	}
 	return batch, nil
@@ -55,4 +62,9 @@ func (r *AnswerRules) isCutShort(answer source.Answer, hasNext bool) bool {
 // A button that every page has may be part of the site's template, and says nothing.
 func (r *AnswerRules) turnsToButton(answer source.Answer, hasNext bool) bool {
 	return r.LinkedWithoutButton && answer.HasButton && !hasNext
+}
+
+// endsInTie reports whether a chain of pages ends only because several links offer more, and none is the likeliest.
+func (r *AnswerRules) endsInTie(answer source.Answer, hasNext bool) bool {
+	return !hasNext && slices.ContainsFunc(answer.OtherLinks, func(link string) bool { return !slices.Contains(r.PassedOver, link) })
 }

@@ -43,6 +43,9 @@ type Answer struct {
 	Closed    bool // it has a closing body or html tag
 	Unclosed  bool // it opens its body, and has neither closing tag
 	HasButton bool // it shows "load more" after its cards
+	// OtherLinks are the [pager.Candidate.Series] of links that offer more and are not followed: on the first page
+	// those that the next link has outranked, and on the last page those that tie.
+	OtherLinks []string
 }
 
 // Move is what one move of a [Live] page brings.

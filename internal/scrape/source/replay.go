@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -113,6 +115,9 @@ func (r *Replay) batchOf(read recipe.Batch, response message.Response, first boo
 		return Batch{}, err
 	}
 	batch.Records, batch.Answer = records, r.describe(read, response, len(records), keyed)
+	if read.Page != nil && r.recipe.CarriesFrom(recipe.HTMLNext) {
+		batch.Answer.OtherLinks = r.otherLinks(read, first)
+	}
 	if first {
 		head, _, err := r.reader.Read(r.plan.Head, batch.Fetched)
 		if err != nil {
@@ -143,6 +148,23 @@ func (r *Replay) describe(read recipe.Batch, response message.Response, records,
 		answer.HasButton = read.Button && !r.LinksOnly
 	}
 	return answer
+}
+
+// otherLinks returns [Answer.OtherLinks].
+func (r *Replay) otherLinks(read recipe.Batch, first bool) (series []string) {
+	var links []pager.Candidate
+	switch {
+	case r.plan.Whole: // discovery has tried the links of the only page
+	case read.Next == nil:
+		links = pager.Tie(read.Page)
+	case first:
+		next := pager.Next(read.Page)
+		links = slices.DeleteFunc(pager.Candidates(read.Page), func(link pager.Candidate) bool { return link.Address == next })
+	}
+	for _, link := range links {
+		series = append(series, link.Series())
+	}
+	return series
 }
 
 // following returns the requests that will probably come after the one for a position. There are none if a request

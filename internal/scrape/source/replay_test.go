@@ -1,6 +1,7 @@
 package source
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
@@ -87,7 +88,7 @@ func TestReplayReportsHowAPageEnds(t *testing.T) {
 		s := newSite(t, map[string]string{"/list": c.body})
 		r := s.replay(t, s.chainPlan(), 1)
 		r.LinksOnly, c.want.URL = c.linksOnly, s.url+"/list"
-		if got := mustNext(t, r, Start); got.Answer != c.want || got.Claim != recipe.NoMore {
+		if got := mustNext(t, r, Start); !reflect.DeepEqual(got.Answer, c.want) || got.Claim != recipe.NoMore {
 			t.Errorf("%s: got %+v with the claim %d, want %+v", name, got.Answer, got.Claim, c.want)
 		}
 	}

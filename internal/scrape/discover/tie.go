@@ -1,0 +1,53 @@
+package discover
+
+import (
+	"context"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+)
+
+// maxTiedLinks is how many links are worth a request each. A page with more has a "More" on each of its teasers.
+const maxTiedLinks = 3
+
+// breakTie tries the served page's links that offer more equally well, and reports whether any brings other records
+// of the list. If just one does, the plan that is returned follows that link. If several do, the plan follows none,
+// and its runs end as stuck.
+func (f *Finder) breakTie(ctx context.Context, result *Result, plan source.Plan) (_ source.Plan, goesOn bool, _ error) {
+	tied := pager.Tie(result.Snapshot.Served.DOM())
+	if len(tied) > maxTiedLinks {
+		return plan, false, nil
+	}
+	var leading []source.Plan
+	for _, link := range tied {
+		chain, trial := plan.Recipe.Clone(), plan
+		chain.Carried[0].From = recipe.Source("series." + link.Series())
+		trial.Recipe = &chain
+		brings, err := f.bringsOtherRecords(ctx, result, trial)
+		if err != nil {
+			return plan, false, err
+		}
+		if brings {
+			leading = append(leading, trial)
+		}
+	}
+	if len(leading) == 1 {
+		return leading[0], true, nil
+	}
+	plan.Provisional = len(leading) > 1
+	return plan, len(leading) > 1, nil
+}
+
+// bringsOtherRecords asks more than [Finder.leadsOn] does: a link that was only a guess gets no benefit of the doubt.
+func (f *Finder) bringsOtherRecords(ctx context.Context, result *Result, plan source.Plan) (bool, error) {
+	replay := f.probe(result.Session, plan)
+	defer replay.Close()
+	first, err := peekFirst(ctx, replay)
+	if err != nil || isLast(first) {
+		return false, err
+	}
+	second, err := source.Retry(ctx, func() (source.Batch, error) { return replay.Peek(ctx, first.Next) })
+	return err == nil && len(second.Records) > 0 && likeness(second.Records, first.Records) == record.Different, ctx.Err()
+}

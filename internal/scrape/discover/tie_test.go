@@ -1,0 +1,73 @@
+package discover
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"testing"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+)
+
+func TestTheEffectDecidesBetweenLinksThatTie(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		paged []string // the parameters that move the list
+		from  recipe.Source
+		claim recipe.Claim
+	}{
+		"one leads on": {[]string{"kettles_page"}, "series.list?kettles_page", recipe.Linked},
+		"none does":    {nil, recipe.HTMLNext, recipe.NoMore},
+		"both do":      {[]string{"news_page", "kettles_page"}, recipe.HTMLNext, recipe.More},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+				page := 1
+				for _, parameter := range test.paged {
+					page = max(page, number(r, parameter))
+				}
+				links := fmt.Sprintf(`<a href="?news_page=2">More</a> <a href="?kettles_page=%d">More</a>`, page+1)
+				_, _ = io.WriteString(w, pageOf(cardsOf(products((page-1)*pageSize, pageSize))+links))
+			})
+			f := s.finder("/list")
+			found, err := f.Discover(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			first, err := f.firstBatch(t.Context(), found.Session, found.Plan)
+			if from := found.Plan.Recipe.Carried[0].From; err != nil || from != test.from || first.Claim != test.claim {
+				t.Errorf("follows %s, with the claim %d and %v", from, first.Claim, err)
+			}
+		})
+	}
+}
+
+func TestOnlyANewTieOnTheLastPageClaimsMore(t *testing.T) {
+	t.Parallel()
+	const tie = `<a href="?news_page=2">More</a> <a href="?jobs_page=2">More</a>`
+	for onFirstPage, want := range map[string]recipe.Claim{"": recipe.More, tie: recipe.NoMore} {
+		s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+			if number(r, "page") == 2 {
+				_, _ = io.WriteString(w, pageOf(cardsOf(products(pageSize, pageSize))+tie))
+			} else {
+				_, _ = io.WriteString(w, pageOf(cardsOf(products(0, pageSize))+nextLink(1)+onFirstPage))
+			}
+		})
+		f := s.finder("/list")
+		found, err := f.Discover(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		replay := f.probe(found.Session, found.Plan)
+		batch, err := replay.Next(t.Context(), source.Start)
+		if err == nil {
+			batch, err = replay.Next(t.Context(), batch.Next)
+		}
+		replay.Close()
+		if err != nil || batch.Claim != want {
+			t.Errorf("with %q on the first page: the claim is %d, and the error %v", onFirstPage, batch.Claim, err)
+		}
+	}
+}
