@@ -2,7 +2,6 @@ package value
 
 import (
 	"errors"
-	"unicode"
 
 	"github.com/shopspring/decimal"
 )
@@ -55,7 +54,7 @@ type amounts struct {
 type figure struct {
 	value         decimal.Decimal
 	err           error
-	zeros         int32 // those that a word such as "million" added
+	zeros         int32 // the zeros that a word such as "million" added
 	start, end    int
 	before, after mark
 }
@@ -82,7 +81,7 @@ func (a amounts) price() figure {
 	return best
 }
 
-// How much a figure looks like a price.
+// The ranks of a figure, from the least to the most like a price.
 const (
 	percentage = iota
 	malformed
@@ -110,12 +109,14 @@ func (a amounts) rank(f figure) int {
 	return alone
 }
 
-// shareWithUpperEnd gives the lower end of "26-50 €" or "$5-10M" what is written only after the upper.
+// shareWithUpperEnd gives the lower end of a range the currency or magnitude that is written only after the upper end,
+// as in "26-50 €" or "$5-10M".
 func (a amounts) shareWithUpperEnd(low *figure) {
 	if low.err != nil || a.at(low.end+1).kind != digits {
 		return
 	}
-	if _, between := amountWords().longest(a.tokens, low.end); !a.at(low.end).isSign(dashes+"~〜") && (between == nil || !between.to) {
+	_, between := amountWords().longest(a.tokens, low.end)
+	if isRange := a.at(low.end).isSign(dashes+"~〜") || between != nil && between.to; !isRange {
 		return
 	}
 	high := a.figureAt(low.end + 1)
@@ -180,7 +181,8 @@ func (a amounts) isMinus(i int, currency mark) bool {
 	case a.at(i + 1).spaced:
 		return false
 	}
-	return before.kind == nothing || dash.spaced || currency.found() || before.isSign("([=~≈<>") || before.isSign(":") && !a.money
+	afterOpener := before.isSign("([=~≈<>") || before.isSign(":") && !a.money
+	return before.kind == nothing || dash.spaced || currency.found() || afterOpener
 }
 
 // addCents reads the hundredths of "99¢", "35€ 99", "19 zł 99 gr" and "$12 99".
@@ -206,13 +208,17 @@ func (a amounts) addCents(f *figure) {
 		return
 	case !f.after.found():
 		f.after = a.markAfter(i + 1)
-		isAll := f.before.found() && f.before.start == 0 && next.kind == nothing || f.start == 0 && f.after.end == len(a.tokens)
-		if !isAll {
+		// A space alone marks cents only if the text holds nothing else, as in "$12 99" or "12 99 €".
+		onlyAfterCurrency := f.before.found() && f.before.start == 0 && next.kind == nothing
+		onlyBeforeCurrency := f.start == 0 && f.after.end == len(a.tokens)
+		if !onlyAfterCurrency && !onlyBeforeCurrency {
 			f.after = mark{}
 			return
 		}
 	case a.isCents(i + 1):
-	case a.at(i-1).text != "€" || f.before.found() || a.markAfter(i+1).found() || next.kind == word && a.at(i).spaced && !next.capitals:
+	case a.at(i-1).text != "€" || f.before.found(): // only the euro sign is written in place of a decimal point
+		return
+	case a.markAfter(i + 1).found(), next.kind == word && a.at(i).spaced && !next.capitals: // "35€ 40€", "35€ 12 left"
 		return
 	}
 	f.value, f.end = f.value.Add(decimal.New(int64(a.at(i).number()), -2)), i+1
@@ -234,8 +240,9 @@ func (a amounts) saysFree() bool {
 		}
 		if end, w := amountWords().longest(a.tokens, i); w != nil && w.free {
 			next := a.at(end)
-			return next.kind == nothing || next.isSign("!.*。)") && end+1 == len(a.tokens) ||
-				i == 0 && next.kind == sign && next.spaced && !unicode.Is(unicode.Sc, next.firstRune()) && !next.isSign("&+")
+			endsText := next.kind == nothing || next.isSign("!.*。)") && end+1 == len(a.tokens)
+			beforeRemark := next.kind == sign && next.spaced && !isCurrencySign(next.firstRune()) && !next.isSign("&+") // "Free (limited)"
+			return endsText || i == 0 && beforeRemark
 		}
 	}
 	return false

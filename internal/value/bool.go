@@ -21,7 +21,8 @@ var answers = sync.OnceValue(func() phrasebook[bool] {
 
 // Bool reads a text that says yes or no and nothing else: "true", "0", "ja", "✓", "out of stock".
 func Bool(text string) (bool, error) {
-	ts, _ := scan(text, 200) // a longer text has no tokens, and so no answer
+	const maxBytes = 200
+	ts, _ := scan(text, maxBytes) // a longer text has no tokens, and so no answer
 	for ts.at(len(ts) - 1).isSign(".!。") {
 		ts = ts[:len(ts)-1]
 	}

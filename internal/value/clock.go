@@ -26,7 +26,7 @@ func (c clock) exists() bool {
 	return c.hour < 24 && c.minute < 60 && c.second <= 60 || c.hour == 24 && c.minute+c.second == 0
 }
 
-// findClock returns the first time of day, and uses up any others.
+// findClock returns the first time of day, and marks any others as used.
 func (r *reading) findClock() (first clock, err error) {
 	unclear := false
 	for i := range r.tokens {
@@ -65,7 +65,8 @@ func (r *reading) findClock() (first clock, err error) {
 	return first, nil
 }
 
-// clockAt reads the time of day whose hour is at i. Unless one is expected there, 10.30 needs a word after it.
+// clockAt reads the time of day whose hour is at i. Unless a time is expected there, 10.30 counts only
+// with a word such as "pm" after it.
 func (r *reading) clockAt(i int, expected bool) (c clock, end int) {
 	if !r.isNumber(i, 1, 2) || r.joins(i-1, "./+") {
 		return clock{}, 0

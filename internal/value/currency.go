@@ -14,8 +14,8 @@ var (
 	errSharedCurrency = errors.New("its currency sign is used by several countries; set locale")
 )
 
-// Currency returns the ISO 4217 code of the currency that a text names, by choice the one beside its amount.
-// A sign that several currencies share goes by the locale's region.
+// Currency returns the ISO 4217 code of the currency that a text names, preferring the one beside its amount.
+// A sign that several currencies share is decided by the locale's region.
 func (l Locale) Currency(text string) (string, error) {
 	a, err := l.amounts(text, true)
 	if err != nil {
@@ -27,8 +27,8 @@ func (l Locale) Currency(text string) (string, error) {
 		chosen = price.after
 	}
 	for _, m := range a.marks {
-		isAll := m.start == 0 && (m.end == len(a.tokens) || m.end+1 == len(a.tokens) && a.at(m.end).isSign("."))
-		if !chosen.found() && (m.isSure() || isAll) {
+		isWholeText := m.start == 0 && (m.end == len(a.tokens) || m.end+1 == len(a.tokens) && a.at(m.end).isSign("."))
+		if !chosen.found() && (m.isSure() || isWholeText) {
 			chosen = m
 		}
 	}
@@ -36,8 +36,8 @@ func (l Locale) Currency(text string) (string, error) {
 		return "", errNoCurrency
 	}
 	for _, m := range a.marks { // the code in "$5 CAD" says which dollar, unless it has an amount of its own
-		apart := m != price.before && m != price.after && (a.at(m.start-1).kind == digits || a.at(m.end).kind == digits)
-		if len(m.currencies) == 1 && !apart && slices.Contains(chosen.currencies, m.currencies[0]) {
+		hasOwnAmount := m != price.before && m != price.after && (a.at(m.start-1).kind == digits || a.at(m.end).kind == digits)
+		if len(m.currencies) == 1 && !hasOwnAmount && slices.Contains(chosen.currencies, m.currencies[0]) {
 			return m.currencies[0].code, nil
 		}
 	}
@@ -53,7 +53,7 @@ type currency struct {
 type currencyName struct {
 	currencies []*currency
 	usual      string // the code that holds where the region does not decide
-	capitals   bool   // in lower case it is another word: TRY, KM
+	capitals   bool   // it counts only in capitals, as TRY and KM do
 	doubtful   bool   // it has other meanings too, and counts only beside a number
 	inPrices   string // for a doubtful name that is usual in prices, how it is spelt there
 }

@@ -21,7 +21,8 @@ func (d date) exists() bool {
 
 func daysIn(year, month int) int { return date{year, month + 1, 0}.midnight().Day() }
 
-// findDate returns the one date that is written with a day and a month. It may find a clock such as 13.12 behind it.
+// findDate returns the one date that is written with a day and a month. If a time such as 13.12 follows
+// the date, it is put into c.
 func (r *reading) findDate(c *clock) (date, error) {
 	var first date
 	for _, dateAt := range [...]func(int) (date, int, error){r.numericDateAt, r.namedDateAt} {
@@ -92,8 +93,8 @@ func (r *reading) hasStrayYear() bool {
 
 const (
 	firstNumericYear = 1500 // below it lie the years of the Persian and Islamic calendars
-	buddhistOffset   = 543
-	lastYear         = 2699
+	buddhistOffset   = 543  // Thai years are this far ahead
+	lastYear         = 2699 // leaves room for Buddhist years
 )
 
 func isBuddhist(year int) bool { return year >= 2400 && year <= lastYear }
@@ -109,7 +110,7 @@ func (r *reading) yearAt(i int) (int, error) {
 	case r.is(i-1, era) && size < 4:
 		return int(r.tags[i-1].number) + written, nil
 	case size == 2:
-		const yearsAhead = 20
+		const yearsAhead = 20 // a two-digit year that would be further in the future is in the last century
 		latest := r.now.Year() + yearsAhead
 		year := latest - (latest-written)%100
 		if buddhist := 2500 + written - buddhistOffset; r.thai && abs(buddhist-r.now.Year()) < abs(year-r.now.Year()) {

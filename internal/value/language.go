@@ -28,7 +28,7 @@ type candidate struct {
 }
 
 // readInBestLanguage takes the date from the languages that know most of the text's words.
-// Equals must agree, but the locale's language outranks English.
+// Languages that know equally much must agree on the date, but the locale's language outranks English.
 func (l Locale) readInBestLanguage(ts tokens, now time.Time) (Moment, error) {
 	matches := findMatches(ts)
 	r := reading{tokens: ts, tags: make([]tag, len(ts)), locale: l, now: now}
@@ -90,8 +90,8 @@ func findMatches(ts tokens) []match {
 		first := len(matches)
 		book.each(ts, i, func(end int, senses *[]sense) { matches = append(matches, match{start: i, end: end, senses: *senses}) })
 		slices.Reverse(matches[first:])
-		const longestEnding = 3
-		for text, cut := t.text, 0; t.kind == word && cut < longestEnding && len(text) > 4; cut++ {
+		const maxEnding = 3
+		for text, cut := t.text, 0; t.kind == word && cut < maxEnding && len(text) > 4; cut++ {
 			_, size := utf8.DecodeLastRuneInString(text)
 			text = text[:len(text)-size]
 			if book[text] != nil {
@@ -115,7 +115,8 @@ func (m match) senseIn(language languageID) (found sense) {
 	return found
 }
 
-// tagIn begins the reading anew in a language, and returns the language's score.
+// tagIn tags the tokens anew in a language, and returns the language's score: 2 for each word that it knows,
+// less 1 for a month that it knows only by the beginning of its name.
 func (r *reading) tagIn(language languageID, matches []match) (score int) {
 	clear(r.tags)
 	r.guessed = r.locale.language == "" && language != english

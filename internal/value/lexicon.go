@@ -13,13 +13,13 @@ type role uint32
 
 const (
 	monthName role = 1 << iota
-	loose          // a month's name only by its beginning or its stem
-	stem           // so much of a month's name that an ending may follow
+	loose          // a month that is matched only by the beginning of its name
+	stem           // enough of a month's name that a grammatical ending may follow
 	weekday
 	filler   // may stand between the parts of a date: "of", "th"
 	noise    // may stand around it: "posted", "by"
 	yearMark // follows a year: 年
-	era      // precedes a year that counts from elsewhere: 令和
+	era      // precedes a year that counts from the start of an era: 令和
 
 	atWord   // precedes a clock time
 	hourMark // follows its hour: "h", "Uhr"
@@ -38,9 +38,9 @@ const (
 	later // "3 days later"
 	and
 	to
-	vague // spoils a count: "few", "twenty"
-	shift // a day counted from today
-	eitherWay
+	vague     // makes a count inexact or unreadable: "few", "twenty"
+	shift     // a day counted from today
+	eitherWay // means both yesterday and tomorrow, as Hindi "kal" does
 	justNow
 )
 
@@ -140,7 +140,8 @@ func indexOf(senses []sense, language languageID) int {
 	return -1
 }
 
-// addBeginnings lets a month go by any beginning of its name that is neither another month's nor a word of its own.
+// addBeginnings adds each prefix of a month's name as an abbreviation, unless the prefix also begins another month
+// or is a word of its own.
 func (lex *lexicon) addBeginnings() {
 	type beginning struct {
 		text     string

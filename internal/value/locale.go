@@ -1,5 +1,6 @@
 // Package value reads what people write: amounts, currencies, dates and yes or no, in the spellings of many places.
-// Start with [Locale.Money] and [Locale.Moment]. It is given text, and never asks the machine for its time or locale.
+// Start with [Locale.Money] and [Locale.Moment], which read a value, or [IsPrice] and [IsDate], which tell what a
+// text is. The package is given text, and never asks the machine for its time or locale.
 //
 // A wrong value is worse than none, so what can be read two ways is an error. The readers' errors never quote
 // the text: a caller may count them by their message.
@@ -15,7 +16,7 @@ import (
 	"golang.org/x/text/language"
 )
 
-// Locale is the way of writing that a site keeps to. The zero value is none in particular.
+// Locale is a site's convention for numbers and dates. The zero value assumes none.
 type Locale struct {
 	language  string
 	region    string // as written, or else the likeliest for the language
@@ -88,4 +89,5 @@ func (l Locale) dateOrder(regionWritten bool) (_ order, yearFirst bool) {
 	return dayFirst, false
 }
 
+// among reports whether a word is in a list that is separated by spaces.
 func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -79,22 +79,23 @@ func (a amounts) zerosOfLetter(f figure) int32 {
 		return 0
 	}
 	sign := a.markAfter(f.end + 1)
+	// Beside a currency, the letter is surely a magnitude.
 	sure := f.before.found() && !letter.spaced || sign.found() && (letter.capitals || !a.at(sign.start).spaced)
-	shout := letter.capitals && !letter.spaced
+	attachedCapital := letter.capitals && !letter.spaced
 	switch letter.text {
 	case "k":
-		if sure || !letter.capitals || shout && f.value.LessThan(decimal.New(1000, 0)) {
+		if sure || !letter.capitals || attachedCapital && f.value.LessThan(decimal.New(1000, 0)) {
 			return 3
 		}
 	case "m":
-		if sure || shout || letter.capitals && f.before.found() {
+		if sure || attachedCapital || letter.capitals && f.before.found() {
 			return 6
 		}
 	case "b":
-		if a.locale.language == "tr" && letter.capitals { // bin
+		if a.locale.language == "tr" && letter.capitals { // Turkish "bin" is a thousand
 			return 3
 		}
-		if sure || shout && !f.value.IsInteger() {
+		if sure || attachedCapital && !f.value.IsInteger() {
 			return 9
 		}
 	}
@@ -105,7 +106,8 @@ func (a amounts) zerosOfLetter(f figure) int32 {
 func (a amounts) sumMyriads(f *figure) {
 	var total, section decimal.Decimal
 	part, ceiling := f.value, int32(maxExponent)
-	for range 8 {
+	const maxParts = 8 // more than any real price has
+	for range maxParts {
 		end, w := amountWords().longest(a.tokens, f.end)
 		if w == nil || w.zeros == 0 || w.zeros >= ceiling {
 			break

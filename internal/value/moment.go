@@ -15,7 +15,7 @@ type Moment struct {
 // ErrAmbiguous is wrapped by the error for a date that could be read two ways.
 var ErrAmbiguous = errors.New("it could be read two ways")
 
-// An ambiguity is ErrAmbiguous with its reason for a message.
+// An ambiguity is an [ErrAmbiguous] whose message gives the reason.
 type ambiguity string
 
 func (a ambiguity) Error() string { return string(a) }
@@ -62,8 +62,8 @@ type reading struct {
 	now     time.Time
 	thai    bool // years may be Buddhist
 	guessed bool // the language is neither English nor the locale's
-	known   int  // phrases that the language has
-	unknown int  // words that it has not
+	known   int  // how many phrases of the text the language knows
+	unknown int  // how many words of the text the language does not know
 }
 
 func (r *reading) moment() (Moment, error) {
@@ -107,8 +107,8 @@ func (r *reading) is(i int, roles role) bool {
 }
 
 // isNumber reports whether the token at i is an unused number, and no part of a name such as "5月".
-func (r *reading) isNumber(i, least, most int) bool {
-	return r.at(i).hasDigits(least, most) && !r.tags[i].used && r.tags[i].roles == 0
+func (r *reading) isNumber(i, minLen, maxLen int) bool {
+	return r.at(i).hasDigits(minLen, maxLen) && !r.tags[i].used && r.tags[i].roles == 0
 }
 
 func (r *reading) isUnknownWord(i int) bool {
@@ -131,10 +131,13 @@ func (r *reading) use(start, end int) {
 }
 
 // trusts reports whether the word at i is evidence enough for a date without a year.
-// In some language, "out" is a month and "hier" a day: a short word must stand alone or have company.
+// In some language, "out" is a month and "hier" a day. So in a text with unknown words, a short word counts
+// only if the same language knows another word there.
 func (r *reading) trusts(i int) bool {
 	t := r.tags[i]
-	short := r.guessed && t.end-t.start == 1 && utf8.RuneCountInString(r.tokens[i].text) <= 4 ||
-		r.tokens[i].text == "may" && r.tokens[i].small
-	return r.unknown == 0 || t.roles&loose == 0 && (!short || r.known > 1)
+	const maxShortRunes = 4
+	shortForeign := r.guessed && t.end-t.start == 1 && utf8.RuneCountInString(r.tokens[i].text) <= maxShortRunes
+	mayBeVerb := r.tokens[i].text == "may" && r.tokens[i].small
+	needsSupport := shortForeign || mayBeVerb
+	return r.unknown == 0 || t.roles&loose == 0 && (!needsSupport || r.known > 1)
 }

@@ -21,7 +21,7 @@ var (
 // A numeral is a number as written: runs of digits and the separators between them.
 type numeral struct {
 	runs       []string
-	separators []byte // . and , may be either; _ surely groups and ^ surely begins the fraction
+	separators []byte // '_' separates thousands, '^' is a decimal point, and '.' and ',' may be either
 	end        int
 }
 
@@ -48,7 +48,8 @@ func (ts tokens) opensFraction(i int) bool {
 		return false
 	}
 	before := ts.at(i - 1)
-	return before.kind == nothing || before.isSign("$€£(+"+dashes) || ts[i].spaced && ts[i].text == "." && before.kind != digits
+	startsWord := ts[i].spaced && ts[i].text == "." && before.kind != digits
+	return before.kind == nothing || before.isSign("$€£(+"+dashes) || startsWord
 }
 
 // separatorAt returns the separator that continues n and the place of the digits after it, or 0.
@@ -63,7 +64,7 @@ func (ts tokens) separatorAt(n numeral, price bool) (separator byte, next int) {
 	case ts.joins(i, "'٬") && len(after.text) == 3:
 		return '_', i + 1
 	case t.hasDigits(3, 3) && strings.Trim(string(n.separators), "_") == "" && leadsGroups(n.runs[0]) && !after.isSign("%"):
-		return '_', i
+		return '_', i // "1 299", with a space for the separator
 	case price && t.isSign(",") && after.hasDigits(3, 3) && ts.joins(i+2, ".") && len(n.runs) == 1 && leadsGroups(n.runs[0]):
 		return ',', i + 1 // "1, 299.00"
 	case price && t.isSign(".,'") && after.hasDigits(2, 2) && n.isWhole() && !ts.continues(i+1):
@@ -95,7 +96,8 @@ func (n numeral) isWhole() bool {
 	return leadsGroups(n.runs[0])
 }
 
-// value decides whether the last separator begins a fraction. Only one like that of 1.299 is left to point.
+// value returns the numeral's value. Its shape mostly tells whether the last separator is a decimal point.
+// Only in a case like 1.299 does point, the locale's decimal separator, decide.
 func (n numeral) value(point byte, price bool) (decimal.Decimal, error) {
 	last, places := len(n.runs)-1, 0
 	if !n.isWhole() || last == 1 && n.separators[0] == point {

@@ -13,7 +13,7 @@ import (
 // so that a search knows when to stop.
 type phrasebook[T any] map[string]*T
 
-// add returns the place for a phrase's meaning.
+// add enters a phrase, and returns its meaning for the caller to fill in.
 func (book phrasebook[T]) add(phrase tokens) *T {
 	var key []byte
 	for i := 0; i < len(phrase); i = phrase.nextInPhrase(i) {

@@ -86,7 +86,9 @@ func IsPriceOrRange(text string) bool {
 		return true
 	}
 	low, high, isRange := strings.Cut(strings.Replace(text, "–", "-", 1), "-")
-	isEnd := func(end string) bool { return IsPrice(end) || hasDigit(end) && strings.Trim(end, "0123456789., ") == "" }
+	isEnd := func(end string) bool {
+		return IsPrice(end) || hasDigit(end) && strings.Trim(end, "0123456789., ") == ""
+	}
 	return isRange && isEnd(low) && isEnd(high) && (IsPrice(low) || IsPrice(high))
 }
 

@@ -40,9 +40,9 @@ func (ts tokens) at(i int) token {
 // isSign reports whether the token is one of the given signs.
 func (t token) isSign(signs string) bool { return t.kind == sign && strings.Contains(signs, t.text) }
 
-// hasDigits reports whether the token is a run of least to most digits.
-func (t token) hasDigits(least, most int) bool {
-	return t.kind == digits && len(t.text) >= least && len(t.text) <= most
+// hasDigits reports whether the token is a run of minLen to maxLen digits.
+func (t token) hasDigits(minLen, maxLen int) bool {
+	return t.kind == digits && len(t.text) >= minLen && len(t.text) <= maxLen
 }
 
 // number returns the value of a short run of digits.
@@ -58,14 +58,14 @@ func (t token) firstRune() rune {
 	return r
 }
 
-// joins reports whether the token at i is one of signs, with digits close up on both sides.
+// joins reports whether the token at i is one of signs, with digits and no space on both sides, as in 3.5.
 func (ts tokens) joins(i int, signs string) bool {
 	return ts.at(i).isSign(signs) && !ts[i].spaced && ts.at(i-1).kind == digits && ts.at(i+1).kind == digits && !ts[i+1].spaced
 }
 
 const dashes = "-–—−"
 
-// tooLong is the error for a text of more than so many bytes.
+// tooLong is the error for a text of more than this number of bytes.
 type tooLong int
 
 func (limit tooLong) Error() string {
@@ -81,7 +81,7 @@ func scan(text string, limit int) (tokens, error) {
 	return split(text), nil
 }
 
-// split expects clean text.
+// split returns the tokens of a text that has been through [Clean].
 func split(text string) tokens {
 	ts := make(tokens, 0, min(len(text), 16))
 	var folded strings.Builder
@@ -89,9 +89,9 @@ func split(text string) tokens {
 	start, spaced, previous := 0, false, rune(0)
 	for i, written := range text {
 		r := fold(written)
-		if isRaised(written) && (isRaised(previous) || startsRaised(text[i+utf8.RuneLen(written):])) {
-			r = '0' + rune(strings.Index(raisedIndex, string(written))/3)
-			spaced = spaced || !isRaised(previous) // raised cents, as in $12⁹⁹, are a run of their own
+		if isSuperscript(written) && (isSuperscript(previous) || startsWithSuperscript(text[i+utf8.RuneLen(written):])) {
+			r = '0' + rune(strings.Index(superscripts, string(written))/3)
+			spaced = spaced || !isSuperscript(previous) // superscript cents, as in $12⁹⁹, are a run of their own
 		}
 		if r == ' ' {
 			spaced = true
@@ -100,9 +100,9 @@ func split(text string) tokens {
 			continue
 		}
 		k, last := kindOf(r), ts.at(len(ts)-1)
-		continues := !spaced && k == last.kind && k != sign &&
-			(k == digits || unicode.IsMark(r) || !isUnspaced(r) && !isUnspaced(previous))
-		if !continues {
+		sameRun := !spaced && k == last.kind && k != sign
+		letterIsWord := k == word && !unicode.IsMark(r) && (isUnspaced(r) || isUnspaced(previous))
+		if !sameRun || letterIsWord {
 			start = folded.Len()
 			ts = append(ts, token{kind: k, spaced: spaced, capitals: true, small: true})
 		}
@@ -116,16 +116,16 @@ func split(text string) tokens {
 	return ts
 }
 
-// raisedIndex has the raised digits in order, each padded to three bytes.
-const raisedIndex = "⁰¹ ² ³ ⁴⁵⁶⁷⁸⁹"
+// superscripts has the superscript digits in order, each padded to three bytes.
+const superscripts = "⁰¹ ² ³ ⁴⁵⁶⁷⁸⁹"
 
-func isRaised(r rune) bool {
+func isSuperscript(r rune) bool {
 	return r == '¹' || r == '²' || r == '³' || r == '⁰' || r >= '⁴' && r <= '⁹'
 }
 
-func startsRaised(text string) bool {
+func startsWithSuperscript(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)
-	return isRaised(r)
+	return isSuperscript(r)
 }
 
 func kindOf(r rune) kind {
@@ -138,7 +138,8 @@ func kindOf(r rune) kind {
 	return sign
 }
 
-// isUnspaced reports whether r is of a script that runs words together. Korean is, for its suffixes.
+// isUnspaced reports whether r is of a script with no spaces between words: Thai, Lao, Chinese or Japanese.
+// Korean counts too, because it attaches suffixes to numbers and nouns.
 func isUnspaced(r rune) bool {
 	return r >= 0xe00 && r <= 0xeff || r >= 0x2e80 && r <= 0xd7ff
 }
@@ -166,7 +167,7 @@ func fold(r rune) rune {
 			zero--
 		}
 		return '0' + (r-zero)%10
-	case r < 0x900, r >= 0x1e00 && r < 0x2000:
+	case r < 0x900, r >= 0x1e00 && r < 0x2000: // alphabets whose accented letters decompose into a letter and accents
 		if parts := norm.NFD.PropertiesString(string(r)).Decomposition(); parts != nil {
 			r, _ = utf8.DecodeRune(parts)
 		}

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// zoneAt reads the zone that follows a clock time. After an exact time, "-05:00" cannot be the end of a range.
+// zoneAt reads the zone that follows a clock time. After a time with seconds (exact), "-05:00" cannot be the end of a range.
 func (r *reading) zoneAt(i int, exact bool) (zone *time.Location, end int) {
 	if r.isNumber(i, 4, 4) { // "May 3 10:11:12 2024 +0200": the year is left for the date
 		if zone, end = r.zoneHere(i+1, false); zone != nil && r.at(i+1).spaced {
@@ -69,7 +69,7 @@ func (r *reading) offsetAt(i int) (zone *time.Location, end int) {
 	return time.FixedZone("", seconds), end
 }
 
-// zoneOffset returns a zone's minutes east of UTC. A name that several zones share goes by the region.
+// zoneOffset returns a zone's minutes east of UTC. A name that several zones share is decided by the region.
 func zoneOffset(name, region string) (minutes int, known bool) {
 	switch name + " " + region {
 	case "cst US", "cst CA", "cst MX":

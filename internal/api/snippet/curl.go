@@ -23,7 +23,7 @@ func Curl(list List) (string, error) {
 		return "", err
 	}
 	lines := []string{"curl " + shellWord(request.URL), "--silent --show-error --globoff --compressed"}
-	if len(r.Session) == 0 { // curl would hand a token on to whichever host it is sent to
+	if len(r.Session) == 0 { // on a redirect, curl would send a token to any host
 		lines[1] += " --location"
 	}
 	posts := request.Method == http.MethodPost

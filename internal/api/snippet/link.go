@@ -18,7 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
 )
 
-// A nextLink is how the script knows the link to the next page. Package pager weighs many clues for any site;
+// A nextLink describes to the script the link to the next page. Package pager weighs many clues for any site;
 // a script for one site needs only those of the link that pager chose in the sample.
 type nextLink struct {
 	selector, attribute string
@@ -37,6 +37,8 @@ func (l nextLink) code() string {
 		literal(l.selector), literal(l.attribute), literal(l.label), l.number, literal(l.shape))
 }
 
+// learnLink describes the sample's link to the next page: by its label if it has one, else by a selector,
+// else by its page number.
 func learnLink(reading recipe.Reading, sample message.Response) (nextLink, error) {
 	answer, err := reading.Open(sample)
 	if err != nil {
@@ -113,7 +115,7 @@ func selectorOf(page *dom.Page, n *html.Node, leads func(*html.Node) bool) strin
 	leadsElsewhere := func(other *html.Node) bool { return !leads(other) }
 	for _, selector := range candidates {
 		compiled, err := cascadia.Compile(selector)
-		if err == nil && followable(selector) && !slices.ContainsFunc(compiled.MatchAll(page.Root()), leadsElsewhere) {
+		if err == nil && scriptKnows(selector) && !slices.ContainsFunc(compiled.MatchAll(page.Root()), leadsElsewhere) {
 			return selector
 		}
 	}
@@ -137,7 +139,7 @@ func markupOf(reading recipe.Reading, response message.Response) string {
 
 const compound = `(?:\*|[\w-]+|[.#][\w-]+|\[[\w-]+(?:~?=[\w-]+)?\]|:nth-of-type\(\d+\)|:has\([\w.-]+\))+`
 
-// The selectors that python/markup.py knows, which are all that package cards writes.
+// knownSelector matches the selectors that python/markup.py implements. Package cards writes no others.
 var knownSelector = regexp.MustCompile(`^` + compound + `(?:(?: > | )` + compound + `)*$`)
 
-func followable(selector string) bool { return knownSelector.MatchString(selector) }
+func scriptKnows(selector string) bool { return knownSelector.MatchString(selector) }

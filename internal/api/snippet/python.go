@@ -47,7 +47,7 @@ func Python(list List) (string, error) {
 	return s.text.String(), nil
 }
 
-// The keys of a recipe that the script follows. One that is added to recipes must be taught to the script first.
+// knownKeys are the keys of a recipe that the script implements. A recipe with any other key is refused.
 var knownKeys = strings.Fields(`method url headers body session refreshed counters carried first size records keyed order except
 	unwrap columns cards base more done total pages`)
 
@@ -69,17 +69,17 @@ func checkKnown(r recipe.Recipe) error {
 		if strings.HasPrefix(string(c.From), "series.") {
 			return fmt.Errorf("the script cannot choose the link %s", c.From)
 		}
-		if selector, isLink := strings.CutPrefix(string(c.From), "href."); isLink && !followable(selector) {
+		if selector, isLink := strings.CutPrefix(string(c.From), "href."); isLink && !scriptKnows(selector) {
 			return fmt.Errorf("the script cannot follow the selector %s", selector)
 		}
 	}
-	if r.Cards != nil && !followable(r.Cards.Card) {
+	if r.Cards != nil && !scriptKnows(r.Cards.Card) {
 		return fmt.Errorf("the script cannot follow the selector %s", r.Cards.Card)
 	}
 	return nil
 }
 
-// A script is a Python program in the making.
+// A script is a Python program that is being written.
 type script struct {
 	list   List
 	recipe recipe.Recipe

@@ -14,14 +14,14 @@ import (
 )
 
 // This file writes a request as Python expressions: its own bytes, with code where its leaves change.
-// It knows no codec but base64. To learn where a leaf stands and how it is escaped, it has package leaf write
-// a marker there, and looks at the result.
+// The only encoding that it knows is base64. To learn where a leaf is and how it is escaped, it lets package leaf
+// write a marker there, and looks at the result.
 
 // A hole is a leaf whose value the script works out.
 type hole struct {
 	address string
 	code    string // a Python expression that gives a str
-	digits  bool   // so it needs no escaping
+	digits  bool   // the value is a number, and needs no escaping
 }
 
 // requestCode returns the body of the script's function request_for.
@@ -36,12 +36,12 @@ func requestCode(r recipe.Recipe) (string, error) {
 	for _, counter := range r.Counters {
 		position = append(position, hole{counter.At, counterCode(counter), true})
 	}
-	usual := r.Clone()
-	usual.First = nil
-	for i := range usual.Carried {
-		usual.Carried[i].First = ""
+	notFirst := r.Clone()
+	notFirst.First = nil
+	for i := range notFirst.Carried {
+		notFirst.Carried[i].First = ""
 	}
-	later, err := returnCode(usual, slices.Concat(position, session), 1)
+	later, err := returnCode(notFirst, slices.Concat(position, session), 1)
 	if err != nil || len(r.Carried)+len(r.First) == 0 {
 		return "    " + later, err
 	}
@@ -76,7 +76,7 @@ func returnCode(r recipe.Recipe, holes []hole, depth int) (string, error) {
 	}
 	var address string
 	if at := slices.IndexFunc(holes, func(h hole) bool { return h.address == leaf.URL }); at >= 0 {
-		address = holes[at].code // the server wrote it, with all that is in it
+		address = holes[at].code // the server sends the whole address, so no leaf in it needs code
 		holes = slices.DeleteFunc(holes, func(h hole) bool { return leaf.Within(h.address, leaf.URL) })
 	}
 	if holes, err = outsideBase64(request, holes); err != nil {
@@ -129,18 +129,19 @@ func outsideBase64(request message.Request, holes []hole) ([]hole, error) {
 	return holes, nil
 }
 
-// A form is a request with a marker in each of its holes.
-type form struct {
+// A markedRequest is a request with a marker in each of its holes.
+type markedRequest struct {
 	request, marked message.Request
 	holes           []hole
 	placed          map[int]bool
 }
 
-// A marker is a number, which every codec leaves as it is and which keeps a JSON value's type.
+// marker returns the stand-in for a hole. It is an unlikely number, because no encoding changes digits and
+// a JSON value keeps its type.
 func marker(i int) string { return strconv.Itoa(7310958264000 + i*11 + 105) }
 
-func mark(request message.Request, holes []hole) (f form, err error) {
-	f = form{request, request, holes, map[int]bool{}}
+func mark(request message.Request, holes []hole) (f markedRequest, err error) {
+	f = markedRequest{request, request, holes, map[int]bool{}}
 	for i, h := range holes {
 		if f.marked, err = leaf.Set(f.marked, h.address, marker(i)); err != nil {
 			return f, err
@@ -149,7 +150,7 @@ func mark(request message.Request, holes []hole) (f form, err error) {
 	return f, nil
 }
 
-func (f form) unplaced() error {
+func (f markedRequest) unplaced() error {
 	for i, h := range f.holes {
 		if !f.placed[i] {
 			return fmt.Errorf("the script cannot write a value into %s", h.address)
@@ -159,7 +160,7 @@ func (f form) unplaced() error {
 }
 
 // code returns the expression for one text of the request.
-func (f form) code(textOf func(message.Request) string) string {
+func (f markedRequest) code(textOf func(message.Request) string) string {
 	var terms []string
 	for rest := textOf(f.marked); ; {
 		next, at := -1, len(rest)
@@ -181,8 +182,11 @@ func (f form) code(textOf func(message.Request) string) string {
 	}
 }
 
+// maxEscapeLayers is as deep as discovery looks into a request.
+const maxEscapeLayers = 16
+
 // escaped returns the code of a hole inside the escapes of the layers around it, if it can tell what they are.
-func (f form) escaped(i int, textOf func(message.Request) string) (string, bool) {
+func (f markedRequest) escaped(i int, textOf func(message.Request) string) (string, bool) {
 	h, m := f.holes[i], marker(i)
 	if h.digits {
 		return h.code, true
@@ -220,7 +224,7 @@ func (f form) escaped(i int, textOf func(message.Request) string) (string, bool)
 		default:
 			return code, false
 		}
-		if len(wrappers) > 16 { // an escape that neither undoes
+		if len(wrappers) > maxEscapeLayers { // neither replacer undoes this escape
 			return code, false
 		}
 	}

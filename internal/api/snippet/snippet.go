@@ -22,7 +22,7 @@ type List struct {
 	Recipe  recipe.Recipe
 	Session recipe.Session   // the values of the recipe's session leaves, or placeholders
 	Sample  message.Response // the answer for the first batch, or for one like it
-	Key     []jsonpath.Path  // what tells records apart; with none, all that they say
+	Key     []jsonpath.Path  // what tells records apart; without it, the whole record does
 	Proved  bool
 	Gap     string // why the recipe may miss records, or ""
 

@@ -1,6 +1,6 @@
 package value
 
-// absent is the place of a part that is not written.
+// absent is the token index of a part of a date that is not written.
 const absent = -1
 
 // namedDateAt reads and uses the date whose month is named at i. Its year is 0 if none is written.
@@ -27,7 +27,7 @@ func (r *reading) namedDateAt(i int) (d date, end int, err error) {
 	return d, end, err
 }
 
-// dayAndYearAround finds the places of the day and the year that belong to the month at i.
+// dayAndYearAround returns the token indexes of the day and the year that belong to the month at i.
 func (r *reading) dayAndYearAround(i int) (day, year int, err error) {
 	left, right := r.previousPart(i), r.nextPart(r.tags[i].end-1)
 	farLeft, farRight := r.previousPart(left), r.nextPart(right)
@@ -62,11 +62,13 @@ func (r *reading) dayAndYearAround(i int) (day, year int, err error) {
 
 // shortYearAt judges what follows a day and month. In "3 May 12 comments", 12 may be the year or not.
 func (r *reading) shortYearAt(i int) (int, error) {
-	switch {
-	case !r.isNumber(i, 1, maxDateText), r.joins(i+1, ".") && r.isNumber(i+2, 2, 2):
+	isClock := r.joins(i+1, ".") && r.isNumber(i+2, 2, 2)
+	if !r.isNumber(i, 1, maxDateText) || isClock {
 		return absent, nil
-	case r.isNumber(i, 2, 2) && !r.isYear(r.nextPart(i)) && !r.is(i-1, atWord) &&
-		(!r.tokens[i].spaced || !r.isUnknownWord(i+1) && !r.is(i+1, monthName) && (!r.is(i+1, unit) || r.is(i+1, filler))):
+	}
+	mayBeYear := r.isNumber(i, 2, 2) && !r.isYear(r.nextPart(i)) && !r.is(i-1, atWord)
+	countsNextWord := r.isUnknownWord(i+1) || r.is(i+1, monthName) || r.is(i+1, unit) && !r.is(i+1, filler)
+	if mayBeYear && (!r.tokens[i].spaced || !countsNextWord) {
 		return i, nil
 	}
 	return absent, errYear

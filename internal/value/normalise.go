@@ -47,7 +47,7 @@ func hanDigit(ts tokens, i int) string {
 	return ""
 }
 
-// separateClock parts the date and hour that run together when two elements' texts are joined: "3 May 202410:30".
+// separateClock splits the date and hour that run together when two elements' texts are joined: "3 May 202410:30".
 func separateClock(ts tokens) tokens {
 	for i, t := range ts {
 		afterMonth := ts.at(i-1).text == "月" || ts.joins(i-1, "-/.") && ts.at(i-4).hasDigits(4, 4)

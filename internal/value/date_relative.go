@@ -127,7 +127,7 @@ func (r *reading) directionOf(start, end int) int {
 	return 0
 }
 
-// isVague reports whether a span is only a part of what is said.
+// isVague reports whether the words around a span change its length, so that reading the span alone would be wrong.
 func (r *reading) isVague(start, end int) bool {
 	switch {
 	case r.joins(start-1, ".,:/~"+dashes), r.isNumber(start-1, 1, 3) && r.tokens[start].hasDigits(3, 3): // 1.5 hours, 1 000 days
@@ -141,12 +141,12 @@ func (r *reading) isVague(start, end int) bool {
 	case r.isNumber(end, 1, 2) && !r.joins(end+1, ":./-") && !r.isUnknownWord(end+1) && !r.is(end-1, ago): // il y a 2h30
 		return true
 	}
-	const reach = 3
+	const reach = 3 // tokens on either side, as in "half an hour"
 	near := r.tags[max(start-reach, 0):min(end+reach, len(r.tags))]
 	return slices.ContainsFunc(near, func(t tag) bool { return t.roles&(vague|half) != 0 })
 }
 
-// findNamedDay reads "yesterday" and its kin.
+// findNamedDay reads words such as "yesterday" and "tomorrow".
 func (r *reading) findNamedDay() (date, error) {
 	days, found := 0, false
 	for i, t := range r.tags {
