@@ -70,6 +70,21 @@ func (f Fields) names() (names []string) {
 	return names
 }
 
+// FoundNames returns the names in key, track, follow and notify that the profile does not define itself.
+// They refer to columns that pagedrain finds.
+func (p Profile) FoundNames() []string {
+	names, defined := slices.Concat(p.Key, p.Track), p.Fields.names()
+	if p.Detail != nil {
+		names, defined = append(names, p.Detail.Follow), append(defined, p.Detail.Fields.names()...)
+	}
+	for _, hook := range p.Notify {
+		for _, trigger := range hook.When {
+			names = append(names, trigger.Field)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" || slices.Contains(defined, name) })
+}
+
 // Detail describes the page that each record links to.
 type Detail struct {
 	Follow  string  `yaml:"follow"`

@@ -96,7 +96,7 @@ func (s *Site) finder(list int, part *span.Range) (_ *discover.Finder, err error
 	site, address := s.Profile, s.Addresses[list]
 	finder := &discover.Finder{
 		Settings: source.Settings{Rules: s.Rules, Click: site.More.Click, ScrollOnly: site.More.Scroll},
-		Mode:     s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Number: s.options.List},
+		Mode:     s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Number: s.options.List, Names: site.FoundNames()},
 		Link: site.More.Link, Key: site.Key, API: site.API,
 	}
 	if part != nil {

@@ -19,10 +19,10 @@ type column struct {
 	repeats     bool           // some card has several values at the place
 }
 
-func columnsOf(samples []*html.Node) []*column {
+func (r recogniser) columnsOf(samples []*html.Node) []*column {
 	values, labelCounts := make([][]cardValue, len(samples)), map[string]int{}
 	for i, card := range samples {
-		values[i] = valuesOf(card)
+		values[i] = r.values(card, allLevels)
 		for _, p := range pairsIn(values[i]) {
 			labelCounts[p.name]++
 		}

@@ -38,16 +38,21 @@ const maxFields = 300
 
 // Learn works out the layout from sample cards.
 func Learn(selector string, samples []*html.Node) Layout {
-	layout := Layout{Card: selector, Version: CurrentVersion}
-	columns := columnsOf(samples)
-	nameColumns(columns, len(samples))
+	return Layout{Card: selector, Version: CurrentVersion}.learn(samples)
+}
+
+// learn returns the layout with the fields that its version's rules find on the samples.
+func (l Layout) learn(samples []*html.Node) Layout {
+	l.Fields = nil
+	columns := l.recogniser().columnsOf(samples)
+	l.recogniser().nameColumns(columns, len(samples))
 	for _, c := range columns {
-		layout.Fields = append(layout.Fields, Field{Name: c.name, Place: c.place, All: c.repeats, heading: c.heading})
+		l.Fields = append(l.Fields, Field{Name: c.name, Place: c.place, All: c.repeats, heading: c.heading})
 	}
 	leading := []string{"title", "url"}
 	rank := func(f Field) int { return cmp.Or(slices.Index(leading, f.Name)+1, len(leading)+1) }
-	slices.SortStableFunc(layout.Fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
-	return layout
+	slices.SortStableFunc(l.Fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
+	return l
 }
 
 // Cards returns the cards of a whole page, or of a fragment of one.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 )
 
@@ -43,6 +45,18 @@ func TestALayoutReadsByItsOwnVersion(t *testing.T) {
 	}
 	if got := firstRecord(t, dirhams, func(fresh cards.Layout) cards.Layout { return fresh }); got != version2 {
 		t.Errorf("a fresh layout gives %s", got)
+	}
+}
+
+func TestAProfileKeepsTheNamesThatItUses(t *testing.T) {
+	page := parse(t, dirhams)
+	list := cards.Candidates(page, ".card")[0]
+	for name, want := range map[string]string{"cost": "10.50", "price": "AED 10.50", "absent": ""} {
+		layout := list.Layout().Naming([]string{"title", name}, list.Cards)
+		row := read(t, &layout, page)[0]
+		if gjson.Get(row, name).Str != want || gjson.Get(row, "price").Exists() == (name == "cost") {
+			t.Errorf("%s: got %s", name, row)
+		}
 	}
 }
 

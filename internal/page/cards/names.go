@@ -33,7 +33,7 @@ const (
 )
 
 // nameColumns names each column as a person would. Template text and repeated links get no name.
-func nameColumns(columns []*column, samples int) {
+func (r recogniser) nameColumns(columns []*column, samples int) {
 	var named []*column
 	give := func(c *column, name string) {
 		c.name = freeName(name, func(name string) bool {
@@ -43,7 +43,7 @@ func nameColumns(columns []*column, samples int) {
 	}
 	table := headers{}
 	data := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isTemplate(samples) })
-	title := bestColumn(data, (*column).titleScore)
+	title := bestColumn(data, r.titleScore)
 	link := bestColumn(data, func(c *column) float64 { return c.linkScore(title) })
 	if title != nil && table.of(title.first.node) == "" {
 		give(title, "title")
@@ -51,14 +51,16 @@ func nameColumns(columns []*column, samples int) {
 	if link != nil {
 		give(link, "url")
 	}
-	// The first column to ask for a name gets it. In <p class=price><b>$5</b> each</p>, that must not be "each".
-	captions := slices.DeleteFunc(slices.Clone(data), func(c *column) bool { return !c.isPriceCaption() })
-	for _, c := range append(slices.DeleteFunc(data, (*column).isPriceCaption), captions...) {
+	if r.namesCaptionsLast {
+		captions := slices.DeleteFunc(slices.Clone(data), func(c *column) bool { return !c.isPriceCaption() })
+		data = append(slices.DeleteFunc(data, (*column).isPriceCaption), captions...)
+	}
+	for _, c := range data {
 		sameLink := func(other *column) bool { return c.first.attr == "href" && maps.Equal(other.texts, c.texts) }
 		if c.name != "" || slices.ContainsFunc(named, sameLink) {
 			continue
 		}
-		name := currentRecogniser.nameOf(c.first, table)
+		name := r.nameOf(c.first, table)
 		isPlainText := c.first.attr == "" && c.first.label == ""
 		if at := slices.Index(columns, c); at > 0 && isPlainText && columns[at-1].namesNext(samples) {
 			name = cmp.Or(snake(columns[at-1].first.text), name)
@@ -89,8 +91,8 @@ func bestColumn(columns []*column, score func(*column) float64) (found *column) 
 
 var titleName = regexp.MustCompile(`(?i)title|name|headline|heading`)
 
-func (c *column) titleScore() float64 {
-	v, r := c.first, currentRecogniser
+func (r recogniser) titleScore(c *column) float64 {
+	v := c.first
 	isWords := v.attr == "" && strings.ContainsFunc(v.text, unicode.IsLetter)
 	if !isWords || c.repeats || r.isPrice(v.text) || r.showsDate(v) {
 		return 0

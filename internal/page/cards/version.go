@@ -2,6 +2,9 @@ package cards
 
 import (
 	"regexp"
+	"slices"
+
+	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/value"
 )
@@ -18,15 +21,31 @@ type recogniser struct {
 	isPrice, isDate func(text string) bool
 	// An element with this text is a field of its own, and not words in a sentence.
 	standsAlone func(text string) bool
+	// The first column to ask for a name gets it. In <p class=price><b>$5</b> each</p>, price should not go to "each".
+	namesCaptionsLast bool
 }
 
-var currentRecogniser = recogniser{isPrice: value.IsPrice, isDate: value.IsDate, standsAlone: value.IsPriceOrRange}
+var currentRecogniser = recogniser{isPrice: value.IsPrice, isDate: value.IsDate, standsAlone: value.IsPriceOrRange, namesCaptionsLast: true}
 
 func (l *Layout) recogniser() recogniser {
 	if l.Version < CurrentVersion {
 		return version1
 	}
 	return currentRecogniser
+}
+
+// Naming returns the layout that was learned from the samples, unless it lacks one of the names that a profile uses
+// and version 1 has that name. The profile was then written for version 1's columns, and gets those.
+func (l Layout) Naming(names []string, samples []*html.Node) Layout {
+	lacking := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return l.Places(name) != nil })
+	if len(lacking) == 0 {
+		return l
+	}
+	older := Layout{Card: l.Card, Alike: l.Alike}.learn(samples)
+	if slices.ContainsFunc(lacking, func(name string) bool { return older.Places(name) != nil }) {
+		return older
+	}
+	return l
 }
 
 // Version 1 is a stored format: its patterns must not be improved, and nothing else may use them.

@@ -14,8 +14,9 @@ import (
 
 // Wanted is what is known beforehand of the list that the user wants. The zero value knows nothing.
 type Wanted struct {
-	Card   string // the profile's selector
-	Number int    // the user's pick from the survey, from 1
+	Card   string   // the profile's selector
+	Number int      // the user's pick from the survey, from 1
+	Names  []string // the found columns that the profile refers to
 	// Again is the choice from an earlier look at the same page, which this look is to follow from the start.
 	Again *Choice
 
@@ -43,6 +44,7 @@ type Choice struct {
 
 	alike  bool // siblings that look like the cards are cards too; a profile's selector means only what it says
 	stored *cards.Layout
+	names  []string
 }
 
 // Choose picks a list from a survey.
@@ -50,7 +52,7 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 	if len(survey) == 0 {
 		return Choice{}, cause.NoList.Errorf("the page has no list")
 	}
-	choice := Choice{Candidate: survey[0], alike: wanted.Card == "", stored: wanted.Stored}
+	choice := Choice{Candidate: survey[0], alike: wanted.Card == "", stored: wanted.Stored, names: wanted.Names}
 	switch {
 	case wanted.Again != nil:
 		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Again.Card }); at >= 0 {
@@ -117,7 +119,7 @@ func (c Candidate) String() string {
 
 // Layout returns the way to read the chosen list's cards.
 func (c Choice) Layout() cards.Layout {
-	layout := c.list.Layout()
+	layout := c.list.Layout().Naming(c.names, c.list.Cards)
 	layout.Alike = c.alike
 	if charset := c.Page.dom.Charset; dom.IsLegacy(charset) {
 		layout.Charset = charset
