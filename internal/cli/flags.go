@@ -186,6 +186,9 @@ func (v *visitFlags) job(flags *pflag.FlagSet, site profile.Profile) (engine.Job
 	if v.list > 1 && site.Name == profile.NameFor(site.URL[0]) {
 		job.Site.Name += "-list-" + strconv.Itoa(v.list) // or its records would replace those of the page's first list
 	}
+	if site.Mode != "" && !flags.Changed("mode") {
+		job.Mode = source.Mode(site.Mode)
+	}
 	if site.Delay != nil && !flags.Changed("delay") {
 		job.Delay = time.Duration(*site.Delay)
 	}

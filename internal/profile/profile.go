@@ -28,6 +28,8 @@ type Profile struct {
 	URL    Strings        `yaml:"url"`
 	Card   string         `yaml:"card,omitempty"`
 	More   More           `yaml:"more,omitempty"`
+	Mode   string         `yaml:"mode,omitempty" words:"auto http api browser"`
+	Total  Total          `yaml:"total,omitempty"`
 	Key    Strings        `yaml:"key,omitempty"`
 	Locale string         `yaml:"locale,omitempty"`
 	Fields Fields         `yaml:"fields,omitempty"`
@@ -111,6 +113,31 @@ func (m More) encode() *yaml.Node {
 		return textNode("scroll")
 	}
 	return inFlow(encodeStruct(reflect.ValueOf(m)))
+}
+
+// Total says what to make of the site's count of its records. If it is left out, discovery looks for that count.
+type Total struct {
+	Ignore   bool   `yaml:"-"`
+	Selector string `yaml:"-"`
+}
+
+func (t *Total) decode(r *reader, n *node) {
+	switch heed, isBool := parseBool(n.text); {
+	case n.kind != yaml.ScalarNode:
+		r.reject(n, "total takes false, or a selector for the site's count of records, such as p.count")
+	case isBool:
+		t.Ignore = !heed
+	default:
+		t.Selector = n.text
+		r.checkSelector(n)
+	}
+}
+
+func (t Total) encode() *yaml.Node {
+	if t.Selector != "" {
+		return textNode(t.Selector)
+	}
+	return encode(reflect.ValueOf(!t.Ignore))
 }
 
 // Duration is a length of time that is written with its unit, such as 1.5s.

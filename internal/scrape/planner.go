@@ -197,6 +197,8 @@ func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bo
 		return mayBrowse && rung == drain.UseCards
 	case rung == drain.Rediscover:
 		return !inBrowser || crashed || kind == cause.NoList
+	case kind == cause.Total, kind == cause.Stuck: // the user who has written the recipe knows what it should read
+		return mayBrowse && !inBrowser && p.finder.API == nil
 	case rung == drain.UseBrowser:
 		return mayBrowse && (!inBrowser || crashed)
 	}

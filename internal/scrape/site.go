@@ -95,9 +95,12 @@ func (s *Site) Finder(list int) (*discover.Finder, error) { return s.finder(list
 func (s *Site) finder(list int, part *span.Range) (_ *discover.Finder, err error) {
 	site, address := s.Profile, s.Addresses[list]
 	finder := &discover.Finder{
-		Settings: source.Settings{Rules: s.Rules, Click: site.More.Click, ScrollOnly: site.More.Scroll},
-		Mode:     s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Number: s.options.List, Names: site.FoundNames()},
-		Link: site.More.Link, Key: site.Key, API: site.API,
+		Settings: source.Settings{
+			Rules: s.Rules, Click: site.More.Click, ScrollOnly: site.More.Scroll,
+			IgnoreTotal: site.Total.Ignore, TotalSelector: site.Total.Selector,
+		},
+		Mode: s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Number: s.options.List, Names: site.FoundNames()},
+		Link: site.More.Link, Key: site.Key, API: site.API, CountsPages: len(s.Addresses) > len(site.URL),
 	}
 	if part != nil {
 		address = part.Fill(address)

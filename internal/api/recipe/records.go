@@ -41,6 +41,9 @@ func (c Contents) Raws() []record.Raw {
 	return raws
 }
 
+// Elements returns the cards, if that is what the records are.
+func (c Contents) Elements() []*html.Node { return c.elements }
+
 // Holder returns a selector for the element around the cards, or "".
 func (c Contents) Holder() string {
 	if len(c.elements) == 0 || c.elements[0].Parent.Type != html.ElementNode {

@@ -8,6 +8,7 @@ type Cause string
 // The causes; docs/verdicts.md explains them.
 const (
 	Rival Cause = "rival" // another list on the page is nearly as likely, or the one that was taken is weak
+	Start Cause = "start" // the address is in the middle of its list
 )
 
 // Doubt says that a choice may be wrong. Its JSON form is promised to users.

@@ -80,7 +80,7 @@ func (run *Run) planToStore(list List) ([]byte, error) {
 		return nil, nil
 	}
 	plan := *list.Plan
-	plan.For, plan.Head = run.Signatures.Plan, nil
+	plan.For, plan.Head, plan.PageTotal = run.Signatures.Plan, nil, 0
 	// If the list came up short, the plan may be to blame.
 	plan.Provisional = plan.Provisional || list.Report.Cause == cause.Total || list.Report.Cause == cause.Stuck
 	return json.Marshal(plan)

@@ -53,7 +53,7 @@ func (s Settings) plan() string {
 	site := s.Site
 	original := []any{site.Card, more(site.More), site.Key, api(site.API), each(site.Fields, field), site.Locale, each(site.Before, step), s.HasLogin}
 	added := object{
-		ifSet("list", s.List),
+		ifSet("list", s.List), ifSet("ignore_total", site.Total.Ignore), ifSet("total", site.Total.Selector),
 	}
 	return digest(extend(original, added)...)
 }

@@ -106,6 +106,7 @@ func (c *PlanCache) Reuse(ctx context.Context, f *Finder) (_ Result, found bool)
 		}
 		session := entry.sessionFor(f.Visit)
 		if plan.Mode == source.Browser {
+			plan.Doubts = f.withStartDoubt(plan.Doubts, false)
 			return Result{Plan: plan, Session: session}, true
 		}
 		// Only the best plan that can be moved is tried: a page that it does not read, the others will not read either.
@@ -114,7 +115,7 @@ func (c *PlanCache) Reuse(ctx context.Context, f *Finder) (_ Result, found bool)
 			break
 		}
 		c.setTokens(entry.plan, session.Tokens)
-		plan.Whole = isLast(first)
+		plan.Whole, plan.Doubts = isLast(first), f.withStartDoubt(plan.Doubts, first.Extent.Page > 1)
 		return Result{Plan: plan, Session: session}, true
 	}
 	return Result{}, false

@@ -76,6 +76,9 @@ func (f *Finder) look(ctx context.Context, plain Result, wanted survey.Wanted, i
 	if err = seen.choose(wanted); err != nil || seen.Choice.Watched == nil {
 		return seen, err
 	}
+	if seen.Choice.MayStandIn() && survey.IsOutage(seen.Snapshot.FailedCall()) {
+		return seen, survey.NoList(seen.Snapshot, wanted.Card)
+	}
 	if seen.Choice.Watched.Ended {
 		err = f.planFromServedAfterAll(ctx, &seen.Result)
 	}
@@ -93,8 +96,8 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 		w.Feed = nil // its answers have records that the search has left out
 		return f.planInBrowser(&seen.Result, w, nil, objectionf("the page shows only some of the records that its calls bring"))
 	}
-	var obstacle error
-	if samples != nil && w.FeedCoversCards() {
+	obstacle := seen.needsBrowser
+	if obstacle == nil && samples != nil && w.FeedCoversCards() {
 		obstacle = f.Rules.Unbound(samples)
 	}
 	switch {
@@ -104,7 +107,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 	default:
 		proved, err := f.prove(ctx, w, seen.latest, samples)
 		if err == nil {
-			seen.Plan, seen.Session = proved.Plan, proved.Session
+			seen.Plan, seen.Session, seen.midway = proved.Plan, proved.Session, proved.midway
 			seen.found("replay", "%s", proved.Plan.Why)
 			return nil
 		}
@@ -127,6 +130,7 @@ func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *trans
 	if !isObjection {
 		plan.Forced = obstacle.Error()
 	}
+	plan.Standalone = w.Ended && w.Total > len(w.Cards) && result.Choice.StandsBesideMainList(result.Snapshot, w.Total)
 	result.found("no_replay", "%s", plan.Why)
 
 	feed := w.Feed

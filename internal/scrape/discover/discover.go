@@ -16,6 +16,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -36,6 +37,8 @@ type Finder struct {
 	Link string // a selector for the next link
 	Key  []string
 	API  *recipe.Recipe
+	// CountsPages is set if the address is one of a counted series, such as ?page=[1-40], and so may well be midway.
+	CountsPages bool
 
 	Pinned  *record.Scheme     // the keys that the site's stored records have
 	Samples *transform.Samples // that an earlier run took for the profile's api section
@@ -52,6 +55,9 @@ type Result struct {
 	Survey   survey.Survey
 	Choice   survey.Choice
 	ModeWhy  clue.List // the findings that led to the plan's mode, in order
+
+	midway       bool  // the plan's first batch is not the list's first
+	needsBrowser error // an [objection] to every cheaper mode, if one is known before the feed is looked at
 }
 
 func (r Result) hasPlan() bool { return r.Plan.Mode != "" }
@@ -85,7 +91,10 @@ func (f *Finder) Discover(ctx context.Context) (result Result, err error) {
 	default:
 		result, err = f.discover(ctx)
 	}
-	result.Plan.Address, result.Plan.Doubts = f.Visit.Address, result.Choice.Doubts
+	if page := result.Choice.Page; page != nil && pager.IsMidway(page.DOM(), result.Choice.Cards()) {
+		result.midway = true
+	}
+	result.Plan.Address, result.Plan.Doubts = f.Visit.Address, f.withStartDoubt(result.Choice.Doubts, result.midway)
 	return result, err
 }
 
@@ -156,7 +165,10 @@ func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool
 		result.found("json_fields", "the profile has json fields, which only a call of the page can give")
 		return false, nil
 	}
-	return true, nil
+	if f.Mode == source.Auto && result.Snapshot.Served.DOM().Scripted() {
+		err = f.confirmInChrome(ctx, result)
+	}
+	return result.hasPlan(), err
 }
 
 // InChrome discovers in Chrome even where plain HTTP would do, so that the result has the page's calls.

@@ -29,8 +29,11 @@ func (f *Finder) observeServed(ctx context.Context, result *Result) error {
 
 // observeNextPage adds to the snapshot where the served page's next link leads, and keeps the answer for the proof.
 // A failure adds nothing: the proof meets it again, and knows what it means.
-func (f *Finder) observeNextPage(ctx context.Context, result *Result) {
-	chain := Chain(f.Visit.Address, f.Link, result.Choice.Reading())
+func (f *Finder) observeNextPage(ctx context.Context, result *Result, reading recipe.Reading) {
+	if result.Snapshot.NextPage != nil {
+		return
+	}
+	chain := Chain(f.Visit.Address, f.Link, reading)
 	first, err := chain.Read(recipe.Position{}, result.Snapshot.Served.Response)
 	if err != nil || first.Next == nil {
 		return

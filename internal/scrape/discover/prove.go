@@ -65,7 +65,7 @@ func (f *Finder) prove(ctx context.Context, w *survey.Watched, latest message.Re
 		return Result{}, err
 	}
 	plan, err := t.plan(ctx, w)
-	return Result{Plan: plan, Session: t.session}, asObjection(ctx, err, w.Feed)
+	return Result{Plan: plan, Session: t.session, midway: t.midway}, asObjection(ctx, err, w.Feed)
 }
 
 // asObjection turns the failure of a trial into an objection, unless the browser could do no better.
@@ -91,6 +91,9 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	if err != nil {
 		return plan, err
 	}
+	if t.midway, err = t.checkBeginning(start, w.Calls); err != nil {
+		return plan, err
+	}
 	if plan.Scheme, plan.Head, err = t.head(start, w.CardsWith(start.cards)); err != nil {
 		return plan, err
 	}
@@ -114,6 +117,10 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	if plan.Whole && browserGotMore && r.Paged() {
 		return plan, objectionf("the calls to %s do not move on when they are replayed", message.Public(r.URL))
 	}
-	plan.Provisional = !r.Paged() || len(plan.Head) > 0 || len(t.feed.Calls) < enoughCalls
+	if r.Total == "" && !t.midway {
+		plan.PageTotal = w.Total
+	}
+	needsPageEachRun := len(plan.Head) > 0 || plan.PageTotal > 0 && t.TotalSelector != ""
+	plan.Provisional = !r.Paged() || needsPageEachRun || len(t.feed.Calls) < enoughCalls
 	return plan, nil
 }

@@ -74,7 +74,7 @@ func (f *Finder) chooseServed(ctx context.Context, result *Result, wanted survey
 	if !slices.ContainsFunc(result.Survey[1:], func(rival survey.Candidate) bool { return rival.Clear }) {
 		return nil
 	}
-	f.observeNextPage(ctx, result)
+	f.observeNextPage(ctx, result, result.Choice.Reading())
 	return result.choose(wanted)
 }
 
@@ -106,6 +106,10 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 	if !goesOn {
 		plan.Why, plan.Whole, plan.Provisional = "the list is one page of HTML", true, true
 	}
+	if !goesOn && err == nil && (first.Next != nil || first.Extent.Records > len(first.Records)) {
+		f.observeNextPage(ctx, result, reading)
+		plan.Standalone = result.Choice.StandsBesideMainList(result.Snapshot, first.Extent.Records)
+	}
 	return plan, err
 }
 
@@ -113,7 +117,7 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 // as JSON that a script draws, or as a list that does not grow.
 func (f *Finder) planFromServedAfterAll(ctx context.Context, result *Result) error {
 	served, w := result.Snapshot.Served, result.Snapshot.Watched()
-	if served == nil || f.Mode != source.Auto || !w.FeedIsPage() {
+	if served == nil || f.Mode != source.Auto || result.needsBrowser != nil || !w.FeedIsPage() {
 		return nil
 	}
 	holdsEveryCard := w.Feed.Calls[0].URL == served.URL && len(w.Feed.Head) == 0 && w.Feed.Covered == len(w.Cards)

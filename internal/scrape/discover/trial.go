@@ -27,6 +27,7 @@ type trial struct {
 
 	session *visit.Session
 	headers []string // those of the feed's opaque headers that are sent
+	midway  bool     // see [trial.checkBeginning]
 }
 
 func (f *Finder) newTrial(feed *infer.Feed, latest message.Request, samples *transform.Samples) (_ *trial, err error) {

@@ -84,6 +84,12 @@ func (l *Loop) replan(ctx context.Context, r Rung) error {
 	if err != nil {
 		return err
 	}
+	l.usePlan(plan)
+	return nil
+}
+
+// usePlan begins a pass with a plan, in place of any pass under way.
+func (l *Loop) usePlan(plan source.Plan) {
 	if l.plan != nil {
 		if !plan.Scheme.SameKeys(l.plan.Scheme) { // records with no common key cannot be merged
 			l.Budget.spend(0, -l.records())
@@ -98,7 +104,6 @@ func (l *Loop) replan(ctx context.Context, r Rung) error {
 		l.abandonPass()
 	}
 	l.plan, l.planSaved = &plan, false
-	l.Unproved, l.AnswerRules = plan.Unproved, AnswerRules{}
+	l.Unproved, l.FromCards, l.AnswerRules = plan.Unproved, plan.ReadsCards(), AnswerRules{}
 	l.Note(string(plan.Mode) + " mode: " + plan.Why)
-	return nil
 }

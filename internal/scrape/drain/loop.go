@@ -95,6 +95,15 @@ func (l *Loop) stepAndCommit(ctx, reading context.Context) error {
 	case l.RereadReason != rereadReason:
 		l.Note(l.RereadReason + "; reading the list once more")
 	}
+	if source.Position(result.Next) == source.Nowhere && l.wantsSecondOpinion() {
+		begun, err := l.askBrowser(reading)
+		if err = cmp.Or(context.Cause(ctx), err); err != nil {
+			return err
+		}
+		if begun {
+			result.Next = string(source.Start)
+		}
+	}
 	if source.Position(result.Next) == source.Nowhere {
 		if err := l.verifyLogin(ctx); err != nil {
 			return err

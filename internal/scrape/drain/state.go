@@ -28,7 +28,8 @@ type checkpoint struct {
 	MinRecords int `json:"least,omitempty"`
 	passState
 
-	Unproved    bool `json:"unproved,omitempty"` // see [source.Plan]
+	Unproved    bool `json:"unproved,omitempty"`   // see [source.Plan]
+	FromCards   bool `json:"from_cards,omitempty"` // the plan makes its records of cards, and not of an API's objects
 	AnswerRules      // for the current plan
 	totalHistory
 
@@ -39,7 +40,8 @@ type checkpoint struct {
 	LedTo            []int            `json:"led_to,omitempty"`
 
 	Rung           Rung             `json:"rung,omitempty"`
-	RecordsAtClimb int              `json:"climbed,omitempty"` // how many records had come at the last climb of the ladder
+	RecordsAtClimb int              `json:"climbed,omitempty"`       // how many records had come at the last climb of the ladder
+	AskedBrowser   bool             `json:"asked_browser,omitempty"` // see [Loop.askBrowser]
 	Story          []string         `json:"story,omitempty"`
 	Outcome        *verdict.Outcome `json:"outcome,omitempty"` // nil until the list has its verdict
 }

@@ -83,7 +83,7 @@ func (s *listState) contradiction() error {
 	}
 	if s.farAboveTotal() {
 		return hint.Wrap(cause.Total.Errorf("the site says that it has %d records, and gave %d", s.stated.Total, s.keys.inPass),
-			"check the last records: the site's total may be capped, or it may have gone on into another list")
+			"check the last records: they may be advertisements, or of another list; if the site's count is wrong, put total: false in a profile")
 	}
 	return nil
 }
@@ -92,18 +92,23 @@ func (s *listState) neverPassedFirstBatch() bool {
 	return s.PageSize == 0 && (s.Batches == 1 || s.repeats.BatchCameTwice)
 }
 
-// farAboveTotal reports whether the pass has more records than an outdated total and a few pinned records explain.
+// farAboveTotal reports whether the pass has more records than a few pinned ones explain. An API's objects are records
+// for sure, so beside them the total may also be a little outdated. Cards may be advertisements, or one record twice.
 func (s *listState) farAboveTotal() bool {
 	const outdatedPercent, pinnedRecords = 10, 5
 	total := s.stated.Total
-	return total > 0 && s.keys.inPass > total+total*outdatedPercent/100+pinnedRecords
+	most := total + pinnedRecords
+	if !s.FromCards {
+		most += total * outdatedPercent / 100
+	}
+	return total > 0 && s.keys.inPass > most
 }
 
 // shortfall returns the reason to think that records are missing from a pass that reached an end, or nil.
 // A second pass may cure any of these.
 func (s *listState) shortfall() error {
 	short := func(format string, args ...any) error {
-		return hint.Wrap(cause.Total.Errorf(format, args...), SplitHint)
+		return hint.Wrap(cause.Total.Errorf(format, args...), s.shortfallHint())
 	}
 	isSecondPass, total := s.RereadReason != "", s.stated.Total
 	switch {
@@ -127,6 +132,20 @@ func (s *listState) shortfall() error {
 	return nil
 }
 
+// shortfallHint returns the likeliest cure for a list that is short of what the site states.
+func (s *listState) shortfallHint() string {
+	const roundNumber = 100 // sites cap their results at a multiple of this, or at the last whole batch before one
+	records := s.keys.inPass
+	switch {
+	case s.stated.TotalChanged:
+		return "run it again when the site is quieter, or sort the list by something that new records do not disturb, such as oldest first"
+	case records >= roundNumber && records%roundNumber == 0, records > 2*roundNumber && s.lastBatchFull():
+		return SplitHint
+	}
+	return "compare the last records with the list in a browser; if it goes on, name the way with more in a profile, or try --mode browser; " +
+		"if the site's count is of something else, put total: false in the profile"
+}
+
 // passesAddUp reports whether the passes hold every record between them.
 func (s *listState) passesAddUp() bool {
 	if s.stated.Total == 0 {
@@ -139,8 +158,11 @@ func (s *listState) passesAddUp() bool {
 }
 
 func (s *listState) completeReason() string {
-	if s.stated.Total > 0 {
-		return fmt.Sprintf("the list ended, and its records make up the site's total of %d", s.stated.Total)
+	switch total := s.stated.Total; {
+	case total > 0 && s.records() > total:
+		return fmt.Sprintf("the list ended after %d records, which is %d more than the site's total of %d", s.records(), s.records()-total, total)
+	case total > 0:
+		return fmt.Sprintf("the list ended, and its records make up the site's total of %d", total)
 	}
 	return "the list ended, and nothing says that there is more"
 }

@@ -146,8 +146,8 @@ func (l *Live) readAnswer(call netcapture.Call) (FeedAnswer, bool) {
 		return FeedAnswer{}, false
 	}
 	return FeedAnswer{
-		Claim: read.Claim, Total: read.Extent.Records, Full: len(read.Records) >= r.Size.Value,
-		PagingKnown: r.Paged() || r.More+r.Done != "", TotalKnown: r.Total != "",
+		Claim: read.Claim, Total: l.settings.extent(l.plan, read.Extent, nil).Records, Full: len(read.Records) >= r.Size.Value,
+		PagingKnown: r.Paged() || r.More+r.Done != "", TotalKnown: r.Total != "" && !l.settings.IgnoreTotal,
 	}, true
 }
 

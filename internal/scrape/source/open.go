@@ -8,7 +8,6 @@ import (
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -25,24 +24,23 @@ type Feed struct {
 type opening struct {
 	Settings
 	wanted survey.Wanted
-	layout cards.Layout // with no fields if they are yet to be learned
-	images visit.Images
+	plan   Plan // in discovery, it has no layout yet
 	feed   Feed
 }
 
 // Explore opens the list's page in Chrome, waits until it shows a list, and follows the one that [survey.Choose] takes.
 // If it shows none, the error is a [*survey.NoListError]. The caller must close the screen.
 func Explore(ctx context.Context, session *visit.Session, settings Settings, wanted survey.Wanted, images visit.Images) (*Screen, error) {
-	return opening{Settings: settings, wanted: wanted, images: images}.open(ctx, session)
+	return opening{Settings: settings, wanted: wanted, plan: Plan{Images: images}}.open(ctx, session)
 }
 
 // Open is [Explore] for the list that a plan reads.
 func Open(ctx context.Context, session *visit.Session, settings Settings, plan Plan, feed Feed) (*Screen, error) {
-	return opening{settings, survey.Wanted{Card: plan.Layout.Card}, plan.Layout, plan.Images, feed}.open(ctx, session)
+	return opening{settings, survey.Wanted{Card: plan.Layout.Card}, plan, feed}.open(ctx, session)
 }
 
 func (o opening) open(ctx context.Context, session *visit.Session) (screen *Screen, err error) {
-	tab, err := session.Open(ctx, session.Visit.Address, o.images)
+	tab, err := session.Open(ctx, session.Visit.Address, o.plan.Images)
 	if err != nil {
 		return nil, err
 	}
@@ -66,15 +64,16 @@ func (o opening) follow(ctx context.Context, tab *visit.Tab, address string) (*S
 	if err != nil {
 		return nil, err
 	}
-	if len(o.layout.Fields) == 0 {
-		o.layout = choice.Layout()
+	layout := o.plan.Layout
+	if len(layout.Fields) == 0 {
+		layout = choice.Layout()
 	}
 	frame, page := frames[choice.Page], choice.Page.DOM()
 	return &Screen{
-		Tab: tab, AtRest: snapshot.AtRest, Layout: o.layout, Frame: frame.URL,
-		Extent: pager.Size(page, choice.Cards(), pager.Next(page)),
+		Tab: tab, AtRest: snapshot.AtRest, Layout: layout, Frame: frame.URL,
+		Extent: o.extent(o.plan, pager.Size(page, choice.Cards(), pager.Next(page)), choice.Cards()),
 		list: tab.List(frame, browser.ListOptions{
-			Card: o.layout.Card, Click: o.Click, ScrollOnly: o.ScrollOnly, Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords,
+			Card: layout.Card, Click: o.Click, ScrollOnly: o.ScrollOnly, Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords,
 		}),
 		rules: o.Rules, seen: newSeenCards(),
 	}, nil

@@ -32,6 +32,9 @@ type Settings struct {
 	Rules      *transform.Rules
 	Click      string // a selector for the control that moves the list on in the browser, or ""
 	ScrollOnly bool   // nothing is to be clicked
+
+	IgnoreTotal   bool   // the site's counts of records and pages are wrong
+	TotalSelector string // where a page has its count of records, or "" if that is to be found
 }
 
 // Plan is all that discovery learned about a list. It holds no secret, and is stored.
@@ -50,6 +53,11 @@ type Plan struct {
 	Images visit.Images   `json:"images,omitempty"` // the page draws its list only if it may load them
 	// Doubts are those that discovery had about its choice. Every run that uses the plan reports them.
 	Doubts []doubt.Doubt `json:"doubts,omitempty"`
+	// Standalone is set if the page's pager and total are about another of its lists, and this one is all there at once.
+	Standalone bool `json:"standalone,omitempty"`
+	// PageTotal is the count of records that the page showed to discovery, where the API states none.
+	// Like Head, it holds only for the run that found it.
+	PageTotal int `json:"page_total,omitempty"`
 	// Head is the records before the recipe's first batch, which only the page had.
 	Head []record.Raw `json:"head,omitempty"`
 	// Samples tie the profile's fields on the card to the API's objects.
@@ -68,6 +76,14 @@ type Plan struct {
 	Provisional bool `json:"provisional,omitempty"`
 }
 
+// ReadsCards reports whether the plan makes its records of cards, and not of an API's objects.
+func (p Plan) ReadsCards() bool {
+	if p.Recipe == nil {
+		return p.Mode == Browser
+	}
+	return p.Recipe.Cards != nil || p.Join != nil
+}
+
 // CardLayout is the way in which the list's cards are read, in answers or else in the browser. It may be empty.
 func (p Plan) CardLayout() cards.Layout {
 	if p.Recipe != nil && p.Recipe.Cards != nil {
@@ -83,7 +99,7 @@ func (p Plan) Card() string { return p.CardLayout().Card }
 func (p Plan) Move(address string) (Plan, bool) {
 	from, movable := p.Address, true
 	sameShape := message.Origin(from) == message.Origin(address) && strings.Count(message.Public(from), "/") == strings.Count(message.Public(address), "/")
-	p.Address = address
+	p.Address, p.PageTotal = address, 0
 	switch {
 	case p.Mode == Browser: // its recipe only tells the list's calls from others, which a query does not confuse
 		movable = sameShape && (p.Recipe == nil || message.Public(from) == message.Public(address))

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -109,7 +110,10 @@ func (r *Replay) showsEmpty(response message.Response, read recipe.Batch, readEr
 }
 
 func (r *Replay) batchOf(read recipe.Batch, response message.Response, first bool) (Batch, error) {
-	batch := Batch{Fetched: time.Now(), Claim: read.Claim, Extent: read.Extent, Final: read.Final}
+	batch := Batch{Fetched: time.Now(), Claim: read.Claim, Extent: r.settings.extent(r.plan, read.Extent, read.Elements()), Final: read.Final}
+	if r.plan.Standalone {
+		read.Next, batch.Claim = nil, recipe.NoMore
+	}
 	records, keyed, err := r.reader.Read(read.Raws(), batch.Fetched)
 	if err != nil {
 		return Batch{}, err
@@ -124,6 +128,7 @@ func (r *Replay) batchOf(read recipe.Batch, response message.Response, first boo
 			return Batch{}, err
 		}
 		batch.Records = append(head, records...)
+		batch.Extent.Records = cmp.Or(batch.Extent.Records, r.plan.PageTotal)
 	}
 	if read.Next != nil {
 		batch.Next = encode(*read.Next)

@@ -42,9 +42,10 @@ type Choice struct {
 	Candidate
 	Doubts []doubt.Doubt
 
-	alike  bool // siblings that look like the cards are cards too; a profile's selector means only what it says
-	stored *cards.Layout
-	names  []string
+	alike     bool // siblings that look like the cards are cards too; a profile's selector means only what it says
+	stored    *cards.Layout
+	names     []string
+	likeliest *Candidate // if the user has picked another
 }
 
 // Choose picks a list from a survey.
@@ -59,12 +60,13 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 			choice.Candidate = survey[at]
 		}
 		choice.Number, choice.Clues, choice.Doubts = wanted.Again.Number, wanted.Again.Clues, wanted.Again.Doubts
+		choice.likeliest = wanted.Again.likeliest
 	case wanted.Number > len(survey):
 		return Choice{}, hint.Wrap(cause.NoList.Errorf("there is no list number %d: the page has %d", wanted.Number, len(survey)),
 			"pagedrain inspect shows the page's lists with their numbers")
-	case wanted.Number > 0:
-		choice.Candidate = survey[wanted.Number-1]
-	case wanted.Card == "":
+	case wanted.Number > 1:
+		choice.Candidate, choice.likeliest = survey[wanted.Number-1], &survey[0]
+	case wanted.Number == 0 && wanted.Card == "":
 		if stored, found := survey.stored(wanted); found {
 			choice.Candidate = stored
 		}
@@ -115,6 +117,29 @@ func (c Candidate) String() string {
 		return fmt.Sprintf("the list of %d records in the page's scripts", c.Count)
 	}
 	return fmt.Sprintf("the list of %d × %s", c.Count, c.Card)
+}
+
+// StandsBesideMainList reports whether the page's pager and its total are about another list than the chosen one:
+// that one is likelier, and it grows or has as many cards as the total, while the chosen list stands still.
+func (c Choice) StandsBesideMainList(snapshot *Snapshot, total int) bool {
+	if c.Page == nil || c.has(clueGrows) {
+		return false
+	}
+	main := c.likeliest
+	if main == nil { // the survey had only the list that the profile names
+		all := Propose(snapshot, Wanted{CardsOnly: true})
+		if len(all) == 0 || all[0].overlaps(all[0].Page.cardsOf(c.Card)) {
+			return false
+		}
+		main = &all[0]
+	}
+	return main.has(clueGrows) || main.Count == total
+}
+
+// MayStandIn reports whether the list may have been taken only because the page's real list is missing:
+// it is doubtful, nobody has asked for it, and neither a move nor a call has brought any of it.
+func (c Choice) MayStandIn() bool {
+	return c.weak && len(c.Doubts) > 0 && !c.has(clueGrows) && !c.has(clueFed)
 }
 
 // Layout returns the way to read the chosen list's cards.

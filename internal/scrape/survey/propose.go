@@ -23,6 +23,8 @@ const (
 	weightFed   = 1 // a call of the page holds its records, so it is data and not part of the page's frame
 )
 
+const clueGrows, clueFed = "grows", "fed"
+
 // Propose returns the lists in a snapshot: those that Chrome showed if it was used, and else those of the served page.
 func Propose(snapshot *Snapshot, wanted Wanted) Survey {
 	var survey Survey
@@ -43,7 +45,7 @@ func proposeServed(snapshot *Snapshot, wanted Wanted) Survey {
 	for i, c := range survey {
 		// A doubtful list, such as "related", may well differ from page to page without being the one that is paged.
 		if (i == 0 || c.Clear) && snapshot.NextPage != nil && c.goesOnIn(snapshot.NextPage) {
-			survey[i].add("grows", weightGrows, "the next page has other cards of it")
+			survey[i].add(clueGrows, weightGrows, "the next page has other cards of it")
 		}
 	}
 	survey.rank()
@@ -84,16 +86,16 @@ func proposeInChrome(snapshot *Snapshot, selector string) Survey {
 	for i, c := range survey {
 		switch {
 		case i == moved && len(c.Watched.Cards) > max(c.Count, len(c.Page.cardsOf(c.Watched.Layout.Card))):
-			survey[i].add("grows", weightGrows, fmt.Sprintf("it grew to %d cards as it was moved on", len(c.Watched.Cards)))
+			survey[i].add(clueGrows, weightGrows, fmt.Sprintf("it grew to %d cards as it was moved on", len(c.Watched.Cards)))
 		case i != moved && c.Clear && snapshot.AfterMoves.count(c.Card) > snapshot.AtRest.count(c.Card):
-			survey[i].add("grows", weightGrows, "it grew while the page was moved on")
+			survey[i].add(clueGrows, weightGrows, "it grew while the page was moved on")
 		}
 	}
 	survey = append(survey, survey.latecomers(snapshot, selector)...)
 	if len(survey) > 1 { // a lone list needs no more evidence, and this is slow to get
 		for i, c := range survey {
 			if call, fed := c.feedAmong(snapshot.Calls); fed {
-				survey[i].add("fed", weightFed, "its records are in the answer to "+message.Public(call.URL))
+				survey[i].add(clueFed, weightFed, "its records are in the answer to "+message.Public(call.URL))
 			}
 		}
 	}

@@ -6,6 +6,8 @@
 package survey
 
 import (
+	"slices"
+
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
@@ -36,6 +38,10 @@ type Candidate struct {
 
 // Score is the sum of the candidate's clues.
 func (c Candidate) Score() float64 { return c.Clues.Score() }
+
+func (c Candidate) has(name string) bool {
+	return slices.ContainsFunc(c.Clues, func(c clue.Clue) bool { return c.Name == name })
+}
 
 // Cards returns the elements that the page shows at first.
 func (c Candidate) Cards() []*html.Node { return c.list.Cards }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/netcapture"
@@ -20,10 +19,6 @@ func choose(t *testing.T, snapshot *Snapshot, wanted Wanted) Choice {
 		t.Fatal(err)
 	}
 	return choice
-}
-
-func hasClue(c Candidate, name string) bool {
-	return slices.ContainsFunc(c.Clues, func(c clue.Clue) bool { return c.Name == name })
 }
 
 func doubtsRival(c Choice) bool { return len(c.Doubts) == 1 && c.Doubts[0].Cause == doubt.Rival }
@@ -67,7 +62,7 @@ func TestRivalIsADoubtUntilTheUserSettlesIt(t *testing.T) {
 
 func TestTheListThatTheNextPageContinuesWins(t *testing.T) {
 	snapshot := &Snapshot{Served: pageWith(t, twins(50, 14)+products(0, 12)), NextPage: pageWith(t, twins(50, 14)+products(12, 12))}
-	if choice := choose(t, snapshot, Wanted{}); choice.Count != 12 || !hasClue(choice.Candidate, "grows") || choice.Doubts != nil {
+	if choice := choose(t, snapshot, Wanted{}); choice.Count != 12 || !choice.has(clueGrows) || choice.Doubts != nil {
 		t.Errorf("took %v by %v, with the doubts %v", choice.Candidate, choice.Clues, choice.Doubts)
 	}
 }
@@ -79,7 +74,7 @@ func TestAListThatGrowsBeatsTheOneThatWasMoved(t *testing.T) {
 			Trace: traceOf(t, "div.offer", twins(50, 8)), Calls: []netcapture.Call{callFor("?page=1", 0, 36, nil)},
 		}
 		choice := choose(t, snapshot, Wanted{})
-		if choice.Card != "article.product" || choice.Watched != nil || !hasClue(choice.Candidate, "fed") {
+		if choice.Card != "article.product" || choice.Watched != nil || !choice.has(clueFed) {
 			t.Errorf("%s: took %v by %v", name, choice.Candidate, choice.Clues)
 		}
 	}
