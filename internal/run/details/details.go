@@ -20,7 +20,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/scrape"
-	"github.com/pagedrain/pagedrain/internal/scrape/detail"
+	"github.com/pagedrain/pagedrain/internal/scrape/detailpage"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -54,7 +54,7 @@ type Options struct {
 // A crawl is one call of [Read].
 type crawl struct {
 	options           Options
-	reader            *detail.Reader
+	reader            *detailpage.Reader
 	knowsPlaceholders bool
 
 	mu             sync.Mutex // guards the fields below while pages are read
@@ -72,7 +72,7 @@ var errStop = errors.New("no more pages are to be read")
 func Read(ctx, reading context.Context, options Options) (_ publish.DetailResult, err error) {
 	site := options.Site
 	c := &crawl{options: options, progress: drain.Milestone{Details: options.AlreadyRead, DetailsDue: options.AlreadyRead}}
-	c.reader = detail.NewReader(site.Rules, options.MayBrowse, func(note string) { options.OnNote(site.Addresses[0], note) })
+	c.reader = detailpage.NewReader(site.Rules, options.MayBrowse, func(note string) { options.OnNote(site.Addresses[0], note) })
 	if c.lease, err = options.Run.Lease(ctx, publish.DetailList, anyPosition); err != nil {
 		return c.result, err
 	}
@@ -131,7 +131,7 @@ func (c *crawl) readPage(ctx, reading context.Context, session *visit.Session, p
 	tries := 0
 	read, err := source.Retry(reading, func() (record.Record, error) {
 		tries++
-		return c.reader.Read(reading, session, detail.Subject{Address: page.Address, Title: page.Title, Stored: stored.Fields})
+		return c.reader.Read(reading, session, detailpage.Subject{Address: page.Address, Title: page.Title, Stored: stored.Fields})
 	})
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,4 +1,4 @@
-package detail
+package detailpage
 
 import (
 	"net/url"

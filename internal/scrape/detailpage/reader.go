@@ -1,6 +1,6 @@
-// Package detail reads the records' own pages. Start with [NewReader].
+// Package detailpage reads the records' own pages. Start with [NewReader].
 // It reads one page at a time; which pages are due, and what a failure means for the run, is its caller's business.
-package detail
+package detailpage
 
 import (
 	"cmp"
