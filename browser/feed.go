@@ -192,6 +192,7 @@ func (f *feed) awaits(pending []netcapture.Call, startedBy time.Time) bool {
 		relevant := mayFeed || f.includes(call) || f.isOwnDocument(call)
 		switch {
 		case !relevant || call.Started.After(startedBy):
+		case silenceOf(call) > minPatience && f.isOpenStream(call): // it holds up no move, only the end of the list
 		case time.Since(call.Started) < callTimeout:
 			return true
 		case known:

@@ -167,7 +167,9 @@ func (l *List) awaitLateCards(ctx context.Context) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if !busy || time.Since(start) > maxPatience {
+		spinning := busy && time.Since(start) < maxPatience
+		streaming := l.feed.isStreaming(l.tab.recorder.Pending()) && time.Since(start) < callTimeout // some send only heartbeats
+		if !spinning && !streaming {
 			return l.collect(ctx, true)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
-	"github.com/chromedp/chromedp"
 )
 
 // recordedKinds are the types of request that may bring a list. Others are intercepted, but not recorded.
@@ -19,12 +19,9 @@ var recordedKinds = map[network.ResourceType]Kind{
 	network.ResourceTypeScript:   Script,
 }
 
-// watch intercepts the requests of a tab or a service worker. Bodies are taken from the Fetch domain, as the
-// Network domain misses those of workers and those that the page never reads.
-func (r *Recorder) watch(ctx context.Context) error {
-	if err := chromedp.Listen(ctx, func(event any) { r.handle(ctx, event) }); err != nil {
-		return err
-	}
+// intercept makes Chrome pause the requests of a tab or a worker. Bodies are taken from the Fetch domain where
+// they can be, as the Network domain misses those of dedicated workers and some that the page never reads.
+func intercept(ctx context.Context) error {
 	// Every request is intercepted, because only then can a proxy's demand for a password be answered.
 	patterns := []*fetch.RequestPattern{{URLPattern: "*", RequestStage: fetch.RequestStageRequest}}
 	_, err := send(ctx, fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
@@ -40,13 +37,23 @@ func (r *Recorder) handle(ctx context.Context, event any) {
 			return
 		}
 		if kind, ok := recordedKinds[e.ResourceType]; ok && e.Request.Method != http.MethodOptions {
-			r.begin(e.RequestID, e.NetworkID, callOf(kind, e.Request))
+			r.begin(e, callOf(kind, e.Request))
 		}
 		r.spawn(func() { r.onRequest(ctx, e) })
 	case *fetch.EventAuthRequired:
 		r.spawn(func() { r.onAuthRequired(ctx, e) })
+	case *network.EventRequestWillBeSent:
+		r.announce(e)
+	case *network.EventDataReceived:
+		r.onData(e)
+	case *network.EventLoadingFinished:
+		r.onLoadingEnded(e.RequestID, "")
 	case *network.EventLoadingFailed:
-		r.onLoadingFailed(e)
+		r.onLoadingEnded(e.RequestID, e.ErrorText)
+	case *page.EventFrameNavigated:
+		r.abortCopies(e.Frame.ID)
+	case *page.EventFrameDetached:
+		r.abortCopies(e.FrameID)
 	case *network.EventWebSocketCreated:
 		r.update(func() { r.sockets[e.RequestID] = e.URL })
 	case *network.EventWebSocketClosed:
@@ -59,36 +66,14 @@ func (r *Recorder) handle(ctx context.Context, event any) {
 				Status: http.StatusOK, Body: e.Response.PayloadData,
 			})
 		})
+	case *target.EventTargetCreated:
+		// A shared worker belongs to no tab, so Chrome reports those of all browser contexts.
+		if e.TargetInfo.Type == sharedWorker && e.TargetInfo.BrowserContextID == r.browserContext {
+			r.addWorker(ctx, e.TargetInfo)
+		}
 	case *target.EventAttachedToTarget:
-		if e.TargetInfo.Type == "service_worker" {
-			r.spawn(func() { r.watchWorker(ctx, e.TargetInfo.TargetID) })
+		if e.TargetInfo.Type == serviceWorker {
+			r.addWorker(ctx, e.TargetInfo)
 		}
-	}
-}
-
-// onLoadingFailed ends a call that the page aborted, since Chrome will not pause a response for it.
-func (r *Recorder) onLoadingFailed(e *network.EventLoadingFailed) {
-	var id fetch.RequestID
-	r.update(func() {
-		for pendingID, open := range r.pending {
-			if open.networkID == e.RequestID {
-				id = pendingID
-			}
-		}
-	})
-	r.end(id, func(call *Call) bool { call.Failure = e.ErrorText; return true })
-}
-
-// watchWorker records a service worker, whose calls Chrome does not show on the tab.
-func (r *Recorder) watchWorker(tab context.Context, id target.ID) {
-	var known bool
-	r.update(func() { known, r.workers[id] = r.workers[id], true })
-	if known {
-		return
-	}
-	ctx, detach := chromedp.NewContext(tab, chromedp.WithTargetID(id), chromedp.WithDetachOnCancel())
-	defer detach()
-	if chromedp.Do(ctx) == nil && r.watch(ctx) == nil {
-		<-ctx.Done()
 	}
 }

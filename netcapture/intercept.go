@@ -40,8 +40,10 @@ var blankImage = sync.OnceValue(func() []byte {
 })
 
 var (
+	// The body of such an answer holds no records that can be read, and may never end.
+	opaqueType = regexp.MustCompile(`(?i)^(multipart/x-mixed-replace|video/|audio/|application/grpc)`)
 	// Asking for the body of a stream would withhold it from the page.
-	streamType = regexp.MustCompile(`(?i)^(text/event-stream|multipart/x-mixed-replace|video/|audio/|application/grpc)`)
+	streamType = regexp.MustCompile(`(?i)^text/event-stream`)
 	jsonp      = regexp.MustCompile(`^\s*(/\*\*/)?\s*(typeof [^&]{1,100}&&)?\s*[\w$.]+\s*\(\s*[\[{]\s*["{\[\]]`)
 )
 
@@ -82,6 +84,7 @@ func (r *Recorder) onRequest(ctx context.Context, e *fetch.EventRequestPaused) {
 			return
 		}
 	}
+	r.holdWorkerScript(ctx, e.NetworkID)
 	_, recorded := recordedKinds[e.ResourceType]
 	onward := fetch.ContinueRequestParams{RequestID: e.RequestID, InterceptResponse: &recorded, Headers: r.overriddenHeaders(e.Request)}
 	if _, err := send(ctx, fetch.ContinueRequest, onward); err != nil {
@@ -113,23 +116,34 @@ func (r *Recorder) overriddenHeaders(request *network.Request) (entries []*fetch
 }
 
 // onResponse records a paused response before it lets the page have it, so no card is seen before its call.
+// The exception is a response that may be a stream, whose call stays pending while the page reads it.
 func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) {
+	defer func() { _, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}) }()
 	header := http.Header{}
 	for _, entry := range e.ResponseHeaders {
 		header.Add(entry.Name, entry.Value)
 	}
-	redirects := e.ResponseStatusCode >= http.StatusMultipleChoices && e.ResponseStatusCode < http.StatusBadRequest && header.Get("Location") != ""
-	var body []byte
-	failure := string(e.ResponseErrorReason)
-	if failure == "" && !redirects && !streamType.MatchString(header.Get("Content-Type")) {
-		body, failure = bodyOf(ctx, e, header)
-	}
-	r.end(e.RequestID, func(call *Call) bool {
+	noteHead := func(call *Call) {
 		call.RequestHeader = callOf(call.Kind, e.Request).RequestHeader // Chrome reports the cookies only with the response
 		for name := range r.addedHeaders(call.URL) {
 			call.RequestHeader.Del(name)
 		}
-		call.Status, call.Header, call.Body, call.Failure = int(e.ResponseStatusCode), header, body, failure
+		call.Status, call.Header, call.Took = int(e.ResponseStatusCode), header, time.Since(call.Started)
+	}
+	redirects := e.ResponseStatusCode >= http.StatusMultipleChoices && e.ResponseStatusCode < http.StatusBadRequest && header.Get("Location") != ""
+	var body []byte
+	failure := string(e.ResponseErrorReason)
+	switch contentType := header.Get("Content-Type"); {
+	case failure != "", redirects, opaqueType.MatchString(contentType):
+	case r.startCopying(ctx, e, header):
+		r.amend(e.RequestID, noteHead)
+		return
+	case !streamType.MatchString(contentType):
+		body, failure = bodyOf(ctx, e, header)
+	}
+	r.end(e.RequestID, func(call *Call) bool {
+		noteHead(call)
+		call.Body, call.Failure = body, failure
 		if call.Kind != Script {
 			return true
 		}
@@ -137,12 +151,12 @@ func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) 
 		failed := failure != "" || call.Status >= http.StatusBadRequest
 		return isJSONP(body) || failed && strings.Contains(call.URL, "?")
 	})
-	_, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 }
+
+var tooLarge = fmt.Sprintf("the body is larger than %d MiB", maxBodySize>>20)
 
 // bodyOf returns the body of a paused response, or why there is no whole one.
 func bodyOf(ctx context.Context, e *fetch.EventRequestPaused, header http.Header) (_ []byte, failure string) {
-	tooLarge := fmt.Sprintf("the body is larger than %d MiB", maxBodySize>>20)
 	length, _ := strconv.Atoi(header.Get("Content-Length"))
 	if length > maxBodySize {
 		return nil, tooLarge

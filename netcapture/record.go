@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
@@ -31,38 +32,49 @@ type Options struct {
 
 // Recorder holds the calls of one tab until they are taken.
 type Recorder struct {
-	options    Options
-	stop       context.CancelFunc
-	goroutines sync.WaitGroup
-	changed    chan struct{}
+	options        Options
+	browserContext cdp.BrowserContextID
+	stop           context.CancelFunc
+	goroutines     sync.WaitGroup
+	changed        chan struct{}
 
-	mu       sync.Mutex
-	closed   bool
-	count    int
-	pending  map[fetch.RequestID]*openCall
-	finished []Call
-	sockets  map[network.RequestID]string
-	workers  map[target.ID]bool
+	mu        sync.Mutex
+	closed    bool
+	count     int
+	pending   map[fetch.RequestID]*openCall
+	finished  []Call
+	sockets   map[network.RequestID]string
+	workers   map[target.ID]*worker
+	announced map[network.RequestID]chan network.ResourceType // see [Recorder.announcement]
 }
 
 type openCall struct {
 	Call
 	networkID network.RequestID
+	frame     cdp.FrameID
 }
 
 // Record starts recording the tab of a chromedp context, with its frames and workers. Call it before navigating,
 // and call [Recorder.Close] before closing the tab. Frames from other sites are recorded only if Chrome was started
-// with --disable-site-isolation-trials.
+// with --disable-site-isolation-trials. The shared workers of the tab's browser context count as the tab's own.
 func Record(tab context.Context, options Options) (*Recorder, error) {
 	if err := chromedp.Do(tab); err != nil { // chromedp ties the tab's life to the context of its first action
 		return nil, fmt.Errorf("opening the tab: %w", err)
 	}
+	own, err := send(tab, target.GetTargetInfo, target.GetTargetInfoParams{})
+	if err != nil {
+		return nil, fmt.Errorf("opening the tab: %w", err)
+	}
 	ctx, stop := context.WithCancel(tab)
 	r := &Recorder{
-		options: options, stop: stop, changed: make(chan struct{}, 1),
-		pending: map[fetch.RequestID]*openCall{}, sockets: map[network.RequestID]string{}, workers: map[target.ID]bool{},
+		options: options, browserContext: own.TargetInfo.BrowserContextID, stop: stop, changed: make(chan struct{}, 1),
+		pending: map[fetch.RequestID]*openCall{}, sockets: map[network.RequestID]string{}, workers: map[target.ID]*worker{},
+		announced: map[network.RequestID]chan network.ResourceType{},
 	}
-	if err := r.watch(ctx); err != nil {
+	if err = chromedp.Listen(ctx, func(event any) { r.handle(ctx, event) }); err == nil {
+		err = intercept(ctx)
+	}
+	if err != nil {
 		r.Close()
 		return nil, fmt.Errorf("recording calls: %w", err)
 	}
@@ -88,7 +100,8 @@ func (r *Recorder) Take() []Call {
 	return calls
 }
 
-// Pending returns the calls that still wait for their answers.
+// Pending returns the calls that still wait for their answers. One whose answer is coming in pieces has its status,
+// its header and its body so far, and its Took is the time until the latest piece.
 func (r *Recorder) Pending() []Call {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -125,11 +138,32 @@ func (r *Recorder) spawn(work func()) {
 	}
 }
 
-func (r *Recorder) begin(id fetch.RequestID, networkID network.RequestID, call Call) {
+func (r *Recorder) begin(e *fetch.EventRequestPaused, call Call) {
 	r.update(func() {
 		r.count++
 		call.Number, call.Started = r.count, time.Now()
-		r.pending[id] = &openCall{call, networkID}
+		r.pending[e.RequestID] = &openCall{call, e.NetworkID, e.FrameID}
+	})
+}
+
+// pendingID returns the id of the pending call that has this id in the Network domain, or "".
+func (r *Recorder) pendingID(networkID network.RequestID) fetch.RequestID {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for id, open := range r.pending {
+		if open.networkID == networkID {
+			return id
+		}
+	}
+	return ""
+}
+
+// amend changes a call that stays pending.
+func (r *Recorder) amend(id fetch.RequestID, change func(*Call)) {
+	r.update(func() {
+		if open := r.pending[id]; open != nil {
+			change(&open.Call)
+		}
 	})
 }
 

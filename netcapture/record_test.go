@@ -20,6 +20,10 @@ const callingPage = `<body><script type="module">
 	await new Promise((done) => { const call = new XMLHttpRequest(); call.open('GET', '/latin'); call.onload = done; call.send() });
 	await new Promise((done) => { new Worker('/worker.js').onmessage = done });
 	await new Promise((done) => { window.done = done; document.head.append(Object.assign(document.createElement('script'), {src: '/jsonp?callback=done'})) });
+	await new Promise((done) => { new SharedWorker('/shared.js').port.onmessage = done });
+	for await (const piece of (await fetch('/chunked')).body);
+	await (await fetch('/chunked?open')).body.getReader().read();
+	{ const call = new XMLHttpRequest(); call.open('GET', '/chunked?sync', false); call.send() }
 	await fetch('/dropped').catch(() => {});
 	document.body.append('fini' + 'shed');
 </script>`
@@ -28,6 +32,8 @@ func TestRecordsCallsInOrder(t *testing.T) {
 	answers := map[string][2]string{
 		"/":          {"text/html", callingPage},
 		"/worker.js": {"text/javascript", "fetch('/of-worker').then(() => postMessage(1))"},
+		"/shared.js": {"text/javascript", "onconnect = (e) => fetch('/of-shared').catch(() => e.ports[0].postMessage(1))"},
+		"/chunked":   {"application/json", "[\"caf\xe9\"]"},
 		"/latin":     {"text/plain; charset=iso-8859-1", "caf\xe9"},
 		"/jsonp":     {"text/javascript", `done({"a":1})`},
 		"/first":     {"application/json", "[1]"}, "/unread": {"application/json", "[2]"}, "/of-worker": {"application/json", "[3]"},
@@ -39,7 +45,14 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		}
 		http.SetCookie(w, &http.Cookie{Name: "session", Value: "abc", HttpOnly: true})
 		w.Header().Set("Content-Type", answer[0])
+		w.Header().Set("Cache-Control", "no-store")
 		_, _ = io.WriteString(w, answer[1])
+		if r.URL.Path == "/chunked" {
+			_ = http.NewResponseController(w).Flush()
+		}
+		if r.URL.RawQuery == "open" {
+			<-r.Context().Done()
+		}
 	}))
 	defer site.Close()
 
@@ -56,6 +69,9 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		"xhr GET /latin session=abc <> 200 <caf\xe9> false",
 		`xhr GET /of-worker session=abc <> 200 <[3]> false`,
 		`script GET /jsonp?callback=done session=abc <> 200 <done({"a":1})> false`,
+		`xhr GET /of-shared session=abc <> 0 <> true`,
+		"xhr GET /chunked session=abc <> 200 <[\"caf\xe9\"]> false",
+		"xhr GET /chunked?sync session=abc <> 200 <[\"caf\xe9\"]> false",
 		`xhr GET /dropped session=abc <> 0 <> true`,
 	}
 	if !slices.Equal(got, want) {

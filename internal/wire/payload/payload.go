@@ -75,6 +75,12 @@ func Decode(response message.Response) (gjson.Result, error) {
 	return gjson.Parse("[" + strings.Join(raws, ",") + "]"), nil
 }
 
+// CutShort reports whether a body breaks off in the middle of its JSON.
+func CutShort(body []byte) bool {
+	_, err := Decode(message.Response{Body: body})
+	return errors.Is(err, errTruncated)
+}
+
 // A value is an object or array found in a text.
 type value struct {
 	raw string

@@ -1,0 +1,110 @@
+package netcapture
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/pagedrain/pagedrain/internal/wire/payload"
+)
+
+// A fetch() whose answer states no length may be a stream that never ends, whatever its content type. To ask for the
+// body of a paused response would withhold such a stream from the page for good. So the page gets the response
+// at once, and the body is copied from the Network domain as the page reads it. A body that the page reads as
+// a Blob is not reported there, and is recorded as empty.
+
+// announceTimeout bounds the wait for a busy page to report a request that has already been answered.
+const announceTimeout = 10 * time.Second
+
+const aborted = "net::ERR_ABORTED"
+
+// announcement returns the channel on which the Network domain's type for a script's request arrives.
+func (r *Recorder) announcement(id network.RequestID) chan network.ResourceType {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.announced[id] == nil {
+		r.announced[id] = make(chan network.ResourceType, 1)
+	}
+	return r.announced[id]
+}
+
+// announce notes whether a request comes from fetch() or from XMLHttpRequest, which the Fetch domain does not tell.
+func (r *Recorder) announce(e *network.EventRequestWillBeSent) {
+	if recordedKinds[e.Type] != XHR {
+		return
+	}
+	select {
+	case r.announcement(e.RequestID) <- e.Type:
+	default: // a redirect is announced again
+	}
+}
+
+// startCopying asks Chrome to report a paused response's body piece by piece, if that may be a stream.
+// It reports whether Chrome will.
+func (r *Recorder) startCopying(ctx context.Context, e *fetch.EventRequestPaused, header http.Header) bool {
+	hasOpenLength := e.ResponseStatusCode == http.StatusOK && header.Get("Content-Length") == ""
+	// The Network domain does not know a dedicated worker's calls, nor the bodies that a service worker passes on.
+	canBeCopied := recordedKinds[e.ResourceType] == XHR && e.NetworkID != "" && !r.inServiceWorker(ctx)
+	if !hasOpenLength || !canBeCopied {
+		return false
+	}
+	var madeBy network.ResourceType
+	select {
+	case madeBy = <-r.announcement(e.NetworkID):
+	case <-time.After(announceTimeout):
+	case <-ctx.Done():
+	}
+	// An XMLHttpRequest may be synchronous, and then the page could not answer the command.
+	if madeBy != network.ResourceTypeFetch {
+		return false
+	}
+	_, err := send(ctx, network.StreamResourceContent, network.StreamResourceContentParams{RequestID: e.NetworkID})
+	return err == nil
+}
+
+// onData adds a piece to the body of a call that is being copied.
+func (r *Recorder) onData(e *network.EventDataReceived) {
+	if len(e.Data) == 0 {
+		return
+	}
+	id, size := r.pendingID(e.RequestID), 0
+	r.amend(id, func(call *Call) {
+		call.Body, call.Took = append(call.Body, e.Data...), time.Since(call.Started)
+		size = len(call.Body)
+	})
+	if size > maxBodySize {
+		r.end(id, func(call *Call) bool { call.Body, call.Failure = nil, tooLarge; return true })
+	}
+}
+
+// onLoadingEnded ends a call whose body is being copied, or that the page has aborted. Any other has ended before.
+func (r *Recorder) onLoadingEnded(id network.RequestID, failure string) {
+	r.update(func() { delete(r.announced, id) })
+	r.end(r.pendingID(id), func(call *Call) bool {
+		// Chrome often calls a no-store answer aborted when the page has read it to its end as a stream.
+		wasReadWhole := failure == aborted && len(call.Body) > 0 && !payload.CutShort(call.Body)
+		if !wasReadWhole {
+			call.Failure = failure
+		}
+		return true
+	})
+}
+
+// abortCopies ends the calls whose bodies a frame was reading when its document went, of which Chrome may say no more.
+func (r *Recorder) abortCopies(frame cdp.FrameID) {
+	var ids []network.RequestID
+	r.update(func() {
+		for _, open := range r.pending {
+			if open.frame == frame && open.Status != 0 {
+				ids = append(ids, open.networkID)
+			}
+		}
+	})
+	for _, id := range ids {
+		r.onLoadingEnded(id, aborted)
+	}
+}
