@@ -9,10 +9,10 @@ import (
 )
 
 var (
-	neverShown  = Set("head script style template noscript title meta link")
-	hidingClass = Set("hidden d-none is-hidden invisible")
-	hidingStyle = regexp.MustCompile(`(?i)(^|[;\s])(display\s*:\s*none|visibility\s*:\s*hidden|(left|top)\s*:\s*-\d{4,}px)`)
-	wideScreen  = regexp.MustCompile(`^((sm|md|lg|xl):|d-(sm|md|lg|xl)-)(block|flex|grid|inline|table)`)
+	neverShown    = Set("head script style template noscript title meta link")
+	hidingClasses = Set("hidden d-none is-hidden invisible")
+	hidingStyle   = regexp.MustCompile(`(?i)(^|[;\s])(display\s*:\s*none|visibility\s*:\s*hidden|(left|top)\s*:\s*-\d{4,}px)`)
+	showsWhenWide = regexp.MustCompile(`^((sm|md|lg|xl):|d-(sm|md|lg|xl)-)(block|flex|grid|inline|table)`)
 )
 
 // Hidden reports whether n or an element around it is hidden.
@@ -41,10 +41,11 @@ func HidesItself(n *html.Node) bool {
 	return false
 }
 
+// hidesByClass reports whether a utility class hides the element on a desktop screen. "hidden md:block" does not.
 func hidesByClass(classes string) bool {
 	for class := range strings.FieldsSeq(classes) {
-		if hidingClass[class] {
-			return !slices.ContainsFunc(strings.Fields(classes), wideScreen.MatchString)
+		if hidingClasses[class] {
+			return !slices.ContainsFunc(strings.Fields(classes), showsWhenWide.MatchString)
 		}
 	}
 	return false

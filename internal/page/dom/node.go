@@ -46,6 +46,7 @@ func Elements(n *html.Node) iter.Seq[*html.Node] {
 	return func(yield func(*html.Node) bool) { walk(n, yield) }
 }
 
+// walk reports false once yield has asked to stop.
 func walk(n *html.Node, yield func(*html.Node) bool) bool {
 	for child := range Children(n) {
 		if !yield(child) || !walk(child, yield) {
@@ -64,7 +65,7 @@ func Set(text string) map[string]bool {
 	return set
 }
 
-var inline = Set("a abbr b bdi bdo cite code data del em font i ins kbd mark q s small span strong sub sup time u var wbr")
+var inlineTags = Set("a abbr b bdi bdo cite code data del em font i ins kbd mark q s small span strong sub sup time u var wbr")
 
 // Text returns what a person reads in n, with white space folded.
 func Text(n *html.Node) string {
@@ -80,7 +81,7 @@ func writeText(text *strings.Builder, n *html.Node) {
 	for child := range n.ChildNodes() {
 		switch {
 		case child.Type == html.ElementNode && HidesItself(child):
-		case child.Type == html.ElementNode && !inline[child.Data]:
+		case child.Type == html.ElementNode && !inlineTags[child.Data]:
 			text.WriteByte(' ')
 			writeText(text, child)
 			text.WriteByte(' ')

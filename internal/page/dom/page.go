@@ -29,9 +29,9 @@ func Parse(text, address string) (*Page, error) {
 	}
 	root, err := html.Parse(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, explainParseError(err)
 	}
-	closeChains(root, text)
+	repairUnclosed(root, text)
 	return newPage(root, address)
 }
 
@@ -46,20 +46,20 @@ func ParseFragment(text, address string) (*Page, error) {
 		return nil, err
 	}
 	// A template is the one element that may hold anything.
-	within := &html.Node{Type: html.ElementNode, Data: "template", DataAtom: atom.Template}
-	nodes, err := html.ParseFragment(strings.NewReader(text), within)
+	context := &html.Node{Type: html.ElementNode, Data: "template", DataAtom: atom.Template}
+	nodes, err := html.ParseFragment(strings.NewReader(text), context)
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, explainParseError(err)
 	}
 	root := &html.Node{Type: html.DocumentNode}
 	for _, node := range nodes {
 		root.AppendChild(node)
 	}
-	closeChains(root, text)
+	repairUnclosed(root, text)
 	return newPage(root, address)
 }
 
-// Blank returns an empty page, to resolve links against. An address that cannot be read counts as none.
+// Blank returns an empty page to resolve links against. An invalid address is treated as an empty one.
 func Blank(address string) *Page {
 	page, err := newPage(&html.Node{Type: html.DocumentNode}, address)
 	if err != nil {

@@ -11,12 +11,12 @@ import (
 )
 
 var (
-	showing    = regexp.MustCompile(`(?i)(^|[;\s])(display\s*:\s*[a-mo-z]|visibility\s*:\s*visible)`)
-	cssComment = regexp.MustCompile(`(?s)/\*.*?\*/`)
+	showingStyle = regexp.MustCompile(`(?i)(^|[;\s])(display\s*:\s*[a-mo-z]|visibility\s*:\s*visible)`)
+	cssComment   = regexp.MustCompile(`(?s)/\*.*?\*/`)
 )
 
-// applyStyleSheets marks what the page's own style elements hide. It does not work out the cascade:
-// an element that any rule shows counts as shown.
+// applyStyleSheets gives the hidden attribute to the elements that the page's own style elements hide.
+// It does not work out the cascade: an element that any rule shows counts as shown.
 func (p *Page) applyStyleSheets() {
 	var hide, show []string
 	for _, style := range p.Find("style:not([media=print])").EachIter() {
@@ -24,7 +24,8 @@ func (p *Page) applyStyleSheets() {
 			switch {
 			case !conditional && hidingStyle.MatchString(declarations):
 				hide = append(hide, selector)
-			case showing.MatchString(declarations) && strings.ContainsAny(selector, ".#["): // a rule for a bare tag is a reset, which any class outranks
+			// A rule for a bare tag is left out: it is a reset, which any rule with a class outranks.
+			case showingStyle.MatchString(declarations) && strings.ContainsAny(selector, ".#["):
 				show = append(show, selector)
 			}
 		})
@@ -35,7 +36,7 @@ func (p *Page) applyStyleSheets() {
 	hidden := matching(hide, slices.Collect(p.Root().Descendants()))
 	shown := matching(show, slices.Collect(maps.Keys(hidden)))
 	for n := range hidden {
-		if !shown[n] && !showing.MatchString(Attr(n, "style")) && !HasAttr(n, "hidden") {
+		if !shown[n] && !showingStyle.MatchString(Attr(n, "style")) && !HasAttr(n, "hidden") {
 			n.Attr = append(n.Attr, html.Attribute{Key: "hidden"})
 		}
 	}
@@ -59,7 +60,7 @@ func matching(selectors []string, nodes []*html.Node) map[*html.Node]bool {
 		if err != nil {
 			continue
 		}
-		for _, name := range subjectsOf(selector) {
+		for _, name := range requiredNames(selector) {
 			for _, n := range byName[name] {
 				if n.Type == html.ElementNode && compiled.Match(n) {
 					found[n] = true
@@ -75,8 +76,9 @@ var (
 	lastName      = regexp.MustCompile(`([.#][\w-]+)[\w:-]*\s*$`)
 )
 
-// subjectsOf returns classes and ids, one of which an element must have to match the selector. "" is any element.
-func subjectsOf(selector string) (names []string) {
+// requiredNames returns classes and ids, one of which an element must have to match the selector:
+// ".b" and "#c" for "ul .b, #c". The name "" stands for any element.
+func requiredNames(selector string) (names []string) {
 	if !plainSelector.MatchString(selector) {
 		return []string{""}
 	}
@@ -92,7 +94,7 @@ func subjectsOf(selector string) (names []string) {
 
 // readRules calls visit for each rule of a style sheet. A conditional rule is one inside @media or the like.
 func readRules(sheet string, visit func(selector, declarations string, conditional bool)) {
-	var open []string
+	var open []string // the selectors and at-rules whose braces are open
 	for {
 		at := strings.IndexAny(sheet, "{}")
 		if at < 0 {

@@ -7,26 +7,27 @@ import (
 	"golang.org/x/net/html"
 )
 
-// closeChains mends a list whose template lacks a closing tag, so that each card is inside the one before and the
-// first would pass for the only one. It ends each where the next begins. text is the source, which must lack those tags.
-func closeChains(root *html.Node, text string) {
-	lacking := map[string]int{}
-	lacks := func(tag string) int {
-		if _, counted := lacking[tag]; !counted {
-			lacking[tag] = strings.Count(text, "<"+tag+" ") + strings.Count(text, "<"+tag+">") - strings.Count(text, "</"+tag+">")
+// repairUnclosed mends a list whose template lacks a closing tag. The parser nests each card of such a list inside
+// the one before, so the first card would pass for the only one. The repair makes the cards siblings, but only if
+// the source really lacks that many closing tags: a thread of replies is nested on purpose.
+func repairUnclosed(root *html.Node, source string) {
+	counts := map[string]int{}
+	unclosed := func(tag string) int {
+		if _, counted := counts[tag]; !counted {
+			counts[tag] = strings.Count(source, "<"+tag+" ") + strings.Count(source, "<"+tag+">") - strings.Count(source, "</"+tag+">")
 		}
-		return lacking[tag]
+		return counts[tag]
 	}
 	var visit func(parent *html.Node)
 	visit = func(parent *html.Node) {
 		for n := parent.FirstChild; n != nil; n = n.NextSibling {
 			chain := []*html.Node{n}
-			for link := nextLink(n); link != nil; link = nextLink(link) {
-				chain = append(chain, link)
+			for card := nestedCard(n); card != nil; card = nestedCard(card) {
+				chain = append(chain, card)
 			}
-			if len(chain) > 1 && len(chain) <= lacks(n.Data) && onlyChildLike(n, parent) == n {
-				for i, link := range chain[1:] {
-					moveAfter(chain[i], link)
+			if len(chain) > 1 && len(chain) <= unclosed(n.Data) && onlyChildLike(n, parent) == n {
+				for i, card := range chain[1:] {
+					moveAfter(chain[i], card)
 				}
 			}
 			visit(n)
@@ -35,21 +36,21 @@ func closeChains(root *html.Node, text string) {
 	visit(root)
 }
 
-// nextLink returns the one child that is like its parent, and follows some text of that.
-func nextLink(n *html.Node) *html.Node {
-	link := onlyChildLike(n, n)
-	if link == nil {
+// nestedCard returns the child of n that may be the next card: the only child that is like n, with some text before it.
+func nestedCard(n *html.Node) *html.Node {
+	card := onlyChildLike(n, n)
+	if card == nil {
 		return nil
 	}
-	for before := link.PrevSibling; before != nil; before = before.PrevSibling {
+	for before := card.PrevSibling; before != nil; before = before.PrevSibling {
 		if before.Type == html.ElementNode && Text(before) != "" {
-			return link
+			return card
 		}
 	}
 	return nil
 }
 
-// onlyChildLike returns the child with a model's name and first class, if a parent has just one.
+// onlyChildLike returns the parent's child with the model's tag and first class, or nil unless there is exactly one.
 func onlyChildLike(model, parent *html.Node) (only *html.Node) {
 	firstClass := func(n *html.Node) []string { classes := Classes(n); return classes[:min(len(classes), 1)] }
 	for child := range Children(parent) {
