@@ -120,7 +120,8 @@ func TestLaterPages(t *testing.T) {
 }
 
 func TestInFragment(t *testing.T) {
-	for selector, want := range map[string]string{"#list > li.a": "li.a", `ul li[title="a b"]:has(a > b)`: `li[title="a b"]:has(a > b)`, "a, b c": "a, b c"} {
+	for selector, want := range map[string]string{"#list > li.a": "li.a", `ul li[title="a b"]:has(a > b)`: `li[title="a b"]:has(a > b)`, "a, b c": "a, b c",
+		"ul > li:not(:has(a b), .c)": "li:not(:has(a b), .c)"} {
 		if got := cards.InFragment(selector); got != want {
 			t.Errorf("%s: got %s", selector, got)
 		}

@@ -1,14 +1,14 @@
-// Package cards finds the list in a page and takes a record from each card.
+// Package cards finds the lists in a page and takes a record from each card.
 // Start with [Find], and take the [List.Layout] of what it found. It is given HTML and never fetches any.
 package cards
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/explain/clue"
@@ -28,7 +28,8 @@ type List struct {
 	Clues clue.List
 	Score float64
 
-	named bool // by the user's selector
+	named     bool // by the user's selector
+	uncertain bool // a clue leaves open which elements belong to the list
 }
 
 // Layout returns the way to read the list's cards, on this page and on others.
@@ -39,44 +40,46 @@ func (l List) Layout() Layout {
 }
 
 // RivalMargin is the difference in score within which another list is nearly as likely as the best one.
-const RivalMargin = 0.5
+const RivalMargin = 1.0
 
-// Weak reports whether the list is doubtful even if the page has no other.
-func (l List) Weak() bool { return !l.Clear }
+// weakScore is the score below which a group is more often a menu or a few teasers than a list of records.
+const weakScore = -1.0
+
+// Weak reports whether the list is doubtful even if the page has no other: little speaks for it, or it may have
+// too many or too few cards. Its clues say which.
+func (l List) Weak() bool { return !l.named && (l.Score < weakScore || l.uncertain) }
 
 const maxLists = 8
 
-// Find returns the groups that may be the page's list, likeliest first.
+// Find returns the page's lists, likeliest first. No list is part of another. Menus and the like are
+// left out, unless the page has nothing better.
 func Find(page *dom.Page) []List {
-	var found []group
-	shapes := shapes{}
-	var visit func(parents []*html.Node, weight float64)
-	visit = func(parents []*html.Node, weight float64) {
-		for _, c := range shapes.cluster(parents) {
-			weight := weight * placeWeight(c.members[0])
-			if weight == 0 {
-				continue
-			}
-			if g := shapes.judge(c.members, len(parents), weight); g.score > 0 {
-				found = append(found, g)
-			}
-			visit(c.members, weight)
-		}
+	f := newFinder(page)
+	groups := f.groups()
+	for _, g := range groups {
+		g.clues = f.cluesOf(g)
 	}
-	visit([]*html.Node{page.Root()}, 1)
-	slices.SortStableFunc(found, func(a, b group) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.clues.Score(), a.clues.Score()) })
 
 	var lists []List
-	for _, g := range found {
-		overlaps := func(l List) bool { return inside(g.members[0], l.Cards) || inside(l.Cards[0], g.members) }
-		if len(lists) == maxLists || slices.ContainsFunc(lists, overlaps) {
+	var taken territory
+	for _, g := range groups {
+		if len(lists) == maxLists {
+			break
+		}
+		if len(lists) > 0 && !f.isWorthListing(g, lists[0]) || taken.overlaps(g.cards) {
 			continue
 		}
-		selector := selectorFor(page, g.members)
-		if cards, _ := Select(page, selector); len(cards) > 0 {
-			clues := clue.List{{Name: "content", Weight: math.Log(g.score), Text: fmt.Sprintf("it has %d cards of one shape", len(cards))}}
-			lists = append(lists, List{Selector: selector, Cards: cards, Clear: g.clear, Clues: clues, Score: clues.Score()})
+		selected := f.selectorFor(g.cards)
+		if len(selected.found) == 0 {
+			continue
 		}
+		taken.add(selected.found)
+		doubts := f.doubtsAbout(g, selected, groups)
+		lists = append(lists, List{
+			Selector: selected.selector, Cards: selected.found, Clear: f.isClear(g),
+			Clues: slices.Concat(g.clues, doubts), Score: g.clues.Score(), uncertain: len(doubts) > 0,
+		})
 	}
 	return lists
 }
@@ -86,114 +89,44 @@ func Candidates(page *dom.Page, selector string) []List {
 	if selector == "" {
 		return Find(page)
 	}
-	if cards, _ := Select(page, selector); len(cards) > 0 {
-		clues := clue.List{{Name: "named", Weight: math.Log(float64(len(cards))), Text: "the given selector finds its cards"}}
-		return []List{{Selector: selector, Cards: cards, Clear: true, Clues: clues, Score: clues.Score(), named: true}}
+	cards, _ := Select(page, selector)
+	if len(cards) == 0 {
+		return nil
 	}
-	return nil
+	// The weight lets the frame with the most cards win.
+	clues := clue.List{{Name: "named", Weight: math.Log(float64(len(cards))), Text: fmt.Sprintf("the given selector finds %d cards", len(cards))}}
+	return []List{{Selector: selector, Cards: cards, Clear: true, Clues: clues, Score: clues.Score(), named: true}}
 }
 
-// Select returns the cards that a selector finds: those that show something, and are not inside another.
-func Select(page *dom.Page, selector string) ([]*html.Node, error) {
-	matcher, err := cascadia.Compile(selector)
-	if err != nil {
-		return nil, fmt.Errorf("the selector %q cannot be read: %w", selector, err)
-	}
-	var cards []*html.Node
-	var visit func(*html.Node)
-	visit = func(parent *html.Node) {
-		for child := range dom.Children(parent) {
-			if !matcher.Match(child) {
-				visit(child)
-			} else if len(valuesOf(child)) > 0 {
-				cards = append(cards, child)
-			}
-		}
-	}
-	visit(page.Root())
-	return cards, nil
+// isWorthListing reports whether a group deserves a mention after the best list.
+func (f *finder) isWorthListing(g *group, best List) bool {
+	score := g.clues.Score()
+	return score >= best.Score-RivalMargin || f.isClear(g) || score >= weakScore && !f.isLinkBoxes(g)
 }
 
-func inside(n *html.Node, cards []*html.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if slices.Contains(cards, n) {
+func (f *finder) isClear(g *group) bool {
+	isSideMatter := g.Declared != 0 || f.namedRegion(g) != 0 || region.IsTeaserHeading(g.heading) && f.isSlight(g)
+	isText := f.isBulletPoints(g) || f.isCells(g)
+	return len(g.cards) >= minCards && f.isRich(g) && !isSideMatter && !isText
+}
+
+// A territory is the part of a page that lists have taken.
+type territory struct{ cards, holders map[*html.Node]bool }
+
+func (t *territory) add(cards []*html.Node) {
+	if t.cards == nil {
+		t.cards, t.holders = map[*html.Node]bool{}, map[*html.Node]bool{}
+	}
+	maps.Copy(t.cards, setOf(cards))
+	maps.Copy(t.holders, withAncestors(cards))
+}
+
+// overlaps reports whether any of the elements is a taken card, holds one or is in one.
+func (t *territory) overlaps(elements []*html.Node) bool {
+	for n := range withAncestors(elements) {
+		if t.cards[n] {
 			return true
 		}
 	}
-	return false
-}
-
-var (
-	holdsNoList = dom.Set("select svg button thead tfoot pre code")
-	mainContent = cascadia.MustCompile("main, [role=main], h1")
-)
-
-// placeWeight is how likely the list is to be in an element, going by what the element says that it is.
-func placeWeight(n *html.Node) float64 {
-	switch r := region.Of(n); {
-	case holdsNoList[n.Data] || r.Declared&(region.Navigation|region.Menu|region.Footer) != 0:
-		return 0
-	case r.Declared != 0:
-		return 0.1
-	case r.Named&^(region.Cart|region.Dialog) != 0 && cascadia.Query(n, mainContent) == nil:
-		return 0.2
-	}
-	return 1
-}
-
-type group struct {
-	members []*html.Node
-	score   float64
-	clear   bool
-}
-
-var prose = dom.Set("p h1 h2 h3 h4 h5 h6 td th span b i em strong label time dd dt blockquote figcaption")
-
-// judge scores a cluster as a list. Each member counts for its fields and, less than in proportion, its text:
-// so cards beat both the rows that hold them and the parts that they hold.
-func (s shapes) judge(members []*html.Node, parents int, weight float64) group {
-	if len(members) < 2 {
-		return group{}
-	}
-	usual := s.usual(members)
-	g := group{}
-	distinct := map[string]bool{}
-	var fields, likeness, text float64
-	for _, member := range members {
-		shape := s.of(member)
-		like := shape.likeness(usual)
-		if shape.fields == 0 || like < 0.25 {
-			continue
-		}
-		g.members = append(g.members, member)
-		distinct[shape.content] = true
-		fields += float64(shape.fields)
-		likeness += like
-		text += float64(shape.text)
-		g.score += math.Sqrt(float64(min(max(shape.text, 9), 300))) * float64(min(shape.fields, 5)) * like * like
-	}
-	n := float64(len(g.members))
-	if n < 2 || len(distinct) < 2 {
-		return group{} // placeholders are all the same
-	}
-	fields, likeness, text = fields/n, likeness/n, text/n
-	first := g.members[0]
-	rich := fields >= 1.75 && !(s.of(first).bareLink && text < 25)
-	unnamedProse := prose[first.Data] && len(stableClasses(first)) == 0
-	switch {
-	case !rich && (unnamedProse || n < 4 || weight < 1), likeness < 0.5, n == 2 && likeness < 0.8:
-		return group{}
-	case parents > 2 && n < 1.5*float64(parents):
-		weight *= 0.9 // one in each parent: the parent is the card
-	case parents > 2 && (!rich || prose[first.Data]):
-		weight *= 0.15 // the paragraphs, cells or tags of cards
-	case n == 2:
-		weight *= 0.3
-	}
-	g.clear = rich && n > 2 && weight > 0.5
-	if !rich {
-		weight *= 0.4
-	}
-	g.score *= weight * float64(len(distinct)) / n
-	return g
+	return slices.ContainsFunc(elements, func(n *html.Node) bool { return t.holders[n] })
 }

@@ -1,86 +1,67 @@
 package cards
 
 import (
-	"maps"
-	"math"
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// selectorFor returns the loosest selector that finds the members and nothing else, or else the one that comes
-// nearest. It must be loose to find the cards of later pages, which may lack a class that these happen to share.
-func selectorFor(page *dom.Page, members []*html.Node) string {
-	isMember := map[*html.Node]bool{}
-	for _, member := range members {
-		isMember[member] = true
-	}
-	best, fewest := members[0].Data, math.MaxInt
-	perfect := func(selector string) bool {
-		found, _ := Select(page, selector)
-		mistakes := len(members)
-		for _, n := range found {
-			if isMember[n] {
-				mistakes--
-			} else {
-				mistakes++
-			}
-		}
-		if mistakes < fewest {
-			best, fewest = selector, mistakes
-		}
-		return mistakes == 0
-	}
-
-	own := compounds(members)
-	// A bare tag is too loose: the next page may use it for something else.
-	if slices.ContainsFunc(own[:len(own)-1], perfect) {
-		return best
-	}
-	tail, level := own[0], members
-	for range 8 {
-		level = parentsOf(level)
-		if level == nil {
-			break
-		}
-		outer := compounds(level)
-		for _, compound := range outer {
-			if perfect(compound + " > " + tail) {
-				return best
-			}
-		}
-		tail = outer[0] + " > " + tail
-	}
-	base := best
-	for _, part := range sharedParts(members) {
-		if perfect(base + ":has(" + part + ")") {
-			break
-		}
-	}
-	return best
+// Select returns the cards that a selector finds: those that show something, and are not inside another.
+func Select(page *dom.Page, selector string) ([]*html.Node, error) {
+	return selectCards(page, selector, hasValues)
 }
 
-var cardName = regexp.MustCompile(`(?i)(card|item|product|post|result|entry|listing|tile)$`)
+func hasValues(n *html.Node) bool { return len(valuesOf(n)) > 0 }
 
-// compounds returns simple selectors that all the nodes match. The last is the bare tag.
+// shows is [hasValues] with a cache, since the search for a selector asks about the same elements many times.
+func (f *finder) shows(n *html.Node) bool {
+	if _, known := f.hasValues[n]; !known {
+		f.hasValues[n] = hasValues(n)
+	}
+	return f.hasValues[n]
+}
+
+func selectCards(page *dom.Page, selector string, shows func(*html.Node) bool) ([]*html.Node, error) {
+	matcher, err := cascadia.Compile(selector)
+	if err != nil {
+		return nil, fmt.Errorf("the selector %q cannot be read: %w", selector, err)
+	}
+	var cards []*html.Node
+	var visit func(*html.Node)
+	visit = func(parent *html.Node) {
+		for child := range dom.Children(parent) {
+			if !matcher.Match(child) {
+				visit(child)
+			} else if shows(child) {
+				cards = append(cards, child)
+			}
+		}
+	}
+	visit(page.Root())
+	return cards, nil
+}
+
+// compounds returns selectors without combinators that all the nodes match, the most telling first.
+// The last is the bare tag.
 func compounds(nodes []*html.Node) []string {
 	first := nodes[0]
 	all := func(has func(*html.Node) bool) bool {
 		return !slices.ContainsFunc(nodes, func(n *html.Node) bool { return !has(n) })
 	}
 	tag := first.Data
-	if !plainName.MatchString(tag) || !all(func(n *html.Node) bool { return n.Data == tag }) {
+	if !isIdentifier(tag) || !all(func(n *html.Node) bool { return n.Data == tag }) {
 		tag = "*"
 	}
 	var found []string
 	if id := dom.Attr(first, "id"); len(nodes) == 1 && stable(id) {
 		found = append(found, "#"+id)
 	}
-	// A class that says what the cards are outlasts one that says how these few happen to be.
+	// A class that says what the cards are is likelier to be on later cards than one such as "featured".
 	classes := stableClasses(first)
 	kinds := slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return !cardName.MatchString(class) })
 	for _, class := range append(kinds, slices.DeleteFunc(classes, cardName.MatchString)...) {
@@ -96,6 +77,7 @@ func compounds(nodes []*html.Node) []string {
 	return append(found, tag)
 }
 
+// parentsOf returns the parents of nodes that are in document order, or nil if one of the nodes has none.
 func parentsOf(nodes []*html.Node) []*html.Node {
 	var parents []*html.Node
 	for _, n := range nodes {
@@ -107,23 +89,25 @@ func parentsOf(nodes []*html.Node) []*html.Node {
 	return slices.Compact(parents)
 }
 
-func sharedParts(members []*html.Node) []string {
-	shapes := shapes{}
-	shared := maps.Clone(shapes.of(members[0]).parts)
-	for _, member := range members[1:] {
-		maps.DeleteFunc(shared, func(part string, _ bool) bool { return !shapes.of(member).parts[part] })
-	}
-	return slices.Sorted(maps.Keys(shared))
-}
-
-var lastCompound = regexp.MustCompile(`(?:[^\s>+~(\[]|\([^)]*\)|\[[^\]]*\])+$`)
-
-// InFragment is the selector for a piece of a page, which lacks the elements around the cards.
+// InFragment returns the selector for a piece of a page, which lacks the elements around the cards:
+// "#list > li.item" becomes "li.item". A list of several selectors is returned as it is.
 func InFragment(selector string) string {
-	if strings.Contains(selector, ",") {
-		return selector
+	trimmed := strings.TrimSpace(selector)
+	start, depth := 0, 0
+	for i, c := range trimmed {
+		switch {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case depth > 0:
+		case c == ',':
+			return selector
+		case strings.ContainsRune(" \t\n>+~", c):
+			start = i + 1
+		}
 	}
-	return lastCompound.FindString(strings.TrimSpace(selector))
+	return trimmed[start:]
 }
 
 // SelectorOf returns the most telling selector for one element, whatever is around it.

@@ -90,6 +90,9 @@ func (r recogniser) values(card *html.Node, levels int) []cardValue {
 		}
 	}
 	visit(card, "", 0, false)
+	if isFiller(values) {
+		return nil
+	}
 	return values
 }
 

@@ -92,7 +92,7 @@ type Region struct {
 	// Declared comes from the tag or the ARIA role, which is strong evidence.
 	Declared Kind
 	// Named comes from a word in a class or the id, which is weak evidence: a restaurant lists its dishes in a "menu",
-	// and a wrapper called "with-sidebar" holds the whole page.
+	// and a wrapper called "sidebar-layout" holds the whole page.
 	Named Kind
 	// Hinted comes from a part of a class or the id, which is weaker still. [Region.Is] leaves it out.
 	Hinted Kind
@@ -122,10 +122,18 @@ func Of(n *html.Node) Region {
 	return Classify(Element{Tag: n.Data, Role: dom.Attr(n, "role"), Class: dom.Attr(n, "class"), ID: dom.Attr(n, "id")})
 }
 
+// possessive words say what an element has or lacks, not what it is, as in "layout-with-sidebar".
+var possessive = dom.Set("has with without no")
+
 func named(names string) (kind Kind) {
-	isSeparator := func(r rune) bool { return r <= ' ' || r == '-' || r == '_' }
-	for word := range strings.FieldsFuncSeq(strings.ToLower(names), isSeparator) {
-		kind |= byWord[word]
+	isSeparator := func(r rune) bool { return r == '-' || r == '_' }
+	for name := range strings.FieldsSeq(strings.ToLower(names)) {
+		for word := range strings.FieldsFuncSeq(name, isSeparator) {
+			if possessive[word] {
+				break
+			}
+			kind |= byWord[word]
+		}
 	}
 	return kind
 }
