@@ -3,17 +3,19 @@ package browser
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/pagedrain/pagedrain/internal/page/labels"
 	"github.com/pagedrain/pagedrain/internal/page/region"
+	"github.com/pagedrain/pagedrain/netcapture"
 )
 
 // maxConsentAnswers allows for a dialog with several stages. A dialog that stays after that ignores our clicks.
 const maxConsentAnswers = 3
 
-// closeConsent answers a consent dialog in any frame, and reports whether it did.
+// closeConsent answers a consent dialog or page in any frame, and reports whether it did.
 func (t *Tab) closeConsent(ctx context.Context) (bool, error) {
 	if t.consentAnswers >= maxConsentAnswers {
 		return false, nil
@@ -44,7 +46,7 @@ func (t *Tab) findConsentButton(ctx context.Context, frame cdp.FrameID) (index i
 	for _, answer := range []labels.Meaning{labels.Reject, labels.Accept} {
 		for index, c := range list.Controls {
 			overlay, inOverlay := list.overlayAround(c)
-			if !inOverlay || c.Href != "" || c.Submits || c.Meaning() != answer {
+			if !inOverlay || !c.answers(answer) {
 				continue
 			}
 			text, err := run[string](ctx, t, frame, "textOfBox", overlay)
@@ -54,6 +56,43 @@ func (t *Tab) findConsentButton(ctx context.Context, frame cdp.FrameID) (index i
 			if labels.AboutConsent(text) {
 				return index, true, nil
 			}
+		}
+	}
+	return t.findConsentPageButton(ctx, frame, list)
+}
+
+func (c control) answers(answer labels.Meaning) bool {
+	return c.Href == "" && !c.Submits && !c.Disabled && c.Meaning() == answer
+}
+
+// minQuestionLength is how much text, beyond the captions of its controls, a box must have to hold the question.
+const minQuestionLength = 40
+
+// findConsentPageButton returns the control that rejects consent on a page that asks for it in place of the list.
+// Without a dialog to go by, "Reject" may as well act on a record. So the page must have just one, beside an "Accept",
+// and the text nearest to the two must be about consent.
+func (t *Tab) findConsentPageButton(ctx context.Context, frame cdp.FrameID, list controlList) (index int, found bool, _ error) {
+	isReject := func(c control) bool { return c.answers(labels.Reject) }
+	reject := slices.IndexFunc(list.Controls, isReject)
+	accept := slices.IndexFunc(list.Controls, func(c control) bool { return c.answers(labels.Accept) })
+	if reject < 0 || accept < 0 || list.Cards > 0 || slices.ContainsFunc(list.Controls[reject+1:], isReject) {
+		return 0, false, nil
+	}
+	if slices.ContainsFunc(t.recorder.Pending(), func(call netcapture.Call) bool { return call.Kind == netcapture.Document }) {
+		return 0, false, nil // the answer may be on its way
+	}
+	for _, box := range list.Controls[reject].Ancestors {
+		text, err := run[string](ctx, t, frame, "textOfBox", box)
+		if err != nil {
+			return 0, false, err
+		}
+		for _, c := range list.Controls {
+			if slices.Contains(c.Ancestors, box) {
+				text = strings.Replace(text, c.Text, "", 1) // a link called "Cookies" is on most pages
+			}
+		}
+		if len(text) >= minQuestionLength && slices.Contains(list.Controls[accept].Ancestors, box) {
+			return reject, labels.AboutConsent(text), nil
 		}
 	}
 	return 0, false, nil

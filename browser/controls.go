@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 
@@ -14,13 +13,15 @@ import (
 type controlList struct {
 	Controls []control
 	Boxes    []box
+	Cards    int
+	Slide    string
 }
 
 // A control is an element that can be clicked.
 type control struct {
 	pager.Shown
-	Ancestors           []int // indexes of boxes, innermost first
-	BesideList, Departs bool
+	Ancestors []int // indexes of boxes, innermost first
+	Departs   bool
 }
 
 // A box is an ancestor of a control.
@@ -39,21 +40,27 @@ func (t *Tab) listControls(ctx context.Context, frame cdp.FrameID, selector stri
 func (l controlList) shown() []pager.Shown {
 	shown := make([]pager.Shown, len(l.Controls))
 	for i, c := range l.Controls {
-		inSideMatter := slices.ContainsFunc(c.Ancestors, func(index int) bool { return l.Boxes[index].isSideMatter() })
 		shown[i] = c.Shown
-		shown[i].Aside = inSideMatter || c.BesideList || c.Departs
+		shown[i].Aside = c.Departs
+		inCarousel := false
+		for _, index := range c.Ancestors {
+			b := l.Boxes[index]
+			r := region.Classify(b.Element)
+			if r.Hinted&region.Carousel != 0 {
+				inCarousel = !b.HoldsCards // the outermost decides: a carousel of the cards may have a box for its arrows
+			}
+			shown[i].Aside = shown[i].Aside || b.isSideMatter(r)
+			shown[i].InPager = shown[i].InPager || !b.HoldsCards && r.Is(region.Pager)
+		}
+		shown[i].Aside = shown[i].Aside || inCarousel
 	}
 	return shown
 }
 
-// isSideMatter reports whether the controls in the box belong to something other than the list.
+// isSideMatter reports whether the controls in the box, which is the region r, belong to something other than the list.
 // Navigation and footers are not side matter here, as pagers are often marked up as those.
-func (b box) isSideMatter() bool {
-	if b.HoldsCards {
-		return false
-	}
-	r := region.Classify(b.Element)
+func (b box) isSideMatter(r region.Region) bool {
 	// A header element further in may be the list's own.
 	isSiteHeader := r.Declared&region.Header != 0 && (b.InBody || b.Role == "banner")
-	return isSiteHeader || r.Declared&(region.Sidebar|region.Dialog) != 0 || r.Hinted&region.Carousel != 0
+	return !b.HoldsCards && (isSiteHeader || r.Declared&(region.Sidebar|region.Dialog) != 0)
 }

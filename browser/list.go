@@ -1,10 +1,12 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -72,11 +74,21 @@ type List struct {
 	pageNumber int  // 1 plus the pages that were turned
 	// longestDelay is the longest that cards took to come after a move, with no call to wait for.
 	longestDelay time.Duration
+
+	clicks     clickState
+	tabs       tabState
+	trial      *trial // the latest click, if that was a trial and has brought no cards
+	hasLeft    bool   // a trial has taken the page away from the list, or from its end
+	inParts    bool   // see [List.InParts]
+	unfollowed string // see [List.Unfollowed]
 }
 
 // List returns the list that the page shows.
 func (t *Tab) List(page Page, options ListOptions) *List {
-	return &List{tab: t, frame: page.frame, address: page.URL, options: options, feed: newFeed(options.Feeds, page.URL), pageNumber: 1}
+	return &List{
+		tab: t, frame: page.frame, address: page.URL, options: options,
+		feed: newFeed(options.Feeds, page.URL), pageNumber: 1, clicks: newClickState(),
+	}
 }
 
 const (
@@ -111,6 +123,8 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 		}
 		failed, failing := l.feed.failure()
 		switch {
+		case l.hasLeft:
+			return io.EOF
 		case failing && failingSince.IsZero():
 			failingSince = time.Now()
 		case failing && time.Since(failingSince) > retryTime:
@@ -138,17 +152,17 @@ func (l *List) Idle() bool {
 // end returns the error for a list that no way moves on. If a move has loaded another document, and that
 // has no cards, then the list was lost and did not end.
 func (l *List) end(ctx context.Context) error {
-	if !l.feed.navigated {
+	if l.feed.navigated {
+		if count, err := run[int](ctx, l.tab, l.frame, "countCards"); count == 0 || err != nil {
+			return cmp.Or(err, ErrListGone)
+		}
+	}
+	if l.options.ScrollOnly || l.options.Click != "" { // the user has said what moves the list on
 		return io.EOF
 	}
-	count, err := run[int](ctx, l.tab, l.frame, "countCards")
-	switch {
-	case err != nil:
-		return err
-	case count == 0:
-		return ErrListGone
-	}
-	return io.EOF
+	list, err := l.tab.listControls(ctx, l.frame, "")
+	l.noteOffer(list)
+	return cmp.Or(err, io.EOF)
 }
 
 // awaitLateCards waits for a page that is slow without a pending call to show it. A consent dialog may be
@@ -211,6 +225,9 @@ func (l *List) await(ctx context.Context, atLeast time.Duration) (bool, error) {
 // collect hands what has changed to the caller, and reports whether the list grew. The cards are read before
 // the calls, so that each card comes with or after the call that brought it.
 func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
+	if l.hasLeft {
+		return false, io.EOF
+	}
 	update, err := run[Update](ctx, l.tab, l.frame, "takeCards", l.options.Card, wholeDocument)
 	if err != nil {
 		return false, err
@@ -219,9 +236,16 @@ func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
 	for _, call := range update.Calls {
 		l.feed.add(call, l.hasMoved)
 	}
+	if idle := &l.clicks.idle; idle.clicked && (len(update.Cards) > 0 || slices.ContainsFunc(update.Calls, l.feed.includes)) {
+		idle.answered = true
+	}
+	if err := l.vet(ctx, &update); err != nil {
+		return false, err
+	}
 	grew := len(update.Cards)+len(update.Calls) > 0 && l.take(update)
 	if grew {
 		l.feed.creditRecent(l.hasMoved)
+		l.noteGrowth()
 	}
 	return grew, nil
 }

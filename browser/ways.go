@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/page/pager"
@@ -18,12 +17,16 @@ type way struct {
 	move move
 	// clicks gives the page all our patience after the move, since a second click could skip a page.
 	clicks bool
-	// repeats says that the move goes a little way each time, so it is repeated until nothing moves.
+	// slides says that the click only slides the cards along, so the next one need not wait for long.
+	slides bool
+	// repeats says that the move does a little each time, so it is repeated until it finds nothing to do.
 	repeats bool
 	// replacesCards says that the move takes the cards away, so scrolling must have shown them all before.
 	replacesCards bool
 	// lastResort marks a guess, which is tried only after a whole round of the other ways has failed.
 	lastResort bool
+	// opensPart says that the move begins another part of the list, which is moved on in ways of its own.
+	opensPart bool
 }
 
 // ways are in the order in which they are tried. The one that brings new cards is the way on.
@@ -34,15 +37,23 @@ var ways = []*way{
 	{move: byClick(pager.AddsCards), clicks: true},
 	{move: byScript("scrolling past the last card", "scrollOn"), repeats: true},
 	{move: byClick(pager.TurnsPage), clicks: true, replacesCards: true},
+	{move: (*List).showNextSlide, clicks: true, repeats: true, slides: true},
 	{move: byScript("scrolling away and back", "scrollAgain")},
 	{move: (*List).turnWheel},
 	{move: byScript("loading the lazy images", "loadImages")},
 	{move: byClick(pager.Unknown), clicks: true, lastResort: true},
+	{move: byTrial(pager.TurnsPage), clicks: true, repeats: true, replacesCards: true, lastResort: true},
+	{move: byTrial(pager.AddsCards), clicks: true, repeats: true, lastResort: true},
+	byTab,
 }
+
+var byTab = &way{move: (*List).openNextTab, clicks: true, repeats: true, lastResort: true, opensPart: true}
 
 const (
 	// scrollReaction is how long a page gets to start a call or draw cards after a scroll: about seven frames.
 	scrollReaction = 120 * time.Millisecond
+	// slideTime is a little more than most carousels take to move, during which they ignore a click.
+	slideTime = 600 * time.Millisecond
 	// maxRepeats stops the scrolling of a page that grows for ever without new cards.
 	maxRepeats = 200
 	// wheelPixels is three notches of a mouse wheel.
@@ -51,6 +62,7 @@ const (
 
 // tryWays tries each way until one brings cards, starting with the one that did last time.
 func (l *List) tryWays(ctx context.Context, withLastResorts bool) (grew bool, _ error) {
+	delete(l.clicks.tried, l.clicks.provenKey) // like any way on, it gets another chance in each round
 	order := ways
 	if l.lastWay != nil && !l.lastWay.replacesCards {
 		others := slices.DeleteFunc(slices.Clone(ways), func(w *way) bool { return w == l.lastWay })
@@ -104,7 +116,9 @@ func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 		}
 		l.lastMove = description
 		wait := scrollReaction
-		if w.clicks {
+		if w.slides {
+			wait = slideTime
+		} else if w.clicks {
 			wait = l.patience()
 		}
 		grew, err := l.await(ctx, wait)
@@ -121,8 +135,14 @@ func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 func (l *List) noteSuccess(ctx context.Context, w *way) error {
 	isFirst := l.lastWay == nil
 	l.lastWay = w
+	if w.clicks {
+		l.clicks.noteSuccess()
+	}
 	if w.replacesCards {
 		l.pageNumber++
+	}
+	if w.opensPart {
+		l.lastWay, l.pageNumber, l.clicks = nil, 1, newClickState()
 	}
 	if isFirst {
 		return l.skipImages(ctx, true)
@@ -138,33 +158,6 @@ func byScript(description, function string, arguments ...any) move {
 		}
 		return description, nil
 	}
-}
-
-// byClick makes a move that clicks the likeliest credible control with the effect.
-func byClick(effect pager.Effect) move {
-	return func(l *List, ctx context.Context) (string, error) {
-		if l.options.Click != "" && effect != pager.AddsCards {
-			return "", nil // the user's control is the only one to click, and one way is enough for that
-		}
-		list, err := l.tab.listControls(ctx, l.frame, l.options.Click)
-		if err != nil {
-			return "", err
-		}
-		for _, click := range pager.Clicks(list.shown(), l.address, l.pageNumber) {
-			if click.Credible && click.Effect == effect {
-				l.tab.pinned.Store(effect == pager.Unknown) // a button that we do not understand may lead anywhere
-				return byScript(describeClick(list.Controls[click.Index]), "click", click.Index)(l, ctx)
-			}
-		}
-		return "", nil
-	}
-}
-
-func describeClick(c control) string {
-	if c.Caption() == "" {
-		return "clicking a button without a label"
-	}
-	return "clicking " + strconv.Quote(c.Caption())
 }
 
 // reverseDirection makes the later ways scroll in the other direction, unless the list has already shown

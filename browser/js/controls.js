@@ -7,11 +7,18 @@
  * @property {string[]} names its classes, id and the like, and the classes of its first child
  * @property {string} context those names and its parent's classes, in one text
  * @property {string} rel
+ * @property {string[]} icon the names of the icon in a control without text
  * @property {string} href empty unless it is a link to another address
  * @property {boolean} selected it matches the selector that the user gave
  * @property {boolean} after it comes after the last card
  * @property {number} distance how many of the last card's ancestors do not contain it
- * @property {boolean} besideList it is drawn to the left or the right of the list
+ * @property {string} section the beginning of the section of cards that it ends, unless that section is the last
+ * @property {number} group the same for controls that stand side by side in one element
+ * @property {boolean} disabled
+ * @property {boolean} toggles it opens a menu or switches an option
+ * @property {boolean} tab it is a tab, and not one for a panel that is known to lack the cards
+ * @property {boolean} current it is marked as the chosen one of its group
+ * @property {boolean} beside it is drawn to the left or the right of the list
  * @property {boolean} departs it opens another window or a download
  * @property {boolean} submits it sends a form that has fields to fill in
  * @property {number[]} ancestors indexes of boxes, innermost first
@@ -34,10 +41,17 @@ let listedControls = [];
 /** @type {Element[]} The boxes of that call. */
 let listedBoxes = [];
 
-const clickable = 'a[href],button,summary,input[type=submit],input[type=button],input[type=image],[role=button],[role=link],[onclick]';
+const clickable = 'a[href],button,summary,input[type=submit],input[type=button],input[type=image],[role=button],[role=link],[role=tab],[onclick]';
 const mayBeClickable = 'a,[tabindex="0"],[class*=more i],[id*=more i],[class*=btn],[class*=button],[class*=next i]';
-const disabled = ':disabled,[disabled],[aria-disabled=true],.disabled,[class*="--disabled"],.is-disabled';
+const toggles = '[aria-haspopup]:not([aria-haspopup=false]),[aria-pressed],[aria-checked],[role=combobox],[data-toggle=dropdown],[data-bs-toggle=dropdown]';
 const sendsForm = 'form:has(input[type=email],input[type=password],textarea) :is(button:not([type=button]),input)';
+
+/** None of these matches a utility class such as "disabled:opacity-50", which only says how a state would look. */
+const disabledClass = /(^|\s)([\w-]*[-_])?disabled(\s|$)/;
+const currentClass = /(^|\s)([\w-]*[-_])?(active|current|selected)(\s|$)/;
+const tabClass = /(^|[\s_-])tab(s|list|bar|link|links)?([\s_-]|$)/i;
+/** The text of a pager that has nothing but page numbers, dots and arrows. */
+const pagerText = /^((\d{1,4}|\.{3}|[…<>«»‹›|]+)( |$)){2,}$/;
 
 /** Enough of a dialog's text to tell what the dialog is about. */
 const maxTextLength = 2000;
@@ -70,56 +84,100 @@ function isControl(element) {
   return getComputedStyle(element).cursor === 'pointer' || element.matches(mayBeClickable);
 }
 
-/** @type {(card: Element) => boolean} A last row that holds nothing but a button is the list's own "load more". */
-function isButtonRow(card) {
-  const buttons = card.nextElementSibling ? [] : card.querySelectorAll('button,[role=button]');
-  return buttons.length === 1 && textOf(buttons[0]) === textOf(card);
+/** @type {(card: Element) => boolean} A last row that holds nothing but a button or page numbers is the list's own control. */
+function isControlRow(card) {
+  if (card.nextElementSibling) return false;
+  const buttons = card.querySelectorAll('button,[role=button]');
+  return (buttons.length === 1 && textOf(buttons[0]) === textOf(card)) || (card.querySelector(clickable) !== null && pagerText.test(textOf(card)));
 }
 
 /**
- * Finds the enabled controls outside the cards, each with the last card before it.
- * @type {(selector: string) => {cardBefore: Map<Element, Element | undefined>, lastCard: Element | undefined}}
+ * Finds the cards that show, and the controls outside them, each with the number of cards before it.
+ * @type {(selector: string) => {cards: Element[], cardsBefore: Map<Element, number>}}
  */
 function findControls(selector) {
-  /** @type {Element | undefined} */
-  let lastCard;
-  const cardBefore = new Map();
-  if (!document.body) return {cardBefore, lastCard};
+  /** @type {Element[]} */
+  const cards = [];
+  const cardsBefore = new Map();
+  if (!document.body) return {cards, cardsBefore};
   walk(document.body, (element) => {
     const selected = selector !== '' && element.matches(selector);
-    if (handedCards.has(element) && !selected && !isButtonRow(element)) {
-      lastCard = element;
+    if (handedCards.has(element) && !selected && !isControlRow(element)) {
+      cards.push(element);
       return false;
     }
     if (textlessTags.has(element.localName) || !isVisible(element)) return false;
     if (selector ? !selected : !isControl(element)) return true;
-    if (!element.matches(disabled) && !parentOf(element)?.matches(disabled)) cardBefore.set(element, lastCard);
+    cardsBefore.set(element, cards.length);
     return false;
   });
-  return {cardBefore, lastCard};
+  return {cards, cardsBefore};
+}
+
+/** @type {(element: Element) => Element[]} An element and those around it that hold nothing else, such as a link's li. */
+function withWrappers(element) {
+  const parent = parentOf(element);
+  return parent?.childElementCount === 1 && parent !== document.body ? [element, ...withWrappers(parent)] : [element];
+}
+
+/** @type {(elements: (Element | null)[], selector: string, className: RegExp) => boolean} */
+function isAnyMarked(elements, selector, className) {
+  return elements.some((element) => element && (element.matches(selector) || className.test(element.getAttribute('class') ?? '')));
+}
+
+/** @type {(element: Element, lastCard: Element | undefined) => Pick<Control, 'disabled' | 'toggles' | 'tab' | 'current'>} */
+function stateOf(element, lastCard) {
+  const wrapped = withWrappers(element);
+  const panel = document.getElementById(element.getAttribute('aria-controls') ?? '');
+  const current = isAnyMarked(wrapped, '[aria-selected=true],[aria-current]:not([aria-current=false])', currentClass);
+  const isTab = isAnyMarked([...wrapped, parentOf(wrapped[wrapped.length - 1])], '[role=tab],[role=tablist]', tabClass);
+  const opensOtherPanel = current && panel !== null && lastCard !== undefined && !ancestorsOf(lastCard).includes(panel);
+  return {
+    disabled: isAnyMarked([element, parentOf(element)], ':disabled,[disabled],[aria-disabled=true]', disabledClass),
+    toggles: element.matches(toggles),
+    tab: isTab && !opensOtherPanel,
+    current,
+  };
+}
+
+/**
+ * Names the section that a control ends: the smallest box around the control and the card before it, if that box has
+ * more cards than this one, but not the next one.
+ * @type {(ancestors: Element[], cards: Element[], cardsBefore: number) => string}
+ */
+function sectionEndedBy(ancestors, cards, cardsBefore) {
+  if (cardsBefore < 2 || cardsBefore === cards.length) return '';
+  const box = ancestors.find((ancestor) => ancestor.contains(cards[cardsBefore - 1]));
+  if (!box?.contains(cards[cardsBefore - 2]) || box.contains(cards[cardsBefore])) return '';
+  return textOf(cards.find((card) => box.contains(card)) ?? box).slice(0, maxCaptionLength);
 }
 
 /**
  * @param {string} selector for the control that the user chose, or '' for all controls
- * @returns {{controls: Control[], boxes: Box[]}}
+ * @returns {{controls: Control[], boxes: Box[], cards: number, slide: string}} slide changes when a carousel moves the cards
  */
 function listControls(selector) {
-  const {cardBefore, lastCard} = findControls(selector);
+  const {cards, cardsBefore} = findControls(selector);
+  const lastCard = cards.findLast(isVisible);
+  const lastPlace = lastCard ? cards.lastIndexOf(lastCard) + 1 : Infinity;
   const aroundCards = lastCard ? ancestorsOf(lastCard) : [];
   const listArea = aroundCards.map((box) => box.getBoundingClientRect()).find((area) => area.width > 0);
-  listedControls = [...cardBefore.keys()];
+  listedControls = [...cardsBefore.keys()];
   listedBoxes = [...new Set(listedControls.flatMap(ancestorsOf))];
   const boxIndexes = new Map(listedBoxes.map((box, index) => [box, index]));
 
-  const controls = listedControls.map((element) => {
+  const controls = [...cardsBefore].map(([element, place]) => {
     const ancestors = ancestorsOf(element);
     return {
       ...captionsOf(element, aroundCards.includes(ancestors[0]) ? undefined : ancestors[0]),
+      ...stateOf(element, lastCard),
       href: element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '') ? element.href : '',
       selected: selector !== '',
-      after: lastCard !== undefined && cardBefore.get(element) === lastCard,
+      after: place >= lastPlace,
       distance: aroundCards.filter((box) => !ancestors.includes(box)).length,
-      besideList: listArea !== undefined && isBeside(element.getBoundingClientRect(), listArea),
+      section: sectionEndedBy(ancestors, cards, place),
+      group: (boxIndexes.get(ancestors[withWrappers(element).length - 1]) ?? -1) + 1,
+      beside: listArea !== undefined && isBeside(element.getBoundingClientRect(), listArea),
       departs: element.matches('[target=_blank],[download]'),
       submits: element.matches(sendsForm),
       ancestors: ancestors.map((box) => boxIndexes.get(box) ?? 0),
@@ -135,19 +193,39 @@ function listControls(selector) {
     floats: /fixed|sticky/.test(getComputedStyle(box).position),
     fillsFrame: box === document.body && window !== top && !cardSelector,
   }));
-  return {controls, boxes};
+  const scrolled = aroundCards.reduce((sum, box) => sum + box.scrollLeft, 0);
+  const slide = lastCard ? `${Math.round(lastCard.getBoundingClientRect().left + scrolled)} ${textOf(lastCard)}` : '';
+  return {controls, boxes, cards: cards.length, slide};
 }
 
-/** @type {(element: Element, parent: Element | undefined) => Pick<Control, 'text' | 'labels' | 'names' | 'context' | 'rel'>} */
+/** @type {(element: Element, parent: Element | undefined) => Pick<Control, 'text' | 'labels' | 'names' | 'context' | 'rel' | 'icon'>} */
 function captionsOf(element, parent) {
-  const icon = element.querySelector('[alt],[aria-label]');
+  const text = textOf(element);
+  const labelled = element.querySelector('[alt],[aria-label]');
   const names = [...attributesOf(element, 'class', 'id', 'data-testid'), element.firstElementChild?.getAttribute('class')].join(' ');
+  const iconParts = text ? [] : [element, ...element.querySelectorAll('*')];
   return {
-    text: textOf(element),
-    labels: [...attributesOf(element, 'aria-label', 'title', 'value', 'alt'), icon?.getAttribute('alt') ?? icon?.ariaLabel ?? ''].filter(Boolean),
+    text,
+    labels: [...attributesOf(element, 'aria-label', 'title', 'value', 'alt'), labelled?.getAttribute('alt') ?? labelled?.ariaLabel ?? ''].filter(Boolean),
     names: names.split(/\s+/).filter(Boolean),
     context: `${names} ${parent?.getAttribute('class') ?? ''}`,
     rel: element.getAttribute('rel') ?? '',
+    icon: iconParts.flatMap((part) => attributesOf(part, 'class', 'data-icon', 'data-testid', 'icon', 'name', 'src', 'href'))
+      .filter(Boolean).map((name) => name.slice(-maxCaptionLength)),
+  };
+}
+
+/**
+ * Says which list the page shows, as far as that can be told without reading its cards.
+ * @type {() => {address: string, columns: string, cards: string[]}}
+ */
+function describeList() {
+  const cards = cardsIn(document.body).filter(isVisible);
+  const headings = cards[0]?.closest('table')?.querySelectorAll('thead th') ?? [];
+  return {
+    address: location.href,
+    columns: [...headings].map((heading) => textOf(heading).replace(/\P{L}/gu, '')).join(),
+    cards: cards.map((card) => textOf(card).slice(0, maxCaptionLength)),
   };
 }
 

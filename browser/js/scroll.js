@@ -147,3 +147,8 @@ function wheelPoint() {
     Math.min(Math.max((Math.max(from, 0) + Math.min(to, limit)) / 2, 1), limit - 1);
   return {x: frame.x + middle(area.left, area.right, innerWidth), y: frame.y + middle(area.top, area.bottom, innerHeight), direction: growsUpward ? -1 : 1};
 }
+
+/** @type {() => void} Scrolls back to the top, so that the cards of another tab are seen from their first. */
+function scrollToTop() {
+  for (const box of scrollersOf(edgeCard(1))) box.scrollTo({top: 0, behavior: 'instant'});
+}

@@ -27,6 +27,7 @@ const (
 	aside     // something other than the list: "more filters", "next month"
 	elsewhere // a whole phrase that leaves the list: "read more"
 	risky
+	acts // risky unless the label also moves the list: "archive", but not "load more from the archive"
 	reject
 	accept
 	number
@@ -35,12 +36,13 @@ const (
 	end  // says that a list has ended, wherever it stands
 	done // says that a list has ended only if it is the whole text
 	consent
+	everything // "all"
 )
 
 var roles = map[string]role{
 	"next": next, "more": more, "load": load, "previous": previous, "first": first, "last": last,
-	"filler": filler, "one": one, "aside": aside, "elsewhere": elsewhere, "risky": risky,
-	"reject": reject, "accept": accept, "end": end, "done": done, "consent": consent,
+	"filler": filler, "one": one, "aside": aside, "elsewhere": elsewhere, "risky": risky, "acts": acts,
+	"reject": reject, "accept": accept, "end": end, "done": done, "consent": consent, "all": everything,
 }
 
 //go:embed words/*.txt

@@ -47,6 +47,8 @@ func Of(label string) Meaning {
 		return Accept
 	case said.has(elsewhere):
 		return Elsewhere
+	case said.has(acts) && !said.has(next|more|load):
+		return Risky
 	}
 	return said.movement()
 }
@@ -119,6 +121,23 @@ func ofArrows(label string) Meaning {
 	default:
 		return Previous
 	}
+}
+
+// MentionsNext reports whether a label speaks of the next of anything, as "Next slide" does.
+func MentionsNext(label string) bool {
+	said := dictionaries().controls.read(split(label))
+	return said.has(next) && !said.has(previous)
+}
+
+// OffersMore reports whether a label says "load more", even if it asks for something in return: "Log in to see more".
+func OffersMore(label string) bool {
+	said := dictionaries().controls.read(split(label))
+	return said.has(load) && !said.has(aside|elsewhere) && said.unknown == 0
+}
+
+// SaysAll reports whether a label opens with the word for "all", as in "All products (120)".
+func SaysAll(label string) bool {
+	return dictionaries().notices.read(split(label)).opening&everything != 0
 }
 
 // SaysNoMore reports whether text tells the reader that a list has ended or is empty.

@@ -12,7 +12,7 @@ var nameRules = []struct {
 	meaning Meaning
 	sets    []string
 }{
-	{Risky, []string{"buy addtocart checkout subscribe signup signin login logout delete download"}},
+	{Risky, []string{"buy addtocart checkout subscribe signup signin login logout delete download trash remove"}},
 	{Risky, []string{"add", "cart basket bag"}},
 	{Elsewhere, []string{"readmore learnmore moreinfo"}},
 	{Elsewhere, []string{

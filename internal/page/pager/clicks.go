@@ -2,32 +2,21 @@ package pager
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
-	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/explain/clue"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
-
-// Shown is a control that a browser shows, with its place relative to the list's cards.
-type Shown struct {
-	Control
-	Href     string // absolute; empty if only a script knows what a click does
-	After    bool   // it comes after the last card
-	Distance int    // how many of the cards' ancestors do not contain it
-	Aside    bool   // it is in side matter or beside the list, or it opens another window
-	Submits  bool   // it sends a form that has fields to fill in
-	Selected bool   // it matches a selector that the user gave
-}
 
 // Effect is what a click is expected to do to the list.
 type Effect int
 
 // The effects.
 const (
-	AddsCards Effect = iota // "Load more", or the control that the user selected
-	TurnsPage               // "Next" or a page number, which replaces the cards
-	Unknown                 // the only button after the list, in words that are in no dictionary
+	AddsCards   Effect = iota // "Load more", or the control that the user selected
+	TurnsPage                 // "Next" or a page number, which replaces the cards
+	Unknown                   // the only button after the list, in words that are in no dictionary
+	MovesSlides               // the arrow of a carousel, which may take several clicks to show a new card
+	OpensTab                  // see [Tabs]
 )
 
 // Click is a control that may bring more of the list.
@@ -35,58 +24,137 @@ type Click struct {
 	Index  int // among the controls that were given to [Clicks]
 	Effect Effect
 	Rating
+	// Trial is set if the control is harmless, and worth one try when the list seems to have ended.
+	Trial bool
+	// Blind is set if only the control's place speaks for it, so that it may do anything.
+	Blind bool
+	// Key recognises the control after the page has been drawn anew.
+	Key string
 }
-
-const (
-	// maxDistance leaves room for the wrappers that component libraries put between a table's rows and its pager.
-	maxDistance = 7
-	// adjacentDistance is that of a control in the cards' own container, or right beside that container.
-	adjacentDistance = 1
-)
 
 // Clicks returns the controls that may bring more of the list, likeliest first, and in the order given where they tie.
 // The list was opened at address. page is the number of the page that is shown, counted from 1 by the pages turned.
 func Clicks(controls []Shown, address string, page int) []Click {
-	found := make([]signs, len(controls))
-	hasNextButton := false
-	for i, c := range controls {
-		found[i] = c.signs() | c.placeSigns(address)
-		if number, ok := pageNumber(c.Caption()); ok {
-			found[i] |= isNumber
-			if number == page+1 && c.After && !found[i].hasAll(inKnownWords|notNext) {
-				found[i] |= countedNumber
-			}
-		}
-		hasNextButton = hasNextButton || c.Href == "" && found[i].meansNext() && !found[i].has(misplaced)
-	}
-	lone := loneButton(controls)
+	s := newScene(controls, address, page)
 	var clicks []Click
 	for i, c := range controls {
-		s, click := found[i], Click{Index: i}
-		switch {
-		case c.Selected:
-			s |= selected
-			click.Effect, click.Credible = AddsCards, true
-		case s.meansMore():
-			// Before the cards, "more" counts only as a button right above them, as in a chat.
-			isAbove := c.Distance <= adjacentDistance && c.Href == ""
-			click.Effect, click.Credible = AddsCards, !s.has(misplaced) && (c.After || isAbove)
-		case s.meansNext():
-			click.Effect, click.Credible = TurnsPage, !s.has(misplaced)
-		case s.has(countedNumber):
-			// The count is wrong if the list did not open at its first page, and a "next" button needs no count.
-			click.Effect, click.Credible = TurnsPage, !s.has(misplaced) && !hasNextButton
-		case i == lone && !s.has(anyMeaning|isNumber):
-			s |= standsAlone
-			click.Effect, click.Credible = Unknown, !s.has(misplaced)
-		default:
+		if c.Disabled {
 			continue
 		}
-		click.Clues = append(s.clues(), c.distanceClue())
+		click, ok := s.judge(i)
+		if !ok {
+			continue
+		}
+		click.Index, click.Clues = i, append(s.signs[i].clues(), c.distanceClue())
+		click.Key = fmt.Sprintf("%q %q %t %t", digits.ReplaceAllString(c.Caption(), ""), c.Section, c.After, s.signs[i].has(firstOfTwo))
 		clicks = append(clicks, click)
 	}
 	slices.SortStableFunc(clicks, func(a, b Click) int { return a.compare(b.Rating) })
 	return clicks
+}
+
+// A scene is the controls of a page, each with its signs, and what they show together.
+type scene struct {
+	controls []Shown
+	signs    []signs
+	// unknownButtons are those right after the cards that say nothing which is understood.
+	unknownButtons []int
+	lone           int // see [loneButton]
+
+	hasNextButton bool
+	hasNextNumber bool
+	hasLoadMore   bool // enabled or not
+	// endedAt is the distance of the nearest "Next" that is disabled. One further away is of something else.
+	endedAt int
+}
+
+func newScene(controls []Shown, address string, page int) *scene {
+	s := &scene{controls: controls, signs: make([]signs, len(controls)), lone: loneButton(controls), endedAt: -1}
+	for i, c := range controls {
+		if c.isBareArrow() {
+			c.Icon = nil // a page is full of arrows, so an icon counts only by its place; see [scene.judgeArrow]
+		}
+		found := c.signs() | c.placeSigns(address)
+		if number, ok := pageNumber(c.Caption()); ok {
+			found |= isNumber
+			if number == page+1 && !found.hasAll(inKnownWords|notNext) {
+				found |= countedNumber
+			}
+		}
+		s.signs[i] = found
+		if i > 0 && c.Group != 0 && c.Group == controls[i-1].Group {
+			s.noteNeighbours(i-1, i)
+		}
+		s.note(i)
+	}
+	return s
+}
+
+func (s *scene) noteNeighbours(left, right int) {
+	if s.signs[left].has(isNumber) && isEllipsis(s.controls[right].Text) {
+		s.signs[right] |= dotsAfterNumbers
+	}
+	if s.signs[left].meansMore() && s.signs[right].meansMore() && s.controls[right].After {
+		s.signs[left] |= firstOfTwo
+	}
+}
+
+func (s *scene) note(i int) {
+	c, found := s.controls[i], s.signs[i]
+	switch {
+	case found.has(misplaced):
+	case found.meansMore():
+		s.hasLoadMore = s.hasLoadMore || c.After && c.Distance <= adjacentDistance
+	case c.Disabled:
+		if found.meansNext() && c.After && (s.endedAt < 0 || c.Distance < s.endedAt) {
+			s.endedAt = c.Distance
+		}
+	case found.meansNext():
+		s.hasNextButton = s.hasNextButton || c.Href == "" && c.Distance <= farDistance
+	case found.has(countedNumber):
+		s.hasNextNumber = s.hasNextNumber || c.After
+	case c.After && c.Distance <= adjacentDistance && c.Href == "" && hasLetter(c.Text) && !found.has(anyMeaning):
+		s.unknownButtons = append(s.unknownButtons, i)
+	}
+}
+
+// judge says what a click on an enabled control would do, and how far to trust that. It reports false if nothing.
+func (s *scene) judge(i int) (Click, bool) {
+	c, found := s.controls[i], s.signs[i]
+	inPlace := !found.has(misplaced)
+	credibleIf := func(effect Effect, credible bool) (Click, bool) {
+		return Click{Effect: effect, Rating: Rating{Credible: credible && inPlace}}, true
+	}
+	switch {
+	case c.Selected:
+		s.signs[i] |= selected
+		return Click{Effect: AddsCards, Rating: Rating{Credible: true}}, true
+	case found.meansMore():
+		// Before the cards, "more" counts only as a button right above them, as in a chat.
+		isAbove := c.Distance <= adjacentDistance && c.Href == "" && !found.has(endsSection)
+		click, _ := credibleIf(AddsCards, c.After || isAbove)
+		click.Trial = inPlace && c.Href == "" && (found.has(endsSection) || click.Credible && c.Distance <= nearDistance)
+		return click, true
+	case c.showsNextSlide() && !found.has(leavesList|isNumber):
+		return Click{Effect: MovesSlides, Rating: Rating{Credible: true}}, true
+	case found.meansNext():
+		return credibleIf(TurnsPage, !c.After || s.endedAt < 0 || c.Distance <= s.endedAt)
+	case found.has(countedNumber) && c.After:
+		// The count is wrong if the list did not open at its first page, and a "next" button needs no count.
+		return credibleIf(TurnsPage, !s.hasNextButton)
+	case found.has(countedNumber):
+		return Click{Effect: TurnsPage, Trial: inPlace && c.InPager}, true
+	case found.has(dotsAfterNumbers):
+		return credibleIf(TurnsPage, !s.hasNextButton && !s.hasNextNumber)
+	case c.isBareArrow() && inPlace && (i != s.lone || s.isForwardOfPair(i)):
+		return s.judgeArrow(i)
+	case i == s.lone && !found.has(anyMeaning|isNumber):
+		s.signs[i] |= standsAlone
+		click, _ := credibleIf(Unknown, true)
+		click.Blind = true
+		return click, true
+	}
+	return Click{Effect: AddsCards, Trial: true, Blind: true}, s.mayBeLoadMore(i)
 }
 
 // meansMore and meansNext ignore the names of a page number, which may have a class such as "next-pagination-item".
@@ -99,41 +167,38 @@ func (s signs) meansNext() bool {
 	return s.has(saysNext|forwardArrow) || byMarkup && !s.has(notNext|otherPurpose)
 }
 
-func (c Shown) placeSigns(address string) (found signs) {
-	if !c.After {
-		found |= beforeCards
-	}
-	if c.Aside {
-		found |= inSideMatter
-	}
-	if c.Submits {
-		found |= submitsForm
-	}
-	if c.Distance > maxDistance {
-		found |= tooFar
-	}
-	if c.Href != "" && !mayContinue(address, c.Href) {
-		found |= leavesList
-	}
-	return found
+// arrowsBeside returns the controls without words in the group of one.
+func (s *scene) arrowsBeside(i int) []int {
+	return slices.DeleteFunc(groupOf(s.controls, i), func(j int) bool { return !s.controls[j].isBareArrow() })
 }
 
-func (c Shown) distanceClue() clue.Clue {
-	return clue.Clue{
-		Name: "distance", Weight: weightPerLevel * float64(c.Distance),
-		Text: fmt.Sprintf("its distance from the cards, in levels of elements, is %d", c.Distance),
-	}
+// isForwardOfPair goes by place alone. A pager has two arrows or four, and the first of their second half leads on.
+func (s *scene) isForwardOfPair(i int) bool {
+	arrows := s.arrowsBeside(i)
+	return (len(arrows) == 2 || len(arrows) == 4) && i == arrows[len(arrows)/2]
 }
 
-// mayContinue reports whether a link may lead to more of the list at address. It asks less than [relate] does,
-// since a script may have changed the address in any way, and the effect of a click can be seen.
-func mayContinue(address, link string) bool {
-	from, fromErr := url.Parse(address)
-	to, toErr := url.Parse(link)
-	if fromErr != nil || toErr != nil || to.Host != from.Host {
-		return false
+// judgeArrow judges a control without words.
+func (s *scene) judgeArrow(i int) (Click, bool) {
+	c, isForward := s.controls[i], s.isForwardOfPair(i)
+	pointsOn := c.Meaning() == labels.Next && (c.After || isForward) || c.Meaning() == labels.Unknown && isForward
+	if isForward {
+		s.signs[i] |= forwardOfPair
 	}
-	return to.Path == from.Path || to.RawQuery != "" || strings.ContainsAny(to.Path, "0123456789")
+	hasNumbers := slices.ContainsFunc(groupOf(s.controls, i), func(j int) bool { return s.signs[j].has(isNumber) })
+	// On the first page the arrow that leads back is disabled. Two enabled icons may as well switch the view or the day.
+	isPager := c.InPager || hasNumbers || isForward && s.controls[s.arrowsBeside(i)[0]].Disabled
+	isUnderList := c.After && c.Distance <= nearDistance
+	return Click{Effect: TurnsPage, Trial: (isPager || isUnderList) && s.endedAt < 0, Blind: !isPager && c.Href == ""}, pointsOn
+}
+
+// maxUnknownButtons tells "load more" and one other button from a row of filters or sort orders.
+const maxUnknownButtons = 2
+
+func (s *scene) mayBeLoadMore(i int) bool {
+	isOption := func(j int) bool { return s.controls[j].Current || s.controls[j].Toggles || s.controls[j].Tab }
+	return !s.hasLoadMore && len(s.unknownButtons) <= maxUnknownButtons && slices.Contains(s.unknownButtons, i) &&
+		!slices.ContainsFunc(groupOf(s.controls, i), isOption)
 }
 
 // loneButton returns the index of the first control right after the cards, if it is the only button there, or else -1.
@@ -141,7 +206,7 @@ func loneButton(controls []Shown) int {
 	first := -1
 	for i, c := range controls {
 		switch isButton := c.Href == ""; {
-		case !c.After || c.Aside || c.Distance > adjacentDistance:
+		case !c.After || c.Aside || c.Beside || c.Disabled || c.Distance > adjacentDistance:
 		case first < 0 && isButton:
 			first = i
 		case first < 0 || isButton:

@@ -38,10 +38,17 @@ func (c Control) read() (meaning labels.Meaning, inWords bool) {
 	if meaning := c.namesMean(); meaning != labels.Unknown {
 		return meaning, false
 	}
-	if slices.ContainsFunc(c.Icon, rightwardIcon.MatchString) {
+	if slices.ContainsFunc(c.Icon, func(name string) bool { return labels.OfName(name) == labels.Risky }) {
+		return labels.Risky, false
+	}
+	if c.hasRightwardIcon() {
 		return labels.Next, false
 	}
 	return c.arrowMeans(), false
+}
+
+func (c Control) hasRightwardIcon() bool {
+	return slices.ContainsFunc(c.Icon, rightwardIcon.MatchString)
 }
 
 var rightwardIcon = regexp.MustCompile(`(?i)(arrow|chevron|angle|caret)[\w-]*(right|forward)|right[-_]?arrow`)

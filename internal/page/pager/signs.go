@@ -52,17 +52,20 @@ const (
 	selected
 	isNumber // its caption is a page number
 	countedNumber
+	dotsAfterNumbers
+	forwardOfPair
+	firstOfTwo
+	endsSection
 	standsAlone
 	beforeCards
 	inSideMatter
 	submitsForm
-	tooFar
 	leavesList
 
 	// claims make a served link a candidate. Its other signs only support or weaken a claim.
 	claims     = saysNext | saysMore | looksNext | relNext | headNext | lazy | nextNumber
 	anyMeaning = claims | notNext | otherPurpose
-	misplaced  = inSideMatter | submitsForm | tooFar | leavesList
+	misplaced  = inSideMatter | submitsForm | leavesList
 )
 
 func (s signs) has(anyOf signs) bool  { return s&anyOf != 0 }
@@ -90,10 +93,14 @@ var weights = []struct {
 	{lazy, "lazy", 2, "a script would fetch it as the reader scrolls"},
 	{inPager, "in_pager", 2, "it is among page numbers, or in an element named for pagination"},
 	{headNext, "head_next", 1, `the page's head names it with rel="next"`},
-	// The nearest control before the cards ranks with the furthest one after them.
-	{beforeCards, "before_cards", maxDistance * weightPerLevel, "it comes before the last card"},
+	{forwardOfPair, "forward_of_pair", 1, "it stands where the forward one of a pager's arrows does"},
+	{firstOfTwo, "first_of_two", -1, "a control right after it says the same, so this one may lead back"},
+	// The nearest control before the cards ranks with a distant one after them.
+	{beforeCards, "before_cards", farDistance * weightPerLevel, "it comes before the last card"},
 
 	{selected, "selected", 0, "it matches the selector that was given"},
+	{dotsAfterNumbers, "dots_after_numbers", 0, "it is the dots that follow the page numbers"},
+	{endsSection, "ends_section", 0, "it ends one of the list's sections"},
 	{standsAlone, "stands_alone", 0, "it is the only button right after the cards"},
 	{forwardArrow, "forward_arrow", 0, "it shows an arrow that points forward"},
 	{numberInAddress, "number_in_address", 0, "its page number is in its address too"},
@@ -101,7 +108,6 @@ var weights = []struct {
 	{notNext, "not_next", 0, "a label or a class says that it leads somewhere else"},
 	{inSideMatter, "in_side_matter", 0, "it is in side matter, or beside the list"},
 	{submitsForm, "submits_form", 0, "it sends a form"},
-	{tooFar, "too_far", 0, "it is too far from the cards to belong to them"},
 	{leavesList, "leaves_list", 0, "its address leads away from the list"},
 }
 

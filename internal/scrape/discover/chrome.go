@@ -79,7 +79,7 @@ func (f *Finder) look(ctx context.Context, plain Result, wanted survey.Wanted, i
 	if seen.Choice.MayStandIn() && survey.IsOutage(seen.Snapshot.FailedCall()) {
 		return seen, survey.NoList(seen.Snapshot, wanted.Card)
 	}
-	if seen.Choice.Watched.Ended {
+	if err = observer.lookForRest(ctx); err == nil && seen.Choice.Watched.Ended {
 		err = f.planFromServedAfterAll(ctx, &seen.Result)
 	}
 	if err == nil {
@@ -92,6 +92,10 @@ func (f *Finder) look(ctx context.Context, plain Result, wanted survey.Wanted, i
 func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 	w := seen.Snapshot.Watched()
 	samples := w.FeedSamples()
+	if w.InParts {
+		w.Feed = nil // its answers would end the list with its first part
+		return f.planInBrowser(&seen.Result, w, nil, objectionf("the list is in tabs or sections, which are moved on one by one"))
+	}
 	if len(f.Visit.Steps) > 0 && w.Feed != nil && w.Feed.Sifted(w.Ended) {
 		w.Feed = nil // its answers have records that the search has left out
 		return f.planInBrowser(&seen.Result, w, nil, objectionf("the page shows only some of the records that its calls bring"))
@@ -125,7 +129,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 // an [objection], or an error that names a field which only the cards can give.
 func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *transform.Samples, obstacle error) (err error) {
 	objected, isObjection := errors.AsType[objection](obstacle)
-	plan := source.Plan{Mode: source.Browser, Why: obstacle.Error(), Layout: w.Layout, Samples: samples}
+	plan := source.Plan{Mode: source.Browser, Why: obstacle.Error(), Layout: w.Layout, Samples: samples, InParts: w.InParts}
 	plan.Provisional = w.Ended || w.Failed || objected.temporary || f.Mode == source.Browser
 	if !isObjection {
 		plan.Forced = obstacle.Error()

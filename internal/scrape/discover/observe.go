@@ -138,6 +138,18 @@ func (o *observer) moveOn(ctx context.Context) (err error) {
 	return err
 }
 
+// lookForRest finds out whether the list has more than its moves lead to. No move can follow.
+func (o *observer) lookForRest(ctx context.Context) (err error) {
+	trace := o.snapshot.Trace
+	if trace.Ended && trace.Total != len(trace.Cards) {
+		if trace.Stuck, err = o.screen.OffersMore(ctx); err != nil {
+			return err
+		}
+	}
+	trace.InParts, err = o.screen.InParts(ctx)
+	return err
+}
+
 func (o *observer) hasSeenEnough() bool {
 	w := o.snapshot.Watched()
 	if !w.FeedCoversCards() || w.FeedIsPage() {

@@ -60,6 +60,9 @@ func (f *Finder) prove(ctx context.Context, w *survey.Watched, latest message.Re
 	if !w.Feed.Recipe.Paged() && !w.Ended && !w.OneAnswerHoldsAll() {
 		return Result{}, objection{"the page made too few calls to show how they page", true}
 	}
+	if !w.Feed.Recipe.Paged() && w.Stuck {
+		return Result{}, objection{"the page offers more than its one call has brought", true}
+	}
 	t, err := f.newTrial(w.Feed, latest, samples)
 	if err != nil {
 		return Result{}, err

@@ -93,6 +93,9 @@ func (p *pageSource) gather(ctx context.Context) (ended bool, _ error) {
 		move, err := p.Move(ctx, p.noteAnswer)
 		p.cards, p.records = p.cards+move.NewCards, p.records+move.NewRecords
 		p.batch.Records = append(p.batch.Records, move.Records...)
+		if move.OffersMore && p.claim != recipe.NoMore { // the feed knows better than a button
+			p.claim = recipe.More
+		}
 		switch {
 		case err != nil:
 			return false, err

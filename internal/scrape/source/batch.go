@@ -54,6 +54,7 @@ type Move struct {
 	NewRecords int
 	NewCards   int
 	Exhausted  bool // no way of moving the list on brings anything more
+	OffersMore bool // and yet the page says that there is more
 }
 
 // FeedAnswer is what one of a [Live] page's own calls says about the list.

@@ -64,7 +64,7 @@ func (l *Live) Load(ctx context.Context) (batch Batch, err error) {
 	}
 	l.known, l.objects = map[record.Identity]bool{}, map[string]string{}
 	// A total applies only from the first page on. A number of pages is of no use, as a move may bring several.
-	if l.screen.Extent.Page <= 1 {
+	if l.screen.Extent.Page <= 1 && !l.plan.InParts {
 		batch.Extent.Records = l.screen.Extent.Records
 	}
 	return batch, nil
@@ -79,7 +79,10 @@ func (l *Live) Move(ctx context.Context, isLast func(FeedAnswer) bool) (Move, er
 		return Move{}, l.readErr
 	}
 	if errors.Is(err, io.EOF) {
-		l.move.Exhausted, err = true, nil
+		l.move.Exhausted = true
+		l.move.OffersMore, err = l.screen.OffersMore(ctx)
+		// The total above a list in parts may count only the first part, so it can only show that records are missing.
+		l.move.OffersMore = l.move.OffersMore || l.plan.InParts && len(l.known) < l.screen.Extent.Records
 	}
 	return l.move, err
 }

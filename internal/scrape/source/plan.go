@@ -68,6 +68,8 @@ type Plan struct {
 	Forced string `json:"forced,omitempty"`
 	// For stands for the profile that the plan was made under.
 	For string `json:"for,omitempty"`
+	// InParts is set if the list is in tabs or sections, which only the browser can go through.
+	InParts bool `json:"in_parts,omitempty"`
 	// Whole is set if the first batch held the whole list.
 	Whole bool `json:"whole,omitempty"`
 	// Unproved is set if a mistake in the recipe would look like a list that ends with its first batch.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -56,6 +57,26 @@ func (s *Screen) Next(ctx context.Context, see func(Sight) (enough bool)) error 
 
 // Idle reports whether the list waits for no call.
 func (s *Screen) Idle() bool { return s.list.Idle() }
+
+// InParts is [browser.List.InParts]. The list cannot be moved on afterwards.
+func (s *Screen) InParts(ctx context.Context) (bool, error) {
+	return s.list.InParts(ctx, func(update browser.Update) bool { return len(s.read(update).Cards) > 0 })
+}
+
+// OffersMore reports whether a list that no move brings further has a control that plainly offers more, on a page
+// that does not say in words that it is the last.
+func (s *Screen) OffersMore(ctx context.Context) (bool, error) {
+	if s.list.Unfollowed() == "" {
+		return false, nil
+	}
+	view, err := s.View(ctx)
+	saysLast := func(frame *survey.Page) bool {
+		page := frame.DOM()
+		extent := pager.Size(page, page.Find(s.Layout.Card).Nodes, "")
+		return extent.Pages > 0 && extent.Page == extent.Pages || pager.SaysEmpty(page)
+	}
+	return err == nil && !slices.ContainsFunc(view, saysLast), err
+}
 
 // View returns what the page shows now.
 func (s *Screen) View(ctx context.Context) (survey.View, error) {

@@ -34,4 +34,8 @@ type Trace struct {
 	Moves  []string     `json:"moves,omitempty"`  // each kind of move that brought new cards, in words
 	Ended  bool         `json:"ended,omitempty"`  // no move brings more
 	Failed bool         `json:"failed,omitempty"` // the moves were given up after an error
+	// Stuck is set if the list has ended although a control plainly offers more.
+	Stuck bool `json:"stuck,omitempty"`
+	// InParts is set if other tabs or sections have more of the list.
+	InParts bool `json:"in_parts,omitempty"`
 }

@@ -33,3 +33,12 @@ func (l *List) Next(ctx context.Context, take func(browser.Update) (grew bool)) 
 
 // Idle is [browser.List.Idle].
 func (l *List) Idle() bool { return l.chrome.Idle() }
+
+// Unfollowed is [browser.List.Unfollowed].
+func (l *List) Unfollowed() string { return l.chrome.Unfollowed() }
+
+// InParts is [browser.List.InParts].
+func (l *List) InParts(ctx context.Context, take func(browser.Update) (grew bool)) (bool, error) {
+	inParts, err := l.chrome.InParts(ctx, take)
+	return inParts, l.tab.Explain(err)
+}

@@ -1,0 +1,142 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/pagedrain/pagedrain/internal/page/pager"
+)
+
+// clickState is what clicks have shown about a list, or about its open tab. Controls are known by [pager.Click.Key].
+type clickState struct {
+	latest      pager.Click
+	cardsBefore int // how many cards showed before the latest click
+
+	provenKey string // of the control that last brought cards
+	hasTurned bool   // a control has turned a page
+	// cardCounts has cardsBefore for each click that brought cards.
+	cardCounts []int
+
+	tried  map[string]bool // the controls that were clicked, and have not brought cards since
+	passed map[string]bool // those that have brought cards on trial
+
+	// These start afresh when the list grows.
+	idle idleClicks
+}
+
+// idleClicks is what has happened since the list last grew.
+type idleClicks struct {
+	clicked  bool
+	answered bool // after a click, the page called its feed or drew cards
+	trials   int
+	slides   int
+	slide    string // where the cards were before the latest of the slides
+}
+
+func newClickState() clickState {
+	return clickState{tried: map[string]bool{}, passed: map[string]bool{}}
+}
+
+func (s *clickState) noteSuccess() {
+	s.provenKey = s.latest.Key
+	s.hasTurned = s.hasTurned || s.latest.Effect == pager.TurnsPage
+	s.cardCounts = append(s.cardCounts, s.cardsBefore)
+	delete(s.tried, s.provenKey)
+}
+
+const (
+	// maxTrials is how many controls are tried in vain on a list that seems to have ended.
+	// Each costs the wait for its cards.
+	maxTrials = 3
+	// maxIdleSlides is how far a carousel is moved without a new card. One that loops would go on for ever.
+	maxIdleSlides = 20
+)
+
+// findClicks returns the page's controls, and those with the effect that may be clicked, likeliest first.
+func (l *List) findClicks(ctx context.Context, effect pager.Effect) (controlList, []pager.Click, error) {
+	if l.options.Click != "" && effect != pager.AddsCards {
+		return controlList{}, nil, nil // the user's control is the only one to click, and one way is enough for that
+	}
+	list, err := l.tab.listControls(ctx, l.frame, l.options.Click)
+	clicks := pager.Clicks(list.shown(), l.address, l.pageNumber)
+	return list, slices.DeleteFunc(clicks, func(click pager.Click) bool { return click.Effect != effect }), err
+}
+
+// byClick makes a move that clicks the likeliest credible control with the effect.
+func byClick(effect pager.Effect) move {
+	return func(l *List, ctx context.Context) (string, error) {
+		list, clicks, err := l.findClicks(ctx, effect)
+		if err != nil || len(clicks) == 0 || !clicks[0].Credible {
+			return "", err
+		}
+		return l.click(ctx, list, clicks[0])
+	}
+}
+
+// byTrial makes a move that clicks a control which is less than the likeliest: the one that has brought cards before,
+// and else the next that is worth a try. The effect decides whether it is the way on.
+func byTrial(effect pager.Effect) move {
+	return func(l *List, ctx context.Context) (string, error) {
+		list, clicks, err := l.findClicks(ctx, effect)
+		if err != nil {
+			return "", err
+		}
+		state := &l.clicks
+		clicks = slices.DeleteFunc(clicks, func(click pager.Click) bool { return state.tried[click.Key] })
+		if at := slices.IndexFunc(clicks, state.hasPassedTrial); at >= 0 {
+			return l.click(ctx, list, clicks[at])
+		}
+		at := slices.IndexFunc(clicks, func(click pager.Click) bool { return state.isWorthTrying(click, list.Controls[click.Index]) })
+		if at < 0 {
+			return "", nil
+		}
+		state.idle.trials++
+		return l.clickOnTrial(ctx, list, clicks[at])
+	}
+}
+
+func (s *clickState) hasPassedTrial(click pager.Click) bool { return s.passed[click.Key] }
+
+func (s *clickState) isWorthTrying(click pager.Click, c control) bool {
+	switch {
+	case !click.Trial:
+		return false
+	case c.Section != "":
+		return true // a short section says nothing about the next
+	case s.provenKey != "" && click.Blind, s.hasTurned && click.Effect == pager.TurnsPage:
+		return false // another control moves the list on, so this one is of something else
+	}
+	return s.idle.trials < maxTrials
+}
+
+// showNextSlide clicks the arrow of a carousel of the cards, for as long as that moves them.
+func (l *List) showNextSlide(ctx context.Context) (string, error) {
+	list, clicks, err := l.findClicks(ctx, pager.MovesSlides)
+	idle := &l.clicks.idle
+	if err != nil || len(clicks) == 0 || idle.slides >= maxIdleSlides {
+		return "", err
+	}
+	if list.Slide == idle.slide {
+		idle.slide = "" // the carousel may have been busy, so the next round clicks again
+		return "", nil
+	}
+	idle.slides, idle.slide = idle.slides+1, list.Slide
+	return l.click(ctx, list, clicks[0])
+}
+
+func (l *List) click(ctx context.Context, list controlList, click pager.Click) (string, error) {
+	c, state := list.Controls[click.Index], &l.clicks
+	state.latest, state.cardsBefore = click, list.Cards
+	state.tried[click.Key], state.idle.clicked = true, true
+	l.trial = nil
+	l.tab.pinned.Store(click.Blind) // a control that we do not understand may lead anywhere
+	return byScript(describeClick(c), "click", click.Index)(l, ctx)
+}
+
+func describeClick(c control) string {
+	if c.Caption() == "" {
+		return "clicking a button without a label"
+	}
+	return "clicking " + strconv.Quote(c.Caption())
+}

@@ -1,0 +1,41 @@
+package browser
+
+import (
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/page/pager"
+)
+
+// Unfollowed returns the caption of a control that plainly offered more of the list and could not be followed, or "".
+// It is known once [List.Next] has returned [io.EOF].
+func (l *List) Unfollowed() string { return l.unfollowed }
+
+// noteOffer looks for such a control on a list that no way moves on. Many sites leave "Load more" enabled at the true
+// end, so the control counts only if nothing else speaks for that end: neither an answer to the click, which then had
+// nothing new, nor a short last batch.
+func (l *List) noteOffer(list controlList) {
+	state := l.clicks
+	offer, found := pager.FindOffer(list.shown(), l.address, l.pageNumber, state.provenKey)
+	wasIgnored := state.idle.clicked && !state.idle.answered
+	if found && (offer.Barred || wasIgnored) && endsOnFullBatch(append(slices.Clone(state.cardCounts), list.Cards)) {
+		l.unfollowed = list.Controls[offer.Index].Caption()
+	}
+}
+
+// endsOnFullBatch takes the number of cards that showed after each batch, and reports whether the last batch was as
+// large as the one before. An only batch is full if it has a size that someone would choose.
+func endsOnFullBatch(counts []int) bool {
+	sizeOf := func(batch int) int {
+		if batch > 0 && counts[batch] > counts[batch-1] {
+			return counts[batch] - counts[batch-1]
+		}
+		return counts[batch] // the batch has replaced the one before
+	}
+	last := len(counts) - 1
+	if last == 0 {
+		return slices.Contains(usualPageSizes, counts[0])
+	}
+	return sizeOf(last) >= sizeOf(last-1)
+}
+
+var usualPageSizes = []int{10, 12, 15, 16, 18, 20, 24, 25, 30, 32, 36, 40, 48, 50, 60, 64, 96, 100}
