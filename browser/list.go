@@ -116,6 +116,7 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 		return err
 	}
 	var failingSince time.Time
+	hasWaited := false
 	for round, emptyBatches := 0, 0; ; round++ {
 		batches := l.feed.batches()
 		if grew, err := l.tryWays(ctx, round > 0); grew || err != nil {
@@ -133,9 +134,10 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 		case l.feed.batches() > batches && emptyBatches < maxEmptyBatches: // a batch came and was empty; the next may not be
 			emptyBatches++
 			continue
-		case round > 0:
+		case hasWaited:
 			return l.end(ctx)
 		}
+		hasWaited = true
 		if grew, err := l.awaitLateCards(ctx); grew || err != nil {
 			return err
 		}

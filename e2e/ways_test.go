@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"testing"
+	"time"
 )
 
 // withStock starts a page's script: all is the whole stock, and draw shows just some of it.
@@ -114,4 +115,15 @@ func TestAPageThatAsksForConsentIsDeclined(t *testing.T) {
 		http.Redirect(w, r, "/list", http.StatusSeeOther)
 	})
 	newUser(t).drain(0, s.list).concludes("complete", "").gives(products(0, stock))
+}
+
+func TestAListInAFrameThatIsSlowToLoad(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.serve("/list", "text/html", page(`<iframe width="900" height="600" src="/inner"></iframe>`, ""))
+	s.HandleFunc("/inner", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(time.Second) // so that the frame is looked at while it is still blank
+		write(w, "text/html", page("", byPageNumber))
+	})
+	newUser(t).drain(0, s.list).completes("api")
 }

@@ -42,6 +42,8 @@ const minFrameSize = 50;
 
 /** @type {() => {url: string, html: string, loaded: boolean, busy: boolean} | null} */
 function snapshot() {
+  // A frame keeps its window, and so our script, when its first, blank document gives way to one of the same origin.
+  observe(document);
   wakeWanted = true;
   if (!document.body || innerWidth < minFrameSize || innerHeight < minFrameSize) return null;
   const metadata = [...document.querySelectorAll(`head :is(meta[content]:not([http-equiv]), link[rel=canonical], ${linkedData})`)];

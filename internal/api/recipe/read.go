@@ -62,6 +62,9 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 		batch.Extent.Pages = pages
 	}
 	batch.Next, batch.Claim = r.nextPosition(at, answer)
+	if batch.Page != nil && len(r.Counters) > 0 && at.mayBePage(pager.LastPage(batch.Page)) {
+		batch.Next, batch.Claim = nil, NoMore // a form that is posted for a page past the last often fails
+	}
 	// A cursor that is there and null ends the list. One that is missing may mean that the API has changed.
 	hasCursorKeys := func() bool { return !slices.ContainsFunc(r.Carried, func(c Carry) bool { return !answer.has(c.From) }) }
 	isShort := len(batch.Records) < r.Size.Value
@@ -77,6 +80,10 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	}
 	return batch, nil
 }
+
+// mayBePage reports whether the position may be that of the page with a number, counted from 1. A recipe's first batch
+// is the second page if only the page itself has the first.
+func (p Position) mayBePage(number int) bool { return number == p.Batch+1 || number == p.Batch+2 }
 
 // applyFlag takes over what the answer says outright about whether there is more. That outranks all other signs.
 func (b *Batch) applyFlag(more bool) {

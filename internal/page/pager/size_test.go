@@ -76,3 +76,19 @@ func TestIsMidway(t *testing.T) {
 		}
 	}
 }
+
+func TestLastPage(t *testing.T) {
+	cell := func(text string) string { return `<td><a href="javascript:post()">` + text + `</a></td>` }
+	for row, want := range map[string]int{
+		cell("...") + cell("11") + cell("12") + "<td>13</td>": 13,
+		cell("8") + cell("9") + "<td>10</td>" + cell("..."):   0,
+		cell("8") + cell("9") + "<td>10</td>" + cell(""):      0,
+		cell("Next") + cell("9") + "<td>10</td>":              0,
+		cell("1") + "<td>2</td>" + cell("3"):                  0,
+		cell("1") + cell("2") + "<td>85</td>":                 0,
+	} {
+		if got := pager.LastPage(parse(t, "/hats", "<table><tr>"+row+"</tr></table>")); got != want {
+			t.Errorf("%s: got %d, want %d", row, got, want)
+		}
+	}
+}
