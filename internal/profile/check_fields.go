@@ -16,18 +16,18 @@ import (
 func (r *reader) checkFields(p *Profile, root *node) {
 	locale, err := value.ParseLocale(p.Locale)
 	r.reportError(root.child("locale"), nil, err)
-	rules := fieldCheck{r, locale, err == nil && !root.child("locale").isBroken()}
+	checker := fieldCheck{r, locale, err == nil && !root.child("locale").isBroken()}
 
 	list, section := root.child("fields"), root.child("detail")
 	for i, field := range p.Fields {
-		if n := list.children[i]; rules.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("attr"), n.child("json")) == nil {
+		if n := list.children[i]; checker.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("attr"), n.child("json")) == nil {
 			r.reportMissing(n, "the field %s needs css, attr or json, to say where its text is", display(field.Name))
 		}
 	}
 	var detail Fields
 	if p.Detail != nil && section.usable() {
 		detail = p.Detail.Fields
-		rules.checkDetail(detail, p.Fields, section)
+		checker.checkDetail(detail, p.Fields, section)
 	}
 
 	names := references{r, p.Fields, detail, allKeysRead(list)}

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 // Draft returns a first profile for a person to edit. samples has a value for each field, by name, as the site gave it.
@@ -54,7 +55,7 @@ func draftFields(fields Fields, samples map[string]string) (string, error) {
 		sample := strings.Join(strings.Fields(oneLine(samples[field.Name])), " ")
 		if sample != "" {
 			padding := strings.Repeat(" ", max(width-utf8.RuneCountInString(lines[i]), 0))
-			lines[i] += padding + " # " + shorten(strings.ReplaceAll(sample, "${", "$ {"), maxSampleLength)
+			lines[i] += padding + " # " + value.Shorten(strings.ReplaceAll(sample, "${", "$ {"), maxSampleLength)
 		}
 	}
 	return "\nfields:\n" + strings.Join(lines, "\n") + "\n", nil

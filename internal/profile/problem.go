@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/pagedrain/pagedrain/internal/value"
+
 	"go.yaml.in/yaml/v4"
 )
 
@@ -133,19 +135,9 @@ func oneLine(text string) string {
 // invisible characters.
 func display(text string) string {
 	const maxLength = 80 // about a line
-	text = shorten(text, maxLength)
+	text = value.Shorten(text, maxLength)
 	if text == "" || text != oneLine(strings.TrimSpace(text)) {
 		return strconv.Quote(text)
-	}
-	return text
-}
-
-func shorten(text string, maxRunes int) string {
-	for i := range text {
-		maxRunes--
-		if maxRunes < 0 {
-			return text[:i] + "…"
-		}
 	}
 	return text
 }

@@ -12,14 +12,14 @@ import (
 
 // toUTF8 decodes a file that may be in UTF-16, as Windows tools write it, with or without a byte-order mark.
 func toUTF8(file []byte) ([]byte, error) {
-	var withoutMark transform.Transformer = transform.Nop
+	var ifNoBOM transform.Transformer = transform.Nop
 	// A profile starts with an ASCII character, so a zero byte beside that gives UTF-16 away.
 	if len(file) >= 2 && file[1] == 0 {
-		withoutMark = encodings.UTF16(encodings.LittleEndian, encodings.IgnoreBOM).NewDecoder()
+		ifNoBOM = encodings.UTF16(encodings.LittleEndian, encodings.IgnoreBOM).NewDecoder()
 	} else if len(file) >= 2 && file[0] == 0 {
-		withoutMark = encodings.UTF16(encodings.BigEndian, encodings.IgnoreBOM).NewDecoder()
+		ifNoBOM = encodings.UTF16(encodings.BigEndian, encodings.IgnoreBOM).NewDecoder()
 	}
-	file, _, err := transform.Bytes(encodings.BOMOverride(withoutMark), file)
+	file, _, err := transform.Bytes(encodings.BOMOverride(ifNoBOM), file)
 	return file, err
 }
 

@@ -42,7 +42,7 @@ func (l Locale) Number(text string) (decimal.Decimal, error) {
 	return decimal.Decimal{}, errNoNumber
 }
 
-// amounts is a text that is read for its numbers.
+// amounts is a tokenised text that is read for its numbers, with the currencies that it names.
 type amounts struct {
 	tokens
 	locale Locale

@@ -84,3 +84,14 @@ func isComposed(text string) bool {
 }
 
 var normalizers = sync.Pool{New: func() any { return new(norm.Iter) }}
+
+// Shorten returns the first maxRunes characters of a text, and an ellipsis if the text has more.
+func Shorten(text string, maxRunes int) string {
+	for i := range text {
+		if maxRunes == 0 {
+			return text[:i] + "…"
+		}
+		maxRunes--
+	}
+	return text
+}

@@ -109,7 +109,7 @@ var currencyNames = sync.OnceValue(func() phrasebook[currencyName] {
 	return book
 })
 
-// A mark is a currency's name at its place in a text.
+// A mark is a currency's code, sign or word at its place in a text. Its zero value stands for no currency.
 type mark struct {
 	*currencyName
 	start, end int

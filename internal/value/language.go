@@ -40,25 +40,25 @@ func (l Locale) readInBestLanguage(ts tokens, now time.Time) (Moment, error) {
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return b.score - a.score })
 
 	var best Moment
-	verdict, bestScore := errNoDate, 0
+	bestErr, bestScore := errNoDate, 0
 	for _, c := range candidates {
-		if verdict != errNoDate && (c.score < bestScore || l.language != "") {
+		if bestErr != errNoDate && (c.score < bestScore || l.language != "") {
 			break
 		}
 		r.tagIn(c.language, matches)
 		m, err := r.moment()
 		switch {
 		case err == errNoDate:
-		case err == nil && verdict == nil && dateOf(m.Time) != dateOf(best.Time), // "listopad" is October or November
-			err == nil && verdict == nil && m.HasClock && best.HasClock && !m.Equal(best.Time):
+		case err == nil && bestErr == nil && dateOf(m.Time) != dateOf(best.Time), // "listopad" is October or November
+			err == nil && bestErr == nil && m.HasClock && best.HasClock && !m.Equal(best.Time):
 			return Moment{}, errLanguages
 		case errors.Is(err, ErrAmbiguous):
 			return Moment{}, err
-		case verdict == errNoDate, err == nil && !best.HasClock:
-			best, verdict, bestScore = m, err, c.score
+		case bestErr == errNoDate, err == nil && !best.HasClock:
+			best, bestErr, bestScore = m, err, c.score
 		}
 	}
-	return best, verdict
+	return best, bestErr
 }
 
 func (l Locale) candidates(matches []match) []candidate {

@@ -137,7 +137,7 @@ func (r *reading) trusts(i int) bool {
 	t := r.tags[i]
 	const maxShortRunes = 4
 	shortForeign := r.guessed && t.end-t.start == 1 && utf8.RuneCountInString(r.tokens[i].text) <= maxShortRunes
-	mayBeVerb := r.tokens[i].text == "may" && r.tokens[i].small
+	mayBeVerb := r.tokens[i].text == "may" && r.tokens[i].lowercase
 	needsSupport := shortForeign || mayBeVerb
 	return r.unknown == 0 || t.roles&loose == 0 && (!needsSupport || r.known > 1)
 }

@@ -55,9 +55,9 @@ func IsPrice(text string) bool {
 	return (before || f.start == 0) && (after || end == last) && (before || after || inside)
 }
 
-// namesCurrency reports whether the tokens from start to end are a currency and nothing else. With trusting, any
-// name of a currency counts, also one that has other meanings.
-func (a amounts) namesCurrency(start, end int, trusting bool) bool {
+// namesCurrency reports whether the tokens from start to end are a currency and nothing else. With allowDoubtful, a
+// name that has other meanings counts too.
+func (a amounts) namesCurrency(start, end int, allowDoubtful bool) bool {
 	if end > start && a.at(end-1).isSign(".") {
 		end--
 	}
@@ -76,8 +76,8 @@ func (a amounts) namesCurrency(start, end int, trusting bool) bool {
 		return false
 	}
 	name := a.marks[at]
-	lacksCapital := first.small && name.inPrices != strings.ToLower(name.inPrices) // "10 ft" is no price in forints
-	return name.isSure() || trusting || name.inPrices != "" && !lacksCapital
+	lacksCapital := first.lowercase && name.inPrices != strings.ToLower(name.inPrices) // "10 ft" is no price in forints
+	return name.isSure() || allowDoubtful || name.inPrices != "" && !lacksCapital
 }
 
 // IsPriceOrRange is [IsPrice], but also takes a range such as "US $36-40" or "5 – 9 €".

@@ -20,11 +20,11 @@ const (
 
 // A token is a run of digits, a word or one sign. In scripts that use no spaces, each letter is a word.
 type token struct {
-	text     string // in lower case and ASCII digits, without accents
-	kind     kind
-	spaced   bool // a space comes before it
-	capitals bool // it was written with no lower-case letter
-	small    bool // it was written with no capital
+	text      string // in lower case and ASCII digits, without accents
+	kind      kind
+	spaced    bool // a space comes before it
+	capitals  bool // it was written with no lower-case letter
+	lowercase bool // it was written with no capital
 }
 
 type tokens []token
@@ -104,13 +104,13 @@ func split(text string) tokens {
 		letterIsWord := k == word && !unicode.IsMark(r) && (isUnspaced(r) || isUnspaced(previous))
 		if !sameRun || letterIsWord {
 			start = folded.Len()
-			ts = append(ts, token{kind: k, spaced: spaced, capitals: true, small: true})
+			ts = append(ts, token{kind: k, spaced: spaced, capitals: true, lowercase: true})
 		}
 		folded.WriteRune(r)
 		t := &ts[len(ts)-1]
 		t.text = folded.String()[start:]
 		t.capitals = t.capitals && !unicode.IsLower(written)
-		t.small = t.small && !unicode.IsUpper(written)
+		t.lowercase = t.lowercase && !unicode.IsUpper(written)
 		spaced, previous = false, written
 	}
 	return ts

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
@@ -20,7 +21,7 @@ type Feed struct {
 	Sizes       []string        // leaves that may set the page size, likeliest first
 	Opaque      []string        // headers that may belong to the session, or may not be needed at all
 	Unexplained []string        // leaves that change from call to call for no reason that was found
-	Bindings    []record.Binding
+	Bindings    []bind.Binding
 	Covered     int      // how many cards the calls account for
 	Head        []string // the cards before the first covered one, which usually came with the page's HTML
 	Reasons     []string // the evidence, worded for people

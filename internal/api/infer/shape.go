@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
@@ -61,7 +62,7 @@ func (f *Feed) rereadAnswers() {
 func (f *Feed) bindCards() { f.Bindings = record.Bind(f.matcher.pairs(f.Records())) }
 
 // columnNames names each cell of a row, which is read as column_1, column_2 and so on, after the field that shows it.
-func columnNames(bindings []record.Binding) (names []string) {
+func columnNames(bindings []bind.Binding) (names []string) {
 	for _, b := range bindings {
 		number, isColumn := strings.CutPrefix(b.Path.Name(), "column_")
 		if !isColumn || b.Prefix+b.Suffix != "" {

@@ -24,7 +24,7 @@ const (
 	robotsPause    = 200 * time.Millisecond // before another try, or the client's delay if that is longer
 	robotsTimeout  = 30 * time.Second
 	robotsMaxAge   = 24 * time.Hour // RFC 9309, 2.4
-	maxRobotsBytes = 8 << 20        // bytes; RFC 9309, 2.5 asks for at least 500 KiB
+	maxRobotsBytes = 8 << 20        // RFC 9309, 2.5 asks for at least 500 KiB
 )
 
 const ignoreRobotsHint = "if the site allows you to read it all the same, say robots: ignore in a profile"

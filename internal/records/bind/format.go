@@ -53,6 +53,7 @@ func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, markup bool
 // idName matches the numbers that a page never formats as amounts.
 var idName = regexp.MustCompile(`^_?(?i:id|sku|pk|code|year)$|[a-z](Id|ID|_id)$`)
 
+// parsed returns what write makes of a text that may hold markup, or the text itself if it holds none.
 func parsed(markup string, write func(*html.Node) string) string {
 	if strings.ContainsAny(markup, "<&") {
 		page, err := dom.ParseFragment(markup, "")
@@ -83,7 +84,7 @@ func amountFormats(sample decimal.Decimal, shown string) (formats []format) {
 			}
 			formats = append(formats, f)
 		}
-		add("plain", format{plain: true}, plainly)
+		add("plain", format{plain: true}, unambiguous)
 		for places := range int32(maxPlaces + 1) {
 			if !strings.Contains(digits, strings.TrimRight(digitsOf(sample.Shift(shift).StringFixed(places)), "0")) {
 				continue
@@ -100,8 +101,8 @@ func amountFormats(sample decimal.Decimal, shown string) (formats []format) {
 	return formats
 }
 
-// plainly writes a number so that no locale takes its decimal point for a thousands separator: 1.250 becomes 1.2500.
-func plainly(amount decimal.Decimal) string {
+// unambiguous writes a number so that no locale takes its decimal point for a thousands separator: 1.250 becomes 1.2500.
+func unambiguous(amount decimal.Decimal) string {
 	text := amount.String()
 	if _, fraction, _ := strings.Cut(text, "."); len(fraction) == 3 {
 		return text + "0"

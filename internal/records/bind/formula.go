@@ -119,18 +119,21 @@ func newSearch(samples []Sample, field Field) *search {
 }
 
 // seeds returns the indexes of a few samples with a value, to make guesses from: the first, the last and the longest.
-func (s *search) seeds() (seeds []int) {
+func (s *search) seeds() []int {
+	first := slices.IndexFunc(s.values, func(value string) bool { return value != "" })
+	if first < 0 {
+		return nil
+	}
+	last, longest := first, first
 	for i, value := range s.values {
-		switch {
-		case value == "":
-		case len(seeds) == 0:
-			seeds = []int{i, i, i}
-		case len(value) > len(s.values[seeds[2]]):
-			seeds[1], seeds[2] = i, i
-		default:
-			seeds[1] = i
+		if value != "" {
+			last = i
+		}
+		if len(value) > len(s.values[longest]) {
+			longest = i
 		}
 	}
+	seeds := []int{first, last, longest}
 	slices.Sort(seeds)
 	return slices.Compact(seeds)
 }

@@ -77,8 +77,8 @@ func (t template) String() string {
 	return text
 }
 
-// whole reports whether the template is one value and nothing else.
-func (t template) whole() bool { return len(t.slots) == 1 && t.literals[0]+t.literals[1] == "" }
+// isBareValue reports whether the template is one value and nothing else.
+func (t template) isBareValue() bool { return len(t.slots) == 1 && t.literals[0]+t.literals[1] == "" }
 
 func (t template) rare() bool {
 	return slices.ContainsFunc(t.slots, func(s slot) bool { return s.rare })
@@ -89,7 +89,7 @@ func (t template) rare() bool {
 func (s *search) byTemplate(mayBranch bool) *Formula {
 	guesses := s.guesses()
 	for _, inGroup := range []func(template) bool{
-		func(t template) bool { return t.whole() && !t.rare() },
+		func(t template) bool { return t.isBareValue() && !t.rare() },
 		func(t template) bool { return !t.rare() },
 		template.rare,
 	} {
@@ -131,7 +131,8 @@ func (s *search) try(t *template, mayBranch bool) (holds, convincing bool) {
 		values = append(values, s.values[i])
 		shown = append(shown, strings.Join(sample.Shown, "\n"))
 	}
-	if len(values) == 0 || !exact && !t.whole() && !varied(values) {
+	// A template with literals that gives only the same values, and not the same texts, may fit a constant by chance.
+	if len(values) == 0 || !exact && !t.isBareValue() && !varied(values) {
 		return false, false
 	}
 	if len(rest) > 0 {
@@ -142,7 +143,7 @@ func (s *search) try(t *template, mayBranch bool) (holds, convincing bool) {
 	}
 	const maxChanceDigits = 3 // a longer number, or a word, is not in the object by coincidence
 	constant := len(slices.Compact(shown)) == 1
-	distinctive := t.whole() && (hasLetter(shown[0]) || len(shown[0]) > maxChanceDigits)
+	distinctive := t.isBareValue() && (hasLetter(shown[0]) || len(shown[0]) > maxChanceDigits)
 	return true, varied(values) || exact && (!constant || distinctive)
 }
 
@@ -203,12 +204,12 @@ func (s *search) guesses() (all []template) {
 			}
 		}
 		for _, p := range pieces {
-			withArrays(around(shown, []piece{p}), add)
+			withArrays(templateAround(shown, []piece{p}), add)
 		}
 		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
 		pieces = pieces[:min(len(pieces), maxPieces)]
 		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.from, b.from) })
-		combine(nil, pieces, func(chosen []piece) { add(around(shown, chosen)) })
+		combine(nil, pieces, func(chosen []piece) { add(templateAround(shown, chosen)) })
 	}
 	return all
 }
@@ -235,8 +236,8 @@ func combine(chosen, pieces []piece, offer func([]piece)) {
 	}
 }
 
-// around returns the template that has the pieces as its slots, and the rest of the text as its literals.
-func around(shown string, pieces []piece) (t template) {
+// templateAround returns the template that has the pieces as its slots, and the rest of the text as its literals.
+func templateAround(shown string, pieces []piece) (t template) {
 	from := 0
 	for _, p := range pieces {
 		t.literals = append(t.literals, shown[from:p.from])

@@ -7,11 +7,9 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// Binding lets a scheme give a card and its API's object the same key.
-type Binding = bind.Binding
-
-// Bind returns a binding for each field of the cards that has one which holds for every pair of a card and its object.
-func Bind(pairs []Raw) (bindings []Binding) {
+// Bind finds the fields of the cards that show one value of the API's object, in every pair of a card and its object.
+// With these bindings, a scheme gives a card and its object the same key.
+func Bind(pairs []Raw) (bindings []bind.Binding) {
 	var fields []string
 	samples := map[string][]bind.Sample{}
 	for _, pair := range pairs {

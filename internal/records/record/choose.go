@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/clue"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -23,20 +24,6 @@ var (
 	namedLink = clue.Clue{Name: "named_link", Weight: 1, Text: "is a link"}
 )
 
-// The limits of the choice.
-const (
-	// nearlyAllPercent leaves room for the advertisements and the repeated records in a list.
-	nearlyAllPercent = 80
-	// minOrdinalSamples is the fewest rows in which 1, 2, 3 is a numbering and not chance.
-	minOrdinalSamples = 3
-	// minTrackingSamples is the fewest links that show that their query is not needed to tell them apart.
-	minTrackingSamples = 5
-	// maxFigureBytes is the longest text that may be only a price, a date or a count. A longer text is prose.
-	maxFigureBytes = 30
-	// maxTested is enough values to tell what a column holds. A single batch may have a million.
-	maxTested = 200
-)
-
 var (
 	idName   = regexp.MustCompile(`(?i)^_?(id|uuid|guid|pk|object_?id)$`)
 	codeName = regexp.MustCompile(`(?i)^(sku|uid|key|slug|asin|isbn|code|handle)$`)
@@ -45,8 +32,8 @@ var (
 )
 
 // Choose picks the key for records like the samples: an id, else a link, else a hash of the fields that are
-// least likely to change. With onCards it picks only a key that the bindings can take from a card too.
-func Choose(samples []string, form Form, bindings []Binding, onCards bool) Scheme {
+// least likely to change. If onCards is set, it picks only a key that the bindings can also take from a card.
+func Choose(samples []string, form Form, bindings []bind.Binding, onCards bool) Scheme {
 	scheme := Scheme{Form: form, Bindings: bindings}
 	columns := columnsOf(samples)
 	if onCards {
@@ -84,7 +71,7 @@ func (s Scheme) candidates(columns []column) (found []candidate) {
 func (s Scheme) reasonFor(c column) (_ clue.Clue, ok bool) {
 	// The names of a card's fields are guessed from its markup, so "id" there proves nothing.
 	trustNames := s.Form != Card
-	embeds := func(b Binding) bool { return b.Path == c.path && b.Exact() && b.Prefix != "" }
+	embeds := func(b bind.Binding) bool { return b.Path == c.path && b.Exact() && b.Prefix != "" }
 	switch {
 	case trustNames && idName.MatchString(c.name):
 		return namedID, true
@@ -100,7 +87,7 @@ func (s Scheme) reasonFor(c column) (_ clue.Clue, ok bool) {
 
 func objectionTo(c column) *clue.Clue {
 	switch {
-	case !nearlyAll(c.distinct, c.samples):
+	case !NearlyAll(c.distinct, c.samples):
 		return &clue.Clue{Name: "not_unique", Text: "it " + c.spread()}
 	case c.name != "_id" && requestName.MatchString(c.name):
 		return &clue.Clue{Name: "describes_request", Text: "its name suggests the request or a position in the list, not the record"}
@@ -110,7 +97,7 @@ func objectionTo(c column) *clue.Clue {
 
 // onCard reports whether the bindings can take the column's exact value from a card.
 func (s Scheme) onCard(c column) bool {
-	return slices.ContainsFunc(s.Bindings, func(b Binding) bool { return b.Path == c.path && b.Exact() })
+	return slices.ContainsFunc(s.Bindings, func(b bind.Binding) bool { return b.Path == c.path && b.Exact() })
 }
 
 // keyedBy returns the scheme with one column as its key.
@@ -123,7 +110,7 @@ func (s Scheme) keyedBy(key column, columns []column) Scheme {
 	if linkName.MatchString(key.name) { // several records may link to one page, such as their vendor's
 		for _, c := range columns {
 			if c.isSteady() {
-				s.Details = append(s.Details, c.path)
+				s.Steady = append(s.Steady, c.path)
 			}
 		}
 	}

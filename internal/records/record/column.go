@@ -88,6 +88,7 @@ func (c column) spread() string {
 // mostly reports whether more than half of the samples have a value that passes the test.
 // Of a long column, it tests about maxTested values, evenly spaced.
 func (c column) mostly(test func(string) bool) bool {
+	const maxTested = 200 // enough to tell what a column holds; a single batch may have a million values
 	passed, stride := 0, max(1, len(c.values)/maxTested)
 	for i := 0; i < len(c.values); i += stride {
 		if test(c.values[i]) {
@@ -108,7 +109,8 @@ func isAddress(text string) bool { return strings.HasPrefix(text, "http") }
 // isFigure reports whether a text is of a kind that a site updates: a price, a quantity or a timestamp.
 // A date in words does not count, as it is often what tells two events with the same title apart.
 func isFigure(text string) bool {
-	if len(text) > maxFigureBytes {
+	const maxBytes = 30 // a longer text is prose
+	if len(text) > maxBytes {
 		return false
 	}
 	return value.IsQuantity(text) || value.HasPrice(text) || value.StartsWithISODate(text) || value.IsRelativeTime(text)
@@ -136,8 +138,9 @@ func (c column) isSteady() bool {
 	return !c.isVolatile() && !c.mostly(isCount) && !c.mostly(isAddress)
 }
 
-// isOrdinal reports whether the column numbers the rows.
+// isOrdinal reports whether the column numbers the rows, as 1, 2, 3 or #1, #2, #3.
 func (c column) isOrdinal() bool {
+	const minSamples = 3 // in fewer rows, 1, 2 may be chance
 	steps, before := 0, 0
 	for i, value := range c.values {
 		if i > 0 && c.rows[i-1] != c.rows[i]-1 {
@@ -149,16 +152,17 @@ func (c column) isOrdinal() bool {
 		}
 		before = n
 	}
-	return c.samples >= minOrdinalSamples && nearlyAll(steps, c.samples)
+	return c.samples >= minSamples && NearlyAll(steps, c.samples)
 }
 
 // queryOnlyTracks reports whether the column holds addresses that are just as distinct without their queries.
 func (c column) queryOnlyTracks() bool {
+	const minSamples = 5 // fewer links may differ in their paths by chance
 	var paths []string
 	for _, value := range c.values {
 		path, _, _ := strings.Cut(value, "?")
 		paths = append(paths, path)
 	}
 	hasQuery := func(value string) bool { return strings.Contains(value, "/") && strings.Contains(value, "?") }
-	return c.mostly(hasQuery) && c.samples >= minTrackingSamples && distinct(paths) == c.distinct
+	return c.mostly(hasQuery) && c.samples >= minSamples && distinct(paths) == c.distinct
 }

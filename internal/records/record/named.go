@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 // Named returns the scheme for a key that a profile names. The names are fields of the samples, or of the other
 // form if the bindings translate to it.
-func Named(names []string, samples []string, form Form, bindings []Binding) (Scheme, error) {
+func Named(names []string, samples []string, form Form, bindings []bind.Binding) (Scheme, error) {
 	scheme := Scheme{Key: pathsOf(names), Bindings: bindings}
 	// Every field of the key must exist. If one is misspelt, the others alone would merge different records.
 	absent := func(path jsonpath.Path) bool {
@@ -34,13 +35,13 @@ func Named(names []string, samples []string, form Form, bindings []Binding) (Sch
 // ByRow returns the scheme for a key that is made of fields which the profile defines.
 func ByRow(names []string) Scheme { return Scheme{Form: Row, Key: pathsOf(names)} }
 
-// Rename returns the scheme with a key of other fields, which are of the same form.
-func (s Scheme) Rename(names []string) Scheme {
+// WithKey returns a scheme whose key is the named fields, in the same form as before.
+func (s Scheme) WithKey(names []string) Scheme {
 	return Scheme{Form: s.Form, Key: pathsOf(names), Bindings: s.Bindings}
 }
 
-// IsNamed reports whether the scheme's key is the one that these names give.
-func (s Scheme) IsNamed(names []string) bool { return s.SameKeys(s.Rename(names)) }
+// IsKeyedBy reports whether the scheme's key is exactly the named fields.
+func (s Scheme) IsKeyedBy(names []string) bool { return s.SameKeys(s.WithKey(names)) }
 
 func pathsOf(names []string) (paths []jsonpath.Path) {
 	for _, name := range names {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -23,9 +24,9 @@ type Record struct {
 	// TieBreaker is a hash of other fields that identify the record, such as its title, or 0. Two records with
 	// the same key and different tie-breakers are different records.
 	TieBreaker uint32
-	// Details is a hash of values that seldom change, or 0. If two records have the same key and different
-	// details, the key may not be unique.
-	Details uint32
+	// SteadyHash is a hash of values that seldom change, or 0. If two records have the same key and differ in
+	// this hash, the key may not be unique.
+	SteadyHash uint32
 	// Partial marks a record of which only some fields could be seen. The others keep their stored values.
 	Partial bool
 	Flaws   []Flaw
@@ -38,7 +39,7 @@ type Identity struct {
 	TieBreaker uint32
 }
 
-// Identity returns the record's key and tie-breaker.
+// Identity returns what deduplication compares.
 func (r Record) Identity() Identity { return Identity{r.Key, r.TieBreaker} }
 
 // Form is what a raw record was taken from.
@@ -57,9 +58,9 @@ type Scheme struct {
 	Key        []jsonpath.Path `json:"key"`
 	Hashed     bool            `json:"hashed,omitempty"`
 	NoQuery    bool            `json:"no_query,omitempty"` // the key is an address whose query only tracks
-	TieBreaker []jsonpath.Path `json:"witness,omitempty"`
-	Details    []jsonpath.Path `json:"details,omitempty"`
-	Bindings   []Binding       `json:"bindings,omitempty"` // translate between the forms
+	TieBreaker []jsonpath.Path `json:"witness,omitempty"`  // see [Record.TieBreaker]
+	Steady     []jsonpath.Path `json:"details,omitempty"`  // see [Record.SteadyHash]
+	Bindings   []bind.Binding  `json:"bindings,omitempty"` // translate between the forms
 }
 
 // SameKeys reports whether the two schemes give a record the same key.
@@ -91,7 +92,7 @@ func (s Scheme) Identify(raws []string, form Form) (records []Record, keyed int)
 
 // Identifier returns [Scheme.Identify] for one record at a time.
 func (s Scheme) Identifier() func(raw string, form Form) (_ Record, keyed bool) {
-	keyPaths, tieBreakerPaths, detailPaths := compile(s.Key), compile(s.TieBreaker), compile(s.Details)
+	keyPaths, tieBreakerPaths, steadyPaths := compile(s.Key), compile(s.TieBreaker), compile(s.Steady)
 	return func(raw string, form Form) (Record, bool) {
 		r, keyedBy := Record{Fields: raw}, raw
 		switch {
@@ -116,7 +117,7 @@ func (s Scheme) Identifier() func(raw string, form Form) (_ Record, keyed bool) 
 			r.Key = storable(key)
 		}
 		if form == s.Form {
-			r.TieBreaker, r.Details = hashOf(tieBreakerPaths, object), hashOf(detailPaths, object)
+			r.TieBreaker, r.SteadyHash = hashOf(tieBreakerPaths, object), hashOf(steadyPaths, object)
 		}
 		return r, keyed
 	}
@@ -128,10 +129,9 @@ func (s Scheme) Fits(raws []string, form Form) bool {
 	return NearlyAll(keyed, len(raws))
 }
 
-// NearlyAll reports whether enough records have their key for the key to fit the list.
-func NearlyAll(keyed, records int) bool { return keyed > 0 && nearlyAll(keyed, records) }
-
-func nearlyAll(part, whole int) bool { return 100*part >= nearlyAllPercent*whole }
+// NearlyAll reports whether part is at least 80% of whole, and not 0. The rest is room for the advertisements and
+// the repeated records in a list.
+func NearlyAll(part, whole int) bool { return part > 0 && 100*part >= 80*whole }
 
 // A lookup finds one value of a record.
 type lookup struct {
@@ -151,6 +151,7 @@ func compile(paths []jsonpath.Path) []lookup {
 }
 
 // joined returns the values at the paths as one text, which is empty if there are none.
+// complete says that every path has a value.
 func joined(paths []lookup, object gjson.Result) (text string, complete bool) {
 	values := make([]string, len(paths))
 	// Each lookup scans the record from its start, so for many paths it is cheaper to index the record once.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
@@ -76,7 +77,7 @@ func TestCardsAndObjectsShareKeys(t *testing.T) {
 		pairs = append(pairs, record.Raw{Card: cards[i], JSON: objects[i]})
 	}
 	bindings := record.Bind(pairs)
-	if want := []record.Binding{
+	if want := []bind.Binding{
 		{Field: "title", Path: "$.name"},
 		{Field: "url", Path: "$.id", Prefix: "https://shop.test/p/", Suffix: ".html", Number: true},
 		{Field: "price", Path: "$.cents", Number: true, Scale: 100},
@@ -116,10 +117,10 @@ func TestFieldsOfOneRecordEachStayOutOfTheScheme(t *testing.T) {
 }
 
 func TestExplain(t *testing.T) {
-	inLink := []record.Binding{{Field: "url", Path: "$.slug", Prefix: "/p/"}}
+	inLink := []bind.Binding{{Field: "url", Path: "$.slug", Prefix: "/p/"}}
 	for _, c := range []struct {
 		template string
-		bindings []record.Binding
+		bindings []bind.Binding
 		given    []string
 		want     string
 	}{
@@ -143,7 +144,7 @@ func TestExplain(t *testing.T) {
 		raws := samples(c.template)
 		scheme := record.Choose(raws, record.JSON, c.bindings, c.bindings != nil)
 		if c.given != nil {
-			scheme = scheme.Rename(c.given)
+			scheme = scheme.WithKey(c.given)
 		}
 		got := ""
 		for _, clue := range record.Explain(scheme, raws, record.JSON) {

@@ -41,7 +41,7 @@ func Fields(address string, layout cards.Layout, raws []record.Raw, samples *tra
 			break
 		}
 		// A field that the API's object cannot give would send the whole list to the browser.
-		if field, ok := d.onCard(name, layout.Places(name)); ok && (!hasObjects || rulesOf(field).Unbound(samples) == nil) {
+		if field, ok := d.onCard(name, layout.Places(name)); ok && (!hasObjects || rulesOf(field).CheckDerivable(samples) == nil) {
 			d.add(field)
 		}
 	}

@@ -58,18 +58,18 @@ func (rs *Rules) IsDetail(name string) bool {
 	return slices.ContainsFunc(rs.detail, func(r *rule) bool { return r.Name == name })
 }
 
-// Title returns the start of a row's longest phrase. A detail page that shows this text is likely to be the record's.
-func Title(row string) (title string) {
+// IdentifyingPhrase returns the start of a row's longest phrase. A detail page that shows this text is likely to be the record's.
+func IdentifyingPhrase(row string) (longest string) {
 	// A shorter phrase could be on any page. The end of a longer one may be cut off in the list.
 	const minBytes, maxRunes = 6, 24
 	isPhrase := func(text string) bool {
 		return strings.Contains(text, " ") && !strings.Contains(text, "://") && !value.IsPrice(text) && !value.IsDate(text)
 	}
 	for _, v := range gjson.Parse(row).ForEach {
-		if len(v.Str) >= minBytes && len(v.Str) > len(title) && isPhrase(v.Str) {
-			title = v.Str
+		if len(v.Str) >= minBytes && len(v.Str) > len(longest) && isPhrase(v.Str) {
+			longest = v.Str
 		}
 	}
-	runes := []rune(strings.TrimRight(title, "…."))
+	runes := []rune(strings.TrimRight(longest, "…."))
 	return string(runes[:min(len(runes), maxRunes)])
 }

@@ -3,9 +3,9 @@ package transform
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 const (
@@ -13,7 +13,7 @@ const (
 	missing = "it is required, and has no value"
 )
 
-// read takes a field's inputs through its steps. It returns the value as JSON, and what is wrong with it.
+// read turns a field's inputs into its value, as JSON, and says what is wrong with that value.
 func (r *rule) read(inputs []input, o origin) (string, *record.Flaw) {
 	values, flaw := r.values(inputs, o)
 	switch {
@@ -24,7 +24,7 @@ func (r *rule) read(inputs []input, o origin) (string, *record.Flaw) {
 		flaw.Rejects = true
 	}
 	for _, converted := range values {
-		if problem := r.outside(converted); problem != "" {
+		if problem := r.boundsProblem(converted); problem != "" {
 			flaw = &record.Flaw{Field: r.Name, Problem: problem, Text: excerpt(strings.Trim(converted, `"`)), Rejects: true}
 		}
 	}
@@ -79,10 +79,4 @@ func (r *rule) matches(inputs []input) (found []input) {
 }
 
 // excerpt shortens a text for a message.
-func excerpt(text string) string {
-	const maxRunes = 60
-	if runes := []rune(text[:min(len(text), utf8.UTFMax*(maxRunes+1))]); len(runes) > maxRunes {
-		return string(runes[:maxRunes]) + "…"
-	}
-	return text
-}
+func excerpt(text string) string { return value.Shorten(text, 60) }

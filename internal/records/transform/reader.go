@@ -47,15 +47,16 @@ func (rd *Reader) Read(raws []record.Raw, fetched time.Time) (records []record.R
 			}
 		}
 		var hasKey bool
-		if records[i], hasKey = rd.keyed(raw, row); hasKey {
+		if records[i], hasKey = rd.withKey(raw, row); hasKey {
 			keyed++
 		}
 	}
 	return records, keyed, rd.checkDerived(raws, derived)
 }
 
-// keyed gives a row its key. With no fields in the profile, the row is what was found.
-func (rd *Reader) keyed(raw record.Raw, row record.Record) (r record.Record, hasKey bool) {
+// withKey makes the record from a row and gives it its key. If the profile has no fields, the row is empty, and the
+// record has the fields that were found on the card or in the API's object.
+func (rd *Reader) withKey(raw record.Raw, row record.Record) (r record.Record, hasKey bool) {
 	found, form := raw.In(rd.scheme.Form)
 	if rd.scheme.Form == record.Row {
 		if r, hasKey = rd.identify(row.Fields, record.Row); !hasKey {
@@ -117,7 +118,7 @@ func (rd *Reader) row(raw record.Raw, fetched time.Time, derived map[*rule]int) 
 func (rd *Reader) derive(r *rule, object gjson.Result) ([]string, error) {
 	formula := rd.rules.formulasFor(rd.samples)[r]
 	if formula == nil {
-		return nil, rd.rules.Unbound(rd.samples)
+		return nil, rd.rules.CheckDerivable(rd.samples)
 	}
 	texts, err := formula.Show(object)
 	if err != nil {

@@ -29,7 +29,7 @@ func (rs *Rules) formulasFor(samples *Samples) map[*rule]*bind.Formula {
 	if formulas, known := rs.formulas[samples]; known || samples == nil || len(samples.Pairs) == 0 {
 		return formulas
 	}
-	var page *dom.Page
+	var page *dom.Page // ends as that of the first sample
 	opened := make([]*cards.Card, len(samples.Pairs))
 	for i, pair := range slices.Backward(samples.Pairs) {
 		page, opened[i] = rs.open(pair)
@@ -61,8 +61,9 @@ func (r *rule) findFormula(samples *Samples, opened []*cards.Card, o origin) *bi
 	return bind.Find(seen, field)
 }
 
-// Unbound returns an error that names the fields which only the cards can give, or nil. Its cause is that of [Reader.Read].
-func (rs *Rules) Unbound(samples *Samples) error {
+// CheckDerivable returns nil if every field on the card can be derived from the API's object. Otherwise its error
+// names the fields that cannot, and has the cause [cause.Field].
+func (rs *Rules) CheckDerivable(samples *Samples) error {
 	var names []string
 	for _, r := range rs.list {
 		if r.onCard() && rs.formulasFor(samples)[r] == nil {

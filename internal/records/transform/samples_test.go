@@ -149,7 +149,7 @@ func TestWhatTheSamplesDoNotProveIsNotBound(t *testing.T) {
 		"one card differs":           {`p`, func(i item) string { return p(strings.Replace(i.Name, "no. 31", "…", 1)) }},
 		"only one card has anything": {`p`, func(i item) string { return badge("New", i.ID == 907) }},
 	} {
-		err := compile(t, "fields:\n  v: "+c.field).Unbound(samplesOf(c.draw, nil))
+		err := compile(t, "fields:\n  v: "+c.field).CheckDerivable(samplesOf(c.draw, nil))
 		if cause.Of(err) != cause.Field || !strings.Contains(err.Error(), "field v") {
 			t.Errorf("%s: got %v", name, err)
 		}
@@ -184,7 +184,7 @@ func TestALaterRecordThatIsUnlikeTheSamples(t *testing.T) {
 		later := itemAt(41)
 		c.later(&later)
 		rules, samples := compile(t, "fields:\n  v: "+c.field), samplesOf(c.draw, c.sampled)
-		if err := rules.Unbound(samples); err != nil {
+		if err := rules.CheckDerivable(samples); err != nil {
 			t.Errorf("%s: %v", c.name, err)
 		} else if same, err := compare(rules, samples, pair(later, c.draw)); same == c.doubt || c.doubt && cause.Of(err) != cause.Field {
 			t.Errorf("%s: same is %t, with %v", c.name, same, err)

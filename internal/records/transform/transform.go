@@ -86,8 +86,8 @@ func (rs *Rules) WantsObjects() bool {
 
 func (r *rule) onCard() bool { return r.JSON == "" }
 
-// Says returns the texts that a card shows for all the fields, joined. It serves to tell whether a card has changed.
-func (rs *Rules) Says(root *html.Node) string {
+// CardText returns the texts that a card shows for all the fields, joined. It serves to tell whether a card has changed.
+func (rs *Rules) CardText(root *html.Node) string {
 	card := rs.layout.Open(blankPage(), root)
 	var texts []string
 	for _, r := range rs.list {
@@ -98,9 +98,9 @@ func (rs *Rules) Says(root *html.Node) string {
 	return strings.Join(texts, "\n")
 }
 
-// Whole returns a record with all its fields: those from the list, those from its detail page if that was read,
+// Merge returns a record with all its fields: those from the list, those from its detail page if that was read,
 // and the stored values of any that could not be seen. detail and stored are empty where there are none.
-func (rs *Rules) Whole(r, detail record.Record, stored string) record.Record {
+func (rs *Rules) Merge(r, detail record.Record, stored string) record.Record {
 	if !r.Partial && len(rs.detail) == 0 {
 		return r
 	}
@@ -108,7 +108,7 @@ func (rs *Rules) Whole(r, detail record.Record, stored string) record.Record {
 	maps.Copy(fresh, gjson.Parse(detail.Fields).Map())
 	r.Flaws = slices.Concat(r.Flaws, detail.Flaws)
 	var row jsonpath.Object
-	if !rs.HasFields() {
+	if !rs.HasFields() { // the columns were discovered, so the record and its stored version say which there are
 		objects := []string{r.Fields}
 		if r.Partial {
 			objects = []string{stored, r.Fields}
@@ -127,7 +127,8 @@ func (rs *Rules) Whole(r, detail record.Record, stored string) record.Record {
 		if !seen {
 			v, seen = old[field.Name]
 		}
-		if !seen || v.Type == gjson.Null && !fresh[field.Name].Exists() {
+		isStoredNull := v.Type == gjson.Null && !fresh[field.Name].Exists()
+		if !seen || isStoredNull { // reading no input applies default and required
 			var flaw *record.Flaw
 			if v.Raw, flaw = field.read(nil, origin{}); flaw != nil {
 				r.Flaws = append(r.Flaws, *flaw)

@@ -166,12 +166,12 @@ func TestWhatCannotBeSeenKeepsItsStoredValue(t *testing.T) {
 		{`{"c":null}`, `{"a":"old","b":"kept","c":"old"}`, `{"a":"new","b":"kept","c":null} false`},
 		{``, ``, `{"a":"new","b":null,"c":"none"} true`},
 	} {
-		if r := rules.Whole(seen, record.Record{Fields: c[0]}, c[1]); fmt.Sprint(r.Fields, " ", r.Rejected()) != c[2] {
+		if r := rules.Merge(seen, record.Record{Fields: c[0]}, c[1]); fmt.Sprint(r.Fields, " ", r.Rejected()) != c[2] {
 			t.Errorf("with %s and %s: got %+v, want %s", c[0], c[1], r, c[2])
 		}
 	}
 	partial := record.Record{Fields: `{"new":true,"price":2}`, Partial: true}
-	if r := new(transform.Rules).Whole(partial, record.Record{}, `{"id":9007199254740993,"price":1}`); r.Fields != `{"id":9007199254740993,"price":2,"new":true}` {
+	if r := new(transform.Rules).Merge(partial, record.Record{}, `{"id":9007199254740993,"price":1}`); r.Fields != `{"id":9007199254740993,"price":2,"new":true}` {
 		t.Errorf("with no profile: got %s", r.Fields)
 	}
 }
@@ -223,7 +223,7 @@ func TestMistakesInAField(t *testing.T) {
 
 func TestOfTitlesAsLongAsEachOtherTheFirstIsTaken(t *testing.T) {
 	for range 20 {
-		if got := transform.Title(`{"a":"Oak table","b":"Ash table","c":"Elm table"}`); got != "Oak table" {
+		if got := transform.IdentifyingPhrase(`{"a":"Oak table","b":"Ash table","c":"Elm table"}`); got != "Oak table" {
 			t.Fatalf("got %q", got)
 		}
 	}

@@ -31,7 +31,7 @@ const (
 	HTML     Type = "html"
 )
 
-// Types lists them all.
+// Types lists every type.
 var Types = []Type{Text, Int, Number, Money, Currency, Bool, Date, DateTime, URL, HTML}
 
 func (t Type) numeric() bool { return t == Int || t == Number || t == Money }
@@ -150,8 +150,8 @@ func (r *rule) size(converted string) decimal.Decimal {
 	return decimal.NewFromInt(int64(utf8.RuneCountInString(text)))
 }
 
-// outside says how a value breaks the field's bounds, or returns "".
-func (r *rule) outside(converted string) string {
+// boundsProblem says how a value breaks the field's bounds, or returns "".
+func (r *rule) boundsProblem(converted string) string {
 	under, over := "below", "above"
 	if !r.Type.numeric() && !r.Type.temporal() {
 		under, over = "shorter than", "longer than"

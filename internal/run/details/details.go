@@ -1,5 +1,5 @@
 // Package details reads the detail pages that are due in a run, and commits each as a step of the queue.
-// Start with [Read]. Package publish says which pages are due, and package detail how one page is read.
+// Start with [Read]. Package publish says which pages are due, and package detailpage how one page is read.
 package details
 
 import (
@@ -37,13 +37,13 @@ const (
 	anyPosition = "next"
 )
 
-// Options are what the reading works with.
+// Options say which pages to read, and where to commit them.
 type Options struct {
 	Site        *scrape.Site
 	DB          *sql.DB
 	Run         *queue.Run
 	Due         [][]publish.DuePage // for each of the site's lists
-	AlreadyRead int                 // before the run was resumed
+	AlreadyRead int                 // how many pages were read before the run was resumed
 	MayBrowse   bool
 	Concurrency int
 

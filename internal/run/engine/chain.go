@@ -23,16 +23,16 @@ func newPageChain(addresses []string) *pageChain {
 
 func (c *pageChain) isPage(list int) bool { return c.pages[list].Load() }
 
-// markPage notes that a list is a page of an earlier one, and reports whether that is news.
+// markPage notes that a list is a page of an earlier one. It returns false if that was already known.
 func (c *pageChain) markPage(list int) bool { return !c.pages[list].Swap(true) }
 
-// stops returns the stops that end a list where a later one begins.
+// stops makes the drain loop end a list where a later one begins.
 func (c *pageChain) stops(list int) drain.Stops {
 	return drain.Stops{
 		StartsMidway: func() bool { return c.isPage(list) },
 		HandsOver: func(next string) (handOver bool, ledTo []int) {
 			later := c.numbers[next]
-			if later <= list {
+			if later <= list { // or next is none of the site's addresses
 				return false, nil
 			}
 			if c.markPage(later) {

@@ -25,7 +25,7 @@ const staleAfter = 10 * time.Minute
 func (s *siteRun) toPublish() *publish.Run {
 	run := &publish.Run{
 		Profile: s.job.Site, Rules: s.site.Rules, Signatures: s.signatures, Scrubber: s.job.Site.Scrubber(), History: s.history,
-		Dialect: dialect.Of(s.engine.db), Lists: slices.Clone(s.lists), Details: s.detailResult, Login: s.loginFailure.Load(),
+		Dialect: dialect.Of(s.engine.db), Lists: slices.Clone(s.lists), Details: s.detailResult, LoginFailure: s.loginFailure.Load(),
 		Force: s.job.Force, DryRun: s.job.DryRun,
 	}
 	for number := range run.Lists {
@@ -70,7 +70,7 @@ func (e *Engine) Reprocess(ctx context.Context, job Job) (r report.Report, err e
 		return run.Ending(r)
 	})
 	switch {
-	case errors.Is(err, publish.ErrKept):
+	case errors.Is(err, publish.ErrNowWithheld):
 		return r, nil
 	case errors.Is(err, queue.ErrNothingStaged):
 		return r, hint.Wrap(fmt.Errorf("site %s: %w", job.Site.Name, err), "read it with pagedrain run; check that the profile's name and --db are those of that run")

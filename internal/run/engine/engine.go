@@ -52,6 +52,6 @@ func (e *Engine) AwaitingBrowser() int { return e.chrome.Waiting() }
 
 // Close ends the browser.
 func (e *Engine) Close() {
-	e.Forget(0)
+	e.CloseIdleRuns(0)
 	e.chrome.Close()
 }

@@ -27,10 +27,6 @@ type evidence struct {
 	failedParts atomic.Int32
 }
 
-func newEvidence(scrubber *secret.Scrubber, lists int) *evidence {
-	return &evidence{scrubber: scrubber, lists: lists}
-}
-
 // collect calls take for a part that has failed, unless there is enough evidence already.
 func (e *evidence) collect(part int, take func() files) {
 	if e.failedParts.Add(1) <= maxPartsWithEvidence {

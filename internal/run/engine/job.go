@@ -31,7 +31,7 @@ type Job struct {
 	MaxTime              time.Duration
 
 	Restart, Rediscover bool
-	Force               bool // pass the gate
+	Force               bool // publish even if the gate refuses
 	DryRun              bool // only marks the report: the caller has given the engine a database to throw away
 
 	// These may be nil. The first two are called by one goroutine at a time.
@@ -39,7 +39,7 @@ type Job struct {
 	OnNote     func(address, note string)
 	OnAnswer   func(status int) // see [fetch.Options]
 
-	opened time.Time // set if the run is made in steps; see [Engine.Open]
+	opened time.Time // when [Engine.Open] began the run; zero if [Engine.Run] makes it
 }
 
 // NewSite readies the job's site for reading. The caller must close it.

@@ -40,6 +40,7 @@ func (j *joinedRuns) enter(ticket Ticket, join func() (*siteRun, error)) (_ *sit
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		reusable = reusable && ticket.Lists > 1
+		// Two lists may have joined at once. Only one copy of the run is kept, and the other is closed by its last user.
 		if reusable && j.runs[key] == nil {
 			j.runs[key] = run
 		} else if !reusable && j.runs[key] == run {
@@ -52,8 +53,8 @@ func (j *joinedRuns) enter(ticket Ticket, join func() (*siteRun, error)) (_ *sit
 	}, nil
 }
 
-// Forget lets go of the runs that no [Engine.Drain] has used for a time.
-func (e *Engine) Forget(unusedFor time.Duration) {
+// CloseIdleRuns closes the connections of the runs that no [Engine.Drain] has used for a time.
+func (e *Engine) CloseIdleRuns(unusedFor time.Duration) {
 	e.joined.mu.Lock()
 	defer e.joined.mu.Unlock()
 	for key, run := range e.joined.runs {

@@ -79,8 +79,8 @@ func (s *siteRun) readLists(ctx context.Context) error {
 	return group.Wait()
 }
 
-// readList reads one list to its end. ledOn says that later lists have turned out to be pages of this one.
-func (s *siteRun) readList(ctx context.Context, number int) (_ publish.List, ledOn bool, _ error) {
+// readList reads one list to its end. foundPages says that later lists have turned out to be pages of this one.
+func (s *siteRun) readList(ctx context.Context, number int) (_ publish.List, foundPages bool, _ error) {
 	address, concurrency := s.site.Addresses[number], max(s.job.Concurrency/len(s.lists), 1)
 	if s.site.Whole == nil {
 		stops := s.chain.stops(number)
@@ -91,7 +91,7 @@ func (s *siteRun) readList(ctx context.Context, number int) (_ publish.List, led
 	result, err := split.Read(ctx, split.Options{
 		Range: *s.site.Whole, Cap: s.job.Site.Split.Cap, Concurrency: concurrency, List: number, Lists: len(s.lists), Staged: s.staged(),
 		ReadPart: func(ctx context.Context, p split.Part) (drain.Result, error) {
-			return s.readPart(ctx, p.Number, scrape.Part{List: number, Range: &p.Range, Card: p.Card, Concurrency: 1}, p.Stops, p.Last)
+			return s.readPart(ctx, p.Number, scrape.Part{List: number, Range: &p.Range, Card: p.Card, Concurrency: 1}, p.Stops, p.VerifyLogin)
 		},
 	})
 	list := listToPublish(address, result.Merged, result.Parts)
@@ -99,7 +99,7 @@ func (s *siteRun) readList(ctx context.Context, number int) (_ publish.List, led
 	return list, false, err
 }
 
-// readPart runs the drain loop on a list, or on a range of a split one. number is that of its list in the queue.
+// readPart runs the drain loop on a list, or on a range of a split one. number identifies the part in the queue.
 func (s *siteRun) readPart(ctx context.Context, number int, part scrape.Part, stops drain.Stops, verifyLogin bool) (result drain.Result, _ error) {
 	address := s.site.Addresses[part.List]
 	lease, err := s.run.Lease(ctx, number, string(source.Start))

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,7 +22,7 @@ import (
 )
 
 const (
-	maxOutages     = 5 // of the database, in one run
+	maxOutages     = 5 // how often one run is resumed after losing its database
 	releaseTimeout = 5 * time.Second
 )
 
@@ -85,8 +84,7 @@ type siteRun struct {
 	detailResult publish.DetailResult
 	loginFailure atomic.Pointer[publish.LoginFailure]
 
-	catchingUp sync.Mutex
-	lessons    atomic.Int64 // how many of its [Ticket]'s lessons this process has caught up with
+	revision atomic.Int64 // the [Ticket.Revision] that this process has caught up with
 }
 
 // prepare readies a job, without touching the queue. The caller must close the result's site.
@@ -104,9 +102,9 @@ func (e *Engine) prepare(ctx context.Context, job Job) (*siteRun, error) {
 	s := &siteRun{
 		engine: e, job: job, site: site, signatures: job.signatures(site), history: history, started: time.Now(),
 		budget: &drain.Budget{MaxPages: job.MaxPages, MaxRecords: job.MaxRecords}, chain: newPageChain(site.Addresses),
-		observer: newObserver(job, len(site.Addresses)), evidence: newEvidence(job.Site.Scrubber(), len(site.Addresses)),
+		observer: newObserver(job, len(site.Addresses)), evidence: &evidence{scrubber: job.Site.Scrubber(), lists: len(site.Addresses)},
 	}
-	for _, address := range site.Addresses { // a list stays like this if a failed login keeps it from being read
+	for _, address := range site.Addresses { // the report of a list that a failed login keeps from being read
 		s.lists = append(s.lists, publish.List{Report: report.List{URL: address, Ended: drain.EndedError}})
 	}
 	return s, nil

@@ -19,16 +19,16 @@ import (
 // Ticket is the right to work on a run that is open. It holds no text from a site or a profile, and so no secret.
 // Temporal's histories store it as JSON, so the tags must not change.
 type Ticket struct {
-	Run     int64     `json:"Run"`
-	Fence   int64     `json:"Fence"`
-	Resumed bool      `json:"Resumed"`
-	Opened  time.Time `json:"Opened"`  // gives every process the same "today"
-	Lessons int       `json:"Lessons"` // how many lists have found something that matters to the others
-	Lists   int       `json:"Lists"`   // how many lists to call Drain for; 0 if Finish reads them
-	AtOnce  int       `json:"AtOnce"`  // how many lists may be drained at once
-	Keyed   bool      `json:"Keyed"`   // the site has its keys. Until it has, two lists at once might choose different ones.
-	Browser bool      `json:"Browser"` // its lists are likely to need Chrome throughout
-	Long    bool      `json:"Long"`    // Finish has more to do than to publish
+	Run         int64     `json:"Run"`
+	Fence       int64     `json:"Fence"`
+	Resumed     bool      `json:"Resumed"`
+	Opened      time.Time `json:"Opened"`  // gives every process the same "today"
+	Revision    int       `json:"Lessons"` // goes up when a list commits something that matters to the other lists
+	Lists       int       `json:"Lists"`   // how many lists to call Drain for; 0 if Finish reads them
+	Concurrency int       `json:"AtOnce"`  // how many lists may be drained at once
+	HasKeys     bool      `json:"Keyed"`   // the site has its keys. Until it has, two lists at once might choose different ones.
+	Browser     bool      `json:"Browser"` // its lists are likely to need Chrome throughout
+	SlowFinish  bool      `json:"Long"`    // Finish also reads lists or detail pages, and so belongs on a queue for lists
 }
 
 // Open begins a run. If the login fails, the run ends at once, and its report is returned too.
@@ -40,48 +40,49 @@ func (e *Engine) Open(ctx context.Context, job Job) (Ticket, *report.Report, err
 	}
 	defer s.site.Close()
 	ticket := Ticket{Run: s.run.ID, Fence: s.run.Fence, Resumed: s.run.Resumed, Opened: job.opened,
-		AtOnce: job.concurrency(), Keyed: s.site.HasKeys(), Browser: job.Mode == source.Browser}
+		Concurrency: job.concurrency(), HasKeys: s.site.HasKeys(), Browser: job.Mode == source.Browser}
 	for _, plan := range s.history.Plans {
 		ticket.Browser = ticket.Browser || job.Mode == source.Auto && plan.Mode == source.Browser
 	}
-	ticket.Long = job.hasLimit() || job.Site.Detail != nil
+	ticket.SlowFinish = job.hasLimit() || job.Site.Detail != nil
 	if !job.hasLimit() { // a limit is for the whole site, so one process must read all the lists
 		ticket.Lists = len(s.lists)
 	}
-	ended, err := s.step(ctx, s.checkLogin)
+	ended, err := s.runStep(ctx, s.checkLogin)
 	if err != nil {
 		s.release(ctx)
 	}
 	return ticket, ended, err
 }
 
-// A Lesson is what the reading of one list means for the others. Like a [Ticket], it is stored in histories.
-type Lesson struct {
-	Keyed bool `json:"Keyed"` // the site has its keys by now
-	LedOn bool `json:"LedOn"` // later lists are pages of this one
+// A DrainResult is what the reading of one list means for the others. Like a [Ticket], it is stored by Temporal.
+type DrainResult struct {
+	HasKeys    bool `json:"Keyed"` // the site has its keys by now
+	FoundPages bool `json:"LedOn"` // some of the site's later lists have turned out to be pages of this one
 }
 
-// Learn notes a lesson in the ticket. A process that is then handed the ticket reloads what the others have committed.
-func (t *Ticket) Learn(l Lesson) {
-	if l.LedOn || l.Keyed && !t.Keyed {
-		t.Lessons++
+// Update notes a list's result in the ticket. If that raises the revision, a process that is then handed the ticket
+// reloads what the others have committed.
+func (t *Ticket) Update(drained DrainResult) {
+	if drained.FoundPages || drained.HasKeys && !t.HasKeys {
+		t.Revision++
 	}
-	t.Keyed = t.Keyed || l.Keyed
+	t.HasKeys = t.HasKeys || drained.HasKeys
 }
 
 // Drain reads one list to its end. If the run cannot go on, it closes the run and returns the report.
-func (e *Engine) Drain(ctx context.Context, job Job, ticket Ticket, list int) (lesson Lesson, ended *report.Report, err error) {
+func (e *Engine) Drain(ctx context.Context, job Job, ticket Ticket, list int) (drained DrainResult, ended *report.Report, err error) {
 	s, leave, err := e.joined.enter(ticket, func() (*siteRun, error) { return e.join(ctx, job, ticket) })
 	if err != nil {
-		return lesson, nil, err
+		return drained, nil, err
 	}
 	defer func() { leave(err == nil && ended == nil) }()
-	ended, err = s.step(ctx, func(ctx context.Context) error {
-		if err := s.catchUp(ctx, ticket.Lessons); err != nil {
+	ended, err = s.runStep(ctx, func(ctx context.Context) error {
+		if err := s.catchUp(ctx, ticket.Revision); err != nil {
 			return err
 		}
-		read, ledOn, err := s.readList(ctx, list)
-		lesson = Lesson{Keyed: read.Report.Records > 0, LedOn: ledOn}
+		read, foundPages, err := s.readList(ctx, list)
+		drained = DrainResult{HasKeys: read.Report.Records > 0, FoundPages: foundPages}
 		files := s.evidence.ofList(list, read.Parts)
 		if err != nil || len(files) == 0 {
 			return err
@@ -90,19 +91,17 @@ func (e *Engine) Drain(ctx context.Context, job Job, ticket Ticket, list int) (l
 			return dataset.SaveEvidence(ctx, tx, job.Site.Name, s.run.ID, files)
 		})
 	})
-	return lesson, ended, err
+	return drained, ended, err
 }
 
-// catchUp loads what other processes have committed, if the ticket has lessons that this one has not seen.
-func (s *siteRun) catchUp(ctx context.Context, lessons int) error {
-	if s.lessons.Load() >= int64(lessons) {
+// catchUp loads what other processes have committed, if the ticket's revision is newer than this process has seen.
+func (s *siteRun) catchUp(ctx context.Context, revision int) error {
+	if s.revision.Load() >= int64(revision) {
 		return nil
 	}
-	s.catchingUp.Lock()
-	defer s.catchingUp.Unlock()
 	err := s.loadCommitted(ctx)
 	if err == nil {
-		s.lessons.Store(int64(lessons))
+		s.revision.Store(int64(revision))
 	}
 	return err
 }
@@ -117,6 +116,7 @@ func (e *Engine) Finish(ctx context.Context, job Job, ticket Ticket) (report.Rep
 	return s.finish(ctx)
 }
 
+// join takes part in a run that Open has begun. The caller must close the result's site.
 func (e *Engine) join(ctx context.Context, job Job, ticket Ticket) (*siteRun, error) {
 	job.opened = ticket.Opened
 	s, err := e.prepare(ctx, job)
@@ -129,7 +129,7 @@ func (e *Engine) join(ctx context.Context, job Job, ticket Ticket) (*siteRun, er
 	}
 	if err == nil {
 		s.run.Resumed, s.started = ticket.Resumed, run.StartedAt
-		s.lessons.Store(int64(ticket.Lessons))
+		s.revision.Store(int64(ticket.Revision))
 		err = s.loadCommitted(ctx)
 	}
 	if err != nil {
@@ -139,8 +139,9 @@ func (e *Engine) join(ctx context.Context, job Job, ticket Ticket) (*siteRun, er
 	return s, nil
 }
 
-// step does some work while it holds the run, and closes the run if its login has failed.
-func (s *siteRun) step(ctx context.Context, work func(context.Context) error) (*report.Report, error) {
+// runStep does the work of Open or Drain while it holds the run. If the login has failed, it closes the run and
+// returns the report.
+func (s *siteRun) runStep(ctx context.Context, work func(context.Context) error) (*report.Report, error) {
 	if err := s.whileHolding(ctx, work); err != nil || s.loginFailure.Load() == nil {
 		return nil, err
 	}

@@ -23,9 +23,9 @@ func TestAWorkerLearnsWhatAnotherHasFound(t *testing.T) {
 	}
 	ticket, _, err := workers[0].Open(ctx, job)
 	for list := 0; list < ticket.Lists && err == nil; list++ {
-		var lesson Lesson
-		lesson, _, err = workers[list%2].Drain(ctx, job, ticket, list)
-		ticket.Learn(lesson)
+		var drained DrainResult
+		drained, _, err = workers[list%2].Drain(ctx, job, ticket, list)
+		ticket.Update(drained)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/system/term"
+	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -70,9 +71,4 @@ func (f Finding) text() string {
 }
 
 // shortLine truncates scraped text and makes it one printable line.
-func shortLine(text string, maxRunes int) string {
-	if runes := []rune(text); len(runes) > maxRunes {
-		text = string(runes[:maxRunes-1]) + "…"
-	}
-	return term.Clean(text)
-}
+func shortLine(text string, maxRunes int) string { return term.Clean(value.Shorten(text, maxRunes)) }

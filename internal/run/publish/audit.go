@@ -5,13 +5,12 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
@@ -48,9 +47,10 @@ func auditRows(ctx context.Context, rows *rowReader, publication *dataset.Public
 	run := rows.run
 	a := newAudit(len(run.Lists))
 	hasRules := run.Rules.HasFields() || run.Profile.Detail != nil || len(run.Profile.Key) > 0
-	if !hasRules && !rows.reprocessing { // there is nothing to find, so a reading of every batch is saved
+	if !hasRules && !rows.reprocessing { // there is nothing to find, so the batches need not be decoded
 		return a, nil
 	}
+	// A version is the latest record with a key. Two that differ within one pass suggest that the key is not unique.
 	type version struct {
 		origin     origin
 		fieldsHash uint64
@@ -59,7 +59,7 @@ func auditRows(ctx context.Context, rows *rowReader, publication *dataset.Public
 		latest, entry := map[uint64]version{}, run.datasetList(number)
 		mayUpdateRecords := list.Report.Mode == source.Browser // a card can fill in after it was first read
 		a.rejects[number] = map[string]reject{}
-		for r, err := range rows.of(ctx, list) {
+		for r, err := range rows.ofList(ctx, list) {
 			if err == nil && r.record.Rejected() {
 				err = publication.Reject(ctx, entry, r.record)
 			}
@@ -149,19 +149,15 @@ func (a *audit) listStats(list int) (stats transform.ListStats) {
 			counts[reason]++
 		}
 	}
-	if reasons := commonestFirst(counts); len(reasons) > 0 {
+	if reasons := report.CommonestFirst(counts); len(reasons) > 0 {
 		stats.Commonest = reasons[0]
 	}
 	return stats
 }
 
-func commonestFirst(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
-}
-
 // warnings returns what is wrong with the records that were accepted.
 func (a *audit) warnings(fields []transform.Field) (warnings []string) {
-	for _, kind := range commonestFirst(a.flaws) {
+	for _, kind := range report.CommonestFirst(a.flaws) {
 		warnings = append(warnings, fmt.Sprintf("%s, so %d of its values were left out, such as %q", kind, a.flaws[kind], a.flawExamples[kind]))
 	}
 	for _, field := range fields {

@@ -25,8 +25,8 @@ const DetailList = -1
 // A DuePage is a detail page that the run has yet to read.
 type DuePage struct {
 	Address   string
-	Title     string // of the record that links to it
-	StoredKey string // of the same record
+	Title     string // a phrase from the record that links to the page, which the page is likely to show
+	StoredKey string // the key of the same record
 }
 
 // DuePages returns the detail pages that are left to read, for each list, and how many the run has read already.
@@ -41,13 +41,13 @@ func (run *Run) DuePages(ctx context.Context, db *sql.DB, staged queue.Staged) (
 	due = make([][]DuePage, len(run.Lists))
 	listed := map[string]bool{}
 	for number, list := range run.Lists {
-		for r, err := range rows.of(ctx, list) {
+		for r, err := range rows.ofList(ctx, list) {
 			if err != nil {
 				return nil, 0, err
 			}
 			if r.missingPage != "" && !listed[r.missingPage] {
 				listed[r.missingPage] = true
-				due[number] = append(due[number], DuePage{r.missingPage, transform.Title(r.record.Fields), strings.Clone(r.storedKey)})
+				due[number] = append(due[number], DuePage{r.missingPage, transform.IdentifyingPhrase(r.record.Fields), strings.Clone(r.storedKey)})
 			}
 		}
 	}

@@ -17,10 +17,10 @@ type frontier struct {
 	Keys []string `json:"keys"` // as digests
 }
 
-// A frontier is much longer than the row of known records that stops a run, since records also leave a list.
+// A frontier holds many more keys than stop_after_known needs in a row, since records also leave a list.
 const (
 	minFrontierLength = 1000
-	frontierPerKnown  = 10
+	frontierPerKnown  = 10 // times stop_after_known
 )
 
 // nextFrontier returns a list's frontier after this run, or nil if the stored one stays.

@@ -15,7 +15,7 @@ import (
 // History is what earlier runs have published of a site's lists.
 type History struct {
 	Plans map[string]*source.Plan // by the list's address
-	Keys  *record.Scheme          // that a new list is to have, or nil
+	Keys  *record.Scheme          // the key scheme for a list that has none of its own, or nil
 
 	lists map[string]publishedList // by address
 }
@@ -39,7 +39,7 @@ func LoadHistory(ctx context.Context, db *sql.DB, site string, addresses []strin
 	for _, address := range addresses {
 		inProfile[address] = true
 	}
-	replaced := map[int]publishedList{} // by their place in the profile
+	replaced := map[int]publishedList{} // the lists that have left the profile, by their former place in it
 	for _, list := range lists {
 		published := publishedList{size: list.Records}
 		if list.Plan != nil {

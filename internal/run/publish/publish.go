@@ -35,11 +35,11 @@ type Run struct {
 	History    History
 	Dialect    dialect.Dialect
 
-	Lists   []List
-	Details DetailResult
-	Login   *LoginFailure // nil if the login has held, or there is none
+	Lists        []List
+	Details      DetailResult
+	LoginFailure *LoginFailure // nil if the login has held, or there is none
 
-	Force  bool // pass the gate
+	Force  bool // publish even if the gate refuses
 	DryRun bool // raise no alert
 }
 
@@ -69,7 +69,7 @@ type LoginFailure struct {
 
 // Publish judges the run, stores its records if the verdict allows that, and raises its alerts.
 func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r report.Report, err error) {
-	if run.Login != nil {
+	if run.LoginFailure != nil {
 		r = run.report(newAudit(len(run.Lists)), 0)
 	} else {
 		publication, err := run.beginPublication(ctx, tx, time.Now())
@@ -88,15 +88,15 @@ func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Pu
 	if err := rows.indexDetailPages(ctx); err != nil {
 		return report.Report{}, err
 	}
-	found, err := auditRows(ctx, rows, publication)
+	audited, err := auditRows(ctx, rows, publication)
 	if err != nil {
 		return report.Report{}, err
 	}
-	r := rows.run.report(found, len(rows.detailSteps))
+	r := rows.run.report(audited, len(rows.detailSteps))
 	if !r.Verdict.Published() {
 		return r, nil
 	}
-	counts, err := store(ctx, rows, publication, found)
+	counts, err := store(ctx, rows, publication, audited)
 	r.Loaded, r.New, r.Changed, r.Gone = counts.Loaded, counts.New, counts.Changed, counts.Gone
 	return r, err
 }
@@ -104,9 +104,9 @@ func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Pu
 // Ending returns what the queue is to keep of the run, given its final report.
 func (run *Run) Ending(r report.Report) (queue.Ending, error) {
 	stored := report.Stored{Report: r}
-	if run.Login == nil {
+	if run.LoginFailure == nil {
 		for _, list := range run.Lists {
-			stored.Read = append(stored.Read, report.ListRead{Outcome: list.Report.Outcome, Parts: list.Parts})
+			stored.BeforeGate = append(stored.BeforeGate, report.ListBeforeGate{Outcome: list.Report.Outcome, Parts: list.Parts})
 		}
 	}
 	text, err := stored.Encode(run.Scrubber)

@@ -12,25 +12,25 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
-// report returns the run's report, all but the counts of what is stored.
-func (run *Run) report(found *audit, detailPagesRead int) report.Report {
+// report returns the run's report. Loaded, New, Changed and Gone are left for the storing to fill in.
+func (run *Run) report(audited *audit, detailPagesRead int) report.Report {
 	r := report.New(run.Profile)
 	r.ID, r.DryRun, r.Resumable = run.ID, run.DryRun, run.Details.Resumable
 	for number, list := range run.Lists {
 		entry := list.Report
-		entry.Outcome = run.judgeAtGate(list, found.listStats(number))
+		entry.Outcome = run.judgeAtGate(list, audited.listStats(number))
 		entry.Hint = cmp.Or(run.betterHint(entry), entry.Hint)
-		entry.Rejected = len(found.rejects[number])
+		entry.Rejected = len(audited.rejects[number])
 		addList(&r, entry, list.Plan)
 		r.Resumable = r.Resumable || list.Resumable
-		found.countReasons(number, r.Reasons)
+		audited.countReasons(number, r.Reasons)
 	}
-	r.Warnings = append(r.Warnings, found.warnings(run.fields())...)
-	r.Outcome = run.judgeSite(r.Lists, r.Extracted, len(found.missingPages))
-	if run.Login != nil {
-		r.Resumable = run.Login.Resumable
+	r.Warnings = append(r.Warnings, audited.warnings(run.fields())...)
+	r.Outcome = run.judgeSite(r.Lists, r.Extracted, len(audited.missingPages))
+	if run.LoginFailure != nil {
+		r.Resumable = run.LoginFailure.Resumable
 	} else if run.Profile.Detail != nil {
-		r.Details = &report.Details{Read: detailPagesRead, Missing: len(found.missingPages)}
+		r.Details = &report.Details{Read: detailPagesRead, Missing: len(audited.missingPages)}
 	}
 	return r
 }
@@ -75,7 +75,7 @@ func (run *Run) betterHint(list report.List) string {
 	return ""
 }
 
-// seemsCapped reports whether a list was refused at a round number of records, or within one batch of a thousand.
+// seemsCapped reports whether the site refused to go on at a multiple of 100 records, or just short of a multiple of 1000.
 func seemsCapped(list report.List) bool {
 	const maxBatch = 200 // few sites send more records at once
 	isRound := list.Records%100 == 0 && list.Records > 0 || list.Records%1000 > 1000-maxBatch

@@ -16,9 +16,9 @@ import (
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// ErrKept says that a run which was once published does not pass the gate under today's profile.
+// ErrNowWithheld says that a run which was once published does not pass the gate under today's profile.
 // The caller must roll the transaction back. The report that comes with the error is valid.
-var ErrKept = errors.New("the run stays as it was published")
+var ErrNowWithheld = errors.New("the run stays as it was published")
 
 // Reprocess publishes a run that has ended once more, with its records extracted again by the profile as it is now.
 // It fills in the run's ID and lists from the stored report.
@@ -45,7 +45,7 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 	r.Reprocessed, r.Resumed, r.Seconds = true, before.Resumed, before.Seconds
 	if before.Verdict.Published() && !r.Verdict.Published() {
 		r.Hint = "the stored records and rejects were left as they were; fix the profile, or add --force"
-		return r, ErrKept
+		return r, ErrNowWithheld
 	}
 	return r, saveResult(ctx, tx, r, ended.EndedAt)
 }
@@ -54,10 +54,10 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 func (run *Run) listsBeforeGate(ctx context.Context, staged queue.Staged, before report.Stored) (lists []List, err error) {
 	if len(before.Lists) == 0 {
 		return nil, hint.Wrap(fmt.Errorf("site %s: its latest run did not get to its end: %s", run.Profile.Name, before.Reason), "use pagedrain run")
-	} else if len(before.Read) != len(before.Lists) {
+	} else if len(before.BeforeGate) != len(before.Lists) {
 		return nil, hint.Wrap(fmt.Errorf("site %s: its latest run may have read a guest's list: %s", run.Profile.Name, before.Reason), "log in, and use pagedrain run")
 	}
-	for number, read := range before.Read {
+	for number, read := range before.BeforeGate {
 		list := List{Report: before.Lists[number], Parts: read.Parts}
 		list.Report.Outcome = read.Outcome
 		for _, part := range read.Parts {
@@ -80,8 +80,8 @@ func (run *Run) rekeyedPlan(ctx context.Context, staged queue.Staged, part int) 
 		return nil, err
 	case run.Rules.HasKey():
 		plan.Scheme = record.ByRow(key)
-	case len(key) > 0 && !plan.Scheme.IsNamed(key):
-		plan.Scheme = plan.Scheme.Rename(key)
+	case len(key) > 0 && !plan.Scheme.IsKeyedBy(key):
+		plan.Scheme = plan.Scheme.WithKey(key)
 	}
 	plan.Provisional = true // it was made for another profile
 	return plan, nil

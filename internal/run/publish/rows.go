@@ -17,7 +17,7 @@ type row struct {
 	record      record.Record
 	origin      origin
 	storedKey   string // differs from the record's key if the list's keys have changed since it was stored
-	detailStamp string // says what the list showed when the detail page was read; "" if it never was
+	detailStamp string // see [Run.detailStamp]; from when the detail page was last read, or "" if it never was
 	missingPage string // the address of its detail page, if that is due and has not been read
 	// excused is set if the record is rejected for nothing but its missing page, which is no fault of the profile.
 	excused bool
@@ -44,8 +44,8 @@ func (rr *rowReader) batches(ctx context.Context, part int) iter.Seq2[drain.Stag
 	return drain.DecodeBatches(rr.staged.Batches(ctx, part))
 }
 
-// of yields the rows of a list. It stops after an error.
-func (rr *rowReader) of(ctx context.Context, list List) iter.Seq2[row, error] {
+// ofList yields the rows of a list. It stops after an error.
+func (rr *rowReader) ofList(ctx context.Context, list List) iter.Seq2[row, error] {
 	storedKey, page := rr.run.History.storedKeyFunc(list), dom.Blank(list.Report.URL)
 	return func(yield func(row, error) bool) {
 		for _, part := range list.Parts {
@@ -92,7 +92,7 @@ func (rr *rowReader) complete(ctx context.Context, listPage *dom.Page, whole row
 	case !r.Rejected() && run.isDetailDue(r, stored):
 		whole.missingPage = address
 	}
-	whole.record = run.Rules.Whole(r, fromPage, stored.Fields)
+	whole.record = run.Rules.Merge(r, fromPage, stored.Fields)
 	whole.excused = whole.missingPage != "" && !slices.ContainsFunc(whole.record.Flaws, func(flaw record.Flaw) bool {
 		return flaw.Rejects && !run.Rules.IsDetail(flaw.Field)
 	})

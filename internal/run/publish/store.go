@@ -30,7 +30,7 @@ func (run *Run) fields() []transform.Field {
 }
 
 // store writes the rows of every list, with what the next run should know of the list.
-func store(ctx context.Context, rows *rowReader, publication *dataset.Publication, found *audit) (counts dataset.Counts, err error) {
+func store(ctx context.Context, rows *rowReader, publication *dataset.Publication, audited *audit) (counts dataset.Counts, err error) {
 	run := rows.run
 	var complete []string
 	for number, list := range run.Lists {
@@ -41,7 +41,7 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 		if entry.Plan, err = run.planToStore(list); err != nil {
 			return counts, err
 		}
-		if len(found.missingPages) == 0 { // otherwise the next run must not stop before the records that lack a page
+		if len(audited.missingPages) == 0 { // otherwise the next run must not stop before the records that lack a page
 			if entry.Known, err = nextFrontier(ctx, rows, list); err != nil {
 				return counts, err
 			}
@@ -49,7 +49,7 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 		if err := publication.BeginList(ctx, entry); err != nil {
 			return counts, err
 		}
-		for r, err := range rows.of(ctx, list) {
+		for r, err := range rows.ofList(ctx, list) {
 			if err == nil && r.storedKey != r.record.Key {
 				err = publication.Rename(ctx, r.storedKey, r.record.Key)
 			}
@@ -57,7 +57,7 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 			case err != nil:
 			case !r.record.Rejected():
 				err = publication.Add(ctx, r.record, r.detailStamp)
-			case !found.accepts(r.record.Key):
+			case !audited.accepts(r.record.Key):
 				err = publication.MarkRejected(ctx, r.record.Key)
 			}
 			if err != nil {

@@ -20,8 +20,8 @@ func (run *Run) gate() transform.Gate {
 // judgeAtGate gives a list the verdict that the report shows: that of its reading, unless its records must not be
 // published. stats is what the audit has found of the list's rejects.
 func (run *Run) judgeAtGate(list List, stats transform.ListStats) verdict.Outcome {
-	if run.Login != nil {
-		return run.Login.outcome()
+	if run.LoginFailure != nil {
+		return run.LoginFailure.outcome()
 	}
 	read := list.Report
 	stats.Site, stats.Records, stats.Complete = run.Profile.Name, read.Records, read.Verdict == verdict.Complete
@@ -47,8 +47,8 @@ func (run *Run) checkKeys(list List) error {
 
 // judgeSite gives the run its verdict, from its login, its lists as they have left the gate, and its detail pages.
 func (run *Run) judgeSite(lists []report.List, records, missingPages int) verdict.Outcome {
-	if run.Login != nil {
-		return run.Login.outcome()
+	if run.LoginFailure != nil {
+		return run.LoginFailure.outcome()
 	}
 	outcome := outcomeOfLists(lists, records)
 	if missingPages > 0 {

@@ -26,7 +26,8 @@ func Milestones(ctx context.Context, staged queue.Staged) (map[int]drain.Milesto
 	return reached, err
 }
 
-// ProgressOf returns how far a run has come by what any process has committed. lists is as for [NewProgressSum].
+// ProgressOf returns a run's progress from its committed steps, whichever process made them.
+// lists is how many the site has, or 0 if that is not known.
 func ProgressOf(ctx context.Context, staged queue.Staged, lists int) (progress Progress, _ error) {
 	reached, err := Milestones(ctx, staged)
 	sum := NewProgressSum(lists)
@@ -55,7 +56,7 @@ func NewProgressSum(lists int) *ProgressSum {
 // Update replaces a part's milestone, and returns the progress of the whole run.
 func (s *ProgressSum) Update(part int, m drain.Milestone) Progress {
 	latest := Progress{Pages: m.Pages, Records: m.Records, Details: m.Details, DetailsDue: m.DetailsDue}
-	if part < s.lists { // higher numbers are the ranges of a split list, whose totals the list's own includes
+	if part < s.lists { // a higher number is a range of a split list, and the list's own total already covers it
 		latest.Total = m.Total
 	}
 	s.add(s.parts[part], -1)

@@ -4,6 +4,8 @@ package report
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
@@ -54,6 +56,11 @@ func Aborted(site profile.Profile, why error) Report {
 // because its site may hang for good.
 func (r Report) Succeeded() bool {
 	return r.Verdict.Succeeded() && (r.Verdict == verdict.Complete || r.Extracted > 0)
+}
+
+// CommonestFirst returns the reasons that are counted in a map such as [Report.Reasons], sorted by their counts.
+func CommonestFirst(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 }
 
 // List tells how the reading of one list went.

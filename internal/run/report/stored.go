@@ -11,14 +11,14 @@ import (
 // Stored is a report as the database holds it, with what it takes to judge the run again.
 type Stored struct {
 	Report
-	Read []ListRead `json:"read,omitempty"` // one for each list; nil if the batches may be a guest's
+	BeforeGate []ListBeforeGate `json:"read,omitempty"` // one for each list; nil if the login failed
 	// Public is the report without its secrets, if it has any. It is made at once, because the profile may change,
 	// and then no longer tell what the secrets were.
 	Public *Report `json:"public,omitempty"`
 }
 
-// ListRead is how a list stood before the gate.
-type ListRead struct {
+// ListBeforeGate is how the reading of a list had ended, before the gate could withhold it.
+type ListBeforeGate struct {
 	Outcome verdict.Outcome `json:"outcome"`
 	Parts   []int           `json:"parts"` // the queue's lists that hold its batches
 }

@@ -5,7 +5,7 @@
 // Databases hold these values, so they must never change for the same settings. The hashed text is therefore spelled
 // out here and in encoding.go, and does not follow the Go structs.
 //
-// To add a setting, add an ifSet line to plan, to run, or to the function for its section in encoding.go. It then
+// To add a setting, add an ifSet member to plan, or to the function for its section in encoding.go. It then
 // changes no signature while it is unset.
 package signature
 
@@ -58,22 +58,18 @@ func (s Settings) plan() string {
 	return digest(extend(original, added)...)
 }
 
-// run covers the login, so that a run is not resumed under another: what it has read may be a guest's list.
-func (s Settings) run(plan string) string {
-	site := s.Site
-	original := []any{plan, site.Lists(), wholeRange(s.Range), split(site.Split), detail(site.Detail), s.Mode, storage(s.Login), s.Headers}
-	added := object{
-		// A further setting that changes what a run reads, but not its plan, goes here, as ifSet("name", value).
-	}
-	return digest(extend(original, added)...)
-}
-
-// extend appends the added settings, unless all of them are unset.
+// extend appends the added settings, unless all are unset. Even an empty object would change the stored signatures.
 func extend(original []any, added object) []any {
 	if len(added.written()) == 0 {
 		return original
 	}
 	return append(original, added)
+}
+
+// run covers the login, so that a run is not resumed under another: what it has read may be a guest's list.
+func (s Settings) run(plan string) string {
+	site := s.Site
+	return digest(plan, site.Lists(), wholeRange(s.Range), split(site.Split), detail(site.Detail), s.Mode, storage(s.Login), s.Headers)
 }
 
 // DetailStamp is stored with a record whose detail page has been read. It starts with DetailFields, and goes on with

@@ -16,7 +16,7 @@ const maxLeakRechecks = 8
 // merge makes one list of the parts, and finds those that hide records.
 func (t *tree) merge(ctx context.Context) (list Result, err error) {
 	leaves := t.root.leaves()
-	halved := slices.DeleteFunc(slices.Clone(t.nodes), func(n *node) bool { return n.low == nil })
+	halved := slices.DeleteFunc(slices.Clone(t.nodes), func(n *node) bool { return n.isLeaf() })
 	slices.Reverse(halved) // so that each comes after its halves
 	for _, n := range slices.Concat(leaves, halved) {
 		if err := t.mergeKeys(ctx, n); err != nil {
@@ -27,7 +27,7 @@ func (t *tree) merge(ctx context.Context) (list Result, err error) {
 	merged := &list.Merged
 	list.Leaves, merged.Records = len(leaves), len(t.keys)
 	merged.Ended, merged.Total = t.root.result.Ended, t.root.result.Total
-	if t.root.low != nil {
+	if !t.root.isLeaf() {
 		merged.Ended = drain.EndedSplit
 	}
 	if !t.fitsInOnePart() {
@@ -37,7 +37,7 @@ func (t *tree) merge(ctx context.Context) (list Result, err error) {
 	return list, err
 }
 
-func (t *tree) fitsInOnePart() bool { return t.root.low == nil && len(t.tooFull) == 0 }
+func (t *tree) fitsInOnePart() bool { return t.root.isLeaf() && len(t.tooFull) == 0 }
 
 func (list *Result) add(n *node) {
 	merged, part := &list.Merged, n.result
@@ -46,30 +46,32 @@ func (list *Result) add(n *node) {
 	merged.Passes = max(merged.Passes, part.Passes)
 	merged.Resumable = merged.Resumable || part.Resumable
 	merged.Story = drain.ExtendStory(merged.Story, part.Story...)
-	// The plan with the most slots can be moved to the most ranges, and so serves the next run best.
+	// A slot is a place in a request that takes an end of the range. The plan with the most can be reused for the
+	// most ranges, and so serves the next run best.
 	if part.Records > 0 && (merged.Plan == nil || len(part.Plan.Slots) > len(merged.Plan.Slots)) {
 		merged.Plan, merged.Mode = part.Plan, part.Mode
 	}
 }
 
 // mergeKeys adds a part's keys to those of the list, and notes whether the part is too full or leaks.
+// The part's halves must have been merged.
 func (t *tree) mergeKeys(ctx context.Context, n *node) error {
 	keys, err := t.keysOf(ctx, n)
 	if err != nil {
 		return err
 	}
-	onlyHere := slices.DeleteFunc(keys, func(key uint64) bool { return t.keys[key] })
-	for _, key := range onlyHere {
+	notInHalves := slices.DeleteFunc(keys, func(key uint64) bool { return t.keys[key] })
+	for _, key := range notInHalves {
 		t.keys[key] = true
 	}
-	if t.isTooFull(n, len(onlyHere)) {
+	if t.isTooFull(n, len(notInHalves)) {
 		t.tooFull = append(t.tooFull, n)
 		return nil
 	}
-	if n.low == nil || len(t.tooFull)+len(t.leaking) > 0 { // one fault is enough, and looking for a leak costs a request
+	if n.isLeaf() || len(t.tooFull)+len(t.leaking) > 0 { // one fault is enough, and looking for a leak costs a request
 		return nil
 	}
-	leaks, err := t.leaks(ctx, n, onlyHere)
+	leaks, err := t.leaks(ctx, n, notInHalves)
 	if leaks {
 		t.leaking = append(t.leaking, n)
 	}
@@ -92,7 +94,7 @@ func (t *tree) keysOf(ctx context.Context, n *node) (keys []uint64, _ error) {
 // isTooFull reports whether a part hides records that no halving gets at.
 // notInHalves is how many of the part's own records its halves lack.
 func (t *tree) isTooFull(n *node, notInHalves int) bool {
-	if n.low == nil {
+	if n.isLeaf() {
 		// If the site states a total above the cap for the whole list, a part's total at the cap is a true one.
 		totalIsMet := t.root.result.Total > t.options.Cap && n.result.Total == n.result.Records
 		return n.part.Range.Point() && t.isFull(n) && !totalIsMet
@@ -123,7 +125,8 @@ func (t *tree) leaks(ctx context.Context, n *node, notInHalves []uint64) (bool, 
 // If the parts fall short of the total, it is asked for again, because records may have left the list meanwhile.
 func (t *tree) statedTotal(ctx context.Context) (int, error) {
 	total := t.root.result.Total
-	if total <= t.options.Cap || drain.IsCommonCap(total) && len(t.keys) > total {
+	countIsCapped := total <= t.options.Cap || drain.IsCommonCap(total) && len(t.keys) > total
+	if countIsCapped {
 		return 0, nil
 	}
 	if len(t.keys) >= total || slices.ContainsFunc(t.root.leaves(), (*node).isUnfinished) {

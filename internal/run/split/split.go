@@ -31,13 +31,14 @@ type Options struct {
 
 // A Part is a range of the list that is to be read.
 type Part struct {
-	// Number is that of the part's list in the queue. Parts are numbered in the order in which they are made, which
+	// Number identifies the part in the queue. Parts are numbered in the order in which they are made, which
 	// depends only on what has been committed. So a resumed run comes to the same parts.
 	Number int
 	Range  span.Range
 	Stops  drain.Stops
 	Card   string // the selector that an earlier part has found, or ""
-	Last   bool   // of the parts that are read together
+	// VerifyLogin is set on the last part of each level, so that the login is checked once a level and not once a part.
+	VerifyLogin bool
 }
 
 // Result is how the reading of a split list went.
@@ -75,7 +76,7 @@ func Read(ctx context.Context, options Options) (Result, error) {
 	t := &tree{options: options, seed: maphash.MakeSeed(), keys: map[uint64]bool{}}
 	t.root = t.newNode(options.Range, nil)
 	for level := []*node{t.root}; len(level) > 0; level = t.halve(level) {
-		level[len(level)-1].part.Last = true
+		level[len(level)-1].part.VerifyLogin = true
 		if err := t.read(ctx, level...); err != nil {
 			return Result{}, err
 		}
@@ -120,8 +121,8 @@ func (t *tree) halve(level []*node) (halves []*node) {
 		if !n.result.Halved {
 			continue
 		}
-		// Below the root, a level is made of pairs of siblings.
-		if n != t.root && n.looksLike(level[i^1]) {
+		// Below the root, a level is made of pairs of siblings, so i^1 is the index of the other half.
+		if n != t.root && n.sameAsSibling(level[i^1]) {
 			t.unfiltered = append(t.unfiltered, n)
 			continue
 		}
@@ -132,15 +133,17 @@ func (t *tree) halve(level []*node) (halves []*node) {
 	return halves
 }
 
-// looksLike reports whether a full part's sibling is full too, with the same first records and the same total.
-func (n *node) looksLike(sibling *node) bool {
+// sameAsSibling reports whether a full part's sibling is full too, with the same first records and the same total.
+func (n *node) sameAsSibling(sibling *node) bool {
 	a, b := n.result, sibling.result
 	return b.Halved && a.FirstBatchDigest == b.FirstBatchDigest && a.Total == b.Total
 }
 
+func (n *node) isLeaf() bool { return n.low == nil }
+
 // leaves returns the parts at or below n that were not halved, from low to high.
 func (n *node) leaves() []*node {
-	if n.low == nil {
+	if n.isLeaf() {
 		return []*node{n}
 	}
 	return append(n.low.leaves(), n.high.leaves()...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -102,7 +103,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 	}
 	obstacle := seen.needsBrowser
 	if obstacle == nil && samples != nil && w.FeedCoversCards() {
-		obstacle = f.Rules.Unbound(samples)
+		obstacle = f.Rules.CheckDerivable(samples)
 	}
 	switch {
 	case obstacle != nil:
@@ -147,7 +148,7 @@ func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *trans
 		result.Plan = plan
 		return err
 	}
-	var bindings []record.Binding
+	var bindings []bind.Binding
 	if hasObjects {
 		bindings = feed.Bindings
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -92,7 +93,7 @@ func InspectSnapshot(name string, snapshot *survey.Snapshot, wanted survey.Wante
 		return inspection, err
 	}
 	plan := source.Plan{Mode: source.HTTP, Why: "the records are in the HTML", Recipe: &chain, Doubts: inspection.Choice.Doubts}
-	records, form, bindings := shown.Records, shown.Form, []record.Binding(nil)
+	records, form, bindings := shown.Records, shown.Form, []bind.Binding(nil)
 	if w := inspection.Choice.Watched; w != nil && !w.FeedIsPage() {
 		plan.Mode, plan.Why = source.Browser, "no call of the page can be replayed"
 		if w.FeedCoversCards() && Objection(w.Feed) == nil {

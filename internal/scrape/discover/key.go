@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
@@ -16,7 +17,7 @@ const (
 
 // scheme picks the key for records like these: the profile's, else that of the stored records if these have it,
 // else the best that they offer.
-func (f *Finder) scheme(raws []record.Raw, samples *transform.Samples, bindings []record.Binding, onCards bool) (record.Scheme, error) {
+func (f *Finder) scheme(raws []record.Raw, samples *transform.Samples, bindings []bind.Binding, onCards bool) (record.Scheme, error) {
 	if f.Rules.HasKey() {
 		return record.ByRow(f.Key), nil
 	}
@@ -43,14 +44,14 @@ func (f *Finder) scheme(raws []record.Raw, samples *transform.Samples, bindings 
 }
 
 // schemeOfFound is scheme for a key among the fields that were found, whatever the profile's fields make of them.
-func (f *Finder) schemeOfFound(found []string, form record.Form, bindings []record.Binding, onCards bool) (record.Scheme, error) {
+func (f *Finder) schemeOfFound(found []string, form record.Form, bindings []bind.Binding, onCards bool) (record.Scheme, error) {
 	profileNamesKey := len(f.Key) > 0 && !f.Rules.HasKey()
 	if f.Pinned != nil && f.Pinned.Form != record.Row {
 		pinned := *f.Pinned
 		if bindings != nil {
 			pinned.Bindings = bindings
 		}
-		if pinned.Fits(found, form) && (!profileNamesKey || pinned.IsNamed(f.Key)) {
+		if pinned.Fits(found, form) && (!profileNamesKey || pinned.IsKeyedBy(f.Key)) {
 			return pinned, nil
 		}
 	}

@@ -84,7 +84,7 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 	served := result.Snapshot.Served
 	chain := Chain(f.Visit.Address, f.Link, reading)
 	first, err := chain.Read(recipe.Position{}, served.Response)
-	if err != nil || len(first.Records) == 0 || first.Form == record.JSON && f.Rules.Unbound(samples) != nil {
+	if err != nil || len(first.Records) == 0 || first.Form == record.JSON && f.Rules.CheckDerivable(samples) != nil {
 		return source.Plan{}, nil
 	}
 	plan = source.Plan{

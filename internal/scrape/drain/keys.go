@@ -92,7 +92,7 @@ func (k *Keys) add(records []record.Record, pass, room int) (kept []record.Recor
 			}
 			room--
 		}
-		details := records[i].Details
+		details := records[i].SteadyHash
 		switch {
 		case pass != k.pass: // a batch of an earlier pass is being restored
 		case int(seen.pass) != pass:

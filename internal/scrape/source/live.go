@@ -197,7 +197,7 @@ func (l *Live) addUpdates(records []record.Record) {
 }
 
 func (l *Live) add(r record.Record) {
-	r.Details = 0 // a page draws its cards in stages, so changed details are no sign of a different record
+	r.SteadyHash = 0 // a page draws its cards in stages, so changed details are no sign of a different record
 	l.move.Records = append(l.move.Records, r)
 }
 

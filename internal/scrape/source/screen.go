@@ -109,7 +109,7 @@ func (s *Screen) read(update browser.Update) Sight {
 			continue
 		}
 		raw := record.Raw{Card: fields, HTML: s.Layout.Markup(element), Base: update.URL}
-		isNew, sameName := s.seen.add(card.Element, fields, s.rules.Says(element))
+		isNew, sameName := s.seen.add(card.Element, fields, s.rules.CardText(element))
 		switch {
 		case !isNew:
 		case sameName && (gjson.Get(fields, "url").Exists() || len(update.Cards) < minCardsOfPageTurn):

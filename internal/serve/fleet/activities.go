@@ -20,7 +20,8 @@ import (
 const (
 	// An activity that has failed so often, over about a minute and perhaps on several workers, ends its run.
 	maxAttempts = 10
-	// One worker may be slow to load a changed profile. After so many attempts, the change is taken to be on all.
+	// A run's signature may differ only because one worker is slow to load a changed profile. After this many
+	// attempts, all workers are taken to have the new profile, and the run is opened again.
 	staleProfileAttempts = 3
 	// A run that has been opened again so often is given up, as its settings never hold still.
 	maxReopens = 5
@@ -49,13 +50,13 @@ func (f *Fleet) open(ctx context.Context, state runState) (ticket engine.Ticket,
 	return ticket, err
 }
 
-func (f *Fleet) drain(ctx context.Context, state runState) (lesson engine.Lesson, _ error) {
+func (f *Fleet) drain(ctx context.Context, state runState) (drained engine.DrainResult, _ error) {
 	err := f.workOnRun(ctx, state, func(ctx context.Context, job engine.Job) (report *report.Report, err error) {
 		f.daemon.Log.Info("list taken", "site", state.Site, "run", state.Run, "number", state.List+1)
-		lesson, report, err = f.daemon.Engine.Drain(ctx, job, state.Ticket, state.List)
+		drained, report, err = f.daemon.Engine.Drain(ctx, job, state.Ticket, state.List)
 		return report, err
 	})
-	return lesson, err
+	return drained, err
 }
 
 func (f *Fleet) finish(ctx context.Context, state runState) error {

@@ -80,7 +80,7 @@ func (f *Fleet) Work(ctx context.Context) error {
 	working.Go(func() { f.daemon.Repeat(ctx, "keeping Temporal's schedules", syncInterval, nil, schedules.sync) })
 	working.Go(func() { f.daemon.Repeat(ctx, "handing runs to Temporal", syncInterval, nil, starter.startMissing) })
 	f.daemon.Repeat(ctx, "watching the timetable", timetableInterval, nil, func(ctx context.Context) error {
-		f.daemon.Engine.Forget(idleRunLifetime)
+		f.daemon.Engine.CloseIdleRuns(idleRunLifetime)
 		return f.daemon.RunScheduler(ctx, nil)
 	})
 	failure, _ := errors.AsType[fatalError](context.Cause(ctx))

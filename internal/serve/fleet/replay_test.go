@@ -61,7 +61,7 @@ func TestReleasedPayloadsKeepTheirFields(t *testing.T) {
 			case openActivity:
 				keepsFields[engine.Ticket](t, completed.Get("result"))
 			case drainActivity:
-				keepsFields[engine.Lesson](t, completed.Get("result"))
+				keepsFields[engine.DrainResult](t, completed.Get("result"))
 			}
 		}
 	}

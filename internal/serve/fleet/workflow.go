@@ -66,7 +66,7 @@ func runWorkflow(ctx workflow.Context, state runState) error {
 	case failedAs(err, ticketExpired):
 		state = runState{Site: state.Site, Ticket: engine.Ticket{Run: state.Run}, Reopened: state.Reopened + 1}
 		if cancelled := workflow.Sleep(ctx, reopenPause); cancelled != nil {
-			return runWorkflow(ctx, state) // which goes straight to the first case
+			return runWorkflow(ctx, state) // ctx has ended, so this only cancels the run
 		}
 	case err != nil:
 		return err
@@ -89,7 +89,7 @@ func (s *runState) advance(ctx workflow.Context) error {
 	if err := s.drainLists(ctx, queue); err != nil || s.List < s.Lists {
 		return err
 	}
-	if !s.Long {
+	if !s.SlowFinish {
 		queue = controlQueue
 	}
 	return execute(ctx, queue, finishActivity, *s, nil)
@@ -104,7 +104,7 @@ func (s *runState) drainLists(ctx workflow.Context, queue string) error {
 		return errors.Join(cancelled, failure)
 	}
 	// Lists go one at a time until the site has its keys, because two at once might choose different ones.
-	hasRoom := func() bool { return draining == 0 || s.Keyed && draining < s.AtOnce }
+	hasRoom := func() bool { return draining == 0 || s.HasKeys && draining < s.Concurrency }
 
 	for end := min(s.Lists, s.List+maxListsPerHistory); s.List < end; s.List++ {
 		if err := waitUntil(hasRoom); err != nil {
@@ -113,11 +113,11 @@ func (s *runState) drainLists(ctx workflow.Context, queue string) error {
 		draining++
 		input := *s
 		workflow.Go(ctx, func(ctx workflow.Context) {
-			var lesson engine.Lesson
-			if err := execute(ctx, queue, drainActivity, input, &lesson); err != nil {
+			var drained engine.DrainResult
+			if err := execute(ctx, queue, drainActivity, input, &drained); err != nil {
 				failure = err
 			}
-			s.Learn(lesson)
+			s.Update(drained)
 			draining--
 		})
 	}

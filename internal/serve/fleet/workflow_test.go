@@ -23,8 +23,8 @@ import (
 // A rig runs the workflows in the SDK's test environment, with activities that only note their calls.
 type rig struct {
 	*testsuite.TestWorkflowEnvironment
-	ticket  engine.Ticket                         // what the open activity returns
-	onDrain func(runState) (engine.Lesson, error) // may be nil
+	ticket  engine.Ticket                              // what the open activity returns
+	onDrain func(runState) (engine.DrainResult, error) // may be nil
 
 	mu    sync.Mutex
 	calls []string // such as "drain 0 on fleet-lists"
@@ -43,10 +43,10 @@ func newRig(ticket engine.Ticket) *rig {
 			r.note(ctx, "open")
 			return r.ticket, nil
 		},
-		drainActivity: func(ctx context.Context, state runState) (engine.Lesson, error) {
+		drainActivity: func(ctx context.Context, state runState) (engine.DrainResult, error) {
 			r.note(ctx, fmt.Sprint("drain ", state.List))
 			if r.onDrain == nil {
-				return engine.Lesson{}, nil
+				return engine.DrainResult{}, nil
 			}
 			return r.onDrain(state)
 		},
@@ -95,9 +95,9 @@ func nextInput(t *testing.T, err error) (state runState) {
 
 func TestActivitiesGoToTheirQueues(t *testing.T) {
 	for want, ticket := range map[string]engine.Ticket{
-		"open on fleet, drain 0 on fleet-lists, drain 1 on fleet-lists, finish on fleet": {Lists: 2, AtOnce: 1},
-		"open on fleet, drain 0 on fleet-browser, finish on fleet-browser":               {Lists: 1, AtOnce: 1, Browser: true, Long: true},
-		"open on fleet, finish on fleet-lists":                                           {Long: true},
+		"open on fleet, drain 0 on fleet-lists, drain 1 on fleet-lists, finish on fleet": {Lists: 2, Concurrency: 1},
+		"open on fleet, drain 0 on fleet-browser, finish on fleet-browser":               {Lists: 1, Concurrency: 1, Browser: true, SlowFinish: true},
+		"open on fleet, finish on fleet-lists":                                           {SlowFinish: true},
 	} {
 		r := newRig(ticket)
 		if err := r.run(); err != nil {
@@ -108,17 +108,17 @@ func TestActivitiesGoToTheirQueues(t *testing.T) {
 }
 
 func TestListsGoOneAtATimeUntilTheSiteHasItsKeys(t *testing.T) {
-	r := newRig(engine.Ticket{Lists: 4, AtOnce: 2})
+	r := newRig(engine.Ticket{Lists: 4, Concurrency: 2})
 	keyed, together := make([]bool, 4), make(chan struct{})
-	r.onDrain = func(state runState) (engine.Lesson, error) {
-		keyed[state.List] = state.Keyed
+	r.onDrain = func(state runState) (engine.DrainResult, error) {
+		keyed[state.List] = state.HasKeys
 		switch state.List { // neither of the last two lists ends unless both are under way
 		case 2:
 			together <- struct{}{}
 		case 3:
 			<-together
 		}
-		return engine.Lesson{Keyed: state.List == 1}, nil
+		return engine.DrainResult{HasKeys: state.List == 1}, nil
 	}
 	if err := r.run(); err != nil || !slices.Equal(keyed, []bool{false, false, true, true}) {
 		t.Errorf("the lists were told of keys: %v (%v)", keyed, err)
@@ -126,11 +126,11 @@ func TestListsGoOneAtATimeUntilTheSiteHasItsKeys(t *testing.T) {
 }
 
 func TestAStoppingWorkersListSkipsTheBacklog(t *testing.T) {
-	r := newRig(engine.Ticket{Lists: 1, AtOnce: 1})
+	r := newRig(engine.Ticket{Lists: 1, Concurrency: 1})
 	failure := steer(workerStopping)
-	r.onDrain = func(runState) (_ engine.Lesson, err error) {
+	r.onDrain = func(runState) (_ engine.DrainResult, err error) {
 		err, failure = failure, nil
-		return engine.Lesson{}, err
+		return engine.DrainResult{}, err
 	}
 	if err := r.run(); err != nil {
 		t.Error(err)
@@ -139,8 +139,8 @@ func TestAStoppingWorkersListSkipsTheBacklog(t *testing.T) {
 }
 
 func TestAListThatEndsTheRunIsTheLast(t *testing.T) {
-	r := newRig(engine.Ticket{Lists: 3, AtOnce: 1})
-	r.onDrain = func(runState) (engine.Lesson, error) { return engine.Lesson{}, steer(runEnded) }
+	r := newRig(engine.Ticket{Lists: 3, Concurrency: 1})
+	r.onDrain = func(runState) (engine.DrainResult, error) { return engine.DrainResult{}, steer(runEnded) }
 	if err := r.run(); err != nil {
 		t.Error(err)
 	}
@@ -148,16 +148,16 @@ func TestAListThatEndsTheRunIsTheLast(t *testing.T) {
 }
 
 func TestAnExpiredTicketOpensTheRunAgain(t *testing.T) {
-	r := newRig(engine.Ticket{Lists: 3, AtOnce: 1})
-	r.onDrain = func(runState) (engine.Lesson, error) { return engine.Lesson{}, steer(ticketExpired) }
+	r := newRig(engine.Ticket{Lists: 3, Concurrency: 1})
+	r.onDrain = func(runState) (engine.DrainResult, error) { return engine.DrainResult{}, steer(ticketExpired) }
 	if got, want := nextInput(t, r.run()), (runState{Site: "shop", Ticket: engine.Ticket{Run: 7}, Reopened: 1}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
 func TestACancelledWorkflowEndsItsRun(t *testing.T) {
-	r := newRig(engine.Ticket{Lists: 1, AtOnce: 1})
-	r.onDrain = func(runState) (engine.Lesson, error) { return engine.Lesson{}, steer(ticketExpired) }
+	r := newRig(engine.Ticket{Lists: 1, Concurrency: 1})
+	r.onDrain = func(runState) (engine.DrainResult, error) { return engine.DrainResult{}, steer(ticketExpired) }
 	r.SetOnTimerScheduledListener(func(string, time.Duration) { r.CancelWorkflow() })
 	if err := r.run(); !temporal.IsCanceledError(err) || !slices.Contains(r.calls, "cancel on fleet") {
 		t.Errorf("the workflow ended with %v after %q", err, r.calls)
@@ -165,7 +165,7 @@ func TestACancelledWorkflowEndsItsRun(t *testing.T) {
 }
 
 func TestManyListsGoOnInANewHistory(t *testing.T) {
-	first := newRig(engine.Ticket{Lists: maxListsPerHistory + 1, AtOnce: 8, Keyed: true})
+	first := newRig(engine.Ticket{Lists: maxListsPerHistory + 1, Concurrency: 8, HasKeys: true})
 	state := nextInput(t, first.run())
 	if len(first.calls) != 1+maxListsPerHistory {
 		t.Errorf("the first history has %d activities", len(first.calls))

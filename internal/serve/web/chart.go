@@ -85,8 +85,8 @@ func chartOf(samples []sample) *chart {
 	)
 	first, last := samples[0].at, samples[len(samples)-1].at
 	low, high := math.Inf(1), math.Inf(-1)
-	for _, r := range samples {
-		low, high = min(low, r.amount), max(high, r.amount)
+	for _, s := range samples {
+		low, high = min(low, s.amount), max(high, s.amount)
 	}
 	// The axis spans at least 5% of the amount, and at least a cent, so that a tiny change looks tiny.
 	span := max(high-low, math.Abs(high)/20, 0.01)
@@ -101,8 +101,8 @@ func chartOf(samples []sample) *chart {
 		layout = "2 Jan 15:04"
 	}
 	var path strings.Builder
-	for i, r := range samples {
-		dot := point{x(r.at), scale(r.amount, low, high, bottom, top), r.text + " on " + r.at.Format("2 Jan 2006 15:04")}
+	for i, s := range samples {
+		dot := point{x(s.at), scale(s.amount, low, high, bottom, top), s.text + " on " + s.at.Format("2 Jan 2006 15:04")}
 		c.Dots = append(c.Dots, dot)
 		if i == 0 {
 			fmt.Fprint(&path, "M", dot.X, " ", dot.Y)

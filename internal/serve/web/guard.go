@@ -25,9 +25,9 @@ func (s *server) admit(r *http.Request, route route) error {
 	switch {
 	case r.ContentLength > maxRequestBytes:
 		return problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("a request's body has %d KiB at most, and the API needs none", maxRequestBytes>>10)}
+	case s.token == "" && !isLoopbackHost(r.Host):
 		// This stops DNS rebinding, where a web page points its own host name at 127.0.0.1. If a token is required,
 		// any host name is safe, because such a page has neither the token nor the cookie.
-	case s.token == "" && !isLoopbackHost(r.Host):
 		return problem{http.StatusForbidden, "without a token, only localhost and loopback addresses are answered for; to use another name, give serve a --token"}
 	case crossOrigin.Check(r) != nil:
 		return problem{http.StatusForbidden, "another site's page cannot make this request"}

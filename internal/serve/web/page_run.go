@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -33,7 +32,7 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	view.Files = slices.Sorted(maps.Keys(evidence))
-	view.RejectReasons = slices.SortedFunc(maps.Keys(view.Reasons), func(a, b string) int { return cmp.Or(view.Reasons[b]-view.Reasons[a], cmp.Compare(a, b)) })
+	view.RejectReasons = report.CommonestFirst(view.Reasons)
 	slices.SortStableFunc(view.Lists, func(a, b report.List) int { // the worst first
 		return slices.Index(verdict.All, b.Verdict) - slices.Index(verdict.All, a.Verdict)
 	})

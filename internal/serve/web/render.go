@@ -15,6 +15,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 	"github.com/pagedrain/pagedrain/internal/system/version"
+	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -89,14 +90,11 @@ type cell struct {
 	IsNumber   bool
 }
 
-func cellOf(value gjson.Result) cell {
+func cellOf(field gjson.Result) cell {
 	const maxRunes = 2000
-	c := cell{Text: jsonpath.Text(value), IsNumber: value.Type == gjson.Number}
-	if record.IsLink(value.Str) {
-		c.Link = value.Str
-	}
-	if runes := []rune(c.Text); len(runes) > maxRunes {
-		c.Text = string(runes[:maxRunes]) + "…"
+	c := cell{Text: value.Shorten(jsonpath.Text(field), maxRunes), IsNumber: field.Type == gjson.Number}
+	if record.IsLink(field.Str) {
+		c.Link = field.Str
 	}
 	return c
 }
