@@ -116,9 +116,11 @@ func isFigure(text string) bool {
 	return value.IsQuantity(text) || value.HasPrice(text) || value.StartsWithISODate(text) || value.IsRelativeTime(text)
 }
 
+// isCount reports whether a text is a whole number with at most a short caption, such as "12 views".
+// A number as in #4711, A-12 or 12/B names something, and may be all that tells two records apart.
 func isCount(text string) bool {
 	number, ok := value.LoneNumber(text)
-	return ok && number.Exponent() == 0 && !value.HasPrice(text)
+	return ok && number.Exponent() == 0 && !value.HasPrice(text) && !strings.ContainsAny(text, "#-/")
 }
 
 // isProse reports whether the column holds text that a person wrote: no price, date, count or address.

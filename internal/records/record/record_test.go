@@ -155,3 +155,16 @@ func TestExplain(t *testing.T) {
 		}
 	}
 }
+
+func TestRecordsWithOneLinkDifferByANumberButNotByACount(t *testing.T) {
+	for value, differs := range map[string]bool{
+		"#<id>": true, "A-<id>": true, "<id>/B": true, "£<id>": true,
+		"<id>": false, "<id> views": false, "(<id>)": false,
+	} {
+		scheme := record.Choose(samples(`{"url":"/p/<id>","title":"Hat","note":"`+value+`"}`), record.JSON, nil, false)
+		records, _ := scheme.Identify(samples(`{"url":"/p/1","title":"Hat","note":"`+value+`"}`), record.JSON)
+		if got := records[0].SteadyHash != records[1].SteadyHash; got != differs {
+			t.Errorf("records that differ only in %s: told apart is %v, want %v", value, got, differs)
+		}
+	}
+}
