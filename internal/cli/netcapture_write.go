@@ -178,6 +178,7 @@ func captureJSONOf(c *capture.Capture, calls []netcapture.Call) captureJSON {
 	}
 	if c.Recipe != nil {
 		out.Recipe = &recipeJSON{*c.Recipe, c.Proved, c.Gap}
+		out.Recipe.Facet, out.Recipe.Spill = recipe.Facet{}, recipe.Spill{} // these serve only the checks of a run
 	}
 	return out
 }

@@ -178,6 +178,7 @@ func fieldsIn(path string, of reflect.Type) (lines []string) {
 	}
 	for field := range of.Fields() {
 		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case field.Tag.Get("yaml") == "-": // a part of a recipe that is stored, and never printed
 		case name == "" && field.Anonymous:
 			lines = append(lines, fieldsIn(path, field.Type)...)
 		case name != "" && name != "-":

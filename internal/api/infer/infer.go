@@ -108,6 +108,10 @@ func (f *Feed) inferRecipe(evidence Evidence) {
 	}
 	f.findPaging()
 	f.findSignals(evidence.Total)
+	if f.Form == record.JSON {
+		f.findFacet()
+		f.findSpill()
+	}
 	f.findSession()
 	f.findRewinds()
 	f.widenToAllGroups()

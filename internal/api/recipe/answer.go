@@ -39,6 +39,12 @@ func newAnswer(response message.Response) *Answer {
 	return a
 }
 
+// Document returns the answer's data, which is empty if it has none.
+func (a *Answer) Document() gjson.Result {
+	document, _ := a.document()
+	return document
+}
+
 // Source names a value in an answer:
 //
 //	$.meta.next        in the body

@@ -29,12 +29,19 @@ const (
 // Batch is what one answer brings.
 type Batch struct {
 	Contents
+	Hints  Hints
 	Next   *Position // nil if the next batch cannot be asked for
 	Claim  Claim
 	Extent pager.Extent
 	Button bool      // the page shows "load more" after its cards
 	Page   *dom.Page // the answer's HTML, if it has any
 	Final  bool      // the answer gives evidence that it is the last, beyond lacking a next position
+}
+
+// Hints are what an answer lets slip about records that it does not list.
+type Hints struct {
+	LeftOut  int // objects in another array that may be records of the batch; see [Spill]
+	FacetSum int // see [Facet]
 }
 
 // Read returns the batch in the response to the request for a position.
@@ -47,7 +54,8 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if err != nil {
 		return Batch{}, explainFailure(response, err)
 	}
-	batch := Batch{Contents: answer.Contents}
+	leftOut := r.takeSpilled(answer)
+	batch := Batch{Contents: answer.Contents, Hints: Hints{LeftOut: leftOut, FacetSum: r.facetSum(answer)}}
 	if answer.page != nil || r.FollowsLinks() {
 		if page := answer.html(); page != nil {
 			batch.Extent = pager.Size(page, answer.cards, answer.Value(HTMLNext))

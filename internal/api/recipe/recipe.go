@@ -38,6 +38,10 @@ type Recipe struct {
 	Done    Source `json:"done,omitempty" yaml:"done,omitempty"` // true at the end
 	Total   Source `json:"total,omitempty" yaml:"total,omitempty"`
 	Pages   Source `json:"pages,omitempty" yaml:"pages,omitempty"`
+
+	// Discovery learns these to check a list with. A profile does not give them.
+	Facet Facet `json:"facet,omitzero" yaml:"-"`
+	Spill Spill `json:"spill,omitzero" yaml:"-"`
 }
 
 // Reading says where an answer has its records.

@@ -20,6 +20,8 @@ var unsigned = map[string]string{
 	"Site.logged_in":        "is covered as HasLogin",
 	"Site.headers":          "is covered as Headers and Login",
 	"Site.stop_after_known": "changes where a reading stops, not its records",
+	"Site.api.Facet":        "is learned, and no profile gives it",
+	"Site.api.Spill":        "is learned, and no profile gives it",
 	"Site.delay":            "changes only the pace",
 	"Site.robots":           "changes no record",
 	"Site.proxy":            "changes only the route",

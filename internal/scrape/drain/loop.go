@@ -158,6 +158,9 @@ func (l *Loop) keep(batch source.Batch, tries int) queue.Result {
 	result := queue.Result{State: queue.Done, Tries: tries, Batch: staged.Encode()}
 
 	early := l.stopAfter(batch, len(staged.Records))
+	if l.Stops.Cap > 0 { // a part is checked against its cap, and its facets may count the whole list
+		batch.Hints.FacetSum = 0
+	}
 	l.measure(batch, n)
 	if early != nil {
 		l.leave(*early)

@@ -35,6 +35,7 @@ type pagePass struct {
 	batches        int
 	cards, records int          // distinct ones
 	claim          recipe.Claim // of the feed's latest answer, or NoMore if any answer said so
+	claimIsCursor  bool         // that answer has only handed on a cursor
 	failure        error        // returned after the records that came before it
 }
 
@@ -74,8 +75,9 @@ func (p *pageSource) Next(ctx context.Context, at source.Position) (source.Batch
 	batch := p.batch
 	p.batch, batch.Fetched = source.Batch{}, time.Now()
 	p.batches++
+	outlivedByCursor := p.claimIsCursor && batch.ShowsEnd // a search id or a sync token is handed on for ever
 	switch {
-	case ended && p.claim == recipe.More:
+	case ended && p.claim == recipe.More && !outlivedByCursor:
 		batch.Claim = recipe.More // with no next position, which the end rules take for stuck
 	case ended:
 		batch.Claim = recipe.NoMore
@@ -94,8 +96,9 @@ func (p *pageSource) gather(ctx context.Context) (ended bool, _ error) {
 		p.cards, p.records = p.cards+move.NewCards, p.records+move.NewRecords
 		p.batch.Records = append(p.batch.Records, move.Records...)
 		if move.OffersMore && p.claim != recipe.NoMore { // the feed knows better than a button
-			p.claim = recipe.More
+			p.claim, p.claimIsCursor = recipe.More, false
 		}
+		p.batch.ShowsEnd = move.ShowsEnd
 		switch {
 		case err != nil:
 			return false, err
@@ -111,7 +114,11 @@ func (p *pageSource) gather(ctx context.Context) (ended bool, _ error) {
 func (p *pageSource) noteAnswer(answer source.FeedAnswer) (last bool) {
 	p.batch.Extent.Records = cmp.Or(answer.Total, p.batch.Extent.Records)
 	if p.claim != recipe.NoMore { // answers come in any order, so an earlier batch may follow the last
-		p.claim = claimOf(answer)
+		p.claim, p.claimIsCursor = claimOf(answer), answer.Claim == recipe.Cursor
+	}
+	p.batch.Hints.FacetSum = cmp.Or(p.batch.Hints.FacetSum, answer.Hints.FacetSum)
+	if !p.ReadsCards() {
+		p.batch.Hints.LeftOut += answer.Hints.LeftOut
 	}
 	return p.claim == recipe.NoMore
 }

@@ -54,6 +54,7 @@ func (s *listState) signsOf(batch source.Batch, n novelty) signs {
 		matchesTotal:      s.matchesTotal(),
 		shortOfTotal:      s.shortOfTotal(),
 		lastBatchShort:    s.lastBatchShort(),
+		endedShort:        s.lastBatchShort() || s.PageSize == 0 && s.LatestFinal,
 	}
 }
 

@@ -13,9 +13,10 @@ type progress struct {
 	BatchesWithoutNew int          `json:"barren,omitempty"` // in a row
 
 	// These sizes are those of batches that had a new record.
-	PageSize     int `json:"full,omitempty"` // of every batch before the latest; 0 if there is none, or unevenSizes
-	LatestBatch  int `json:"last,omitempty"`
-	LargestBatch int `json:"widest,omitempty"`
+	PageSize     int  `json:"full,omitempty"` // of every batch before the latest; 0 if there is none, or unevenSizes
+	LatestBatch  int  `json:"last,omitempty"`
+	LargestBatch int  `json:"widest,omitempty"`
+	LatestFinal  bool `json:"last_final,omitempty"` // see [source.Batch]
 
 	// Places counts the places in the list that the pass has gone over: records, repeats and those of holes.
 	Places       int `json:"served,omitempty"`
@@ -40,6 +41,7 @@ func (p *progress) advance(batch source.Batch, n novelty) {
 			p.PageSize = unevenSizes
 		}
 		p.LatestBatch, p.LargestBatch = size, max(p.LargestBatch, size)
+		p.LatestFinal = batch.Final
 		p.Page = max(p.Page, batch.Extent.Page)
 	}
 	// An empty page counts as one of the list only if it has a pager, and says what follows it.

@@ -44,6 +44,7 @@ type signs struct {
 	sameBatchAgain    bool
 
 	listHasRecords, matchesTotal, shortOfTotal, lastBatchShort bool
+	endedShort                                                 bool // like lastBatchShort, but also if that was the only batch
 }
 
 const (
@@ -100,10 +101,17 @@ func (s signs) ranDry() bool {
 	if plainlyEmpty {
 		return !s.matchesTotal && s.nothingNewIn(minBatchesWithoutNew)
 	}
-	return s.claim < recipe.Cursor && s.outOfPatience()
+	return !s.isDryPromise() && s.outOfPatience()
 }
 
-func (s signs) ranDryBeforeEnd() bool { return s.claim >= recipe.Cursor && s.outOfPatience() }
+func (s signs) ranDryBeforeEnd() bool { return s.isDryPromise() && s.outOfPatience() }
+
+// isDryPromise reports whether the site still promises more after batches with nothing new. A cursor that follows
+// a short batch, and has led only to empty ones since, is a token for asking again later.
+func (s signs) isDryPromise() bool {
+	isSyncToken := s.claim == recipe.Cursor && s.endedShort && !s.hasRecords && !s.shortOfTotal
+	return s.claim >= recipe.Cursor && !isSyncToken
+}
 
 // The terms that the rules share.
 

@@ -3,6 +3,7 @@ package drain
 import (
 	"context"
 
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 )
@@ -45,6 +46,7 @@ func (l *Loop) askBrowser(ctx context.Context) (begun bool, _ error) {
 	}
 	l.closeSource()
 	// The page may take the same dead end for the end of its list, so it must get further than the replay has.
+	l.CursorInDoubt = l.Claim == recipe.Cursor && l.BatchesWithoutNew >= maxBatchesWithoutNew[l.Claim] && l.MinRecords <= l.keys.inPass
 	l.MinRecords = max(l.MinRecords, l.keys.inPass+1)
 	l.Outcome, l.Rung = nil, UseBrowser
 	l.usePlan(plan)

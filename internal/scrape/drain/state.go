@@ -26,6 +26,8 @@ type checkpoint struct {
 	RereadReason string `json:"reread,omitempty"`
 	// MinRecords is how many records an abandoned pass has shown the list to have. A later pass must get as far.
 	MinRecords int `json:"least,omitempty"`
+	// CursorInDoubt is set if MinRecords is one more than a pass brought only because a cursor led on to empty batches.
+	CursorInDoubt bool `json:"cursor_in_doubt,omitempty"`
 	passState
 
 	Unproved    bool `json:"unproved,omitempty"`   // see [source.Plan]
@@ -52,7 +54,9 @@ type passState struct {
 	KnownInARow int `json:"streak,omitempty"` // see [Stops.AfterKnown]
 	repeats
 	stated
+	hinted
 	holes
+	PageShowsEnd bool `json:"shows_end,omitempty"` // see [source.Move]
 
 	Failure *verdict.Outcome `json:"unfinished,omitempty"` // what kept the pass from reaching the list's end
 	// Ended is only reported. No rule may depend on it, because older checkpoints lack it.
@@ -77,6 +81,14 @@ func (s *listState) abandonPass() {
 	s.beginPass()
 }
 
+// minRecords is how far the pass must get. A cursor promises nothing where the page itself shows the list's end.
+func (s *listState) minRecords() int {
+	if s.CursorInDoubt && s.PageShowsEnd {
+		return s.MinRecords - 1
+	}
+	return s.MinRecords
+}
+
 // records is how many distinct records all passes have brought.
 func (s *listState) records() int { return len(s.keys.seen) }
 
@@ -87,6 +99,8 @@ func (s *listState) measure(batch source.Batch, n novelty) {
 		s.stated.Midway = true
 	}
 	s.Linked = s.Linked || batch.Claim == recipe.Linked
+	s.PageShowsEnd = batch.ShowsEnd
+	s.noteHints(batch.Hints)
 	s.Batches++
 	s.Pages++
 	s.noteLength(s.stated.credible(batch, n, s.progress))

@@ -81,6 +81,9 @@ func (s *listState) contradiction() error {
 		return hint.Wrap(cause.Stuck.Errorf("the profile's api section does not lead past the first batch, and nothing shows that the list ends there"),
 			"check the names in count and carry; if the list is this short, give more, total or size")
 	}
+	if err := s.hintedShortfall(); err != nil {
+		return err
+	}
 	if s.farAboveTotal() {
 		return hint.Wrap(cause.Total.Errorf("the site says that it has %d records, and gave %d", s.stated.Total, s.keys.inPass),
 			"check the last records: they may be advertisements, or of another list; if the site's count is wrong, put total: false in a profile")
@@ -123,7 +126,7 @@ func (s *listState) shortfall() error {
 		return short("the site says that it has %d records, and gave %d", total, s.keys.inPass)
 	case s.shortOfTotal():
 		return short("the site says that it has %d pages, and gave %d", s.stated.minPages(), s.LastListPage)
-	case total == 0 && s.keys.inPass < s.MinRecords:
+	case total == 0 && s.keys.inPass < s.minRecords():
 		return short("the list ended after %d records, and an earlier pass showed that it goes on", s.keys.inPass)
 	case s.repeats.seemsShifted() && (!isSecondPass || s.repeats.FoundMissed):
 		return hint.Wrap(cause.Shifted.Errorf("records moved while the list was read, so that some may have slipped past"),
@@ -134,7 +137,6 @@ func (s *listState) shortfall() error {
 
 // shortfallHint returns the likeliest cure for a list that is short of what the site states.
 func (s *listState) shortfallHint() string {
-	const roundNumber = 100 // sites cap their results at a multiple of this, or at the last whole batch before one
 	records := s.keys.inPass
 	switch {
 	case s.stated.TotalChanged:

@@ -26,8 +26,10 @@ type Batch struct {
 	Claim   recipe.Claim
 	Extent  pager.Extent
 	Final   bool // see [recipe.Batch]
+	Hints   recipe.Hints
 
 	ShowsEmpty bool   // the list's page is there, and has nothing in the list
+	ShowsEnd   bool   // see [Move]
 	Answer     Answer // zero unless the batch comes from [Replay]
 }
 
@@ -55,6 +57,9 @@ type Move struct {
 	NewCards   int
 	Exhausted  bool // no way of moving the list on brings anything more
 	OffersMore bool // and yet the page says that there is more
+	// ShowsEnd is set if the page is exhausted and shows that its list has ended. It is looked for only where the feed
+	// has handed on a cursor.
+	ShowsEnd bool
 }
 
 // FeedAnswer is what one of a [Live] page's own calls says about the list.
@@ -62,6 +67,7 @@ type FeedAnswer struct {
 	Claim recipe.Claim
 	Total int  // 0 if it states none
 	Full  bool // it has as many records as a batch holds
+	Hints recipe.Hints
 
 	// What the recipe knows how to read.
 	PagingKnown bool // if not, Claim means nothing

@@ -26,9 +26,10 @@ type Live struct {
 	reader   *transform.Reader
 
 	// These start afresh each time that the page is loaded.
-	screen  *Screen
-	known   map[record.Identity]bool
-	objects map[string]string // the feed's objects, by their key under [Plan.Join]
+	screen    *Screen
+	known     map[record.Identity]bool
+	objects   map[string]string // the feed's objects, by their key under [Plan.Join]
+	hasCursor bool              // the feed's latest answer has one
 
 	// These start afresh with each move.
 	move    Move
@@ -62,7 +63,7 @@ func (l *Live) Load(ctx context.Context) (batch Batch, err error) {
 	} else if err != nil {
 		return Batch{}, err
 	}
-	l.known, l.objects = map[record.Identity]bool{}, map[string]string{}
+	l.known, l.objects, l.hasCursor = map[record.Identity]bool{}, map[string]string{}, false
 	// A total applies only from the first page on. A number of pages is of no use, as a move may bring several.
 	if l.screen.Extent.Page <= 1 && !l.plan.InParts {
 		batch.Extent.Records = l.screen.Extent.Records
@@ -83,6 +84,9 @@ func (l *Live) Move(ctx context.Context, isLast func(FeedAnswer) bool) (Move, er
 		l.move.OffersMore, err = l.screen.OffersMore(ctx)
 		// The total above a list in parts may count only the first part, so it can only show that records are missing.
 		l.move.OffersMore = l.move.OffersMore || l.plan.InParts && len(l.known) < l.screen.Extent.Records
+	}
+	if l.move.Exhausted && l.hasCursor {
+		l.move.ShowsEnd, err = l.screen.ShowsEnd(ctx)
 	}
 	return l.move, err
 }
@@ -148,8 +152,9 @@ func (l *Live) readAnswer(call netcapture.Call) (FeedAnswer, bool) {
 	if err != nil || !l.takeObjects(read.Contents) {
 		return FeedAnswer{}, false
 	}
+	l.hasCursor = read.Claim == recipe.Cursor
 	return FeedAnswer{
-		Claim: read.Claim, Total: l.settings.extent(l.plan, read.Extent, nil).Records, Full: len(read.Records) >= r.Size.Value,
+		Claim: read.Claim, Total: l.settings.extent(l.plan, read.Extent, nil).Records, Full: len(read.Records) >= r.Size.Value, Hints: read.Hints,
 		PagingKnown: r.Paged() || r.More+r.Done != "", TotalKnown: r.Total != "" && !l.settings.IgnoreTotal,
 	}, true
 }

@@ -85,6 +85,22 @@ func (s *Screen) View(ctx context.Context) (survey.View, error) {
 	return view, err
 }
 
+// ShowsEnd reports whether the page has changed, since it was opened, to show that its list has ended.
+func (s *Screen) ShowsEnd(ctx context.Context) (bool, error) {
+	now, err := s.View(ctx)
+	first, last := s.signsIn(s.AtRest), s.signsIn(now)
+	return last.ShowEndSince(first), err
+}
+
+func (s *Screen) signsIn(view survey.View) pager.EndSigns {
+	for _, page := range view {
+		if shown, _ := s.Layout.Cards(page.DOM(), true); len(shown) > 0 { // the selector has been used before
+			return pager.EndSignsOf(page.DOM(), shown)
+		}
+	}
+	return pager.EndSigns{}
+}
+
 // Close closes the tab.
 func (s *Screen) Close() { s.Tab.Close() }
 

@@ -1,0 +1,108 @@
+package infer
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+)
+
+// countName tells a facet's counts from its other numbers, such as ids.
+var countName = regexp.MustCompile(`(?i)count$|^(total|hits|n|num)$`)
+
+const (
+	minFacetValues  = 2
+	maxFacetRecords = 50 // so many records are enough to find a facet's field by
+)
+
+// findFacet looks for counts that add up to the length of the list.
+//
+// Tags add up to more, since a record has several. So a facet is taken only if each record is seen to have one of its
+// values, or if another facet has the same sum. A facet may also ignore a filter, so the smallest sum is taken.
+func (f *Feed) findFacet() {
+	answer := f.Calls[0].Answer
+	atLeast := max(recipe.Count(answer.Value(f.Recipe.Total)), f.Covered)
+	bySum := map[int][]recipe.Facet{}
+	outer, _, _ := strings.Cut(string(f.Recipe.Records), "[*]")
+	jsonpath.Walk(answer.Document(), func(path jsonpath.Path, value gjson.Result) bool {
+		if string(path) == outer {
+			return false
+		}
+		if facet, ok := f.facetAt(path, value); ok && facet.Sum(answer) >= atLeast {
+			bySum[facet.Sum(answer)] = append(bySum[facet.Sum(answer)], facet)
+		}
+		return true
+	})
+	for _, sum := range slices.Sorted(maps.Keys(bySum)) {
+		facets := bySum[sum]
+		withField := slices.IndexFunc(facets, func(facet recipe.Facet) bool { return facet.Field != "" })
+		if withField >= 0 || len(facets) > 1 {
+			f.Recipe.Facet = facets[max(withField, 0)]
+			f.addReason("the counts in %s add up to %d records", f.Recipe.Facet.At, sum)
+			return
+		}
+	}
+}
+
+// facetAt reads a value as a facet: {"Ely": 3, …} or [{"name": "Ely", "count": 3}, …].
+func (f *Feed) facetAt(path jsonpath.Path, value gjson.Result) (facet recipe.Facet, ok bool) {
+	facet.At = path
+	if value.IsObject() {
+		counts := value.Map()
+		isNoCount := func(count gjson.Result) bool { return count.Type != gjson.Number }
+		if len(counts) < minFacetValues || slices.ContainsFunc(slices.Collect(maps.Values(counts)), isNoCount) {
+			return facet, false
+		}
+		facet.Field = f.fieldWith(slices.Collect(maps.Keys(counts)))
+		return facet, facet.Field != "" // any other object of numbers may be statistics, or the paging
+	}
+	entries := value.Array()
+	if len(entries) < minFacetValues || !entries[0].IsObject() {
+		return facet, false
+	}
+	for key, first := range entries[0].ForEach {
+		if first.Type == gjson.Number && countName.MatchString(key.Str) {
+			facet.Count = key.Str
+		}
+	}
+	for key := range entries[0].ForEach {
+		if facet.Count == "" || facet.Field != "" || key.Str == facet.Count {
+			continue
+		}
+		var values []string
+		for _, entry := range entries {
+			values = append(values, jsonpath.Text(jsonpath.Root.Key(key.Str).Get(entry)))
+		}
+		if facet.Field = f.fieldWith(values); facet.Field != "" {
+			facet.Value = key.Str
+		}
+	}
+	return facet, facet.Count != ""
+}
+
+// fieldWith returns the place, outside any array, at which nearly all records have one of the values, or "".
+func (f *Feed) fieldWith(values []string) jsonpath.Path {
+	records := f.Records()
+	records = records[:min(len(records), maxFacetRecords)]
+	matches := map[jsonpath.Path]int{}
+	for _, r := range records {
+		jsonpath.Walk(gjson.Parse(r), func(path jsonpath.Path, value gjson.Result) bool {
+			if text := jsonpath.Text(value); value.Type != gjson.JSON && text != "" && slices.Contains(values, text) {
+				matches[path]++
+			}
+			return !value.IsArray()
+		})
+	}
+	for _, path := range slices.Sorted(maps.Keys(matches)) {
+		if record.NearlyAll(matches[path], len(records)) {
+			return path
+		}
+	}
+	return ""
+}
