@@ -7,6 +7,9 @@ linters:
   default: none
   enable: [bodyclose, depguard, errcheck, govet, ineffassign, staticcheck, unused]
   settings:
+    staticcheck:
+      # The default checks, but for QF1008: s.stated.Total says which of several embedded parts a field belongs to.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
     # Imports point one way. Each folder of internal may import only those after it in this row; tests may import any.
     #
     #   cli, serve, run, scrape, profile, net, store, api, records, page, value, wire, system, explain

@@ -89,7 +89,7 @@ func TestAShortfallTriesTheBrowser(t *testing.T) {
 	s.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
 		body, script := cardsOf(products(0, batchSize))+`<a href="?page=2">Next</a>`, ""
 		if number(r, "page") == 2 {
-			body, script = "", `onClick('<button>Load more</button>', async function* () {
+			script = `onClick('<button>Load more</button>', async function* () {
 				for (let page = 2; ; page++) { const {items, more} = await getSigned(page); if (!more) return items; yield items }
 			}, (items) => { if (items[0].id !== `+idOf(products(batchSize, 1)[0])+`) show(items) })`
 			body = cardsOf(products(batchSize, batchSize))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -81,5 +82,49 @@ func TestASnapshotExplainsItselfWithoutTheSite(t *testing.T) {
 	}
 	if asked := s.asked(""); asked != nil {
 		t.Errorf("inspecting the snapshot asked for %v", asked)
+	}
+}
+
+func TestAListIsNotTakenForASideListByMistake(t *testing.T) {
+	t.Parallel()
+	t.Run("beside a block that changes with every load", func(t *testing.T) {
+		t.Parallel()
+		var loads atomic.Int32
+		s, u := paged(t, func(_ int, _ []product, next string) string {
+			events := strings.ReplaceAll(eventsTable(), "Tasting", fmt.Sprint("Tasting ", loads.Add(1)))
+			return fmt.Sprintf("<p>%d products</p>", stock) + cardsOf(products(0, batchSize)) + next + events
+		}), newUser(t)
+		u.drain(3, u.write("shop.yaml", "url: "+s.list+"\ncard: article.product"), "--mode", "http").concludes("incomplete", "total")
+	})
+	t.Run("at another address of the profile", func(t *testing.T) {
+		t.Parallel()
+		s, u := paged(t, func(_ int, list []product, next string) string { return cardsOf(list) + next + eventsTable() }), newUser(t)
+		s.HandleFunc("/events", func(w http.ResponseWriter, r *http.Request) {
+			events, next := strings.ReplaceAll(eventsTable(), "/event/", "/event/1"), `<a href="?page=2">Next</a>`
+			if number(r, "page") == 2 {
+				events, next = strings.NewReplacer("/event/", "/event/2", "Tasting", "Dinner").Replace(eventsTable()), ""
+			}
+			write(w, "text/html", "<main>"+events+next+"</main>")
+		})
+		addresses := s.list + ", " + strings.TrimSuffix(s.list, "list") + "events"
+		u.drain(0, u.write("events.yaml", "url: ["+addresses+"]\ncard: tr:has(td)"), "--mode", "http")
+		if loaded := u.report().Loaded; loaded != 3*eventCount {
+			t.Errorf("%d records were loaded", loaded)
+		}
+	})
+}
+
+func TestASnapshotHasNoCookieAndNoVariable(t *testing.T) {
+	t.Parallel()
+	const cookie, variable = "Zq81hhTTr5520aab", "northern-branch"
+	s, u := newShop(t), newUser(t)
+	s.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "visit", Value: cookie})
+		write(w, "text/html", cardsOf(products(0, batchSize))+`<a href="/cart/`+cookie+`">Cart</a> for `+r.Header.Get("X-Shop"))
+	})
+	u.env = []string{"SHOP=" + variable}
+	u.run(0, "inspect", u.write("shop.yaml", "url: "+s.list+"\nheaders: {X-Shop: '${SHOP} of ours'}"), "--snapshot", "shop.snapshot")
+	if saved := u.read("shop.snapshot"); strings.Contains(saved, cookie) || strings.Contains(saved, variable) || !strings.Contains(saved, "of ours") {
+		t.Errorf("the snapshot is:\n%s", saved)
 	}
 }

@@ -77,7 +77,7 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 		}
 		return discover.InspectSnapshot(argument, snapshot, survey.Wanted{Number: f.list})
 	}
-	err := a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
+	err := a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) (err error) {
 		inspection, err = finder.Inspect(ctx)
 		if f.snapshot == "" || ctx.Err() != nil {
 			return err
@@ -86,7 +86,7 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 			return cmp.Or(err, errors.New("there is no snapshot to save: the profile's api section needs no look at the page"))
 		}
 		return errors.Join(err, export.WritePrivateFile(f.snapshot, func(w io.Writer) error {
-			return capture.SaveSnapshot(w, inspection.Snapshot, finder.Visit.Scrubber())
+			return capture.SaveSnapshot(w, inspection.Snapshot, site.Scrubber(), finder.Visit.Scrubber())
 		}))
 	})
 	return inspection, err

@@ -23,7 +23,7 @@ func (p *Planner) Evidence(ctx context.Context, result drain.Result) map[string]
 	}
 	ctx, cancel := context.WithTimeout(ctx, screenshotTimeout)
 	defer cancel()
-	if screen, err := source.Open(ctx, p.session, p.finder.Settings, *result.Plan, source.Feed{}); err == nil {
+	if screen, err := source.Open(ctx, p.planned, p.finder.Settings, *result.Plan, source.Feed{}); err == nil {
 		screen.Tab.KeepEvidence(ctx)
 		screen.Close()
 	}

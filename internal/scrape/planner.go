@@ -11,6 +11,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 )
 
@@ -31,7 +32,8 @@ type Planner struct {
 	site    *Site
 	part    Part
 	finder  *discover.Finder
-	session *visit.Session // that goes with the latest plan
+	planned *visit.Session // that goes with the latest plan, which the loop may turn down
+	opened  *visit.Session // that goes with the latest source
 }
 
 // Planner returns the planner for a part. The caller must close it.
@@ -40,7 +42,7 @@ func (s *Site) Planner(part Part) (*Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Planner{site: s, part: part, finder: finder, session: finder.Visit.NewSession()}
+	p := &Planner{site: s, part: part, finder: finder, planned: finder.Visit.NewSession()}
 	if finder.Wanted.Card == "" && part.Card != "" {
 		finder.Wanted.Card, finder.Wanted.Number = part.Card, 0
 	}
@@ -58,7 +60,7 @@ func (p *Planner) Close() { p.finder.Visit.Close() }
 func (p *Planner) Attach(note func(string), begun *source.Plan) {
 	p.finder.Note = note
 	if begun != nil && !begun.Empty {
-		p.finder.Pinned = &begun.Scheme
+		p.keepTo(*begun)
 	}
 }
 
@@ -74,13 +76,13 @@ func (p *Planner) Plan(ctx context.Context, rung drain.Rung) (source.Plan, error
 		found, err = p.discover(ctx, rung)
 	}
 	if err == nil {
-		p.session = cmp.Or(found.Session, p.session)
+		p.planned = cmp.Or(found.Session, p.planned)
 	}
 	return found.Plan, err
 }
 
 func (p *Planner) firstPlan(ctx context.Context) (discover.Result, error) {
-	tried := p.site.plans.Version()
+	versionTried := p.site.plans.Version()
 	if reused, ok := p.reuse(ctx); ok {
 		return reused, nil
 	}
@@ -91,7 +93,7 @@ func (p *Planner) firstPlan(ctx context.Context) (discover.Result, error) {
 	}
 	p.site.discovering.Lock()
 	defer p.site.discovering.Unlock()
-	if p.site.plans.Version() > tried { // another list has found a plan while this one waited
+	if p.site.plans.Version() > versionTried { // another list has found a plan while this one waited
 		if reused, ok := p.reuse(ctx); ok {
 			return reused, nil
 		}
@@ -100,7 +102,7 @@ func (p *Planner) firstPlan(ctx context.Context) (discover.Result, error) {
 	switch {
 	case err == nil:
 		p.share(ctx, found)
-	case cause.Of(err) == cause.NoList && errors.Is(storedErr, discover.ErrEmpty):
+	case survey.IsNoList(err) && errors.Is(storedErr, discover.ErrEmpty):
 		return stored, nil // the page and the stored plan agree that the list is empty
 	case p.mayBeEmpty() && source.ShowsEmpty(err, p.site.plans.Recipes()...):
 		return discover.Result{Plan: source.Plan{Mode: source.HTTP, Why: "the page shows that the list is empty", Empty: true}}, nil
@@ -132,17 +134,22 @@ func (p *Planner) discover(ctx context.Context, rung drain.Rung) (discover.Resul
 	if finder.API != nil {
 		p.site.samples = found.Plan.Samples
 	}
-	p.finder.Pinned = new(found.Plan.Scheme)
+	p.keepTo(found.Plan)
 	p.site.keys = cmp.Or(p.site.keys, p.finder.Pinned)
-	// A later rung must read the same list, under the same names.
-	p.finder.Wanted.Stored, p.finder.Wanted.StayWithStored = new(found.Plan.CardLayout()), true
 	return found, nil
+}
+
+// keepTo has each later plan read the same list as this one, with the same keys and column names.
+func (p *Planner) keepTo(plan source.Plan) {
+	p.finder.Pinned = &plan.Scheme
+	p.finder.Wanted.Stored, p.finder.Wanted.StayWithStored = new(plan.CardLayout()), true
 }
 
 func (p *Planner) reuse(ctx context.Context) (discover.Result, bool) {
 	reused, ok := p.site.plans.Reuse(ctx, p.finder)
 	if ok {
-		p.finder.Pinned, reused.Plan.Why = new(reused.Plan.Scheme), "by the recipe of another of the site's addresses"
+		p.keepTo(reused.Plan)
+		reused.Plan.Why = "by the recipe of another of the site's addresses"
 	}
 	return reused, ok
 }
@@ -207,16 +214,17 @@ func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bo
 
 // Open returns the source for a plan.
 func (p *Planner) Open(plan source.Plan) drain.Source {
+	p.opened = p.planned
 	switch {
 	case plan.Empty:
 		return source.Empty{}
 	case plan.Mode == source.Browser:
-		return drain.FromPage(source.NewLive(p.session, p.finder.Settings, plan))
+		return drain.FromPage(source.NewLive(p.opened, p.finder.Settings, plan))
 	}
-	return p.finder.Replay(p.session, plan, p.part.Concurrency)
+	return p.finder.Replay(p.opened, plan, p.part.Concurrency)
 }
 
 // VerifyLogin is [discover.Finder.VerifyLogin] for the session that has read the part.
 func (p *Planner) VerifyLogin(ctx context.Context, plan source.Plan, latest []source.Position) error {
-	return p.finder.VerifyLogin(ctx, p.session, plan, latest)
+	return p.finder.VerifyLogin(ctx, cmp.Or(p.opened, p.planned), plan, latest)
 }

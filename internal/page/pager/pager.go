@@ -52,6 +52,14 @@ func Tie(page *dom.Page) []Candidate {
 	return nil
 }
 
+// HasSeveralWaysOn reports whether the page's credible [Candidates] lead to more than one page.
+func HasSeveralWaysOn(page *dom.Page) bool {
+	credible := slices.DeleteFunc(Candidates(page), func(c Candidate) bool { return !c.Credible })
+	return slices.ContainsFunc(credible, func(c Candidate) bool {
+		return c.Address != credible[0].Address && !c.target.duplicates(credible[0].target)
+	})
+}
+
 // NextOfSeries is [Next] for a list whose pages are known to be of one [Candidate.Series].
 func NextOfSeries(page *dom.Page, series string) string {
 	for _, candidate := range Candidates(page) {

@@ -59,10 +59,7 @@ func newRedactor(c *Capture, known secret.Scrubber) *redactor {
 	}
 	for _, call := range c.Calls {
 		r.LearnFrom(infer.Request(call))
-		for _, line := range call.Header.Values("Set-Cookie") {
-			cookie, _, _ := strings.Cut(line, ";")
-			r.Learn(cookie)
-		}
+		r.LearnCookies(call.Header)
 	}
 	var hide, show []string
 	for i, value := range slices.SortedFunc(maps.Keys(r.pagingValues), func(a, b string) int { return len(b) - len(a) }) {

@@ -152,7 +152,7 @@ func (e cachedPlan) readsAllOf(first source.Batch, all []cachedPlan) bool {
 func (c *PlanCache) Add(ctx context.Context, f *Finder, found Result) {
 	plan := found.Plan
 	fellBackOnBrowser := plan.Mode == source.Browser && plan.Provisional && f.Mode != source.Browser
-	if f.API != nil || len(plan.Head) > 0 || fellBackOnBrowser {
+	if f.API != nil || len(plan.Head) > 0 || plan.SideList || fellBackOnBrowser {
 		return // the plan holds for this list alone
 	}
 	entry := cachedPlan{plan: plan}

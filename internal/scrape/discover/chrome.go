@@ -39,11 +39,11 @@ const minImagesOfList = 4
 // lookAtChosen looks at the page until the list that was moved is the one that is chosen.
 func (f *Finder) lookAtChosen(ctx context.Context, plain Result) (look, error) {
 	lookWith := func(wanted survey.Wanted, images visit.Images) (look, error) {
-		return source.Retry(ctx, func() (look, error) { return f.look(ctx, plain, wanted, images) })
+		return source.Retry(ctx, func() (look, error) { return f.lookOnce(ctx, plain, wanted, images) })
 	}
 	seen, err := lookWith(f.Wanted, visit.SkipImages)
 	served := plain.Snapshot.Served
-	if cause.Of(err) == cause.NoList && served != nil && served.DOM().Find("img").Length() >= minImagesOfList {
+	if survey.IsNoList(err) && served != nil && served.DOM().Find("img").Length() >= minImagesOfList {
 		seen, err = lookWith(f.Wanted, visit.LoadImages) // some lists are drawn only when their images have come
 	}
 	if err != nil || seen.Choice.Watched != nil {
@@ -52,14 +52,14 @@ func (f *Finder) lookAtChosen(ctx context.Context, plain Result) (look, error) {
 	// The moves have shown another list to be likelier, and may have gone past its first cards. So start afresh.
 	f.note("%s is likelier than the one that was moved first; loading the page again", seen.Choice.Candidate)
 	wanted := f.Wanted
-	wanted.Again = &seen.Choice
+	wanted.Settled = &seen.Choice
 	again, err := lookWith(wanted, seen.images)
 	again.Survey = seen.Survey
 	return again, err
 }
 
-// look loads the page, moves the likeliest list on, and chooses again by all that this has shown.
-func (f *Finder) look(ctx context.Context, plain Result, wanted survey.Wanted, images visit.Images) (look, error) {
+// lookOnce loads the page, moves the likeliest list on, and chooses again by all that this has shown.
+func (f *Finder) lookOnce(ctx context.Context, plain Result, wanted survey.Wanted, images visit.Images) (look, error) {
 	seen := look{Result: plain, images: images}
 	seen.ModeWhy = slices.Clone(plain.ModeWhy)
 	observer, err := f.openInChrome(ctx, &seen.Result, wanted, images)
@@ -68,7 +68,7 @@ func (f *Finder) look(ctx context.Context, plain Result, wanted survey.Wanted, i
 	}
 	defer observer.close()
 	// Next links may make all moves needless.
-	if err = f.planFromServedAfterAll(ctx, &seen.Result); err != nil || seen.hasPlan() {
+	if err = f.planFromConfirmedHTML(ctx, &seen.Result); err != nil || seen.hasPlan() {
 		return seen, errors.Join(err, seen.choose(wanted))
 	}
 	if err = observer.moveOn(ctx); err != nil {
@@ -77,11 +77,11 @@ func (f *Finder) look(ctx context.Context, plain Result, wanted survey.Wanted, i
 	if err = seen.choose(wanted); err != nil || seen.Choice.Watched == nil {
 		return seen, err
 	}
-	if seen.Choice.MayStandIn() && survey.IsOutage(seen.Snapshot.FailedCall()) {
+	if seen.Choice.IsStopgap() && survey.IsOutage(seen.Snapshot.FailedCall()) {
 		return seen, survey.NoList(seen.Snapshot, wanted.Card)
 	}
 	if err = observer.lookForRest(ctx); err == nil && seen.Choice.Watched.Ended {
-		err = f.planFromServedAfterAll(ctx, &seen.Result)
+		err = f.planFromConfirmedHTML(ctx, &seen.Result)
 	}
 	if err == nil {
 		seen.latest, err = observer.latestRequest(ctx)
@@ -101,7 +101,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 		w.Feed = nil // its answers have records that the search has left out
 		return f.planInBrowser(&seen.Result, w, nil, objectionf("the page shows only some of the records that its calls bring"))
 	}
-	obstacle := seen.needsBrowser
+	obstacle := seen.replayObjection
 	if obstacle == nil && samples != nil && w.FeedCoversCards() {
 		obstacle = f.Rules.CheckDerivable(samples)
 	}
@@ -113,7 +113,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 		proved, err := f.prove(ctx, w, seen.latest, samples)
 		if err == nil {
 			seen.Plan, seen.Session, seen.midway = proved.Plan, proved.Session, proved.midway
-			seen.found("replay", "%s", proved.Plan.Why)
+			seen.addFinding("replay", "%s", proved.Plan.Why)
 			return nil
 		}
 		obstacle = err
@@ -135,8 +135,8 @@ func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *trans
 	if !isObjection {
 		plan.Forced = obstacle.Error()
 	}
-	plan.Standalone = w.Ended && w.Total > len(w.Cards) && result.Choice.StandsBesideMainList(result.Snapshot, w.Total)
-	result.found("no_replay", "%s", plan.Why)
+	plan.SideList = w.Ended && w.Total > len(w.Cards) && result.Choice.IsSideList(result.Snapshot, w.Total)
+	result.addFinding("no_replay", "%s", plan.Why)
 
 	feed := w.Feed
 	hasObjects := w.FeedCoversCards() && feed.Form == record.JSON

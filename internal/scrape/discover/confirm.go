@@ -7,9 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 )
 
 // minExtraCards is how many cards Chrome must show beyond those of the served page to count as showing more.
@@ -31,19 +33,24 @@ func (f *Finder) confirmInChrome(ctx context.Context, result *Result) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, chrome.ErrUnavailable):
-		result.found("unconfirmed", "the page has scripts, and there is no Chrome to see whether they add cards")
+		result.addFinding("unconfirmed", "the page has scripts, and there is no Chrome to see whether they add cards")
+		return nil
+	case err != nil && len(extra) < minExtraCards:
+		result.addFinding("unconfirmed", "the page has scripts, and Chrome could not show whether they add cards: %v", err)
+		// After a failure that may pass, the next run tries again.
+		result.Plan.Provisional = result.Plan.Provisional || survey.IsOutage(err) || cause.Of(err) == cause.Browser
 		return nil
 	case len(extra) < minExtraCards:
-		result.found("confirmed", "scrolling the page in Chrome brought no cards that its HTML lacks")
+		result.addFinding("confirmed", "scrolling the page in Chrome brought no cards that its HTML lacks")
 		return nil
 	}
 	if second, err := replay.Peek(ctx, first.Next); err != nil {
 		return ctx.Err()
 	} else if likeness(extra[:min(len(extra), len(second.Records))], second.Records) != record.Different {
-		result.found("confirmed", "scrolling the page in Chrome brought the cards of its next page")
+		result.addFinding("confirmed", "scrolling the page in Chrome brought the cards of its next page")
 		return nil
 	}
-	result.Plan, result.needsBrowser = source.Plan{}, objectionf("each page loads more of its cards as it is scrolled, which its next link skips")
+	result.Plan, result.replayObjection = source.Plan{}, objectionf("each page loads more of its cards as it is scrolled, which its next link skips")
 	return nil
 }
 
@@ -74,11 +81,9 @@ func (f *Finder) scrollPast(ctx context.Context, result *Result, served []record
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	// Counting first allows for a page whose cards differ from load to load.
-	if len(shown) <= len(served) {
-		return nil, err
-	}
+	// A page's cards may differ from load to load, so only as many count as extra as it has grown by.
+	growth := max(len(shown)-len(served), 0)
 	servedIDs := record.Identities(served)
-	extra = slices.DeleteFunc(slices.Clone(shown), func(r record.Record) bool { return slices.Contains(servedIDs, r.Identity()) })
-	return extra[len(extra)-(len(shown)-len(served)):], err
+	notServed := slices.DeleteFunc(shown, func(r record.Record) bool { return slices.Contains(servedIDs, r.Identity()) })
+	return notServed[len(notServed)-growth:], err
 }

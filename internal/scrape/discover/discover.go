@@ -2,10 +2,11 @@
 //
 // Start with [Finder.Discover]. It works in four steps, first on the served HTML and then, if that leaves doubt, in Chrome:
 //
-//   - observe.go takes a snapshot of the page, which is all the looking that is done;
+//   - observe.go takes a snapshot of the page;
 //   - [survey.Propose] finds the lists in the snapshot;
 //   - [survey.Choose] takes one of them;
-//   - served.go and prove.go make a plan for that list, and try it against the site.
+//   - served.go and prove.go make a plan for that list, and try it against the site. So do tie.go, for links that
+//     are equally likely, and confirm.go, for a served page that may load more of its cards.
 package discover
 
 import (
@@ -56,13 +57,13 @@ type Result struct {
 	Choice   survey.Choice
 	ModeWhy  clue.List // the findings that led to the plan's mode, in order
 
-	midway       bool  // the plan's first batch is not the list's first
-	needsBrowser error // an [objection] to every cheaper mode, if one is known before the feed is looked at
+	midway          bool  // the plan's first batch is not the list's first
+	replayObjection error // an [objection] to every cheaper mode, if one is known before the feed is looked at
 }
 
 func (r Result) hasPlan() bool { return r.Plan.Mode != "" }
 
-func (r *Result) found(name, format string, args ...any) {
+func (r *Result) addFinding(name, format string, args ...any) {
 	r.ModeWhy = append(r.ModeWhy, clue.Clue{Name: name, Text: fmt.Sprintf(format, args...)})
 }
 
@@ -85,7 +86,7 @@ func (f *Finder) note(format string, args ...any) {
 func (f *Finder) Discover(ctx context.Context) (result Result, err error) {
 	switch {
 	case f.API != nil && f.Mode != source.Browser:
-		result, err = f.written(ctx)
+		result, err = f.planFromProfile(ctx)
 	case f.Wanted.Number > 1:
 		result, err = f.discoverByNumber(ctx)
 	default:
@@ -101,10 +102,11 @@ func (f *Finder) Discover(ctx context.Context) (result Result, err error) {
 // discoverByNumber finds the plan for another list than the likeliest. The numbers are those that inspect shows, and
 // they depend on how far the look at the likeliest list goes. So that look is taken first.
 func (f *Finder) discoverByNumber(ctx context.Context) (Result, error) {
-	likeliest := *f
-	likeliest.Wanted.Number, likeliest.Note = 1, nil
-	first, err := likeliest.discover(ctx)
-	if len(first.Survey) == 0 {
+	forFirstList := *f
+	forFirstList.Wanted.Number, forFirstList.Note = 1, nil
+	first, err := forFirstList.discover(ctx)
+	lookWasCutShort := survey.IsOutage(err) || cause.Of(err) == cause.Browser || cause.Of(err) == cause.Machine
+	if len(first.Survey) == 0 || lookWasCutShort {
 		return first, err
 	}
 	choice, err := survey.Choose(first.Survey, f.Wanted)
@@ -112,7 +114,7 @@ func (f *Finder) discoverByNumber(ctx context.Context) (Result, error) {
 		return first, err
 	}
 	other := *f
-	other.Wanted.Again = &choice
+	other.Wanted.Settled = &choice
 	result, err := other.discover(ctx)
 	result.Survey = first.Survey
 	return result, err
@@ -141,7 +143,7 @@ func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool
 		if f.Mode == source.HTTP {
 			return false, hint.Wrap(cause.Step.Errorf("the profile's before steps need a browser"), "leave out --mode http, or give the address that the steps lead to")
 		}
-		result.found("steps", "the profile's before steps need a browser")
+		result.addFinding("steps", "the profile's before steps need a browser")
 		return false, nil
 	}
 	err := f.observeServed(ctx, result)
@@ -150,19 +152,19 @@ func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool
 	switch {
 	case refusesPlainClients && f.Mode != source.HTTP:
 		f.note("%v; trying the browser", err)
-		result.found("refused", "plain HTTP did not get the page: %v", err)
+		result.addFinding("refused", "plain HTTP did not get the page: %v", err)
 		return false, nil
 	case err != nil:
 		return false, err
 	case f.Mode != source.Auto && f.Mode != source.HTTP:
-		result.found("asked", "the mode %s was asked for", f.Mode)
+		result.addFinding("asked", "the mode %s was asked for", f.Mode)
 		return false, nil
 	}
 	if err := f.planFromServed(ctx, result); err != nil || !result.hasPlan() {
 		return false, err
 	}
-	if f.Rules.WantsObjects() && !f.servedIsAll(result.Snapshot.Served) {
-		result.found("json_fields", "the profile has json fields, which only a call of the page can give")
+	if f.Rules.WantsObjects() && !f.onlyServedCounts(result.Snapshot.Served) {
+		result.addFinding("json_fields", "the profile has json fields, which only a call of the page can give")
 		return false, nil
 	}
 	if f.Mode == source.Auto && result.Snapshot.Served.DOM().Scripted() {

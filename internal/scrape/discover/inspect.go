@@ -94,7 +94,9 @@ func InspectSnapshot(name string, snapshot *survey.Snapshot, wanted survey.Wante
 	}
 	plan := source.Plan{Mode: source.HTTP, Why: "the records are in the HTML", Recipe: &chain, Doubts: inspection.Choice.Doubts}
 	records, form, bindings := shown.Records, shown.Form, []bind.Binding(nil)
-	if w := inspection.Choice.Watched; w != nil && !w.FeedIsPage() {
+	if inspection.Choice.Watched == nil && snapshot.AtRest != nil && !snapshot.Serves(inspection.Choice.Candidate) {
+		plan.Mode, plan.Why = source.Browser, "a script draws the list, which was not moved on when the snapshot was taken"
+	} else if w := inspection.Choice.Watched; w != nil && !w.FeedIsPage() {
 		plan.Mode, plan.Why = source.Browser, "no call of the page can be replayed"
 		if w.FeedCoversCards() && Objection(w.Feed) == nil {
 			r := w.Feed.Recipe
@@ -105,7 +107,7 @@ func InspectSnapshot(name string, snapshot *survey.Snapshot, wanted survey.Wante
 	plan.Scheme = record.Choose(records, form, bindings, anyKey)
 	inspection.Plan, inspection.Total = plan, shown.Extent.Records
 	inspection.Records, _ = plan.Scheme.Identify(records, form)
-	inspection.found("saved", "%s", plan.Why)
+	inspection.addFinding("saved", "%s", plan.Why)
 	return inspection, nil
 }
 

@@ -17,14 +17,18 @@ import (
 
 // observeServed adds the page to the snapshot, as plain HTTP brings it.
 func (f *Finder) observeServed(ctx context.Context, result *Result) error {
-	response, err := source.Retry(ctx, func() (message.Response, error) {
-		response, err := result.Session.Send(ctx, message.Request{URL: f.Visit.Address})
-		return response, cmp.Or(err, response.Err())
-	})
+	response, err := getPage(ctx, result.Session, message.Request{URL: f.Visit.Address})
 	if err == nil {
 		result.Snapshot.Served, err = survey.ServedPage(response)
 	}
 	return err
+}
+
+func getPage(ctx context.Context, session *visit.Session, request message.Request) (message.Response, error) {
+	return source.Retry(ctx, func() (message.Response, error) {
+		response, err := session.Send(ctx, request)
+		return response, cmp.Or(err, response.Err())
+	})
 }
 
 // observeNextPage adds to the snapshot where the served page's next link leads, and keeps the answer for the proof.
@@ -42,7 +46,7 @@ func (f *Finder) observeNextPage(ctx context.Context, result *Result, reading re
 	if err != nil {
 		return
 	}
-	if response, err := result.Session.Send(ctx, request); err == nil && response.Err() == nil {
+	if response, err := getPage(ctx, result.Session, request); err == nil {
 		result.Session.Keep(request, response)
 		result.Snapshot.NextPage, _ = survey.ServedPage(response)
 	}
@@ -59,6 +63,7 @@ const (
 	maxMoves = 400 // a virtual list may go a long way between two calls
 	// rematchEvery is how many moves without a call may pass before cards and calls are matched again, which is slow.
 	rematchEvery = 10
+	firstMatchAt = 2 // an answer that holds the whole list shows at once
 )
 
 // An observer has one list open in Chrome, and adds what it does to a snapshot.
@@ -129,8 +134,8 @@ func (o *observer) moveOn(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		// The first match without a call comes early, as an answer that holds the whole list shows at once.
-		if (called || o.moves%rematchEvery == 2) && o.hasSeenEnough() {
+		isTimeToMatch := called || o.moves == firstMatchAt || o.moves%rematchEvery == 0
+		if isTimeToMatch && o.hasSeenEnough() {
 			break
 		}
 	}

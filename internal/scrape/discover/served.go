@@ -7,6 +7,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -25,25 +26,25 @@ func Chain(address, link string, reading recipe.Reading) recipe.Recipe {
 	return recipe.Recipe{Request: message.Request{URL: address}, Reading: reading, Carried: []recipe.Carry{{At: leaf.URL, From: from}}}
 }
 
-// servedIsAll reports whether there is no point in Chrome, or no leave to use it.
-func (f *Finder) servedIsAll(served *survey.Page) bool {
+// onlyServedCounts reports whether Chrome would show nothing else than the served page, or is ruled out by --mode http.
+func (f *Finder) onlyServedCounts(served *survey.Page) bool {
 	return f.Mode == source.HTTP || !served.MayChange()
 }
 
 // planFromServed gives the result a plan if the list needs no browser. If the HTML leaves doubt, it gives none.
 func (f *Finder) planFromServed(ctx context.Context, result *Result) error {
 	served := result.Snapshot.Served
-	isAll := f.servedIsAll(served)
-	if !isAll && (f.Click != "" || f.ScrollOnly) {
-		result.found("profile_moves", "the profile says that the list moves on in the browser")
+	servedOnly := f.onlyServedCounts(served)
+	if !servedOnly && (f.Click != "" || f.ScrollOnly) {
+		result.addFinding("profile_moves", "the profile says that the list moves on in the browser")
 		return nil
 	}
 	wanted := f.Wanted
-	wanted.CardsOnly = !isAll || f.Rules.WantsCards() // Chrome can tell a script's list by its cards, which beats a guess
-	if err := f.chooseServed(ctx, result, wanted); err != nil && isAll {
+	wanted.CardsOnly = !servedOnly || f.Rules.WantsCards() // Chrome can tell a script's list by its cards, which beats a guess
+	if err := f.chooseServed(ctx, result, wanted); err != nil && servedOnly {
 		return cmp.Or(served.Wall(), err)
 	} else if err != nil {
-		result.found("no_served_list", "the served HTML has no list, and has scripts that may draw one")
+		result.addFinding("no_served_list", "the served HTML has no list, and has scripts that may draw one")
 		return nil
 	}
 	plan, err := f.proveChain(ctx, result, result.Choice.Reading(), nil)
@@ -51,16 +52,16 @@ func (f *Finder) planFromServed(ctx context.Context, result *Result) error {
 	case err != nil:
 		return err
 	case plan.Mode != "" && !plan.Whole:
-		result.found("next_link", "the served HTML has the list, and its next link leads to other records")
-	case !isAll:
-		result.found("scripts", "no link in the served HTML leads to more records, and its scripts may bring some")
+		result.addFinding("next_link", "the served HTML has the list, and its next link leads to other records")
+	case !servedOnly:
+		result.addFinding("scripts", "no link in the served HTML leads to more records, and its scripts may bring some")
 		return nil
 	case !result.Choice.Clear && served.Wall() != nil:
 		return served.Wall()
 	case plan.Mode == "":
 		return survey.NoList(result.Snapshot, f.Wanted.Card)
 	default:
-		result.found("one_page", "the served HTML has the list, and no link in it leads to more records")
+		result.addFinding("one_page", "the served HTML has the list, and no link in it leads to more records")
 	}
 	result.Plan = plan
 	return nil
@@ -106,18 +107,19 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 	if !goesOn {
 		plan.Why, plan.Whole, plan.Provisional = "the list is one page of HTML", true, true
 	}
-	if !goesOn && err == nil && (first.Next != nil || first.Extent.Records > len(first.Records)) {
+	claimsMore := first.Next != nil || first.Extent.Records > len(first.Records)
+	if !goesOn && err == nil && claimsMore && !pager.HasSeveralWaysOn(served.DOM()) { // a second way may be this list's
 		f.observeNextPage(ctx, result, reading)
-		plan.Standalone = result.Choice.StandsBesideMainList(result.Snapshot, first.Extent.Records)
+		plan.SideList = result.Choice.IsSideList(result.Snapshot, first.Extent.Records)
 	}
 	return plan, err
 }
 
-// planFromServedAfterAll gives the result a plan if Chrome has shown that the cards come from the served HTML:
+// planFromConfirmedHTML gives the result a plan if Chrome has shown that the cards come from the served HTML:
 // as JSON that a script draws, or as a list that does not grow.
-func (f *Finder) planFromServedAfterAll(ctx context.Context, result *Result) error {
+func (f *Finder) planFromConfirmedHTML(ctx context.Context, result *Result) error {
 	served, w := result.Snapshot.Served, result.Snapshot.Watched()
-	if served == nil || f.Mode != source.Auto || result.needsBrowser != nil || !w.FeedIsPage() {
+	if served == nil || f.Mode != source.Auto || result.replayObjection != nil || !w.FeedIsPage() {
 		return nil
 	}
 	holdsEveryCard := w.Feed.Calls[0].URL == served.URL && len(w.Feed.Head) == 0 && w.Feed.Covered == len(w.Cards)
@@ -130,10 +132,10 @@ func (f *Finder) planFromServedAfterAll(ctx context.Context, result *Result) err
 	case plan.Mode == "":
 	case !plan.Whole:
 		result.Plan = plan
-		result.found("served_data", "the cards are drawn from JSON in the served HTML, and its next link leads to other records")
+		result.addFinding("served_data", "the cards are drawn from JSON in the served HTML, and its next link leads to other records")
 	case w.Ended:
 		result.Plan = plan
-		result.found("stands_still", "no move in Chrome brought a card that the served HTML lacks")
+		result.addFinding("stands_still", "no move in Chrome brought a card that the served HTML lacks")
 	}
 	return err
 }

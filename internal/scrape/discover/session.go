@@ -34,7 +34,7 @@ func (t *trial) findSession(ctx context.Context) error {
 	s.recipe, s.at, s.want = t.earlierBatch()
 	opaque := t.feed.Opaque
 
-	// Under a login or a search, less is no better: a guest may get the same batch, and yet another list.
+	// Under a login or a search, no header is left out: a guest may get the same batch, and yet another list.
 	if len(opaque) > 0 && (t.Visit.HasLogin() || len(t.Visit.Steps) > 0) {
 		all := opaque
 		if len(t.Visit.Login.Cookies) > 0 && len(t.Visit.Steps) == 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
@@ -38,10 +39,15 @@ func (t *trial) checkBeginning(s start, calls []netcapture.Call) (midway bool, _
 		}
 		return int64(recipe.Count(leaf.Index(leaf.Of(request))[counter.At].Value)) < counter.Start
 	})
-	if askedForEarlier {
+	if askedForEarlier || !mayHoldPosition(t.Visit.Address) {
 		return false, objection{"the page had moved past its first batches before their cards were seen", true}
 	}
 	return true, nil
+}
+
+// mayHoldPosition reports whether an address has a number or a query, which may tell its page where to begin.
+func mayHoldPosition(address string) bool {
+	return strings.ContainsAny(strings.TrimPrefix(address, message.Origin(address)), "0123456789?")
 }
 
 // skippingCounter returns the counter by which a start leaves out at least a batch, beyond what it takes from the page.

@@ -7,6 +7,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 )
 
 // maxTiedLinks is how many links are worth a request each. A page with more has a "More" on each of its teasers.
@@ -40,7 +41,8 @@ func (f *Finder) breakTie(ctx context.Context, result *Result, plan source.Plan)
 	return plan, len(leading) > 1, nil
 }
 
-// bringsOtherRecords asks more than [Finder.leadsOn] does: a link that was only a guess gets no benefit of the doubt.
+// bringsOtherRecords asks more than [Finder.leadsOn] does, because the link was only a guess. Only an outage gets
+// the benefit of the doubt: the drain loop will meet it too, and report it.
 func (f *Finder) bringsOtherRecords(ctx context.Context, result *Result, plan source.Plan) (bool, error) {
 	replay := f.probe(result.Session, plan)
 	defer replay.Close()
@@ -49,5 +51,8 @@ func (f *Finder) bringsOtherRecords(ctx context.Context, result *Result, plan so
 		return false, err
 	}
 	second, err := source.Retry(ctx, func() (source.Batch, error) { return replay.Peek(ctx, first.Next) })
-	return err == nil && len(second.Records) > 0 && likeness(second.Records, first.Records) == record.Different, ctx.Err()
+	if err != nil {
+		return survey.IsOutage(err), ctx.Err()
+	}
+	return len(second.Records) > 0 && likeness(second.Records, first.Records) == record.Different, nil
 }

@@ -71,3 +71,18 @@ func TestOnlyANewTieOnTheLastPageClaimsMore(t *testing.T) {
 		}
 	}
 }
+
+func TestATiedLinkThatIsDownIsNoEnd(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("after") != "" {
+			http.Error(w, "down", http.StatusInternalServerError)
+			return
+		}
+		_, _ = io.WriteString(w, pageOf(cardsOf(products(0, pageSize))+`<a href="?before=0">More</a> <a href="?after=10">More</a>`))
+	})
+	found, err := s.finder("/list").Discover(t.Context())
+	if err != nil || found.Plan.Whole || found.Plan.Recipe.Carried[0].From != "series.list?after" {
+		t.Errorf("the plan is %+v, and the error %v", found.Plan, err)
+	}
+}

@@ -1,6 +1,7 @@
 package drain
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
@@ -20,7 +21,7 @@ func (l *Loop) wantsSecondOpinion() bool {
 	}
 	shortOfSteadyTotal := l.Outcome.Cause == cause.Total && l.shortOfTotal() && !l.stated.TotalChanged
 	hasNoWayOn := l.Outcome.Cause == cause.Stuck && !l.Unproved
-	isCapped := l.Stops.Cap > 0 || IsCommonCap(l.records()) // for the browser too
+	isCapped := l.Stops.Cap > 0 || IsCommonCap(l.records()) // the browser would meet the same cap
 	return (shortOfSteadyTotal || hasNoWayOn) && !isCapped && l.records() <= maxRecordsToReread
 }
 
@@ -49,6 +50,7 @@ func (l *Loop) askBrowser(ctx context.Context) (begun bool, _ error) {
 	l.CursorInDoubt = l.Claim == recipe.Cursor && l.BatchesWithoutNew >= maxBatchesWithoutNew[l.Claim] && l.MinRecords <= l.keys.inPass
 	l.MinRecords = max(l.MinRecords, l.keys.inPass+1)
 	l.Outcome, l.Rung = nil, UseBrowser
+	l.RereadReason = cmp.Or(l.RereadReason, shortfall.Error()) // this pass is the list's second reading
 	l.usePlan(plan)
 	return true, nil
 }

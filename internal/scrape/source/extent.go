@@ -10,7 +10,7 @@ import (
 // cards are the list's elements there, if it has any.
 func (s Settings) extent(plan Plan, stated pager.Extent, cards []*html.Node) pager.Extent {
 	switch {
-	case plan.Standalone:
+	case plan.SideList:
 		return pager.Extent{}
 	case s.IgnoreTotal:
 		stated.Records, stated.Pages = 0, 0

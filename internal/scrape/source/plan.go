@@ -1,7 +1,7 @@
 // Package source brings a list's batches: by sending a recipe's requests ([Replay], for the modes http and api),
 // or by moving the list on in Chrome ([Live], for the mode browser). Both work through a [visit.Session].
 //
-// A source reports what it saw and decides nothing: retrying and stopping are the job of package drain.
+// A source reports what it saw, as its plan says to read it. Retrying and stopping are the job of package drain.
 package source
 
 import (
@@ -53,8 +53,8 @@ type Plan struct {
 	Images visit.Images   `json:"images,omitempty"` // the page draws its list only if it may load them
 	// Doubts are those that discovery had about its choice. Every run that uses the plan reports them.
 	Doubts []doubt.Doubt `json:"doubts,omitempty"`
-	// Standalone is set if the page's pager and total are about another of its lists, and this one is all there at once.
-	Standalone bool `json:"standalone,omitempty"`
+	// SideList is set if the page's pager and total are about another of its lists, and this one is all there at once.
+	SideList bool `json:"side_list,omitempty"`
 	// PageTotal is the count of records that the page showed to discovery, where the API states none.
 	// Like Head, it holds only for the run that found it.
 	PageTotal int `json:"page_total,omitempty"`

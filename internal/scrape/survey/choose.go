@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,8 +18,8 @@ type Wanted struct {
 	Card   string   // the profile's selector
 	Number int      // the user's pick from the survey, from 1
 	Names  []string // the found columns that the profile refers to
-	// Again is the choice from an earlier look at the same page, which this look is to follow from the start.
-	Again *Choice
+	// Settled is the choice that an earlier load of the same page has led to. This load is to take the same list.
+	Settled *Choice
 
 	// Stored is the layout that earlier runs have read the list by. Its columns keep their names. Without a card,
 	// it stands for records that were read from a script's JSON.
@@ -31,8 +32,8 @@ type Wanted struct {
 
 // selector names the only list that may be proposed, or is "".
 func (w Wanted) selector() string {
-	if w.Again != nil {
-		return w.Again.Card
+	if w.Settled != nil {
+		return w.Settled.Card
 	}
 	return w.Card
 }
@@ -42,10 +43,11 @@ type Choice struct {
 	Candidate
 	Doubts []doubt.Doubt
 
-	alike     bool // siblings that look like the cards are cards too; a profile's selector means only what it says
-	stored    *cards.Layout
-	names     []string
-	likeliest *Candidate // if the user has picked another
+	// takesLookalikes makes cards of the siblings that look like them. A profile's selector means only what it says.
+	takesLookalikes bool
+	stored          *cards.Layout
+	names           []string
+	others          Survey // the survey that the user has picked the list from by its number, or nil
 }
 
 // Choose picks a list from a survey.
@@ -53,19 +55,19 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 	if len(survey) == 0 {
 		return Choice{}, cause.NoList.Errorf("the page has no list")
 	}
-	choice := Choice{Candidate: survey[0], alike: wanted.Card == "", stored: wanted.Stored, names: wanted.Names}
+	choice := Choice{Candidate: survey[0], takesLookalikes: wanted.Card == "", stored: wanted.Stored, names: wanted.Names}
 	switch {
-	case wanted.Again != nil:
-		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Again.Card }); at >= 0 {
+	case wanted.Settled != nil:
+		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Settled.Card }); at >= 0 {
 			choice.Candidate = survey[at]
 		}
-		choice.Number, choice.Clues, choice.Doubts = wanted.Again.Number, wanted.Again.Clues, wanted.Again.Doubts
-		choice.likeliest = wanted.Again.likeliest
+		choice.Number, choice.Clues, choice.Doubts = wanted.Settled.Number, wanted.Settled.Clues, wanted.Settled.Doubts
+		choice.others = wanted.Settled.others
 	case wanted.Number > len(survey):
 		return Choice{}, hint.Wrap(cause.NoList.Errorf("there is no list number %d: the page has %d", wanted.Number, len(survey)),
 			"pagedrain inspect shows the page's lists with their numbers")
 	case wanted.Number > 1:
-		choice.Candidate, choice.likeliest = survey[wanted.Number-1], &survey[0]
+		choice.Candidate, choice.others = survey[wanted.Number-1], survey
 	case wanted.Number == 0 && wanted.Card == "":
 		if stored, found := survey.stored(wanted); found {
 			choice.Candidate = stored
@@ -119,33 +121,35 @@ func (c Candidate) String() string {
 	return fmt.Sprintf("the list of %d × %s", c.Count, c.Card)
 }
 
-// StandsBesideMainList reports whether the page's pager and its total are about another list than the chosen one:
-// that one is likelier, and it grows or has as many cards as the total, while the chosen list stands still.
-func (c Choice) StandsBesideMainList(snapshot *Snapshot, total int) bool {
+// IsSideList reports whether the page's pager and its total are about another list than the chosen one. That other
+// list must look most like the page's main one, and grow or have as many cards as the total.
+func (c Choice) IsSideList(snapshot *Snapshot, total int) bool {
 	if c.Page == nil || c.has(clueGrows) {
 		return false
 	}
-	main := c.likeliest
-	if main == nil { // the survey had only the list that the profile names
-		all := Propose(snapshot, Wanted{CardsOnly: true})
-		if len(all) == 0 || all[0].overlaps(all[0].Page.cardsOf(c.Card)) {
-			return false
-		}
-		main = &all[0]
+	all := c.others
+	if all == nil { // the survey may have had only the list that the profile names
+		all = Propose(snapshot, Wanted{CardsOnly: true})
 	}
-	return main.has(clueGrows) || main.Count == total
+	if len(all) == 0 {
+		return false
+	}
+	// Growth must not decide which list is the main one: a block of suggestions changes with every load.
+	main := slices.MaxFunc(all, func(a, b Candidate) int { return cmp.Compare(a.scoreAtRest(), b.scoreAtRest()) })
+	return !main.overlaps(main.Page.cardsOf(c.Card)) && (main.has(clueGrows) || main.Count == total)
 }
 
-// MayStandIn reports whether the list may have been taken only because the page's real list is missing:
-// it is doubtful, nobody has asked for it, and neither a move nor a call has brought any of it.
-func (c Choice) MayStandIn() bool {
-	return c.weak && len(c.Doubts) > 0 && !c.has(clueGrows) && !c.has(clueFed)
+// IsStopgap reports whether the list may have been taken only because the page's real list is missing: it is doubtful,
+// nobody has asked for it or read it before, and neither a move nor a call has brought any of it.
+func (c Choice) IsStopgap() bool {
+	readBefore := c.stored != nil && c.stored.Card == c.Card
+	return c.weak && !c.Clear && len(c.Doubts) > 0 && !readBefore && !c.has(clueGrows) && !c.has(clueFed)
 }
 
 // Layout returns the way to read the chosen list's cards.
 func (c Choice) Layout() cards.Layout {
 	layout := c.list.Layout().Naming(c.names, c.list.Cards)
-	layout.Alike = c.alike
+	layout.Alike = c.takesLookalikes
 	if charset := c.Page.dom.Charset; dom.IsLegacy(charset) {
 		layout.Charset = charset
 	}

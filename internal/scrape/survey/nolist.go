@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"errors"
 	"net/http"
 	"slices"
 
@@ -24,6 +25,12 @@ func (e *NoListError) Error() string {
 		return "nothing on " + e.Address + " matches the card " + e.Card
 	}
 	return "no list on " + e.Address
+}
+
+// IsNoList reports whether an error says that a page shows no list, whatever the cause.
+func IsNoList(err error) bool {
+	_, is := errors.AsType[*NoListError](err)
+	return is || cause.Of(err) == cause.NoList
 }
 
 // NoList returns a [*NoListError] for a snapshot, with its cause and a hint. card is the selector that was looked for,

@@ -21,6 +21,11 @@ type Snapshot struct {
 	watched *Watched // see [Snapshot.Watched]
 }
 
+// Serves reports whether the served page has cards of a list.
+func (s *Snapshot) Serves(list Candidate) bool {
+	return s.Served != nil && len(s.Served.cardsOf(list.Card)) > 0
+}
+
 // View is what a tab shows at one moment: a page for each frame, the main one first.
 type View []*Page
 

@@ -39,6 +39,14 @@ type Candidate struct {
 // Score is the sum of the candidate's clues.
 func (c Candidate) Score() float64 { return c.Clues.Score() }
 
+// scoreAtRest is the score that the candidate would have if it had not grown.
+func (c Candidate) scoreAtRest() float64 {
+	if c.has(clueGrows) {
+		return c.Score() - weightGrows
+	}
+	return c.Score()
+}
+
 func (c Candidate) has(name string) bool {
 	return slices.ContainsFunc(c.Clues, func(c clue.Clue) bool { return c.Name == name })
 }

@@ -88,7 +88,7 @@ func (v *Visit) Scrubber() *secret.Scrubber {
 		scrubber.Learn(value)
 	}
 	for _, step := range v.Steps {
-		scrubber.Learn(step.Value) // it may be a password
+		scrubber.LearnWhole(step.Value) // it may be a password
 	}
 	v.trail.mu.Lock()
 	defer v.trail.mu.Unlock()

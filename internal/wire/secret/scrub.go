@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -66,6 +67,21 @@ func (s *Scrubber) LearnFrom(request message.Request) {
 		if isNamedValue && !Pages(l.Name) && Is(l.Name, l.Value) {
 			s.Learn(l.Value)
 		}
+	}
+}
+
+// LearnCookies remembers the cookies that an answer sets.
+func (s *Scrubber) LearnCookies(answer http.Header) {
+	for _, line := range answer.Values("Set-Cookie") {
+		cookie, _, _ := strings.Cut(line, ";")
+		s.Learn(cookie)
+	}
+}
+
+// LearnAllOf remembers what another scrubber has learned.
+func (s *Scrubber) LearnAllOf(other *Scrubber) {
+	for value := range other.known {
+		s.LearnWhole(value)
 	}
 }
 

@@ -13,13 +13,13 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 )
 
-// written returns the plan for the recipe in a profile's api section.
-func (f *Finder) written(ctx context.Context) (Result, error) {
+// planFromProfile returns the plan for the recipe in a profile's api section.
+func (f *Finder) planFromProfile(ctx context.Context) (Result, error) {
 	result := Result{Session: f.Visit.NewSession(), Plan: source.Plan{
 		Mode: source.API, Why: "the profile describes the API", Layout: cards.Layout{Card: f.Wanted.Card}, Samples: f.Samples, Provisional: true,
 		Scheme: record.Choose(nil, f.API.Form(), nil, anyKey), // until the key is known, each record is its own
 	}}
-	result.found("written", "the profile describes the API")
+	result.addFinding("written", "the profile describes the API")
 	replay := f.probe(result.Session, result.Plan)
 	defer replay.Close()
 	replay.IgnoreFields()
