@@ -48,7 +48,7 @@ func TestACursorThatIsHandedOnForEver(t *testing.T) {
 		"short of the total":       {cause: cause.Stuck, ids: upTo(3), script: withTokens(nil, batch(1, 2).of(9), batch(3))},
 		"after a full batch":       {cause: cause.Stuck, ids: upTo(4), script: withTokens(nil, batch(1, 2), batch(3, 4))},
 		"the page shows its end":   {ids: upTo(4), passes: 2, script: withTokens(shown(true), batch(1, 2), batch(3, 4))},
-		"the page only goes quiet": {cause: cause.Total, ids: upTo(4), passes: 3, script: withTokens(shown(false), batch(1, 2), batch(3, 4))},
+		"the page only goes quiet": {cause: cause.Total, ids: upTo(4), passes: 2, script: withTokens(shown(false), batch(1, 2), batch(3, 4))},
 	})
 }
 

@@ -183,8 +183,7 @@ var disguises = []fault{
 		s.frame.Holder = "ul"
 		s.during(d, func(r *reply) { *r = reply{wall: "<html><body><ul></ul></body></html>", isHTML: true} })
 	}, always},
-	// A total that the records happen to match outranks the button, as docs/verdicts.md admits.
-	{"links that turn to a button", func(m siteStyle) bool { return linked(m) && m.lengthTold == noTotal }, func(s *modelSite, d dice) {
+	{"links that turn to a button", linked, func(s *modelSite, d dice) {
 		s.buttonFrom = s.size * d.between(1, (s.records-1)/s.size-1)
 	}, never},
 	{"records without a key", servesJSON, func(s *modelSite, d dice) {

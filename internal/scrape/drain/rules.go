@@ -38,6 +38,8 @@ type signs struct {
 	hasNext    bool // the batch gives a position to ask for next
 	leadsBack  bool // the pass has been given the same cursor or address before
 	hasRecords bool
+	// turnsToButton is set if a chain of pages has a "load more" button where its links end.
+	turnsToButton bool
 
 	batchesWithoutNew int  // in a row, up to and including this one
 	repeatsRecords    bool // it repeats more records than every batch does
@@ -118,7 +120,10 @@ func (s signs) isDryPromise() bool {
 func (s signs) hasWayOn() bool { return s.hasNext && s.claim != recipe.NoMore }
 
 // insistsOnMore reports whether the site says outright that there is more, and its total does not contradict that.
-func (s signs) insistsOnMore() bool { return s.claim == recipe.More && !s.matchesTotal }
+// A button that is new on the last page outranks the total, which the records may match by chance.
+func (s signs) insistsOnMore() bool {
+	return s.claim == recipe.More && (!s.matchesTotal || s.turnsToButton)
+}
 
 // mayHaveMore reports whether neither the total nor a short batch suggests the end.
 func (s signs) mayHaveMore() bool { return !s.matchesTotal && !s.lastBatchShort }
