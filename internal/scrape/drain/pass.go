@@ -28,7 +28,7 @@ func (s *listState) afterBatch(batch source.Batch, n novelty) source.Position {
 		s.holes.noteNewRecords()
 	}
 	seen := s.signsOf(batch, n)
-	s.marks[batch.Mark] = true
+	s.marks[batch.Mark], s.CursorLedBack = true, seen.leadsBack && !s.Linked
 	for _, rule := range endRules {
 		if !rule.applies(seen) {
 			continue

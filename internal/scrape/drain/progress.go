@@ -8,9 +8,10 @@ import (
 // progress is how far a pass has come.
 type progress struct {
 	Batches           int          `json:"batches,omitempty"`
-	Claim             recipe.Claim `json:"claim,omitempty"`  // what the latest batch said about what follows it
-	Linked            bool         `json:"linked,omitempty"` // the list is a chain of pages with next links
-	BatchesWithoutNew int          `json:"barren,omitempty"` // in a row
+	Claim             recipe.Claim `json:"claim,omitempty"`    // what the latest batch said about what follows it
+	Linked            bool         `json:"linked,omitempty"`   // the list is a chain of pages with next links
+	BatchesWithoutNew int          `json:"barren,omitempty"`   // in a row
+	CursorLedBack     bool         `json:"led_back,omitempty"` // the latest batch of an API gave a cursor that had been read
 
 	// These sizes are those of batches that had a new record.
 	PageSize     int  `json:"full,omitempty"` // of every batch before the latest; 0 if there is none, or unevenSizes

@@ -70,6 +70,8 @@ func TestAListThatDoesNotMoveOnIsStuck(t *testing.T) {
 	runCases(t, map[string]ruleCase{
 		"the same cursor": {cause: cause.Stuck, ids: upTo(4),
 			script: script{pages: pages{1: {batch(1, 2).cursor("a")}}, rest: batch(3, 4).cursor("b")}},
+		"the same cursor, which the browser would follow too": {cause: cause.Stuck, ids: upTo(4),
+			script: script{pages: pages{1: {batch(1, 2).cursor("a")}}, rest: batch(3, 4).cursor("b"), browser: &script{}}},
 		"new cursors to the same batch": {cause: cause.Stuck, ids: upTo(2),
 			script: script{pages: pages{1: {batch(1, 2).cursor("a")}, 2: {batch(1, 2).cursor("b")}, 3: {batch(1, 2).cursor("c")}, 4: {batch(1, 2).cursor("d")}}}},
 		"more, and empty batches for ever": {cause: cause.Stuck, ids: upTo(2),
