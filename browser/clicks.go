@@ -27,12 +27,15 @@ type clickState struct {
 
 // idleClicks is what has happened since the list last grew.
 type idleClicks struct {
-	clicked  bool
 	answered bool // after a click, the page called its feed or drew cards
+	// elements is [controlList.Elements] at each click. If it varies, the clicks do something else than bring cards.
+	elements []int
 	trials   int
 	slides   int
 	slide    string // where the cards were before the latest of the slides
 }
+
+func (c idleClicks) clicked() bool { return len(c.elements) > 0 }
 
 func newClickState() clickState {
 	return clickState{tried: map[string]bool{}, passed: map[string]bool{}}
@@ -87,22 +90,22 @@ func byTrial(effect pager.Effect) move {
 		if at := slices.IndexFunc(clicks, state.hasPassedTrial); at >= 0 {
 			return l.click(ctx, list, clicks[at])
 		}
-		at := slices.IndexFunc(clicks, func(click pager.Click) bool { return state.isWorthTrying(click, list.Controls[click.Index]) })
+		at := slices.IndexFunc(clicks, l.isWorthTrying)
 		if at < 0 {
 			return "", nil
 		}
-		state.idle.trials++
 		return l.clickOnTrial(ctx, list, clicks[at])
 	}
 }
 
 func (s *clickState) hasPassedTrial(click pager.Click) bool { return s.passed[click.Key] }
 
-func (s *clickState) isWorthTrying(click pager.Click, c control) bool {
+func (l *List) isWorthTrying(click pager.Click) bool {
+	s := l.clicks
 	switch {
 	case !click.Trial:
 		return false
-	case c.Section != "":
+	case click.InSection && l.inParts:
 		return true // a short section says nothing about the next
 	case s.provenKey != "" && click.Blind, s.hasTurned && click.Effect == pager.TurnsPage:
 		return false // another control moves the list on, so this one is of something else
@@ -128,7 +131,8 @@ func (l *List) showNextSlide(ctx context.Context) (string, error) {
 func (l *List) click(ctx context.Context, list controlList, click pager.Click) (string, error) {
 	c, state := list.Controls[click.Index], &l.clicks
 	state.latest, state.cardsBefore = click, list.Cards
-	state.tried[click.Key], state.idle.clicked = true, true
+	state.tried[click.Key] = true
+	state.idle.elements = append(state.idle.elements, list.Elements)
 	l.trial = nil
 	l.tab.pinned.Store(click.Blind) // a control that we do not understand may lead anywhere
 	return byScript(describeClick(c), "click", click.Index)(l, ctx)

@@ -14,6 +14,7 @@ type controlList struct {
 	Controls []control
 	Boxes    []box
 	Cards    int
+	Elements int
 	Slide    string
 }
 

@@ -20,6 +20,7 @@ type ListOptions struct {
 	Card       string // a CSS selector
 	Click      string // a selector for the one control to click; by default it is found by what it says
 	ScrollOnly bool   // click nothing
+	Tabs       bool   // at the end of the list, go on in the tabs above it; see [List.InParts]
 	CallsOnly  bool   // the records are taken from the calls, so the cards need not be drawn in full
 	// Feeds tells whether a call is one that brings the list's cards, and if it has ended, whether its answer is broken.
 	// By default that is guessed from what comes before new cards.
@@ -78,7 +79,7 @@ type List struct {
 	clicks     clickState
 	tabs       tabState
 	trial      *trial // the latest click, if that was a trial and has brought no cards
-	hasLeft    bool   // a trial has taken the page away from the list, or from its end
+	hasLeft    bool   // a trial has taken the page away from the list
 	inParts    bool   // see [List.InParts]
 	unfollowed string // see [List.Unfollowed]
 }
@@ -238,7 +239,7 @@ func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
 	for _, call := range update.Calls {
 		l.feed.add(call, l.hasMoved)
 	}
-	if idle := &l.clicks.idle; idle.clicked && (len(update.Cards) > 0 || slices.ContainsFunc(update.Calls, l.feed.includes)) {
+	if idle := &l.clicks.idle; idle.clicked() && (len(update.Cards) > 0 || slices.ContainsFunc(update.Calls, l.feed.includes)) {
 		idle.answered = true
 	}
 	if err := l.vet(ctx, &update); err != nil {

@@ -11,12 +11,13 @@ import (
 func (l *List) Unfollowed() string { return l.unfollowed }
 
 // noteOffer looks for such a control on a list that no way moves on. Many sites leave "Load more" enabled at the true
-// end, so the control counts only if nothing else speaks for that end: neither an answer to the click, which then had
-// nothing new, nor a short last batch.
+// end, so the control counts only if nothing else speaks for that end: neither a reaction to the click, such as an empty
+// answer or a notice, nor a short last batch.
 func (l *List) noteOffer(list controlList) {
 	state := l.clicks
 	offer, found := pager.FindOffer(list.shown(), l.address, l.pageNumber, state.provenKey)
-	wasIgnored := state.idle.clicked && !state.idle.answered
+	changedPage := slices.ContainsFunc(state.idle.elements, func(count int) bool { return count != list.Elements })
+	wasIgnored := state.idle.clicked() && !state.idle.answered && !changedPage
 	if found && (offer.Barred || wasIgnored) && endsOnFullBatch(append(slices.Clone(state.cardCounts), list.Cards)) {
 		l.unfollowed = list.Controls[offer.Index].Caption()
 	}

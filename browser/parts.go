@@ -9,39 +9,28 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 )
 
-// maxIdleTabs is how many tabs are opened in vain before the others are taken to be about something else too.
-// It is more than one, because a part of a list may be empty.
-const maxIdleTabs = 2
-
-// tabState is how far the tabs above a list have been gone through. They are known by their [pager.TabName].
-type tabState struct {
-	first    string   // the tab that was open at first
-	unopened []string // nil until the tabs have been looked for
-	opened   int
-}
+// maxIdleParts is how many tabs or sections are tried in vain before the others are taken to be about something else
+// too. It is more than one, because a part of a list may be empty.
+const maxIdleParts = 2
 
 // InParts reports whether the list goes on in other tabs, or in sections that each have their own "load more".
-// No single series of calls brings all of such a list.
+// No single series of calls brings all of such a list; it is read with [ListOptions.Tabs].
 //
-// If [List.Next] has not come across such parts, InParts tries the page's tabs and sections, and gives take what
-// they show. That leaves the list at another place, so it must not be moved on afterwards.
+// InParts clicks a few of the page's tabs and sections, whatever the options say, and gives take what they show.
+// That leaves the list at another place, so it must not be moved on afterwards.
 func (l *List) InParts(ctx context.Context, take func(Update) (grew bool)) (bool, error) {
 	list, err := l.tab.listControls(ctx, l.frame, "")
-	strip, _ := pager.Tabs(list.shown())
-	hasSections := slices.ContainsFunc(pager.Clicks(list.shown(), l.address, l.pageNumber), func(click pager.Click) bool {
-		return click.Trial && list.Controls[click.Index].Section != ""
-	})
-	if err != nil || l.inParts || l.options.ScrollOnly || l.options.Click != "" {
+	if err != nil || l.inParts {
 		return l.inParts, err
 	}
 	l.take = take
-	if hasSections {
+	if _, found := l.nextSection(list); found {
 		err = l.tryPart(ctx, &way{move: (*List).clickInSection, clicks: true, repeats: true})
 	}
-	if err == nil && !l.inParts && len(strip) > 1 {
+	if strip, _ := pager.Tabs(list.shown()); err == nil && !l.inParts && len(strip) > 1 {
 		err = l.tryPart(ctx, byTab)
 	}
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) { // a click has led to another list
 		err = nil
 	}
 	return l.inParts, err
@@ -57,22 +46,37 @@ func (l *List) tryPart(ctx context.Context, w *way) error {
 	return nil
 }
 
-// clickInSection clicks the "load more" of a section that has not been tried.
-func (l *List) clickInSection(ctx context.Context) (string, error) {
-	list, clicks, err := l.findClicks(ctx, pager.AddsCards)
-	for _, click := range clicks {
-		if click.Trial && list.Controls[click.Index].Section != "" && !l.clicks.tried[click.Key] {
-			return l.clickOnTrial(ctx, list, click)
+// nextSection returns the "load more" of a section that has not been tried.
+func (l *List) nextSection(list controlList) (pager.Click, bool) {
+	for _, click := range pager.Clicks(list.shown(), l.address, l.pageNumber) {
+		if click.Trial && click.InSection && !l.clicks.tried[click.Key] && l.clicks.idle.trials < maxIdleParts {
+			return click, true
 		}
 	}
-	return "", err
+	return pager.Click{}, false
 }
 
-// openNextTab opens a tab that has not been open yet. If none has shown more of the list, it opens the first again.
+func (l *List) clickInSection(ctx context.Context) (string, error) {
+	list, err := l.tab.listControls(ctx, l.frame, "")
+	click, found := l.nextSection(list)
+	if !found {
+		return "", err
+	}
+	return l.clickOnTrial(ctx, list, click)
+}
+
+// tabState is how far the tabs above a list have been gone through.
+type tabState struct {
+	// unopened has each [pager.TabName], or is nil until the tabs have been looked for. They are looked for only once,
+	// because in an empty tab there are no cards to tell the list's tabs from others.
+	unopened []string
+	opened   int
+}
+
+// openNextTab opens a tab that has not been open yet.
 func (l *List) openNextTab(ctx context.Context) (string, error) {
-	// Calls do not show which list they belong to, and a tab must not be left while one of its calls fails.
-	if _, failing := l.feed.failure(); failing || l.options.CallsOnly || l.options.Click != "" {
-		return "", nil
+	if _, failing := l.feed.failure(); failing {
+		return "", nil // the open tab is not done, and a call of the next one might seem to make up for the failure
 	}
 	list, err := l.tab.listControls(ctx, l.frame, "")
 	if err != nil {
@@ -80,18 +84,16 @@ func (l *List) openNextTab(ctx context.Context) (string, error) {
 	}
 	tabs, shown := &l.tabs, list.shown()
 	if tabs.unopened == nil {
-		tabs.look(shown)
+		tabs.unopened = closedTabs(shown)
 	}
-	indexOf := func(name string) int {
-		return slices.IndexFunc(shown, func(c pager.Shown) bool { return c.Tab && pager.TabName(c) == name })
-	}
-	for len(tabs.unopened) > 0 && (l.inParts || tabs.opened < maxIdleTabs) {
-		index := indexOf(tabs.unopened[0])
+	for len(tabs.unopened) > 0 && (l.inParts || tabs.opened < maxIdleParts) {
+		name := tabs.unopened[0]
 		tabs.unopened = tabs.unopened[1:]
+		index := slices.IndexFunc(shown, func(c pager.Shown) bool { return c.Tab && pager.TabName(c) == name })
 		if index < 0 {
 			continue
 		}
-		if tabs.opened == 0 || l.trial == nil { // else the open tab has no part of the list
+		if l.options.Tabs {
 			l.noteOffer(list)
 		}
 		tabs.opened++
@@ -100,21 +102,16 @@ func (l *List) openNextTab(ctx context.Context) (string, error) {
 		}
 		return l.clickOnTrial(ctx, list, pager.Click{Index: index, Effect: pager.OpensTab, Blind: true})
 	}
-	if index := indexOf(tabs.first); index >= 0 && tabs.opened > 0 && !l.inParts {
-		tabs.first, l.hasLeft = "", true // the tab shows the list from its beginning again
-		_, err = run[bool](ctx, l.tab, l.frame, "click", index)
-	}
-	return "", err
+	return "", nil
 }
 
-func (t *tabState) look(controls []pager.Shown) {
-	t.unopened = []string{}
+func closedTabs(controls []pager.Shown) []string {
+	names := []string{}
 	strip, open := pager.Tabs(controls)
 	for place, index := range strip {
-		if name := pager.TabName(controls[index]); place == open {
-			t.first = name
-		} else {
-			t.unopened = append(t.unopened, name)
+		if place != open {
+			names = append(names, pager.TabName(controls[index]))
 		}
 	}
+	return names
 }

@@ -11,7 +11,6 @@ import (
 // list brings unseen cards too, so the cards count only if the page still shows the same list.
 type trial struct {
 	click  pager.Click
-	isPart bool // if it brings cards, the list is in tabs or sections
 	before listDescription
 }
 
@@ -31,7 +30,8 @@ func (l *List) clickOnTrial(ctx context.Context, list controlList, click pager.C
 		before = l.trial.before // the trial before this one has opened a tab without cards
 	}
 	description, err := l.click(ctx, list, click)
-	l.trial = &trial{click: click, before: before, isPart: click.Effect == pager.OpensTab || list.Controls[click.Index].Section != ""}
+	l.trial = &trial{click: click, before: before}
+	l.clicks.idle.trials++
 	return description, err
 }
 
@@ -47,13 +47,7 @@ func (t *trial) keptList(after listDescription) bool {
 
 // vet takes out of an update what a trial has brought from another list.
 func (l *List) vet(ctx context.Context, update *Update) error {
-	if l.trial == nil {
-		return nil
-	}
-	if l.trial.click.Effect == pager.OpensTab && !l.inParts {
-		update.Calls = nil // the calls of a tab that is no part of the list would be taken for the feed's
-	}
-	if len(update.Cards) == 0 {
+	if l.trial == nil || len(update.Cards) == 0 {
 		return nil
 	}
 	after, err := run[listDescription](ctx, l.tab, l.frame, "describeList")
@@ -67,7 +61,7 @@ func (l *List) vet(ctx context.Context, update *Update) error {
 func (l *List) noteGrowth() {
 	if l.trial != nil {
 		l.clicks.passed[l.trial.click.Key] = true
-		l.inParts = l.inParts || l.trial.isPart
+		l.inParts = l.inParts || l.trial.click.Effect == pager.OpensTab || l.trial.click.InSection
 	}
 	l.trial, l.clicks.idle = nil, idleClicks{}
 }

@@ -25,8 +25,6 @@ type way struct {
 	replacesCards bool
 	// lastResort marks a guess, which is tried only after a whole round of the other ways has failed.
 	lastResort bool
-	// opensPart says that the move begins another part of the list, which is moved on in ways of its own.
-	opensPart bool
 }
 
 // ways are in the order in which they are tried. The one that brings new cards is the way on.
@@ -47,7 +45,7 @@ var ways = []*way{
 	byTab,
 }
 
-var byTab = &way{move: (*List).openNextTab, clicks: true, repeats: true, lastResort: true, opensPart: true}
+var byTab = &way{move: (*List).openNextTab, clicks: true, repeats: true, lastResort: true}
 
 const (
 	// scrollReaction is how long a page gets to start a call or draw cards after a scroll: about seven frames.
@@ -70,7 +68,8 @@ func (l *List) tryWays(ctx context.Context, withLastResorts bool) (grew bool, _ 
 	}
 	for _, w := range order {
 		tooEarly := w.lastResort && !withLastResorts && w != l.lastWay
-		if tooEarly || w.clicks && l.options.ScrollOnly {
+		unwanted := w.clicks && l.options.ScrollOnly || w == byTab && !l.options.Tabs
+		if tooEarly || unwanted {
 			continue
 		}
 		if grew, err := l.try(ctx, w); grew || err != nil {
@@ -141,7 +140,7 @@ func (l *List) noteSuccess(ctx context.Context, w *way) error {
 	if w.replacesCards {
 		l.pageNumber++
 	}
-	if w.opensPart {
+	if w == byTab { // each tab is moved on in ways of its own
 		l.lastWay, l.pageNumber, l.clicks = nil, 1, newClickState()
 	}
 	if isFirst {

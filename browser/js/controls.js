@@ -43,13 +43,14 @@ let listedBoxes = [];
 
 const clickable = 'a[href],button,summary,input[type=submit],input[type=button],input[type=image],[role=button],[role=link],[role=tab],[onclick]';
 const mayBeClickable = 'a,[tabindex="0"],[class*=more i],[id*=more i],[class*=btn],[class*=button],[class*=next i]';
-const toggles = '[aria-haspopup]:not([aria-haspopup=false]),[aria-pressed],[aria-checked],[role=combobox],[data-toggle=dropdown],[data-bs-toggle=dropdown]';
+const disabled = ':disabled,[disabled],[aria-disabled=true],.disabled,.is-disabled';
+const toggles = '[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],[aria-pressed],[aria-checked],[role=combobox],[data-toggle=dropdown],[data-bs-toggle=dropdown]';
 const sendsForm = 'form:has(input[type=email],input[type=password],textarea) :is(button:not([type=button]),input)';
 
 /** None of these matches a utility class such as "disabled:opacity-50", which only says how a state would look. */
 const disabledClass = /(^|\s)([\w-]*[-_])?disabled(\s|$)/;
 const currentClass = /(^|\s)([\w-]*[-_])?(active|current|selected)(\s|$)/;
-const tabClass = /(^|[\s_-])tab(s|list|bar|link|links)?([\s_-]|$)/i;
+const tabClass = /(^|[\s_-])tab(s|list|bar|link|links)?(?![_-]+(pane|content|body))([\s_-]|$)/i;
 /** The text of a pager that has nothing but page numbers, dots and arrows. */
 const pagerText = /^((\d{1,4}|\.{3}|[…<>«»‹›|]+)( |$)){2,}$/;
 
@@ -92,14 +93,15 @@ function isControlRow(card) {
 }
 
 /**
- * Finds the cards that show, and the controls outside them, each with the number of cards before it.
- * @type {(selector: string) => {cards: Element[], cardsBefore: Map<Element, number>}}
+ * Finds the cards, and the controls outside them, each with the number of cards before it.
+ * @type {(selector: string) => {cards: Element[], cardsBefore: Map<Element, number>, elements: number}}
  */
 function findControls(selector) {
   /** @type {Element[]} */
   const cards = [];
   const cardsBefore = new Map();
-  if (!document.body) return {cards, cardsBefore};
+  let elements = 0;
+  if (!document.body) return {cards, cardsBefore, elements};
   walk(document.body, (element) => {
     const selected = selector !== '' && element.matches(selector);
     if (handedCards.has(element) && !selected && !isControlRow(element)) {
@@ -107,11 +109,12 @@ function findControls(selector) {
       return false;
     }
     if (textlessTags.has(element.localName) || !isVisible(element)) return false;
+    elements++;
     if (selector ? !selected : !isControl(element)) return true;
     cardsBefore.set(element, cards.length);
     return false;
   });
-  return {cards, cardsBefore};
+  return {cards, cardsBefore, elements};
 }
 
 /** @type {(element: Element) => Element[]} An element and those around it that hold nothing else, such as a link's li. */
@@ -133,7 +136,7 @@ function stateOf(element, lastCard) {
   const isTab = isAnyMarked([...wrapped, parentOf(wrapped[wrapped.length - 1])], '[role=tab],[role=tablist]', tabClass);
   const opensOtherPanel = current && panel !== null && lastCard !== undefined && !ancestorsOf(lastCard).includes(panel);
   return {
-    disabled: isAnyMarked([element, parentOf(element)], ':disabled,[disabled],[aria-disabled=true]', disabledClass),
+    disabled: isAnyMarked(wrapped, disabled, disabledClass) || Boolean(parentOf(element)?.matches(disabled)),
     toggles: element.matches(toggles),
     tab: isTab && !opensOtherPanel,
     current,
@@ -154,10 +157,11 @@ function sectionEndedBy(ancestors, cards, cardsBefore) {
 
 /**
  * @param {string} selector for the control that the user chose, or '' for all controls
- * @returns {{controls: Control[], boxes: Box[], cards: number, slide: string}} slide changes when a carousel moves the cards
+ * @returns {{controls: Control[], boxes: Box[], cards: number, elements: number, slide: string}} elements counts what
+ *   shows outside the cards and the controls; slide changes when a carousel moves the cards
  */
 function listControls(selector) {
-  const {cards, cardsBefore} = findControls(selector);
+  const {cards, cardsBefore, elements} = findControls(selector);
   const lastCard = cards.findLast(isVisible);
   const lastPlace = lastCard ? cards.lastIndexOf(lastCard) + 1 : Infinity;
   const aroundCards = lastCard ? ancestorsOf(lastCard) : [];
@@ -195,7 +199,7 @@ function listControls(selector) {
   }));
   const scrolled = aroundCards.reduce((sum, box) => sum + box.scrollLeft, 0);
   const slide = lastCard ? `${Math.round(lastCard.getBoundingClientRect().left + scrolled)} ${textOf(lastCard)}` : '';
-  return {controls, boxes, cards: cards.length, slide};
+  return {controls, boxes, cards: cards.length, elements, slide};
 }
 
 /** @type {(element: Element, parent: Element | undefined) => Pick<Control, 'text' | 'labels' | 'names' | 'context' | 'rel' | 'icon'>} */

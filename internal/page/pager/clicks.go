@@ -28,6 +28,8 @@ type Click struct {
 	Trial bool
 	// Blind is set if only the control's place speaks for it, so that it may do anything.
 	Blind bool
+	// InSection is set if the control is for one of several sections of the list, other than the last.
+	InSection bool
 	// Key recognises the control after the page has been drawn anew.
 	Key string
 }
@@ -133,7 +135,8 @@ func (s *scene) judge(i int) (Click, bool) {
 		// Before the cards, "more" counts only as a button right above them, as in a chat.
 		isAbove := c.Distance <= adjacentDistance && c.Href == "" && !found.has(endsSection)
 		click, _ := credibleIf(AddsCards, c.After || isAbove)
-		click.Trial = inPlace && c.Href == "" && (found.has(endsSection) || click.Credible && c.Distance <= nearDistance)
+		click.InSection = found.has(endsSection)
+		click.Trial = inPlace && c.Href == "" && !c.Toggles && (click.InSection || click.Credible && c.Distance <= nearDistance)
 		return click, true
 	case c.showsNextSlide() && !found.has(leavesList|isNumber):
 		return Click{Effect: MovesSlides, Rating: Rating{Credible: true}}, true

@@ -137,7 +137,8 @@ func TestFindOffer(t *testing.T) {
 		{"next on the last page", []shown{button("1"), button("2"), button("Next")}, ""},
 		{"disabled", []shown{disabled(button("Load more"))}, ""},
 		{"an arrow", []shown{button("›")}, ""},
-		{"far away", []shown{far(button("More"))}, ""},
+		{"far away", []shown{far(button("Load more"))}, ""},
+		{"perhaps a menu", []shown{button("More")}, ""},
 	} {
 		got := ""
 		if offer, found := pager.FindOffer(test.controls, origin+"/hats", 2, ""); found {

@@ -80,7 +80,10 @@ func (f *Finder) lookOnce(ctx context.Context, plain Result, wanted survey.Wante
 	if seen.Choice.IsStopgap() && survey.IsOutage(seen.Snapshot.FailedCall()) {
 		return seen, survey.NoList(seen.Snapshot, wanted.Card)
 	}
-	if err = observer.lookForRest(ctx); err == nil && seen.Choice.Watched.Ended {
+	if !f.ScrollOnly && f.Click == "" { // else the profile has said what moves the list on
+		err = observer.lookForRest(ctx)
+	}
+	if err == nil && seen.Choice.Watched.Ended {
 		err = f.planFromConfirmedHTML(ctx, &seen.Result)
 	}
 	if err == nil {
@@ -95,7 +98,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 	samples := w.FeedSamples()
 	if w.InParts {
 		w.Feed = nil // its answers would end the list with its first part
-		return f.planInBrowser(&seen.Result, w, nil, objectionf("the list is in tabs or sections, which are moved on one by one"))
+		return f.planInBrowser(&seen.Result, w, nil, errInParts)
 	}
 	if len(f.Visit.Steps) > 0 && w.Feed != nil && w.Feed.Sifted(w.Ended) {
 		w.Feed = nil // its answers have records that the search has left out

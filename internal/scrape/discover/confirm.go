@@ -28,7 +28,7 @@ func (f *Finder) confirmInChrome(ctx context.Context, result *Result) error {
 	if err != nil {
 		return ctx.Err() // the drain loop will meet the failure too
 	}
-	extra, err := f.scrollPast(ctx, result, first.Records)
+	extra, inParts, err := f.scrollPast(ctx, result, first.Records)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -39,6 +39,9 @@ func (f *Finder) confirmInChrome(ctx context.Context, result *Result) error {
 		result.addFinding("unconfirmed", "the page has scripts, and Chrome could not show whether they add cards: %v", err)
 		// After a failure that may pass, the next run tries again.
 		result.Plan.Provisional = result.Plan.Provisional || survey.IsOutage(err) || cause.Of(err) == cause.Browser
+		return nil
+	case inParts:
+		result.Plan, result.replayObjection = source.Plan{}, errInParts
 		return nil
 	case len(extra) < minExtraCards:
 		result.addFinding("confirmed", "scrolling the page in Chrome brought no cards that its HTML lacks")
@@ -55,13 +58,13 @@ func (f *Finder) confirmInChrome(ctx context.Context, result *Result) error {
 }
 
 // scrollPast scrolls the page in Chrome, without a click, until it shows more cards than were served or stops growing.
-// It returns the records of the cards beyond the served ones.
-func (f *Finder) scrollPast(ctx context.Context, result *Result, served []record.Record) (extra []record.Record, _ error) {
+// It returns the records of the cards beyond the served ones, and whether other tabs or sections have more.
+func (f *Finder) scrollPast(ctx context.Context, result *Result, served []record.Record) (extra []record.Record, inParts bool, _ error) {
 	plan, settings := result.Plan, f.Settings
 	plan.Layout, settings.ScrollOnly = plan.CardLayout(), true
 	screen, err := source.Open(ctx, result.Session, settings, plan, source.Feed{})
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer screen.Close()
 	reader := f.Rules.Reader(f.Visit.Address, plan.Scheme, nil)
@@ -78,12 +81,12 @@ func (f *Finder) scrollPast(ctx context.Context, result *Result, served []record
 			return false
 		})
 	}
-	if errors.Is(err, io.EOF) {
-		err = nil
+	if err == nil || errors.Is(err, io.EOF) {
+		inParts, err = screen.InParts(ctx)
 	}
 	// A page's cards may differ from load to load, so only as many count as extra as it has grown by.
 	growth := max(len(shown)-len(served), 0)
 	servedIDs := record.Identities(served)
 	notServed := slices.DeleteFunc(shown, func(r record.Record) bool { return slices.Contains(servedIDs, r.Identity()) })
-	return notServed[len(notServed)-growth:], err
+	return notServed[len(notServed)-growth:], inParts, err
 }

@@ -31,6 +31,8 @@ func objectionf(format string, args ...any) error {
 	return objection{reason: fmt.Sprintf(format, args...)}
 }
 
+var errInParts = objectionf("the list is in tabs or sections, which are moved on one by one")
+
 var graphQLMutation = regexp.MustCompile(`(^|\})\s*mutation\b`)
 
 // Objection says why a feed must not or cannot be replayed, as far as can be told without a request.

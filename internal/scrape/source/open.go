@@ -74,6 +74,7 @@ func (o opening) follow(ctx context.Context, tab *visit.Tab, address string) (*S
 		Extent: o.extent(o.plan, pager.Size(page, choice.Cards(), pager.Next(page)), choice.Cards()),
 		list: tab.List(frame, browser.ListOptions{
 			Card: layout.Card, Click: o.Click, ScrollOnly: o.ScrollOnly, Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords,
+			Tabs: o.plan.InParts,
 		}),
 		rules: o.Rules, seen: newSeenCards(),
 	}, nil
