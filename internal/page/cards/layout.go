@@ -29,7 +29,7 @@ type Field struct {
 	Place string `json:"place" yaml:"place"`
 	All   bool   `json:"all,omitempty" yaml:"all,omitempty"` // the place repeats, and the field is an array
 
-	heading string // the table heading that gave a freshly learned field its name; see [Layout.Continuing]
+	heading string // the table heading that gave a freshly learned field its name; see [Layout.MergeStored]
 }
 
 // maxFields is how many places a layout remembers, unless a single card has nearly as many. More places come from

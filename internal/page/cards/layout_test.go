@@ -10,12 +10,11 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 )
 
-// firstRecord learns a layout from the cards, and reads the first card with what layoutFor makes of that layout.
-func firstRecord(t *testing.T, card string, layoutFor func(fresh cards.Layout) cards.Layout) string {
+// firstRecord reads the first card with the layout that layoutFor gives for the list.
+func firstRecord(t *testing.T, card string, layoutFor func(cards.List) cards.Layout) string {
 	t.Helper()
 	page := parse(t, `<table>`+card+`</table>`)
-	fresh := cards.Candidates(page, ".card")[0].Layout()
-	return read(t, new(layoutFor(fresh)), page)[0]
+	return read(t, new(layoutFor(cards.Candidates(page, ".card")[0])), page)[0]
 }
 
 func decoded(t *testing.T, text string) (layout cards.Layout) {
@@ -39,11 +38,11 @@ func TestALayoutReadsByItsOwnVersion(t *testing.T) {
 		version2 = `{"title":"Hat 0","price":"AED 10.50","date":"10 de mayo de 2024"}`
 	)
 	for stored, want := range map[string]string{dirhamsStored: version1, `{"card":".card"}`: version1, `{"card":".card","version":2}`: version2} {
-		if got := firstRecord(t, dirhams, func(cards.Layout) cards.Layout { return decoded(t, stored) }); got != want {
+		if got := firstRecord(t, dirhams, func(cards.List) cards.Layout { return decoded(t, stored) }); got != want {
 			t.Errorf("%s: got %s", stored, got)
 		}
 	}
-	if got := firstRecord(t, dirhams, func(fresh cards.Layout) cards.Layout { return fresh }); got != version2 {
+	if got := firstRecord(t, dirhams, cards.List.Layout); got != version2 {
 		t.Errorf("a fresh layout gives %s", got)
 	}
 }
@@ -62,16 +61,20 @@ func TestAProfileKeepsTheNamesThatItUses(t *testing.T) {
 
 func TestThePriceIsTheAmountAndNotItsCaption(t *testing.T) {
 	got := firstRecord(t, `{{range 4}}<div class=card><h3>Hat {{.}}</h3><p class=price><b>US $1{{.}}{{if not .}}-15{{end}}</b> / Lot{{if .}}s{{end}}</p></div>{{end}}`,
-		func(fresh cards.Layout) cards.Layout { return fresh })
+		cards.List.Layout)
 	if want := `{"title":"Hat 0","price_2":"Lot","price":"US $10-15"}`; got != want {
 		t.Errorf("got %s", got)
 	}
 }
 
-func TestContinuing(t *testing.T) {
+func TestMergeStored(t *testing.T) {
 	for _, c := range []struct{ name, stored, cards, want string }{
 		{"values that are now named and split otherwise", dirhamsStored, dirhams,
 			`{"title":"Hat 0","cost":"10.50","unit":"AED","text":"10 de mayo de 2024"}`},
+		{"a currency that was template, and is now read as part of the price",
+			`{"fields":[{"name":"title","place":"h3"},{"name":"","place":"p.cost"},{"name":"amount","place":"p.cost > span.amount"}]}`,
+			`{{range 4}}<div class=card><h3>Hat {{.}}</h3><p class=cost>AED <span class=amount>1{{.}}.50</span></p></div>{{end}}`,
+			`{"title":"Hat 0","amount":"10.50"}`},
 		{"a new place whose fresh name is in use",
 			`{"fields":[{"name":"title","place":"b"}]}`, `{{range 4}}<div class=card><h3>Hat {{.}}</h3><b>Maker {{.}}</b></div>{{end}}`,
 			`{"title":"Maker 0","title_2":"Hat 0"}`},
@@ -91,9 +94,9 @@ func TestContinuing(t *testing.T) {
 			`{"name":"Ann 0","town":"Town 0","age":"30"}`},
 		{"nothing stored", `{}`, dirhams, `{"title":"Hat 0","price":"AED 10.50","date":"10 de mayo de 2024"}`},
 	} {
-		// A site is discovered again and again, so the result must be its own continuation.
-		twice := func(fresh cards.Layout) cards.Layout { return fresh.Continuing(fresh.Continuing(decoded(t, c.stored))) }
-		once := func(fresh cards.Layout) cards.Layout { return fresh.Continuing(decoded(t, c.stored)) }
+		// A site is discovered again and again, so a second merge must change nothing.
+		once := func(list cards.List) cards.Layout { return list.Layout().MergeStored(decoded(t, c.stored), list.Cards) }
+		twice := func(list cards.List) cards.Layout { return list.Layout().MergeStored(once(list), list.Cards) }
 		if first, second := firstRecord(t, c.cards, once), firstRecord(t, c.cards, twice); first != c.want || second != c.want {
 			t.Errorf("%s: got %s, and then %s", c.name, first, second)
 		}

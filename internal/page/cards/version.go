@@ -28,7 +28,7 @@ type recogniser struct {
 var currentRecogniser = recogniser{isPrice: value.IsPrice, isDate: value.IsDate, standsAlone: value.IsPriceOrRange, namesCaptionsLast: true}
 
 func (l *Layout) recogniser() recogniser {
-	if l.Version < CurrentVersion {
+	if l.Version <= 1 {
 		return version1
 	}
 	return currentRecogniser

@@ -154,7 +154,7 @@ func (c Choice) Layout() cards.Layout {
 		layout.Charset = charset
 	}
 	if c.stored != nil {
-		return layout.Continuing(*c.stored)
+		return layout.MergeStored(*c.stored, c.list.Cards)
 	}
 	return layout
 }
