@@ -130,7 +130,7 @@ func (b *Browser) Close() {
 		b.stop()
 		return
 	}
-	killHanging := process.Tenants(b.folder)
+	killHanging := process.FindChrome(b.folder)
 	// Ask Chrome to exit first: if it is killed, its child processes write to the folder for a moment longer.
 	ctx, cancel := context.WithTimeout(b.ctx, closeTimeout)
 	defer cancel()

@@ -123,7 +123,7 @@ func (f *feed) add(call netcapture.Call, hasMoved bool) {
 	f.calledSincePace = true
 	abortedByPage := strings.Contains(strings.ToLower(call.Failure), "abort")
 	switch batch := batchOf(call); {
-	case message.Absent(call.Status) || abortedByPage: // no failure: many lists end with a 404
+	case message.IsAbsent(call.Status) || abortedByPage: // no failure: many lists end with a 404
 	case broken && hasMoved:
 		f.failed[batch] = call
 	case !broken:

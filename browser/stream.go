@@ -19,7 +19,7 @@ func (f *feed) isOpenStream(call netcapture.Call) bool {
 	mayStayEmpty := strings.Contains(call.Header.Get("Cache-Control"), "no-store") ||
 		strings.HasPrefix(call.Header.Get("Content-Type"), "text/event-stream")
 	endsAsRule := f.credit[endpointOf(call)] > 0 || f.classify != nil && f.includes(call)
-	return (len(call.Body) > 0 || mayStayEmpty) && !endsAsRule && !payload.CutShort(call.Body)
+	return (len(call.Body) > 0 || mayStayEmpty) && !endsAsRule && !payload.IsTruncated(call.Body)
 }
 
 // isStreaming reports whether a stream may still be bringing cards, because it has not been silent for long.

@@ -86,7 +86,7 @@ func (r *Recorder) onLoadingEnded(id network.RequestID, failure string) {
 	r.update(func() { delete(r.announced, id) })
 	r.end(r.pendingID(id), func(call *Call) bool {
 		// Chrome often calls a no-store answer aborted when the page has read it to its end as a stream.
-		wasReadWhole := failure == aborted && len(call.Body) > 0 && !payload.CutShort(call.Body)
+		wasReadWhole := failure == aborted && len(call.Body) > 0 && !payload.IsTruncated(call.Body)
 		if !wasReadWhole {
 			call.Failure = failure
 		}

@@ -109,7 +109,7 @@ func (d *liveDisplay) animate() {
 		case <-tick.C:
 		}
 		d.mu.Lock()
-		d.app.stderr.Print(eraseLine + d.app.stderr.Paint(term.Cyan, string(spinner[frame%len(spinner)])) + " " + term.Cut(d.line(), d.app.stderr.Width()-3))
+		d.app.stderr.Print(eraseLine + d.app.stderr.Paint(term.Cyan, string(spinner[frame%len(spinner)])) + " " + term.Truncate(d.line(), d.app.stderr.Width()-3))
 		d.mu.Unlock()
 	}
 }

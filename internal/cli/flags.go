@@ -95,7 +95,7 @@ func intFlag(value *int, initial, minimum int) pflag.Value {
 
 func duration(value *time.Duration, initial time.Duration) pflag.Value {
 	*value = initial
-	return parsedFlag[time.Duration]{value, "time", schedule.ParseLength}
+	return parsedFlag[time.Duration]{value, "time", schedule.ParseDuration}
 }
 
 func databaseFlag(command *cobra.Command, path *string) {

@@ -70,7 +70,7 @@ func (a *app) showCalls(c *capture.Capture, calls []netcapture.Call, unfolded bo
 		}
 		// The address is cut here, as a table that is too wide would drop its last column.
 		const otherColumns = 52
-		address = term.Cut(term.Clean(address), max(a.stdout.Width()-otherColumns, 24))
+		address = term.Truncate(term.Clean(address), max(a.stdout.Width()-otherColumns, 24))
 		cells = append(cells, []string{number, row.Method, status, typeOfCall(row.Call), byteSize(row.Bytes), address})
 	}
 	if len(cells) > 0 {
@@ -102,7 +102,7 @@ func typeOfCall(call netcapture.Call) string {
 		return word
 	}
 	mediaType := infer.Response(call).MediaType()
-	return term.Cut(term.Clean(strings.TrimPrefix(mediaType[strings.LastIndexAny(mediaType, "/+")+1:], "x-")), 10)
+	return term.Truncate(term.Clean(strings.TrimPrefix(mediaType[strings.LastIndexAny(mediaType, "/+")+1:], "x-")), 10)
 }
 
 func byteSize(n int) string {
@@ -123,7 +123,7 @@ func (a *app) showRecipe(c *capture.Capture) {
 	}
 	a.showFact("call", cmp.Or(request.Method, http.MethodGet)+" "+request.URL)
 	if request.Body != "" {
-		a.showFact("body", term.Cut(strings.Join(strings.Fields(term.Clean(request.Body)), " "), 400))
+		a.showFact("body", term.Truncate(strings.Join(strings.Fields(term.Clean(request.Body)), " "), 400))
 	}
 	paging := []string{r.Describe()}
 	if !r.Paged() && c.Gap != "" {
@@ -142,7 +142,7 @@ func (a *app) showRecipe(c *capture.Capture) {
 	}
 	where := []string{records}
 	if answer, err := r.Open(c.Sample); err == nil && len(answer.Records) > 0 {
-		where = append(where, "with "+term.Cut(term.Clean(strings.Join(fieldsOf(answer.Records), ", ")), 200))
+		where = append(where, "with "+term.Truncate(term.Clean(strings.Join(fieldsOf(answer.Records), ", ")), 200))
 	}
 	a.showFact("records", where...)
 	if len(r.Session) > 0 {

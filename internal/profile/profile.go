@@ -144,7 +144,7 @@ func (t Total) encode() *yaml.Node {
 type Duration time.Duration
 
 func (d *Duration) decode(r *reader, n *node) {
-	parsed, err := schedule.ParseLength(n.text)
+	parsed, err := schedule.ParseDuration(n.text)
 	*d = Duration(parsed)
 	if err != nil {
 		r.reject(n, "%s is no length of time; write it with a unit, such as 500ms, 2s or 1h", n.shown())

@@ -99,7 +99,7 @@ func (p *paging) explainInside(l leaf.Leaf) (explained bool) {
 // isSessionToken reports whether a carried leaf is a token that each answer renews, and not the position in the list.
 // Whatever its name, a token is the position if no other leaf is.
 func (p *paging) isSessionToken(token leaf.Leaf, carry recipe.Carry) bool {
-	if !hasSecretName(token.Name) || secret.Pages(token.Name+string(carry.From)) {
+	if !hasSecretName(token.Name) || secret.IsPagingName(token.Name+string(carry.From)) {
 		return false
 	}
 	for address, l := range p.leaves[p.last()] {
@@ -118,7 +118,7 @@ func (p *paging) isSessionToken(token leaf.Leaf, carry recipe.Carry) bool {
 }
 
 // hasSecretName is true of csrf_token, and not of page_token.
-func hasSecretName(name string) bool { return secret.Named(name) && !secret.Pages(name) }
+func hasSecretName(name string) bool { return secret.IsSecretName(name) && !secret.IsPagingName(name) }
 
 var (
 	nextName = regexp.MustCompile(`(?i)next|cursor|continu|after|token`)

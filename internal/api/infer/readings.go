@@ -56,7 +56,7 @@ func candidateReadings(calls []netcapture.Call, evidence Evidence, matcher *matc
 				}
 				propose(recipe.Reading{Records: path, Cards: layout}, pointsForHTML)
 			}
-			value = jsonpath.Opened(value)
+			value = jsonpath.Unwrap(value)
 			matched := len(matcher.matchAll(recordsIn(value)))
 			if matched > 0 {
 				propose(recipe.Reading{Records: path, Keyed: value.IsObject(), Order: orderOf(value, document)}, matched)
@@ -133,7 +133,7 @@ func recordsIn(value gjson.Result) (records []string) {
 	}
 	keyed, usualFirstKey := value.IsObject(), ""
 	value.ForEach(func(key, element gjson.Result) bool {
-		element = jsonpath.Opened(element)
+		element = jsonpath.Unwrap(element)
 		if !keyed {
 			if element.Type == gjson.JSON {
 				records = append(records, element.Raw)

@@ -63,7 +63,7 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	expectsFragment := !isPage && r.Base != ""
 	isEmptyFragment := expectsFragment && (text == "" || text == "0")
 	isEmptyBatch := isEmptyFragment || labels.SaysNoMore(text) || a.Value(HTMLNext) != ""
-	if isEmptyBatch && a.Wall() == nil {
+	if isEmptyBatch && a.WallError() == nil {
 		return nil
 	}
 	return errors.New("it has no cards")

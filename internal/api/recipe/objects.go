@@ -18,7 +18,7 @@ func (r Reading) readObjects(a *Answer, holders []gjson.Result, document gjson.R
 	unwrap, _ := r.Unwrap.Compile()
 	except, _ := r.Except.Compile()
 	add := func(id string, element gjson.Result) {
-		element = jsonpath.Opened(element)
+		element = jsonpath.Unwrap(element)
 		switch {
 		case element.IsArray():
 			a.Records = append(a.Records, r.row(element))
@@ -35,7 +35,7 @@ func (r Reading) readObjects(a *Answer, holders []gjson.Result, document gjson.R
 		a.lastRecord = element
 	}
 	for _, holder := range holders {
-		holder = jsonpath.Opened(holder)
+		holder = jsonpath.Unwrap(holder)
 		switch {
 		case holder.Type == gjson.Null:
 		case r.Keyed && r.Order != "" && holder.IsObject():

@@ -138,7 +138,7 @@ func (r Recipe) nextPosition(at Position, answer *Answer) (*Position, Claim) {
 // isCursor reports whether a carried value promises a next batch. One from the last record does not, since the list's
 // very last record has it too. Beside a counter, a value may be just the id of the search, unless its name says otherwise.
 func (r Recipe) isCursor(carry Carry) bool {
-	return !carry.From.InLastRecord() && (len(r.Counters) == 0 || secret.Pages(string(carry.From)))
+	return !carry.From.InLastRecord() && (len(r.Counters) == 0 || secret.IsPagingName(string(carry.From)))
 }
 
 // Skip returns the position after a batch that could not be fetched, if it can be known without that batch.

@@ -51,7 +51,7 @@ func TestAProfileKeepsTheNamesThatItUses(t *testing.T) {
 	page := parse(t, dirhams)
 	list := cards.Candidates(page, ".card")[0]
 	for name, want := range map[string]string{"cost": "10.50", "price": "AED 10.50", "absent": ""} {
-		layout := list.Layout().Naming([]string{"title", name}, list.Cards)
+		layout := list.Layout().OrVersion1([]string{"title", name}, list.Cards)
 		row := read(t, &layout, page)[0]
 		if gjson.Get(row, name).Str != want || gjson.Get(row, "price").Exists() == (name == "cost") {
 			t.Errorf("%s: got %s", name, row)

@@ -58,5 +58,5 @@ func isToken(name, value string) bool {
 		return false
 	}
 	looksRandom := strings.ContainsFunc(value[1:], func(r rune) bool { return unicode.IsDigit(r) || unicode.IsUpper(r) })
-	return looksRandom && secret.Named(name)
+	return looksRandom && secret.IsSecretName(name)
 }

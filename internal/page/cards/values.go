@@ -43,8 +43,8 @@ var (
 
 var placeholder = regexp.MustCompile(`(?i)(^|[\s_-])(skeleton|shimmer|placeholder|ghost)($|\s)`)
 
-// Waits reports whether an element is a placeholder, such as a skeleton, for content that a script has yet to bring.
-func Waits(n *html.Node) bool {
+// IsPlaceholder reports whether an element is a placeholder, such as a skeleton, for content that a script has yet to bring.
+func IsPlaceholder(n *html.Node) bool {
 	return dom.Attr(n, "aria-busy") == "true" || placeholder.MatchString(dom.Attr(n, "class"))
 }
 
@@ -60,7 +60,7 @@ func valuesWithin(card *html.Node, levels int) []cardValue {
 
 // values is valuesWithin by the rules of one version. What it yields is stored, so any change needs a new version.
 func (r recogniser) values(card *html.Node, levels int) []cardValue {
-	if Waits(card) || headerRow.Match(card) {
+	if IsPlaceholder(card) || headerRow.Match(card) {
 		return nil
 	}
 	var values []cardValue

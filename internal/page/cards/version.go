@@ -34,9 +34,9 @@ func (l *Layout) recogniser() recogniser {
 	return currentRecogniser
 }
 
-// Naming returns the layout that was learned from the samples, unless it lacks one of the names that a profile uses
-// and version 1 has that name. The profile was then written for version 1's columns, and gets those.
-func (l Layout) Naming(names []string, samples []*html.Node) Layout {
+// OrVersion1 falls back to version 1's layout of the samples if a profile uses a field name that only version 1 gives.
+// Such a profile was written for version 1's columns. Otherwise the layout is returned as it is.
+func (l Layout) OrVersion1(names []string, samples []*html.Node) Layout {
 	lacking := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return l.Places(name) != nil })
 	if len(lacking) == 0 {
 		return l

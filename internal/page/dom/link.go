@@ -56,8 +56,10 @@ func escapeQuery(query string) string {
 	return out.String()
 }
 
-// IsLegacy reports whether links on a page in this charset have their queries in that charset, and not in UTF-8.
-func IsLegacy(charset string) bool { return charset != "" && !strings.HasPrefix(charset, "utf-") }
+// IsLegacyCharset reports whether links on a page in this charset have their queries in that charset, and not in UTF-8.
+func IsLegacyCharset(charset string) bool {
+	return charset != "" && !strings.HasPrefix(charset, "utf-")
+}
 
 var (
 	nonASCII           = regexp.MustCompile(`[^\x00-\x7f]+`)
@@ -67,7 +69,7 @@ var (
 // EncodeQuery escapes the query of a reference as the URL standard says for a page in a legacy charset:
 // on a page in windows-1251, ?q=чай leads to ?q=%F7%E0%E9. The path and the fragment are always in UTF-8.
 func EncodeQuery(reference, charset string) string {
-	if !IsLegacy(charset) {
+	if !IsLegacyCharset(charset) {
 		return reference
 	}
 	address, _, _ := strings.Cut(reference, "#")

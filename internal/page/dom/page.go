@@ -83,8 +83,8 @@ func newPage(root *html.Node, address string) (*Page, error) {
 	return page, nil
 }
 
-// Scripted reports whether the page has a script that runs.
-func (p *Page) Scripted() bool { return p.Find("script:not([type*=json])").Length() > 0 }
+// HasScripts reports whether the page has a script that runs.
+func (p *Page) HasScripts() bool { return p.Find("script:not([type*=json])").Length() > 0 }
 
 // Base is what the page's links are relative to.
 func (p *Page) Base() string { return p.base.String() }

@@ -39,7 +39,7 @@ func (rs *Rules) Detail(raw record.Raw, fetched time.Time) (detail record.Record
 
 // isPlaceholder reports whether the field's text on a page is only what the page shows until its script has run.
 func (r *rule) isPlaceholder(page *cards.Card, text string) bool {
-	return r.onCard() && (placeholderText.MatchString(text) || cards.Waits(page.Select(r.selector)[0].Node))
+	return r.onCard() && (placeholderText.MatchString(text) || cards.IsPlaceholder(page.Select(r.selector)[0].Node))
 }
 
 // placeholderText matches a template's braces, or a word or two that trail off, as "Loading…" does.

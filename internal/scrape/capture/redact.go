@@ -119,9 +119,9 @@ func (r *redactor) redactByName(request message.Request) message.Request {
 }
 
 func (r *redactor) isSecret(name, value string) bool {
-	isForPaging := secret.Pages(name) || r.pagingValues[value]
+	isForPaging := secret.IsPagingName(name) || r.pagingValues[value]
 	isFlag := len(value) <= 1 || value == "true" || value == "false"
-	return secret.Named(name) && !isForPaging && !isFlag
+	return secret.IsSecretName(name) && !isForPaging && !isFlag
 }
 
 func (r *redactor) call(call netcapture.Call, bodies bool) netcapture.Call {

@@ -164,7 +164,7 @@ func (r *Reader) parse(response message.Response) (page, error) {
 	switch {
 	case jsonpath.Valid(seen.text):
 		raw.JSON = strings.TrimSpace(seen.text)
-	case response.Download():
+	case response.IsDownload():
 		return seen, cause.Refused.Errorf("%s is not a page but %s", message.Public(response.URL), cmp.Or(response.MediaType(), "a download"))
 	default:
 		parsed, err := dom.Parse(seen.text, response.URL)
@@ -173,7 +173,7 @@ func (r *Reader) parse(response message.Response) (page, error) {
 		}
 		raw.HTML, raw.Base = cards.Markup(parsed.Root()), parsed.Base()
 		raw.JSON = `{"scripts":` + payload.Scripts(raw.HTML) + `}`
-		seen.text, seen.scripted = dom.Text(parsed.Root()), parsed.Scripted()
+		seen.text, seen.scripted = dom.Text(parsed.Root()), parsed.HasScripts()
 	}
 	seen.Record, seen.found = r.rules.Detail(raw, time.Now())
 	maps.DeleteFunc(seen.found, func(field, text string) bool {

@@ -33,8 +33,8 @@ func (r *Reader) checkIsOwnPage(listAddress string, subject Subject, seen page) 
 		return notOwn("leads back to " + message.Public(seen.response.URL))
 	case showsTitle && (len(seen.found) > 0 || !lostValue(subject, seen)):
 		return nil
-	case (lacksField || redirected) && seen.response.Wall() != nil:
-		return seen.response.Wall()
+	case (lacksField || redirected) && seen.response.WallError() != nil:
+		return seen.response.WallError()
 	case troubleHeading.MatchString(seen.Raw.HTML):
 		return notOwn("shows an error or a login in place of the record")
 	case redirected && lacksField:

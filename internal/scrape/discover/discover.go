@@ -167,7 +167,7 @@ func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool
 		result.addFinding("json_fields", "the profile has json fields, which only a call of the page can give")
 		return false, nil
 	}
-	if f.Mode == source.Auto && result.Snapshot.Served.DOM().Scripted() {
+	if f.Mode == source.Auto && result.Snapshot.Served.DOM().HasScripts() {
 		err = f.confirmInChrome(ctx, result)
 	}
 	return result.hasPlan(), err

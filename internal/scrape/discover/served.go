@@ -42,7 +42,7 @@ func (f *Finder) planFromServed(ctx context.Context, result *Result) error {
 	wanted := f.Wanted
 	wanted.CardsOnly = !servedOnly || f.Rules.WantsCards() // Chrome can tell a script's list by its cards, which beats a guess
 	if err := f.chooseServed(ctx, result, wanted); err != nil && servedOnly {
-		return cmp.Or(served.Wall(), err)
+		return cmp.Or(served.WallError(), err)
 	} else if err != nil {
 		result.addFinding("no_served_list", "the served HTML has no list, and has scripts that may draw one")
 		return nil
@@ -56,8 +56,8 @@ func (f *Finder) planFromServed(ctx context.Context, result *Result) error {
 	case !servedOnly:
 		result.addFinding("scripts", "no link in the served HTML leads to more records, and its scripts may bring some")
 		return nil
-	case !result.Choice.Clear && served.Wall() != nil:
-		return served.Wall()
+	case !result.Choice.Clear && served.WallError() != nil:
+		return served.WallError()
 	case plan.Mode == "":
 		return survey.NoList(result.Snapshot, f.Wanted.Card)
 	default:

@@ -95,7 +95,7 @@ func wordsOf(text string) []string {
 // and is exactly the frame: any other word may tell of a failure, and a script may bring the cards later.
 func (f Frame) isVacant(response message.Response, noCards bool) bool {
 	page, err := dom.Parse(response.Text(), response.URL)
-	if err != nil || response.Err() != nil || response.Wall() != nil {
+	if err != nil || response.Err() != nil || response.WallError() != nil {
 		return false
 	}
 	holder := page.Find(f.Holder)
@@ -103,7 +103,7 @@ func (f Frame) isVacant(response message.Response, noCards bool) bool {
 	if pager.SaysEmpty(page) {
 		return noCards || holderIsEmpty || holder.Length() == 0
 	}
-	return noCards && holderIsEmpty && !page.Scripted() && f.hasAllWords(page, response.URL)
+	return noCards && holderIsEmpty && !page.HasScripts() && f.hasAllWords(page, response.URL)
 }
 
 // hasAllWords reports whether each word of a page is the frame's, or is in the address, as a search term is.

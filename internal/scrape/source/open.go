@@ -120,7 +120,7 @@ func refusalIn(document *netcapture.Call, hasClearList bool) error {
 	case response.Status >= http.StatusBadRequest && !isAppShell:
 		return response.Err()
 	case !hasClearList:
-		return response.Wall()
+		return response.WallError()
 	}
 	return nil
 }

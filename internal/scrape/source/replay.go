@@ -80,7 +80,7 @@ func (r *Replay) Next(ctx context.Context, position Position) (Batch, error) {
 	r.recipe.Refresh(r.session.Tokens, response)
 	read, err := r.recipe.Read(at, response)
 	// A page without the list may be an error page, which has no sign of a login either.
-	if r.plan.Mode == HTTP && (err == nil || response.Wall() != nil) {
+	if r.plan.Mode == HTTP && (err == nil || response.WallError() != nil) {
 		if lost := r.session.Visit.CheckStillMember(response); lost != nil {
 			return Batch{}, lost
 		}

@@ -148,9 +148,9 @@ func (c Choice) IsStopgap() bool {
 
 // Layout returns the way to read the chosen list's cards.
 func (c Choice) Layout() cards.Layout {
-	layout := c.list.Layout().Naming(c.names, c.list.Cards)
+	layout := c.list.Layout().OrVersion1(c.names, c.list.Cards)
 	layout.Alike = c.takesLookalikes
-	if charset := c.Page.dom.Charset; dom.IsLegacy(charset) {
+	if charset := c.Page.dom.Charset; dom.IsLegacyCharset(charset) {
 		layout.Charset = charset
 	}
 	if c.stored != nil {

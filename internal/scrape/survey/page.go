@@ -30,7 +30,7 @@ func ServedPage(response message.Response) (*Page, error) {
 	switch {
 	case len(response.Body) == 0:
 		return nil, hint.Wrap(cause.NoList.Errorf("%s is empty", address), "check the address in a browser")
-	case response.Download():
+	case response.IsDownload():
 		return nil, hint.Wrap(cause.NoList.Errorf("%s is not a page but %s", address, cmp.Or(response.MediaType(), "a download")),
 			"give the address of the page that shows the list; describe an API in the api section of a profile")
 	}

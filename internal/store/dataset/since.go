@@ -11,7 +11,7 @@ import (
 // ParseSince reads a time that is given as a duration before now, such as 7d, or as a date. A date without an offset is
 // in this machine's time zone.
 func ParseSince(text string) (time.Time, error) {
-	if length, err := schedule.ParseLength(text); err == nil {
+	if length, err := schedule.ParseDuration(text); err == nil {
 		return time.Now().Add(-length), nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {

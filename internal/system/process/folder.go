@@ -18,7 +18,7 @@ func Sweep() {
 		name, ours := strings.CutPrefix(entry.Name(), folderPrefix)
 		if owner, _, _ := strings.Cut(name, "."); ours && Dead(owner) {
 			folder := filepath.Join(os.TempDir(), entry.Name())
-			killChrome := Tenants(folder)
+			killChrome := FindChrome(folder)
 			killChrome()
 			_ = os.RemoveAll(folder) // fails for another user's folder
 		}

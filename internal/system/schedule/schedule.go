@@ -57,7 +57,7 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 	fields := strings.Fields(text)
 	switch {
 	case len(fields) == 2 && fields[0] == "@every":
-		every, err := ParseLength(fields[1])
+		every, err := ParseDuration(fields[1])
 		if err != nil || every < time.Second || every%time.Second != 0 {
 			return Schedule{}, errors.New("@every takes whole seconds or more, such as 90s, 15m or 6h")
 		}

@@ -60,7 +60,7 @@ func (s Stream) table(header []string, rows [][]string, room int) string {
 	widths := columnWidths(header, rows, room)
 	fit := func(cells []string, style Style) (row table.Row) {
 		for i, width := range widths {
-			cell := Cut(Clean(cells[i]), width)
+			cell := Truncate(Clean(cells[i]), width)
 			if style != "" {
 				cell = s.Paint(style, cell)
 			}

@@ -78,8 +78,8 @@ func Clean(text string) string {
 	}, text)
 }
 
-// Cut shortens text to a number of columns.
-func Cut(line string, width int) string { return text.Snip(line, width, "…") }
+// Truncate shortens text to a number of columns.
+func Truncate(line string, width int) string { return text.Snip(line, width, "…") }
 
 // Count writes a number of things, such as "1,204 records".
 func Count(n int, thing string) string {

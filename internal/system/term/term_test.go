@@ -12,8 +12,8 @@ import (
 func TestText(t *testing.T) {
 	for _, c := range [][2]string{
 		{term.Clean("a\x1b[2J\u009b\u202e\r\nb"), "a\ufffd[2J\ufffd\ufffd  b"},
-		{term.Cut("abcdef", 4), "abc…"},
-		{term.Cut("日本語の本", 5), "日本…"},
+		{term.Truncate("abcdef", 4), "abc…"},
+		{term.Truncate("日本語の本", 5), "日本…"},
 		{term.Count(1, "record"), "1 record"},
 		{term.Count(1234567, "record"), "1,234,567 records"},
 		{term.Number(-123), "-123"},

@@ -116,7 +116,7 @@ func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Resu
 	if len(steps) == 0 {
 		return append(found, value)
 	}
-	value = Opened(value)
+	value = Unwrap(value)
 	switch s := steps[0]; {
 	case s.isKey && value.IsObject():
 		if inner := value.Get(gjson.Escape(s.key)); inner.Exists() {
@@ -139,8 +139,8 @@ func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Resu
 	return found
 }
 
-// Opened returns the object or array that a string holds as JSON text, and any other value as it is.
-func Opened(value gjson.Result) gjson.Result {
+// Unwrap returns the object or array that a string holds as JSON text, and any other value as it is.
+func Unwrap(value gjson.Result) gjson.Result {
 	mayHoldJSON := strings.HasPrefix(value.Str, "{") || strings.HasPrefix(value.Str, "[")
 	if value.Type == gjson.String && mayHoldJSON && Valid(value.Str) {
 		return gjson.Parse(value.Str)
@@ -159,7 +159,7 @@ func walk(at Path, value gjson.Result, visit func(Path, gjson.Result) bool, dept
 	if !visit(at, value) || depth > maxWalkDepth {
 		return
 	}
-	value = Opened(value)
+	value = Unwrap(value)
 	if value.Type != gjson.JSON {
 		return
 	}

@@ -29,7 +29,7 @@ func (r Response) Err() error {
 	switch {
 	case r.Status == http.StatusTooManyRequests:
 		kind, advice = cause.RateLimit, "run again later, with a longer --delay"
-	case Absent(r.Status):
+	case IsAbsent(r.Status):
 		kind, advice = cause.NotFound, "check the address in a browser"
 	case r.isChallenge():
 		return r.challengeError()
@@ -44,14 +44,14 @@ func (r Response) Err() error {
 	return hint.Wrap(kind.Errorf("%s answered %s", Public(r.URL), status), advice)
 }
 
-// Absent reports whether a status says that there is nothing at the place that was asked for.
-func Absent(status int) bool {
+// IsAbsent reports whether a status says that there is nothing at the place that was asked for.
+func IsAbsent(status int) bool {
 	return status == http.StatusNotFound || status == http.StatusGone || status == http.StatusRequestedRangeNotSatisfiable
 }
 
-// Wall returns an error if the answer is a challenge page or a login form. Call it only for an answer that lacks
+// WallError returns an error if the answer is a challenge page or a login form. Call it only for an answer that lacks
 // the list, since an ordinary page may have a CAPTCHA or a password field too.
-func (r Response) Wall() error {
+func (r Response) WallError() error {
 	switch {
 	case r.isChallenge():
 		return r.challengeError()
@@ -63,7 +63,7 @@ func (r Response) Wall() error {
 
 // NotTheList is the error for an answer that should have been a batch of the list.
 func (r Response) NotTheList(detail string) error {
-	if err := r.Wall(); err != nil {
+	if err := r.WallError(); err != nil {
 		return err
 	}
 	return hint.Wrap(cause.Shape.Errorf("%s answered with something other than the list (%s)", Public(r.URL), detail),

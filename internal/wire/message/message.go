@@ -39,8 +39,8 @@ func (r Response) MediaType() string {
 	return strings.ToLower(strings.TrimSpace(mediaType))
 }
 
-// Download reports whether a browser would save the answer, or show it as something other than a page.
-func (r Response) Download() bool {
+// IsDownload reports whether a browser would save the answer, or show it as something other than a page.
+func (r Response) IsDownload() bool {
 	disposition, _, _ := mime.ParseMediaType(r.Header.Get("Content-Disposition"))
 	mediaType := r.MediaType()
 	if mediaType == "" {

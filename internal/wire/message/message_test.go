@@ -98,11 +98,11 @@ func TestRetryAfter(t *testing.T) {
 
 func TestDownload(t *testing.T) {
 	for contentType, want := range map[string]bool{"Text/HTML; charset=utf-8": false, "application/xhtml+xml": false, "application/pdf": true, "": true} {
-		if got := response("Content-Type", contentType, "%PDF-1.7").Download(); got != want {
+		if got := response("Content-Type", contentType, "%PDF-1.7").IsDownload(); got != want {
 			t.Errorf("%q: got %t", contentType, got)
 		}
 	}
-	if !response("Content-Disposition", "attachment; filename=a.html", "<html>").Download() {
+	if !response("Content-Disposition", "attachment; filename=a.html", "<html>").IsDownload() {
 		t.Error("an attachment is taken for a page")
 	}
 }

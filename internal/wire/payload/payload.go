@@ -75,8 +75,8 @@ func Decode(response message.Response) (gjson.Result, error) {
 	return gjson.Parse("[" + strings.Join(raws, ",") + "]"), nil
 }
 
-// CutShort reports whether a body breaks off in the middle of its JSON.
-func CutShort(body []byte) bool {
+// IsTruncated reports whether a body breaks off in the middle of its JSON.
+func IsTruncated(body []byte) bool {
 	_, err := Decode(message.Response{Body: body})
 	return errors.Is(err, errTruncated)
 }

@@ -64,7 +64,7 @@ func prefixOf(text string) (prefix [minSecretLength]byte) {
 func (s *Scrubber) LearnFrom(request message.Request) {
 	for _, l := range leaf.Flat(leaf.Of(request)) {
 		isNamedValue := !l.Piece && strings.Contains(l.Address, ".") && !leaf.Within(l.Address, "path")
-		if isNamedValue && !Pages(l.Name) && Is(l.Name, l.Value) {
+		if isNamedValue && !IsPagingName(l.Name) && Is(l.Name, l.Value) {
 			s.Learn(l.Value)
 		}
 	}

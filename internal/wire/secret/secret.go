@@ -36,8 +36,8 @@ func looksRandom(value string) bool {
 	return mixed && !hasTime
 }
 
-// Named reports whether a name is that of a secret.
-func Named(name string) bool { return secretName.MatchString(name) }
+// IsSecretName reports whether a name is that of a secret.
+func IsSecretName(name string) bool { return secretName.MatchString(name) }
 
-// Pages reports whether a name is that of a position in a list. A cursor looks as random as a secret, but is not one.
-func Pages(name string) bool { return pagingName.MatchString(name) }
+// IsPagingName reports whether a name is that of a position in a list. A cursor looks as random as a secret, but is not one.
+func IsPagingName(name string) bool { return pagingName.MatchString(name) }

@@ -7,10 +7,10 @@ import (
 	"syscall"
 )
 
-// Tenants finds the processes of the Chrome whose user data is in the folder, and returns a function that kills those
+// FindChrome finds the processes of the Chrome whose user data is in the folder, and returns a function that kills those
 // that are still there. Call it while Chrome runs: a wrapper script may have started Chrome, and its helper processes
 // can only be found through their parents.
-func Tenants(folder string) (kill func()) {
+func FindChrome(folder string) (kill func()) {
 	var pids []int
 	children := map[string][]int{}
 	entries, _ := os.ReadDir("/proc")

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// ParseLength reads a length of time that is not negative, such as 500ms, 1h30m or 7d.
-func ParseLength(text string) (time.Duration, error) {
+// ParseDuration reads a length of time that is not negative, such as 500ms, 1h30m or 7d.
+func ParseDuration(text string) (time.Duration, error) {
 	if number, inDays := strings.CutSuffix(text, "d"); inDays {
 		if days, err := strconv.ParseUint(number, 10, 16); err == nil {
 			return time.Duration(days) * 24 * time.Hour, nil
