@@ -22,7 +22,9 @@ type feed struct {
 	credit     map[string]int    // how often the list grew after a call to the endpoint
 	mediaType  map[string]string // what the endpoint answers when it works
 	longPolled map[string]bool   // the endpoint keeps its calls open, and is not waited for
-	proven     bool              // a move has brought calls and then cards
+	// outlastsMoves is set for an endpoint whose call was long open when the list was moved.
+	outlastsMoves map[string]bool
+	proven        bool // a move has brought calls and then cards
 
 	// What the feed's calls have done. The maps are by the name of the batch.
 	failed  map[string]netcapture.Call // and has not been fetched since
@@ -42,7 +44,7 @@ func newFeed(classify func(netcapture.Call) (bool, bool), address string) *feed 
 	return &feed{
 		classify: classify, host: hostOf(address), site: message.Site(address), calledSincePace: true,
 		credit: map[string]int{}, mediaType: map[string]string{}, longPolled: map[string]bool{},
-		failed: map[string]netcapture.Call{}, fetched: map[string]bool{},
+		failed: map[string]netcapture.Call{}, fetched: map[string]bool{}, outlastsMoves: map[string]bool{},
 	}
 }
 

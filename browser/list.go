@@ -22,6 +22,7 @@ type ListOptions struct {
 	ScrollOnly bool   // click nothing
 	Tabs       bool   // at the end of the list, go on in the tabs above it; see [List.InParts]
 	CallsOnly  bool   // the records are taken from the calls, so the cards need not be drawn in full
+	Siblings   bool   // also hand over the elements among the cards that Card does not match; see [Card.IsSibling]
 	// Feeds tells whether a call is one that brings the list's cards, and if it has ended, whether its answer is broken.
 	// By default that is guessed from what comes before new cards.
 	Feeds func(netcapture.Call) (feeds, broken bool)
@@ -33,12 +34,16 @@ type ListOptions struct {
 type Card struct {
 	Element int64 // the same as long as the page uses the same element
 	HTML    string
+	// IsSibling is set for an element that is not known to be a card: it stands among the cards, and is a heading
+	// or has their tag. See [ListOptions.Siblings].
+	IsSibling bool
 }
 
 // Update is what has happened in a list since the last update.
 type Update struct {
 	URL   string // what the cards' links are relative to
 	Cards []Card
+	Gone  []int64 // the [Card.Element] of each card that has left the document
 	Calls []netcapture.Call
 	// Move says what was last done to the page, such as `scrolling to the last card` or `clicking "Load more"`.
 	// It is for people, and its wording may change. It is empty until the first move.
@@ -71,8 +76,9 @@ type List struct {
 	lastWay    *way   // the way that last brought cards
 	lastMove   string // see [Update.Move]
 	hasMoved   bool
-	hasStalled bool // a way that had brought cards has once brought none
-	pageNumber int  // 1 plus the pages that were turned
+	movedAt    time.Time // when the last move began
+	hasStalled bool      // a way that had brought cards has once brought none
+	pageNumber int       // 1 plus the pages that were turned
 	// longestDelay is the longest that cards took to come after a move, with no call to wait for.
 	longestDelay time.Duration
 
@@ -225,15 +231,15 @@ func (l *List) await(ctx context.Context, atLeast time.Duration) (bool, error) {
 	}
 }
 
-// collect hands what has changed to the caller, and reports whether the list grew. The cards are read before
-// the calls, so that each card comes with or after the call that brought it.
-func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
+// changes returns what has happened since it was last called. The cards are read before the calls, so that each
+// card comes with or after the call that brought it.
+func (l *List) changes(ctx context.Context, wholeDocument bool) (Update, error) {
 	if l.hasLeft {
-		return false, io.EOF
+		return Update{}, io.EOF
 	}
-	update, err := run[Update](ctx, l.tab, l.frame, "takeCards", l.options.Card, wholeDocument)
+	update, err := run[Update](ctx, l.tab, l.frame, "takeCards", l.options.Card, l.options.Siblings, wholeDocument)
 	if err != nil {
-		return false, err
+		return Update{}, err
 	}
 	update.Calls, update.Move = l.tab.recorder.Take(), l.lastMove
 	for _, call := range update.Calls {
@@ -242,10 +248,17 @@ func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
 	if idle := &l.clicks.idle; idle.clicked() && (len(update.Cards) > 0 || slices.ContainsFunc(update.Calls, l.feed.includes)) {
 		idle.answered = true
 	}
-	if err := l.vet(ctx, &update); err != nil {
+	err = l.vet(ctx, &update)
+	return update, err
+}
+
+// collect hands what has changed to the caller, and reports whether the list grew.
+func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
+	update, err := l.changes(ctx, wholeDocument)
+	if err != nil {
 		return false, err
 	}
-	grew := len(update.Cards)+len(update.Calls) > 0 && l.take(update)
+	grew := len(update.Cards)+len(update.Gone)+len(update.Calls) > 0 && l.take(update)
 	if grew {
 		l.feed.creditRecent(l.hasMoved)
 		l.noteGrowth()

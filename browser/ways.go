@@ -108,7 +108,7 @@ func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 		if grew, err := l.await(ctx, 0); grew || err != nil {
 			return grew, err
 		}
-		l.hasMoved = true
+		l.noteMove()
 		description, err := w.move(l, ctx)
 		if description == "" || err != nil {
 			return false, err

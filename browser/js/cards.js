@@ -4,10 +4,19 @@
 let cardSelector = '';
 /** @type {string[]} The selector's compounds and combinators, if it is simple enough to follow through shadow roots. */
 let cardSteps = [];
-/** @type {WeakMap<Element, {serial: number, markup: string}>} The cards that were handed over, as they were then. */
+/** @typedef {{serial: number, markup: string}} Handed What an element was like when it was last handed over. */
+/** @type {WeakMap<Element, Handed>} */
 let handedCards = new WeakMap();
+/** @type {WeakMap<Element, Handed>} Siblings are kept apart from cards, because one may be the list's own button. */
+let handedSiblings = new WeakMap();
+/** @type {Map<Element, number>} The serial numbers of the handed elements that have not been reported as gone. */
+const presentElements = new Map();
+/** @type {WeakMap<Element, string>} The tag of the cards, for each element that has held some. */
+let cardTagIn = new WeakMap();
 /** @type {Set<Element>} Cards that are in the document but do not show yet. */
 const hiddenCards = new Set();
+/** @type {Set<Element>} */
+const hiddenSiblings = new Set();
 /** @type {Element[]} The cards that were handed over last: the list grows near them. */
 let latestCards = [];
 /** Starts from the clock, so that no serial number repeats one from an earlier document of the tab. */
@@ -43,9 +52,14 @@ function cardsIn(root) {
   return cards;
 }
 
+/** @type {(node: Node) => Element[]} */
+function withAncestors(node) {
+  return [...(node instanceof Element ? [node] : []), ...ancestorsOf(node)];
+}
+
 /** @type {(node: Node) => Element | undefined} The outermost card that a node is, or is in. */
 function cardAround(node) {
-  return [...(node instanceof Element ? [node] : []), ...ancestorsOf(node)].findLast(isCard);
+  return withAncestors(node).findLast(isCard);
 }
 
 /** @type {(a: Element, b: Element) => number} */
@@ -53,50 +67,104 @@ function byDocumentOrder(a, b) {
   return a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 }
 
-/**
- * @param {string} selector
- * @param {boolean} wholeDocument look at every card, since the observer misses some changes, such as a new shadow root
- * @returns {{url: string, cards: {element: number, html: string}[]}}
- */
-function takeCards(selector, wholeDocument) {
-  recordChanges(observer.takeRecords());
-  if (selector !== cardSelector) {
-    document.querySelector(selector); // throws if the selector is invalid
-    cardSelector = selector;
-    cardSteps = /[,+~"']|\([^)]*[\s>]/.test(selector) ? [] : selector.replaceAll('>', ' > ').trim().split(/\s+/);
-    handedCards = new WeakMap();
-    wholeDocument = true;
-  }
-  const candidates = new Set(hiddenCards);
+/** @type {(element: Element) => boolean} Whether an element may be a card of another class, or a heading over such. */
+function isSibling(element) {
+  const parent = parentOf(element);
+  const cardTag = parent && cardTagIn.get(parent);
+  return Boolean(cardTag) && element.matches(`${CSS.escape(cardTag ?? '')},h1,h2,h3,h4,h5,h6`) && cardsIn(element).length === 0;
+}
+
+/** @type {(selector: string) => void} */
+function useSelector(selector) {
+  document.querySelector(selector); // throws if the selector is invalid
+  cardSelector = selector;
+  cardSteps = /[,+~"']|\([^)]*[\s>]/.test(selector) ? [] : selector.replaceAll('>', ' > ').trim().split(/\s+/);
+  handedCards = new WeakMap();
+  handedSiblings = new WeakMap();
+  cardTagIn = new WeakMap();
+  presentElements.clear();
+}
+
+/** @type {() => Set<Element>} The cards that may have changed since cards were last taken. */
+function changedCards() {
+  const cards = new Set(hiddenCards);
   for (const node of changedNodes) {
     const card = cardAround(node);
-    if (card) candidates.add(card);
+    if (card) cards.add(card);
   }
   for (const root of addedElements) {
-    if (root.isConnected) for (const card of cardsIn(cardAround(root) ?? root)) candidates.add(card);
+    if (root.isConnected) for (const card of cardsIn(cardAround(root) ?? root)) cards.add(card);
   }
-  const inOrder = wholeDocument ? cardsIn(document.body) : [...candidates].filter((card) => card.isConnected).sort(byDocumentOrder);
-  changedNodes.clear();
-  addedElements.clear();
-  hiddenCards.clear();
+  return cards;
+}
+
+/** @type {(cards: Element[]) => Element[]} The siblings that may have changed, given the cards that may have. */
+function changedSiblings(cards) {
+  const near = new Set([...hiddenSiblings, ...addedElements]);
+  for (const card of cards) {
+    const parent = parentOf(card);
+    if (!parent || cardTagIn.has(parent)) continue;
+    cardTagIn.set(parent, card.localName);
+    for (const child of childrenOf(parent)) {
+      if (child instanceof Element) near.add(child);
+    }
+  }
+  for (const node of changedNodes) {
+    for (const element of withAncestors(node)) near.add(element);
+  }
+  return [...near].filter((element) => element.isConnected && isSibling(element));
+}
+
+/** @type {() => number[]} */
+function takeGone() {
+  const gone = [];
+  for (const [element, serial] of presentElements) {
+    if (element.isConnected) continue;
+    gone.push(serial);
+    presentElements.delete(element);
+  }
+  return gone;
+}
+
+/**
+ * @param {string} selector
+ * @param {boolean} withSiblings
+ * @param {boolean} wholeDocument look at every card, since the observer misses some changes, such as a new shadow root
+ * @returns {{url: string, cards: {element: number, html: string, isSibling: boolean}[], gone: number[]}}
+ */
+function takeCards(selector, withSiblings, wholeDocument) {
+  recordChanges(observer.takeRecords());
+  if (selector !== cardSelector) {
+    useSelector(selector);
+    wholeDocument = true;
+  }
+  const changed = changedCards();
+  const due = wholeDocument ?
+    cardsIn(document.body).filter((card) => changed.has(card) || !handedCards.has(card)) :
+    [...changed].filter((card) => card.isConnected);
+  const siblings = new Set(withSiblings ? changedSiblings(due) : []);
+  const inOrder = wholeDocument && !siblings.size ? due : [...new Set([...due, ...siblings])].sort(byDocumentOrder);
+  for (const set of [changedNodes, addedElements, hiddenCards, hiddenSiblings]) set.clear();
   wakeWanted = true;
 
   const cards = [];
   const fresh = [];
-  for (const card of inOrder) {
-    const before = handedCards.get(card);
-    if (!isVisible(card)) {
-      hiddenCards.add(card);
-    } else if (!before || !wholeDocument || candidates.has(card)) {
-      const current = {serial: before?.serial ?? ++lastSerial, markup: markupOf(card)};
-      if (current.markup === before?.markup) continue;
-      handedCards.set(card, current);
-      cards.push({element: current.serial, html: current.markup});
-      if (!before) fresh.push(card);
+  for (const element of inOrder) {
+    const [handed, hidden] = siblings.has(element) ? [handedSiblings, hiddenSiblings] : [handedCards, hiddenCards];
+    if (!isVisible(element)) {
+      hidden.add(element);
+      continue;
     }
+    const before = handed.get(element);
+    const current = {serial: before?.serial ?? ++lastSerial, markup: markupOf(element)};
+    presentElements.set(element, current.serial);
+    if (current.markup === before?.markup) continue;
+    handed.set(element, current);
+    cards.push({element: current.serial, html: current.markup, isSibling: siblings.has(element)});
+    if (!before && !siblings.has(element)) fresh.push(element);
   }
   if (fresh.length) latestCards = fresh;
-  return {url: document.baseURI, cards};
+  return {url: document.baseURI, cards, gone: takeGone()};
 }
 
 /** @type {() => number} */

@@ -37,6 +37,16 @@ function looksBusy() {
     sign.checkVisibility({visibilityProperty: true, opacityProperty: true}) && sign.getBoundingClientRect().height > 0);
 }
 
+/** A page that is still working after so many milliseconds, as with an animation, is never idle. */
+const idleTimeout = 1000;
+
+/** @type {() => Promise<void>} Waits until the page's scripts have nothing left to run. */
+function scriptsIdle() {
+  return new Promise((done) => {
+    requestIdleCallback(() => done(), {timeout: idleTimeout});
+  });
+}
+
 /** A frame of fewer pixels is a tracker or a hidden helper, and shows no list. */
 const minFrameSize = 50;
 

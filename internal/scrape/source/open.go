@@ -86,7 +86,11 @@ func (o opening) awaitList(ctx context.Context, tab *visit.Tab, snapshot *survey
 	var lists survey.Survey
 	var tooLarge error
 	isClear := func() bool { return len(lists) > 0 && lists[0].Clear }
-	document, err := tab.Await(ctx, func(frames []browser.Page) bool {
+	await := tab.Await
+	if len(o.plan.Layout.Fields) == 0 { // the list is yet to be chosen, or its fields to be learned
+		await = tab.AwaitSettled
+	}
+	document, err := await(ctx, func(frames []browser.Page) bool {
 		snapshot.AtRest, origins, tooLarge = viewOf(frames)
 		lists = survey.Propose(snapshot, o.wanted)
 		return isClear()

@@ -3,6 +3,7 @@ package visit
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/pagedrain/pagedrain/browser"
 )
@@ -22,8 +23,20 @@ func (t *Tab) List(frame browser.Page, options browser.ListOptions) *List {
 
 // Next is [browser.List.Next]. Its first update also has the calls that the page made before the list showed.
 func (l *List) Next(ctx context.Context, take func(browser.Update) (grew bool)) error {
+	return l.watch(ctx, take, func(take taker) error { return l.chrome.Next(ctx, take) })
+}
+
+// Settle is [browser.List.Settle].
+func (l *List) Settle(ctx context.Context, atLeast time.Duration, take func(browser.Update) (done bool)) error {
+	return l.watch(ctx, take, func(take taker) error { return l.chrome.Settle(ctx, atLeast, take) })
+}
+
+type taker = func(browser.Update) bool
+
+// watch runs a method of [browser.List], and notes the calls of each update before take gets it.
+func (l *List) watch(ctx context.Context, take taker, method func(taker) error) error {
 	var paceErr error
-	err := l.chrome.Next(ctx, func(update browser.Update) bool {
+	err := method(func(update browser.Update) bool {
 		paceErr = errors.Join(paceErr, l.tab.visit.noteCalls(ctx, update.Calls))
 		update.Calls, l.tab.Calls = append(l.tab.Calls, update.Calls...), nil
 		return take(update)

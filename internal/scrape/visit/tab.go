@@ -96,7 +96,18 @@ func loadsPage(call netcapture.Call) bool {
 
 // Await is [browser.Tab.Await]. It also returns the call that brought the main frame, or nil if none was seen.
 func (t *Tab) Await(ctx context.Context, found func([]browser.Page) bool) (document *netcapture.Call, err error) {
-	err = t.chrome.Await(ctx, func(frames []browser.Page) bool {
+	return t.awaitBy(ctx, t.chrome.Await, found)
+}
+
+// AwaitSettled is to [browser.Tab.AwaitSettled] what [Tab.Await] is to [browser.Tab.Await].
+func (t *Tab) AwaitSettled(ctx context.Context, found func([]browser.Page) bool) (document *netcapture.Call, err error) {
+	return t.awaitBy(ctx, t.chrome.AwaitSettled, found)
+}
+
+type awaiter func(context.Context, func([]browser.Page) bool) error
+
+func (t *Tab) awaitBy(ctx context.Context, await awaiter, found func([]browser.Page) bool) (document *netcapture.Call, err error) {
+	err = await(ctx, func(frames []browser.Page) bool {
 		t.Calls = append(t.Calls, t.chrome.Calls()...)
 		for _, call := range t.Calls {
 			isMainFrame := len(frames) > 0 && call.URL == frames[0].URL
