@@ -25,6 +25,8 @@ var (
 	treeScript string
 	//go:embed js/changes.js
 	changesScript string
+	//go:embed js/chains.js
+	chainsScript string
 	//go:embed js/snapshot.js
 	snapshotScript string
 	//go:embed js/cards.js
@@ -44,7 +46,7 @@ var (
 )
 
 // worldScript is what the isolated world of each document is given. eslint.config.mjs lists the same files.
-var worldScript = treeScript + changesScript + snapshotScript + cardsScript + imagesScript + scrollScript +
+var worldScript = treeScript + changesScript + chainsScript + snapshotScript + cardsScript + imagesScript + scrollScript +
 	controlsScript + stepsScript + storageScript
 
 // isCommandError reports whether Chrome answered a command with an error, which shows that Chrome is alive.

@@ -45,7 +45,7 @@ function cardsIn(root) {
   if (root) {
     walk(root, (element) => {
       if (!isCard(element)) return true;
-      cards.push(element);
+      cards.push(...chainFrom(element));
       return false;
     });
   }
@@ -90,7 +90,7 @@ function changedCards() {
   const cards = new Set(hiddenCards);
   for (const node of changedNodes) {
     const card = cardAround(node);
-    if (card) cards.add(card);
+    if (card) cards.add(chainFrom(card).findLast((link) => link.contains(node)) ?? card);
   }
   for (const root of addedElements) {
     if (root.isConnected) for (const card of cardsIn(cardAround(root) ?? root)) cards.add(card);
@@ -156,7 +156,7 @@ function takeCards(selector, withSiblings, wholeDocument) {
       continue;
     }
     const before = handed.get(element);
-    const current = {serial: before?.serial ?? ++lastSerial, markup: markupOf(element)};
+    const current = {serial: before?.serial ?? ++lastSerial, markup: markupOf(element, false, false)};
     presentElements.set(element, current.serial);
     if (current.markup === before?.markup) continue;
     handed.set(element, current);

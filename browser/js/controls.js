@@ -102,10 +102,11 @@ function findControls(selector) {
   const cardsBefore = new Map();
   let elements = 0;
   if (!document.body) return {cards, cardsBefore, elements};
-  walk(document.body, (element) => {
+  walk(document.body, function visit(element) {
     const selected = selector !== '' && element.matches(selector);
     if (handedCards.has(element) && !selected && !isControlRow(element)) {
       cards.push(element);
+      for (const node of spillOf(element)) if (node instanceof Element) walk(node, visit);
       return false;
     }
     if (textlessTags.has(element.localName) || !isVisible(element)) return false;

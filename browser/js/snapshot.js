@@ -10,9 +10,9 @@ function escapeText(text) {
 
 /**
  * Writes a node as HTML. A hidden element gets the hidden attribute, unless an ancestor already has it.
- * @type {(node: Node, inHidden?: boolean) => string}
+ * @type {(node: Node, inHidden?: boolean, withSpill?: boolean) => string}
  */
-function markupOf(node, inHidden = false) {
+function markupOf(node, inHidden = false, withSpill = true) {
   if (node instanceof Text) return escapeText(node.data);
   if (node instanceof HTMLScriptElement && node.matches(linkedData)) {
     return `<script type="application/ld+json">${node.text.replaceAll('<', '\\u003c')}</script>`;
@@ -25,8 +25,14 @@ function markupOf(node, inHidden = false) {
   }
   markup += hides ? ' hidden>' : '>';
   if (voidTags.has(node.localName)) return markup;
-  for (const child of childrenOf(node)) markup += markupOf(child, inHidden || (hides && node.localName !== 'body'));
-  return `${markup}</${node.localName}>`;
+  const spill = spillOf(node);
+  for (const child of childrenOf(node)) {
+    if (child === spill[0]) break;
+    markup += markupOf(child, inHidden || (hides && node.localName !== 'body'));
+  }
+  markup += `</${node.localName}>`;
+  if (withSpill) for (const child of spill) markup += markupOf(child, inHidden);
+  return markup;
 }
 
 /** @type {() => boolean} Whether the page shows a sign of loading. */

@@ -41,8 +41,9 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	if r.Base == "" { // the answer is a page of its own, and no fragment that a script puts into another
 		a.page.Charset = a.Charset()
 	}
+	a.source = a.page
 	isPage := a.page.Find("body").Length() > 0
-	if a.cards, err = r.Cards.Cards(a.page, isPage); err != nil {
+	if a.cards, a.adverts, err = r.Cards.Cards(a.page, isPage); err != nil {
 		return err
 	}
 	if len(a.cards) > maxRecords {

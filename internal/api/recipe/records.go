@@ -13,6 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -24,6 +25,8 @@ type Contents struct {
 	Form    record.Form
 
 	elements []*html.Node  // the card of each record, if the records are cards
+	adverts  []*html.Node  // that stand among the cards
+	source   *dom.Page     // that has them
 	layout   *cards.Layout // by which they were read
 	base     string        // the URL against which their links are resolved
 }
@@ -43,6 +46,15 @@ func (c Contents) Raws() []record.Raw {
 
 // Elements returns the cards, if that is what the records are.
 func (c Contents) Elements() []*html.Node { return c.elements }
+
+// Adverts returns the advertisements among the cards, which are not in the records.
+func (c Contents) Adverts() (raws []record.Raw) {
+	for _, advert := range c.adverts {
+		layout := *c.layout // so that an advertisement's fields take no names from the records
+		raws = append(raws, record.Raw{Card: layout.Read(c.source, advert), HTML: layout.Markup(advert), Base: c.base})
+	}
+	return raws
+}
 
 // Holder returns a selector for the element around the cards, or "".
 func (c Contents) Holder() string {

@@ -3,7 +3,6 @@ package cards
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 
@@ -11,52 +10,47 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/region"
 )
 
-// withAlike adds the siblings that look like the cards. A selector that was found on one page knows nothing of
+// rowsAround returns the cards with their siblings. A selector that was found on one page knows nothing of
 // the class that a later page gives to a card that is on sale, or sold out.
-func withAlike(cards []*html.Node) []*html.Node {
+func rowsAround(cards []*html.Node) (rows []Row) {
 	isCard, holdsCard := setOf(cards), withAncestors(cards)
-	looksLikeCard := likeCards(cards)
-	var all []*html.Node
 	visited := map[*html.Node]bool{}
 	for _, card := range cards {
-		if visited[card.Parent] {
-			continue
+		if !visited[card.Parent] {
+			visited[card.Parent] = true
+			rows = appendSiblings(rows, card.Parent.FirstChild, isCard)
 		}
-		visited[card.Parent] = true
-		amongTeasers := false
-		for sibling := range dom.Children(card.Parent) {
-			switch {
-			case isCard[sibling]:
-				all, amongTeasers = append(all, sibling), false
-			case holdsCard[sibling]:
-			case !amongTeasers && looksLikeCard(sibling):
-				all = append(all, sibling)
-			case isHeading(sibling):
-				amongTeasers = region.IsTeaserHeading(dom.Text(sibling))
-			}
+		rows = append(rows, Row{Node: card})
+		rows = appendSiblings(rows, card.NextSibling, isCard)
+	}
+	return slices.DeleteFunc(rows, func(row Row) bool { return row.IsSibling && holdsCard[row.Node] })
+}
+
+// appendSiblings adds the elements from one node on, up to the first at which it is to stop.
+func appendSiblings(rows []Row, from *html.Node, stop map[*html.Node]bool) []Row {
+	for n := from; n != nil && !stop[n]; n = n.NextSibling {
+		if n.Type == html.ElementNode && !dom.HidesItself(n) {
+			rows = append(rows, Row{Node: n, IsSibling: true})
 		}
 	}
-	if len(all) == len(cards) {
-		return cards // these are in document order, even where their parents nest
-	}
-	return all
+	return rows
 }
 
 // minNamedLikeness is the likeness that is enough for an element whose class calls it a variant of the card.
 const minNamedLikeness = sameKind / 2
 
-// likeCards returns a test for whether an element is of the cards' kind.
-func likeCards(cards []*html.Node) func(*html.Node) bool {
-	shapes := shapes{}
-	typicalCard := sync.OnceValue(func() typical { return shapes.typicalOf(cards) }) // most pages never need it
-	return func(n *html.Node) bool {
-		isSideMatter := region.Of(n).Is(sideMatter) && !region.Of(cards[0]).Is(sideMatter)
-		if n.Data != cards[0].Data || isSideMatter || len(shapes.of(n).fields) < 2 || typicalCard().isControl(n, shapes.of(n)) {
-			return false
-		}
-		like := likeness(shapes.of(n).parts, typicalCard().parts)
-		return like >= sameKind || like >= minNamedLikeness && isVariantOf(n, cards[0])
+// looksLikeCard reports whether an element that the selector does not match is of the cards' kind.
+func (j *Judge) looksLikeCard(n *html.Node) bool {
+	if len(j.samples) == 0 || n.Data != j.samples[0].Node.Data {
+		return false
 	}
+	card, sh := j.samples[0].Node, j.shapes.of(n)
+	isSideMatter := region.Of(n).Is(sideMatter) && !region.Of(card).Is(sideMatter)
+	if isSideMatter || len(sh.fields) < 2 || j.typicalCard().isControl(n, sh) {
+		return false
+	}
+	like := likeness(sh.parts, j.typicalCard().parts)
+	return like >= sameKind || like >= minNamedLikeness && isVariantOf(n, card)
 }
 
 // isVariantOf reports whether an element has a class such as "card-sale", where the card has "card".

@@ -25,7 +25,7 @@ func BenchmarkRead(b *testing.B) {
 	layout := cards.Learn("li", samples)
 	b.ReportAllocs()
 	for b.Loop() {
-		found, _ := layout.Cards(page, true)
+		found, _, _ := layout.Cards(page, true)
 		for _, card := range found {
 			layout.Read(page, card)
 		}

@@ -26,7 +26,7 @@ func mugs(n string) string { return times(n, product("Mug")) }
 // checkHats fails unless the layout finds so many cards on the page, all of them hats.
 func checkHats(t *testing.T, layout cards.Layout, page *dom.Page, whole bool, want int) {
 	t.Helper()
-	found, err := layout.Cards(page, whole)
+	found, _, err := layout.Cards(page, whole)
 	if err != nil || len(found) != want {
 		t.Fatalf("%s finds %d cards, want %d (%v)", layout.Card, len(found), want, err)
 	}

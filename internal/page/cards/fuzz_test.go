@@ -28,11 +28,11 @@ func FuzzFind(f *testing.F) {
 		}
 		for _, list := range cards.Find(page) {
 			layout := list.Layout()
-			found, err := layout.Cards(page, true)
+			found, _, err := layout.Cards(page, true)
 			if err != nil || len(found) < len(list.Cards) {
 				t.Errorf("%s finds %d of its %d cards: %v", list.Selector, len(found), len(list.Cards), err)
 			}
-			if _, err := layout.Cards(page, false); err != nil {
+			if _, _, err := layout.Cards(page, false); err != nil {
 				t.Error(err)
 			}
 			for _, card := range found {

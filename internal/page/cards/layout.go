@@ -55,17 +55,28 @@ func (l Layout) learn(samples []*html.Node) Layout {
 	return l
 }
 
-// Cards returns the cards of a whole page, or of a fragment of one.
-func (l *Layout) Cards(page *dom.Page, whole bool) ([]*html.Node, error) {
+// Cards returns the records of a whole page, or of a fragment of one, and the adverts that stand among them.
+func (l *Layout) Cards(page *dom.Page, whole bool) (cards, adverts []*html.Node, _ error) {
 	selector := l.Card
 	if !whole {
 		selector = InFragment(selector)
 	}
-	cards, err := Select(page, selector)
-	if l.Alike {
-		cards = withAlike(cards)
+	selected, err := selectCards(page, selector, func(*html.Node) bool { return true })
+	rows := rowsAround(selected)
+	if !l.Alike {
+		rows = slices.DeleteFunc(rows, func(row Row) bool { return row.IsSibling })
 	}
-	return cards, err
+	l.Judge().Assign(page, rows)
+	return withRole(rows, Record), withRole(rows, Advert), err
+}
+
+func withRole(rows []Row, role Role) (nodes []*html.Node) {
+	for _, row := range rows {
+		if row.Role == role {
+			nodes = append(nodes, row.Node)
+		}
+	}
+	return nodes
 }
 
 // Read returns a card's fields as a JSON object, or "" if it has none. A place that no card had before is added

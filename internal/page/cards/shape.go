@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
-	"github.com/pagedrain/pagedrain/internal/page/region"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
 // A shape sums up an element, so that elements can be compared and a group of them judged as a list.
@@ -45,7 +45,7 @@ func (s shapes) of(n *html.Node) *shape {
 			length := utf8.RuneCountInString(v.text)
 			sh.text += length
 			sh.hasDigits = sh.hasDigits || strings.ContainsFunc(v.text, unicode.IsDigit)
-			sh.saysAdvert = sh.saysAdvert || region.IsAdvertLabel(v.text)
+			sh.saysAdvert = sh.saysAdvert || labels.IsAdvert(v.text)
 			if isLinkText(v.node, n) {
 				sh.linkText += length
 			}

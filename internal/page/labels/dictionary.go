@@ -37,12 +37,17 @@ const (
 	done // says that a list has ended only if it is the whole text
 	consent
 	everything // "all"
+
+	// These roles count only for a whole text.
+	advert  // marks a card as paid for
+	loading // holds the place of what is to come
 )
 
 var roles = map[string]role{
 	"next": next, "more": more, "load": load, "previous": previous, "first": first, "last": last,
 	"filler": filler, "one": one, "aside": aside, "elsewhere": elsewhere, "risky": risky, "acts": acts,
 	"reject": reject, "accept": accept, "end": end, "done": done, "consent": consent, "all": everything,
+	"advert": advert, "loading": loading,
 }
 
 //go:embed words/*.txt
@@ -58,11 +63,20 @@ var dictionaries = sync.OnceValue(func() (all struct{ controls, notices dictiona
 	for name, phrase := range entries() {
 		if role := roles[name]; role < end {
 			all.controls.add(split(phrase), role)
-		} else {
+		} else if role < advert {
 			all.notices.add(split(phrase), role)
 		}
 	}
 	return all
+})
+
+// wholePhrases has the phrases that count only as a whole text, as they are written.
+var wholePhrases = sync.OnceValue(func() dictionary {
+	phrases := dictionary{}
+	for name, phrase := range entries() {
+		phrases[strings.ToLower(strings.TrimSpace(phrase))] |= roles[name] & (advert | loading)
+	}
+	return phrases
 })
 
 // entries yields every phrase of every language, with the name of its role.

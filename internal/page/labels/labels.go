@@ -150,3 +150,16 @@ func SaysNoMore(text string) bool {
 func AboutConsent(text string) bool {
 	return dictionaries().notices.read(split(text)).has(consent)
 }
+
+// IsAdvert reports whether a text is only the label that marks a card as paid for, such as "Sponsored".
+func IsAdvert(text string) bool { return isOnly(advert, text) }
+
+// SaysLoading reports whether a text only says that something is yet to come, as "Loading…" does.
+func SaysLoading(text string) bool { return isOnly(loading, text) }
+
+// isOnly reports whether a whole text is one phrase of a role. It is asked about every text of every card,
+// so it is a plain lookup.
+func isOnly(r role, text string) bool {
+	const maxLabelBytes = 40
+	return len(text) <= maxLabelBytes && wholePhrases()[strings.ToLower(strings.Trim(text, " .…:()[]"))]&r != 0
+}

@@ -2,9 +2,6 @@ package region
 
 import (
 	"regexp"
-	"strings"
-
-	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
 // "Latest" and "recent" alone are missing on purpose: they as often stand over a blog's own list.
@@ -20,8 +17,3 @@ func IsTeaserHeading(text string) bool {
 
 // maxTeaserHeading is in bytes. A longer heading is a title that happens to have one of the words.
 const maxTeaserHeading = 48
-
-var advertLabels = dom.Set("ad ads advert advertisement advertising sponsored promoted anzeige werbung publicité publicidad pubblicità reklam реклама 广告")
-
-// IsAdvertLabel reports whether a text is only the word that marks an advert.
-func IsAdvertLabel(text string) bool { return advertLabels[strings.ToLower(text)] }

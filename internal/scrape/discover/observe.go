@@ -103,6 +103,9 @@ func (o *observer) move(ctx context.Context) (called bool, _ error) {
 	trace := o.snapshot.Trace
 	err := o.screen.Next(ctx, func(sight source.Sight) bool {
 		trace.Cards = append(trace.Cards, sight.Cards...)
+		for _, change := range sight.Changed {
+			trace.Cards[change.Number] = change.Card
+		}
 		o.snapshot.Calls = append(o.snapshot.Calls, sight.Calls...)
 		called = called || len(sight.Calls) > 0
 		if len(sight.Cards) > 0 && sight.Move != "" && !slices.Contains(trace.Moves, sight.Move) {

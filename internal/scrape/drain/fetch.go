@@ -52,7 +52,7 @@ func (l *Loop) next(ctx context.Context) (source.Batch, error) {
 	if err != nil {
 		return source.Batch{}, err
 	}
-	return l.AnswerRules.Apply(l.at, batch)
+	return l.AnswerRules.Apply(l.at, l.withCountedAdverts(batch))
 }
 
 func (l *Loop) mayRetry(err error, tries int) bool {

@@ -105,6 +105,7 @@ func (l *Loop) stepAndCommit(ctx, reading context.Context) error {
 		}
 	}
 	if source.Position(result.Next) == source.Nowhere {
+		l.noteAdverts()
 		if err := l.verifyLogin(ctx); err != nil {
 			return err
 		}
@@ -144,6 +145,7 @@ func (l *Loop) keep(batch source.Batch, tries int) queue.Result {
 		n.repeated = 0 // an update is no sign that the list has shifted
 	}
 	l.countKnown(batch.Records)
+	l.countAdverts(batch, n)
 	if len(batch.Records) > 0 {
 		l.latest = append(l.latest[max(0, len(l.latest)-1):], l.at)
 	}
@@ -152,7 +154,7 @@ func (l *Loop) keep(batch source.Batch, tries int) queue.Result {
 		before := l.records()
 		kept, clashes := l.keys.add(batch.Records, l.Pass, room)
 		staged.Records = kept
-		l.repeats.KeyClashes += clashes
+		l.repeats.KeyClashes += clashes + batch.KeyClashes
 		return l.records() - before
 	})
 	result := queue.Result{State: queue.Done, Tries: tries, Batch: staged.Encode()}

@@ -99,6 +99,8 @@ func (p *pageSource) gather(ctx context.Context) (ended bool, _ error) {
 			p.claim, p.claimIsCursor = recipe.More, false
 		}
 		p.batch.ShowsEnd = move.ShowsEnd
+		p.batch.Adverts = append(p.batch.Adverts, move.Adverts...)
+		p.batch.KeyClashes += move.KeyClashes
 		switch {
 		case err != nil:
 			return false, err

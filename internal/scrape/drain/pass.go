@@ -127,7 +127,7 @@ func (s *listState) afterRetry(batch source.Batch, n novelty) source.Position {
 func (s *listState) conclude() source.Position {
 	mayReread := s.RereadReason == "" && s.Failure == nil && len(s.holes.Holes) == 0
 	if shortfall := s.shortfall(); mayReread && shortfall != nil {
-		s.RereadReason = shortfall.Error()
+		s.RereadReason, s.TotalCountsAdverts = shortfall.Error(), s.advertsMakeUpTotal()
 		s.beginPass()
 		return source.Start
 	}

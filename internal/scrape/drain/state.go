@@ -34,6 +34,8 @@ type checkpoint struct {
 	FromCards   bool `json:"from_cards,omitempty"` // the plan makes its records of cards, and not of an API's objects
 	AnswerRules      // for the current plan
 	totalHistory
+	// TotalCountsAdverts is set once a pass has fallen short of the total by just its advertisements.
+	TotalCountsAdverts bool `json:"total_counts_adverts,omitempty"`
 
 	// See [Result] for these.
 	FirstBatchDigest string           `json:"opening,omitempty"`
@@ -51,7 +53,8 @@ type checkpoint struct {
 // passState is the part of a checkpoint that starts afresh with each pass.
 type passState struct {
 	progress
-	KnownInARow int `json:"streak,omitempty"` // see [Stops.AfterKnown]
+	KnownInARow int `json:"streak,omitempty"`  // see [Stops.AfterKnown]
+	Adverts     int `json:"adverts,omitempty"` // that were left out
 	repeats
 	stated
 	hinted

@@ -20,6 +20,7 @@ const (
 // Batch is what one step brings: records, and the facts from which the drain loop decides how to go on.
 type Batch struct {
 	Records []record.Record
+	Adverts []record.Record // that stood among the records, and are left out of them
 	Fetched time.Time
 	Next    Position
 	Mark    string // the cursor or address in Next; meeting one again means a loop
@@ -27,6 +28,9 @@ type Batch struct {
 	Extent  pager.Extent
 	Final   bool // see [recipe.Batch]
 	Hints   recipe.Hints
+
+	// KeyClashes counts the records that a source has left out because a different one had their key.
+	KeyClashes int
 
 	ShowsEmpty bool   // the list's page is there, and has nothing in the list
 	ShowsEnd   bool   // see [Move]
@@ -53,6 +57,8 @@ type Answer struct {
 // Move is what one move of a [Live] page brings.
 type Move struct {
 	Records    []record.Record // new ones, and updates of earlier ones
+	Adverts    []record.Record // see [Batch]
+	KeyClashes int             // see [Batch]
 	NewRecords int
 	NewCards   int
 	Exhausted  bool // no way of moving the list on brings anything more

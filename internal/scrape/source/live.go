@@ -30,6 +30,7 @@ type Live struct {
 	known     map[record.Identity]bool
 	objects   map[string]string // the feed's objects, by their key under [Plan.Join]
 	hasCursor bool              // the feed's latest answer has one
+	cards     cardRecords
 
 	// These start afresh with each move.
 	move    Move
@@ -64,6 +65,7 @@ func (l *Live) Load(ctx context.Context) (batch Batch, err error) {
 		return Batch{}, err
 	}
 	l.known, l.objects, l.hasCursor = map[record.Identity]bool{}, map[string]string{}, false
+	l.cards = cardRecords{withKey: map[string][]int{}}
 	// A total applies only from the first page on. A number of pages is of no use, as a move may bring several.
 	if l.screen.Extent.Page <= 1 && !l.plan.InParts {
 		batch.Extent.Records = l.screen.Extent.Records
@@ -120,8 +122,7 @@ func (l *Live) see(sight Sight, isLast func(FeedAnswer) bool) (enough bool) {
 	if !l.ReadsCards() {
 		return enough || l.readErr != nil
 	}
-	l.addNew(l.readCards(sight.Cards))
-	l.addUpdates(l.readCards(sight.Changed))
+	l.addCards(sight)
 	return false // the cards of the last answer may have yet to be drawn
 }
 
@@ -188,14 +189,6 @@ func (l *Live) addNew(records []record.Record) {
 			id.Key = strings.Clone(id.Key) // or the map would keep the whole answer in memory
 			l.known[id] = true
 			l.move.NewRecords++
-			l.add(r)
-		}
-	}
-}
-
-func (l *Live) addUpdates(records []record.Record) {
-	for _, r := range records {
-		if l.known[r.Identity()] {
 			l.add(r)
 		}
 	}

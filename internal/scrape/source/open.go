@@ -69,15 +69,16 @@ func (o opening) follow(ctx context.Context, tab *visit.Tab, address string) (*S
 		layout = choice.Layout()
 	}
 	frame, page := frames[choice.Page], choice.Page.DOM()
-	return &Screen{
+	records, _, _ := layout.Cards(page, true) // the selector has been used before, so it is valid
+	screen := &Screen{
 		Tab: tab, AtRest: snapshot.AtRest, Layout: layout, Frame: frame.URL,
-		Extent: o.extent(o.plan, pager.Size(page, choice.Cards(), pager.Next(page)), choice.Cards()),
-		list: tab.List(frame, browser.ListOptions{
-			Card: layout.Card, Click: o.Click, ScrollOnly: o.ScrollOnly, Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords,
-			Tabs: o.plan.InParts,
-		}),
-		rules: o.Rules, seen: newSeenCards(),
-	}, nil
+		Extent: o.extent(o.plan, pager.Size(page, records, pager.Next(page)), records),
+	}
+	screen.watch(tab.List(frame, browser.ListOptions{
+		Card: layout.Card, Siblings: layout.Alike, Click: o.Click, ScrollOnly: o.ScrollOnly,
+		Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords, Tabs: o.plan.InParts,
+	}), o.Rules, o.feed)
+	return screen, nil
 }
 
 // awaitList waits until the page shows a clear list or has come to rest, and fills in the snapshot. It returns

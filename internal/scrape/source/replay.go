@@ -119,6 +119,7 @@ func (r *Replay) batchOf(read recipe.Batch, response message.Response, first boo
 	if err != nil {
 		return Batch{}, err
 	}
+	batch.Adverts, _, _ = r.reader.Read(read.Adverts(), batch.Fetched) // only a record without a card can fail to be read
 	batch.Records, batch.Answer = records, r.describe(read, response, len(records), keyed)
 	if read.Page != nil && r.recipe.CarriesFrom(recipe.HTMLNext) {
 		batch.Answer.OtherLinks = r.otherLinks(read, first)

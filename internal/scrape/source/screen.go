@@ -1,12 +1,10 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"hash/maphash"
 	"slices"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
@@ -28,29 +26,53 @@ type Screen struct {
 	Frame  string // the address of the frame that shows the list
 	Extent pager.Extent
 
-	list       *visit.List
-	rules      *transform.Rules
-	seen       seenCards
-	unreadable error // why a card could not be read, which leaves a gap in the list
+	list    *visit.List
+	rules   *transform.Rules
+	failure error // that leaves a gap in the list, such as a card that could not be read
+
+	judge         *cards.Judge
+	drawn         *drawnCards
+	filling       *filling
+	waitsForCards bool            // false if the records are taken from the calls
+	skeletons     map[int64]bool  // the elements that have become such since the last sight
+	adverts       []record.Raw    // since the last sight
+	seenAdverts   map[string]bool // by their fields
+}
+
+// watch readies the screen for a list whose cards are read with its layout.
+func (s *Screen) watch(list *visit.List, rules *transform.Rules, feed Feed) {
+	s.list, s.rules, s.waitsForCards = list, rules, !feed.HasRecords
+	s.judge, s.drawn, s.filling = s.Layout.Judge(), newDrawnCards(), newFilling()
+	s.skeletons, s.seenAdverts = map[int64]bool{}, map[string]bool{}
 }
 
 // Sight is what a screen has newly shown.
 type Sight struct {
 	Cards   []record.Raw // not seen before
-	Changed []record.Raw // seen before, and changed in place since
+	Changed []Change
+	Adverts []record.Raw // not seen before
 	Calls   []netcapture.Call
 	Move    string // see [browser.Update]
+
+	texts   []textSet // of each of Cards
+	redrawn int       // how many cards that were seen before have come again in other elements
+}
+
+// Change is a later state of a card that a [Sight] has had.
+type Change struct {
+	Number int // how many cards the screen had shown before that one
+	Card   record.Raw
 }
 
 // Next moves the list on until new cards come, or until see, which is told of every change, has seen enough.
 // It returns [io.EOF] at the end of the list.
 func (s *Screen) Next(ctx context.Context, see func(Sight) (enough bool)) error {
 	err := s.list.Next(ctx, func(update browser.Update) bool {
-		sight := s.read(update)
-		return see(sight) || len(sight.Cards) > 0 || s.unreadable != nil
+		sight := s.read(ctx, update)
+		return see(sight) || len(sight.Cards) > 0 || s.failure != nil
 	})
-	if s.unreadable != nil {
-		return s.unreadable
+	if s.failure != nil {
+		return s.failure
 	}
 	return err
 }
@@ -60,7 +82,7 @@ func (s *Screen) Idle() bool { return s.list.Idle() }
 
 // InParts is [browser.List.InParts]. The list cannot be moved on afterwards.
 func (s *Screen) InParts(ctx context.Context) (bool, error) {
-	return s.list.InParts(ctx, func(update browser.Update) bool { return len(s.read(update).Cards) > 0 })
+	return s.list.InParts(ctx, func(update browser.Update) bool { return len(s.read(ctx, update).Cards) > 0 })
 }
 
 // OffersMore reports whether a list that no move brings further has a control that plainly offers more, on a page
@@ -94,7 +116,7 @@ func (s *Screen) ShowsEnd(ctx context.Context) (bool, error) {
 
 func (s *Screen) signsIn(view survey.View) pager.EndSigns {
 	for _, page := range view {
-		if shown, _ := s.Layout.Cards(page.DOM(), true); len(shown) > 0 { // the selector has been used before
+		if shown, _, _ := s.Layout.Cards(page.DOM(), true); len(shown) > 0 { // the selector has been used before
 			return pager.EndSignsOf(page.DOM(), shown)
 		}
 	}
@@ -104,57 +126,72 @@ func (s *Screen) signsIn(view survey.View) pager.EndSigns {
 // Close closes the tab.
 func (s *Screen) Close() { s.Tab.Close() }
 
-// minCardsOfPageTurn tells a turned page from cards that were updated, where cards have no link to know them by.
-// If this many elements change at once, they have been reused for other records, even where a title stays the same.
-const minCardsOfPageTurn = 3
-
-func (s *Screen) read(update browser.Update) Sight {
-	sight := Sight{Calls: update.Calls, Move: update.Move}
-	for _, card := range update.Cards {
-		page, err := dom.ParseFragment(card.HTML, update.URL)
-		if err != nil {
-			s.unreadable = fmt.Errorf("a card on %s: %w", message.Public(update.URL), err)
-			continue
-		}
-		element := page.Root().FirstChild
-		if element == nil {
-			continue
-		}
-		fields := s.Layout.Read(page, element)
-		if fields == "" {
-			continue
-		}
-		raw := record.Raw{Card: fields, HTML: s.Layout.Markup(element), Base: update.URL}
-		isNew, sameName := s.seen.add(card.Element, fields, s.rules.CardText(element))
-		switch {
-		case !isNew:
-		case sameName && (gjson.Get(fields, "url").Exists() || len(update.Cards) < minCardsOfPageTurn):
-			sight.Changed = append(sight.Changed, raw)
-		default:
-			sight.Cards = append(sight.Cards, raw)
-		}
+// read takes in an update, waits for the cards that it shows unfinished, and returns what is new.
+func (s *Screen) read(ctx context.Context, update browser.Update) Sight {
+	calls := update.Calls
+	clear(s.skeletons)
+	s.hold(update)
+	if w := s.wait(); w.isNeeded() && s.waitsForCards {
+		result := waitResult{before: s.drawn.unseen(), afterMove: update.Move != ""}
+		err := s.list.Settle(ctx, s.filling.patience(w), func(later browser.Update) bool {
+			calls = append(calls, later.Calls...)
+			result.changed = s.hold(later) || result.changed
+			return !s.wait().isNeeded()
+		})
+		s.failure = cmp.Or(s.failure, err)
+		result.after, result.left = s.drawn.unseen(), s.wait()
+		s.filling.noteWait(w, result)
 	}
+	s.filling.noteFinished(s.drawn.unseen())
+	sight := s.drawn.release()
+	sight.Calls, sight.Move, sight.Adverts, s.adverts = calls, update.Move, s.adverts, nil
 	return sight
 }
 
-// seenCards deduplicates cards by what they say. Counting elements would not do: a virtual list reuses the same
-// twenty however far it is scrolled.
-type seenCards struct {
-	seed     maphash.Seed
-	contents map[uint64]bool
-	names    map[int64]uint64 // for each element, the title and link that it showed last
+func (s *Screen) wait() wait { return s.filling.waitFor(s.drawn.unseen(), len(s.skeletons)) }
+
+// hold sorts the rows of an update by their roles. It reports whether a card that was held has changed.
+func (s *Screen) hold(update browser.Update) bool {
+	page := dom.Blank(update.URL)
+	rows, elements := s.parse(update)
+	s.judge.Assign(page, rows)
+	for _, element := range update.Gone {
+		delete(s.skeletons, element)
+	}
+	var states []drawing
+	for i, row := range rows {
+		delete(s.skeletons, elements[i])
+		switch row.Role {
+		case cards.Skeleton:
+			s.skeletons[elements[i]] = true
+		case cards.Advert:
+			if raw := s.rawOf(page, row, update.URL); !s.seenAdverts[raw.Card] {
+				s.adverts, s.seenAdverts[raw.Card] = append(s.adverts, raw), true
+			}
+		case cards.Record:
+			if raw := s.rawOf(page, row, update.URL); raw.Card != "" {
+				states = append(states, newDrawing(elements[i], raw, row.Texts(), s.rules.CardText(row.Node)))
+			}
+		}
+	}
+	return s.drawn.hold(states, update.Gone)
 }
 
-func newSeenCards() seenCards {
-	return seenCards{maphash.MakeSeed(), map[uint64]bool{}, map[int64]uint64{}}
+// parse returns an update's rows, and the element of each.
+func (s *Screen) parse(update browser.Update) (rows []cards.Row, elements []int64) {
+	for _, card := range update.Cards {
+		fragment, err := dom.ParseFragment(card.HTML, update.URL)
+		if err != nil && !card.IsSibling {
+			s.failure = fmt.Errorf("a card on %s: %w", message.Public(update.URL), err)
+		}
+		if err == nil && fragment.Root().FirstChild != nil {
+			rows = append(rows, cards.Row{Node: fragment.Root().FirstChild, IsSibling: card.IsSibling})
+			elements = append(elements, card.Element)
+		}
+	}
+	return rows, elements
 }
 
-// add notes what an element shows: its found fields, and its texts for the profile's fields. It reports whether no
-// card has said the same before, and whether the element still has the title and link that it had.
-func (s seenCards) add(element int64, fields, profileTexts string) (isNew, sameName bool) {
-	content, name := maphash.String(s.seed, fields+profileTexts), gjson.Get(fields, "[title,url]").Raw
-	isNew = !s.contents[content]
-	sameName = name != "[]" && s.names[element] == maphash.String(s.seed, name)
-	s.contents[content], s.names[element] = true, maphash.String(s.seed, name)
-	return isNew, sameName
+func (s *Screen) rawOf(page *dom.Page, row cards.Row, base string) record.Raw {
+	return record.Raw{Card: s.Layout.Read(page, row.Node), HTML: s.Layout.Markup(row.Node), Base: base}
 }

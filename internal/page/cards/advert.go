@@ -1,0 +1,73 @@
+package cards
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
+)
+
+// isAdvert reports whether a row is marked as paid for, unlike most cards, and is also no card like the others.
+// The mark is not enough: a promoted listing has one too, and is a member of the list that leads to its own page.
+func (j *Judge) isAdvert(page *dom.Page, row Row) bool {
+	if !row.isMarkedAsPaid() {
+		return false
+	}
+	unmarked := slices.DeleteFunc(slices.Clone(j.samples), Row.isMarkedAsPaid)
+	if 2*len(unmarked) <= len(j.samples) {
+		return false
+	}
+	links, usual := row.linkStems(page), sharedLinkStem(page, unmarked)
+	if usual != "" && len(links) > 0 {
+		return !slices.ContainsFunc(links, func(stem string) bool { return strings.HasPrefix(stem, usual) })
+	}
+	return j.typicalCard().isAdvert(j.shapes.of(row.Node))
+}
+
+// isMarkedAsPaid reports whether a label such as "Sponsored" is a text of its own in the row, or a link says so.
+func (r Row) isMarkedAsPaid() bool {
+	return slices.ContainsFunc(r.values, func(v cardValue) bool {
+		if v.attr == "href" {
+			return strings.Contains(dom.Attr(v.node, "rel"), "sponsored")
+		}
+		return v.attr == "" && labels.IsAdvert(v.text)
+	})
+}
+
+// linkStems returns the host and the first segment of the path for each of a row's links, as in "shop.example/item/".
+func (r Row) linkStems(page *dom.Page) (stems []string) {
+	for _, v := range r.values {
+		if v.attr != "href" {
+			continue
+		}
+		if address := page.Resolve(v.text); address != nil {
+			segment, _, _ := strings.Cut(strings.TrimPrefix(address.Path, "/"), "/")
+			stems = append(stems, address.Host+"/"+segment+"/")
+		}
+	}
+	return stems
+}
+
+// minLinksToCompare is the fewest links that can be seen to have something in common.
+const minLinksToCompare = 2
+
+// sharedLinkStem returns the stem, or else the host, that the first links of all the rows have, or else "".
+func sharedLinkStem(page *dom.Page, rows []Row) string {
+	var stems []string
+	for _, row := range rows {
+		if own := row.linkStems(page); len(own) > 0 {
+			stems = append(stems, own[0])
+		}
+	}
+	if len(stems) < minLinksToCompare {
+		return ""
+	}
+	host, _, _ := strings.Cut(stems[0], "/")
+	for _, shared := range []string{stems[0], host + "/"} {
+		if !slices.ContainsFunc(stems, func(stem string) bool { return !strings.HasPrefix(stem, shared) }) {
+			return shared
+		}
+	}
+	return ""
+}

@@ -1,0 +1,145 @@
+package source
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/records/record"
+)
+
+// A drawing is one state of a card. A page may draw a card in stages, draw it again, or reuse its element for
+// another record.
+type drawing struct {
+	element int64
+	raw     record.Raw
+	places  []string // where it has a text or a link
+	content uint64   // a hash of all that is read from it
+	hasLink bool
+	face
+}
+
+// A face is what is remembered of a card to know it again.
+type face struct {
+	name  uint64 // a hash of its title and link, or 0 if it has neither
+	texts textSet
+}
+
+// A textSet holds the hashes of the texts and links that a card shows.
+type textSet []uint64
+
+// fillsIn reports whether a card shows all that an earlier one did, and more.
+func (s textSet) fillsIn(earlier textSet) bool {
+	lacks := func(text uint64) bool { return !slices.Contains(s, text) }
+	return len(earlier) > 0 && len(s) > len(earlier) && !slices.ContainsFunc(earlier, lacks)
+}
+
+func (f face) hasNameOf(other face) bool { return f.name != 0 && f.name == other.name }
+
+var seed = maphash.MakeSeed()
+
+// newDrawing takes a card's texts by their places, and its texts for the profile's fields.
+func newDrawing(element int64, raw record.Raw, texts map[string]string, profileTexts string) drawing {
+	d := drawing{element: element, raw: raw, content: maphash.String(seed, raw.Card+profileTexts), hasLink: gjson.Get(raw.Card, "url").Exists()}
+	if name := gjson.Get(raw.Card, "[title,url]").Raw; name != "[]" {
+		d.name = maphash.String(seed, name)
+	}
+	for place, text := range texts {
+		d.places, d.texts = append(d.places, place), append(d.texts, maphash.String(seed, text))
+	}
+	return d
+}
+
+// drawnCards turns the states of a page's elements into records. It holds the states back until it is told to release
+// them, so that only a card's last state counts.
+//
+// Cards are deduplicated by what they say. Counting elements would not do: a virtual list reuses the same twenty
+// however far it is scrolled.
+type drawnCards struct {
+	held []drawing
+	gone map[int64]bool // the elements that have left the page since the last release
+
+	released  int                    // how many cards; a card's number is how many came before it
+	contents  map[uint64]bool        // of every state that was released
+	inElement map[int64]releasedCard // what each element on the page showed last
+}
+
+type releasedCard struct {
+	number int // unknownCard if the card was first shown by another element
+	face
+}
+
+const unknownCard = -1
+
+func newDrawnCards() *drawnCards {
+	return &drawnCards{gone: map[int64]bool{}, contents: map[uint64]bool{}, inElement: map[int64]releasedCard{}}
+}
+
+// hold adds the states that a page shows at one moment, each in place of an earlier state of the same card.
+// It reports whether any was such a later state.
+func (c *drawnCards) hold(states []drawing, gone []int64) (replaced bool) {
+	for _, element := range gone {
+		c.gone[element] = true
+	}
+	earlier := c.held
+	for _, d := range states {
+		at := slices.IndexFunc(earlier, func(before drawing) bool {
+			isInItsPlace := before.element == d.element || c.gone[before.element]
+			return isInItsPlace && (d.texts.fillsIn(before.texts) || d.hasNameOf(before.face) && before.element == d.element)
+		})
+		if at < 0 {
+			c.held = append(c.held, d)
+			continue
+		}
+		replaced = replaced || d.content != c.held[at].content
+		c.held[at], earlier[at] = d, d // an append may have moved c.held
+	}
+	return replaced
+}
+
+// unseen returns the held states that are of no card released before, as far as their contents and elements tell.
+func (c *drawnCards) unseen() []drawing {
+	return slices.DeleteFunc(slices.Clone(c.held), func(d drawing) bool {
+		return c.contents[d.content] || d.hasLink && d.hasNameOf(c.inElement[d.element].face)
+	})
+}
+
+// minCardsOfPageTurn tells a turned page from cards that were updated, where cards have no link to know them by.
+// If this many elements change at once, they have been reused for other records, even where a title stays the same.
+const minCardsOfPageTurn = 3
+
+// release returns the held states as new cards, and as changes to earlier ones.
+func (c *drawnCards) release() (sight Sight) {
+	isReused := func(d drawing) bool {
+		before, known := c.inElement[d.element]
+		return known && d.name != before.name && !d.texts.fillsIn(before.texts)
+	}
+	pageTurned := slices.ContainsFunc(c.held, isReused)
+	for _, d := range c.held {
+		before, known := c.inElement[d.element]
+		keepsName := d.hasNameOf(before.face) && !pageTurned && (d.hasLink || len(c.held) < minCardsOfPageTurn)
+		isSameCard := known && before.number != unknownCard && (keepsName || d.texts.fillsIn(before.texts))
+		switch {
+		case isSameCard && before.texts.fillsIn(d.texts): // it is being drawn again, and its gaps must not replace values
+			continue
+		case c.contents[d.content] && isSameCard:
+		case c.contents[d.content]:
+			before.number = unknownCard
+			sight.redrawn++
+		case isSameCard:
+			sight.Changed = append(sight.Changed, Change{before.number, d.raw})
+		default:
+			before.number = c.released
+			c.released++
+			sight.Cards, sight.texts = append(sight.Cards, d.raw), append(sight.texts, d.texts)
+		}
+		c.contents[d.content], c.inElement[d.element] = true, releasedCard{before.number, d.face}
+	}
+	for element := range c.gone {
+		delete(c.inElement, element)
+	}
+	c.held = nil
+	clear(c.gone)
+	return sight
+}
