@@ -85,8 +85,10 @@ func (c *drawnCards) hold(states []drawing, gone []int64) (replaced bool) {
 	earlier := c.held
 	for _, d := range states {
 		at := slices.IndexFunc(earlier, func(before drawing) bool {
-			isInItsPlace := before.element == d.element || c.gone[before.element]
-			return isInItsPlace && (d.texts.fillsIn(before.texts) || d.hasNameOf(before.face) && before.element == d.element)
+			if before.element == d.element {
+				return d.texts.fillsIn(before.texts) || d.hasNameOf(before.face)
+			}
+			return c.gone[before.element] && (d.texts.fillsIn(before.texts) || d.hasLink && d.hasNameOf(before.face))
 		})
 		if at < 0 {
 			c.held = append(c.held, d)
@@ -111,14 +113,9 @@ const minCardsOfPageTurn = 3
 
 // release returns the held states as new cards, and as changes to earlier ones.
 func (c *drawnCards) release() (sight Sight) {
-	isReused := func(d drawing) bool {
-		before, known := c.inElement[d.element]
-		return known && d.name != before.name && !d.texts.fillsIn(before.texts)
-	}
-	pageTurned := slices.ContainsFunc(c.held, isReused)
 	for _, d := range c.held {
 		before, known := c.inElement[d.element]
-		keepsName := d.hasNameOf(before.face) && !pageTurned && (d.hasLink || len(c.held) < minCardsOfPageTurn)
+		keepsName := d.hasNameOf(before.face) && (d.hasLink || len(c.held) < minCardsOfPageTurn)
 		isSameCard := known && before.number != unknownCard && (keepsName || d.texts.fillsIn(before.texts))
 		switch {
 		case isSameCard && before.texts.fillsIn(d.texts): // it is being drawn again, and its gaps must not replace values

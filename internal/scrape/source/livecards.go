@@ -10,6 +10,7 @@ import (
 type cardRecords struct {
 	all     []cardRecord     // by the card's number
 	withKey map[string][]int // the number of the first card of each record, by its key
+	areLive bool             // a card has changed its values while it was shown, as with live prices
 }
 
 type cardRecord struct {
@@ -49,17 +50,18 @@ func (l *Live) addCards(sight Sight) {
 		}
 		l.cards.all = append(l.cards.all, card)
 	}
-	// A card that comes again with another price, as when a list is drawn anew, comes among other known cards.
-	// One that comes among new records is a record of its own, which its key cannot tell apart.
-	if sight.redrawn == 0 && l.move.NewRecords-newBefore >= clashes {
-		l.move.KeyClashes += clashes
-	}
 	for _, change := range sight.Changed {
 		r := l.readCards([]record.Raw{change.Card})[0]
 		// The change may have reached the fields of the key, and must not make a second record.
 		known := l.cards.all[change.Number]
+		l.cards.areLive = l.cards.areLive || r.SteadyHash != known.steadyHash
 		r.Key, r.TieBreaker = known.Key, known.TieBreaker
 		l.add(r)
+	}
+	// A card that comes again with another price, as when a list is drawn anew, comes among other known cards.
+	// One that comes among new records is a record of its own, which its key cannot tell apart.
+	if amongNew := sight.redrawn == 0 && l.move.NewRecords-newBefore > clashes; amongNew && !l.cards.areLive {
+		l.move.KeyClashes += clashes
 	}
 	l.move.Adverts = append(l.move.Adverts, l.readCards(sight.Adverts)...)
 }
