@@ -43,7 +43,7 @@ func (r *Recorder) handle(ctx context.Context, event any) {
 	case *fetch.EventAuthRequired:
 		r.spawn(func() { r.onAuthRequired(ctx, e) })
 	case *network.EventRequestWillBeSent:
-		r.announce(e)
+		r.noteRequestType(e)
 	case *network.EventDataReceived:
 		r.onData(e)
 	case *network.EventLoadingFinished:

@@ -209,18 +209,18 @@ var assetType = regexp.MustCompile(`(?i)^(image|font|audio|video)/|css|font|wasm
 // else from the answer.
 func kindOf(call Call, resourceType string) Kind {
 	contentType := call.Header.Get("Content-Type")
-	switch said := strings.ToLower(cmp.Or(resourceType, call.RequestHeader.Get("Sec-Fetch-Dest"))); {
-	case said == "websocket", strings.HasPrefix(call.URL, "ws"):
+	switch declared := strings.ToLower(cmp.Or(resourceType, call.RequestHeader.Get("Sec-Fetch-Dest"))); {
+	case declared == "websocket", strings.HasPrefix(call.URL, "ws"):
 		return WebSocket
 	case call.Method == http.MethodOptions, !strings.HasPrefix(call.URL, "http"):
 		return Other
-	case said == "xhr", said == "fetch", said == "ping", said == "empty":
+	case declared == "xhr", declared == "fetch", declared == "ping", declared == "empty":
 		return XHR
-	case said == "document", said == "iframe", said == "frame":
+	case declared == "document", declared == "iframe", declared == "frame":
 		return Document
 	case isJSONP(call.Body):
 		return Script
-	case said != "" && said != "other", assetType.MatchString(contentType) && !json.Valid(call.Body):
+	case declared != "" && declared != "other", assetType.MatchString(contentType) && !json.Valid(call.Body):
 		return Other
 	case strings.Contains(contentType, "html") && looksLikeNavigation(call):
 		return Document

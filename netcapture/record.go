@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"sync"
@@ -38,14 +37,14 @@ type Recorder struct {
 	goroutines     sync.WaitGroup
 	changed        chan struct{}
 
-	mu        sync.Mutex
-	closed    bool
-	count     int
-	pending   map[fetch.RequestID]*openCall
-	finished  []Call
-	sockets   map[network.RequestID]string
-	workers   map[target.ID]*worker
-	announced map[network.RequestID]chan network.ResourceType // see [Recorder.announcement]
+	mu           sync.Mutex
+	closed       bool
+	count        int
+	pending      map[fetch.RequestID]*openCall
+	finished     []Call
+	sockets      map[network.RequestID]string
+	workers      map[target.ID]*worker
+	requestTypes map[network.RequestID]chan network.ResourceType // see [Recorder.typeChannel]
 }
 
 type openCall struct {
@@ -69,7 +68,7 @@ func Record(tab context.Context, options Options) (*Recorder, error) {
 	r := &Recorder{
 		options: options, browserContext: own.TargetInfo.BrowserContextID, stop: stop, changed: make(chan struct{}, 1),
 		pending: map[fetch.RequestID]*openCall{}, sockets: map[network.RequestID]string{}, workers: map[target.ID]*worker{},
-		announced: map[network.RequestID]chan network.ResourceType{},
+		requestTypes: map[network.RequestID]chan network.ResourceType{},
 	}
 	if err = chromedp.Listen(ctx, func(event any) { r.handle(ctx, event) }); err == nil {
 		err = intercept(ctx)
@@ -106,7 +105,7 @@ func (r *Recorder) Pending() []Call {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var calls []Call
-	for open := range maps.Values(r.pending) {
+	for _, open := range r.pending {
 		calls = append(calls, open.Call)
 	}
 	slices.SortFunc(calls, byNumber)
@@ -167,7 +166,7 @@ func (r *Recorder) amend(id fetch.RequestID, change func(*Call)) {
 	})
 }
 
-// end completes a pending call, and keeps it if complete says so.
+// end removes a pending call. The function complete fills the call in, and says whether to keep it.
 func (r *Recorder) end(id fetch.RequestID, complete func(*Call) (keep bool)) {
 	r.update(func() {
 		open := r.pending[id]

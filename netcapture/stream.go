@@ -17,29 +17,29 @@ import (
 // at once, and the body is copied from the Network domain as the page reads it. A body that the page reads as
 // a Blob is not reported there, and is recorded as empty.
 
-// announceTimeout bounds the wait for a busy page to report a request that has already been answered.
-const announceTimeout = 10 * time.Second
+// requestTypeTimeout bounds the wait for a busy page to report a request that has already been answered.
+const requestTypeTimeout = 10 * time.Second
 
 const aborted = "net::ERR_ABORTED"
 
-// announcement returns the channel on which the Network domain's type for a script's request arrives.
-func (r *Recorder) announcement(id network.RequestID) chan network.ResourceType {
+// typeChannel returns the channel on which the Network domain's type for a script's request arrives.
+func (r *Recorder) typeChannel(id network.RequestID) chan network.ResourceType {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.announced[id] == nil {
-		r.announced[id] = make(chan network.ResourceType, 1)
+	if r.requestTypes[id] == nil {
+		r.requestTypes[id] = make(chan network.ResourceType, 1)
 	}
-	return r.announced[id]
+	return r.requestTypes[id]
 }
 
-// announce notes whether a request comes from fetch() or from XMLHttpRequest, which the Fetch domain does not tell.
-func (r *Recorder) announce(e *network.EventRequestWillBeSent) {
+// noteRequestType notes whether a request comes from fetch() or from XMLHttpRequest, which the Fetch domain does not tell.
+func (r *Recorder) noteRequestType(e *network.EventRequestWillBeSent) {
 	if recordedKinds[e.Type] != XHR {
 		return
 	}
 	select {
-	case r.announcement(e.RequestID) <- e.Type:
-	default: // a redirect is announced again
+	case r.typeChannel(e.RequestID) <- e.Type:
+	default: // a redirect reports the type again
 	}
 }
 
@@ -54,8 +54,8 @@ func (r *Recorder) startCopying(ctx context.Context, e *fetch.EventRequestPaused
 	}
 	var madeBy network.ResourceType
 	select {
-	case madeBy = <-r.announcement(e.NetworkID):
-	case <-time.After(announceTimeout):
+	case madeBy = <-r.typeChannel(e.NetworkID):
+	case <-time.After(requestTypeTimeout):
 	case <-ctx.Done():
 	}
 	// An XMLHttpRequest may be synchronous, and then the page could not answer the command.
@@ -81,9 +81,10 @@ func (r *Recorder) onData(e *network.EventDataReceived) {
 	}
 }
 
-// onLoadingEnded ends a call whose body is being copied, or that the page has aborted. Any other has ended before.
+// onLoadingEnded ends a call whose body is being copied, or that the page has aborted.
+// Any other call has already been ended by [Recorder.onResponse].
 func (r *Recorder) onLoadingEnded(id network.RequestID, failure string) {
-	r.update(func() { delete(r.announced, id) })
+	r.update(func() { delete(r.requestTypes, id) })
 	r.end(r.pendingID(id), func(call *Call) bool {
 		// Chrome often calls a no-store answer aborted when the page has read it to its end as a stream.
 		wasReadWhole := failure == aborted && len(call.Body) > 0 && !payload.IsTruncated(call.Body)
@@ -94,7 +95,8 @@ func (r *Recorder) onLoadingEnded(id network.RequestID, failure string) {
 	})
 }
 
-// abortCopies ends the calls whose bodies a frame was reading when its document went, of which Chrome may say no more.
+// abortCopies ends the calls whose bodies a frame was reading when it navigated or was removed.
+// Chrome may never report the end of those calls.
 func (r *Recorder) abortCopies(frame cdp.FrameID) {
 	var ids []network.RequestID
 	r.update(func() {

@@ -45,8 +45,8 @@ func (r *Recorder) worker(id target.ID) *worker {
 
 // watchWorker records a worker until the recorder stops.
 //
-// A shared worker's requests can only be intercepted if that is asked for before it starts, while chromedp's attaching
-// returns only after the worker has started. So the commands are sent while chromedp is still at it.
+// Interception must be enabled before a shared worker starts, but chromedp.Do returns only after the worker has started.
+// So chromedp.Do runs in the background, and the commands are sent as soon as the session exists.
 func (r *Recorder) watchWorker(tab context.Context, id target.ID, w *worker) {
 	var ctx context.Context
 	ctx, detach := chromedp.NewContext(tab, chromedp.WithTargetID(id), chromedp.WithDetachOnCancel(),

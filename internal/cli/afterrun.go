@@ -14,8 +14,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/run/publish"
 )
 
-// writeOutput writes the profile's output file, if the site has been published since the file was last written.
-func (a *app) writeOutput(ctx context.Context, db *sql.DB, site profile.Profile) error {
+// writeProfileOutput writes the profile's output file, if the site has been published since the file was last written.
+func (a *app) writeProfileOutput(ctx context.Context, db *sql.DB, site profile.Profile) error {
 	path, warnings, err := publish.WriteOutput(ctx, db, db, site)
 	for _, warning := range warnings {
 		a.warn(warning)
@@ -47,10 +47,11 @@ func (a *app) sendAlerts(ctx context.Context, db *sql.DB, jobs []engine.Job) {
 	}}
 	for {
 		next, err := sender.SendDue(ctx, sites)
+		giveUpAt := lastSent.Load().Add(patience)
 		switch {
 		case ctx.Err() != nil || err == nil && next.IsZero():
 			return
-		case err != nil || max(next.Sub(*lastSent.Load()), time.Since(*lastSent.Load())) > patience:
+		case err != nil || next.After(giveUpAt) || time.Now().After(giveUpAt):
 			a.warn(errors.Join(errors.New("alerts are left, and the next run within a day sends them"), err).Error())
 			return
 		}

@@ -28,7 +28,7 @@ func (a *app) authCommand() *cobra.Command {
 The cookies and the local storage are saved in Playwright's storage-state format, for your eyes only.`,
 		Example: `  pagedrain auth https://jobs.example/login jobs-login.json
   pagedrain run https://jobs.example/saved --auth jobs-login.json`,
-		Args: needs(2, 2, "the address of a login page, and the file to write"),
+		Args: argCount(2, 2, "the address of a login page, and the file to write"),
 		RunE: func(command *cobra.Command, args []string) error {
 			address, path := args[0], args[1]
 			if err := errors.Join(profile.CheckAddress(address), export.CheckWritable(path)); err != nil {

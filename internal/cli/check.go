@@ -18,7 +18,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Long:  "Read profiles, and compile their selectors, patterns and paths. The exit status is 2 if any has a mistake.",
 		Example: `  pagedrain check shop.yaml
   pagedrain check profiles/*.yaml`,
-		Args:              needs(1, -1, "one or more profiles"),
+		Args:              argCount(1, -1, "one or more profiles"),
 		ValidArgsFunction: filesEndingIn("yaml", "yml"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			_, err := loadSites(args, func(argument string, site profile.Profile) {

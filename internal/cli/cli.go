@@ -58,7 +58,7 @@ func usage(err error) error {
 	return usageError{err}
 }
 
-// A verdictError is a verdict that has been reported already, and only sets the exit status.
+// A verdictError is a verdict that has been reported already, and only sets the exit status, which may be 0.
 type verdictError verdict.Verdict
 
 func (v verdictError) Error() string { return string(v) }
@@ -95,13 +95,18 @@ func (a *app) execute(root *cobra.Command, args []string) int {
 	return a.exitStatus(root.Name(), err)
 }
 
+var statusOfVerdict = map[verdict.Verdict]int{
+	verdict.Complete: 0, verdict.Capped: 0, verdict.Failed: 1, verdict.Incomplete: 3, verdict.Withheld: 4, verdict.Disallowed: 5,
+}
+
+// exitStatus prints the error, unless it has been reported, and returns the status that goes with it.
 func (a *app) exitStatus(program string, err error) int {
 	v, isVerdict := errors.AsType[verdictError](err)
 	switch {
 	case err == nil || isClosedPipe(err): // a reader such as head has stopped reading, which is no failure
 		return 0
 	case isVerdict:
-		return map[verdict.Verdict]int{verdict.Incomplete: 3, verdict.Withheld: 4, verdict.Disallowed: 5, verdict.Failed: 1}[verdict.Verdict(v)]
+		return statusOfVerdict[verdict.Verdict(v)]
 	}
 	a.printError(program, err)
 	if received, ok := errors.AsType[signalError](err); ok {

@@ -22,7 +22,7 @@ func (a *app) demoCommand() *cobra.Command {
 		Long:  "Serve a small shop with infinite scroll on loopback, and drain it as any other site would be. Nothing is stored.",
 		Example: `  pagedrain demo
   pagedrain demo --serve 127.0.0.1:8474    # only serve it, to try other commands on`,
-		Args: needs(0, 0, "no arguments"),
+		Args: argCount(0, 0, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
 			shop, err := demo.Serve(serve)
@@ -42,7 +42,7 @@ func (a *app) demoCommand() *cobra.Command {
 			defer func() { _ = db.Close() }()
 			reports, err := a.runJobs(ctx, db, db, chrome.Options, []engine.Job{{
 				Site: profile.Profile{Name: "demo-shop", URL: profile.Strings{shop.Address}}, Mode: source.Auto, UserAgent: chrome.UserAgent,
-				Delay: 50 * time.Millisecond, // the shop is our own; a site gets a second
+				Delay: 50 * time.Millisecond, // the shop is our own; for other sites the default is one second
 			}})
 			if err != nil {
 				return err

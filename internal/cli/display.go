@@ -157,7 +157,7 @@ func (d *liveDisplay) stop() {
 }
 
 func (d *liveDisplay) summary(r report.Report) {
-	d.app.stderr.Print(describe(d.app.stderr, r))
+	d.app.stderr.Print(summaryOf(d.app.stderr, r))
 	d.app.hint(r.Hint)
 }
 
@@ -178,8 +178,8 @@ func warningsOf(r report.Report) (warnings []string) {
 
 func doubtLine(d doubt.Doubt) string { return fmt.Sprintf("doubt (%s): %s", d.Cause, d.Text) }
 
-// describe sums a run up for people.
-func describe(out term.Stream, r report.Report) string {
+// summaryOf sums a run up for people.
+func summaryOf(out term.Stream, r report.Report) string {
 	style, mark := term.Red, "✗"
 	switch r.Verdict {
 	case verdict.Complete, verdict.Capped:

@@ -10,7 +10,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
-// dryRun runs the jobs on a copy of their sites, which is thrown away. Only the pace is kept in the real database.
+// dryRun runs the jobs on a copy of their sites, which is thrown away.
+// The real database only records when each host was last asked, so that other runs keep their delay.
 func (a *app) dryRun(ctx context.Context, f *runFlags, jobs []engine.Job) error {
 	if info, err := os.Stat(f.output); err == nil && info.Mode().IsRegular() {
 		a.warn(f.output + " exists, and a dry run replaces nothing; to get the records, name a new file, or -")

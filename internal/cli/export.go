@@ -31,7 +31,7 @@ func (a *app) exportCommand() *cobra.Command {
   pagedrain export shop --only changed --since 7d --fields title,price,_previous
   pagedrain export shop --history --format csv
   pagedrain export https://shop.example/catalog | jq .price`,
-		Args:              needs(1, 1, "the name of one site"),
+		Args:              argCount(1, 1, "the name of one site"),
 		ValidArgsFunction: a.completeSites(&path),
 		RunE: func(command *cobra.Command, args []string) error {
 			switch {
@@ -96,10 +96,13 @@ func siteOf(ctx context.Context, q *queue.Queue, argument string) (string, error
 	if err != nil {
 		return "", err
 	}
-	advice, known := "the database has no sites yet; add one with pagedrain run", []string{}
+	var known []string
 	for _, run := range latest[:min(len(latest), maxNamed)] {
 		known = append(known, run.Site)
-		advice = "pagedrain status lists them all: " + strings.Join(known, ", ")
+	}
+	advice := "pagedrain status lists them all: " + strings.Join(known, ", ")
+	if len(known) == 0 {
+		advice = "the database has no sites yet; add one with pagedrain run"
 	}
 	return "", hint.Wrap(fmt.Errorf("the database has no site %s", argument), advice)
 }

@@ -12,8 +12,8 @@ import (
 const mediumList, longList = 10_000, 300_000
 
 // tuneGC sets how soon garbage is collected, by the length of the list, unless the user has set GOGC.
-// A medium list has so small a heap that Go would collect all the time. A long list's heap is mostly its keys, which
-// hold no pointers and are cheap to collect, and by default Go would let that heap grow to twice its size.
+// A medium list has so small a heap that Go would collect all the time, so it collects later. A long list collects
+// sooner, or its heap would double. That costs little: the heap is mostly keys, which hold no pointers to follow.
 func tuneGC(p report.Progress) {
 	switch {
 	case os.Getenv("GOGC") != "":

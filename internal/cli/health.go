@@ -18,7 +18,7 @@ func (a *app) healthCommand() *cobra.Command {
 		Use:     "health",
 		Short:   "Ask a daemon whether it is well, for a container's health check",
 		Example: `  pagedrain health --listen 127.0.0.1:8473`,
-		Args:    needs(0, 0, "no arguments"),
+		Args:    argCount(0, 0, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			host, port, err := net.SplitHostPort(listen)
 			if err != nil {

@@ -25,7 +25,7 @@ func (a *app) initCommand() *cobra.Command {
 		Short:   "Write a first profile from what the page shows",
 		Long:    "Look at a list, and write a profile with its card and typed fields. It runs as it is, and is meant to be edited.",
 		Example: `  pagedrain init https://shop.example/catalog -o shop.yaml`,
-		Args:    needs(1, 1, "the address of one list"),
+		Args:    argCount(1, 1, "the address of one list"),
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := checkInit(args[0], path); err != nil {
 				return usage(err)
@@ -65,8 +65,8 @@ func draft(site profile.Profile, path string, inspection discover.Inspection) ([
 	if name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)); path != "-" && name != "" {
 		site.Name = name
 	}
-	if site.Auth != "" { // a profile names it from its own folder
-		site.Auth, _ = filepath.Abs(site.Auth) // it has been read
+	if site.Auth != "" { // in a profile, a relative path would start at the profile's folder
+		site.Auth, _ = filepath.Abs(site.Auth) // this cannot fail for a file that has just been read
 	}
 	var raws []record.Raw
 	for _, r := range inspection.Records {

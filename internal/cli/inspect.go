@@ -39,7 +39,7 @@ A saved page (.html) or a snapshot (.snapshot) needs no network and no Chrome.`,
 		Example: `  pagedrain inspect https://shop.example/catalog
   pagedrain inspect https://shop.example/catalog --list 2 --explain
   pagedrain inspect saved.html --base-url https://shop.example/catalog --json`,
-		Args:              needs(1, 1, "one address, profile, saved page or snapshot"),
+		Args:              argCount(1, 1, "one address, profile, saved page or snapshot"),
 		ValidArgsFunction: filesEndingIn("yaml", "yml", "html", "htm", "snapshot"),
 		RunE: func(command *cobra.Command, args []string) error {
 			inspection, err := a.inspect(command, &f, args[0])
@@ -109,7 +109,8 @@ func (f *inspectFlags) check(argument string) error {
 	return hint.Wrap(export.CheckWritable(f.snapshot), "give --snapshot a file in a folder that you can write to")
 }
 
-// isSavedFile takes a PDF for a saved page too, so that it is refused as one and not as a broken profile.
+// isSavedFile reports whether an argument names a saved page or a snapshot. A PDF counts too, so that the error
+// says that it is no page, and not that it is a broken profile.
 func isSavedFile(argument string) bool {
 	extension := strings.ToLower(filepath.Ext(argument))
 	return !isAddress(argument) && (strings.Contains(extension, "htm") || extension == ".pdf" || extension == snapshotExtension)
@@ -136,7 +137,8 @@ func readSnapshot(path, base string) (*survey.Snapshot, error) {
 		return nil, err
 	}
 	mediaType := "text/html"
-	if sniffed := http.DetectContentType(body); strings.HasPrefix(sniffed, "image/") || sniffed == "application/pdf" || strings.HasSuffix(sniffed, "zip") {
+	sniffed := http.DetectContentType(body)
+	if isBinary := strings.HasPrefix(sniffed, "image/") || sniffed == "application/pdf" || strings.HasSuffix(sniffed, "zip"); isBinary {
 		mediaType = sniffed
 	}
 	return discover.SnapshotOfFile(path, message.Response{URL: base, Status: http.StatusOK, Header: http.Header{"Content-Type": {mediaType}}, Body: body})

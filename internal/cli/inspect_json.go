@@ -55,12 +55,12 @@ func inspectionJSONOf(inspection discover.Inspection, explain bool) inspectionJS
 	for _, list := range takenFirst(inspection) {
 		entry := listJSON{Number: list.Number, Card: orNull(list.Card), Count: list.Count, Sample: json.RawMessage(list.Sample())}
 		if explain {
-			entry.Clues = rounded(list.Clues)
+			entry.Clues = roundWeights(list.Clues)
 		}
 		out.Lists = append(out.Lists, entry)
 	}
 	if explain && plan.Mode != "" {
-		out.Clues = &cluesJSON{rounded(inspection.Choice.Clues), rounded(inspection.KeyWhy()), rounded(inspection.WayOnWhy()), rounded(inspection.ModeWhy)}
+		out.Clues = &cluesJSON{roundWeights(inspection.Choice.Clues), roundWeights(inspection.KeyWhy()), roundWeights(inspection.WayOnWhy()), roundWeights(inspection.ModeWhy)}
 	}
 	return out
 }
@@ -73,8 +73,8 @@ func takenFirst(inspection discover.Inspection) survey.Survey {
 	return lists
 }
 
-// rounded returns clues with two decimals to their weights, and never nil.
-func rounded(clues clue.List) clue.List {
+// roundWeights returns clues with two decimals to their weights, and never nil.
+func roundWeights(clues clue.List) clue.List {
 	clues = append(clue.List{}, clues...)
 	for i := range clues {
 		clues[i].Weight = math.Round(clues[i].Weight*100) / 100

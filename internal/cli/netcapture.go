@@ -48,7 +48,7 @@ A HAR file (up to 256 MiB) is analysed with no request, so its recipe is not pro
   netcapture https://shop.example/catalog --python > shop.py
   netcapture saved.har --match /api/ --curl
   source <(netcapture completion bash)    # or zsh, fish, powershell`,
-		Args:              needs(1, 1, "one address or HAR file"),
+		Args:              argCount(1, 1, "one address or HAR file"),
 		ValidArgsFunction: filesEndingIn("har"),
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := f.check(args[0]); err != nil {

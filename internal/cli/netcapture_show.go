@@ -69,8 +69,8 @@ func (a *app) showCalls(c *capture.Capture, calls []netcapture.Call, unfolded bo
 			address = address[len(origin):]
 		}
 		// The address is cut here, as a table that is too wide would drop its last column.
-		const otherColumns = 52
-		address = term.Truncate(term.Clean(address), max(a.stdout.Width()-otherColumns, 24))
+		const otherColumns, minAddressWidth = 52, 24
+		address = term.Truncate(term.Clean(address), max(a.stdout.Width()-otherColumns, minAddressWidth))
 		cells = append(cells, []string{number, row.Method, status, typeOfCall(row.Call), byteSize(row.Bytes), address})
 	}
 	if len(cells) > 0 {
@@ -102,7 +102,8 @@ func typeOfCall(call netcapture.Call) string {
 		return word
 	}
 	mediaType := infer.Response(call).MediaType()
-	return term.Truncate(term.Clean(strings.TrimPrefix(mediaType[strings.LastIndexAny(mediaType, "/+")+1:], "x-")), 10)
+	subtype := mediaType[strings.LastIndexAny(mediaType, "/+")+1:] // json in application/ld+json
+	return term.Truncate(term.Clean(strings.TrimPrefix(subtype, "x-")), 10)
 }
 
 func byteSize(n int) string {

@@ -25,7 +25,8 @@ import (
 
 // writeCapture writes all that the flags ask for. One output that cannot be made does not hold back the others.
 func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
-	// Match the real addresses, and learn the secrets of every call: one that is left out may name another's token.
+	// Apply --match before redacting, so that it sees the real addresses. Drop the other calls only after redacting,
+	// because a dropped call may reveal that a value in a kept call is a token.
 	wanted := map[int]bool{}
 	for _, call := range c.Calls {
 		wanted[call.Number] = f.wants(call)
@@ -35,28 +36,28 @@ func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
 	}
 	calls := slices.DeleteFunc(slices.Clone(c.Calls), func(call netcapture.Call) bool { return !wanted[call.Number] })
 
-	var printed, saved, profiled error
+	var printErr, harErr, profileErr error
 	switch {
 	case f.json:
-		printed = writeJSON(a.stdout, captureJSONOf(c, calls))
+		printErr = writeJSON(a.stdout, captureJSONOf(c, calls))
 	case f.curl:
-		printed = a.writeSnippet(f, c, snippet.Curl)
+		printErr = a.writeSnippet(f, c, snippet.Curl)
 	case f.python:
-		printed = a.writeSnippet(f, c, snippet.Python)
+		printErr = a.writeSnippet(f, c, snippet.Python)
 	case len(f.stdoutFlags()) == 0:
 		a.showCapture(f, c, calls)
 	}
 	if f.har != "" {
-		saved = a.saveHAR(f.har, calls)
+		harErr = a.saveHAR(f.har, calls)
 	}
 	if f.profile != "" {
-		profiled = a.saveProfile(f.profile, c)
+		profileErr = a.saveProfile(f.profile, c)
 	}
 	if len(c.Rivals) > 0 {
 		a.warn(fmt.Sprintf("the longest list was taken, from %s, and there are others: %s; choose with --match",
 			message.Public(c.Recipe.URL), strings.Join(c.Rivals, ", ")))
 	}
-	return errors.Join(printed, saved, profiled)
+	return errors.Join(printErr, harErr, profileErr)
 }
 
 func (a *app) writeSnippet(f *captureFlags, c *capture.Capture, write func(snippet.List) (string, error)) error {

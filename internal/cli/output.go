@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"syscall"
 
@@ -31,8 +32,8 @@ type outputFlags struct {
 
 func (o *outputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.output, "output", "o", "", "write the records to this `file`, or - for standard output")
-	flags.Var(withCompletions(parsedFlag[export.Format]{&o.format, "format", wordIn(export.Formats)}, export.Formats), "format", "jsonl, json, csv or xlsx (default: by the file's extension, else jsonl)")
-	flags.Var(withCompletions(listOf(&o.Only, "changes", wordIn(dataset.Changes)), dataset.Changes), "only", "write only the records that are new, changed or gone; several with commas")
+	flags.Var(withCompletions(parsedFlag[export.Format]{&o.format, "format", parseWord(export.Formats)}, export.Formats), "format", "jsonl, json, csv or xlsx (default: by the file's extension, else jsonl)")
+	flags.Var(withCompletions(listOf(&o.Only, "changes", parseWord(dataset.Changes)), dataset.Changes), "only", "write only the records that are new, changed or gone; several with commas")
 }
 
 // check finds the mistakes in the flags that can be found before the run, which may take long.
@@ -116,7 +117,12 @@ func (a *app) save(path string, text []byte, done string) error {
 	return err
 }
 
-func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }
+// isClosedPipe reports whether the reader of an output has gone. A lost connection to the database gives
+// the same errno, but not as the error of a file.
+func isClosedPipe(err error) bool {
+	fileErr, ok := errors.AsType[*fs.PathError](err)
+	return ok && errors.Is(fileErr, syscall.EPIPE)
+}
 
 func (a *app) writeReports(path string, reports []report.Report) error {
 	if path == "" {

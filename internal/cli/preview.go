@@ -29,9 +29,8 @@ func (a *app) preview(table export.Table, allColumns bool) (count int, _ error) 
 		return !allColumns && slices.Contains([]string{"_key", "_url", "_first_seen", "_last_seen", "_site"}, name)
 	})
 	// A narrow terminal loses the last columns, so those that say what happened to a record go first.
-	slices.SortStableFunc(header, func(a, b string) int {
-		return slices.Index([]string{"_change", "_reason"}, b) - slices.Index([]string{"_change", "_reason"}, a)
-	})
+	priority := map[string]int{"_reason": 2, "_change": 1}
+	slices.SortStableFunc(header, func(a, b string) int { return priority[b] - priority[a] })
 	a.showRows(header, rows, count)
 	return count, nil
 }

@@ -23,7 +23,7 @@ func (a *app) reprocessCommand() *cobra.Command {
 		Long: `Read the raw batches of the site's latest run again, by the profile as it is now, and publish the result if
 the gate lets it pass. The verdict and the exit status are those of a run.`,
 		Example:           `  pagedrain reprocess shop.yaml && pagedrain export shop.yaml -o shop.csv`,
-		Args:              needs(1, 1, "one profile"),
+		Args:              argCount(1, 1, "one profile"),
 		ValidArgsFunction: filesEndingIn("yaml", "yml"),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if job.Site, err = profile.Load(args[0]); err != nil {
@@ -46,7 +46,7 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 					return err
 				}
 				display.summary(r)
-				if err := errors.Join(a.writeReports(reportPath, []report.Report{r}), a.writeOutput(ctx, db, job.Site)); err != nil {
+				if err := errors.Join(a.writeReports(reportPath, []report.Report{r}), a.writeProfileOutput(ctx, db, job.Site)); err != nil {
 					return err
 				}
 				return verdictError(r.Verdict)

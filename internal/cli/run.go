@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +39,7 @@ Exit status: 0 complete or capped, 1 failed, 2 bad flags or profile, 3 incomplet
   pagedrain run shop.yaml -o shop.xlsx --report run.json
   pagedrain run shop.yaml --only new,changed -o news.csv
   pagedrain run https://shop.example/catalog --max-records 100 -o - | jq .title`,
-		Args:              needs(1, -1, "the address of a list, or a profile"),
+		Args:              argCount(1, -1, "the address of a list, or a profile"),
 		ValidArgsFunction: filesEndingIn("yaml", "yml"),
 		RunE: func(command *cobra.Command, args []string) error {
 			jobs, err := f.jobs(a, command, args)
@@ -82,7 +81,7 @@ func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []e
 		if err := refuseOverwrite([]string{job.Site.Auth}, f.output, f.report); err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, f.limit(job))
+		jobs = append(jobs, f.withLimits(job))
 	}
 	f.WithSite, f.nothingStored = len(jobs) > 1, f.dryRun
 	return jobs, nil
@@ -129,7 +128,11 @@ func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs [
 			if f.dryRun {
 				return err
 			}
-			return hint.Wrap(err, strings.TrimPrefix(hint.Of(err)+"; the records are stored, and pagedrain export "+published[0].Site+" gets them", "; "))
+			advice := "the records are stored, and pagedrain export " + published[0].Site + " gets them"
+			if earlier := hint.Of(err); earlier != "" {
+				advice = earlier + "; " + advice
+			}
+			return hint.Wrap(err, advice)
 		}
 	}
 	return cmp.Or[error](err, verdictError(worst))
@@ -158,7 +161,7 @@ func (a *app) runJobs(ctx context.Context, db, paceDB *sql.DB, chrome browser.Op
 		display.summary(r)
 		reports = append(reports, r)
 		if !job.DryRun && r.Verdict.Published() {
-			outputErr = errors.Join(outputErr, a.writeOutput(ctx, db, job.Site))
+			outputErr = errors.Join(outputErr, a.writeProfileOutput(ctx, db, job.Site))
 		}
 	}
 	return reports, outputErr

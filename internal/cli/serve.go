@@ -43,14 +43,14 @@ func (a *app) serveCommand() *cobra.Command {
 takes effect within seconds. SIGTERM leaves the runs to be resumed at the next start.`,
 		Example: `  pagedrain serve --profiles profiles
   PAGEDRAIN_TOKEN=$(openssl rand -hex 24) pagedrain serve --profiles profiles --listen :8473 --log-format json`,
-		Args: needs(0, 0, "no arguments; name the folder with --profiles"),
+		Args: argCount(0, 0, "no arguments; name the folder with --profiles"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			f.Log, f.Chrome, f.token = a.logger(), f.chromeFlags.Options, strings.TrimSpace(f.token)
 			f.Job = func(site profile.Profile) (engine.Job, error) {
 				job, err := f.job(command.Flags(), site)
-				return f.limit(job), err
+				return f.withLimits(job), err
 			}
-			if _, err := f.Job(profile.Profile{}); err != nil {
+			if _, err := f.Job(profile.Profile{}); err != nil { // finds the mistakes in the flags themselves
 				return err
 			}
 			if info, err := os.Stat(f.Folder); err != nil || !info.IsDir() {
@@ -76,7 +76,7 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 	flags.StringVar(&f.token, "token", "", "the `secret` that every request must bring; better set as PAGEDRAIN_TOKEN")
 	flags.Var(intFlag(&f.MaxBrowsers, 2, 1), "max-browsers", "how many sites may use Chrome at once")
 	flags.Var(intFlag(&f.MaxRuns, 10, 1), "max-runs", "how many sites may be run at once; in a fleet, how many lists this worker reads at once")
-	flags.Var(duration(&f.Keep, 30*24*time.Hour), "keep", "how long to keep the batches, rejects and files of runs that went wrong")
+	flags.Var(durationFlag(&f.Keep, 30*24*time.Hour), "keep", "how long to keep the batches, rejects and files of runs that went wrong")
 	flags.StringVar(&f.temporal.Address, "temporal", "", "be a worker of a fleet, on the Temporal server at this `host:port`; needs PostgreSQL")
 	flags.StringVar(&f.temporal.Namespace, "temporal-namespace", "default", "its `namespace`")
 	flags.StringVar(&f.fleet, "temporal-queue", "pagedrain", "the fleet's `name`, with which its task queues, workflows and schedules begin")

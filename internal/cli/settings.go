@@ -29,7 +29,7 @@ func (c *commonFlags) register(root *cobra.Command) {
 }
 
 // applySettings gives each flag that was not set its value from the environment, else from the settings file.
-// It goes through the flag's own parser, as viper takes "abc" for 0. The flag stays unchanged in cobra's eyes,
+// It goes through the flag's own parser, as viper takes "abc" for 0. The flag is not marked as changed,
 // so that a profile can still outrank it.
 func (c *commonFlags) applySettings(command *cobra.Command) error {
 	settings := viper.New()

@@ -42,7 +42,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Example: `  pagedrain status
   pagedrain status shop
   pagedrain status shop --run 12 --dump evidence`,
-		Args:              needs(0, 1, "at most one site"),
+		Args:              argCount(0, 1, "at most one site"),
 		ValidArgsFunction: a.completeSites(&f.db),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 && (f.run != 0 || f.dump != "") {
@@ -164,7 +164,7 @@ func (a *app) showRun(s runStatus, earlier []runStatus) {
 		}
 	}
 	if s.Verdict != "" {
-		out.Print("\n" + describe(out, s.Report))
+		out.Print("\n" + summaryOf(out, s.Report))
 		a.hint(s.Hint)
 	} else {
 		out.Print(fmt.Sprintf("It is %s, after %s.\n", s.State, term.Count(s.Pages, "page")))

@@ -69,12 +69,12 @@ func (s *Shop) Close() {
 }
 
 func sendProducts(w http.ResponseWriter, r *http.Request) {
-	const largestBatch = 100
+	const maxBatch = 100
 	limit, _ := strconv.Atoi(r.FormValue("limit"))
 	cursor, _ := base64.RawURLEncoding.DecodeString(r.FormValue("after"))
 	from, _ := strconv.Atoi(strings.TrimPrefix(string(cursor), "product:"))
 	from = min(max(from, 0), Products)
-	to := min(from+min(max(limit, 1), largestBatch), Products)
+	to := min(from+min(max(limit, 1), maxBatch), Products)
 	answer := struct {
 		Products []product `json:"products"`
 		Total    int       `json:"total"`

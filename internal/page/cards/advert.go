@@ -22,7 +22,7 @@ func (j *Judge) isAdvert(page *dom.Page, row Row) bool {
 	if usual != "" && len(links) > 0 {
 		return !slices.ContainsFunc(links, func(stem string) bool { return strings.HasPrefix(stem, usual) })
 	}
-	return j.typicalCard().isAdvert(j.shapes.of(row.Node))
+	return j.cardNorm().isAdvert(j.shapes.of(row.Node))
 }
 
 // isMarkedAsPaid reports whether a label such as "Sponsored" is a text of its own in the row, or a link says so.

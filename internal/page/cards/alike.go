@@ -36,8 +36,8 @@ func appendSiblings(rows []Row, from *html.Node, stop map[*html.Node]bool) []Row
 	return rows
 }
 
-// minNamedLikeness is the likeness that is enough for an element whose class calls it a variant of the card.
-const minNamedLikeness = sameKind / 2
+// minVariantLikeness is the likeness that is enough for an element whose class calls it a variant of the card.
+const minVariantLikeness = sameKind / 2
 
 // looksLikeCard reports whether an element that the selector does not match is of the cards' kind.
 func (j *Judge) looksLikeCard(n *html.Node) bool {
@@ -46,11 +46,11 @@ func (j *Judge) looksLikeCard(n *html.Node) bool {
 	}
 	card, sh := j.samples[0].Node, j.shapes.of(n)
 	isSideMatter := region.Of(n).Is(sideMatter) && !region.Of(card).Is(sideMatter)
-	if isSideMatter || len(sh.fields) < 2 || j.typicalCard().isControl(n, sh) {
+	if isSideMatter || len(sh.fields) < 2 || j.cardNorm().isControl(n, sh) {
 		return false
 	}
-	like := likeness(sh.parts, j.typicalCard().parts)
-	return like >= sameKind || like >= minNamedLikeness && isVariantOf(n, card)
+	like := likeness(sh.parts, j.cardNorm().parts)
+	return like >= sameKind || like >= minVariantLikeness && isVariantOf(n, card)
 }
 
 // isVariantOf reports whether an element has a class such as "card-sale", where the card has "card".

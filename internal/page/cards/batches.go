@@ -16,7 +16,8 @@ func (f *finder) withBatches(members []*html.Node) []*html.Node {
 		return members // without a class, a nested list would pass for a batch
 	}
 	isMember := setOf(members)
-	var all, stretch []*html.Node // a stretch is cards and batches with no other text between them
+	// A stretch is cards and batches with no other text between them. Only a stretch that has a member is kept.
+	var all, stretch []*html.Node
 	endStretch := func() {
 		if slices.ContainsFunc(stretch, func(n *html.Node) bool { return isMember[n] }) {
 			all = append(all, stretch...)

@@ -52,9 +52,9 @@ var weights = map[string]float64{
 	"like_side_matter":  -1.5,
 }
 
-// A measure counts for nothing at its ordinary value, and for no more beyond its limits. The limits make cards beat
-// both the rows that hold them, which have more text, and the parts that they hold, which are more numerous.
-type measure struct{ least, ordinary, limit float64 }
+// A measure scores 0 at its ordinary value, and is clamped to the range from low to high. Without the clamp, the rows
+// of a grid would beat its cards by their longer text, and the parts of the cards would win by their number.
+type measure struct{ low, ordinary, high float64 }
 
 var (
 	cardCount  = measure{2, 10, 60}
@@ -63,7 +63,7 @@ var (
 )
 
 func (m measure) log(value float64) float64 {
-	return math.Log(min(max(value, m.least), m.limit) / m.ordinary)
+	return math.Log(min(max(value, m.low), m.high) / m.ordinary)
 }
 
 const (
@@ -99,7 +99,7 @@ func (f *finder) cluesOf(g *group) clue.List {
 	f.noteMeasures(&sheet, g)
 	f.noteContent(&sheet, g)
 	f.noteNesting(&sheet, g)
-	f.noteSetting(&sheet, g)
+	f.noteSurroundings(&sheet, g)
 	return sheet.List
 }
 
@@ -139,42 +139,47 @@ func (f *finder) noteNesting(sheet *clueSheet, g *group) {
 	sheet.addIf(g.totalText() < maxPartText*g.outer.totalText(), "part_of_cards", "they are in larger cards that say much more")
 }
 
-// fillsOuterCards reports whether the outer group's cards are only boxes for several of these each.
+// fillsOuterCards reports whether each card of the outer group only holds several of g's cards, as a grid's row does.
 func (f *finder) fillsOuterCards(g *group) bool {
 	areCards := g.likeness >= sameKind && !g.isPieces() && !f.isCells(g)
 	return areCards && g.outerCards >= minCards && !g.isWrapped() && g.totalText() >= minFillingText*g.outer.totalText()
 }
 
+// isPieces reports whether the cards are the unlike parts of larger cards, such as their heads and bodies.
 func (g *group) isPieces() bool {
 	return !g.isWrapped() && g.likeness < g.outer.likeness-pieceLikenessGap
 }
 
+// isWrapped reports whether each card is alone in a card of the outer group.
 func (g *group) isWrapped() bool { return float64(len(g.cards)) < maxWrapped*float64(g.outerCards) }
 
+// isCells reports whether the cards are only the cells, paragraphs or tags of larger cards.
 func (f *finder) isCells(g *group) bool {
 	isText := !f.isRich(g) || proseTags[g.cards[0].Data]
 	return isText && g.outerCards >= minCards && !g.isWrapped()
 }
 
-// noteSetting lets a name or a heading count for little by itself, and for more where the content bears it out.
-func (f *finder) noteSetting(sheet *clueSheet, g *group) {
+// noteSurroundings adds the clues from where a group stands. A class or a heading that suggests side matter
+// counts for little by itself, and for more if the content looks like side matter too.
+func (f *finder) noteSurroundings(sheet *clueSheet, g *group) {
 	isNamed := g.Declared == 0 && f.namedRegion(g) != 0
 	underTeaser := region.IsTeaserHeading(g.heading)
-	bearsOut := f.isSlight(g) && f.pageShare(g) < maxSideShare
+	contentAgrees := f.isSparse(g) && f.pageShare(g) < maxSideShare
 	sheet.addIf(g.inMain, "in_main", "it is in the page's main content")
 	sheet.addIf(g.Declared != 0, "in_side_matter", "it is in "+g.Declared.String())
 	sheet.addIf(isNamed, "named_side_matter", "a class or an id around it suggests "+f.namedRegion(g).String())
 	sheet.addIf(underTeaser, "teaser_heading", fmt.Sprintf("its heading is %q", g.heading))
-	sheet.addIf((isNamed || underTeaser) && bearsOut, "like_side_matter", "it is short or mostly links, as side matter is")
+	sheet.addIf((isNamed || underTeaser) && contentAgrees, "like_side_matter", "it is short or mostly links, as side matter is")
 }
 
 // wrapperNames are the kinds of side matter whose names are also given to a wrapper around a real list,
 // as in "menu" for a restaurant's dishes, or "filter-results".
 const wrapperNames = region.Navigation | region.Menu | region.Filters | region.Pager
 
-// namedRegion returns the side matter that the names around a group suggest, less what its content disproves.
+// namedRegion returns the side matter that the names around a group suggest,
+// without the wrapperNames if the group holds too much to be side matter.
 func (f *finder) namedRegion(g *group) region.Kind {
-	if f.isSlight(g) {
+	if f.isSparse(g) {
 		return g.Named
 	}
 	return g.Named &^ wrapperNames
@@ -184,9 +189,9 @@ func (f *finder) pageShare(g *group) float64 {
 	return min(1, g.totalText()/float64(f.pageText+textAroundList))
 }
 
-// isSlight reports whether a group holds no more than side matter does.
-func (f *finder) isSlight(g *group) bool {
-	return len(g.cards) <= maxStrip || !f.isRich(g) || g.linkText > mostlyLinks*g.text
+// isSparse reports whether a group is as thin as side matter: few cards, plain cards, or mostly links.
+func (f *finder) isSparse(g *group) bool {
+	return len(g.cards) <= maxVisibleTeasers || !f.isRich(g) || g.linkText > mostlyLinks*g.text
 }
 
 func (f *finder) isLinkBoxes(g *group) bool {

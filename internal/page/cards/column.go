@@ -85,7 +85,7 @@ func (c *column) isConstantText(samples int) bool {
 
 var forScreenReaders = regexp.MustCompile(`\b(sr-only|visually-?hidden|screen-reader-text)\b`)
 
-// isTemplate reports whether the column is no data, but words of the page's template that name a field or a link.
+// isTemplate reports whether the column holds fixed words of the page's template, such as a label or "Read more".
 // Other constant text, such as "In stock" beside an icon, is a value that a later card may change.
 func (c *column) isTemplate(samples int) bool {
 	if c.first.label != "" || !c.isConstantText(samples) {
@@ -96,10 +96,10 @@ func (c *column) isTemplate(samples int) bool {
 			return true // the words stand between fields, as "by" does between a date and an author
 		}
 	}
-	return c.namesNext(samples) || forScreenReaders.MatchString(dom.Attr(c.first.node, "class")) || labels.Of(c.first.text) != labels.Unknown
+	return c.labelsNext(samples) || forScreenReaders.MatchString(dom.Attr(c.first.node, "class")) || labels.Of(c.first.text) != labels.Unknown
 }
 
-// namesNext reports whether the column is a label for the column after it.
-func (c *column) namesNext(samples int) bool {
+// labelsNext reports whether the column is a label for the column after it.
+func (c *column) labelsNext(samples int) bool {
 	return c.isConstantText(samples) && (c.first.node.Data == "dt" || strings.HasSuffix(c.first.text, ":"))
 }

@@ -25,11 +25,11 @@ func (f *finder) doubtsAbout(g *group, selected selection, all []*group) (doubts
 	odd := f.oddShare(selected.found)
 	note(odd > maxOddCards, "odd_cards", fmt.Sprintf("%.0f%% of its cards lack most of the fields that the others have", 100*odd))
 	note(selected.mistakes > 0, "inexact_selector", fmt.Sprintf("no selector finds just its cards: the best is wrong about %d", selected.mistakes))
-	note(slices.ContainsFunc(all, func(other *group) bool { return f.isTwin(other, g) }), "like_cards_elsewhere",
+	note(slices.ContainsFunc(all, func(other *group) bool { return f.isSameKindElsewhere(other, g) }), "like_cards_elsewhere",
 		"cards of the same kind stand elsewhere on the page, and may belong to it")
 	note(slices.ContainsFunc(all, g.hasNestedRival), "nested_rival", "larger or smaller blocks in the same place are nearly as likely to be the cards")
 	note(f.alternates(selected.found), "rows_between", "most cards are followed by another block, which may hold the rest of the record")
-	note(f.mayHoldStrip(g), "two_sections", "a few of its cards have a heading of their own, and may be another list")
+	note(f.mayHoldTeasers(g), "two_sections", "a few of its cards have a heading of their own, and may be another list")
 	return doubts
 }
 
@@ -39,9 +39,10 @@ func (f *finder) oddShare(cards []*html.Node) float64 {
 	return share(cards, func(card *html.Node) bool { return 2*countShared(f.of(card).fields, usual) <= len(usual) })
 }
 
-// isTwin reports whether another group has cards of g's kind, with nothing to say that they are side matter.
-func (f *finder) isTwin(other, g *group) bool {
-	if other == g || signature(other.cards[0]) != signature(g.cards[0]) || other.Region != g.Region || region.IsTeaserHeading(other.heading) {
+// isSameKindElsewhere reports whether another group has cards of g's kind, with nothing to say that they are side matter.
+func (f *finder) isSameKindElsewhere(other, g *group) bool {
+	sameMarkup := signature(other.cards[0]) == signature(g.cards[0]) && other.Region == g.Region
+	if other == g || !sameMarkup || region.IsTeaserHeading(other.heading) {
 		return false
 	}
 	var own territory
@@ -68,12 +69,12 @@ func (f *finder) alternates(cards []*html.Node) bool {
 	})
 }
 
-// mayHoldStrip reports whether a list is one long section and one short one, under headings that tell nothing.
-func (f *finder) mayHoldStrip(g *group) bool {
+// mayHoldTeasers reports whether a list is one long section and one short one, whose heading does not say which it is.
+func (f *finder) mayHoldTeasers(g *group) bool {
 	sections := runsOf(g.cards, withAncestors(g.cards))
 	if len(sections) != 2 || sections[1].heading == nil {
 		return false
 	}
 	short := slices.MinFunc(sections, byLength)
-	return len(short.members) <= min(maxStrip, len(g.cards)/3) && short.heading != nil && !groupTitle.MatchString(short.title())
+	return len(short.members) <= min(maxVisibleTeasers, len(g.cards)/3) && short.heading != nil && !groupTitle.MatchString(short.title())
 }

@@ -67,7 +67,7 @@ func Find(page *dom.Page) []List {
 		if len(lists) == maxLists {
 			break
 		}
-		if len(lists) > 0 && !f.isWorthListing(g, lists[0]) || taken.overlaps(g.cards) {
+		if (len(lists) > 0 && !f.isWorthListing(g, lists[0])) || taken.overlaps(g.cards) {
 			continue
 		}
 		selected := f.selectorFor(g.cards)
@@ -105,7 +105,7 @@ func (f *finder) isWorthListing(g *group, best List) bool {
 }
 
 func (f *finder) isClear(g *group) bool {
-	isSideMatter := g.Declared != 0 || f.namedRegion(g) != 0 || region.IsTeaserHeading(g.heading) && f.isSlight(g)
+	isSideMatter := g.Declared != 0 || f.namedRegion(g) != 0 || region.IsTeaserHeading(g.heading) && f.isSparse(g)
 	isText := f.isBulletPoints(g) || f.isCells(g)
 	return len(g.cards) >= minCards && f.isRich(g) && !isSideMatter && !isText
 }

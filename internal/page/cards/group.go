@@ -13,26 +13,27 @@ import (
 // A finder holds what is worked out once for a page.
 type finder struct {
 	shapes
-	page      *dom.Page
-	pageText  int                 // the length of the page's text, in characters
-	holdsMain map[*html.Node]bool // the elements around the main content or the page's title
-	hasValues map[*html.Node]bool // a cache for [finder.shows]
+	page       *dom.Page
+	pageText   int                 // the length of the page's text, in characters
+	holdsMain  map[*html.Node]bool // the elements around the main content or the page's title
+	valueCache map[*html.Node]bool // a cache for [finder.hasValues]
 }
 
 func newFinder(page *dom.Page) *finder {
 	return &finder{
-		shapes:    shapes{},
-		page:      page,
-		pageText:  utf8.RuneCountInString(dom.Text(page.Root())),
-		holdsMain: withAncestors(page.Find("main, [role=main], h1").Nodes),
-		hasValues: map[*html.Node]bool{},
+		shapes:     shapes{},
+		page:       page,
+		pageText:   utf8.RuneCountInString(dom.Text(page.Root())),
+		holdsMain:  withAncestors(page.Find("main, [role=main], h1").Nodes),
+		valueCache: map[*html.Node]bool{},
 	}
 }
 
 // sideMatter is the kinds of region that speak against a list. A cart or a wish list may well be the page's list.
 const sideMatter = region.Any &^ region.Cart
 
-// regionOf is [region.Of], but for the names of wrappers such as "sidebar-layout", which hold the main content too.
+// regionOf is [region.Of], except that it ignores the name of an element that holds the main content,
+// such as a wrapper called "sidebar-layout".
 func (f *finder) regionOf(n *html.Node) region.Region {
 	r := region.Of(n)
 	r.Named, r.Hinted = r.Named&sideMatter, 0
@@ -49,16 +50,16 @@ var holdsNoList = dom.Set("select svg button dialog thead tfoot code")
 // neverTheList is the side matter that is not searched at all, if a tag or a role declares it.
 const neverTheList = region.Navigation | region.Menu | region.Footer
 
-// A setting is what lies around a group.
-type setting struct {
+// surroundings are what lies around a group.
+type surroundings struct {
 	region.Region
 	inMain bool
 	outer  *group // the nearest group whose cards hold this one's, or nil
 }
 
-// A group is like elements that may be a list.
+// A group is a set of similar elements that may be a list.
 type group struct {
-	setting
+	surroundings
 	cards   []*html.Node
 	heading string // of the section that the first card is in; the page's own title does not count
 
@@ -71,15 +72,16 @@ type group struct {
 	clues clue.List
 }
 
-// groups returns every group in the page, from the outside in. The children of like elements are taken together,
+// groups returns every group in the page, from the outside in. The children of similar elements are taken together,
 // so the cards of a grid are one group although each row has its own.
 func (f *finder) groups() (groups []*group) {
-	var visit func(parents []*html.Node, around setting)
-	visit = func(parents []*html.Node, around setting) {
+	var visit func(parents []*html.Node, around surroundings)
+	visit = func(parents []*html.Node, around surroundings) {
 		for _, cluster := range f.clusters(parents) {
 			first, here := cluster[0], around
 			r := f.regionOf(first)
-			if holdsNoList[first.Data] || r.Declared&neverTheList != 0 || first.Parent.Data == "pre" && first.Data != "a" {
+			isCodeListing := first.Parent.Data == "pre" && first.Data != "a" // links in a pre may be a directory index
+			if holdsNoList[first.Data] || r.Declared&neverTheList != 0 || isCodeListing {
 				continue
 			}
 			here.Declared |= r.Declared
@@ -94,16 +96,16 @@ func (f *finder) groups() (groups []*group) {
 			}
 		}
 	}
-	visit([]*html.Node{f.page.Root()}, setting{})
+	visit([]*html.Node{f.page.Root()}, surroundings{})
 	return groups
 }
 
 // newGroup measures the members of a cluster. It returns nil if they cannot be a list.
-func (f *finder) newGroup(members []*html.Node, around setting) *group {
+func (f *finder) newGroup(members []*html.Node, around surroundings) *group {
 	if len(members) < 2 {
 		return nil
 	}
-	g := &group{setting: around, cards: f.withoutStrays(f.withBatches(members))}
+	g := &group{surroundings: around, cards: f.withoutStrays(f.withBatches(members))}
 	usual, contents := f.usualParts(g.cards), map[string]bool{}
 	for _, card := range g.cards {
 		sh := f.of(card)
@@ -132,12 +134,12 @@ func (f *finder) newGroup(members []*html.Node, around setting) *group {
 }
 
 const (
-	minCards      = 3    // two like blocks are as often two columns of the page
-	minPlainCards = 4    // for cards that are not rich
-	minRichFields = 1.75 // two fields, which a few of the cards may lack
-	maxLabel      = 25   // characters: a link with a longer text is a title, not an entry of a menu
-	maxStrip      = 6    // the most cards that a strip of teasers shows at once
-	maxTeasers    = 12   // the most that it has in all
+	minCards          = 3    // two similar blocks are as often two columns of the page
+	minPlainCards     = 4    // for cards that are not rich
+	minRichFields     = 1.75 // two fields, which a few of the cards may lack
+	maxMenuEntry      = 25   // characters: a link with a longer text is a title, not an entry of a menu
+	maxVisibleTeasers = 6    // the most cards that a strip of teasers shows at once
+	maxTeasers        = 12   // the most that it has in all
 )
 
 var proseTags = dom.Set("p h1 h2 h3 h4 h5 h6 td th span b i em strong label time dd dt blockquote figcaption")
@@ -150,12 +152,13 @@ func (f *finder) mayBeList(g *group) bool {
 	return f.isRich(g) || len(g.cards) >= minPlainCards && !isProse && !g.Is(sideMatter)
 }
 
-// minLikeness asks for less likeness the more there is besides to say that the cards are of one kind.
+// minLikeness returns how similar the cards of a list must be. Two cards must be very similar,
+// while many cards that have a class may differ a lot.
 func minLikeness(cards []*html.Node) float64 {
 	switch {
 	case len(cards) < minCards:
 		return sameKind
-	case len(cards) > maxStrip && signature(cards[0]) != cards[0].Data:
+	case len(cards) > maxVisibleTeasers && signature(cards[0]) != cards[0].Data:
 		return otherKind
 	default:
 		return relatedKind
@@ -164,7 +167,7 @@ func minLikeness(cards []*html.Node) float64 {
 
 // isRich reports whether the cards hold more than the entries of a menu or the paragraphs of a text do.
 func (f *finder) isRich(g *group) bool {
-	isMenu := f.of(g.cards[0]).isBareLink() && g.text < maxLabel
+	isMenu := f.of(g.cards[0]).isBareLink() && g.text < maxMenuEntry
 	return g.fields >= minRichFields && !isMenu
 }
 

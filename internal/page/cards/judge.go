@@ -123,13 +123,13 @@ func looksLikeSkeleton(n *html.Node) bool {
 	return IsPlaceholder(n) || len(slices.Collect(dom.Elements(n))) >= minSkeletonParts
 }
 
-func (j *Judge) typicalCard() typical {
+func (j *Judge) cardNorm() typical {
 	if j.typical == nil {
 		nodes := make([]*html.Node, len(j.samples))
 		for i, sample := range j.samples {
 			nodes[i] = sample.Node
 		}
-		j.typical = new(j.shapes.typicalOf(nodes))
+		j.typical = new(j.shapes.normOf(nodes))
 	}
 	return *j.typical
 }
@@ -144,7 +144,7 @@ func (j *Judge) isControl(row Row) bool {
 	}
 	mayBePager := pageNumbers > 0 && (pageNumbers > 1 || len(row.values) <= maxNoticeValues)
 	mayBeControl := mayBePager && pagerText.MatchString(dom.Text(row.Node)) || spansTable(row.Node)
-	return mayBeControl && j.typicalCard().isControl(row.Node, j.shapes.of(row.Node))
+	return mayBeControl && j.cardNorm().isControl(row.Node, j.shapes.of(row.Node))
 }
 
 // maxNoticeValues is a text with its link.
@@ -167,9 +167,9 @@ func (j *Judge) isGroupHeading(row Row) bool {
 	text := row.values[0].text
 	isLetter := utf8.RuneCountInString(strings.TrimSpace(text)) == 1
 	// A text that stands bare in an element of another kind than the cards is no card's title.
-	isBareText := row.values[0].path == "" && len(j.typicalCard().fields) >= minFieldsToCompare &&
+	isBareText := row.values[0].path == "" && len(j.cardNorm().fields) >= minFieldsToCompare &&
 		signature(row.Node) != signature(j.samples[len(j.samples)/2].Node)
-	return isLetter || isBareText || isHeading(row.Node) && countShared(headings, j.typicalCard().parts) == 0
+	return isLetter || isBareText || isHeading(row.Node) && countShared(headings, j.cardNorm().parts) == 0
 }
 
 // isOutOfPlace reports whether a row shows nothing where the list's cards have their fields. The layout knows those

@@ -17,9 +17,9 @@ type pair struct {
 	values []int
 }
 
-// labelled addresses values by their label, and drops the label. Their path in the markup would not do: where a card
-// lacks one pair, the later pairs move up. A card's only pair counts just if its label is known, because
-// "Ann: Hello" may as well be a speaker and a message.
+// labelled gives each labelled value its label's name as its place, and drops the label. A path would be unreliable:
+// if a card lacks one pair, the later pairs move up. If a card has only one pair, its label must be known,
+// because "Ann: Hello" may also be a speaker and a message.
 func labelled(values []cardValue, known func(name string) bool) []cardValue {
 	pairs := pairsIn(values)
 	for _, p := range pairs {
@@ -42,17 +42,17 @@ func pairsIn(values []cardValue) (pairs []pair) {
 		}
 	}
 	for at, label := range values {
-		if !mayLabel(label) {
+		if !mayBeLabel(label) {
 			continue
 		}
 		p := pair{name: snake(label.text), label: at}
-		for _, n := range namedBy(label.node) {
+		for _, n := range labelledBy(label.node) {
 			if i, ok := textAt[n]; ok && i != at {
 				p.values = append(p.values, i)
 			}
 		}
 		// A label names one field, or the items of one array. Anything else is a heading over several fields.
-		mixed := func(i int) bool { return values[i].path != values[p.values[0]].path || mayLabel(values[i]) }
+		mixed := func(i int) bool { return values[i].path != values[p.values[0]].path || mayBeLabel(values[i]) }
 		if len(p.values) > 0 && !slices.ContainsFunc(p.values, mixed) {
 			pairs = append(pairs, p)
 		}
@@ -63,7 +63,7 @@ func pairsIn(values []cardValue) (pairs []pair) {
 // maxLabelBytes keeps a sentence that ends in a colon from passing for a label.
 const maxLabelBytes = 60
 
-func mayLabel(v cardValue) bool {
+func mayBeLabel(v cardValue) bool {
 	if v.attr != "" || len(v.text) > maxLabelBytes {
 		return false
 	}
@@ -71,9 +71,9 @@ func mayLabel(v cardValue) bool {
 	return (v.node.Data == "dt" || endsInOnlyColon) && snake(v.text) != ""
 }
 
-// namedBy returns the nodes that hold the text right after a label: the children in <p>Area: <b>50</b></p>, the next
+// labelledBy returns the nodes that hold the text right after a label: the children in <p>Area: <b>50</b></p>, the next
 // element in <dt>Area</dt><dd>50</dd>, or the parent in <p><b>Area:</b> 50</p>.
-func namedBy(label *html.Node) []*html.Node {
+func labelledBy(label *html.Node) []*html.Node {
 	for child := range dom.Children(label) {
 		if label.Data != "dt" && dom.Text(child) != "" {
 			return slices.Collect(label.Descendants())

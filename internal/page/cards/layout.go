@@ -1,7 +1,6 @@
 package cards
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ type Layout struct {
 
 // Field names one place in a card. Several places may share a name, where cards differ in their markup.
 type Field struct {
-	Name  string `json:"name" yaml:"name"` // "" for what is no data, such as a label or a repeated link
+	Name  string `json:"name" yaml:"name"` // "" for a place that is left out, such as a label or a repeated link
 	Place string `json:"place" yaml:"place"`
 	All   bool   `json:"all,omitempty" yaml:"all,omitempty"` // the place repeats, and the field is an array
 
@@ -49,9 +48,8 @@ func (l Layout) learn(samples []*html.Node) Layout {
 	for _, c := range columns {
 		l.Fields = append(l.Fields, Field{Name: c.name, Place: c.place, All: c.repeats, heading: c.heading})
 	}
-	leading := []string{"title", "url"}
-	rank := func(f Field) int { return cmp.Or(slices.Index(leading, f.Name)+1, len(leading)+1) }
-	slices.SortStableFunc(l.Fields, func(a, b Field) int { return cmp.Compare(rank(a), rank(b)) })
+	priority := map[string]int{"title": 2, "url": 1} // these come first
+	slices.SortStableFunc(l.Fields, func(a, b Field) int { return priority[b.Name] - priority[a.Name] })
 	return l
 }
 
@@ -121,7 +119,8 @@ func (l *Layout) extend(card *Card) []Field {
 	if len(known) == len(card.byPlace) {
 		return fields
 	}
-	tried, table := map[string]int{}, headers{}
+	tried := map[string]int{} // how many numbers are taken for each name; freeName would try them all again
+	table := columnHeadings{}
 	for _, v := range card.values {
 		if known[v.place()] {
 			continue

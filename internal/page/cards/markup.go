@@ -30,7 +30,7 @@ func (l *Layout) Markup(card *html.Node) string {
 	return dom.HTML(clone)
 }
 
-var unstored = dom.Set("script style noscript template path defs")
+var unstoredTags = dom.Set("script style noscript template path defs")
 
 func cloneToStore(n *html.Node) *html.Node {
 	clone := &html.Node{Type: n.Type, DataAtom: n.DataAtom, Data: n.Data, Namespace: n.Namespace}
@@ -41,7 +41,7 @@ func cloneToStore(n *html.Node) *html.Node {
 		return isToken(attr.Key, attr.Val)
 	})
 	for child := range n.ChildNodes() {
-		code := child.Type == html.ElementNode && unstored[child.Data] && dom.Attr(child, "type") != "application/ld+json"
+		code := child.Type == html.ElementNode && unstoredTags[child.Data] && dom.Attr(child, "type") != "application/ld+json"
 		if !code && child.Type != html.CommentNode {
 			clone.AppendChild(cloneToStore(child))
 		}

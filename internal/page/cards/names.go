@@ -41,7 +41,7 @@ func (r recogniser) nameColumns(columns []*column, samples int) {
 		})
 		named = append(named, c)
 	}
-	table := headers{}
+	table := columnHeadings{}
 	data := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isTemplate(samples) })
 	title := bestColumn(data, r.titleScore)
 	link := bestColumn(data, func(c *column) float64 { return c.linkScore(title) })
@@ -62,7 +62,7 @@ func (r recogniser) nameColumns(columns []*column, samples int) {
 		}
 		name := r.nameOf(c.first, table)
 		isPlainText := c.first.attr == "" && c.first.label == ""
-		if at := slices.Index(columns, c); at > 0 && isPlainText && columns[at-1].namesNext(samples) {
+		if at := slices.Index(columns, c); at > 0 && isPlainText && columns[at-1].labelsNext(samples) {
 			name = cmp.Or(snake(columns[at-1].first.text), name)
 		}
 		if name == table.of(c.first.node) {
@@ -126,7 +126,7 @@ func (c *column) linkScore(title *column) float64 {
 func (r recogniser) showsDate(v cardValue) bool { return v.node.Data == "time" || r.isDate(v.text) }
 
 // nameOf returns the name that a value would have if the card had no others.
-func (r recogniser) nameOf(v cardValue, table headers) string {
+func (r recogniser) nameOf(v cardValue, table columnHeadings) string {
 	switch {
 	case v.label != "":
 		return v.label

@@ -11,9 +11,10 @@ import (
 )
 
 var (
-	struck      = dom.Set("del s strike")
-	looseCents  = regexp.MustCompile(`^\s*\d\d\s*$`)
-	superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", " ", "")
+	struckOutTags = dom.Set("del s strike")
+	looseCents    = regexp.MustCompile(`^\s*\d\d\s*$`)
+	endsInDigit   = regexp.MustCompile(`\d$`)
+	superscript   = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", " ", "")
 )
 
 // PriceText returns the text of an element, prepared for reading a price from it. An old price that is struck out
@@ -25,10 +26,10 @@ func PriceText(n *html.Node) string {
 	before := ""
 	for inner := range clone.Descendants() {
 		switch text := strings.TrimSpace(inner.Data); {
-		case inner.Type == html.ElementNode && struck[inner.Data]:
+		case inner.Type == html.ElementNode && struckOutTags[inner.Data]:
 			old = append(old, inner)
 		case inner.Type != html.TextNode || text == "":
-		case looseCents.MatchString(text) && strings.TrimRight(before, "0123456789") != before:
+		case looseCents.MatchString(text) && endsInDigit.MatchString(before):
 			inner.Data, before = superscript.Replace(text), ""
 		default:
 			before = text

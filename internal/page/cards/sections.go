@@ -10,7 +10,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/region"
 )
 
-// A section is like elements that stand together under one heading.
+// A section is a run of similar elements that stand together under one heading.
 type section struct {
 	heading *html.Node // nil if it has none
 	members []*html.Node
@@ -25,7 +25,7 @@ func (s section) title() string {
 
 func byLength(a, b section) int { return len(a.members) - len(b.members) }
 
-// split parts a cluster into its lists. Sections stay together as one grouped list unless there is a sign that one
+// split divides a cluster into its lists. Sections stay together as one grouped list unless there is a sign that one
 // is something else, because to split a list wrongly would lose records.
 func (s shapes) split(members []*html.Node) [][]*html.Node {
 	sections := s.sections(members)
@@ -41,8 +41,8 @@ func (s shapes) split(members []*html.Node) [][]*html.Node {
 	return lists
 }
 
-// sections divides like elements, given in document order, where a heading begins or its reach ends, and where
-// they move on to another part of the page and look different there.
+// sections divides similar elements, given in document order. A new section starts at a heading, after the element
+// that holds the last heading, and where the elements stand in another part of the page and look different.
 func (s shapes) sections(members []*html.Node) []section {
 	holdsMember := withAncestors(members)
 	var sections []section
@@ -70,11 +70,11 @@ func runsOf(members []*html.Node, holdsMember map[*html.Node]bool) (runs []secti
 // continues reports whether a run with no heading of its own belongs to the section before, as a grid's next row does.
 func (s shapes) continues(before section, run []*html.Node, holdsMember map[*html.Node]bool) bool {
 	if before.heading != nil {
-		reach := before.heading
-		for !holdsMember[reach] {
-			reach = reach.Parent
+		scope := before.heading // the nearest element that holds both the heading and some members
+		for !holdsMember[scope] {
+			scope = scope.Parent
 		}
-		if !slices.Contains(slices.Collect(run[0].Ancestors()), reach) {
+		if !slices.Contains(slices.Collect(run[0].Ancestors()), scope) {
 			return false
 		}
 	}
@@ -131,21 +131,23 @@ func isHeading(n *html.Node) bool {
 // groupTitle matches the headings of a list that is grouped by letter, number or day.
 var groupTitle = regexp.MustCompile(`(?i)^\PL*\pL?\PL*$|\d{4}|^\d|\d$|day\b`)
 
-// maxSectionsWithStrips allows for a strip before a list and another after it. More sections are a grouped list,
+// maxSectionsWithTeasers allows for teasers before a list and after it.
+// More sections are a grouped list,
 // even if each has a class of its own.
-const maxSectionsWithStrips = 3
+const maxSectionsWithTeasers = 3
 
 func (s shapes) isOtherList(other, largest section, sections int) bool {
+	hasTeaserCount := len(other.members) >= 2 && len(other.members) <= maxTeasers
 	switch {
 	case s.looksDifferent(other.members, largest.members):
 		return true
-	case other.heading == nil, len(other.members) < 2, len(other.members) > maxTeasers, groupTitle.MatchString(other.title()):
+	case other.heading == nil, !hasTeaserCount, groupTitle.MatchString(other.title()):
 		return false
 	case region.IsTeaserHeading(other.title()):
 		return !region.IsTeaserHeading(largest.title())
 	default:
-		mayBeStrip := sections <= maxSectionsWithStrips && 2*len(other.members) <= len(largest.members)
-		return mayBeStrip && !sameTemplate(other, largest)
+		mayBeTeasers := sections <= maxSectionsWithTeasers && 2*len(other.members) <= len(largest.members)
+		return mayBeTeasers && !sameTemplate(other, largest)
 	}
 }
 

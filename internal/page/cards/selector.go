@@ -16,17 +16,17 @@ func Select(page *dom.Page, selector string) ([]*html.Node, error) {
 	return selectCards(page, selector, hasValues)
 }
 
-func hasValues(n *html.Node) bool { return len(valuesOf(n)) > 0 }
+func hasValues(n *html.Node) bool { return len(currentRecogniser.values(n, allLevels)) > 0 }
 
-// shows is [hasValues] with a cache, since the search for a selector asks about the same elements many times.
-func (f *finder) shows(n *html.Node) bool {
-	if _, known := f.hasValues[n]; !known {
-		f.hasValues[n] = hasValues(n)
+// hasValues is the function [hasValues] with a cache, since the search for a selector asks about the same elements many times.
+func (f *finder) hasValues(n *html.Node) bool {
+	if _, known := f.valueCache[n]; !known {
+		f.valueCache[n] = hasValues(n)
 	}
-	return f.hasValues[n]
+	return f.valueCache[n]
 }
 
-func selectCards(page *dom.Page, selector string, shows func(*html.Node) bool) ([]*html.Node, error) {
+func selectCards(page *dom.Page, selector string, hasValues func(*html.Node) bool) ([]*html.Node, error) {
 	matcher, err := cascadia.Compile(selector)
 	if err != nil {
 		return nil, fmt.Errorf("the selector %q cannot be read: %w", selector, err)
@@ -37,7 +37,7 @@ func selectCards(page *dom.Page, selector string, shows func(*html.Node) bool) (
 		for child := range dom.Children(parent) {
 			if !matcher.Match(child) {
 				visit(child)
-			} else if shows(child) {
+			} else if hasValues(child) {
 				cards = append(cards, child)
 			}
 		}
@@ -46,13 +46,11 @@ func selectCards(page *dom.Page, selector string, shows func(*html.Node) bool) (
 	return cards, nil
 }
 
-// compounds returns selectors without combinators that all the nodes match, the most telling first.
+// compounds returns the compound selectors, such as li.product, that all the nodes match, the most specific first.
 // The last is the bare tag.
 func compounds(nodes []*html.Node) []string {
 	first := nodes[0]
-	all := func(has func(*html.Node) bool) bool {
-		return !slices.ContainsFunc(nodes, func(n *html.Node) bool { return !has(n) })
-	}
+	all := func(has func(*html.Node) bool) bool { return share(nodes, has) == 1 }
 	tag := first.Data
 	if !isIdentifier(tag) || !all(func(n *html.Node) bool { return n.Data == tag }) {
 		tag = "*"
@@ -110,5 +108,5 @@ func InFragment(selector string) string {
 	return trimmed[start:]
 }
 
-// SelectorOf returns the most telling selector for one element, whatever is around it.
+// SelectorOf returns the most specific selector for one element, whatever is around it.
 func SelectorOf(n *html.Node) string { return compounds([]*html.Node{n})[0] }

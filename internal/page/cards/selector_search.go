@@ -29,16 +29,16 @@ type selectorSearch struct {
 	isCard    map[*html.Node]bool
 	isParent  map[*html.Node]bool
 	holdsCard map[*html.Node]bool
-	typical   typical
+	norm      norm
 	best      selection
 }
 
-// try reports whether the selector, or an earlier one, finds the cards and nothing else.
+// try keeps the selector if it is the best so far. It reports whether the best one finds the cards and nothing else.
 func (s *selectorSearch) try(selector string) (exact bool) {
 	if s.best.mistakes == 0 {
 		return true
 	}
-	found, _ := selectCards(s.page, selector, s.shows) // a selector that cannot be read finds nothing
+	found, _ := selectCards(s.page, selector, s.hasValues) // a selector that cannot be read finds nothing
 	mistakes := len(s.cards)
 	for _, n := range found {
 		if s.isCard[n] {
@@ -57,24 +57,24 @@ func (s *selectorSearch) try(selector string) (exact bool) {
 // It must be loose to find the cards of later pages, which may lack a class that these happen to share.
 func (f *finder) selectorFor(cards []*html.Node) selection {
 	s := &selectorSearch{
-		finder: f, cards: cards, typical: f.typicalOf(cards), best: selection{mistakes: math.MaxInt},
+		finder: f, cards: cards, norm: f.normOf(cards), best: selection{mistakes: math.MaxInt},
 		isCard: setOf(cards), isParent: map[*html.Node]bool{}, holdsCard: withAncestors(cards),
 	}
 	for _, card := range cards {
 		s.isParent[card.Parent] = true
 	}
 	s.tryAncestors()
-	if !s.findsOtherHalves() {
+	if !s.findsSecondRows() {
 		s.tryExclusions()
 		s.tryParts()
 	}
 	return s.best
 }
 
-// findsOtherHalves reports whether the best selector finds a further table row for each card. Those rows are
-// no strays: each record takes two rows, and to leave one out would lose half of its fields.
-func (s *selectorSearch) findsOtherHalves() bool {
-	return s.cards[0].Data == "tr" && len(slices.DeleteFunc(s.extras(), s.inOtherBox)) >= len(s.cards)
+// findsSecondRows reports whether the best selector finds a further table row for each card. Those rows are
+// not strays: each record takes two rows, and to leave one out would lose half of its fields.
+func (s *selectorSearch) findsSecondRows() bool {
+	return s.cards[0].Data == "tr" && len(slices.DeleteFunc(s.extras(), s.inOtherParent)) >= len(s.cards)
 }
 
 // maxAncestors is how many levels above the cards a selector may start.
@@ -82,10 +82,10 @@ const maxAncestors = 8
 
 // tryAncestors tries the cards' own classes, and then ever longer paths to them, such as "#results > ul > li".
 func (s *selectorSearch) tryAncestors() {
-	withoutControls := s.withoutControls()
+	notControls := s.controlsFilter()
 	own := compounds(s.cards)
 	for i := range own {
-		own[i] += withoutControls
+		own[i] += notControls
 	}
 	// The bare tag is left out as too loose: the next page may use it for something else.
 	if slices.ContainsFunc(own[:len(own)-1], s.try) {
@@ -109,22 +109,22 @@ func (s *selectorSearch) tryAncestors() {
 		}
 		path, level = outer[0]+" > "+path, parentsOf(level)
 	}
-	// Only its place tells a list from a strip with the same markup. Unlike a number, "first" and "last" still hold
-	// on a later page that lacks the strip.
-	if slices.ContainsFunc(s.extras(), s.inOtherBox) {
+	// If a strip of teasers has the list's markup, only their order tells the two apart. Unlike :nth-of-type,
+	// :first-of-type and :last-of-type still find the list on a later page that lacks the strip.
+	if slices.ContainsFunc(s.extras(), s.inOtherParent) {
 		for _, selector := range byPosition {
 			s.try(selector)
 		}
 	}
 }
 
-// withoutControls returns a filter for the rows that head or page a table, or for the links that sort a directory
+// controlsFilter returns a :not() for the rows that head or page a table, or for the links that sort a directory
 // index. It returns "" if the cards have no such neighbours.
-func (s *selectorSearch) withoutControls() string {
+func (s *selectorSearch) controlsFilter() string {
 	mark := indexControls
-	if s.typical.hasColumns {
+	if s.norm.hasColumns {
 		mark = ":has(" + spanningCell + ")"
-	} else if !s.typical.isIndex {
+	} else if !s.norm.isIndex {
 		return ""
 	}
 	isMarked := cascadia.MustCompile(mark)
@@ -133,7 +133,7 @@ func (s *selectorSearch) withoutControls() string {
 	}
 	for _, parent := range parentsOf(s.cards) {
 		for sibling := range dom.Children(parent) {
-			if isMarked(sibling) && s.shows(sibling) {
+			if isMarked(sibling) && s.hasValues(sibling) {
 				return ":not(" + mark + ")"
 			}
 		}
@@ -153,19 +153,20 @@ func (s *selectorSearch) isExtra(n *html.Node) bool {
 		return false
 	}
 	hasCardClass := signature(n) != n.Data && signature(n) == signature(s.cards[0])
-	if !hasCardClass || s.holdsCard[n] || !s.typical.mayBeRecord(n, s.of(n)) {
+	if !hasCardClass || s.holdsCard[n] || !s.norm.mayBeRecord(n, s.of(n)) {
 		return true
 	}
-	return s.inOtherBox(n) || region.IsTeaserHeading(section{heading: headingBefore(n, s.holdsCard)}.title())
+	return s.inOtherParent(n) || region.IsTeaserHeading(section{heading: headingBefore(n, s.holdsCard)}.title())
 }
 
-// inOtherBox reports whether n has no card for a sibling.
-func (s *selectorSearch) inOtherBox(n *html.Node) bool { return !s.isParent[n.Parent] }
+// inOtherParent reports whether n has no card for a sibling.
+func (s *selectorSearch) inOtherParent(n *html.Node) bool { return !s.isParent[n.Parent] }
 
 // maxExclusions bounds both the work and the length of a selector.
 const maxExclusions = 4
 
-// tryExclusions rules out the extras by what marks them, as in "li:not(.advert)". That asks nothing more of later cards.
+// tryExclusions rules out the extras by what marks them, as in "li:not(.advert)".
+// Unlike :has(), such a selector cannot miss a later card that lacks some part.
 func (s *selectorSearch) tryExclusions() {
 	extras := s.extras()
 	for _, extra := range extras[:min(len(extras), maxExclusions)] {
@@ -189,14 +190,14 @@ func (s *selectorSearch) marksOf(n *html.Node) (marks []string) {
 			marks = append(marks, SelectorOf(outer)+" *")
 		}
 	}
-	// A strip may follow the cards in their own parent, with only a heading between.
+	// Teasers may follow the cards in their own parent, with only a heading between.
 	for before := n.PrevSibling; before != nil; before = before.PrevSibling {
 		if isHeading(before) && region.IsTeaserHeading(dom.Text(before)) {
 			marks = append(marks, signature(n)+" ~ "+SelectorOf(before)+" ~ *")
 			break
 		}
 	}
-	if s.inOtherBox(n) {
+	if s.inOtherParent(n) {
 		return marks
 	}
 	return append(marks, strayMarks(n)...)
@@ -230,7 +231,8 @@ func (s *selectorSearch) tryParts() {
 		maps.DeleteFunc(shared, func(part string, _ bool) bool { return !s.of(card).parts[part] })
 	}
 	for _, part := range slices.SortedFunc(maps.Keys(shared), byReliability) {
-		if share(extras, func(n *html.Node) bool { return s.of(n).parts[part] }) < 1 && s.try(base+":has("+part+")") {
+		anExtraLacksIt := slices.ContainsFunc(extras, func(n *html.Node) bool { return !s.of(n).parts[part] })
+		if anExtraLacksIt && s.try(base+":has("+part+")") {
 			return
 		}
 	}

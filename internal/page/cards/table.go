@@ -12,11 +12,11 @@ import (
 
 var headerRow = cascadia.MustCompile("thead > tr:last-child, tr:has(th):not(:has(td))")
 
-// headers caches the name of each cell's column. All cells of a row are named together, as there may be thousands.
-type headers map[*html.Node]string
+// columnHeadings caches the name of each cell's column. All cells of a row are named together, as there may be thousands.
+type columnHeadings map[*html.Node]string
 
 // of returns the name of the table's column that n stands in, or "".
-func (h headers) of(n *html.Node) string {
+func (h columnHeadings) of(n *html.Node) string {
 	cell := enclosing(n, "td", "th")
 	table := enclosing(cell, "table")
 	if _, known := h[cell]; known || table == nil {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,7 +27,8 @@ type cardValue struct {
 
 var nthOfType = regexp.MustCompile(`:nth-of-type\(\d+\) >`)
 
-// kind is the place without the numbers of repeated blocks, so that a row of cards shows no more kinds than one card.
+// kind is the value's place without the :nth-of-type of the blocks around it. Kinds are counted in place of places, so
+// that a grid's row of cards does not seem to have more fields than one card. A table's cells keep their numbers.
 func (v cardValue) kind(card *html.Node) string {
 	aloneInCell := v.node.Parent != nil && v.node.Parent.Parent == card && v.node.PrevSibling == nil && v.node.NextSibling == nil
 	if aloneInCell {
@@ -36,9 +38,9 @@ func (v cardValue) kind(card *html.Node) string {
 }
 
 var (
-	controls   = dom.Set("button select option input textarea svg")
-	headings   = dom.Set("h1 h2 h3 h4 h5 h6")
-	formatting = dom.Set("b i u em strong mark sub sup br wbr span small font abbr code a")
+	formControls = dom.Set("button select option input textarea svg")
+	headings     = dom.Set("h1 h2 h3 h4 h5 h6")
+	formatting   = dom.Set("b i u em strong mark sub sup br wbr span small font abbr code a")
 )
 
 var placeholder = regexp.MustCompile(`(?i)(^|[\s_-])(skeleton|shimmer|placeholder|ghost)($|\s)`)
@@ -50,15 +52,8 @@ func IsPlaceholder(n *html.Node) bool {
 
 const allLevels = math.MaxInt
 
-// valuesOf takes a card apart. A placeholder has no values, and nor has a table's header row.
-func valuesOf(card *html.Node) []cardValue { return valuesWithin(card, allLevels) }
-
-// valuesWithin is valuesOf down to the given number of levels below the card.
-func valuesWithin(card *html.Node, levels int) []cardValue {
-	return currentRecogniser.values(card, levels)
-}
-
-// values is valuesWithin by the rules of one version. What it yields is stored, so any change needs a new version.
+// values takes a card apart, down to the given number of levels below it. A placeholder has no values, and nor has
+// a table's header row. The values become stored records, so any change here needs a new [CurrentVersion].
 func (r recogniser) values(card *html.Node, levels int) []cardValue {
 	if IsPlaceholder(card) || headerRow.Match(card) {
 		return nil
@@ -96,6 +91,12 @@ func (r recogniser) values(card *html.Node, levels int) []cardValue {
 	return values
 }
 
+// isFiller reports whether values are only punctuation, such as the rows of dots that a skeleton shows for its text.
+func isFiller(values []cardValue) bool {
+	isContent := func(r rune) bool { return !unicode.IsPunct(r) && !unicode.IsSpace(r) }
+	return !slices.ContainsFunc(values, func(v cardValue) bool { return v.attr != "" || strings.ContainsFunc(v.text, isContent) })
+}
+
 // linkOf returns where a link leads, or "" if n is no link or stays on the page.
 func linkOf(n *html.Node) string {
 	href := strings.TrimSpace(dom.Attr(n, "href"))
@@ -115,7 +116,7 @@ func steps(n *html.Node) iter.Seq2[*html.Node, string] {
 				continue
 			}
 			count[child.Data]++
-			if controls[child.Data] || dom.HidesItself(child) {
+			if formControls[child.Data] || dom.HidesItself(child) {
 				continue
 			}
 			step := signature(child)
@@ -191,7 +192,7 @@ func (r recogniser) isSentence(n *html.Node, own string) bool {
 func (r recogniser) hasFieldChild(n *html.Node) bool {
 	for child := range dom.Children(n) {
 		isNamed := dom.Attr(child, "class") != "" || dom.HasAttr(child, "itemprop")
-		if child.Data == "a" || isNamed || r.standsAlone(dom.Text(child)) {
+		if child.Data == "a" || isNamed || r.isOwnField(dom.Text(child)) {
 			return true
 		}
 	}

@@ -20,12 +20,13 @@ type recogniser struct {
 	// Prices and dates are named as such.
 	isPrice, isDate func(text string) bool
 	// An element with this text is a field of its own, and not words in a sentence.
-	standsAlone func(text string) bool
-	// The first column to ask for a name gets it. In <p class=price><b>$5</b> each</p>, price should not go to "each".
+	isOwnField func(text string) bool
+	// Columns are named in order, so in <p class=price><b>$5</b> each</p> the caption "each" would get the name price.
+	// If this is set, such captions are named after all other columns.
 	namesCaptionsLast bool
 }
 
-var currentRecogniser = recogniser{isPrice: value.IsPrice, isDate: value.IsDate, standsAlone: value.IsPriceOrRange, namesCaptionsLast: true}
+var currentRecogniser = recogniser{isPrice: value.IsPrice, isDate: value.IsDate, isOwnField: value.IsPriceOrRange, namesCaptionsLast: true}
 
 func (l *Layout) recogniser() recogniser {
 	if l.Version <= 1 {
@@ -49,7 +50,7 @@ func (l Layout) OrVersion1(names []string, samples []*html.Node) Layout {
 }
 
 // Version 1 is a stored format: its patterns must not be improved, and nothing else may use them.
-var version1 = recogniser{isPrice: isVersion1Price, isDate: version1Date.MatchString, standsAlone: isVersion1Price}
+var version1 = recogniser{isPrice: isVersion1Price, isDate: version1Date.MatchString, isOwnField: isVersion1Price}
 
 func isVersion1Price(text string) bool { return len(text) < 40 && version1Price.MatchString(text) }
 

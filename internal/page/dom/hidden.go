@@ -34,7 +34,9 @@ func HidesItself(n *html.Node) bool {
 		return false // pages hide these only until their script has run
 	}
 	for _, attr := range n.Attr {
-		if attr.Key == "hidden" || attr.Key == "style" && hidingStyle.MatchString(attr.Val) || attr.Key == "class" && hidesByClass(attr.Val) {
+		byStyle := attr.Key == "style" && hidingStyle.MatchString(attr.Val)
+		byClass := attr.Key == "class" && hidesByClass(attr.Val)
+		if attr.Key == "hidden" || byStyle || byClass {
 			return true
 		}
 	}

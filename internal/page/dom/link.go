@@ -47,7 +47,7 @@ func (p *Page) ResolveIn(charset, reference string) *url.URL {
 func escapeQuery(query string) string {
 	var out strings.Builder
 	for _, b := range []byte(query) {
-		if b <= ' ' || b > '~' || b == '"' || b == '#' || b == '<' || b == '>' {
+		if b <= ' ' || b > '~' || strings.IndexByte(`"#<>`, b) >= 0 {
 			fmt.Fprintf(&out, "%%%02X", b)
 		} else {
 			out.WriteByte(b)

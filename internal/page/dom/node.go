@@ -2,6 +2,7 @@ package dom
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -19,12 +20,7 @@ func Attr(n *html.Node, name string) string {
 
 // HasAttr reports whether n has the attribute, even if it is empty.
 func HasAttr(n *html.Node, name string) bool {
-	for _, attr := range n.Attr {
-		if attr.Key == name {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(n.Attr, func(attr html.Attribute) bool { return attr.Key == name })
 }
 
 // Classes returns the classes of n.

@@ -11,6 +11,7 @@ import (
 )
 
 var (
+	// [a-mo-z] is the first letter of any value of display but "none".
 	showingStyle = regexp.MustCompile(`(?i)(^|[;\s])(display\s*:\s*[a-mo-z]|visibility\s*:\s*visible)`)
 	cssComment   = regexp.MustCompile(`(?s)/\*.*?\*/`)
 )

@@ -119,7 +119,7 @@ func expand(pattern string) []string {
 
 func (d dictionary) add(words []string, r role) {
 	for length := 1; length < len(words); length++ {
-		d[strings.Join(words[:length], " ")] |= 0
+		d[strings.Join(words[:length], " ")] |= 0 // enters the beginning, and keeps any role that it has
 	}
 	d[strings.Join(words, " ")] |= r
 }
@@ -142,10 +142,10 @@ func (d dictionary) read(words []string) reading {
 	var said reading
 	for len(words) > 0 {
 		found, length := d.longest(words)
-		if said == (reading{}) {
+		if isFirst := said == (reading{}); isFirst {
 			said.opening = found
 		}
-		if letter, _ := utf8.DecodeRuneInString(words[0]); found == 0 && unspaced(letter) {
+		if letter, _ := utf8.DecodeRuneInString(words[0]); found == 0 && isUnspaced(letter) {
 			said.unknown++
 		} else if found == 0 {
 			said.unknown += wordWeight
@@ -183,7 +183,7 @@ func split(text string) []string {
 			if !inNumber {
 				spaced.WriteString(" " + numberWord + " ")
 			}
-		case unspaced(r):
+		case isUnspaced(r):
 			spaced.WriteString(" " + string(r) + " ")
 		case unicode.IsLetter(r) || unicode.IsMark(r):
 			spaced.WriteRune(r)
@@ -208,9 +208,9 @@ func fold(text string) string {
 	}, norm.NFKD.String(text)))
 }
 
-// unspaced reports whether r is in a script without spaces between words.
+// isUnspaced reports whether r is in a script without spaces between words.
 // Korean counts as one, since its spaces are optional: "더 보기", "더보기".
-func unspaced(r rune) bool {
+func isUnspaced(r rune) bool {
 	const firstThai = 0xE00 // the other scripts come later, so European letters need no table lookup
 	return r >= firstThai && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
 }

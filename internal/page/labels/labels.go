@@ -74,6 +74,8 @@ const maxUnknownBesideVerb = 3 * wordWeight
 // movement returns how a label moves a list. A label with unknown words is taken for a headline,
 // such as "Next big thing".
 func (r reading) movement() Meaning {
+	// A known opening and a number excuse one unknown word, as in "Next 25 recipes".
+	countsUnknownNoun := r.unknown <= wordWeight && r.has(number) && r.opening != 0
 	switch {
 	case !r.has(next | more | load | previous | first | last):
 		return Unknown
@@ -81,7 +83,7 @@ func (r reading) movement() Meaning {
 		return Elsewhere
 	case r.has(load) && r.unknown <= maxUnknownBesideVerb: // no dictionary has every noun in "Load more recipes"
 		return More
-	case r.unknown > wordWeight, r.unknown > 0 && (!r.has(number) || r.opening == 0): // but "Next 25 recipes" is a label
+	case r.unknown > 0 && !countsUnknownNoun:
 		return Unknown
 	case r.has(previous) && r.has(next):
 		return Unknown

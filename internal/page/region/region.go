@@ -54,8 +54,8 @@ var kinds = map[Kind]struct{ description, tags, roles, words string }{
 	Social:     {"a row of social links", "", "", "social share"},
 }
 
-// hints are looked for anywhere in a class or the id, so they also match "ProductCarousel" and "cookiebar".
-var hints = map[Kind][]string{
+// substrings are looked for anywhere in a class or the id, so they also match "ProductCarousel" and "cookiebar".
+var substrings = map[Kind][]string{
 	Carousel: {"carousel", "slider", "swiper"},
 	Consent:  {"cookie", "consent"},
 	Related:  {"recommend"},
@@ -98,7 +98,7 @@ type Region struct {
 	Hinted Kind
 }
 
-// Is reports whether there is any evidence, strong or weak, for one of the kinds.
+// Is reports whether the element is declared or named as one of the kinds.
 func (r Region) Is(anyOf Kind) bool { return (r.Declared|r.Named)&anyOf != 0 }
 
 // Element is what [Classify] needs to know of an element.
@@ -145,7 +145,7 @@ func hinted(names string) (kind Kind) {
 		return 0
 	}
 	names = " " + separators.Replace(strings.ToLower(names)) + " "
-	for hintedKind, parts := range hints {
+	for hintedKind, parts := range substrings {
 		if slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(names, part) }) {
 			kind |= hintedKind
 		}

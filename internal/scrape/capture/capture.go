@@ -26,7 +26,7 @@ type Capture struct {
 	Calls   []netcapture.Call
 	Feeding []int // the numbers of the calls that feed the list
 	HasList bool
-	Card    string
+	Card    string // the selector of the list's cards, if the page was watched
 
 	Recipe   *recipe.Recipe // with its session leaves blank; nil if nothing can be replayed
 	Session  recipe.Session

@@ -28,7 +28,7 @@ func isAcknowledgement(call netcapture.Call) bool {
 
 // Fold groups the calls that are alike, and leaves out those that bring no data.
 func (c *Capture) Fold(calls []netcapture.Call) (rows []Row, noise Noise) {
-	type likeness struct {
+	type group struct {
 		endpoint string
 		status   int
 		feeds    bool
@@ -39,11 +39,11 @@ func (c *Capture) Fold(calls []netcapture.Call) (rows []Row, noise Noise) {
 	for _, number := range c.Feeding {
 		feeds[number] = true
 	}
-	rowOf := map[likeness]int{}
+	rowOf := map[group]int{}
 	for _, call := range calls {
-		like := likeness{infer.Endpoint(call), call.Status, feeds[call.Number]}
-		at, known := rowOf[like]
-		mayBeBeacon := hasBodies && !like.feeds && call.Kind != netcapture.Document
+		key := group{infer.Endpoint(call), call.Status, feeds[call.Number]}
+		at, known := rowOf[key]
+		mayBeBeacon := hasBodies && !key.feeds && call.Kind != netcapture.Document
 		switch {
 		case call.Kind == netcapture.Other:
 			noise.Assets++
@@ -53,8 +53,8 @@ func (c *Capture) Fold(calls []netcapture.Call) (rows []Row, noise Noise) {
 			rows[at].Count++
 			rows[at].Bytes += len(call.Body)
 		default:
-			rowOf[like] = len(rows)
-			rows = append(rows, Row{call, 1, len(call.Body), like.feeds})
+			rowOf[key] = len(rows)
+			rows = append(rows, Row{call, 1, len(call.Body), key.feeds})
 		}
 	}
 	return rows, noise

@@ -88,9 +88,10 @@ func pagingValuesOf(feed *infer.Feed) map[string]bool {
 		}
 		for address, l := range leaf.Index(leaf.Of(call.Request)) {
 			related := func(at string) bool { return leaf.Within(address, at) || leaf.Within(at, address) }
-			pages := feed.Recipe.Moves(address) && !slices.ContainsFunc(feed.Recipe.Session, related) && !slices.ContainsFunc(feed.Opaque, related)
+			isSession := slices.ContainsFunc(feed.Recipe.Session, related) || slices.ContainsFunc(feed.Opaque, related)
+			isPosition := feed.Recipe.Moves(address) && !isSession && l.Value != latest[address].Value
 			isPlainValue := !l.Piece && strings.Contains(address, ".") && !jsonpath.Valid(l.Value)
-			if pages && isPlainValue && len(l.Value) >= minLength && l.Value != latest[address].Value {
+			if isPosition && isPlainValue && len(l.Value) >= minLength {
 				pagingValues[l.Value] = true
 			}
 		}
@@ -102,7 +103,7 @@ var barePlaceholder = regexp.MustCompile(`([:,\[]\s*)` + secret.Placeholder + `(
 
 func (r *redactor) text(text string) string {
 	scrubbed := r.show.Replace(r.Scrub(r.hide.Replace(text)))
-	if scrubbed != text && jsonpath.Valid(text) && !jsonpath.Valid(scrubbed) { // a number was taken out
+	if scrubbed != text && jsonpath.Valid(text) && !jsonpath.Valid(scrubbed) { // the placeholder has replaced a number, and needs quotes
 		return barePlaceholder.ReplaceAllString(scrubbed, `$1"`+secret.Placeholder+`"$2`)
 	}
 	return scrubbed
@@ -178,8 +179,8 @@ func (c *Capture) PublicRecipe() *recipe.Recipe {
 	return &public
 }
 
-// PublicAddress returns the address of a page without the values that have a secret's name. A value that only looks like a secret
-// stays, as it may say which page this is.
+// PublicAddress returns the address of a page without the values that have a secret's name.
+// A value that only looks like a secret stays, as it may say which page this is.
 func PublicAddress(address string) string {
 	return new(redactor).redactByName(message.Request{URL: userInfo.ReplaceAllString(address, "$1")}).URL
 }

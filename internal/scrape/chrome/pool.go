@@ -33,7 +33,7 @@ type Pool struct {
 // An instance is one running browser.
 type instance struct {
 	*browser.Browser
-	openTabs, tabsEver int
+	openTabs, totalTabs int
 }
 
 const (
@@ -66,7 +66,7 @@ func (p *Pool) acquire(ctx context.Context) (*instance, error) {
 		p.running.Add(1)
 	}
 	p.current.openTabs++
-	p.current.tabsEver++
+	p.current.totalTabs++
 	return p.current, nil
 }
 
@@ -83,11 +83,12 @@ func (p *Pool) adviceFor(err error) string {
 	return "in a container, or where Chrome says that it has no usable sandbox, try --no-sandbox; else name another browser with --browser"
 }
 
-// release notes that a tab was closed. A browser that has crashed or is worn out gets no new tabs, and stops with its last.
+// release notes that a tab was closed. A browser that has crashed or has had maxTabsPerBrowser gets no new tabs,
+// and is stopped when its last tab closes.
 func (p *Pool) release(used *instance, crashed bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if used == p.current && (crashed || used.tabsEver >= maxTabsPerBrowser) {
+	if used == p.current && (crashed || used.totalTabs >= maxTabsPerBrowser) {
 		p.current = nil
 	}
 	used.openTabs--

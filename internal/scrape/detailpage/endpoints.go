@@ -28,17 +28,17 @@ func (e *workingEndpoints) failureAmong(calls []netcapture.Call, pageAddress str
 	for _, call := range calls {
 		endpoint := infer.Endpoint(call)
 		hasAnswer := call.Failure == ""
-		isTrouble := !hasAnswer || call.Status >= http.StatusInternalServerError || call.Status == http.StatusTooManyRequests
-		matters := e.worked[endpoint] && call.Status != 0 // with no status, the page itself may have cancelled the call
+		isTransient := !hasAnswer || call.Status >= http.StatusInternalServerError || call.Status == http.StatusTooManyRequests
+		mayBringField := e.worked[endpoint] && call.Status != 0 // with no status, the page itself may have cancelled the call
 		if lacksField {
-			matters = e.worked[endpoint] || message.Origin(call.URL) == message.Origin(pageAddress)
+			mayBringField = e.worked[endpoint] || message.Origin(call.URL) == message.Origin(pageAddress)
 		}
 		switch {
 		case call.Kind != netcapture.XHR:
 		case hasAnswer && call.Status/100 == 2 && len(call.Body) > 0:
 			e.worked[endpoint] = true
 			delete(failed, endpoint) // the page has tried again
-		case isTrouble && matters:
+		case isTransient && mayBringField:
 			failed[endpoint] = call
 		}
 	}

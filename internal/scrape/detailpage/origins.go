@@ -8,21 +8,21 @@ import (
 
 // fieldOrigins learns from page to page which fields the server sends, and whether any needs a script.
 type fieldOrigins struct {
-	mu           sync.Mutex
-	served       map[string]bool // fields that some page's HTML has had
-	scriptDraws  bool            // Chrome has shown a field that no HTML has had
-	uselessDraws int             // pages to which Chrome has added nothing
+	mu             sync.Mutex
+	served         map[string]bool // fields that some page's HTML has had
+	needsScript    bool            // Chrome has shown a field that no HTML has had
+	uselessRenders int             // pages to which Chrome has added nothing
 }
 
-// maxUselessDraws is how many pages are opened in Chrome for a field that shows neither there nor in the HTML.
+// maxUselessRenders is how many pages are opened in Chrome for a field that shows neither there nor in the HTML.
 // After that, the field is taken for one that few records have.
-const maxUselessDraws = 3
+const maxUselessRenders = 3
 
-// needChrome reports whether plain HTTP is known to be too little.
-func (o *fieldOrigins) needChrome() bool {
+// needsChrome reports whether some field is known to be missing over plain HTTP.
+func (o *fieldOrigins) needsChrome() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.scriptDraws
+	return o.needsScript
 }
 
 func (o *fieldOrigins) noteServed(seen page) {
@@ -36,33 +36,34 @@ func (o *fieldOrigins) noteServed(seen page) {
 	}
 }
 
-// noteDrawn takes in a page from Chrome. If that is the first to show that a field needs a script, it returns the field.
-func (o *fieldOrigins) noteDrawn(seen page) (scriptedField string) {
+// noteRendered records a page from Chrome. If it is the first to show that a field needs a script, it returns the field.
+func (o *fieldOrigins) noteRendered(seen page) (scriptedField string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.scriptDraws {
+	if o.needsScript {
 		return ""
 	}
 	for field := range seen.found {
 		if !o.served[field] {
-			o.scriptDraws = true
+			o.needsScript = true
 			return field
 		}
 	}
-	o.uselessDraws++
+	o.uselessRenders++
 	return ""
 }
 
-// awaited returns the fields that a page lacks and that a script may yet draw. A field that the server sends for
+// pendingFields returns the fields that a page lacks and that a script may yet add. A field that the server sends for
 // other records is taken to be one that this record does not have.
-func (o *fieldOrigins) awaited(fields []transform.Field, seen page) (names []string) {
+func (o *fieldOrigins) pendingFields(fields []transform.Field, seen page) (names []string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	gaveUp := o.uselessDraws >= maxUselessDraws
-	mayBeShell := len(seen.found) == 0 && !gaveUp
+	gaveUp := o.uselessRenders >= maxUselessRenders
+	mayBeShell := len(seen.found) == 0 && !gaveUp // a script may build the whole page
 	for _, field := range fields {
-		mayLack := o.served[field.Name] || gaveUp && !o.scriptDraws
-		if !seen.has(field.Name) && (!mayLack || field.Required || mayBeShell) {
+		mayBeAbsent := o.served[field.Name] || gaveUp && !o.needsScript
+		isExpected := !mayBeAbsent || field.Required || mayBeShell
+		if isExpected && !seen.has(field.Name) {
 			names = append(names, field.Name)
 		}
 	}

@@ -24,21 +24,21 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
 )
 
-// Reader reads detail pages by plain HTTP, and in Chrome where a script may have to draw a field.
+// Reader reads detail pages by plain HTTP, and in Chrome where a script may have to add a field.
 // It is safe for concurrent use.
 type Reader struct {
-	rules     *transform.Rules
-	mayBrowse bool
-	note      func(string)
+	rules        *transform.Rules
+	mayUseChrome bool
+	note         func(string)
 
-	placeholders map[string]string // for a field, the text that the HTML has until a script has drawn it
-	fields       fieldOrigins
+	placeholders map[string]string // for a field, the text that the HTML has until a script has replaced it
+	origins      fieldOrigins
 	endpoints    workingEndpoints
 }
 
 // NewReader returns a reader for the detail fields of the rules. note is told when it turns to the browser.
-func NewReader(rules *transform.Rules, mayBrowse bool, note func(string)) *Reader {
-	return &Reader{rules: rules, mayBrowse: mayBrowse, note: note}
+func NewReader(rules *transform.Rules, mayUseChrome bool, note func(string)) *Reader {
+	return &Reader{rules: rules, mayUseChrome: mayUseChrome, note: note}
 }
 
 // Subject is the record whose page is read.
@@ -48,7 +48,7 @@ type Subject struct {
 	Stored  string // its stored row, or ""
 }
 
-// A page is a detail page as one way of opening it has shown it.
+// A page is a detail page as plain HTTP or Chrome has shown it.
 type page struct {
 	record.Record
 	found    map[string]string // the texts of the fields that it has
@@ -62,11 +62,11 @@ func (p page) has(field string) bool {
 	return ok
 }
 
-// FindPlaceholders must come before the first [Reader.Read]. A field whose text is the same in the HTML of several
-// pages may be a placeholder for what a script brings, and one look in Chrome tells. The answers are kept in
-// the session, so the pages are not asked for twice.
+// FindPlaceholders learns which fields hold a text such as "Loading" until a script replaces it. Such a field has
+// the same text in the HTML of several pages, and another text in Chrome. Call it before the first [Reader.Read].
+// The answers are kept in the session, so the pages are not requested twice.
 func (r *Reader) FindPlaceholders(ctx context.Context, session *visit.Session, addresses []string) {
-	if len(addresses) < 2 || !r.mayBrowse {
+	if len(addresses) < 2 || !r.mayUseChrome {
 		return
 	}
 	var alike map[string]string
@@ -84,25 +84,27 @@ func (r *Reader) FindPlaceholders(ctx context.Context, session *visit.Session, a
 			return
 		}
 	}
-	// Taken for placeholders, these texts count as missing. So the page has the field in Chrome only if its text has changed.
+	// Assume that all these texts are placeholders. A field with its placeholder counts as missing,
+	// so the rendered page has only the fields whose text a script has changed.
 	r.placeholders = maps.Clone(alike)
-	drawn, err := r.draw(ctx, session, addresses[0])
-	maps.DeleteFunc(r.placeholders, func(field, _ string) bool { return err != nil || !drawn.has(field) })
+	rendered, err := r.render(ctx, session, addresses[0])
+	maps.DeleteFunc(r.placeholders, func(field, _ string) bool { return err != nil || !rendered.has(field) })
 }
 
 // Read returns the detail fields of a record's page.
 func (r *Reader) Read(ctx context.Context, session *visit.Session, subject Subject) (_ record.Record, err error) {
 	var seen page
-	needsChrome := r.fields.needChrome()
+	needsChrome := r.origins.needsChrome()
 	if !needsChrome {
 		seen, err = r.fetch(ctx, session, subject.Address)
-		r.fields.noteServed(seen)
+		r.origins.noteServed(seen)
 		isWall := cause.Of(err) == cause.Challenge || cause.Of(err) == cause.Auth
-		needsChrome = isWall || err == nil && seen.scripted && len(r.awaited(seen)) > 0
+		scriptMayAdd := err == nil && seen.scripted && len(r.pendingFields(seen)) > 0
+		needsChrome = isWall || scriptMayAdd
 	}
-	if needsChrome && r.mayBrowse {
-		if seen, err = r.draw(ctx, session, subject.Address); err == nil {
-			if field := r.fields.noteDrawn(seen); field != "" {
+	if needsChrome && r.mayUseChrome {
+		if seen, err = r.render(ctx, session, subject.Address); err == nil {
+			if field := r.origins.noteRendered(seen); field != "" {
 				r.note("reading the detail pages in the browser: plain HTTP does not show the field " + field)
 			}
 		}
@@ -113,13 +115,15 @@ func (r *Reader) Read(ctx context.Context, session *visit.Session, subject Subje
 	if err == nil {
 		err = session.Visit.CheckStillMember(seen.response)
 	}
-	if err == nil && needsChrome && !r.mayBrowse { // what only a script could show keeps its stored value
-		seen.Record = seen.Without(r.awaited(seen))
+	if err == nil && needsChrome && !r.mayUseChrome { // what only a script could show keeps its stored value
+		seen.Record = seen.Without(r.pendingFields(seen))
 	}
 	return seen.Record, err
 }
 
-func (r *Reader) awaited(seen page) []string { return r.fields.awaited(r.rules.DetailFields(), seen) }
+func (r *Reader) pendingFields(seen page) []string {
+	return r.origins.pendingFields(r.rules.DetailFields(), seen)
+}
 
 // fetch reads a page by plain HTTP.
 func (r *Reader) fetch(ctx context.Context, session *visit.Session, address string) (page, error) {
@@ -130,8 +134,8 @@ func (r *Reader) fetch(ctx context.Context, session *visit.Session, address stri
 	return r.parse(response)
 }
 
-// draw reads a page in Chrome, once it shows the fields or has come to rest.
-func (r *Reader) draw(ctx context.Context, session *visit.Session, address string) (seen page, err error) {
+// render reads a page in Chrome, once it shows the fields or has come to rest.
+func (r *Reader) render(ctx context.Context, session *visit.Session, address string) (seen page, err error) {
 	tab, err := session.Open(ctx, address, visit.SkipImages)
 	if err != nil {
 		return seen, err
@@ -144,7 +148,7 @@ func (r *Reader) draw(ctx context.Context, session *visit.Session, address strin
 		}
 		header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
 		seen, parseErr = r.parse(message.Response{URL: frames[0].URL, Header: header, Body: []byte(frames[0].HTML)})
-		return len(r.awaited(seen)) == 0
+		return len(r.pendingFields(seen)) == 0
 	})
 	lacksField := errors.Is(err, browser.ErrNeverShown)
 	switch {

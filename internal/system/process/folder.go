@@ -18,8 +18,8 @@ func Sweep() {
 		name, ours := strings.CutPrefix(entry.Name(), folderPrefix)
 		if owner, _, _ := strings.Cut(name, "."); ours && Dead(owner) {
 			folder := filepath.Join(os.TempDir(), entry.Name())
-			killChrome := FindChrome(folder)
-			killChrome()
+			kill := FindChrome(folder)
+			kill()
 			_ = os.RemoveAll(folder) // fails for another user's folder
 		}
 	}

@@ -1,8 +1,6 @@
 package schedule
 
-import (
-	"time"
-)
+import "time"
 
 // Calendar matches the wall-clock times that have one of the listed values in every field. A Year of 0 matches any.
 type Calendar struct {
@@ -24,8 +22,9 @@ const (
 // yearsAhead is how far ahead [Schedule.Calendars] looks for clock changes.
 const yearsAhead = 10
 
-// Calendars returns the schedule for a scheduler that only matches wall-clock times, such as Temporal's. If the times
-// that are [Schedule.Repeated] are left out, it gives the same times as [Schedule.Next] for ten years from the given one.
+// Calendars returns the schedule for a scheduler that only matches wall-clock times, such as Temporal's.
+// For ten years from the given year, the calendars match the times of [Schedule.Next]. They also match a time that
+// the clocks repeat, which the caller must skip; see [Schedule.Repeated].
 func (s Schedule) Calendars(year int) []Calendar {
 	written := Calendar{
 		Minutes: valuesOf(s.clock.Minute), Hours: valuesOf(s.clock.Hour),

@@ -88,7 +88,10 @@ func sundayAsZero(weekdays string) string {
 	parts := strings.Split(weekdays, ",")
 	for i, part := range parts {
 		if found := endsOnSunday.FindStringSubmatch(part); found != nil {
-			parts[i] = strings.TrimPrefix(found[1]+found[2]+"-6,0", "-6,")
+			parts[i] = "0"
+			if firstDay := found[1] + found[2]; firstDay != "" {
+				parts[i] = firstDay + "-6,0"
+			}
 		}
 	}
 	return strings.Join(parts, ",")

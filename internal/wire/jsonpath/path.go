@@ -6,6 +6,7 @@
 package jsonpath
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -66,8 +67,8 @@ func (p Path) Compile() (Compiled, error) {
 		}
 		bareKey, quotedKey, inBrackets := found[1], found[2], found[3]
 		index, _ := strconv.Atoi(inBrackets)
-		compiled.steps = append(compiled.steps,
-			step{key: bareKey + gjson.Parse(quotedKey).Str, index: index, isKey: inBrackets == "", isWildcard: inBrackets == "*"})
+		key := cmp.Or(bareKey, gjson.Parse(quotedKey).Str)
+		compiled.steps = append(compiled.steps, step{key: key, index: index, isKey: inBrackets == "", isWildcard: inBrackets == "*"})
 		rest = rest[len(found[0]):]
 	}
 	return compiled, nil

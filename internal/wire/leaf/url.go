@@ -31,7 +31,8 @@ func (formCodec) add(text, name, value string) (string, bool) {
 	if text != "" {
 		text += "&"
 	}
-	return text + escapeLike("[]$")(name) + "=" + escapeLike("")(value), true
+	escapeName := escapeLike("[]$") // names such as page[size] and $skip are usually sent unescaped
+	return text + escapeName(name) + "=" + escapeLike("")(value), true
 }
 
 func (formCodec) remove(text string, parts []part, at int) string {
@@ -61,6 +62,7 @@ func (pathCodec) split(text string) []part {
 }
 
 func (pathCodec) encode(raw string, p part, value string) string {
+	// In a path, a plus sign is no space, so the example must not have one.
 	return splicePercent(raw, p.value, value, false, escapeLike(strings.ReplaceAll(raw, "+", "")))
 }
 

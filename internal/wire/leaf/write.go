@@ -105,8 +105,8 @@ func rewrite(text string, c codec, steps []string, e edit) (string, bool) {
 	return text[:p.start] + c.encode(text[p.start:p.end], p, value) + text[p.end:], true
 }
 
-// SetEach returns the request with the value in every leaf that chosen picks. It splits the request once, where [Set]
-// would do so for each leaf. Chosen is not asked about the roots, and its leaves have no Inside.
+// SetEach returns the request with the value in every leaf for which chosen is true. It splits the request only once,
+// where [Set] would split it for each leaf. The function chosen is not called for the roots, and gets leaves without Inside.
 func SetEach(request message.Request, value string, chosen func(Leaf) bool) message.Request {
 	for _, root := range rootsOf(request) {
 		if text := setInside(root.Leaf, root.codec, 0, value, chosen); text != root.Value {

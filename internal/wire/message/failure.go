@@ -44,7 +44,7 @@ func (r Response) Err() error {
 	return hint.Wrap(kind.Errorf("%s answered %s", Public(r.URL), status), advice)
 }
 
-// IsAbsent reports whether a status says that there is nothing at the place that was asked for.
+// IsAbsent reports whether a status says that there is nothing at the address or in the range that was asked for.
 func IsAbsent(status int) bool {
 	return status == http.StatusNotFound || status == http.StatusGone || status == http.StatusRequestedRangeNotSatisfiable
 }

@@ -30,8 +30,8 @@ func (r Response) Text() string {
 // a wrong header goes unnoticed on many sites. Other JSON needs its header, which XMLHttpRequest heeds.
 func (r Response) Charset() string {
 	_, name, certain := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
-	// An uncertain guess rests on the first kilobyte only, while text in another charset is hardly ever valid UTF-8.
-	// The exceptions are the charsets that can do with 7 bits of each byte.
+	// The library guesses from the first kilobyte only. A whole body that is valid UTF-8 is better evidence, because
+	// text in another charset hardly ever is. The exceptions are ISO-2022-JP and UTF-16, whose bytes may all be ASCII.
 	passesForUTF8 := name == "iso-2022-jp" || strings.HasPrefix(name, "utf-16")
 	mayBeUTF8 := name != utf8Name && !passesForUTF8 && (!certain || r.looksLikeJSON())
 	switch {

@@ -37,6 +37,9 @@ var (
 	hijackGuard = regexp.MustCompile(`^(\)\]\}',?|while\s*\(\w+\);|for\s*\(;;\);|\{\}\s*&&)`)
 )
 
+// streamSeparators may follow the last value of a stream. \x1e is the record separator of RFC 7464.
+const streamSeparators = "{}[], \t\r\n\x1e"
+
 // maxGuardLength spares searching a whole body for a hijackGuard.
 const maxGuardLength = 20
 
@@ -61,7 +64,7 @@ func Decode(response message.Response) (gjson.Result, error) {
 	switch {
 	case err != nil:
 		return gjson.Result{}, err
-	case isStream && strings.Trim(textAfter(values, text), "{}[], \t\r\n\x1e") != "": // such as an error message that ended the stream
+	case isStream && strings.Trim(textAfter(values, text), streamSeparators) != "": // an error message may have ended the stream
 		return gjson.Result{}, errDamaged
 	case len(values) == 0 && !isStream:
 		return gjson.Result{}, errNoData

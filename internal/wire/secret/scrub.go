@@ -63,7 +63,8 @@ func prefixOf(text string) (prefix [minSecretLength]byte) {
 // LearnFrom remembers the secrets in a request.
 func (s *Scrubber) LearnFrom(request message.Request) {
 	for _, l := range leaf.Flat(leaf.Of(request)) {
-		isNamedValue := !l.Piece && strings.Contains(l.Address, ".") && !leaf.Within(l.Address, "path")
+		isRoot := !strings.Contains(l.Address, ".")
+		isNamedValue := !l.Piece && !isRoot && !leaf.Within(l.Address, "path")
 		if isNamedValue && !IsPagingName(l.Name) && Is(l.Name, l.Value) {
 			s.Learn(l.Value)
 		}

@@ -26,7 +26,7 @@ func (r *Reader) checkIsOwnPage(listAddress string, subject Subject, seen page) 
 	lacksField := len(seen.found) < len(fields)
 	asked, got := pathOf(subject.Address), pathOf(seen.response.URL)
 	lastSegment := asked[strings.LastIndexByte(asked, '/')+1:]
-	redirected := !strings.Contains(got, lastSegment)
+	redirected := !strings.Contains(got, lastSegment) // a redirect that keeps the record's slug or id does not count
 	showsTitle := subject.Title != "" && strings.Contains(strings.ToLower(seen.text), strings.ToLower(subject.Title))
 	switch {
 	case redirected && (got == "" || got == pathOf(listAddress)):

@@ -14,11 +14,11 @@ import (
 // withFinder calls look with a finder for the first list of a site, with no database behind it.
 // activity is what the terminal shows meanwhile.
 func (a *app) withFinder(command *cobra.Command, f *visitFlags, argument, activity string, look func(context.Context, *discover.Finder, profile.Profile) error) error {
-	described, err := profile.Load(argument)
+	loaded, err := profile.Load(argument)
 	if err != nil {
 		return usage(err)
 	}
-	job, err := f.job(command.Flags(), described)
+	job, err := f.job(command.Flags(), loaded)
 	if err != nil {
 		return err
 	}
