@@ -25,6 +25,9 @@ import (
 
 // writeCapture writes all that the flags ask for. One output that cannot be made does not hold back the others.
 func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
+	if c.Recipe != nil { // the facet and the spill serve only the checks of a run, and no output can hold them
+		c.Recipe.Facet, c.Recipe.Spill = recipe.Facet{}, recipe.Spill{}
+	}
 	// Apply --match before redacting, so that it sees the real addresses. Drop the other calls only after redacting,
 	// because a dropped call may reveal that a value in a kept call is a token.
 	wanted := map[int]bool{}
@@ -179,7 +182,6 @@ func captureJSONOf(c *capture.Capture, calls []netcapture.Call) captureJSON {
 	}
 	if c.Recipe != nil {
 		out.Recipe = &recipeJSON{*c.Recipe, c.Proved, c.Gap}
-		out.Recipe.Facet, out.Recipe.Spill = recipe.Facet{}, recipe.Spill{} // these serve only the checks of a run
 	}
 	return out
 }

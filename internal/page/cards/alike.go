@@ -26,7 +26,7 @@ func rowsAround(cards []*html.Node) (rows []Row) {
 	return slices.DeleteFunc(rows, func(row Row) bool { return row.IsSibling && holdsCard[row.Node] })
 }
 
-// appendSiblings adds the elements from one node on, up to the first at which it is to stop.
+// appendSiblings adds the visible elements from one node on, until it meets one that is in stop.
 func appendSiblings(rows []Row, from *html.Node, stop map[*html.Node]bool) []Row {
 	for n := from; n != nil && !stop[n]; n = n.NextSibling {
 		if n.Type == html.ElementNode && !dom.HidesItself(n) {

@@ -33,29 +33,29 @@ type Row struct {
 	values []cardValue
 }
 
-// Texts returns the texts and links that a judged row shows, by their places. Text that only holds a place, such as
+// Texts returns the texts and links that a judged row shows, by their places. Placeholder text, such as
 // "Loading…", is left out, and so are images, which many pages load only when they are in sight.
 func (r Row) Texts() map[string]string {
 	texts := make(map[string]string, len(r.values))
 	for _, v := range r.values {
-		if v.attr != "src" && !holdsPlace(v) {
+		if v.attr != "src" && !isLoadingText(v) {
 			texts[v.place()] += v.text
 		}
 	}
 	return texts
 }
 
-func holdsPlace(v cardValue) bool {
+func isLoadingText(v cardValue) bool {
 	return v.attr == "" && (isFiller([]cardValue{v}) || labels.SaysLoading(v.text))
 }
 
 // A Judge tells a list's records from its other rows, on served pages, in fragments and in Chrome. It compares
-// a row with the cards that it has seen, and in doubt takes it for a record: one that is left out is lost without a word.
+// a row with the cards that it has seen, and in doubt takes it for a record: one that is left out is lost silently.
 type Judge struct {
 	layout  *Layout
 	samples []Row // the first cards that showed something
 	shapes  shapes
-	typical *typical // of the samples; nil until it is needed, which on most pages it never is
+	norm    *norm // of the samples; nil until it is needed, which on most pages it never is
 }
 
 // maxSamples is enough cards to know what is usual among them.
@@ -74,7 +74,7 @@ func (j *Judge) Assign(page *dom.Page, rows []Row) {
 		}
 		row.values = valuesOf(row.Node)
 		if len(row.values) > 0 && len(j.samples) < maxSamples {
-			j.samples, j.typical = append(j.samples, *row), nil
+			j.samples, j.norm = append(j.samples, *row), nil
 		}
 	}
 	amongTeasers := false
@@ -102,7 +102,7 @@ func (j *Judge) roleOf(page *dom.Page, row Row) Role {
 		return Furniture
 	case !j.layout.Alike: // a profile's selector means what it says
 		return Record
-	case len(row.values) == 1 && holdsPlace(row.values[0]) && j.isOutOfPlace(row):
+	case len(row.values) == 1 && isLoadingText(row.values[0]) && j.hasNoKnownField(row):
 		return Skeleton
 	case j.isControl(row), j.isNotice(row), j.isGroupHeading(row):
 		return Furniture
@@ -115,26 +115,27 @@ func (j *Judge) roleOf(page *dom.Page, row Row) Role {
 // minSkeletonParts tells a skeleton from a spacer or from the empty mark at the end of a list.
 const minSkeletonParts = 2
 
-// looksLikeSkeleton is for a row without values. One that has words is a header row or a button.
+// looksLikeSkeleton reports whether a row without values waits for its record. Such a row with ordinary words
+// is a header row or a button.
 func looksLikeSkeleton(n *html.Node) bool {
 	if text := dom.Text(n); text != "" {
-		return IsPlaceholder(n) || holdsPlace(cardValue{text: text})
+		return IsPlaceholder(n) || isLoadingText(cardValue{text: text})
 	}
 	return IsPlaceholder(n) || len(slices.Collect(dom.Elements(n))) >= minSkeletonParts
 }
 
-func (j *Judge) cardNorm() typical {
-	if j.typical == nil {
+func (j *Judge) cardNorm() norm {
+	if j.norm == nil {
 		nodes := make([]*html.Node, len(j.samples))
 		for i, sample := range j.samples {
 			nodes[i] = sample.Node
 		}
-		j.typical = new(j.shapes.normOf(nodes))
+		j.norm = new(j.shapes.normOf(nodes))
 	}
-	return *j.typical
+	return *j.norm
 }
 
-// isControl is [typical.isControl], which is asked only about the few rows that may be one.
+// isControl is [norm.isControl], after a quick test that spares most rows the work of finding their shape.
 func (j *Judge) isControl(row Row) bool {
 	pageNumbers := 0
 	for _, v := range row.values {
@@ -153,7 +154,7 @@ const maxNoticeValues = 2
 // isNotice reports whether a row only offers more, or says that there is none. The words are not enough,
 // as a book may be called "The End".
 func (j *Judge) isNotice(row Row) bool {
-	if len(row.values) > maxNoticeValues || !j.isOutOfPlace(row) {
+	if len(row.values) > maxNoticeValues || !j.hasNoKnownField(row) {
 		return false
 	}
 	return offersMore(row.Node) || labels.SaysNoMore(dom.Text(row.Node))
@@ -161,7 +162,7 @@ func (j *Judge) isNotice(row Row) bool {
 
 // isGroupHeading reports whether a row is only a title for the cards below, such as a day or a letter.
 func (j *Judge) isGroupHeading(row Row) bool {
-	if len(row.values) > 1 || row.values[0].attr != "" || !j.isOutOfPlace(row) {
+	if len(row.values) > 1 || row.values[0].attr != "" || !j.hasNoKnownField(row) {
 		return false
 	}
 	text := row.values[0].text
@@ -172,9 +173,9 @@ func (j *Judge) isGroupHeading(row Row) bool {
 	return isLetter || isBareText || isHeading(row.Node) && countShared(headings, j.cardNorm().parts) == 0
 }
 
-// isOutOfPlace reports whether a row shows nothing where the list's cards have their fields. The layout knows those
+// hasNoKnownField reports whether a row shows nothing where the list's cards have their fields. The layout knows those
 // even when the row comes alone, as the last fragment of a list does.
-func (j *Judge) isOutOfPlace(row Row) bool {
+func (j *Judge) hasNoKnownField(row Row) bool {
 	if spansTable(row.Node) { // its one cell has the place of the first column
 		return len(j.layout.Fields) >= minFieldsToCompare
 	}

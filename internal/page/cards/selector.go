@@ -16,7 +16,7 @@ func Select(page *dom.Page, selector string) ([]*html.Node, error) {
 	return selectCards(page, selector, hasValues)
 }
 
-func hasValues(n *html.Node) bool { return len(currentRecogniser.values(n, allLevels)) > 0 }
+func hasValues(n *html.Node) bool { return len(valuesOf(n)) > 0 }
 
 // hasValues is the function [hasValues] with a cache, since the search for a selector asks about the same elements many times.
 func (f *finder) hasValues(n *html.Node) bool {

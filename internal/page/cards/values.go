@@ -52,6 +52,9 @@ func IsPlaceholder(n *html.Node) bool {
 
 const allLevels = math.MaxInt
 
+// valuesOf returns all the values of a card, by the current rules.
+func valuesOf(card *html.Node) []cardValue { return currentRecogniser.values(card, allLevels) }
+
 // values takes a card apart, down to the given number of levels below it. A placeholder has no values, and nor has
 // a table's header row. The values become stored records, so any change here needs a new [CurrentVersion].
 func (r recogniser) values(card *html.Node, levels int) []cardValue {
