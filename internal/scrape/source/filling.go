@@ -29,7 +29,11 @@ func newFilling() *filling { return &filling{cardsAt: map[string]int{}, late: ma
 
 // A wait is the reasons to think that the page has not finished its new cards.
 type wait struct {
-	forSkeletons, forLateValues, forUsualValues, toWatch bool
+	forSkeletons   bool
+	forLateValues  bool // a card lacks a value that earlier ones got late
+	forWholeColumn bool // they all lack it
+	forUsualValues bool // a card lacks what every earlier one had, or they all lack what most had
+	toWatch        bool // see [filling.staysPut]
 }
 
 func (w wait) isNeeded() bool { return w != wait{} }
@@ -50,6 +54,7 @@ func (f *filling) waitFor(cards []drawing, skeletons int) (w wait) {
 	for place, earlier := range f.cardsAt {
 		someLack, allLack := having[place] < len(cards), having[place] == 0 && len(cards) > 1
 		w.forLateValues = w.forLateValues || someLack && f.late[place]
+		w.forWholeColumn = w.forWholeColumn || allLack && f.late[place]
 		w.forUsualValues = w.forUsualValues || someLack && earlier == f.cards || allLack && 2*earlier > f.cards
 	}
 	return w
