@@ -12,15 +12,15 @@ type Offer struct {
 	Barred bool // it may not be pressed, since it would log in, subscribe or send a form
 }
 
-// FindOffer returns the likeliest offer, unless the page numbers show that this page is the last. If a control has
-// brought cards before, provenKey is its [Click.Key], and no other counts. address and page are as for [Clicks].
+// FindOffer returns the likeliest offer, unless the page numbers show that this page is the last. provenKey is the
+// [Click.Key] of a control that has brought cards before, or "". address and page are as for [Clicks].
 func FindOffer(controls []Shown, address string, page int, provenKey string) (Offer, bool) {
 	for _, click := range Clicks(controls, address, page) {
 		c := controls[click.Index]
 		isPlain := click.Credible && c.signs().has(inKnownWords) && c.After && !c.Toggles && click.Effect != MovesSlides
-		// A bare "More" is as often a menu.
-		isAboutList := c.Distance <= nearDistance && (click.Effect == TurnsPage || labels.OffersMore(c.Caption()))
-		if isPlain && (click.Key == provenKey || provenKey == "" && isAboutList) {
+		// A bare "More" is as often a menu, and a second "Next" is of something else.
+		isAboutList := labels.OffersMore(c.Caption()) || click.Effect == TurnsPage && provenKey == ""
+		if isPlain && (click.Key == provenKey || isAboutList && c.Distance <= nearDistance) {
 			return Offer{Index: click.Index}, !showsLastPage(controls, click.Index, page)
 		}
 	}
