@@ -13,7 +13,7 @@ const (
 	// If only the second request has the leaf, its value must be a usual second position.
 	secondPageFromZero = 1
 	secondPageFromOne  = 2
-	minLoneOffset      = 3 // an offset of 1 or 2 could not be told from a page number
+	minImpliedOffset   = 3 // an offset of 1 or 2 could not be told from a page number
 
 	// An even step is an offset if it is about as large as the batches. They need not be equal:
 	// a server may add adverts to a batch, or drop records from it after it has counted them.
@@ -25,7 +25,7 @@ const (
 
 // asCounter reports whether a leaf goes up by the number of records received or by a fixed step, and returns its counter.
 func (t *trace) asCounter(address string) (recipe.Counter, bool) {
-	firstCall := 0 // that has the leaf
+	firstCall := 0 // the first call that has the leaf
 	if t.sent(0, address) == "" {
 		firstCall = 1 // the first request may leave its position out
 	}
@@ -85,7 +85,7 @@ func (t *trace) numbersSent(address string, firstCall int) (values []int64, widt
 // impliedStart returns the position that the first request left out, given that of the second.
 func (t *trace) impliedStart(second int64) (int64, bool) {
 	switch {
-	case second == t.received(0) && second >= minLoneOffset:
+	case second == t.received(0) && second >= minImpliedOffset:
 		return 0, true
 	case second == secondPageFromZero || second == secondPageFromOne:
 		return second - 1, true

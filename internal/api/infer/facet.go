@@ -4,7 +4,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -18,7 +17,7 @@ var countName = regexp.MustCompile(`(?i)count$|^(total|hits|n|num)$`)
 
 const (
 	minFacetValues  = 2
-	maxFacetRecords = 50 // so many records are enough to find a facet's field by
+	maxFacetRecords = 50 // a sample of this many records is enough to find a facet's field
 )
 
 // findFacet looks for counts that add up to the length of the list.
@@ -27,11 +26,10 @@ const (
 // values, or if another facet has the same sum. A facet may also ignore a filter, so the smallest sum is taken.
 func (f *Feed) findFacet() {
 	answer := f.Calls[0].Answer
-	atLeast := max(recipe.Count(answer.Value(f.Recipe.Total)), f.Covered)
+	atLeast := max(recipe.ParseCount(answer.Value(f.Recipe.Total)), f.Covered)
 	bySum := map[int][]recipe.Facet{}
-	outer, _, _ := strings.Cut(string(f.Recipe.Records), "[*]")
 	jsonpath.Walk(answer.Document(), func(path jsonpath.Path, value gjson.Result) bool {
-		if string(path) == outer {
+		if path == f.Recipe.Records.BeforeWildcard() {
 			return false
 		}
 		if facet, ok := f.facetAt(path, value); ok && facet.Sum(answer) >= atLeast {
@@ -55,8 +53,8 @@ func (f *Feed) facetAt(path jsonpath.Path, value gjson.Result) (facet recipe.Fac
 	facet.At = path
 	if value.IsObject() {
 		counts := value.Map()
-		isNoCount := func(count gjson.Result) bool { return count.Type != gjson.Number }
-		if len(counts) < minFacetValues || slices.ContainsFunc(slices.Collect(maps.Values(counts)), isNoCount) {
+		isNotNumber := func(count gjson.Result) bool { return count.Type != gjson.Number }
+		if len(counts) < minFacetValues || slices.ContainsFunc(slices.Collect(maps.Values(counts)), isNotNumber) {
 			return facet, false
 		}
 		facet.Field = f.fieldWith(slices.Collect(maps.Keys(counts)))

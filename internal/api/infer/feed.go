@@ -17,14 +17,14 @@ type Feed struct {
 	Anchor int
 	Form   record.Form
 
-	Rewinds     []recipe.Recipe // guesses at a recipe that starts at the list's first batch, likeliest first
-	Sizes       []string        // leaves that may set the page size, likeliest first
-	Opaque      []string        // headers that may belong to the session, or may not be needed at all
-	Unexplained []string        // leaves that change from call to call for no reason that was found
-	Bindings    []bind.Binding
-	Covered     int      // how many cards the calls account for
-	Head        []string // the cards before the first covered one, which usually came with the page's HTML
-	Reasons     []string // the evidence, worded for people
+	Rewinds        []recipe.Recipe // guesses at a recipe that starts at the list's first batch, likeliest first
+	Sizes          []string        // leaves that may set the page size, likeliest first
+	SuspectHeaders []string        // headers that may belong to the session, or may not be needed at all
+	Unexplained    []string        // leaves that change from call to call for no reason that was found
+	Bindings       []bind.Binding
+	Covered        int      // how many cards the calls account for
+	Head           []string // the cards before the first covered one, which usually came with the page's HTML
+	Reasons        []string // the evidence, worded for people
 
 	matcher *matcher
 }
@@ -57,30 +57,30 @@ func (f *Feed) Raws() (raws []record.Raw) {
 // maxSkippedRecords is how many records a page may leave out, such as adverts, without being said to filter its feed.
 const maxSkippedRecords = 2
 
-// Sifted reports whether the page shows only some of the feed's records, as when it filters them itself.
-// Until the page has ended, the records after the last one on a card may be waiting their turn, and do not count.
-func (f *Feed) Sifted(ended bool) bool {
+// IsFilteredByPage reports whether the page shows only some of the feed's records, as when it filters them itself.
+// Until the page has ended, the records after the last one on a card may not be drawn yet, and do not count.
+func (f *Feed) IsFilteredByPage(ended bool) bool {
 	records := f.Records()
-	shown, due := 0, 0
+	shown, expected := 0, 0
 	for i, r := range records {
 		if f.matcher.isShown(r) {
 			shown++
-			due = i + 1
+			expected = i + 1
 		}
 	}
 	if ended {
-		due = len(records)
+		expected = len(records)
 	}
-	if !record.NearlyAll(shown, due) {
+	if !record.NearlyAll(shown, expected) {
 		return true
 	}
 	// If every card has its record, the records left over were skipped, and not just missed by the matcher.
 	allCardsMatched := shown >= len(f.matcher.cards)-len(f.Head)
-	return allCardsMatched && due-shown > maxSkippedRecords
+	return allCardsMatched && expected-shown > maxSkippedRecords
 }
 
-// Missing returns the cards of the head that show none of the records.
-func (f *Feed) Missing(records []string) (missing []string) {
+// MissingFromHead returns the cards of [Feed.Head] that show none of the records.
+func (f *Feed) MissingFromHead(records []string) (missing []string) {
 	found := f.matcher.matchAll(records)
 	for i, card := range f.Head {
 		if !found[i] {

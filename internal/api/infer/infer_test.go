@@ -145,7 +145,7 @@ func TestSignals(t *testing.T) {
 func TestLeavesThatDoNotPage(t *testing.T) {
 	feed := best(t, protocol{"/api?page=«page»&v=5&limit=5&_=«noise»&csrf=abcdefgh\n" +
 		"Cookie: s=1\nAuthorization: Bearer abcdefgh\nAccept: */*\nAccept-Encoding: br\nIf-None-Match: x", items}.evidence(0))
-	got := fmt.Sprint(feed.Sizes, feed.Unexplained, feed.Recipe.Session, feed.Opaque, feed.Recipe.Headers)
+	got := fmt.Sprint(feed.Sizes, feed.Unexplained, feed.Recipe.Session, feed.SuspectHeaders, feed.Recipe.Headers)
 	if want := "[query.limit query.v] [query._] [query.csrf query._] [header.Authorization header.Cookie] " +
 		"map[Accept:*/* Authorization:Bearer abcdefgh Cookie:s=1]"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

@@ -90,21 +90,20 @@ func (p *paging) explainInside(l leaf.Leaf) (explained bool) {
 		}
 	}
 	accountedFor := explained || len(p.unexplained) > before
-	if !accountedFor && !l.Piece && !isWholePart(l) {
+	if !accountedFor && !l.Piece && !l.IsWholePart() {
 		p.unexplained = append(p.unexplained, l.Address)
 	}
 	return explained
 }
 
 // isSessionToken reports whether a carried leaf is a token that each answer renews, and not the position in the list.
-// Whatever its name, a token is the position if no other leaf is.
+// That takes a secret's name, and another leaf that can be the position.
 func (p *paging) isSessionToken(token leaf.Leaf, carry recipe.Carry) bool {
 	if !hasSecretName(token.Name) || secret.IsPagingName(token.Name+string(carry.From)) {
 		return false
 	}
 	for address, l := range p.leaves[p.last()] {
-		overlapsToken := leaf.Within(address, token.Address) || leaf.Within(token.Address, address)
-		if overlapsToken || !p.changes(address) || hasSecretName(l.Name) {
+		if leaf.Overlap(address, token.Address) || !p.changes(address) || hasSecretName(l.Name) {
 			continue
 		}
 		if _, isCounter := p.asCounter(address); isCounter && !l.Piece {

@@ -15,7 +15,7 @@ func (f *Feed) findRewinds() {
 	if startsAtFirstBatch || !f.Recipe.Paged() {
 		return
 	}
-	if !carriesInto(f.Recipe, leaf.URL) {
+	if !carriesTo(f.Recipe, leaf.URL) {
 		f.Rewinds = f.rewind(f.Recipe, f.Anchor)
 		return
 	}
@@ -31,7 +31,7 @@ func (f *Feed) findRewinds() {
 	}
 }
 
-func carriesInto(r recipe.Recipe, address string) bool {
+func carriesTo(r recipe.Recipe, address string) bool {
 	return slices.ContainsFunc(r.Carried, func(c recipe.Carry) bool { return c.At == address })
 }
 

@@ -21,7 +21,7 @@ const minCookieSecretLength = 12
 
 // isSecret reports whether a single value in the URL or the body looks like a secret, or repeats a cookie.
 func isSecret(l leaf.Leaf, request message.Request) bool {
-	if l.Piece || isWholePart(l) || gjson.Parse(l.Value).Type == gjson.JSON {
+	if l.Piece || l.IsWholePart() || gjson.Parse(l.Value).Type == gjson.JSON {
 		return false
 	}
 	looksSecret := !leaf.Within(l.Address, "path") && secret.Is(l.Name, l.Value)
@@ -30,7 +30,7 @@ func isSecret(l leaf.Leaf, request message.Request) bool {
 }
 
 // findSession finds the leaves whose values must not be stored. A secret in the URL or the body goes straight into
-// the recipe's session, because leaving it out would change the request. A suspect header goes into Opaque,
+// the recipe's session, because leaving it out would change the request. A suspect header goes into SuspectHeaders,
 // because only a trial can tell whether it is needed.
 func (f *Feed) findSession() {
 	t := f.trace()
@@ -39,15 +39,15 @@ func (f *Feed) findSession() {
 	visit = func(l leaf.Leaf) {
 		// Where the whole next URL is carried, a part of it that never changes is not the position, and may be a key.
 		isFixedInURL := leaf.Within(l.Address, leaf.URL) && !t.changes(l.Address)
-		pages := f.Recipe.Moves(l.Address) && !isFixedInURL
+		isPaging := f.Recipe.IsPaging(l.Address) && !isFixedInURL
 		switch {
-		case carriesInto(f.Recipe, l.Address), slices.Contains(f.Recipe.Session, l.Address): // already explained
+		case carriesTo(f.Recipe, l.Address), slices.Contains(f.Recipe.Session, l.Address): // already explained
 		case strings.HasPrefix(l.Address, "header."):
 			suspect := secret.Is(l.Name, l.Value) || t.changes(l.Address) || l.Address == "header.Cookie"
-			if suspect && !pages && !harmlessHeader.MatchString(l.Address) {
-				f.Opaque = append(f.Opaque, l.Address)
+			if suspect && !isPaging && !harmlessHeader.MatchString(l.Address) {
+				f.SuspectHeaders = append(f.SuspectHeaders, l.Address)
 			}
-		case !pages && isSecret(l, request):
+		case !isPaging && isSecret(l, request):
 			f.Recipe.Session = append(f.Recipe.Session, l.Address)
 		default:
 			for _, inner := range l.Inside {

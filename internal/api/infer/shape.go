@@ -14,7 +14,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// What wraps a record, as {"cursor": …, "node": {…}} does. Keys that are about the search, such as a score, do not count.
+// Limits for telling a wrapper, such as {"cursor": …, "node": {…}}, from a record.
+// Keys that are about the search, such as a score, are not counted.
 const (
 	// An inner object is the record if it has more keys than stand beside it, or at least this many.
 	keysOfFullRecord = 5
@@ -136,8 +137,8 @@ func largestInnerObject(element gjson.Result) (innerKey string, inner gjson.Resu
 	return innerKey, inner
 }
 
-// onlyWraps reports whether an element is just a wrapper around its inner object: the inner object has more to say
-// than the keys beside it, and their values are not enough to find the card by.
+// onlyWraps reports whether an element is just a wrapper around its inner object: the inner object has more keys
+// than stand beside it, and the values beside it do not identify a card.
 func (f *Feed) onlyWraps(element gjson.Result, innerKey string, inner gjson.Result) bool {
 	outerKeys := 0
 	var outerValues jsonpath.Object // without ids, which a wrapper may repeat from its record

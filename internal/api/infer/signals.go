@@ -74,14 +74,14 @@ func (t *trace) isFlagUntilLastCall(source recipe.Source, want bool) bool {
 }
 
 // firstCount returns the number at a source in the first answer, or 0.
-func (t *trace) firstCount(source recipe.Source) int { return recipe.Count(t.values[0][source]) }
+func (t *trace) firstCount(source recipe.Source) int { return recipe.ParseCount(t.values[0][source]) }
 
 // isSteadyCount reports whether a source starts at atLeast or above, and stays about the same.
 // Later answers may lack it, because some sites work out a total for the first batch only.
 func (t *trace) isSteadyCount(source recipe.Source, atLeast int) bool {
 	first := t.firstCount(source)
 	hasDrifted := func(values map[recipe.Source]string) bool {
-		n := recipe.Count(values[source])
+		n := recipe.ParseCount(values[source])
 		return n > 0 && max(n-first, first-n) > first/(100/maxDriftPercent)
 	}
 	return first >= atLeast && !slices.ContainsFunc(t.values, hasDrifted)

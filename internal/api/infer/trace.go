@@ -62,6 +62,3 @@ func (t *trace) history(address string) string {
 	}
 	return strings.Join(values, ", ")
 }
-
-// isWholePart reports whether a leaf is a whole part of the request, such as the body, and not a value inside one.
-func isWholePart(l leaf.Leaf) bool { return !strings.Contains(l.Address, ".") }

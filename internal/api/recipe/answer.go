@@ -102,8 +102,7 @@ func (a *Answer) Value(source Source) string {
 	case kind == "html":
 		return a.markupValues()[source]
 	}
-	document, _ := a.document()
-	return jsonpath.Text(source.path().Get(document))
+	return jsonpath.Text(source.path().Get(a.Document()))
 }
 
 // visibleLink returns the target of the first link that matches the selector and is not hidden, or "".
@@ -124,8 +123,7 @@ func (a *Answer) has(source Source) bool {
 	if !strings.HasPrefix(string(source), "$") {
 		return a.Value(source) != ""
 	}
-	document, _ := a.document()
-	return source.path().Get(document).Exists()
+	return source.path().Get(a.Document()).Exists()
 }
 
 // Limits on what [Answer.Values] lists. Anything larger is content, and not a cursor or a total.
@@ -143,10 +141,10 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 			values[source] = value
 		}
 	}
-	records, _, _ := strings.Cut(string(reading.Records), "[*]")
+	records := reading.Records.BeforeWildcard()
 	if document, err := a.document(); err == nil && reading.Records != "" {
 		jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
-			if string(path) == records || value.IsArray() && value.Get("#").Int() > maxArrayLength {
+			if path == records || value.IsArray() && value.Get("#").Int() > maxArrayLength {
 				return false
 			}
 			if path != jsonpath.Root {
@@ -157,8 +155,8 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 	}
 	// The element that the reading skips, at either end of the records, is where a stream has its cursor.
 	for _, edge := range []jsonpath.Path{reading.Records.Index(0), reading.Records.Index(-1)} {
-		if document, _ := a.document(); reading.Except != "" && reading.Except.Get(edge.Get(document)).Exists() {
-			jsonpath.Walk(edge.Get(document), func(path jsonpath.Path, value gjson.Result) bool {
+		if reading.Except != "" && reading.Except.Get(edge.Get(a.Document())).Exists() {
+			jsonpath.Walk(edge.Get(a.Document()), func(path jsonpath.Path, value gjson.Result) bool {
 				add(Source(edge+path[1:]), jsonpath.Text(value))
 				return true
 			})

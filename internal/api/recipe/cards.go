@@ -12,7 +12,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
-func joinedText(values []gjson.Result) string {
+// JoinedText joins the strings among the values, and in those that are arrays. An API may send its HTML in such pieces.
+func JoinedText(values []gjson.Result) string {
 	var text strings.Builder
 	for _, value := range values {
 		for _, piece := range value.Array() { // a lone value is an array of one
@@ -38,7 +39,7 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 		return err
 	}
 	a.base, a.layout, a.page.Charset = a.page.Base(), r.Cards, r.Cards.Charset
-	if r.Base == "" { // the answer is a page of its own, and no fragment that a script puts into another
+	if r.Base == "" { // the answer is a page of its own, and not a fragment that a script puts into another
 		a.page.Charset = a.Charset()
 	}
 	a.source = a.page

@@ -20,9 +20,10 @@ var (
 // Many APIs do that with status 200. It looks at each object on the way to the records.
 func reportedError(document gjson.Result, records jsonpath.Path) (key string) {
 	jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
+		inEveryGroup := jsonpath.Path(anyIndex.ReplaceAllString(string(path), "[*]"))
 		switch {
 		case path == records && value.IsArray(): // the records themselves are not searched
-		case leadsTo(string(path), records), leadsTo(anyIndex.ReplaceAllString(string(path), "[*]"), records):
+		case records.Within(path), records.Within(inEveryGroup):
 			return true
 		case meansFailure(strings.ToLower(path.Name()), value):
 			key = path.Name()
@@ -41,12 +42,6 @@ func meansFailure(key string, value gjson.Result) bool {
 		return isErrorCode || value.Str == "error" || value.Str == "fail"
 	}
 	return errorKey.MatchString(key) && !isUnset(value)
-}
-
-// leadsTo reports whether a path is the path of the records, or the start of it.
-func leadsTo(path string, records jsonpath.Path) bool {
-	rest, ok := strings.CutPrefix(string(records), path)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 // isUnset reports whether a value is null, false, 0 or empty.

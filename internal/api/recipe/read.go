@@ -38,7 +38,7 @@ type Batch struct {
 	Final  bool      // the answer gives evidence that it is the last, beyond lacking a next position
 }
 
-// Hints are what an answer lets slip about records that it does not list.
+// Hints are signs in an answer that the list has records which the answer does not give.
 type Hints struct {
 	LeftOut  int // objects in another array that may be records of the batch; see [Spill]
 	FacetSum int // see [Facet]
@@ -48,7 +48,8 @@ type Hints struct {
 func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	answer, err := r.open(response)
 	// Some servers leave out an empty array. That is only believed of an answer that still has its flag or its total.
-	if errors.Is(err, errRecordsMissing) && answer.Value(r.More)+answer.Value(r.Done)+answer.Value(r.Total) != "" {
+	hasSignal := func(source Source) bool { return answer.Value(source) != "" }
+	if errors.Is(err, errRecordsMissing) && slices.ContainsFunc([]Source{r.More, r.Done, r.Total}, hasSignal) {
 		err = nil
 	}
 	if err != nil {
@@ -63,10 +64,10 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 			batch.Button = pager.OffersMore(answer.cards)
 		}
 	}
-	if total := Count(answer.Value(r.Total)); total > 0 {
+	if total := ParseCount(answer.Value(r.Total)); total > 0 {
 		batch.Extent.Records = total
 	}
-	if pages := Count(answer.Value(r.Pages)); pages > 0 {
+	if pages := ParseCount(answer.Value(r.Pages)); pages > 0 {
 		batch.Extent.Pages = pages
 	}
 	batch.Next, batch.Claim = r.nextPosition(at, answer)
@@ -89,11 +90,11 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	return batch, nil
 }
 
-// mayBePage reports whether the position may be that of the page with a number, counted from 1. A recipe's first batch
-// is the second page if only the page itself has the first.
+// mayBePage reports whether the position may be that of a page number, counted from 1. Batch 0 is usually page 1,
+// but is page 2 if the first page came with the HTML and the recipe cannot ask for it.
 func (p Position) mayBePage(number int) bool { return number == p.Batch+1 || number == p.Batch+2 }
 
-// applyFlag takes over what the answer says outright about whether there is more. That outranks all other signs.
+// applyFlag applies an explicit flag such as has_more. A flag outranks all other signs.
 func (b *Batch) applyFlag(more bool) {
 	b.Claim, b.Final = NoMore, !more
 	if more {
@@ -155,8 +156,8 @@ func (r Recipe) Skip(at Position) (Position, bool) {
 
 var withThousandsCommas = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
 
-// Count reads a total such as "493", "1,204" or "items 0-19/493". It returns 0 for any other text.
-func Count(text string) int {
+// ParseCount reads a total such as "493", "1,204" or "items 0-19/493". It returns 0 for any other text.
+func ParseCount(text string) int {
 	text = text[strings.LastIndexByte(text, '/')+1:]
 	if withThousandsCommas.MatchString(text) {
 		text = strings.ReplaceAll(text, ",", "")

@@ -39,7 +39,7 @@ type Recipe struct {
 	Total   Source `json:"total,omitempty" yaml:"total,omitempty"`
 	Pages   Source `json:"pages,omitempty" yaml:"pages,omitempty"`
 
-	// Discovery learns these to check a list with. A profile does not give them.
+	// Discovery learns these, and a run uses them to notice missing records. A profile does not give them.
 	Facet Facet `json:"facet,omitzero" yaml:"-"`
 	Spill Spill `json:"spill,omitzero" yaml:"-"`
 }
@@ -190,9 +190,9 @@ func (r Recipe) CarriesFrom(source Source) bool {
 // FollowsLinks reports whether the recipe reads a chain of pages.
 func (r Recipe) FollowsLinks() bool { return len(r.Carried) == 1 && r.Carried[0].From.isLink() }
 
-// Moves reports whether the leaf is a counter, a carried value or the page size, or lies in or around one of those.
-func (r Recipe) Moves(address string) bool {
-	overlaps := func(at string) bool { return at != "" && (leaf.Within(address, at) || leaf.Within(at, address)) }
+// IsPaging reports whether the leaf is a counter, a carried value or the page size, or lies in or around one of those.
+func (r Recipe) IsPaging(address string) bool {
+	overlaps := func(at string) bool { return at != "" && leaf.Overlap(address, at) }
 	return overlaps(r.Size.At) || slices.ContainsFunc(r.Carried, func(c Carry) bool { return overlaps(c.At) }) ||
 		slices.ContainsFunc(r.Counters, func(c Counter) bool { return overlaps(c.At) })
 }

@@ -103,7 +103,7 @@ func TestClaims(t *testing.T) {
 
 func TestCount(t *testing.T) {
 	for text, want := range map[string]int{"493": 493, "493.0": 493, "1,493": 1493, "items 0-19/493": 493, "0-19/*": 0, "4.5": 0, "true": 0} {
-		if got := recipe.Count(text); got != want {
+		if got := recipe.ParseCount(text); got != want {
 			t.Errorf("%s: got %d", text, got)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/net/html"
@@ -15,7 +14,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/record"
-	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -25,9 +23,9 @@ type Contents struct {
 	Form    record.Form
 
 	elements []*html.Node  // the card of each record, if the records are cards
-	adverts  []*html.Node  // that stand among the cards
-	source   *dom.Page     // that has them
-	layout   *cards.Layout // by which they were read
+	adverts  []*html.Node  // the adverts that stand among the cards
+	source   *dom.Page     // the page that the cards are in
+	layout   *cards.Layout // the layout that they were read by
 	base     string        // the URL against which their links are resolved
 }
 
@@ -108,7 +106,7 @@ func (r Reading) open(response message.Response) (*Answer, error) {
 	}
 	found := r.Records.All(document)
 	if r.Cards != nil {
-		err = r.readCards(a, joinedText(found))
+		err = r.readCards(a, JoinedText(found))
 	} else {
 		err = r.readObjects(a, found, document)
 	}
@@ -126,7 +124,7 @@ func (r Reading) open(response message.Response) (*Answer, error) {
 // hasNoGroups reports whether the records are in groups, as in $.days[*].items, and the array of groups is empty.
 // That is an empty batch, and not a sign that the answer has changed its shape.
 func (r Reading) hasNoGroups(document gjson.Result) bool {
-	path, _, grouped := strings.Cut(string(r.Records), "[*]")
-	groups := jsonpath.Path(path).Get(document)
-	return grouped && groups.IsArray() && isUnset(groups)
+	path := r.Records.BeforeWildcard()
+	groups := path.Get(document)
+	return path != r.Records && groups.IsArray() && isUnset(groups)
 }

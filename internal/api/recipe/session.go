@@ -82,7 +82,7 @@ func (r Recipe) Resembles(request message.Request) bool {
 		case isNumberOrEmpty: // may be a position, a time or an emptied secret
 		case theirs[l.Address].Value == l.Value:
 			same++
-		case r.Moves(l.Address) && (!inPath || len(l.Value) >= minCursorInPathLength): // a cursor is bound to differ
+		case r.IsPaging(l.Address) && (!inPath || len(l.Value) >= minCursorInPathLength): // a cursor is bound to differ
 		case inPath, namesOperation(l.Name):
 			return false
 		default:

@@ -71,8 +71,8 @@ func valuesOf(request message.Request) leafValues {
 	return found
 }
 
-// variablesOf takes a list's URL apart. That includes the fragment, which a single-page app may read as a route.
-func variablesOf(address string) leafValues {
+// urlValuesOf takes a list's URL apart. That includes the fragment, which a single-page app may read as a route.
+func urlValuesOf(address string) leafValues {
 	address, fragment, _ := strings.Cut(address, "#")
 	found := valuesOf(message.Request{URL: address})
 	if !strings.Contains(fragment, "?") && strings.Contains(fragment, "=") {
@@ -122,7 +122,7 @@ func SlotsBetween(address string, r Recipe, otherAddress string, other Recipe) (
 	if err != nil || otherErr != nil || message.Origin(address) != message.Origin(otherAddress) {
 		return nil
 	}
-	variables, otherVariables := variablesOf(address), variablesOf(otherAddress)
+	variables, otherVariables := urlValuesOf(address), urlValuesOf(otherAddress)
 	sent, otherSent := valuesOf(first), valuesOf(otherFirst)
 	affectsRequest := false
 	for _, from := range differences(variables, otherVariables) {
@@ -176,14 +176,14 @@ func slotFor(value, otherValue, text, otherText string) (Slot, bool) {
 	return Slot{}, false
 }
 
-// Move turns the recipe for the list at one URL into the recipe for the list at another.
+// Retarget turns the recipe for the list at one URL into the recipe for the list at another.
 // It reports false unless the slots account for every difference between the two URLs.
-func (r Recipe) Move(slots []Slot, from, to string) (Recipe, bool) {
-	variables := variablesOf(to)
+func (r Recipe) Retarget(slots []Slot, from, to string) (Recipe, bool) {
+	variables := urlValuesOf(to)
 	lacksSlot := func(place Place) bool {
 		return !slices.ContainsFunc(slots, func(slot Slot) bool { return slot.From == place || slot.From == Place{Leaf: place.Leaf} })
 	}
-	if message.Origin(from) != message.Origin(to) || slices.ContainsFunc(differences(variablesOf(from), variables), lacksSlot) {
+	if message.Origin(from) != message.Origin(to) || slices.ContainsFunc(differences(urlValuesOf(from), variables), lacksSlot) {
 		return r, false
 	}
 	r = r.Clone()
@@ -206,10 +206,10 @@ func (r Recipe) Move(slots []Slot, from, to string) (Recipe, bool) {
 }
 
 // accepts reports whether a value has only kinds of character that the page is known to pass on.
-// For each value of the URL, only the slot without a target keeps those kinds.
+// [SlotsBetween] makes one slot without a target for each value of the URL, and only that slot has Kinds.
 func (s Slot) accepts(value string) bool {
-	keepsKinds := s.At.Leaf == "" && s.From.Figure == 0
-	return !keepsKinds || strings.Trim(kindsOf(value), s.Kinds) == ""
+	hasKinds := s.At.Leaf == "" && s.From.Figure == 0
+	return !hasKinds || strings.Trim(kindsOf(value), s.Kinds) == ""
 }
 
 func (r *Recipe) set(place Place, value string) (err error) {

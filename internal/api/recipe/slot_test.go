@@ -35,7 +35,7 @@ func TestARecipeMovesToAnotherAddress(t *testing.T) {
 		address, r := of(lists[0])
 		otherAddress, other := of(lists[1])
 		got := ""
-		if moved, ok := r.Move(recipe.SlotsBetween(address, r, otherAddress, other), address, origin+lists[2][0]); ok {
+		if moved, ok := r.Retarget(recipe.SlotsBetween(address, r, otherAddress, other), address, origin+lists[2][0]); ok {
 			got = strings.TrimSpace(strings.TrimPrefix(moved.URL, origin) + " " + moved.Body)
 		}
 		if got != lists[2][1] {

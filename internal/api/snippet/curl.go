@@ -27,7 +27,8 @@ func Curl(list List) (string, error) {
 		lines[1] += " --location"
 	}
 	posts := request.Method == http.MethodPost
-	if !posts && (request.Body != "" || request.Method != http.MethodGet) {
+	curlImpliesMethod := posts || request.Method == http.MethodGet && request.Body == ""
+	if !curlImpliesMethod {
 		lines = append(lines, "-X "+shellWord(request.Method))
 	}
 	for _, name := range slices.Sorted(maps.Keys(request.Headers)) {
@@ -43,7 +44,7 @@ func Curl(list List) (string, error) {
 		lines = append(lines, "-H 'Content-Type:'") // else curl makes one up
 	}
 	switch {
-	case !printable(request.Body):
+	case !isPrintable(request.Body):
 		// An argument can hold no NUL, and a command's output loses its last line feeds.
 		lines[0] = printf(request.Body) + " |\n" + lines[0]
 		lines = append(lines, "--data-binary @-")
@@ -53,13 +54,13 @@ func Curl(list List) (string, error) {
 	return strings.Join(lines, " \\\n  ") + "\n", nil
 }
 
-func printable(text string) bool {
+func isPrintable(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
 }
 
 // shellWord returns one word whose value is the text.
 func shellWord(text string) string {
-	if !printable(text) {
+	if !isPrintable(text) {
 		return `"$(` + printf(text) + `)"`
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

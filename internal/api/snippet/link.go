@@ -18,8 +18,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
 )
 
-// A nextLink describes to the script the link to the next page. Package pager weighs many clues for any site;
-// a script for one site needs only those of the link that pager chose in the sample.
+// A nextLink describes to the script the link to the next page. Package pager weighs many clues, to suit any site.
+// A script serves one site, so it only has to recognise the link that pager chose in the sample.
 type nextLink struct {
 	selector, attribute string
 	label               string // its text without digits, or "" for any
@@ -50,7 +50,7 @@ func learnLink(reading recipe.Reading, sample message.Response) (nextLink, error
 	if address == "" || err != nil {
 		return link, err
 	}
-	leads := func(n *html.Node, attribute string) bool {
+	leadsToNext := func(n *html.Node, attribute string) bool {
 		target := page.Resolve(dom.Attr(n, attribute))
 		if target != nil {
 			target.Fragment = ""
@@ -60,7 +60,7 @@ func learnLink(reading recipe.Reading, sample message.Response) (nextLink, error
 	var labelled, marked, numbered *nextLink
 	for n := range page.Root().Descendants() {
 		for _, attr := range n.Attr {
-			if !leads(n, attr.Key) || !plainWord.MatchString(attr.Key) || dom.Hidden(n) && n.Data != "link" {
+			if !leadsToNext(n, attr.Key) || !plainWord.MatchString(attr.Key) || dom.Hidden(n) && n.Data != "link" {
 				continue
 			}
 			found := nextLink{attribute: attr.Key, shape: link.shape}
@@ -74,7 +74,7 @@ func learnLink(reading recipe.Reading, sample message.Response) (nextLink, error
 				found.selector = "[" + attr.Key + "]"
 				found.label = label
 				labelled = &found
-			} else if selector := selectorOf(page, n, func(other *html.Node) bool { return leads(other, attr.Key) }); selector != "" {
+			} else if selector := selectorOf(page, n, func(other *html.Node) bool { return leadsToNext(other, attr.Key) }); selector != "" {
 				found.selector = selector
 				marked = &found
 			}
@@ -89,7 +89,7 @@ func learnLink(reading recipe.Reading, sample message.Response) (nextLink, error
 }
 
 // selectorOf returns a selector for n that finds only links which lead to the next page, or "".
-func selectorOf(page *dom.Page, n *html.Node, leads func(*html.Node) bool) string {
+func selectorOf(page *dom.Page, n *html.Node, leadsToNext func(*html.Node) bool) string {
 	marks := func(n *html.Node) (selectors []string) {
 		for _, name := range []string{"rel", "class", "aria-label", "title", "id"} {
 			for word := range strings.FieldsSeq(dom.Attr(n, name)) {
@@ -112,7 +112,7 @@ func selectorOf(page *dom.Page, n *html.Node, leads func(*html.Node) bool) strin
 			candidates = append(candidates, n.Data+"["+attr.Key+"]")
 		}
 	}
-	leadsElsewhere := func(other *html.Node) bool { return !leads(other) }
+	leadsElsewhere := func(other *html.Node) bool { return !leadsToNext(other) }
 	for _, selector := range candidates {
 		compiled, err := cascadia.Compile(selector)
 		if err == nil && scriptKnows(selector) && !slices.ContainsFunc(compiled.MatchAll(page.Root()), leadsElsewhere) {
@@ -127,19 +127,14 @@ func markupOf(reading recipe.Reading, response message.Response) string {
 	if reading.Cards == nil || reading.Records == "" {
 		return response.Text()
 	}
-	document, _ := payload.Decode(response) // the reading has opened it
-	var markup strings.Builder
-	for _, value := range reading.Records.All(document) {
-		for _, piece := range value.Array() {
-			markup.WriteString(piece.Str)
-		}
-	}
-	return markup.String()
+	document, _ := payload.Decode(response) // the reading has already decoded it without an error
+	return recipe.JoinedText(reading.Records.All(document))
 }
 
 const compound = `(?:\*|[\w-]+|[.#][\w-]+|\[[\w-]+(?:~?=[\w-]+)?\]|:nth-of-type\(\d+\)|:has\([\w.-]+\))+`
 
-// knownSelector matches the selectors that python/markup.py implements. Package cards writes no others.
+// knownSelector matches the selectors that python/markup.py implements.
+// Package cards also writes :not(), :first-of-type and the like, and a recipe with one of those is refused.
 var knownSelector = regexp.MustCompile(`^` + compound + `(?:(?: > | )` + compound + `)*$`)
 
 func scriptKnows(selector string) bool { return knownSelector.MatchString(selector) }

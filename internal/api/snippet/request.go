@@ -82,17 +82,17 @@ func returnCode(r recipe.Recipe, holes []hole, depth int) (string, error) {
 	if holes, err = outsideBase64(request, holes); err != nil {
 		return "", err
 	}
-	form, err := mark(request, holes)
+	marked, err := mark(request, holes)
 	if err != nil {
 		return "", err
 	}
-	address = cmp.Or(address, form.code(func(r message.Request) string { return r.URL }))
-	body := form.code(func(r message.Request) string { return r.Body })
+	address = cmp.Or(address, marked.code(func(r message.Request) string { return r.URL }))
+	body := marked.code(func(r message.Request) string { return r.Body })
 	var headers []string
-	for _, name := range slices.Sorted(maps.Keys(form.marked.Headers)) {
-		headers = append(headers, literal(name)+": "+form.code(func(r message.Request) string { return r.Headers[name] }))
+	for _, name := range slices.Sorted(maps.Keys(marked.withMarkers.Headers)) {
+		headers = append(headers, literal(name)+": "+marked.code(func(r message.Request) string { return r.Headers[name] }))
 	}
-	return "return " + block("()", depth, []string{address, block("{}", depth+1, headers), body}), form.unplaced()
+	return "return " + block("()", depth, []string{address, block("{}", depth+1, headers), body}), marked.unplaced()
 }
 
 // outsideBase64 replaces the holes inside each base64 text with one hole for that text, from the inside out.
@@ -108,12 +108,12 @@ func outsideBase64(request message.Request, holes []hole) ([]hole, error) {
 		if len(inside) == 0 {
 			continue
 		}
-		form, err := mark(request, inside)
+		marked, err := mark(request, inside)
 		if err != nil {
 			return nil, err
 		}
-		text := form.code(func(r message.Request) string { return leaf.Index(leaf.Of(r))[decoded].Value })
-		if err := form.unplaced(); err != nil {
+		text := marked.code(func(r message.Request) string { return leaf.Index(leaf.Of(r))[decoded].Value })
+		if err := marked.unplaced(); err != nil {
 			return nil, err
 		}
 		encode := "b64encode"
@@ -131,19 +131,19 @@ func outsideBase64(request message.Request, holes []hole) ([]hole, error) {
 
 // A markedRequest is a request with a marker in each of its holes.
 type markedRequest struct {
-	request, marked message.Request
-	holes           []hole
-	placed          map[int]bool
+	request, withMarkers message.Request
+	holes                []hole
+	placed               map[int]bool
 }
 
 // marker returns the stand-in for a hole. It is an unlikely number, because no encoding changes digits and
 // a JSON value keeps its type.
-func marker(i int) string { return strconv.Itoa(7310958264000 + i*11 + 105) }
+func marker(i int) string { return strconv.Itoa(7310958264105 + i*11) }
 
 func mark(request message.Request, holes []hole) (f markedRequest, err error) {
 	f = markedRequest{request, request, holes, map[int]bool{}}
 	for i, h := range holes {
-		if f.marked, err = leaf.Set(f.marked, h.address, marker(i)); err != nil {
+		if f.withMarkers, err = leaf.Set(f.withMarkers, h.address, marker(i)); err != nil {
 			return f, err
 		}
 	}
@@ -162,7 +162,7 @@ func (f markedRequest) unplaced() error {
 // code returns the expression for one text of the request.
 func (f markedRequest) code(textOf func(message.Request) string) string {
 	var terms []string
-	for rest := textOf(f.marked); ; {
+	for rest := textOf(f.withMarkers); ; {
 		next, at := -1, len(rest)
 		for i := range f.holes {
 			if found := strings.Index(rest, marker(i)); found >= 0 && found < at {
@@ -185,7 +185,9 @@ func (f markedRequest) code(textOf func(message.Request) string) string {
 // maxEscapeLayers is as deep as discovery looks into a request.
 const maxEscapeLayers = 16
 
-// escaped returns the code of a hole inside the escapes of the layers around it, if it can tell what they are.
+// escaped wraps a hole's code in a call for each layer of encoding around the hole, such as quote(in_json(code)).
+// It learns the layers by writing a quotation mark into the hole and undoing its escapes one by one.
+// It reports false if it meets an escape that it does not know.
 func (f markedRequest) escaped(i int, textOf func(message.Request) string) (string, bool) {
 	h, m := f.holes[i], marker(i)
 	if h.digits {
@@ -200,12 +202,12 @@ func (f markedRequest) escaped(i int, textOf func(message.Request) string) (stri
 	code := h.code
 	beforeNumber, _ := probe(m)
 	beforeText, quote := probe(m + `"` + m)
-	if added := strings.TrimPrefix(beforeText, beforeNumber); added != "" { // in JSON, and not in a string
+	if added := strings.TrimPrefix(beforeText, beforeNumber); added != "" { // the hole is a bare JSON value, which gains quotes if it is text
 		code, quote = "json_value("+code+")", added
 	}
 	const punctuation = "=/:,;@$!*'()[]{}|"
 	_, written := probe(m + punctuation + m)
-	spared := ""
+	spared := "" // the punctuation that the site sends unescaped
 	for _, r := range written {
 		if strings.ContainsRune(punctuation, r) {
 			spared += string(r)

@@ -64,7 +64,7 @@ func (c *Capture) propose(feed *infer.Feed) {
 	for _, address := range feed.Unexplained {
 		c.Evidence = append(c.Evidence, "nothing explains how "+address+" changes; if it is a signature, a replay will fail")
 	}
-	r.Session = slices.Concat(r.Session, feed.Opaque)
+	r.Session = slices.Concat(r.Session, feed.SuspectHeaders)
 	c.Session = r.SessionOf(feed.Recipe.Request)
 	c.Recipe = new(r.WithoutSecrets())
 	r.Refresh(c.Session, feed.Calls[len(feed.Calls)-1].Answer.Response)

@@ -87,10 +87,10 @@ func pagingValuesOf(feed *infer.Feed) map[string]bool {
 			}
 		}
 		for address, l := range leaf.Index(leaf.Of(call.Request)) {
-			related := func(at string) bool { return leaf.Within(address, at) || leaf.Within(at, address) }
-			isSession := slices.ContainsFunc(feed.Recipe.Session, related) || slices.ContainsFunc(feed.Opaque, related)
-			isPosition := feed.Recipe.Moves(address) && !isSession && l.Value != latest[address].Value
-			isPlainValue := !l.Piece && strings.Contains(address, ".") && !jsonpath.Valid(l.Value)
+			overlaps := func(at string) bool { return leaf.Overlap(address, at) }
+			isSession := slices.ContainsFunc(feed.Recipe.Session, overlaps) || slices.ContainsFunc(feed.SuspectHeaders, overlaps)
+			isPosition := feed.Recipe.IsPaging(address) && !isSession && l.Value != latest[address].Value
+			isPlainValue := !l.Piece && !l.IsWholePart() && !jsonpath.Valid(l.Value)
 			if isPosition && isPlainValue && len(l.Value) >= minLength {
 				pagingValues[l.Value] = true
 			}

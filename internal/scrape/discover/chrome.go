@@ -100,7 +100,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 		w.Feed = nil // its answers would end the list with its first part
 		return f.planInBrowser(&seen.Result, w, nil, errInParts)
 	}
-	if len(f.Visit.Steps) > 0 && w.Feed != nil && w.Feed.Sifted(w.Ended) {
+	if len(f.Visit.Steps) > 0 && w.Feed != nil && w.Feed.IsFilteredByPage(w.Ended) {
 		w.Feed = nil // its answers have records that the search has left out
 		return f.planInBrowser(&seen.Result, w, nil, objectionf("the page shows only some of the records that its calls bring"))
 	}
@@ -146,7 +146,7 @@ func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *trans
 	// With --mode browser, fields on the card are read from the card, which is the user's way to do without bindings.
 	mustReadCards := f.CardsOnly || !isObjection || f.Mode == source.Browser && f.Rules.WantsCards()
 	if hasObjects && !mustReadCards && len(feed.Head) == 0 {
-		plan.Recipe = new(withoutSecrets(feed.Recipe, feed.Opaque, nil))
+		plan.Recipe = new(withoutSecrets(feed.Recipe, feed.SuspectHeaders, nil))
 		plan.Scheme, err = f.scheme(feed.Raws(), samples, feed.Bindings, anyKey)
 		result.Plan = plan
 		return err
@@ -157,7 +157,7 @@ func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *trans
 	}
 	// The answers still give the fields that no card shows, and the total that checks the cards.
 	if hasObjects && f.Rules.HasFields() {
-		plan.Recipe = new(withoutSecrets(feed.Recipe, feed.Opaque, nil))
+		plan.Recipe = new(withoutSecrets(feed.Recipe, feed.SuspectHeaders, nil))
 		plan.Join = new(record.Choose(feed.Records(), record.JSON, bindings, keyOnCards))
 	}
 	plan.Scheme, err = f.scheme(w.Cards, samples, bindings, anyKey)

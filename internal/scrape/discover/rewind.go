@@ -39,7 +39,7 @@ func (t *trial) rewind(ctx context.Context) (start, error) {
 		if err != nil && !turnedDown(err) {
 			return start{}, err
 		}
-		missing := feed.Missing(all)
+		missing := feed.MissingFromHead(all)
 		bringsCards := float64(len(feed.Head)-len(missing)) >= minShareRewound*float64(len(feed.Head))
 		bringsRecords := len(asSeen.records) == 0 || t.compare(all, textsOf(asSeen.records, feed.Form)) != otherRecords
 		if len(all) > 0 && bringsCards && bringsRecords {

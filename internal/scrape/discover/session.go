@@ -32,7 +32,7 @@ type sessionSearch struct {
 func (t *trial) findSession(ctx context.Context) error {
 	s := &sessionSearch{trial: t, withCookies: t.session}
 	s.recipe, s.at, s.want = t.earlierBatch()
-	opaque := t.feed.Opaque
+	opaque := t.feed.SuspectHeaders
 
 	// Under a login or a search, no header is left out: a guest may get the same batch, and yet another list.
 	if len(opaque) > 0 && (t.Visit.HasLogin() || len(t.Visit.Steps) > 0) {
@@ -66,8 +66,8 @@ func (t *trial) findSession(ctx context.Context) error {
 
 // dropNeedless leaves out each opaque header without which the batch agrees just as well.
 func (s *sessionSearch) dropNeedless(ctx context.Context, withAll agreement) error {
-	needed := s.feed.Opaque
-	for _, header := range s.feed.Opaque {
+	needed := s.feed.SuspectHeaders
+	for _, header := range s.feed.SuspectHeaders {
 		if len(needed) == 1 { // none at all has been tried
 			break
 		}

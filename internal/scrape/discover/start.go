@@ -37,7 +37,7 @@ func (t *trial) checkBeginning(s start, calls []netcapture.Call) (midway bool, _
 		if call.Number >= t.feed.Calls[0].Number || !s.recipe.Resembles(request) {
 			return false
 		}
-		return int64(recipe.Count(leaf.Index(leaf.Of(request))[counter.At].Value)) < counter.Start
+		return int64(recipe.ParseCount(leaf.Index(leaf.Of(request))[counter.At].Value)) < counter.Start
 	})
 	if askedForEarlier || !mayHoldPosition(t.Visit.Address) {
 		return false, objection{"the page had moved past its first batches before their cards were seen", true}

@@ -35,7 +35,7 @@ func (f *Finder) newTrial(feed *infer.Feed, latest message.Request, samples *tra
 	t.session.Trust(feed.Recipe.URL)
 	// The session gets every token that might be needed. A recipe takes from it only those that it names.
 	greedy := feed.Recipe
-	greedy.Session = slices.Concat(greedy.Session, feed.Opaque)
+	greedy.Session = slices.Concat(greedy.Session, feed.SuspectHeaders)
 	t.session.Tokens = greedy.SessionOf(latest)
 	greedy.Refresh(t.session.Tokens, feed.Calls[len(feed.Calls)-1].Answer.Response)
 	t.keys, err = f.schemeOfFound(feed.Records(), feed.Form, feed.Bindings, anyKey)
@@ -53,7 +53,7 @@ func withoutSecrets(r recipe.Recipe, opaque, needed []string) recipe.Recipe {
 }
 
 func (t *trial) storable(r recipe.Recipe) recipe.Recipe {
-	return withoutSecrets(r, t.feed.Opaque, t.headers)
+	return withoutSecrets(r, t.feed.SuspectHeaders, t.headers)
 }
 
 // An answer is a batch that a trial has fetched.

@@ -107,7 +107,7 @@ func (p Plan) Move(address string) (Plan, bool) {
 		movable = sameShape && (p.Recipe == nil || message.Public(from) == message.Public(address))
 	case len(p.Slots) > 0:
 		var moved recipe.Recipe
-		moved, movable = p.Recipe.Move(p.Slots, from, address)
+		moved, movable = p.Recipe.Retarget(p.Slots, from, address)
 		p.Recipe = &moved
 	case p.Recipe != nil && p.Recipe.FollowsLinks() && p.Recipe.URL == from && sameShape:
 		p.Recipe = new(p.Recipe.Clone())

@@ -42,6 +42,18 @@ func (p Path) Index(i int) Path { return p + "[" + Path(strconv.Itoa(i)) + "]" }
 // Every is the path of all elements of the array at p.
 func (p Path) Every() Path { return p + every }
 
+// Within reports whether p is the outer path, or leads through it.
+func (p Path) Within(outer Path) bool {
+	rest, ok := strings.CutPrefix(string(p), string(outer))
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// BeforeWildcard is the path up to its first [*], or all of it if it has none.
+func (p Path) BeforeWildcard() Path {
+	before, _, _ := strings.Cut(string(p), every)
+	return Path(before)
+}
+
 type step struct {
 	key               string
 	index             int

@@ -34,6 +34,9 @@ type Leaf struct {
 	Inside  []Leaf
 }
 
+// IsWholePart reports whether the leaf is the whole path, query or body, and not a value inside one or a header.
+func (l Leaf) IsWholePart() bool { return !strings.Contains(l.Address, ".") }
+
 // Of returns the roots of a request: path, query, body and each header.
 func Of(request message.Request) []Leaf {
 	var roots []Leaf
@@ -71,6 +74,9 @@ func Within(address, outer string) bool {
 	}
 	return address == outer || strings.HasPrefix(address, outer+".")
 }
+
+// Overlap reports whether two addresses are equal, or one lies inside the other.
+func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
 
 // expand returns the leaf with all the leaves inside it filled in.
 func expand(l Leaf, c codec, depth int) Leaf {

@@ -63,8 +63,7 @@ func prefixOf(text string) (prefix [minSecretLength]byte) {
 // LearnFrom remembers the secrets in a request.
 func (s *Scrubber) LearnFrom(request message.Request) {
 	for _, l := range leaf.Flat(leaf.Of(request)) {
-		isRoot := !strings.Contains(l.Address, ".")
-		isNamedValue := !l.Piece && !isRoot && !leaf.Within(l.Address, "path")
+		isNamedValue := !l.Piece && !l.IsWholePart() && !leaf.Within(l.Address, "path")
 		if isNamedValue && !IsPagingName(l.Name) && Is(l.Name, l.Value) {
 			s.Learn(l.Value)
 		}
