@@ -37,6 +37,10 @@ var waysOn = map[string]string{
 			list.style.translate = -100 * ++step + 'px';
 			if (step === 4) { show(all.slice(40)); event.target.disabled = true }
 		}`,
+	"tabs that listen on the links inside them": `
+		box.insertAdjacentHTML('afterbegin', '<ul role="tablist"><li role="tab" aria-selected="true"><a href="/north">North</a><li role="tab"><a href="/south">South</a></ul>');
+		box.querySelector('[href="/south"]').onclick = (event) => { event.preventDefault(); draw(all.slice(30)) };
+		draw(all.slice(0, 30))`,
 	"a tab with an address of its own": `
 		box.insertAdjacentHTML('afterbegin', '<p role="tablist"><button role="tab" aria-selected="true">For sale</button><button role="tab" id="sold">Sold</button></p>');
 		sold.onclick = () => { history.pushState(null, '', '?sold'); draw(all.slice(0, 9).map((p) => ({...p, id: p.id + 1, title: 'Sold ' + p.title}))) };

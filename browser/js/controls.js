@@ -248,7 +248,8 @@ function textOfBox(index) {
 function click(index) {
   const element = listedControls[index];
   if (!element?.isConnected) return false;
-  press(element);
+  // A tab's handler may be on the link inside it, which a real click would reach first.
+  press((element.matches('[role=tab]') && element.querySelector('a')) || element);
   return true;
 }
 

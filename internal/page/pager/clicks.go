@@ -77,6 +77,9 @@ func newScene(controls []Shown, address string, page int) *scene {
 			c.Icon = nil // a page is full of arrows, so an icon counts only by its place; see [scene.judgeArrow]
 		}
 		found := c.signs() | c.placeSigns(address)
+		if isEllipsis(c.Text) && i > 0 && s.signs[i-1].has(isNumber) {
+			found &^= claims // the dots may be called "Next 5 pages", and jump over four of them
+		}
 		if number, ok := pageNumber(c.Caption()); ok {
 			found |= isNumber
 			if number == page+1 && !found.hasAll(inKnownWords|notNext) {

@@ -72,6 +72,7 @@ func TestClicks(t *testing.T) {
 		{"more in a section", []shown{{Control: more, Section: "Felt", Distance: 4}}, "0 adds?"},
 		{"dots after the numbers", []shown{button("1"), button("...")}, "1 turns"},
 		{"dots before the next number", []shown{button("1"), button("2"), button("…")}, "1 turns"},
+		{"dots that are called next", []shown{button("1"), button("2"), after(control{Text: "•••", Labels: []string{"Next 5 pages"}}), button("›")}, "3 turns"},
 		{"dots before the numbers", []shown{button("…"), button("11")}, ""},
 		{"bare arrows", []shown{disabled(bare), bare}, "1 turns?"},
 		{"four bare arrows above the list", []shown{above(disabled(bare)), above(disabled(bare)), above(bare), above(bare)}, "2 turns?"},

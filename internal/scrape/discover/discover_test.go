@@ -185,3 +185,39 @@ func TestAStoredPlanThatHasStoppedPagingIsNoticed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestPagesThatAControlHasJumpedOverAreRead(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		numbersPerPage int
+		step           int64
+	}{"a jump": {1, 0}, "the site's own numbering": {5, 5}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+				sendJSON(w, products((number(r, "page")-1)/test.numbersPerPage*30, 30))
+			})
+			f := s.finder("/list")
+			plan := planFor(t, f, s.scroll(f, nil, nil, "/api?page=1", "/api?page=6", "/api?page=11"))
+			if plan.Mode != source.API || plan.Recipe.Counters[0].Step != test.step {
+				t.Errorf("got %+v with %+v", plan, plan.Recipe)
+			}
+		})
+	}
+}
+
+func TestATotalOfWholePagesMayBeAnEstimate(t *testing.T) {
+	t.Parallel()
+	for shown, want := range map[int]int{50: 0, 43: 43} {
+		s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+			offset := (number(r, "page") - 1) * pageSize
+			sendJSON(w, map[string]any{"last_page": 5, "data": products(offset, min(pageSize, 43-offset))})
+		})
+		f := s.finder("/list")
+		seen := s.scroll(f, nil, nil, "/api?page=1", "/api?page=2", "/api?page=3")
+		seen.Snapshot.Trace.Total = shown
+		if plan := planFor(t, f, seen); plan.Mode != source.API || plan.PageTotal != want {
+			t.Errorf("with %d on the page, got %+v", shown, plan)
+		}
+	}
+}

@@ -96,6 +96,9 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	if err != nil {
 		return plan, err
 	}
+	if start.recipe, err = t.closeGaps(ctx, start.recipe, start.first); err != nil {
+		return plan, err
+	}
 	if t.midway, err = t.checkBeginning(start, w.Calls); err != nil {
 		return plan, err
 	}
@@ -122,7 +125,9 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	if plan.Whole && browserGotMore && r.Paged() {
 		return plan, objectionf("the calls to %s do not move on when they are replayed", message.Public(r.URL))
 	}
-	if r.Total == "" && !t.midway {
+	// Where the API counts only pages, a table may show their number times the page size as its total.
+	mayBeEstimate := r.Pages != "" && w.Total%max(len(start.first), 1) == 0
+	if r.Total == "" && !t.midway && !mayBeEstimate {
 		plan.PageTotal = w.Total
 	}
 	needsPageEachRun := len(plan.Head) > 0 || plan.PageTotal > 0 && t.TotalSelector != ""

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
@@ -117,7 +120,7 @@ func (s *shop) scroll(f *Finder, served []product, header http.Header, paths ...
 		body, _ := io.ReadAll(response.Body)
 		_ = response.Body.Close()
 		var batch []product
-		if err := json.Unmarshal(body, &batch); err != nil {
+		if err := json.Unmarshal([]byte(cmp.Or(gjson.GetBytes(body, "data").Raw, string(body))), &batch); err != nil {
 			s.Fatal(err)
 		}
 		shown = append(shown, batch...)

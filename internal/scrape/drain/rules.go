@@ -149,7 +149,8 @@ const SplitHint = "the site may show only so many results; to read them in parts
 	"as in ?min={from}&max={to}, and add split: {range: [0, 5000], cap: 1000}"
 
 func noWayError(signs) error {
-	return stuckError("gives no way to it", "try --mode browser, which can press a button; or "+SplitHint)
+	return stuckError("gives no way to it", "open the list in a browser, and name the control that moves it on with more in a profile; "+
+		"if the run had no Chrome, try --mode browser, which can press a button; or "+SplitHint)
 }
 
 func loopError(signs) error {
