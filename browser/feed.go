@@ -29,6 +29,7 @@ type feed struct {
 	// What the feed's calls have done. The maps are by the name of the batch.
 	failed  map[string]netcapture.Call // and has not been fetched since
 	fetched map[string]bool
+	answers int // that worked, with every repeat
 
 	calledSincePace bool // a call was made since [ListOptions.Pace] was last called
 	navigated       bool // another document was loaded since the list last grew
@@ -131,6 +132,7 @@ func (f *feed) add(call netcapture.Call, hasMoved bool) {
 	case !broken:
 		delete(f.failed, batch)
 		f.fetched[batch] = true
+		f.answers++
 	}
 }
 

@@ -73,12 +73,13 @@ type List struct {
 	feed    *feed
 	take    func(Update) bool
 
-	lastWay    *way   // the way that last brought cards
-	lastMove   string // see [Update.Move]
-	hasMoved   bool
-	movedAt    time.Time // when the last move began
-	hasStalled bool      // a way that had brought cards has once brought none
-	pageNumber int       // 1 plus the pages that were turned
+	lastWay       *way   // the way that last brought cards
+	lastMove      string // see [Update.Move]
+	hasMoved      bool
+	movedAt       time.Time // when the last move began
+	hasStalled    bool      // a way that had brought cards has once brought none
+	answersBefore int       // how many answers the feed had had when the list last grew
+	pageNumber    int       // 1 plus the pages that were turned
 	// longestDelay is the longest that cards took to come after a move, with no call to wait for.
 	longestDelay time.Duration
 
@@ -110,6 +111,8 @@ const (
 	// maxEmptyBatches is how many batches in a row may bring no card. A page may filter out all of a batch,
 	// but some APIs answer any page number with an empty one.
 	maxEmptyBatches = 12
+	// maxFruitlessAnswers stops a page that asks for the same batch for ever, and draws its cards again each time.
+	maxFruitlessAnswers = 50
 )
 
 // Next moves the list on until it grows. It hands each change to take, which says whether that was growth:
@@ -118,7 +121,7 @@ const (
 //
 // Next returns [io.EOF] when every way of moving on has been tried and nothing is pending.
 func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
-	l.take = take
+	l.take, l.answersBefore = take, l.feed.answers
 	if grew, err := l.collect(ctx, false); grew || err != nil {
 		return err
 	}
@@ -131,7 +134,7 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 		}
 		failed, failing := l.feed.failure()
 		switch {
-		case l.hasLeft:
+		case l.hasLeft, l.goesInCircles() && !failing:
 			return io.EOF
 		case failing && failingSince.IsZero():
 			failingSince = time.Now()
@@ -150,6 +153,8 @@ func (l *List) Next(ctx context.Context, take func(Update) (grew bool)) error {
 		}
 	}
 }
+
+func (l *List) goesInCircles() bool { return l.feed.answers-l.answersBefore > maxFruitlessAnswers }
 
 // Idle reports whether none of the list's calls is pending, and every failed one has been repeated with success.
 // Only then does an answer that calls itself the last one mean the end of the list.

@@ -124,7 +124,7 @@ func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 		if grew {
 			return true, l.noteSuccess(ctx, w)
 		}
-		if err != nil || !w.repeats {
+		if err != nil || !w.repeats || l.goesInCircles() {
 			return false, err
 		}
 	}

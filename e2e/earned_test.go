@@ -91,7 +91,7 @@ func TestAShortfallTriesTheBrowser(t *testing.T) {
 		if number(r, "page") == 2 {
 			script = `onClick('<button>Load more</button>', async function* () {
 				for (let page = 2; ; page++) { const {items, more} = await getSigned(page); if (!more) return items; yield items }
-			}, (items) => { if (items[0].id !== `+idOf(products(batchSize, 1)[0])+`) show(items) })`
+			}, (items) => { if (items[0].id !== ` + idOf(products(batchSize, 1)[0]) + `) show(items) })`
 			body = cardsOf(products(batchSize, batchSize))
 		}
 		write(w, "text/html", strings.Replace(page(body, script), "</nav>", fmt.Sprintf("</nav><p>%d products</p>", stock), 1))

@@ -131,3 +131,9 @@ func TestAListInAFrameThatIsSlowToLoad(t *testing.T) {
 	})
 	newUser(t).drain(0, s.list).completes("api")
 }
+
+func TestAPageThatDrawsItsLastBatchForEverEnds(t *testing.T) {
+	t.Parallel()
+	s := scripted(t, `onScroll(async function* () { for (let page = 1; ; page++) yield (await getSigned(Math.min(page, 4))).items })`)
+	newUser(t).drain(3, s.list, "--mode", "browser").gives(products(0, 4*batchSize))
+}

@@ -17,6 +17,7 @@
  * @property {boolean} disabled
  * @property {boolean} toggles it opens a menu or switches an option
  * @property {boolean} tab it is a tab, and not one for a panel that is known to lack the cards
+ * @property {boolean} tabByRole it is marked as one for assistive software, and so does nothing but show its panel
  * @property {boolean} current it is marked as the chosen one of its group
  * @property {boolean} beside it is drawn to the left or the right of the list
  * @property {boolean} departs it opens another window or a download
@@ -129,7 +130,7 @@ function isAnyMarked(elements, selector, className) {
   return elements.some((element) => element && (element.matches(selector) || className.test(element.getAttribute('class') ?? '')));
 }
 
-/** @type {(element: Element, lastCard: Element | undefined) => Pick<Control, 'disabled' | 'toggles' | 'tab' | 'current'>} */
+/** @type {(element: Element, lastCard: Element | undefined) => Pick<Control, 'disabled' | 'toggles' | 'tab' | 'tabByRole' | 'current'>} */
 function stateOf(element, lastCard) {
   const wrapped = withWrappers(element);
   const panel = document.getElementById(element.getAttribute('aria-controls') ?? '');
@@ -140,6 +141,7 @@ function stateOf(element, lastCard) {
     disabled: isAnyMarked(wrapped, disabled, disabledClass) || Boolean(parentOf(element)?.matches(disabled)),
     toggles: element.matches(toggles),
     tab: isTab && !opensOtherPanel,
+    tabByRole: wrapped.some((part) => part.matches('[role=tab]')),
     current,
   };
 }

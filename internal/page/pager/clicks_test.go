@@ -107,6 +107,7 @@ func TestTabs(t *testing.T) {
 		"[0 1 2] 1": {tab("North"), current(tab("Central")), tab("South")},
 		"[0 3] 0":   {current(tab("North")), with(tab("Sold"), func(c *shown) { c.Href = "/sold" }), tab("Log in"), tab("South")},
 		"[2 3] 0":   {far(current(tab("Shop"))), far(tab("Help")), current(tab("2030")), tab("2031")},
+		"[0 2] 0":   {current(tab("Open")), tab("Archive"), with(tab("Archive"), func(c *shown) { c.TabByRole = true })},
 		"[] 0":      {current(tab("All hats (45)")), tab("Felt")},
 	} {
 		if got := fmt.Sprint(pager.Tabs(controls)); got != want {

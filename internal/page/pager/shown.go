@@ -14,20 +14,21 @@ import (
 // Shown is a control that a browser shows, with its place relative to the list's cards.
 type Shown struct {
 	Control
-	Href     string // absolute; empty if only a script knows what a click does
-	After    bool   // it comes after the last card
-	Distance int    // how many of the cards' ancestors do not contain it
-	Section  string // names the section of the list that it ends, if another section follows
-	Group    int    // the same for controls that stand side by side in one element; 0 if there is none
-	Aside    bool   // it is in side matter, or it opens another window
-	Beside   bool   // it is drawn to the left or the right of the list
-	InPager  bool   // an element around it is named for pagination
-	Submits  bool   // it sends a form that has fields to fill in
-	Toggles  bool   // it opens a menu or switches an option
-	Tab      bool   // it is marked up as a tab
-	Current  bool   // it is marked as the chosen one of its group
-	Disabled bool
-	Selected bool // it matches a selector that the user gave
+	Href      string // absolute; empty if only a script knows what a click does
+	After     bool   // it comes after the last card
+	Distance  int    // how many of the cards' ancestors do not contain it
+	Section   string // names the section of the list that it ends, if another section follows
+	Group     int    // the same for controls that stand side by side in one element; 0 if there is none
+	Aside     bool   // it is in side matter, or it opens another window
+	Beside    bool   // it is drawn to the left or the right of the list
+	InPager   bool   // an element around it is named for pagination
+	Submits   bool   // it sends a form that has fields to fill in
+	Toggles   bool   // it opens a menu or switches an option
+	Tab       bool   // it is marked up as a tab
+	TabByRole bool   // and that by its role, so that it only shows a panel, even if it is called "Archive"
+	Current   bool   // it is marked as the chosen one of its group
+	Disabled  bool
+	Selected  bool // it matches a selector that the user gave
 }
 
 // Distances from the cards, in levels of elements.

@@ -43,7 +43,7 @@ func TabName(tab Shown) string { return countInBrackets.ReplaceAllString(tab.Cap
 
 // mayOpenPart leaves out a tab that is a link, because a tab with an address of its own is another list.
 func (c Shown) mayOpenPart() bool {
-	isHarmless := !c.Submits && c.Meaning() != labels.Risky
+	isHarmless := !c.Submits && (c.TabByRole || c.Meaning() != labels.Risky)
 	return c.Tab && c.Href == "" && !c.Disabled && isHarmless
 }
 

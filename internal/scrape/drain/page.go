@@ -31,13 +31,12 @@ type pageSource struct {
 
 // A pagePass is what is known about a page since it was loaded.
 type pagePass struct {
-	batch             source.Batch // that is being gathered
-	batches           int
-	cards, records    int          // distinct ones
-	claim             recipe.Claim // of the feed's latest answer, or NoMore if any answer said so
-	claimIsCursor     bool         // that answer has only handed on a cursor
-	answersWithoutNew int          // in a row
-	failure           error        // returned after the records that came before it
+	batch          source.Batch // that is being gathered
+	batches        int
+	cards, records int          // distinct ones
+	claim          recipe.Claim // of the feed's latest answer, or NoMore if any answer said so
+	claimIsCursor  bool         // that answer has only handed on a cursor
+	failure        error        // returned after the records that came before it
 }
 
 const (
@@ -99,16 +98,13 @@ func (p *pageSource) gather(ctx context.Context) (ended bool, _ error) {
 		if move.OffersMore && p.claim != recipe.NoMore { // the feed knows better than a button
 			p.claim, p.claimIsCursor = recipe.More, false
 		}
-		if move.NewRecords > 0 {
-			p.answersWithoutNew = 0
-		}
 		p.batch.ShowsEnd = move.ShowsEnd
 		p.batch.Adverts = append(p.batch.Adverts, move.Adverts...)
 		p.batch.KeyClashes += move.KeyClashes
 		switch {
 		case err != nil:
 			return false, err
-		case move.Exhausted, p.feedHasEnded(), p.ReadsCards() && redraws > maxRedraws, p.feedGoesInCircles():
+		case move.Exhausted, p.feedHasEnded(), p.ReadsCards() && redraws > maxRedraws:
 			return true, nil
 		case move.NewRecords > 0:
 			return false, nil
@@ -118,7 +114,6 @@ func (p *pageSource) gather(ctx context.Context) (ended bool, _ error) {
 
 // noteAnswer notes an answer of the page's feed, and reports whether the feed has sent its last.
 func (p *pageSource) noteAnswer(answer source.FeedAnswer) (last bool) {
-	p.answersWithoutNew++
 	p.batch.Extent.Records = cmp.Or(answer.Total, p.batch.Extent.Records)
 	if p.claim != recipe.NoMore { // answers come in any order, so an earlier batch may follow the last
 		p.claim, p.claimIsCursor = claimOf(answer), answer.Claim == recipe.Cursor
@@ -144,11 +139,6 @@ func claimOf(answer source.FeedAnswer) recipe.Claim {
 // feedHasEnded reports whether every record has come. Where cards are read, those of the last answer may be undrawn.
 func (p *pageSource) feedHasEnded() bool {
 	return !p.ReadsCards() && p.claim == recipe.NoMore && p.Idle()
-}
-
-// feedGoesInCircles reports whether the page keeps calling for records that it has had, and drawing them again.
-func (p *pageSource) feedGoesInCircles() bool {
-	return p.answersWithoutNew > maxBatchesWithoutNew[recipe.More]
 }
 
 // missedCards reports whether the page has shown cards that came some other way than by the feed that was read.

@@ -17,6 +17,7 @@ type drawing struct {
 	places  []string // where it has a text or a link
 	content uint64   // a hash of all that is read from it
 	hasLink bool
+	hasEcho bool // see [drawing.withoutEcho]
 	face
 }
 
@@ -42,13 +43,18 @@ var seed = maphash.MakeSeed()
 // newDrawing takes a card's texts by their places, and its texts for the profile's fields.
 func newDrawing(element int64, raw record.Raw, texts map[string]string, profileTexts string) drawing {
 	d := drawing{element: element, raw: raw, content: maphash.String(seed, raw.Card+profileTexts), hasLink: gjson.Get(raw.Card, "url").Exists()}
-	if name := gjson.Get(raw.Card, "[title,url]").Raw; name != "[]" {
-		d.name = maphash.String(seed, name)
-	}
+	d.name = nameOf(raw.Card)
 	for place, text := range texts {
 		d.places, d.texts = append(d.places, place), append(d.texts, maphash.String(seed, text))
 	}
 	return d
+}
+
+func nameOf(card string) uint64 {
+	if name := gjson.Get(card, "[title,url]").Raw; name != "[]" {
+		return maphash.String(seed, name)
+	}
+	return 0
 }
 
 // drawnCards turns the states of a page's elements into records. It holds the states back until it is told to release
@@ -62,6 +68,7 @@ type drawnCards struct {
 
 	released  int                    // how many cards; a card's number is how many came before it
 	contents  map[uint64]bool        // of every state that was released
+	names     map[uint64]bool        // likewise
 	inElement map[int64]releasedCard // what each element on the page showed last
 }
 
@@ -73,7 +80,7 @@ type releasedCard struct {
 const unknownCard = -1
 
 func newDrawnCards() *drawnCards {
-	return &drawnCards{gone: map[int64]bool{}, contents: map[uint64]bool{}, inElement: map[int64]releasedCard{}}
+	return &drawnCards{gone: map[int64]bool{}, contents: map[uint64]bool{}, names: map[uint64]bool{}, inElement: map[int64]releasedCard{}}
 }
 
 // hold adds the states that a page shows at one moment, each in place of an earlier state of the same card.
@@ -100,10 +107,14 @@ func (c *drawnCards) hold(states []drawing, gone []int64) (replaced bool) {
 	return replaced
 }
 
+func (c *drawnCards) hasShown(d drawing) bool {
+	return c.contents[d.content] || d.hasEcho && c.names[d.name]
+}
+
 // unseen returns the held states that are of no card released before, as far as their contents and elements tell.
 func (c *drawnCards) unseen() []drawing {
 	return slices.DeleteFunc(slices.Clone(c.held), func(d drawing) bool {
-		return c.contents[d.content] || d.hasLink && d.hasNameOf(c.inElement[d.element].face)
+		return c.hasShown(d) || d.hasLink && d.hasNameOf(c.inElement[d.element].face)
 	})
 }
 
@@ -121,7 +132,7 @@ func (c *drawnCards) release() (sight Sight) {
 		case isSameCard && before.texts.fillsIn(d.texts): // it is being drawn again, and its gaps must not replace values
 			continue
 		case c.contents[d.content] && isSameCard:
-		case c.contents[d.content]:
+		case c.hasShown(d) && !isSameCard:
 			before.number = unknownCard
 			sight.redrawn++
 		case isSameCard:
@@ -131,7 +142,8 @@ func (c *drawnCards) release() (sight Sight) {
 			c.released++
 			sight.Cards, sight.texts = append(sight.Cards, d.raw), append(sight.texts, d.texts)
 		}
-		c.contents[d.content], c.inElement[d.element] = true, releasedCard{before.number, d.face}
+		c.contents[d.content], c.names[d.name] = true, true
+		c.inElement[d.element] = releasedCard{before.number, d.face}
 	}
 	for element := range c.gone {
 		delete(c.inElement, element)

@@ -73,6 +73,7 @@ func (s *Screen) hold(update browser.Update) bool {
 		delete(s.skeletons, element)
 	}
 	var states []drawing
+	echoes := echoRemover(s.Frame, update.URL)
 	for i, row := range rows {
 		delete(s.skeletons, elements[i])
 		switch row.Role {
@@ -84,7 +85,8 @@ func (s *Screen) hold(update browser.Update) bool {
 			}
 		case cards.Record:
 			if raw := s.rawOf(page, row, update.URL); raw.Card != "" {
-				states = append(states, newDrawing(elements[i], raw, row.Texts(), s.rules.CardText(row.Node)))
+				state := newDrawing(elements[i], raw, row.Texts(), s.rules.CardText(row.Node))
+				states = append(states, state.withoutEcho(echoes))
 			}
 		}
 	}
