@@ -92,6 +92,9 @@ func InspectSnapshot(name string, snapshot *survey.Snapshot, wanted survey.Wante
 	if err != nil {
 		return inspection, err
 	}
+	if inspection.Choice.IsSideList(snapshot, shown.Extent.Records) {
+		inspection.Next, shown.Extent = "", pager.Extent{}
+	}
 	plan := source.Plan{Mode: source.HTTP, Why: "the records are in the HTML", Recipe: &chain, Doubts: inspection.Choice.Doubts}
 	records, form, bindings := shown.Records, shown.Form, []bind.Binding(nil)
 	if inspection.Choice.Watched == nil && snapshot.AtRest != nil && !snapshot.Serves(inspection.Choice.Candidate) {
@@ -147,11 +150,22 @@ func (i Inspection) WayOnWhy() (clues clue.List) {
 		if link.Address == i.Next {
 			clues = append(clues, link.Clues...)
 		} else {
-			fact("passed_over", fmt.Sprintf("%s was passed over, with a score of %.4g", link.Address, link.Clues.Score()))
+			fact("passed_over", fmt.Sprintf("%s, with a score of %.4g, was passed over: %s", link.Address, link.Clues.Score(), i.whyNot(link)))
 		}
 	}
 	if len(clues) == 0 {
 		fact("no_link", "no link on the page claims to lead to a next one")
 	}
 	return clues
+}
+
+// whyNot says why a link that claims to lead on is not followed.
+func (i Inspection) whyNot(link pager.Candidate) string {
+	switch {
+	case !link.Credible:
+		return "too little shows that it is a pager's"
+	case i.Next != "":
+		return "another link is likelier"
+	}
+	return "it brings no other records of this list"
 }
