@@ -71,6 +71,9 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 		batch.Extent.Pages = pages
 	}
 	batch.Next, batch.Claim = r.nextPosition(at, answer)
+	if batch.Next == nil && r.FollowsLinks() && batch.postsForNext(answer) {
+		batch.Claim = More
+	}
 	if batch.Page != nil && len(r.Counters) > 0 && at.mayBePage(pager.LastPage(batch.Page)) {
 		batch.Next, batch.Claim = nil, NoMore // a form that is posted for a page past the last often fails
 	}
@@ -88,6 +91,12 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 		return Batch{}, explainFailure(response, answer.parseErr)
 	}
 	return batch, nil
+}
+
+// postsForNext reports whether the page goes on by posting a form. Its own figures outrank a button that is always shown.
+func (b *Batch) postsForNext(answer *Answer) bool {
+	statesEnd := b.Extent.Records == len(answer.cards) || b.Extent.Pages > 0 && b.Extent.Page == b.Extent.Pages
+	return b.Page != nil && len(answer.cards) > 0 && !statesEnd && pager.PostsForNext(b.Page, answer.cards)
 }
 
 // mayBePage reports whether the position may be that of a page number, counted from 1. Batch 0 is usually page 1,

@@ -104,7 +104,7 @@ func (j *Judge) roleOf(page *dom.Page, row Row) Role {
 		return Record
 	case len(row.values) == 1 && isLoadingText(row.values[0]) && j.hasNoKnownField(row):
 		return Skeleton
-	case j.isControl(row), j.isNotice(row), j.isGroupHeading(row):
+	case isHeaderOfCells(row.Node), j.isControl(row), j.isNotice(row), j.isGroupHeading(row):
 		return Furniture
 	case j.isAdvert(page, row):
 		return Advert

@@ -103,9 +103,21 @@ func (r reading) movement() Meaning {
 }
 
 const (
-	forwardArrows  = ">›»→⇒⇨⟶➔➜➝➞➡⮕❯❭⟩〉〉》≫▶▷▸▹►˃⏩"
-	backwardArrows = "<‹«←⇐⇦⟵⬅❮❬⟨〈〈《≪◀◁◂◃◄˂⏪"
+	forwardArrows  = ">›»→⇒⇨⟶➔➜➝➞➡⮕❯❭⟩〉〉》≫▶▷▸▹►˃⏩⟫❱⧽⦊⦒ᐳ⮞⮚➤➢➙➛⇾⇢⇉↠⭢⏵⯈🡒🡢🡪"
+	backwardArrows = "<‹«←⇐⇦⟵⬅❮❬⟨〈〈《≪◀◁◂◃◄˂⏪⟪❰⧼⦉⦑ᐸ⮜⮘⇽⇠⇇↞⭠⏴⯇🡐🡠🡨"
+	doubleArrows   = "»》≫⏩⟫⇉↠"
 )
+
+// IsDoubleArrow reports whether a label is only a forward arrow that is drawn or written twice, as "»" and ">>" are.
+func IsDoubleArrow(label string) bool {
+	arrows := 0
+	for _, r := range label {
+		if strings.ContainsRune(forwardArrows, r) {
+			arrows++
+		}
+	}
+	return (arrows > 1 || strings.ContainsAny(label, doubleArrows)) && len(split(label)) == 0
+}
 
 func ofArrows(label string) Meaning {
 	label = strings.NewReplacer("＞", ">", "＜", "<", "⏭", ">|", "⇥", ">|", "⏮", "|<", "⇤", "|<").Replace(label)

@@ -16,6 +16,7 @@ const (
 		`ergebnisse|treffer|produkte|artikel|résultats|produits|articles trouvés|annonces|resultados|productos|artículos|produtos|itens|` +
 		`risultati|prodotti|resultaten|producten|resultat|resultater|produkter|träffar|tulosta|tuotetta|wyników|produktów|výsledků|produktů|` +
 		`találat|rezultate|produse|sonuç|ürün|kayıt|αποτελέσματα|προϊόντα|результат(?:а|ов|ів|и)?|товар(?:а|ов|ів|и)?|hasil|produk|kết quả|sản phẩm)`
+	inAll = `(?:total|in total|totale|totaal|gesamt|insgesamt|au total|en total|toplam|всего)`
 	found = `(?:found|in total|total|available|gefunden|trouvés|encontrados|trovati|gevonden|bulundu|listeleniyor)`
 )
 
@@ -26,7 +27,11 @@ var (
 		`第 ?`+figure+` ?[页頁]?[ ,，]*(?:/|共|/ ?共) ?`+figure+` ?[页頁]`,
 		figure+` ?/ ?`+figure+` ?(?:ページ|페이지|[页頁])`,
 	)
-	rangeThenTotal = patterns(figure + ` ?` + to + ` ?` + figure + ` (?:` + things + ` )?\(?` + of + ` ` + figure)
+	rangeThenTotal = patterns(
+		figure+` ?`+to+` ?`+figure+` (?:`+things+` )?\(?`+of+` `+figure,
+		figure+` ?`+to+` ?`+figure+`[,;.]? \(?`+inAll+`:? `+figure,
+		figure+` ?`+to+` ?`+figure+`[,;.]? \(?`+figure+` (?:`+things+` |rows )?`+inAll,
+	)
 	totalThenRange = patterns(figure + ` ?件中 ?` + figure + ` ?件?目? ?` + to + ` ?` + figure)
 	shownThenTotal = patterns(`(?:^|\pL:? )` + figure + ` ` + of + ` ` + figure + ` ` + things + `(?:\PL|$)`)
 	bareCount      = patterns(
@@ -69,6 +74,9 @@ func readPageOf(text string) (page, pages int, ok bool) {
 	return 0, 0, false
 }
 
+// timeTaken matches "0.0004 seconds", which would make the total beside it look like an estimate.
+var timeTaken = regexp.MustCompile(`(?i)\d+[.,]\d+ ?(?:ms|s|sec|seconds?)\b`)
+
 // rangeTolerance is the factor by which a range may differ from the number of cards, since some cards may be
 // adverts and others not drawn yet.
 const rangeTolerance = 2
@@ -77,6 +85,7 @@ const rangeTolerance = 2
 // A range much wider or narrower than the cards is about some other list.
 func readRange(text string, cards int) (from, total int, ok bool) {
 	from, to := 1, 0
+	text = timeTaken.ReplaceAllString(text, "")
 	if f := rangeThenTotal(text); f != nil {
 		from, to, total = f[0], f[1], f[2]
 	} else if f := totalThenRange(text); f != nil {
@@ -85,6 +94,9 @@ func readRange(text string, cards int) (from, total int, ok bool) {
 		to, total = f[0], f[1]
 	} else {
 		return 0, 0, false
+	}
+	if from == 0 && to > 0 { // the site counts from zero
+		from, to = 1, to+1
 	}
 	shown := min(to, total) - from + 1
 	fits := cards == 0 || cards <= rangeTolerance*to && shown <= rangeTolerance*cards

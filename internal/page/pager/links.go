@@ -19,6 +19,7 @@ type link struct {
 	address   *url.URL
 	attribute string // the one that holds the address
 	text      string
+	submits   bool // it is the button of a form that has nothing to fill in
 }
 
 func findLinks(page *dom.Page) []link {
@@ -34,7 +35,7 @@ func findLinks(page *dom.Page) []link {
 			}
 		}
 	}
-	return links
+	return append(links, nextButtons(page, "get")...)
 }
 
 var (
@@ -148,7 +149,33 @@ func (l link) signs() signs {
 	if !found.has(inKnownWords) && hasLetter(l.text) && utf8.RuneCountInString(l.text) > maxCaptionLetters {
 		found |= headline
 	}
+	if !found.has(claims) {
+		return found
+	}
+	if labels.IsDoubleArrow(l.text) {
+		found |= doubleArrow
+	}
+	if l.submits {
+		found |= inPager
+	}
+	if found.has(looksNext) && l.isBesidePageCount() {
+		found |= besidePageCount
+	}
 	return found
+}
+
+// isBesidePageCount reports whether a text such as "Page 1 of 13" stands near the link, and says that pages follow.
+func (l link) isBesidePageCount() bool {
+	for depth, box := 0, l.node.Parent; depth < besidePagerDepth && box != nil; depth, box = depth+1, box.Parent {
+		text := dom.Text(box)
+		if len(text) > maxNoticeLength {
+			break
+		}
+		if page, pages, ok := readPageOf(text); ok {
+			return page < pages
+		}
+	}
+	return false
 }
 
 // loadsLazily reports whether a script would fetch the address without a click, as Turbo and htmx do.

@@ -139,6 +139,9 @@ func findTargets(page *dom.Page) []*target {
 // credible asks more of the markup the less the address looks like another page of this list.
 func (t *target) credible() bool {
 	numbered, doubted := t.has(nextNumber), t.has(notNext|headline)
+	if t.has(besidePageCount) && !doubted && t.relation >= unrelated {
+		return true
+	}
 	switch t.relation {
 	case followingPage:
 		// WordPress numbers its articles with ?p=, and joins them with rel="next".

@@ -40,6 +40,15 @@ func TestNext(t *testing.T) {
 		{"two spellings", "/hats", `<a href="?page=2&via=top">Next</a><a href="?page=2&via=foot">Next</a>`, "/hats?page=2&via=top"},
 		{"utility class", "/hats", `<a class="disabled:opacity-50" href="?page=2">Next</a>`, "/hats?page=2"},
 
+		{"arrows beside a count", "/", `<ul><li>Page 1 / 9<li><a href="/index2.html">⟩</a><li><a href="/index9.html">⟫</a></ul>`, "/index2.html"},
+		{"number before arrow", "/log", `<p>Page 1 of 9: <b>1</b> <a href="?start=20">2</a> <a href="?start=160">»</a></p>`, "/log?start=20"},
+		{"arrow on the last page", "/index9.html", `<p>Page 9 / 9 <a href="/about.html">⟩</a></p>`, ""},
+		{"forms", "/db?t=hats", `<form><input type=hidden name=s value=90><input type=submit value="→→"></form>` +
+			`<form><input type=hidden name=t value=hats><button name=s value=30>→</button></form>`, "/db?s=30&t=hats"},
+		{"form to fill in", "/db", `<form><input name=page value=2><input type=submit value=Next></form>`, ""},
+		{"disabled form", "/db", `<form><input type=hidden name=page value=2><input type=submit value=Next disabled></form>`, ""},
+		{"posted form", "/db", `<form method=post><input type=hidden name=page value=2><button>Next</button></form>`, ""},
+
 		{"a title in the label", "/all", `<a href="?from=Buy+now">Next page (Buy now)</a>`, "/all?from=Buy+now"},
 		{"titles both ways", "/all?from=F", `<a href="?from=A">Vorherige Seite (Next)</a> <a href="?from=K">Nächste Seite (Kilt)</a>`, "/all?from=K"},
 		{"more both ways", "/log?after=k", `<a href="?before=l">More</a> <a href="?after=t">More</a>`, "/log?after=t"},

@@ -46,6 +46,8 @@ const (
 	nextNumber
 	numberInAddress
 	inPager
+	besidePageCount
+	doubleArrow
 	headline
 
 	// What a browser shows about a control.
@@ -92,6 +94,7 @@ var weights = []struct {
 	{saysMore, "says_more", 2, `its label or class means "load more"`},
 	{lazy, "lazy", 2, "a script would fetch it as the reader scrolls"},
 	{inPager, "in_pager", 2, "it is among page numbers, or in an element named for pagination"},
+	{doubleArrow, "double_arrow", -0.5, "its arrow is double, and beside a single one leads to the last page"},
 	{headNext, "head_next", 1, `the page's head names it with rel="next"`},
 	{forwardOfPair, "forward_of_pair", 1, "it stands where the forward one of a pager's arrows does"},
 	{firstOfTwo, "first_of_two", -1, "a control right after it says the same, so this one may lead back"},
@@ -104,6 +107,7 @@ var weights = []struct {
 	{standsAlone, "stands_alone", 0, "it is the only button right after the cards"},
 	{forwardArrow, "forward_arrow", 0, "it shows an arrow that points forward"},
 	{numberInAddress, "number_in_address", 0, "its page number is in its address too"},
+	{besidePageCount, "beside_page_count", 0, "a count of pages beside it says that more follow"},
 	{headline, "headline", 0, "its text reads as a title"},
 	{notNext, "not_next", 0, "a label or a class says that it leads somewhere else"},
 	{inSideMatter, "in_side_matter", 0, "it is in side matter, or beside the list"},

@@ -20,6 +20,10 @@ func TestSize(t *testing.T) {
 		`<p>1&nbsp;485 résultats</p>`:            {Records: 1485},
 		`<p>20 products</p>`:                     {Records: 20},
 
+		`<p>Rows 0 - 19, Total: 206 (took 0.02 sec)</p>`: {Records: 206},
+		`<p>Showing rows 0 - 19 (206 total)</p>`:         {Records: 206},
+		`<p>Rows 0 - 2, Total: 206</p>`:                  {},
+
 		`<p>About <b>1,000 results</b></p>`:                  {},
 		`<p>1-20 of 1000+ results</p>`:                       {},
 		`<p>1-20 of over 2,000 results</p>`:                  {},

@@ -110,6 +110,10 @@ func (s Survey) doubtsAbout(taken Candidate) []doubt.Doubt {
 	case taken.weak:
 		return rival("%s was taken, but it may not be the page's list; see its rows with pagedrain inspect, and settle it with --list or card in a profile", taken)
 	}
+	if lead, found := taken.list.Lead(); found {
+		return rival("%q stands above %s in other markup, and is not read; if it belongs to the list, give card: %q in a profile",
+			lead.Title, taken, lead.Selector+", "+taken.Card)
+	}
 	return nil
 }
 
