@@ -118,20 +118,33 @@ func (c *drawnCards) unseen() []drawing {
 	})
 }
 
-// minCardsOfPageTurn tells a turned page from cards that were updated, where cards have no link to know them by.
-// If this many elements change at once, they have been reused for other records, even where a title stays the same.
+// minCardsOfPageTurn is how many elements must change at once before that counts as a turned page, on which
+// an element shows another record even if its name stays the same. Fewer are cards that were updated.
 const minCardsOfPageTurn = 3
+
+// showOtherRecords reports whether most of the page's elements have been reused for cards with other names.
+func (c *drawnCards) showOtherRecords() bool {
+	reused := 0
+	for _, d := range c.held {
+		if before, known := c.inElement[d.element]; known && d.name != before.name && !d.texts.fillsIn(before.texts) {
+			reused++
+		}
+	}
+	return reused >= minCardsOfPageTurn && 2*reused > len(c.inElement)
+}
 
 // release returns the held states as new cards, and as changes to earlier ones.
 func (c *drawnCards) release() (sight Sight) {
+	// A title alone is a weak name, so for a card without a link any large change counts as a turned page.
+	hasTurned, mayHaveTurned := c.showOtherRecords(), len(c.held)+len(c.gone) >= minCardsOfPageTurn
 	for _, d := range c.held {
 		before, known := c.inElement[d.element]
-		keepsName := d.hasNameOf(before.face) && (d.hasLink || len(c.held) < minCardsOfPageTurn)
+		keepsName := d.hasNameOf(before.face) && !hasTurned && (d.hasLink || !mayHaveTurned)
 		isSameCard := known && before.number != unknownCard && (keepsName || d.texts.fillsIn(before.texts))
 		switch {
 		case isSameCard && before.texts.fillsIn(d.texts): // it is being drawn again, and its gaps must not replace values
 			continue
-		case c.contents[d.content] && isSameCard:
+		case c.contents[d.content] && isSameCard: // it has gone back to a state that is known
 		case c.hasShown(d) && !isSameCard:
 			before.number = unknownCard
 			sight.redrawn++

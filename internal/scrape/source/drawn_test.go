@@ -57,3 +57,28 @@ func TestOnlyACardsLastStateCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestATurnedPageBringsNewCardsUnderOldNames(t *testing.T) {
+	first := []drawing{shown(1, "Ann", "/ann", "May"), shown(2, "Bo", "/bo", "May"), shown(3, "Cy", "/cy", "May"), shown(4, "Di", "/di", "May")}
+	for name, test := range map[string]struct {
+		before, after []drawing
+		gone          []int64
+		wantNew       int
+	}{
+		"a short last page": {
+			[]drawing{shown(1, "Rent", "May"), shown(2, "Gas", "May"), shown(3, "Tax", "May")}, []drawing{shown(1, "Rent", "June")}, []int64{2, 3}, 1,
+		},
+		"a link that stays in its row": {
+			first, []drawing{shown(1, "Ann", "/ann", "June"), shown(2, "Ed", "/ed", "June"), shown(3, "Bo", "/bo", "June"), shown(4, "Cy", "/cy", "June")}, nil, 4,
+		},
+		"live values": {first, []drawing{shown(1, "Ann", "/ann", "June"), shown(2, "Bo", "/bo", "June"), shown(3, "Cy", "/cy", "June")}, nil, 0},
+	} {
+		cards := newDrawnCards()
+		cards.hold(test.before, nil)
+		cards.release()
+		cards.hold(test.after, test.gone)
+		if sight := cards.release(); len(sight.Cards) != test.wantNew || len(sight.Changed) != len(test.after)-test.wantNew {
+			t.Errorf("%s: got %d new cards and %d changed ones", name, len(sight.Cards), len(sight.Changed))
+		}
+	}
+}
