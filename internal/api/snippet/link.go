@@ -131,10 +131,16 @@ func markupOf(reading recipe.Reading, response message.Response) string {
 	return recipe.JoinedText(reading.Records.All(document))
 }
 
-const compound = `(?:\*|[\w-]+|[.#][\w-]+|\[[\w-]+(?:~?=[\w-]+)?\]|:nth-of-type\(\d+\)|:has\([\w.-]+\))+`
+// The parts of the selectors that python/markup.py implements, which are those that package cards writes.
+const (
+	simple     = `\*|[.#]?[\w-]+|\[[\w-]+(?:[~^]?=(?:[\w-]+|"[\w./?-]+"))?\]|:nth-of-type\(\d+\)|:(?:first|last)-of-type|:only-child`
+	combinator = `(?: > | ~ | )`
+	has        = `:has\((?:[.#]?[\w-]+|\[[\w-]+\]|:only-child)+\)`
+	excluded   = `(?:` + simple + `|` + has + `)+`
+	not        = `:not\(` + excluded + `(?:(?:, |` + combinator + `)` + excluded + `)*\)`
+	compound   = `(?:` + simple + `|` + has + `|` + not + `)+`
+)
 
-// knownSelector matches the selectors that python/markup.py implements.
-// Package cards also writes :not(), :first-of-type and the like, and a recipe with one of those is refused.
-var knownSelector = regexp.MustCompile(`^` + compound + `(?:(?: > | )` + compound + `)*$`)
+var knownSelector = regexp.MustCompile(`^` + compound + `(?:` + combinator + compound + `)*$`)
 
 func scriptKnows(selector string) bool { return knownSelector.MatchString(selector) }

@@ -235,6 +235,21 @@ func TestPythonIsNeverSilentlyShort(t *testing.T) {
 	}
 }
 
+func TestPythonFollowsTheSelectorsThatCardsWrites(t *testing.T) {
+	const page = `<html><body><aside><p class=c>a</p></aside><div><p class=c>b</p><p class="c ad">c</p><h2>More</h2><p class=c>d</p></div>
+		<div><p class=c>e</p></div><table><tr><td>f</td><td></td></tr><tr><td colspan=2>g</td></tr></table>
+		<pre><a href="?C=N">h</a><a href="../">i</a><a href="j">j</a></pre></body></html>`
+	for selector, want := range map[string]int{
+		`p.c:not(.ad):not(aside *)`: 3, `div:first-of-type > p.c`: 3, `body > div:last-of-type > p`: 1, `div p.c:not(p.c ~ h2 ~ *)`: 3,
+		`tr:not(:has(td[colspan]:only-child))`: 1, `pre > a:not([href^="?"], [href^="/"], [href^="../"])`: 1,
+	} {
+		s := newSite(t, `{url: SITE/, cards: {card: '`+selector+`'}}`, nil, page)
+		if stdout, stderr, status := s.python(); status != 0 || strings.Count(stdout, "\n") != want {
+			t.Errorf("%s: exit %d, %s%s", selector, status, stderr, stdout)
+		}
+	}
+}
+
 func TestPythonRefusesASelectorThatItCannotFollow(t *testing.T) {
 	s := newSite(t, `{url: SITE/, cards: {card: 'h2 + div'}}`, nil, "<h2></h2>")
 	if _, err := snippet.Python(s.list); err == nil || !strings.Contains(err.Error(), "h2 + div") {

@@ -4,7 +4,10 @@ INLINE = set("a abbr b bdi bdo cite code data del em font i ins kbd mark q s sma
 ENDS = {"li": "li p", "dt": "dt dd p", "dd": "dt dd p", "td": "td th p", "th": "td th p", "tr": "tr td th p", "tbody": "thead tbody tr td th"}
 ENDS.update({tag: "p" for tag in "p div ul ol dl table article section h1 h2 h3 h4 h5 h6".split()}, option="option")
 HIDING = re.compile(r"(?i)(^|[;\s])(display\s*:\s*none|visibility\s*:\s*hidden|(left|top)\s*:\s*-\d{4,}px)")
-SIMPLE = re.compile(r"([.#]?)([\w-]+)|\[([\w-]+)(?:(~?)=([\w-]+))?\]|:nth-of-type\((\d+)\)|:has\(([^)]*)\)")
+ARGUMENT = r"\((?:[^()]|\([^()]*\))*\)"  # in brackets, and perhaps with brackets of its own
+# A selector's last step: what comes before the step, the combinator, and what the element itself must match.
+LAST_STEP = re.compile(r"(?:(.+?)( > | ~ | ))??((?:[^ ()]|%s)+)" % ARGUMENT)
+SIMPLE = re.compile(r'([.#]?)([\w-]+)|\[([\w-]+)(?:([~^]?)="?([^"\]]+)"?)?\]|:([\w-]+)(%s)?' % ARGUMENT)
 
 
 class Node:
@@ -38,25 +41,35 @@ class Node:
         return text if self.tag in INLINE else f" {text} "
 
     def matches(self, selector):
-        outer, _, own = selector.rpartition(" ")
-        if not all(self.has(*simple) for simple in SIMPLE.findall(own)):
+        outer, combinator, own = LAST_STEP.fullmatch(selector).groups()
+        if self.parent is None or not all(self.has(*simple) for simple in SIMPLE.findall(own)):
             return False
-        above = self.parent
-        if outer.endswith(" >"):
-            return above is not None and above.matches(outer[:-2])
-        while outer and above and not above.matches(outer):
-            above = above.parent
-        return above is not None
+        return not outer or any(node.matches(outer) for node in self.reached_by(combinator))
 
-    def has(self, mark, name, attribute, among, value, nth, inner):
+    def reached_by(self, combinator):
+        """The elements that may stand on the left of a combinator, with this one on its right."""
+        if combinator == " ~ ":
+            siblings = self.parent.elements()
+            return siblings[: siblings.index(self)]
+        goes_up = combinator == " " and self.parent.parent
+        return [self.parent] + (self.parent.reached_by(" ") if goes_up else [])
+
+    def has(self, mark, name, attribute, operator, value, pseudo, argument):
         if name:
             return name in {"": [self.tag], ".": self.classes, "#": [self.attrs.get("id")]}[mark]
         if attribute:
             own = self.attrs.get(attribute)
-            return own is not None and (not value or value in (own.split() if among else [own]))
-        if nth:
-            return [sibling for sibling in self.parent.elements() if sibling.tag == self.tag].index(self) == int(nth) - 1
-        return any(node.matches(inner) for node in self.descendants())
+            return own is not None and (not value or value in {"": [own], "~": own.split(), "^": [own[: len(value)]]}[operator])
+        argument = argument[1:-1]
+        if pseudo == "not":
+            return not any(self.matches(selector) for selector in argument.split(", "))
+        if pseudo == "has":
+            return any(node.matches(argument) for node in self.descendants())
+        siblings = self.parent.elements()
+        if pseudo == "only-child":
+            return len(siblings) == 1
+        of_type = [sibling for sibling in siblings if sibling.tag == self.tag]
+        return of_type.index(self) + 1 == int(argument or {"first-of-type": 1, "last-of-type": len(of_type)}[pseudo])
 
 
 class Page(HTMLParser):
