@@ -84,8 +84,8 @@ func (f *feed) mayFillCards(call netcapture.Call) bool {
 func (t *Tab) awaitQuiet(ctx context.Context, frame cdp.FrameID, atLeast time.Duration, matters func(netcapture.Call) bool, look func() (done bool, _ error)) error {
 	polls := pollDetector{}
 	isAwaited := func(call netcapture.Call) bool {
-		isUnanswered := call.Status == 0 && time.Since(call.Started) < slowCallTimeout // an open stream has its status
-		return isUnanswered && !polls.isRepeat(call) && matters(call)
+		isRecent := time.Since(call.Started) < slowCallTimeout
+		return isRecent && !polls.isRepeat(call) && matters(call) && isHalfAnswered(call)
 	}
 	until, idle, wasPending := time.Now().Add(max(atLeast, reactionTime)), false, false
 	for limit, chain := until.Add(2*slowCallTimeout), 0; chain < maxCallChain && time.Now().Before(limit); {

@@ -15,11 +15,17 @@ func silenceOf(call netcapture.Call) time.Duration { return time.Since(call.Star
 // isOpenStream reports whether a pending call may be a stream that never ends: it has brought whole messages, and
 // is not known as one that ends and brings cards. A slow answer has brought nothing yet, or only a part of its JSON.
 func (f *feed) isOpenStream(call netcapture.Call) bool {
-	// Chrome never ends a no-store answer that the page does not read, such as that of a tracker.
-	mayStayEmpty := strings.Contains(call.Header.Get("Cache-Control"), "no-store") ||
-		strings.HasPrefix(call.Header.Get("Content-Type"), "text/event-stream")
-	endsAsRule := f.credit[endpointOf(call)] > 0 || f.classify != nil && f.includes(call)
-	return (len(call.Body) > 0 || mayStayEmpty) && !endsAsRule && !payload.IsTruncated(call.Body)
+	isKnownToEnd := f.credit[endpointOf(call)] > 0 || f.classify != nil && f.includes(call)
+	return !isKnownToEnd && !isHalfAnswered(call)
+}
+
+// isHalfAnswered reports whether a pending call has yet to bring its first whole message, or is in the middle of one.
+// An event stream may stay empty for ever.
+func isHalfAnswered(call netcapture.Call) bool {
+	if len(call.Body) == 0 {
+		return !strings.HasPrefix(call.Header.Get("Content-Type"), "text/event-stream")
+	}
+	return payload.IsTruncated(call.Body)
 }
 
 // isStreaming reports whether a stream may still be bringing cards, because it has not been silent for long.

@@ -118,7 +118,6 @@ func (r *Recorder) overriddenHeaders(request *network.Request) (entries []*fetch
 // onResponse records a paused response before it lets the page have it, so no card is seen before its call.
 // The exception is a response that may be a stream, whose call stays pending while the page reads it.
 func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) {
-	defer func() { _, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID}) }()
 	header := http.Header{}
 	for _, entry := range e.ResponseHeaders {
 		header.Add(entry.Name, entry.Value)
@@ -137,6 +136,7 @@ func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) 
 	case failure != "", redirects, opaqueType.MatchString(contentType):
 	case r.startCopying(ctx, e, header):
 		r.amend(e.RequestID, noteHead)
+		letPageRead(ctx, e)
 		return
 	case !streamType.MatchString(contentType):
 		body, failure = bodyOf(ctx, e, header)
@@ -151,6 +151,7 @@ func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) 
 		failed := failure != "" || call.Status >= http.StatusBadRequest
 		return isJSONP(body) || failed && strings.Contains(call.URL, "?")
 	})
+	_, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 }
 
 var tooLarge = fmt.Sprintf("the body is larger than %d MiB", maxBodySize>>20)

@@ -3,6 +3,7 @@ package netcapture
 import (
 	"context"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -15,7 +16,7 @@ import (
 // A fetch() whose answer states no length may be a stream that never ends, whatever its content type. To ask for the
 // body of a paused response would withhold such a stream from the page for good. So the page gets the response
 // at once, and the body is copied from the Network domain as the page reads it. A body that the page reads as
-// a Blob is not reported there, and is recorded as empty.
+// a Blob is not reported there, not even by Network.getResponseBody, and is recorded as empty.
 
 // requestTypeTimeout bounds the wait for a busy page to report a request that has already been answered.
 const requestTypeTimeout = 10 * time.Second
@@ -66,6 +67,19 @@ func (r *Recorder) startCopying(ctx context.Context, e *fetch.EventRequestPaused
 	return err == nil
 }
 
+// letPageRead hands the page a response whose body is being copied. Chrome loads a no-store body only when the page
+// reads it, so a call that the page ignores would never end. The page is therefore told "no-cache" in its place.
+func letPageRead(ctx context.Context, e *fetch.EventRequestPaused) {
+	onward := fetch.ContinueResponseParams{RequestID: e.RequestID}
+	for _, entry := range e.ResponseHeaders {
+		if strings.EqualFold(entry.Name, "Cache-Control") && strings.Contains(entry.Value, "no-store") {
+			entry.Value = strings.ReplaceAll(entry.Value, "no-store", "no-cache")
+			onward.ResponseCode, onward.ResponsePhrase, onward.ResponseHeaders = e.ResponseStatusCode, e.ResponseStatusText, e.ResponseHeaders
+		}
+	}
+	_, _ = send(ctx, fetch.ContinueResponse, onward) // it fails only if the request or the tab is gone
+}
+
 // onData adds a piece to the body of a call that is being copied.
 func (r *Recorder) onData(e *network.EventDataReceived) {
 	if len(e.Data) == 0 {
@@ -86,7 +100,7 @@ func (r *Recorder) onData(e *network.EventDataReceived) {
 func (r *Recorder) onLoadingEnded(id network.RequestID, failure string) {
 	r.update(func() { delete(r.requestTypes, id) })
 	r.end(r.pendingID(id), func(call *Call) bool {
-		// Chrome often calls a no-store answer aborted when the page has read it to its end as a stream.
+		// A page may abort a call once it has what it wants, and that is no failure of the site.
 		wasReadWhole := failure == aborted && len(call.Body) > 0 && !payload.IsTruncated(call.Body)
 		if !wasReadWhole {
 			call.Failure = failure
