@@ -103,6 +103,9 @@ func TestTheTotalSaysWhetherMarkedCardsAreMembers(t *testing.T) {
 		return total + marked.Replace(cardsOf(products(7*n, 2))) + cardsOf(list) + next
 	})
 	newUser(t).drain(0, adverts.list).completes("http").says("12 advertisements among the cards are left out")
+	author := newUser(t)
+	author.run(0, "init", adverts.list, "-o", "shop.yaml")
+	author.drain(0, "shop.yaml").says("12 advertisements among the cards are left out")
 
 	members := paged(t, func(_ int, list []product, next string) string {
 		return total + marked.Replace(cardsOf(list[:1])) + cardsOf(list[1:]) + next

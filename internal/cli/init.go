@@ -76,6 +76,6 @@ func draft(site profile.Profile, path string, inspection discover.Inspection) ([
 	for _, field := range suggest.Fields(inspection.Plan.Address, inspection.Plan.CardLayout(), raws, inspection.Plan.Samples) {
 		site.Fields, examples[field.Name] = append(site.Fields, field.Field), field.Example
 	}
-	site.Card = inspection.Plan.Card()
+	site.Card, site.Alike = inspection.Plan.Card(), inspection.Plan.CardLayout().Alike
 	return profile.Draft(site, examples)
 }

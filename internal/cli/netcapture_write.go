@@ -110,7 +110,7 @@ func (a *app) saveProfile(path string, c *capture.Capture) error {
 	if !c.HasList {
 		return hint.Wrap(fmt.Errorf("there is no profile to write: %s", c.Why), "see the calls by running netcapture without --write-profile")
 	}
-	site, whyNoAPI := profile.Profile{Card: c.Card}, cmp.Or(c.Gap, c.Why)
+	site, whyNoAPI := profile.Profile{Card: c.Card, Alike: c.Card != ""}, cmp.Or(c.Gap, c.Why)
 	if c.Recipe != nil && c.Gap == "" {
 		site.API, whyNoAPI = c.PublicRecipe(), ""
 	}

@@ -27,6 +27,7 @@ type Profile struct {
 	Name   string         `yaml:"name,omitempty"`
 	URL    Strings        `yaml:"url"`
 	Card   string         `yaml:"card,omitempty"`
+	Alike  bool           `yaml:"alike,omitempty"`
 	More   More           `yaml:"more,omitempty"`
 	Mode   string         `yaml:"mode,omitempty" words:"auto http api browser"`
 	Total  Total          `yaml:"total,omitempty"`

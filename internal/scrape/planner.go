@@ -44,7 +44,7 @@ func (s *Site) Planner(part Part) (*Planner, error) {
 	}
 	p := &Planner{site: s, part: part, finder: finder, planned: finder.Visit.NewSession()}
 	if finder.Wanted.Card == "" && part.Card != "" {
-		finder.Wanted.Card, finder.Wanted.Number = part.Card, 0
+		finder.Wanted.Card, finder.Wanted.Alike, finder.Wanted.Number = part.Card, true, 0 // the parent part has found the selector
 	}
 	if part.Stored != nil {
 		finder.Pinned = &part.Stored.Scheme

@@ -99,7 +99,7 @@ func (s *Site) finder(list int, part *span.Range) (_ *discover.Finder, err error
 			Rules: s.Rules, Click: site.More.Click, ScrollOnly: site.More.Scroll,
 			IgnoreTotal: site.Total.Ignore, TotalSelector: site.Total.Selector,
 		},
-		Mode: s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Number: s.options.List, Names: site.FoundNames()},
+		Mode: s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Alike: site.Alike, Number: s.options.List, Names: site.FoundNames()},
 		Link: site.More.Link, Key: site.Key, API: site.API, CountsPages: len(s.Addresses) > len(site.URL),
 	}
 	if part != nil {

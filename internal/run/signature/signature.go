@@ -54,6 +54,7 @@ func (s Settings) plan() string {
 	original := []any{site.Card, more(site.More), site.Key, api(site.API), each(site.Fields, field), site.Locale, each(site.Before, step), s.HasLogin}
 	added := object{
 		ifSet("list", s.List), ifSet("ignore_total", site.Total.Ignore), ifSet("total", site.Total.Selector),
+		ifSet("alike", site.Alike),
 	}
 	return digest(extend(original, added)...)
 }

@@ -16,6 +16,7 @@ import (
 // Wanted is what is known beforehand of the list that the user wants. The zero value knows nothing.
 type Wanted struct {
 	Card   string   // the profile's selector
+	Alike  bool     // Card was once found, and is read as a found selector is; see [cards.Layout.Alike]
 	Number int      // the user's pick from the survey, from 1
 	Names  []string // the found columns that the profile refers to
 	// Settled is the choice that an earlier load of the same page has led to. This load is to take the same list.
@@ -55,7 +56,7 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 	if len(survey) == 0 {
 		return Choice{}, cause.NoList.Errorf("the page has no list")
 	}
-	choice := Choice{Candidate: survey[0], takesLookalikes: wanted.Card == "", stored: wanted.Stored, names: wanted.Names}
+	choice := Choice{Candidate: survey[0], takesLookalikes: wanted.Card == "" || wanted.Alike, stored: wanted.Stored, names: wanted.Names}
 	switch {
 	case wanted.Settled != nil:
 		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Settled.Card }); at >= 0 {
