@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pagedrain/pagedrain/internal/page/labels"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 )
 
@@ -135,6 +136,7 @@ func (l *List) click(ctx context.Context, list controlList, click pager.Click) (
 	state.idle.elements = append(state.idle.elements, list.Elements)
 	l.trial = nil
 	l.tab.pinned.Store(click.Blind) // a control that we do not understand may lead anywhere
+	l.tab.guard.onTrial.Store(click.Trial && !state.hasPassedTrial(click) && c.Meaning() == labels.Unknown)
 	return byScript(describeClick(c), "click", click.Index)(l, ctx)
 }
 

@@ -50,6 +50,7 @@ type Tab struct {
 
 	pinned  atomic.Bool           // while it is set, no page or frame may be loaded
 	refusal atomic.Pointer[error] // the latest error of [TabOptions.Allow]
+	guard   clickGuard
 
 	consentAnswers int
 	origins        []Origin // the local storage that has been read so far
@@ -156,6 +157,7 @@ func (t *Tab) setUp(ctx context.Context, userAgent string, options TabOptions) (
 		}
 		return err
 	}}
+	capture.AllowCall = t.allowsCall
 	if options.Proxy != nil {
 		capture.ProxyLogin = options.Proxy.User
 	}

@@ -2,6 +2,7 @@ package netcapture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -60,6 +61,11 @@ func send[P, R any](ctx context.Context, command cdp.Command[P, R], params P) (R
 // only if the request or the tab is gone.
 func (r *Recorder) onRequest(ctx context.Context, e *fetch.EventRequestPaused) {
 	refuse := fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted}
+	if r.refusesCall(e) {
+		r.end(e.RequestID, func(*Call) bool { return false })
+		_, _ = send(ctx, fetch.FailRequest, refuse)
+		return
+	}
 	switch e.ResourceType {
 	case network.ResourceTypeDocument:
 		if r.options.Allow == nil {
@@ -90,6 +96,11 @@ func (r *Recorder) onRequest(ctx context.Context, e *fetch.EventRequestPaused) {
 	if _, err := send(ctx, fetch.ContinueRequest, onward); err != nil {
 		r.end(e.RequestID, func(*Call) bool { return false })
 	}
+}
+
+func (r *Recorder) refusesCall(e *fetch.EventRequestPaused) bool {
+	isAsked := r.options.AllowCall != nil && e.ResourceType != network.ResourceTypeDocument
+	return isAsked && !r.options.AllowCall(callOf(cmp.Or(recordedKinds[e.ResourceType], Other), e.Request))
 }
 
 func (r *Recorder) addedHeaders(address string) map[string]string {

@@ -21,6 +21,9 @@ import (
 type Options struct {
 	// Allow is asked before a page or frame is loaded, and again at each redirect. An error stops the request.
 	Allow func(ctx context.Context, address string) error
+	// AllowCall is asked before any other request is sent. A request that it refuses is aborted, and is not recorded.
+	// It may be called from several goroutines at once.
+	AllowCall func(Call) bool
 	// SkipMedia answers images with a blank one, and refuses fonts, sound and video.
 	SkipMedia bool
 	// Headers returns the headers to add to a request for an address. They are left out of the recorded call.
