@@ -56,10 +56,17 @@ func (c Contents) Adverts() (raws []record.Raw) {
 
 // Holder returns a selector for the element around the cards, or "".
 func (c Contents) Holder() string {
-	if len(c.elements) == 0 || c.elements[0].Parent.Type != html.ElementNode {
+	if len(c.elements) == 0 {
 		return ""
 	}
-	return cards.SelectorOf(c.elements[0].Parent)
+	card := c.elements[0]
+	if c.layout != nil && c.layout.Lead != "" { // the first record may stand above the others' holder
+		card = c.elements[len(c.elements)-1]
+	}
+	if card.Parent.Type != html.ElementNode {
+		return ""
+	}
+	return cards.SelectorOf(card.Parent)
 }
 
 // errRecordsMissing is for an answer that has nothing where the records should be, and does not say that it failed.

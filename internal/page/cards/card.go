@@ -67,6 +67,9 @@ func (c *Card) split() {
 		return
 	}
 	c.values = labelled(c.layout.recogniser().values(c.root, allLevels), c.layout.hasLabel)
+	if c.layout.isLead(c.root) {
+		c.alignLead()
+	}
 	c.byPlace = make(map[string][]Match, len(c.values))
 	for _, v := range c.values {
 		match := Match{Node: v.node, Text: v.text, Whole: v.whole}

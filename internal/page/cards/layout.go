@@ -20,6 +20,8 @@ type Layout struct {
 	// Charset is that of the queries in the cards' links, or "" for UTF-8; see [dom.EncodeQuery]. It is kept here
 	// and not taken from each page, because a link may be a record's key, and must be the same in every mode and run.
 	Charset string `json:"charset,omitempty" yaml:"charset,omitempty"`
+	// Lead is the [Lead.Selector] of a record that a page may have right above its cards, or "".
+	Lead string `json:"lead,omitempty" yaml:"-"`
 }
 
 // Field names one place in a card. Several places may share a name, where cards differ in their markup.
@@ -65,7 +67,7 @@ func (l *Layout) Cards(page *dom.Page, whole bool) (cards, adverts []*html.Node,
 		rows = slices.DeleteFunc(rows, func(row Row) bool { return row.IsSibling })
 	}
 	l.Judge().Assign(page, rows)
-	return withRole(rows, Record), withRole(rows, Advert), err
+	return l.withLead(withRole(rows, Record)), withRole(rows, Advert), err
 }
 
 func withRole(rows []Row, role Role) (nodes []*html.Node) {

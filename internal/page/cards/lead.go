@@ -17,6 +17,7 @@ import (
 type Lead struct {
 	Title    string
 	Selector string
+	Distinct bool // the selector tells it from the cards
 }
 
 // minLeadParts is how many of the cards' classed parts, such as a date and a byline, a lead must have too.
@@ -32,23 +33,47 @@ func (l List) Lead() (_ Lead, found bool) {
 	if len(l.Cards) < minCards || len(titleLinks(l.Cards[0])) == 0 {
 		return Lead{}, false
 	}
-	block := blockBefore(l.Cards[0])
-	if block == nil {
+	s := shapes{}
+	block := s.unlistedAbove(l.Cards)
+	if block == nil || len(titleLinks(block)) != 1 || isPromotion(block, s) {
 		return Lead{}, false
 	}
-	titles, s := titleLinks(block), shapes{}
-	if len(titles) != 1 || isPromotion(block, s) {
-		return Lead{}, false
-	}
-	address := dom.Attr(titles[0], "href")
+	title := titleLinks(block)[0]
 	linksAlike := func(card *html.Node) bool {
-		return slices.ContainsFunc(titleLinks(card), func(n *html.Node) bool { return sameForm(dom.Attr(n, "href"), address) })
+		return slices.ContainsFunc(titleLinks(card), func(n *html.Node) bool { return sameForm(dom.Attr(n, "href"), dom.Attr(title, "href")) })
 	}
-	isListed := slices.ContainsFunc(l.Cards, func(card *html.Node) bool { return slices.Contains(s.of(card).links, address) })
-	if isListed || !most(l.Cards, linksAlike) || !s.hasPartsOf(block, l.Cards) {
+	if !most(l.Cards, linksAlike) {
 		return Lead{}, false
 	}
-	return Lead{Title: dom.Text(titles[0]), Selector: SelectorOf(block)}, true
+	selector := SelectorOf(block)
+	return Lead{Title: dom.Text(title), Selector: selector, Distinct: selector != SelectorOf(l.Cards[0])}, true
+}
+
+// withLead puts the page's lead before its cards, if the layout has one. It asks less than [List.Lead] does: the place
+// is known to hold a record, and tomorrow's may well name a price.
+func (l *Layout) withLead(cards []*html.Node) []*html.Node {
+	if l.Lead == "" || len(cards) == 0 {
+		return cards
+	}
+	if block := (shapes{}).unlistedAbove(cards); block != nil && l.isLead(block) {
+		return slices.Insert(cards, 0, block)
+	}
+	return cards
+}
+
+func (l *Layout) isLead(n *html.Node) bool { return l.Lead != "" && SelectorOf(n) == l.Lead }
+
+// unlistedAbove returns the block before the cards if it has their parts, and a title link that none of them has.
+func (s shapes) unlistedAbove(cards []*html.Node) *html.Node {
+	block := blockBefore(cards[0])
+	if block == nil || len(titleLinks(block)) == 0 || !s.hasPartsOf(block, cards) {
+		return nil
+	}
+	address := dom.Attr(titleLinks(block)[0], "href")
+	if slices.ContainsFunc(cards, func(card *html.Node) bool { return slices.Contains(s.of(card).links, address) }) {
+		return nil
+	}
+	return block
 }
 
 // blockBefore returns the nearest element before a card that has text and is more than the list's heading, or nil.

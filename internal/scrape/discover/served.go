@@ -68,11 +68,13 @@ func (f *Finder) planFromServed(ctx context.Context, result *Result) error {
 }
 
 // chooseServed takes a list of the served page. Of several, the next page tells which one is paged.
+// It also tells whether a record above the list belongs to it.
 func (f *Finder) chooseServed(ctx context.Context, result *Result, wanted survey.Wanted) error {
 	if err := result.choose(wanted); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(result.Survey[1:], func(rival survey.Candidate) bool { return rival.Clear }) {
+	hasRival := slices.ContainsFunc(result.Survey[1:], func(rival survey.Candidate) bool { return rival.Clear })
+	if !hasRival && !result.Choice.HasLead() {
 		return nil
 	}
 	f.observeNextPage(ctx, result, result.Choice.Reading())

@@ -111,7 +111,7 @@ func (s Survey) doubtsAbout(taken Candidate) []doubt.Doubt {
 	case taken.weak:
 		return rival("%s was taken, but it may not be the page's list; see its rows with pagedrain inspect, and settle it with --list or card in a profile", taken)
 	}
-	if lead, found := taken.list.Lead(); found {
+	if lead, found := taken.list.Lead(); found && !taken.takesLead() && !taken.repeatsLead() {
 		return rival("%q stands above %s in other markup, and is not read; if it belongs to the list, give card: %q in a profile",
 			lead.Title, taken, lead.Selector+", "+taken.Card)
 	}
@@ -169,5 +169,9 @@ func (c Choice) Reading() recipe.Reading {
 	if c.Card == "" {
 		return c.scriptData
 	}
-	return recipe.Reading{Cards: new(c.Layout())}
+	layout := c.Layout()
+	if lead, _ := c.list.Lead(); c.takesLookalikes && c.takesLead() {
+		layout.Lead = lead.Selector
+	}
+	return recipe.Reading{Cards: &layout}
 }

@@ -43,6 +43,7 @@ func Propose(snapshot *Snapshot, wanted Wanted) Survey {
 func proposeServed(snapshot *Snapshot, wanted Wanted) Survey {
 	survey := candidatesIn(View{snapshot.Served}, wanted.selector())
 	for i, c := range survey {
+		survey[i].next = snapshot.NextPage
 		// A doubtful list, such as "related", may well differ from page to page without being the one that is paged.
 		if (i == 0 || c.Clear) && snapshot.NextPage != nil && c.goesOnIn(snapshot.NextPage) {
 			survey[i].add(clueGrows, weightGrows, "the next page has other cards of it")

@@ -32,6 +32,7 @@ type Candidate struct {
 
 	weak       bool // it is doubtful even if the page has no other list
 	list       cards.List
+	next       *Page          // where the served page's next link leads, if that is known
 	scriptData recipe.Reading // where the records are, if Card is ""
 	firstJSON  string         // and the first of them
 }
