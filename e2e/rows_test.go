@@ -58,21 +58,29 @@ func TestEachRowInChromeIsOneFinishedRecord(t *testing.T) {
 
 func TestCardsThatAFailedCallLeavesUnfinishedAreNotPublished(t *testing.T) {
 	t.Parallel()
-	s := scripted(t, `let batch = 0; onScroll(unreadable, async (items) => {
-		show(items.map((p) => ({...p, price: ''})))
-		const prices = [...document.querySelectorAll('.price')].slice(-items.length)
-		for (const price of prices) price.textContent = ''
-		await get('/prices?batch=' + ++batch)
-		items.forEach((p, i) => { prices[i].textContent = '£' + p.price })
-	})`)
-	s.HandleFunc("/prices", func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(300 * time.Millisecond)
-		if number(r, "batch") == 5 {
-			w.WriteHeader(http.StatusBadGateway)
-		}
-		send(w, object{})
-	})
-	newUser(t).drain(3, s.list).concludes("incomplete", "server").gives(products(0, 4*batchSize))
+	for cause, fail := range map[string]func(http.ResponseWriter){
+		"server":  func(w http.ResponseWriter) { w.WriteHeader(http.StatusBadGateway) },
+		"network": func(http.ResponseWriter) { panic(http.ErrAbortHandler) },
+	} {
+		t.Run(cause, func(t *testing.T) {
+			t.Parallel()
+			s := scripted(t, `let batch = 0; onScroll(unreadable, async (items) => {
+				show(items.map((p) => ({...p, price: ''})))
+				const prices = [...document.querySelectorAll('.price')].slice(-items.length)
+				for (const price of prices) price.textContent = ''
+				await get('/prices?batch=' + ++batch)
+				items.forEach((p, i) => { prices[i].textContent = '£' + p.price })
+			})`)
+			s.HandleFunc("/prices", func(w http.ResponseWriter, r *http.Request) {
+				time.Sleep(300 * time.Millisecond)
+				if number(r, "batch") == 5 {
+					fail(w)
+				}
+				send(w, object{})
+			})
+			newUser(t).drain(3, s.list).concludes("incomplete", cause).gives(products(0, 4*batchSize))
+		})
+	}
 }
 
 func TestCardsInChromeThatShareALinkAndATitle(t *testing.T) {

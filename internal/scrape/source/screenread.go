@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pagedrain/pagedrain/browser"
@@ -46,7 +47,7 @@ func (s *Screen) awaitFinished(ctx context.Context, afterMove bool) (calls []net
 		s.failure = cmp.Or(s.failure, err)
 	}
 	settle(s.filling.patience(w))
-	if failed := slices.IndexFunc(calls, isServerFailure); failed >= 0 && s.wait().forWholeColumn {
+	if failed := slices.IndexFunc(calls, s.isOutage); failed >= 0 && s.wait().forWholeColumn {
 		if settle(retryPatience); s.wait().forWholeColumn {
 			s.failure = cmp.Or(s.failure, s.Tab.Explain(&browser.CallError{Call: calls[failed]}))
 			s.drawn.held = nil
@@ -58,8 +59,12 @@ func (s *Screen) awaitFinished(ctx context.Context, afterMove bool) (calls []net
 	return calls
 }
 
-func isServerFailure(call netcapture.Call) bool {
-	return call.Status >= http.StatusInternalServerError || call.Status == http.StatusTooManyRequests
+// isOutage reports whether a call has failed through the fault of a server. A call that got no answer counts only
+// on the list's own site, because calls to other sites are often blocked.
+func (s *Screen) isOutage(call netcapture.Call) bool {
+	abortedByPage := strings.Contains(strings.ToLower(call.Failure), "abort")
+	wasDropped := call.Failure != "" && !abortedByPage && message.Site(call.URL) == message.Site(s.Frame)
+	return wasDropped || call.Status >= http.StatusInternalServerError || call.Status == http.StatusTooManyRequests
 }
 
 func (s *Screen) wait() wait { return s.filling.waitFor(s.drawn.unseen(), len(s.skeletons)) }
