@@ -20,10 +20,9 @@ type clickState struct {
 	cardCounts []int
 
 	tried  map[string]bool // the controls that were clicked, and have not brought cards since
-	passed map[string]bool // those that have brought cards on trial
+	passed map[string]bool // the controls that have brought cards on trial
 
-	// These start afresh when the list grows.
-	idle idleClicks
+	idle idleClicks // starts afresh when the list grows
 }
 
 // idleClicks is what has happened since the list last grew.
@@ -78,8 +77,8 @@ func byClick(effect pager.Effect) move {
 	}
 }
 
-// byTrial makes a move that clicks a control which is less than the likeliest: the one that has brought cards before,
-// and else the next that is worth a try. The effect decides whether it is the way on.
+// byTrial makes a move that clicks a doubtful control: the one that has passed a trial before, or else the next one
+// that is worth a trial. What the page then shows decides whether the control moves the list on.
 func byTrial(effect pager.Effect) move {
 	return func(l *List, ctx context.Context) (string, error) {
 		list, clicks, err := l.findClicks(ctx, effect)

@@ -10,9 +10,9 @@ import (
 // It is known once [List.Next] has returned [io.EOF].
 func (l *List) Unfollowed() string { return l.unfollowed }
 
-// noteOffer looks for such a control on a list that no way moves on. Many sites leave "Load more" enabled at the true
-// end, so the control counts only if nothing else speaks for that end: neither a reaction to the click, such as an empty
-// answer or a notice, nor a short last batch.
+// noteOffer looks for a control that plainly offers more, on a list that no way moves on. Many sites leave "Load more"
+// enabled at the true end, so the control counts only if nothing else speaks for that end: neither a reaction to
+// the click, such as an empty answer or a notice, nor a short last batch.
 func (l *List) noteOffer(list controlList) {
 	state := l.clicks
 	offer, found := pager.FindOffer(list.shown(), l.address, l.pageNumber, state.provenKey)

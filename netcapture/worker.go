@@ -48,7 +48,7 @@ func (r *Recorder) worker(id target.ID) *worker {
 // Interception must be enabled before a shared worker starts, but chromedp.Do returns only after the worker has started.
 // So chromedp.Do runs in the background, and the commands are sent as soon as the session exists.
 func (r *Recorder) watchWorker(tab context.Context, id target.ID, w *worker) {
-	var ctx context.Context
+	var ctx context.Context // declared first, because the listener uses it
 	ctx, detach := chromedp.NewContext(tab, chromedp.WithTargetID(id), chromedp.WithDetachOnCancel(),
 		chromedp.WithListener(func(event any) { r.handle(ctx, event) }))
 	defer detach()

@@ -66,12 +66,13 @@ type scene struct {
 	hasNextButton bool
 	hasNextNumber bool
 	hasLoadMore   bool // enabled or not
-	// endedAt is the distance of the nearest "Next" that is disabled. One further away is of something else.
-	endedAt int
+	// endDistance is the distance of the nearest "Next" that is disabled, or -1. An enabled "Next" that is further away
+	// belongs to something else.
+	endDistance int
 }
 
 func newScene(controls []Shown, address string, page int) *scene {
-	s := &scene{controls: controls, signs: make([]signs, len(controls)), lone: loneButton(controls), endedAt: -1}
+	s := &scene{controls: controls, signs: make([]signs, len(controls)), lone: loneButton(controls), endDistance: -1}
 	for i, c := range controls {
 		if c.isBareArrow() {
 			c.Icon = nil // a page is full of arrows, so an icon counts only by its place; see [scene.judgeArrow]
@@ -111,8 +112,8 @@ func (s *scene) note(i int) {
 	case found.meansMore():
 		s.hasLoadMore = s.hasLoadMore || c.After && c.Distance <= adjacentDistance
 	case c.Disabled:
-		if found.meansNext() && c.After && (s.endedAt < 0 || c.Distance < s.endedAt) {
-			s.endedAt = c.Distance
+		if found.meansNext() && c.After && (s.endDistance < 0 || c.Distance < s.endDistance) {
+			s.endDistance = c.Distance
 		}
 	case found.meansNext():
 		s.hasNextButton = s.hasNextButton || c.Href == "" && c.Distance <= farDistance
@@ -144,7 +145,7 @@ func (s *scene) judge(i int) (Click, bool) {
 	case c.showsNextSlide() && !found.has(leavesList|isNumber):
 		return Click{Effect: MovesSlides, Rating: Rating{Credible: true}}, true
 	case found.meansNext():
-		return credibleIf(TurnsPage, !c.After || s.endedAt < 0 || c.Distance <= s.endedAt)
+		return credibleIf(TurnsPage, !c.After || s.endDistance < 0 || c.Distance <= s.endDistance)
 	case found.has(countedNumber) && c.After:
 		// The count is wrong if the list did not open at its first page, and a "next" button needs no count.
 		return credibleIf(TurnsPage, !s.hasNextButton)
@@ -195,7 +196,7 @@ func (s *scene) judgeArrow(i int) (Click, bool) {
 	// On the first page the arrow that leads back is disabled. Two enabled icons may as well switch the view or the day.
 	isPager := c.InPager || hasNumbers || isForward && s.controls[s.arrowsBeside(i)[0]].Disabled
 	isUnderList := c.After && c.Distance <= nearDistance
-	return Click{Effect: TurnsPage, Trial: (isPager || isUnderList) && s.endedAt < 0, Blind: !isPager && c.Href == ""}, pointsOn
+	return Click{Effect: TurnsPage, Trial: (isPager || isUnderList) && s.endDistance < 0, Blind: !isPager && c.Href == ""}, pointsOn
 }
 
 // maxUnknownButtons tells "load more" and one other button from a row of filters or sort orders.

@@ -100,11 +100,11 @@ func (s *listState) neverPassedFirstBatch() bool {
 func (s *listState) farAboveTotal() bool {
 	const outdatedPercent, pinnedRecords = 10, 5
 	total := s.stated.Total
-	most := total + pinnedRecords
+	maxRecords := total + pinnedRecords
 	if !s.FromCards {
-		most += total * outdatedPercent / 100
+		maxRecords += total * outdatedPercent / 100
 	}
-	return total > 0 && s.keys.inPass > most
+	return total > 0 && s.keys.inPass > maxRecords
 }
 
 // shortfall returns the reason to think that records are missing from a pass that reached an end, or nil.

@@ -18,11 +18,11 @@ type drawing struct {
 	content uint64   // a hash of all that is read from it
 	hasLink bool
 	hasEcho bool // see [drawing.withoutEcho]
-	face
+	fingerprint
 }
 
-// A face is what is remembered of a card to know it again.
-type face struct {
+// A fingerprint is what is remembered of a card to know it again.
+type fingerprint struct {
 	name  uint64 // a hash of its title and link, or 0 if it has neither
 	texts textSet
 }
@@ -36,7 +36,7 @@ func (s textSet) fillsIn(earlier textSet) bool {
 	return len(earlier) > 0 && len(s) > len(earlier) && !slices.ContainsFunc(earlier, lacks)
 }
 
-func (f face) hasNameOf(other face) bool { return f.name != 0 && f.name == other.name }
+func (f fingerprint) hasNameOf(other fingerprint) bool { return f.name != 0 && f.name == other.name }
 
 var seed = maphash.MakeSeed()
 
@@ -74,7 +74,7 @@ type drawnCards struct {
 
 type releasedCard struct {
 	number int // unknownCard if the card was first shown by another element
-	face
+	fingerprint
 }
 
 const unknownCard = -1
@@ -93,9 +93,9 @@ func (c *drawnCards) hold(states []drawing, gone []int64) (replaced bool) {
 	for _, d := range states {
 		at := slices.IndexFunc(earlier, func(before drawing) bool {
 			if before.element == d.element {
-				return d.texts.fillsIn(before.texts) || d.hasNameOf(before.face)
+				return d.texts.fillsIn(before.texts) || d.hasNameOf(before.fingerprint)
 			}
-			return c.gone[before.element] && (d.texts.fillsIn(before.texts) || d.hasLink && d.hasNameOf(before.face))
+			return c.gone[before.element] && (d.texts.fillsIn(before.texts) || d.hasLink && d.hasNameOf(before.fingerprint))
 		})
 		if at < 0 {
 			c.held = append(c.held, d)
@@ -114,7 +114,7 @@ func (c *drawnCards) hasShown(d drawing) bool {
 // unseen returns the held states that are of no card released before, as far as their contents and elements tell.
 func (c *drawnCards) unseen() []drawing {
 	return slices.DeleteFunc(slices.Clone(c.held), func(d drawing) bool {
-		return c.hasShown(d) || d.hasLink && d.hasNameOf(c.inElement[d.element].face)
+		return c.hasShown(d) || d.hasLink && d.hasNameOf(c.inElement[d.element].fingerprint)
 	})
 }
 
@@ -122,8 +122,8 @@ func (c *drawnCards) unseen() []drawing {
 // an element shows another record even if its name stays the same. Fewer are cards that were updated.
 const minCardsOfPageTurn = 3
 
-// showOtherRecords reports whether most of the page's elements have been reused for cards with other names.
-func (c *drawnCards) showOtherRecords() bool {
+// areMostReused reports whether most of the page's elements have been reused for cards with other names.
+func (c *drawnCards) areMostReused() bool {
 	reused := 0
 	for _, d := range c.held {
 		if before, known := c.inElement[d.element]; known && d.name != before.name && !d.texts.fillsIn(before.texts) {
@@ -136,10 +136,10 @@ func (c *drawnCards) showOtherRecords() bool {
 // release returns the held states as new cards, and as changes to earlier ones.
 func (c *drawnCards) release() (sight Sight) {
 	// A title alone is a weak name, so for a card without a link any large change counts as a turned page.
-	hasTurned, mayHaveTurned := c.showOtherRecords(), len(c.held)+len(c.gone) >= minCardsOfPageTurn
+	hasTurned, mayHaveTurned := c.areMostReused(), len(c.held)+len(c.gone) >= minCardsOfPageTurn
 	for _, d := range c.held {
 		before, known := c.inElement[d.element]
-		keepsName := d.hasNameOf(before.face) && !hasTurned && (d.hasLink || !mayHaveTurned)
+		keepsName := d.hasNameOf(before.fingerprint) && !hasTurned && (d.hasLink || !mayHaveTurned)
 		isSameCard := known && before.number != unknownCard && (keepsName || d.texts.fillsIn(before.texts))
 		switch {
 		case isSameCard && before.texts.fillsIn(d.texts): // it is being drawn again, and its gaps must not replace values
@@ -156,7 +156,7 @@ func (c *drawnCards) release() (sight Sight) {
 			sight.Cards, sight.texts = append(sight.Cards, d.raw), append(sight.texts, d.texts)
 		}
 		c.contents[d.content], c.names[d.name] = true, true
-		c.inElement[d.element] = releasedCard{before.number, d.face}
+		c.inElement[d.element] = releasedCard{before.number, d.fingerprint}
 	}
 	for element := range c.gone {
 		delete(c.inElement, element)

@@ -8,19 +8,19 @@ import (
 // filling learns how a list's cards are filled in, to tell whether new ones are finished and how long to wait if not.
 // Waiting costs time on every batch, so a sign is heeded only as long as it is not known to mislead.
 type filling struct {
-	cards    int             // that were released
+	cards    int             // how many cards have been released
 	cardsAt  map[string]int  // how many of them have a value at each place
 	late     map[string]bool // the places that a card has got only after it was first drawn
 	skeleton experience      // of waiting for skeletons
 	gap      experience      // of waiting for a value at a late place
 
-	// staysPut is set once cards that came after a move have been watched, and did not change. Until then every batch
+	// needsNoWatching is set once cards that came after a move have been watched, and did not change. Until then every batch
 	// is watched, because a value that is yet to be replaced, such as a count of 0, leaves no gap.
-	staysPut bool
+	needsNoWatching bool
 }
 
-// An experience is how the waits for one kind of thing have ended.
-type experience struct{ hasPaid, hasFailed bool }
+// An experience is whether a wait for one kind of thing has ever brought that thing, and whether one has ever failed to.
+type experience struct{ hasHelped, hasFailed bool }
 
 // timerPatience is how long a page gets to fill its cards in with no call to wait for, as after a timer.
 const timerPatience = 1500 * time.Millisecond
@@ -31,20 +31,20 @@ func newFilling() *filling { return &filling{cardsAt: map[string]int{}, late: ma
 type wait struct {
 	forSkeletons   bool
 	forLateValues  bool // a card lacks a value that earlier ones got late
-	forWholeColumn bool // they all lack it
+	forWholeColumn bool // all new cards lack such a value
 	forUsualValues bool // a card lacks what every earlier one had, or they all lack what most had
-	toWatch        bool // see [filling.staysPut]
+	toWatch        bool // see [filling.needsNoWatching]
 }
 
 func (w wait) isNeeded() bool { return w != wait{} }
 
 // waitFor returns the reasons to wait, given the new cards and the number of new skeletons.
 func (f *filling) waitFor(cards []drawing, skeletons int) (w wait) {
-	w.forSkeletons = skeletons > 0 && (f.skeleton.hasPaid || !f.skeleton.hasFailed)
+	w.forSkeletons = skeletons > 0 && (f.skeleton.hasHelped || !f.skeleton.hasFailed)
 	if len(cards) == 0 {
 		return w
 	}
-	w.toWatch = !f.staysPut
+	w.toWatch = !f.needsNoWatching
 	having := map[string]int{}
 	for _, card := range cards {
 		for _, place := range card.places {
@@ -92,11 +92,11 @@ func (f *filling) noteWait(w wait, result waitResult) {
 		}
 	}
 	// Cards that grow show by their gaps when to wait, and need no watching.
-	f.staysPut = f.staysPut || result.afterMove && (hasGrown || !result.changed)
+	f.needsNoWatching = f.needsNoWatching || result.afterMove && (hasGrown || !result.changed)
 }
 
 func (e *experience) note(waited, inVain bool) {
-	e.hasPaid = e.hasPaid || waited && !inVain
+	e.hasHelped = e.hasHelped || waited && !inVain
 	e.hasFailed = e.hasFailed || waited && inVain
 }
 

@@ -24,13 +24,13 @@ type Screen struct {
 
 	list    *visit.List
 	rules   *transform.Rules
-	failure error // that leaves a gap in the list, such as a card that could not be read
+	failure error // set if the list has a gap, as when a card could not be read
 
 	judge         *cards.Judge
 	drawn         *drawnCards
 	filling       *filling
 	waitsForCards bool            // false if the records are taken from the calls
-	skeletons     map[int64]bool  // the elements that have become such since the last sight
+	skeletons     map[int64]bool  // the elements that have become skeletons since the last sight
 	adverts       []record.Raw    // since the last sight
 	seenAdverts   map[string]bool // by their fields
 }

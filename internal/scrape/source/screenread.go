@@ -22,7 +22,7 @@ func (s *Screen) read(ctx context.Context, update browser.Update) Sight {
 	calls := update.Calls
 	clear(s.skeletons)
 	s.hold(update)
-	if s.waitsForCards && s.wait().isNeeded() {
+	if s.waitsForCards && s.reasonsToWait().isNeeded() {
 		calls = append(calls, s.awaitFinished(ctx, update.Move != "")...)
 	}
 	s.filling.noteFinished(s.drawn.unseen())
@@ -37,24 +37,24 @@ const retryPatience = 8 * time.Second
 // awaitFinished waits for the held cards to be filled in, and returns the calls that the page has made meanwhile.
 // Cards that stay unfinished because a call has failed are dropped, and the list fails.
 func (s *Screen) awaitFinished(ctx context.Context, afterMove bool) (calls []netcapture.Call) {
-	w, result := s.wait(), waitResult{before: s.drawn.unseen(), afterMove: afterMove}
+	w, result := s.reasonsToWait(), waitResult{before: s.drawn.unseen(), afterMove: afterMove}
 	settle := func(patience time.Duration) {
 		err := s.list.Settle(ctx, patience, func(update browser.Update) bool {
 			calls = append(calls, update.Calls...)
 			result.changed = s.hold(update) || result.changed
-			return !s.wait().isNeeded()
+			return !s.reasonsToWait().isNeeded()
 		})
 		s.failure = cmp.Or(s.failure, err)
 	}
 	settle(s.filling.patience(w))
-	if failed := slices.IndexFunc(calls, s.isOutage); failed >= 0 && s.wait().forWholeColumn {
-		if settle(retryPatience); s.wait().forWholeColumn {
+	if failed := slices.IndexFunc(calls, s.isOutage); failed >= 0 && s.reasonsToWait().forWholeColumn {
+		if settle(retryPatience); s.reasonsToWait().forWholeColumn {
 			s.failure = cmp.Or(s.failure, s.Tab.Explain(&browser.CallError{Call: calls[failed]}))
 			s.drawn.held = nil
 			return calls
 		}
 	}
-	result.after, result.left = s.drawn.unseen(), s.wait()
+	result.after, result.left = s.drawn.unseen(), s.reasonsToWait()
 	s.filling.noteWait(w, result)
 	return calls
 }
@@ -67,7 +67,7 @@ func (s *Screen) isOutage(call netcapture.Call) bool {
 	return wasDropped || call.Status >= http.StatusInternalServerError || call.Status == http.StatusTooManyRequests
 }
 
-func (s *Screen) wait() wait { return s.filling.waitFor(s.drawn.unseen(), len(s.skeletons)) }
+func (s *Screen) reasonsToWait() wait { return s.filling.waitFor(s.drawn.unseen(), len(s.skeletons)) }
 
 // hold sorts the rows of an update by their roles. It reports whether a card that was held has changed.
 func (s *Screen) hold(update browser.Update) bool {
