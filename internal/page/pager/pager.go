@@ -60,8 +60,26 @@ func HasSeveralWaysOn(page *dom.Page) bool {
 	})
 }
 
-// NextOfSeries is [Next] for a list whose pages are known to be of one [Candidate.Series].
+// AnySeries stands for the series of a list whose pages have addresses with nothing in common.
+const AnySeries = "*"
+
+// NextByLabel returns the address of a link on the page's own host that says "next", whatever that address looks like,
+// or "". Such a link may as well lead to the next chapter or month.
+func NextByLabel(page *dom.Page) string {
+	for _, c := range Candidates(page) {
+		saysOnlyNext := c.target.has(saysNext) && !c.target.has(notNext|headline)
+		if saysOnlyNext && c.target.relation >= unrelated && c.target.address.Host == page.Address.Host {
+			return c.Address
+		}
+	}
+	return ""
+}
+
+// NextOfSeries is [Next] for a list whose pages are known to be of one [Candidate.Series], or of [AnySeries].
 func NextOfSeries(page *dom.Page, series string) string {
+	if series == AnySeries {
+		return NextByLabel(page)
+	}
 	for _, candidate := range Candidates(page) {
 		if candidate.Credible && candidate.Series() == series {
 			return candidate.Address

@@ -106,6 +106,9 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 	if !goesOn && err == nil && f.Link == "" {
 		plan, goesOn, err = f.breakTie(ctx, result, plan)
 	}
+	if !goesOn && err == nil && f.Link == "" && first.Next == nil {
+		plan, goesOn, err = f.tryNextByLabel(ctx, result, plan)
+	}
 	if !goesOn {
 		plan.Why, plan.Whole, plan.Provisional = "the list is one page of HTML", true, true
 	}

@@ -3,6 +3,7 @@ package discover
 import (
 	"context"
 
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
@@ -23,9 +24,7 @@ func (f *Finder) breakTie(ctx context.Context, result *Result, plan source.Plan)
 	}
 	var leading []source.Plan
 	for _, link := range tied {
-		chain, trial := plan.Recipe.Clone(), plan
-		chain.Carried[0].From = recipe.Source("series." + link.Series())
-		trial.Recipe = &chain
+		trial := following(link.Series(), plan)
 		brings, err := f.bringsOtherRecords(ctx, result, trial)
 		if err != nil {
 			return plan, false, err
@@ -39,6 +38,36 @@ func (f *Finder) breakTie(ctx context.Context, result *Result, plan source.Plan)
 	}
 	plan.Provisional = len(leading) > 1
 	return plan, len(leading) > 1, nil
+}
+
+// tryNextByLabel tries a link that says "next" and whose address does not look like a page's. The plan that is returned
+// follows that link if it leads to other records under the same title. A next chapter or month has a title of its own.
+func (f *Finder) tryNextByLabel(ctx context.Context, result *Result, plan source.Plan) (_ source.Plan, goesOn bool, _ error) {
+	served := result.Snapshot.Served
+	address := pager.NextByLabel(served.DOM())
+	if address == "" {
+		return plan, false, nil
+	}
+	request := message.Request{URL: address}
+	response, err := getPage(ctx, result.Session, request)
+	if err == nil {
+		result.Session.Keep(request, response)
+		if next, err := survey.ServedPage(response); err != nil || !next.ContinuesTitleOf(served) {
+			return plan, false, nil
+		}
+	}
+	trial := following(pager.AnySeries, plan)
+	if goesOn, err = f.bringsOtherRecords(ctx, result, trial); !goesOn {
+		return plan, false, err
+	}
+	return trial, true, err
+}
+
+// following returns a plan that follows the links of one series in place of the likeliest next link.
+func following(series string, plan source.Plan) source.Plan {
+	plan.Recipe = new(plan.Recipe.Clone())
+	plan.Recipe.Carried[0].From = recipe.Source("series." + series)
+	return plan
 }
 
 // bringsOtherRecords asks more than [Finder.leadsOn] does, because the link was only a guess. Only an outage gets

@@ -86,3 +86,20 @@ func TestATiedLinkThatIsDownIsNoEnd(t *testing.T) {
 		t.Errorf("the plan is %+v, and the error %v", found.Plan, err)
 	}
 }
+
+func TestALinkThatOnlySaysNextIsTried(t *testing.T) {
+	t.Parallel()
+	for secondTitle, wantWhole := range map[string]bool{"Kettles": false, "Kettles, page 2 of 3": false, "Kettles that whistle": true, "Pots": true} {
+		s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+			title, body := "Kettles", cardsOf(products(0, pageSize))+`[<a href="/beta.html">Next Page</a>]`
+			if r.URL.Path == "/beta.html" {
+				title, body = secondTitle, cardsOf(products(pageSize, pageSize))
+			}
+			_, _ = io.WriteString(w, "<title>"+title+"</title><main>"+body+"</main>")
+		})
+		found, err := s.finder("/alpha.html").Discover(t.Context())
+		if err != nil || found.Plan.Whole != wantWhole || s.asked["/beta.html"] != 1 {
+			t.Errorf("before %q, the plan is %+v, the error %v, and the requests %v", secondTitle, found.Plan, err, s.asked)
+		}
+	}
+}

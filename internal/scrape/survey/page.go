@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -89,4 +91,18 @@ func (p *Page) cardsOf(selector string) []*html.Node {
 		return lists[0].Cards
 	}
 	return nil
+}
+
+// ContinuesTitleOf reports whether the page has the title of another, to which it may add a page number or a page count.
+func (p *Page) ContinuesTitleOf(first *Page) bool {
+	const maxAddedWords = 4 // as in "page 2 of 7"
+	words, firstWords := p.titleWords(), first.titleWords()
+	added := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(firstWords, word) })
+	addsPosition := len(added) <= maxAddedWords && slices.Contains(added, "2")
+	losesWord := slices.ContainsFunc(firstWords, func(word string) bool { return word != "1" && !slices.Contains(words, word) })
+	return !losesWord && (len(added) == 0 || addsPosition)
+}
+
+func (p *Page) titleWords() []string {
+	return strings.FieldsFunc(p.dom.Find("head > title").Text(), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 }
