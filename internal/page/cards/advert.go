@@ -37,14 +37,9 @@ func (r Row) isMarkedAsPaid() bool {
 
 // linkStems returns the host and the first segment of the path for each of a row's links, as in "shop.example/item/".
 func (r Row) linkStems(page *dom.Page) (stems []string) {
-	for _, v := range r.values {
-		if v.attr != "href" {
-			continue
-		}
-		if address := page.Resolve(v.text); address != nil {
-			segment, _, _ := strings.Cut(strings.TrimPrefix(address.Path, "/"), "/")
-			stems = append(stems, address.Host+"/"+segment+"/")
-		}
+	for _, address := range r.links(page) {
+		segment, _, _ := strings.Cut(strings.TrimPrefix(address.Path, "/"), "/")
+		stems = append(stems, address.Host+"/"+segment+"/")
 	}
 	return stems
 }

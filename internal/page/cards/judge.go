@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +44,18 @@ func (r Row) Texts() map[string]string {
 		}
 	}
 	return texts
+}
+
+func (r Row) links(page *dom.Page) (links []*url.URL) {
+	for _, v := range r.values {
+		if v.attr != "href" {
+			continue
+		}
+		if address := page.Resolve(v.text); address != nil {
+			links = append(links, address)
+		}
+	}
+	return links
 }
 
 func isLoadingText(v cardValue) bool {
@@ -104,7 +117,7 @@ func (j *Judge) roleOf(page *dom.Page, row Row) Role {
 		return Record
 	case len(row.values) == 1 && isLoadingText(row.values[0]) && j.hasNoKnownField(row):
 		return Skeleton
-	case isHeaderOfCells(row.Node), j.isControl(row), j.isNotice(row), j.isGroupHeading(row):
+	case isHeaderOfCells(row.Node), j.isControl(row), j.isNotice(row), j.isGroupHeading(row), j.leadsUp(page, row):
 		return Furniture
 	case j.isAdvert(page, row):
 		return Advert
@@ -171,6 +184,28 @@ func (j *Judge) isGroupHeading(row Row) bool {
 	isBareText := row.values[0].path == "" && len(j.cardNorm().fields) >= minFieldsToCompare &&
 		signature(row.Node) != signature(j.samples[len(j.samples)/2].Node)
 	return isLetter || isBareText || isHeading(row.Node) && countShared(headings, j.cardNorm().parts) == 0
+}
+
+// leadsUp reports whether a row is the way out of a folder: it links only to a folder above the page, while most
+// cards link to what is in the page's own.
+func (j *Judge) leadsUp(page *dom.Page, row Row) bool {
+	folder := page.Resolve(".")
+	if folder == nil {
+		return false
+	}
+	isAbove := func(link *url.URL) bool {
+		return strings.HasSuffix(link.Path, "/") && link.Path != folder.Path && strings.HasPrefix(folder.Path, link.Path)
+	}
+	isInside := func(link *url.URL) bool { return strings.HasPrefix(link.Path, folder.Path) }
+	linksOnlyTo := func(row Row, place func(*url.URL) bool) bool {
+		links := row.links(page)
+		return len(links) > 0 && !slices.ContainsFunc(links, func(link *url.URL) bool { return link.Host != folder.Host || !place(link) })
+	}
+	if !linksOnlyTo(row, isAbove) {
+		return false
+	}
+	inside := slices.DeleteFunc(slices.Clone(j.samples), func(sample Row) bool { return !linksOnlyTo(sample, isInside) })
+	return 2*len(inside) > len(j.samples)
 }
 
 // hasNoKnownField reports whether a row shows nothing where the list's cards have their fields. The layout knows those

@@ -28,6 +28,8 @@ func TestJudgesARowThatOnlyALaterPageHas(t *testing.T) {
 		{"end notice", cells, `<tr><td colspan=3>No more results</td></tr>`, cards.Furniture},
 		{"heading", item, `<li><h2>Summer</h2></li>`, cards.Furniture},
 		{"divider", item, `<li class=day>Tomorrow</li>`, cards.Furniture},
+		{"the way up", cells, `<tr><td><a href="/">Parent Directory</a></td><td>-</td><td></td></tr>`, cards.Furniture},
+		{"a folder below", cells, `<tr><td><a href="felt/">felt</a></td><td>-</td><td></td></tr>`, cards.Record},
 		{"advert", item, `<li class=item><a href="/click?t=x">Mug</a>` + rest + `<i>Sponsored</i></li>`, cards.Advert},
 		{"paid link", item, `<li class=item><a rel=sponsored href="https://ads.example/hat/1">Mug</a>` + rest + `</li>`, cards.Advert},
 		{"promoted listing", item, `<li class=item><a href="/hat/9?promo=1">Cap</a>` + rest + `<i>Sponsored</i></li>`, cards.Record},
@@ -41,7 +43,7 @@ func TestJudgesARowThatOnlyALaterPageHas(t *testing.T) {
 			for n := range 5 {
 				fmt.Fprintf(&markup, test.card, n)
 			}
-			page, err := dom.ParseFragment(markup.String()+test.row, "https://shop.example/")
+			page, err := dom.ParseFragment(markup.String()+test.row, "https://shop.example/hat/")
 			if err != nil {
 				t.Fatal(err)
 			}

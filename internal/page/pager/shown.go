@@ -81,11 +81,6 @@ func (c Shown) mayContinue(address string) bool {
 	return to.Path == from.Path || to.RawQuery != "" || strings.ContainsAny(to.Path, "0123456789")
 }
 
-func (c Shown) isNumber() bool {
-	_, ok := pageNumber(c.Caption())
-	return ok
-}
-
 // isBareArrow reports whether the control has no words, and nothing about it speaks against its turning pages.
 func (c Shown) isBareArrow() bool {
 	turnsPages := []labels.Meaning{labels.Unknown, labels.Next, labels.Previous, labels.First, labels.Last}
