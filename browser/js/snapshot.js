@@ -49,7 +49,9 @@ const idleTimeout = 1000;
 /** @type {() => Promise<void>} Waits until the page's scripts have nothing left to run. */
 function scriptsIdle() {
   return new Promise((done) => {
-    requestIdleCallback(() => done(), {timeout: idleTimeout});
+    // An idle callback would not do: on a page that draws no frames, Chrome runs it only at its timeout.
+    scheduler.postTask(done, {priority: 'background'});
+    setTimeout(done, idleTimeout);
   });
 }
 
