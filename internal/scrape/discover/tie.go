@@ -3,12 +3,12 @@ package discover
 import (
 	"context"
 
-	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 // maxTiedLinks is how many links are worth a request each. A page with more has a "More" on each of its teasers.
