@@ -13,7 +13,7 @@ func twoLists(t *testing.T) string {
 	var kettles, courses string
 	for i := range 12 {
 		kettles += fmt.Sprintf(`<div class="kettle"><h3><a href="/kettle/%d">A fine kettle, model %[1]d</a></h3><p class="price">£%[1]d.50</p></div>`, i+1)
-		courses += fmt.Sprintf(`<li class="course"><a href="/course/%d"><b>A tea course, part %[1]d</b></a> <span class="fee">£%[1]d.00</span></li>`, i+1)
+		courses += fmt.Sprintf(`<li class="course"><h4><a href="/course/%d">A tea course, part %[1]d</a></h4> <span class="fee">£%[1]d.00</span></li>`, i+1)
 	}
 	page := "<!doctype html><title>Kitchen</title><main><div>" + kettles + "</div><ul>" + courses + "</ul></main>"
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, page) }))

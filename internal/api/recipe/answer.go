@@ -56,7 +56,7 @@ func (a *Answer) Document() gjson.Result {
 //	html.cursor        the value of the input of that name
 //	href.li.next a     the link that the selector finds
 //	series.hats?page   the next link of that series, where a page has several; only discovery writes this
-//	series.*           the link that says "next", wherever it leads; likewise
+//	series.*           the next link, even if its address does not look like a page's; likewise
 type Source string
 
 // The sources that have no parameter.

@@ -79,7 +79,8 @@ func TestFindsJustTheRecords(t *testing.T) {
 		"an advert":                     {hats("3") + `<div class=card><h3>Advertisement</h3></div>` + hats("3"), 6},
 		"a directory index": {`<h1>Index of /</h1><pre><a href="?C=N">Name</a> <a href="../">../</a>` +
 			times("30", "\n"+`<a href="Hat-{{.}}.zip">Hat-{{.}}.zip</a>  01-May-2026 10:00  12{{.}}`) + `</pre>`, 30},
-		"bare links": {`<div><ul>` + times("6", `<li><a href="/s{{.}}">Shop</a>`) + `</ul></div><main><ul>` + times("60", `<li><a href="/{{.}}">Hat {{.}}</a>`) + `</ul></main>`, 60},
+		"lines of text under headings": {times("5", `<h2>Feed {{.}}</h2><pre>`+times("14", "\n"+`2026-05-01 <a href="/story/{{.}}">Hat story number {{.}}</a>`)+`</pre>`), 70},
+		"bare links":                   {`<div><ul>` + times("6", `<li><a href="/s{{.}}">Shop</a>`) + `</ul></div><main><ul>` + times("60", `<li><a href="/{{.}}">Hat {{.}}</a>`) + `</ul></main>`, 60},
 		"a wrapper called menu": {`<div class=menu>` + times("12", `<div class=dish><b>Hat pie {{.}}</b><p>With peas and gravy</p><i>£{{.}}</i></div>`) + `</div>` +
 			`<div>` + times("4", `<div class=item><img src="/{{.}}.png"><h3><a href="/{{.}}">News from our kitchen</a></h3><p>What the cooks have been up to lately.</p></div>`) + `</div>`, 12},
 	} {

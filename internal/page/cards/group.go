@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
@@ -145,11 +146,16 @@ const (
 var proseTags = dom.Set("p h1 h2 h3 h4 h5 h6 td th span b i em strong label time dd dt blockquote figcaption")
 
 func (f *finder) mayBeList(g *group) bool {
-	if g.likeness < minLikeness(g.cards) {
+	if g.likeness < minLikeness(g.cards) || slices.ContainsFunc(g.cards, f.isTextIndex) {
 		return false
 	}
 	isProse := proseTags[g.cards[0].Data] && len(stableClasses(g.cards[0])) == 0
 	return f.isRich(g) || len(g.cards) >= minPlainCards && !isProse && !g.Is(sideMatter)
+}
+
+// isTextIndex reports whether an element is preformatted text with a link for each of many lines. Those are the records.
+func (f *finder) isTextIndex(n *html.Node) bool {
+	return n.Data == "pre" && len(f.of(n).links) > maxTeasers
 }
 
 // minLikeness returns how similar the cards of a list must be. Two cards must be very similar,

@@ -5,6 +5,7 @@
 package pager
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -63,12 +64,12 @@ func HasSeveralWaysOn(page *dom.Page) bool {
 // AnySeries stands for the series of a list whose pages have addresses with nothing in common.
 const AnySeries = "*"
 
-// NextByLabel returns the address of a link on the page's own host that says "next", whatever that address looks like,
-// or "". Such a link may as well lead to the next chapter or month.
+// NextByLabel returns the address of a link on the page's own host that says "next" or has the next page number,
+// whatever that address looks like, or "". Such a link may as well lead to the next chapter or month.
 func NextByLabel(page *dom.Page) string {
 	for _, c := range Candidates(page) {
-		saysOnlyNext := c.target.has(saysNext) && !c.target.has(notNext|headline)
-		if saysOnlyNext && c.target.relation >= unrelated && c.target.address.Host == page.Address.Host {
+		claimsNext := c.target.has(saysNext|nextNumber) && !c.target.has(notNext|headline)
+		if claimsNext && c.target.relation >= unrelated && c.target.address.Host == page.Address.Host {
 			return c.Address
 		}
 	}
@@ -78,7 +79,7 @@ func NextByLabel(page *dom.Page) string {
 // NextOfSeries is [Next] for a list whose pages are known to be of one [Candidate.Series], or of [AnySeries].
 func NextOfSeries(page *dom.Page, series string) string {
 	if series == AnySeries {
-		return NextByLabel(page)
+		return cmp.Or(Next(page), NextByLabel(page))
 	}
 	for _, candidate := range Candidates(page) {
 		if candidate.Credible && candidate.Series() == series {

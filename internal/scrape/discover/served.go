@@ -106,8 +106,15 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 	if !goesOn && err == nil && f.Link == "" {
 		plan, goesOn, err = f.breakTie(ctx, result, plan)
 	}
-	if !goesOn && err == nil && f.Link == "" && first.Next == nil {
-		plan, goesOn, err = f.tryNextByLabel(ctx, result, plan)
+	if err == nil && plan.Recipe.CarriesFrom(recipe.HTMLNext) {
+		lastSeen, byLabel := served, false
+		if goesOn { // the addresses of a list's second and third pages may have less in common than the first two
+			f.observeNextPage(ctx, result, reading)
+			lastSeen = result.Snapshot.NextPage
+		}
+		if byLabel, err = f.leadsOnByLabel(ctx, result, plan, lastSeen); byLabel {
+			plan, goesOn = following(pager.AnySeries, plan), true
+		}
 	}
 	if !goesOn {
 		plan.Why, plan.Whole, plan.Provisional = "the list is one page of HTML", true, true

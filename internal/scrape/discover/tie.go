@@ -8,7 +8,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
-	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 // maxTiedLinks is how many links are worth a request each. A page with more has a "More" on each of its teasers.
@@ -38,29 +37,6 @@ func (f *Finder) breakTie(ctx context.Context, result *Result, plan source.Plan)
 	}
 	plan.Provisional = len(leading) > 1
 	return plan, len(leading) > 1, nil
-}
-
-// tryNextByLabel tries a link that says "next" and whose address does not look like a page's. The plan that is returned
-// follows that link if it leads to other records under the same title. A next chapter or month has a title of its own.
-func (f *Finder) tryNextByLabel(ctx context.Context, result *Result, plan source.Plan) (_ source.Plan, goesOn bool, _ error) {
-	served := result.Snapshot.Served
-	address := pager.NextByLabel(served.DOM())
-	if address == "" {
-		return plan, false, nil
-	}
-	request := message.Request{URL: address}
-	response, err := getPage(ctx, result.Session, request)
-	if err == nil {
-		result.Session.Keep(request, response)
-		if next, err := survey.ServedPage(response); err != nil || !next.ContinuesTitleOf(served) {
-			return plan, false, nil
-		}
-	}
-	trial := following(pager.AnySeries, plan)
-	if goesOn, err = f.bringsOtherRecords(ctx, result, trial); !goesOn {
-		return plan, false, err
-	}
-	return trial, true, err
 }
 
 // following returns a plan that follows the links of one series in place of the likeliest next link.

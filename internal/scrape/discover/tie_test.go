@@ -3,7 +3,10 @@ package discover
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"path"
+	"slices"
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
@@ -100,6 +103,32 @@ func TestALinkThatOnlySaysNextIsTried(t *testing.T) {
 		found, err := s.finder("/alpha.html").Discover(t.Context())
 		if err != nil || found.Plan.Whole != wantWhole || s.asked["/beta.html"] != 1 {
 			t.Errorf("before %q, the plan is %+v, the error %v, and the requests %v", secondTitle, found.Plan, err, s.asked)
+		}
+	}
+}
+
+func TestAChainGoesOnWhereItsAddressesStopLookingLikePages(t *testing.T) {
+	t.Parallel()
+	for name, pages := range map[string]map[string]string{
+		"by words":   {"/log": `<a href="/log/c9">Next</a>`, "/log/c9": `<a href="/log/f4">Next</a>`, "/log/f4": ""},
+		"by numbers": {"/log": `<p>1 <a href="/c9">2</a> <a href="/f4">3</a></p>`, "/c9": `<p><a href="/log">1</a> 2 <a href="/f4">3</a></p>`, "/f4": ""},
+	} {
+		s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+			offset := map[string]int{"c9": pageSize, "f4": 2 * pageSize}[path.Base(r.URL.Path)]
+			_, _ = io.WriteString(w, pageOf(cardsOf(products(offset, pageSize))+pages[r.URL.Path]))
+		})
+		f := s.finder("/log")
+		found, err := f.Discover(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		replay, count := f.probe(found.Session, found.Plan), 0
+		for batch := (source.Batch{Next: source.Start}); err == nil && batch.Next != source.Nowhere; count += len(batch.Records) {
+			batch, err = replay.Next(t.Context(), batch.Next)
+		}
+		replay.Close()
+		if count != 3*pageSize || err != nil || slices.Max(slices.Collect(maps.Values(s.asked))) != 1 {
+			t.Errorf("%s: %d records came, with the error %v and the requests %v", name, count, err, s.asked)
 		}
 	}
 }

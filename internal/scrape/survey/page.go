@@ -93,14 +93,20 @@ func (p *Page) cardsOf(selector string) []*html.Node {
 	return nil
 }
 
-// ContinuesTitleOf reports whether the page has the title of another, to which it may add a page number or a page count.
-func (p *Page) ContinuesTitleOf(first *Page) bool {
-	const maxAddedWords = 4 // as in "page 2 of 7"
-	words, firstWords := p.titleWords(), first.titleWords()
-	added := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(firstWords, word) })
-	addsPosition := len(added) <= maxAddedWords && slices.Contains(added, "2")
-	losesWord := slices.ContainsFunc(firstWords, func(word string) bool { return word != "1" && !slices.Contains(words, word) })
+// ContinuesTitleOf reports whether the page has the title of an earlier one, apart from a position such as "page 2 of 7".
+func (p *Page) ContinuesTitleOf(earlier *Page) bool {
+	const maxPositionWords = 4
+	words, earlierWords := p.titleWords(), earlier.titleWords()
+	added := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(earlierWords, word) })
+	addsPosition := len(added) <= maxPositionWords && slices.ContainsFunc(added, mayNumberPage)
+	losesWord := slices.ContainsFunc(earlierWords, func(word string) bool { return !mayNumberPage(word) && !slices.Contains(words, word) })
 	return !losesWord && (len(added) == 0 || addsPosition)
+}
+
+// mayNumberPage leaves out years, since the list of the next year is another list.
+func mayNumberPage(word string) bool {
+	const maxDigits = 3
+	return len(word) <= maxDigits && !strings.ContainsFunc(word, unicode.IsLetter)
 }
 
 func (p *Page) titleWords() []string {
