@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func TestAServedPageThatLoadsTheRestOfItsCards(t *testing.T) {
@@ -113,4 +116,31 @@ func TestAProfileSaysWhatTheTotalIs(t *testing.T) {
 	u.drain(3, u.write("named.yaml", "mode: http\ntotal: p.count\nurl: "+s.list)).concludes("incomplete", "total").says("it has 70 records")
 	u.drain(0, u.write("ignored.yaml", "total: false\nurl: "+s.list)).completes("http")
 	u.run(2, "check", u.write("broken.yaml", "total: 'p..count'\nmode: fast\nurl: "+s.list)).says("broken.yaml:1:", "broken.yaml:2:")
+}
+
+func TestAFeedWhoseCardsAreDrawnBeforeItsCallEnds(t *testing.T) {
+	t.Parallel()
+	const size = 8
+	first, _ := json.Marshal(products(0, size))
+	s := scripted(t, `onClick('<button>Load more</button>', async function* () {
+		yield `+string(first)+`;
+		for (let page = 2; ; page++) {
+			const reader = (await fetch('/lingering?page=' + page)).body.getReader();
+			const {items, more} = JSON.parse(new TextDecoder().decode((await reader.read()).value));
+			void reader.read();
+			if (!more) return items;
+			yield items;
+		}
+	})`)
+	var requests atomic.Int32
+	s.HandleFunc("/lingering", func(w http.ResponseWriter, r *http.Request) {
+		page, own := number(r, "page"), requests.Add(1)
+		send(w, map[string]any{"items": products((page-1)*size, size), "more": page*size < stock})
+		w.(http.Flusher).Flush()
+		// The answer stays open until the page asks for the next, or has plainly stopped asking.
+		for start := time.Now(); r.Header.Get("Sec-Fetch-Mode") != "" && requests.Load() == own && time.Since(start) < time.Second; {
+			time.Sleep(5 * time.Millisecond)
+		}
+	})
+	newUser(t).drain(0, s.list).completes("api")
 }

@@ -102,15 +102,8 @@ func (o *observer) close() { o.screen.Close() }
 func (o *observer) move(ctx context.Context) (called bool, _ error) {
 	trace := o.snapshot.Trace
 	err := o.screen.Next(ctx, func(sight source.Sight) bool {
-		trace.Cards = append(trace.Cards, sight.Cards...)
-		for _, change := range sight.Changed {
-			trace.Cards[change.Number] = change.Card
-		}
-		o.snapshot.Calls = append(o.snapshot.Calls, sight.Calls...)
+		o.record(sight)
 		called = called || len(sight.Calls) > 0
-		if len(sight.Cards) > 0 && sight.Move != "" && !slices.Contains(trace.Moves, sight.Move) {
-			trace.Moves = append(trace.Moves, sight.Move)
-		}
 		return false
 	})
 	trace.Layout = o.screen.Layout // later cards may have added fields
@@ -129,6 +122,18 @@ func (o *observer) move(ctx context.Context) (called bool, _ error) {
 	return called, nil
 }
 
+func (o *observer) record(sight source.Sight) {
+	trace := o.snapshot.Trace
+	trace.Cards = append(trace.Cards, sight.Cards...)
+	for _, change := range sight.Changed {
+		trace.Cards[change.Number] = change.Card
+	}
+	o.snapshot.Calls = append(o.snapshot.Calls, sight.Calls...)
+	if len(sight.Cards) > 0 && sight.Move != "" && !slices.Contains(trace.Moves, sight.Move) {
+		trace.Moves = append(trace.Moves, sight.Move)
+	}
+}
+
 // moveOn moves the list on until more moves would tell nothing new, and then takes a last view of the page.
 func (o *observer) moveOn(ctx context.Context) (err error) {
 	trace := o.snapshot.Trace
@@ -140,6 +145,12 @@ func (o *observer) moveOn(ctx context.Context) (err error) {
 		isTimeToMatch := called || o.moves == firstMatchAt || o.moves%rematchEvery == 0
 		if isTimeToMatch && o.hasSeenEnough() {
 			break
+		}
+	}
+	// A page that reads an answer as a stream may draw its cards before the call has ended.
+	if !trace.Ended && !trace.Failed && !o.snapshot.Watched().FeedCoversCards() {
+		if err = o.screen.AwaitIdle(ctx, o.record); err != nil {
+			return err
 		}
 	}
 	o.snapshot.AfterMoves, err = o.screen.View(ctx)

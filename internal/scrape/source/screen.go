@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
@@ -71,6 +72,23 @@ func (s *Screen) Next(ctx context.Context, see func(Sight) (enough bool)) error 
 		return s.failure
 	}
 	return err
+}
+
+// callEndTimeout is how long a call gets to end once its cards have been drawn.
+const callEndTimeout = 5 * time.Second
+
+// AwaitIdle waits for the list's calls to end, and tells see of what has come meanwhile.
+func (s *Screen) AwaitIdle(ctx context.Context, see func(Sight)) error {
+	lookUntil := func(isDone func() bool) error {
+		return s.list.Settle(ctx, callEndTimeout, func(update browser.Update) bool {
+			see(s.read(ctx, update))
+			return isDone()
+		})
+	}
+	if err := lookUntil(s.Idle); err != nil {
+		return err
+	}
+	return lookUntil(func() bool { return true }) // the last call may have ended just after the last look
 }
 
 // Idle reports whether the list waits for no call.
