@@ -27,14 +27,14 @@ type format struct {
 }
 
 // formatsFor returns the formats that may have put a value into a text.
-func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, markup bool) []format {
-	if markup {
-		return []format{{name: "markup", plain: true, write: func(v gjson.Result) string { return parsed(v.Str, dom.InnerHTML) }}}
+func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, cleanMarkup func(string) string) []format {
+	if cleanMarkup != nil {
+		return []format{{name: "markup", plain: true, write: func(v gjson.Result) string { return cleanMarkup(parsed(v.Str, dom.InnerHTML)) }}}
 	}
 	formats := []format{{name: "text", plain: leaf.Type != gjson.Number, write: cleaned}}
 	if leaf.Type == gjson.String {
 		formats = append(formats,
-			format{name: "text of markup", write: func(v gjson.Result) string { return parsed(jsonpath.Text(v), dom.Text) }},
+			format{name: "text of markup", write: func(v gjson.Result) string { return value.Clean(parsed(jsonpath.Text(v), dom.Text)) }},
 			format{name: "path", rare: true, write: func(v gjson.Result) string { return url.PathEscape(v.Str) }},
 			format{name: "query", rare: true, write: func(v gjson.Result) string { return url.QueryEscape(v.Str) }},
 			format{name: "lower", rare: true, write: func(v gjson.Result) string { return strings.ToLower(cleaned(v)) }},
@@ -62,7 +62,7 @@ func parsed(markup string, write func(*html.Node) string) string {
 		}
 		markup = write(page.Root())
 	}
-	return value.Clean(markup)
+	return markup
 }
 
 // shifts are the powers of ten between an API's number and the one that people see: none, cents, thousandths,

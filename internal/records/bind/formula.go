@@ -17,9 +17,10 @@ import (
 type Field struct {
 	// Value returns what the field makes of the texts, or "" for no value. Texts with the same value are
 	// interchangeable, as "£5" and "5.00" are for the type money.
-	Value  func(texts []string) string
-	Markup bool // the texts are HTML
-	Price  bool
+	Value func(texts []string) string
+	// CleanMarkup is set if the texts are HTML. It normalises their white space as the field does.
+	CleanMarkup func(markup string) string
+	Price       bool
 }
 
 // Formula derives a field's texts from the API's object. It holds every rule that fits the samples,

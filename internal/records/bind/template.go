@@ -190,7 +190,7 @@ func (s *search) guesses() (all []template) {
 		shown, value := sample.Shown[0], s.field.Value(sample.Shown[:1])
 		var pieces []piece
 		for path, leaf := range firstLeaves(sample.Object) {
-			for _, f := range formatsFor(path, leaf, shown, s.field.Markup) {
+			for _, f := range formatsFor(path, leaf, shown, s.field.CleanMarkup) {
 				text := f.write(leaf)
 				if text == "" {
 					continue

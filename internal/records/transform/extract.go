@@ -66,13 +66,13 @@ func (r *rule) shown(card *cards.Card) (texts []string) {
 // textOf returns the part of a match that the field's type reads: an element's link for a url, and so on.
 func (r *rule) textOf(match cards.Match) (text string, has bool) {
 	n := match.Node
-	asWritten := r.pattern != nil || len(r.Map) > 0 // a user writes a regex or a map for the visible text
+	asWritten := r.matchesText() // a user writes a regex or a map for the visible text
 	switch {
 	case r.Attr != "":
 		name := strings.ToLower(r.Attr)
 		return value.Clean(dom.Attr(n, name)), dom.HasAttr(n, name)
-	case r.Type == HTML:
-		text = dom.InnerHTML(n)
+	case r.Type.readsMarkup():
+		return r.markupOf(n), true
 	case !match.Whole:
 		text = match.Text
 	case n.Data == "meta":
@@ -91,6 +91,9 @@ func (r *rule) textOf(match cards.Match) (text string, has bool) {
 	}
 	return value.Clean(text), true
 }
+
+// matchesText reports whether the field has a regex or a map.
+func (r *rule) matchesText() bool { return r.pattern != nil || len(r.Map) > 0 }
 
 func asInputs(texts []string) []input {
 	inputs := make([]input, len(texts))
@@ -113,8 +116,8 @@ func (r *rule) inObject(object gjson.Result) (inputs []input) {
 			in.kind = exact
 		case v.Type == gjson.JSON:
 			in = input{v.Raw, nested}
-		case r.Type == HTML:
-			in.text = strings.TrimSpace(jsonpath.Text(v))
+		case r.Type.readsMarkup():
+			in = markupInput(jsonpath.Text(v))
 		}
 		if in.text != "" {
 			inputs = append(inputs, in)

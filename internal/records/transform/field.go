@@ -58,6 +58,7 @@ type rule struct {
 	mapped   map[string]string
 	fallback string // as JSON; "" if there is no default
 	min, max *bound
+	isKey    bool // the profile's key names the field
 }
 
 func (f Field) compile(locale value.Locale) (*rule, []Mistake) {

@@ -52,7 +52,7 @@ func (r *rule) values(inputs []input, o origin) (values []string, flaw *record.F
 		}
 		if converted, err := r.convert(in, o); err != nil {
 			flaw = &record.Flaw{Field: r.Name, Problem: err.Error(), Text: excerpt(in.text)}
-		} else {
+		} else if converted != null {
 			values = append(values, converted)
 		}
 	}

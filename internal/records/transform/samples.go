@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
@@ -48,10 +49,13 @@ func (rs *Rules) formulasFor(samples *Samples) map[*rule]*bind.Formula {
 }
 
 func (r *rule) findFormula(samples *Samples, opened []*cards.Card, o origin) *bind.Formula {
-	field := bind.Field{Markup: r.Type == HTML && r.Attr == "", Price: r.Type == Money, Value: func(texts []string) string {
+	field := bind.Field{Price: r.Type == Money, Value: func(texts []string) string {
 		values, _ := r.values(asInputs(texts), o)
 		return strings.Join(values, ",")
 	}}
+	if r.Type.readsMarkup() && r.Attr == "" {
+		field.CleanMarkup = r.markupCleaner(r.firstMatch(opened))
+	}
 	var seen []bind.Sample
 	for i, pair := range samples.Pairs {
 		shown := r.shown(opened[i])
@@ -59,6 +63,16 @@ func (r *rule) findFormula(samples *Samples, opened []*cards.Card, o origin) *bi
 		field.Price = field.Price || r.Type != Currency && len(shown) > 0 && value.IsPrice(shown[0])
 	}
 	return bind.Find(seen, field)
+}
+
+// firstMatch returns the field's element on the first card that has one, or nil.
+func (r *rule) firstMatch(opened []*cards.Card) *html.Node {
+	for _, card := range opened {
+		if matches := card.Select(r.selector); len(matches) > 0 {
+			return matches[0].Node
+		}
+	}
+	return nil
 }
 
 // CheckDerivable returns nil if every field on the card can be derived from the API's object. Otherwise its error

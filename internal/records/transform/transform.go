@@ -48,6 +48,7 @@ func Compile(spec Spec) (*Rules, error) {
 		if len(mistakes) > 0 {
 			return nil, fmt.Errorf("the field %s: %s: %w", field.Name, mistakes[0].Key, mistakes[0].Err)
 		}
+		r.isKey = slices.Contains(spec.Key, field.Name)
 		all = append(all, r)
 	}
 	rules := &Rules{list: slices.Clip(all[:len(spec.Fields)]), detail: all[len(spec.Fields):]}

@@ -29,16 +29,19 @@ const (
 	DateTime Type = "datetime"
 	URL      Type = "url"
 	HTML     Type = "html"
+	Markdown Type = "markdown"
 )
 
 // Types lists every type.
-var Types = []Type{Text, Int, Number, Money, Currency, Bool, Date, DateTime, URL, HTML}
+var Types = []Type{Text, Int, Number, Money, Currency, Bool, Date, DateTime, URL, HTML, Markdown}
 
 func (t Type) numeric() bool { return t == Int || t == Number || t == Money }
 
 func (t Type) temporal() bool { return t == Date || t == DateTime }
 
-// convert returns an input as a JSON value of the field's type.
+func (t Type) readsMarkup() bool { return t == HTML || t == Markdown }
+
+// convert returns an input as a JSON value of the field's type, or null if the input turns out to be empty.
 func (r *rule) convert(in input, o origin) (string, error) {
 	switch {
 	case in.kind == nested && r.Type == "":
@@ -55,6 +58,8 @@ func (r *rule) convert(in input, o origin) (string, error) {
 	case r.Type == Bool:
 		yes, err := value.Bool(in.text)
 		return strconv.FormatBool(yes), err
+	case r.Type == Markdown:
+		return toMarkdown(in, o.page)
 	case r.Type == URL:
 		address := o.page.Resolve(in.text)
 		if address == nil {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/shopspring/decimal"
 	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 // recordFieldChanges compares each record that the publication has rewritten with its earlier fields, and adds the
@@ -43,7 +45,7 @@ func (p *Publication) diffRecord(ctx context.Context, key string, old, current m
 	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if !p.tracks(name) || equalJSON(old[name], current[name]) {
+		if !p.tracks(name) || equalJSON(old[name], current[name]) || p.restoresWhiteSpace(name, old[name], current[name]) {
 			continue
 		}
 		oldValue, newValue := cmp.Or(old[name].Raw, "null"), cmp.Or(current[name].Raw, "null")
@@ -63,12 +65,12 @@ func (p *Publication) diffRecord(ctx context.Context, key string, old, current m
 
 // amendChange corrects the new value of the change that this run recorded for a field, if there is one. A change whose
 // corrected value equals its old value is deleted.
-func (p *Publication) amendChange(ctx context.Context, key, field, value string) error {
+func (p *Publication) amendChange(ctx context.Context, key, field, corrected string) error {
 	const thisChange = `site = $1 AND run = $2 AND key = $3 AND field = $4`
-	if err := p.exec(ctx, `DELETE FROM changes WHERE `+thisChange+` AND old_value = $5`, key, field, value); err != nil {
+	if err := p.exec(ctx, `DELETE FROM changes WHERE `+thisChange+` AND old_value = $5`, key, field, corrected); err != nil {
 		return err
 	}
-	return p.exec(ctx, `UPDATE changes SET new_value = $5 WHERE `+thisChange, key, field, value)
+	return p.exec(ctx, `UPDATE changes SET new_value = $5 WHERE `+thisChange, key, field, corrected)
 }
 
 // tracks reports whether a difference in a field counts as a change. It does not if the profile's track leaves the
@@ -82,6 +84,15 @@ func (p *Publication) tracks(name string) bool {
 	}
 	at := slices.IndexFunc(p.Columns, func(c Column) bool { return c.Name == name })
 	return at >= 0 && slices.Contains(p.previous.Columns, p.Columns[at])
+}
+
+// restoresWhiteSpace reports whether a field of the type html differs only in white space that its stored value lacks.
+// The first release stored all HTML on one line, even the content of a pre element, so this is no change on the site.
+func (p *Publication) restoresWhiteSpace(name string, old, current gjson.Result) bool {
+	isHTML := slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Name == name && c.Type == "html" })
+	return isHTML && slices.EqualFunc(old.Array(), current.Array(), func(stored, read gjson.Result) bool {
+		return stored.Str == value.Clean(read.Str)
+	})
 }
 
 // equalJSON compares two values however they are spelled, so that 1.0 equals 1. An absent field equals null.
