@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/crawl"
 	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/scrape"
 	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
@@ -33,7 +34,7 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 }
 
 // read reads the pages of these names. It returns the fields that each step has committed, or "" for a page that failed.
-func read(t *testing.T, reading context.Context, names ...string) (result publish.DetailResult, committed []string) {
+func read(t *testing.T, reading context.Context, names ...string) (result publish.CrawlResult, committed []string) {
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -60,8 +61,8 @@ func read(t *testing.T, reading context.Context, names ...string) (result publis
 		due = append(due, publish.DuePage{Address: fmt.Sprintf("%s/%s?id=%d", server.URL, name, i)})
 	}
 	result, err = Read(t.Context(), reading, Options{
-		Site: site, DB: db, Run: run, Due: [][]publish.DuePage{due}, Concurrency: 1,
-		OnProgress: func(drain.Milestone) {}, OnNote: func(_, _ string) {},
+		DB: db, Due: [][]publish.DuePage{due},
+		Options: crawl.Options{Site: site, Run: run, Concurrency: 1, OnProgress: func(drain.Milestone) {}, OnNote: func(_, _ string) {}},
 	})
 	must(err)
 	for batch, err := range drain.DecodeBatches(q.Staged(run.ID).Batches(t.Context(), publish.DetailList)) {
@@ -76,17 +77,17 @@ func read(t *testing.T, reading context.Context, names ...string) (result publis
 }
 
 func TestMissingPagesDoNotStopTheOthers(t *testing.T) {
-	result, committed := read(t, t.Context(), slices.Concat([]string{"kettle"}, slices.Repeat([]string{"missing"}, maxFailuresInARow), []string{"toaster"})...)
-	want := slices.Concat([]string{`{"name":"kettle"}`}, make([]string, maxFailuresInARow), []string{`{"name":"toaster"}`})
-	if cause.Of(result.Failure) != cause.NotFound || !slices.Equal(committed, want) {
+	result, committed := read(t, t.Context(), slices.Concat([]string{"kettle"}, slices.Repeat([]string{"missing"}, crawl.MaxFailuresInARow), []string{"toaster"})...)
+	want := slices.Concat([]string{`{"name":"kettle"}`}, make([]string, crawl.MaxFailuresInARow), []string{`{"name":"toaster"}`})
+	if len(result.Failures) == 0 || cause.Of(result.Failures[0]) != cause.NotFound || !slices.Equal(committed, want) {
 		t.Errorf("got %+v and the steps %q; want not found, and %q", result, committed, want)
 	}
 }
 
 func TestASiteThatKeepsFailingIsLeftAlone(t *testing.T) {
-	result, committed := read(t, t.Context(), append(slices.Repeat([]string{"refused"}, maxFailuresInARow), "kettle")...)
-	if result.Failure == nil || !slices.Equal(committed, make([]string, maxFailuresInARow)) {
-		t.Errorf("got %+v and the steps %q; want a failure, and only the %d failed steps", result, committed, maxFailuresInARow)
+	result, committed := read(t, t.Context(), append(slices.Repeat([]string{"refused"}, crawl.MaxFailuresInARow), "kettle")...)
+	if result.Failures == nil || !slices.Equal(committed, make([]string, crawl.MaxFailuresInARow)) {
+		t.Errorf("got %+v and the steps %q; want a failure, and only the %d failed steps", result, committed, crawl.MaxFailuresInARow)
 	}
 }
 
@@ -94,7 +95,7 @@ func TestATimeLimitIsNoFailure(t *testing.T) {
 	reading, cancel := context.WithCancelCause(t.Context())
 	cancel(cause.Limit.Errorf("stopped at --max-time"))
 	result, committed := read(t, reading, "kettle")
-	if result.Failure != nil || cause.Of(result.Limit) != cause.Limit || len(committed) > 0 {
+	if result.Failures != nil || cause.Of(result.Limit) != cause.Limit || len(committed) > 0 {
 		t.Errorf("got %+v and the steps %q; want only the limit", result, committed)
 	}
 }

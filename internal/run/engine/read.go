@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/run/crawl"
 	"github.com/pagedrain/pagedrain/internal/run/details"
 	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/run/report"
@@ -160,9 +161,14 @@ func (s *siteRun) readDetails(ctx context.Context) error {
 	reading, cancel := s.withTimeLimit(ctx)
 	defer cancel()
 	s.detailResult, err = details.Read(ctx, reading, details.Options{
-		Site: s.site, DB: s.engine.db, Run: s.run, Due: due, AlreadyRead: alreadyRead,
-		MayBrowse: s.job.Mode != source.HTTP, Concurrency: s.job.concurrency(),
-		OnProgress: func(reached drain.Milestone) { s.observer.progress(publish.DetailList, reached) }, OnNote: s.observer.note,
+		Options: s.crawlOptions(publish.DetailList), DB: s.engine.db, Due: due, AlreadyRead: alreadyRead, MayBrowse: s.job.Mode != source.HTTP,
 	})
 	return err
+}
+
+func (s *siteRun) crawlOptions(queueList int) crawl.Options {
+	return crawl.Options{
+		Site: s.site, Run: s.run, Concurrency: s.job.concurrency(),
+		OnProgress: func(reached drain.Milestone) { s.observer.progress(queueList, reached) }, OnNote: s.observer.note,
+	}
 }

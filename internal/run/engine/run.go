@@ -81,7 +81,7 @@ type siteRun struct {
 
 	// These are what the steps have found.
 	lists        []publish.List
-	detailResult publish.DetailResult
+	detailResult publish.CrawlResult
 	loginFailure atomic.Pointer[publish.LoginFailure]
 
 	revision atomic.Int64 // the [Ticket.Revision] that this process has caught up with

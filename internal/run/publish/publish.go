@@ -36,7 +36,7 @@ type Run struct {
 	Dialect    dialect.Dialect
 
 	Lists        []List
-	Details      DetailResult
+	Details      CrawlResult
 	LoginFailure *LoginFailure // nil if the login has held, or there is none
 
 	Force  bool // publish even if the gate refuses
@@ -52,11 +52,19 @@ type List struct {
 	IsPage    bool // another of the site's lists links to this one as its next page
 }
 
-// DetailResult says why some detail pages were not read. It is the zero value if nothing went wrong.
-type DetailResult struct {
-	Failure   error // the first failure
-	Limit     error // the limit that stopped the reading
-	Resumable bool  // the site has asked for a long pause, so the next run can go on
+// CrawlResult says why some detail pages or files were not fetched. It is the zero value if nothing went wrong.
+type CrawlResult struct {
+	Failures  []error // the first few
+	Limit     error   // the limit that stopped the fetching
+	Resumable bool    // the site has asked for a long pause, so the next run can go on
+}
+
+// AddFailure notes a failure, unless there are as many as a report can show.
+func (c *CrawlResult) AddFailure(err error) {
+	const maxFailures = 10
+	if len(c.Failures) < maxFailures {
+		c.Failures = append(c.Failures, err)
+	}
 }
 
 // A LoginFailure is why a run may have read the list that the site shows to a guest. Nothing of such a run is published.

@@ -51,11 +51,7 @@ func (run *Run) judgeSite(lists []report.List, records, missingPages int) verdic
 		return run.LoginFailure.outcome()
 	}
 	outcome := outcomeOfLists(lists, records)
-	if missingPages > 0 {
-		if ofDetails := run.Details.outcome(missingPages); ofDetails.Verdict.WorseThan(outcome.Verdict) {
-			outcome = ofDetails
-		}
-	}
+	outcome = run.Details.worsen(outcome, missingPages, "detail pages")
 	// A limit or a failure already explains why there are no records.
 	explainsEmpty := outcome.Verdict == verdict.Capped || outcome.Verdict.WorseThan(verdict.Withheld)
 	if err := run.gate().JudgeSite(records); err != nil && !explainsEmpty {
@@ -89,17 +85,19 @@ func outcomeOfLists(lists []report.List, records int) verdict.Outcome {
 	return outcome
 }
 
-func (d DetailResult) outcome(missingPages int) verdict.Outcome {
-	because := func(v verdict.Verdict, err error) verdict.Outcome {
-		return verdict.Because(v, fmt.Errorf("%d of the detail pages could not be had: %w", missingPages, err))
-	}
+// worsen returns a run's outcome, given that it lacks a number of the things that the crawl was to fetch.
+func (c CrawlResult) worsen(outcome verdict.Outcome, missing int, plural string) verdict.Outcome {
+	v, why := verdict.Incomplete, hint.Wrap(cause.Detail.Errorf("the run did not stage them"), "pagedrain run reads them")
 	switch {
-	case d.Failure != nil:
-		return because(verdict.Incomplete, d.Failure)
-	case d.Limit != nil:
-		return because(verdict.Capped, d.Limit)
+	case len(c.Failures) > 0:
+		why = c.Failures[0]
+	case c.Limit != nil:
+		v, why = verdict.Capped, c.Limit
 	}
-	return because(verdict.Incomplete, hint.Wrap(cause.Detail.Errorf("the run did not stage them"), "pagedrain run reads them"))
+	if missing == 0 || !v.WorseThan(outcome.Verdict) {
+		return outcome
+	}
+	return verdict.Because(v, fmt.Errorf("%d of the %s could not be had: %w", missing, plural, why))
 }
 
 func (f *LoginFailure) outcome() verdict.Outcome {
