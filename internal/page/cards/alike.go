@@ -55,7 +55,7 @@ func (j *Judge) looksLikeCard(n *html.Node) bool {
 
 // isVariantOf reports whether an element has a class such as "card-sale", where the card has "card".
 func isVariantOf(n, card *html.Node) bool {
-	for _, stem := range stableClasses(card) {
+	for _, stem := range dom.StableClasses(card) {
 		extendsStem := func(class string) bool { return strings.HasPrefix(class, stem+"-") }
 		if cardName.MatchString(stem) && slices.ContainsFunc(dom.Classes(n), extendsStem) {
 			return true

@@ -112,5 +112,5 @@ func AddressOf(n *html.Node) string {
 }
 
 func ownAddress(n *html.Node) string {
-	return cmp.Or(strings.TrimSpace(dom.Attr(n, "href")), imageOf(n))
+	return cmp.Or(strings.TrimSpace(dom.Attr(n, "href")), dom.Image(n))
 }

@@ -53,7 +53,7 @@ func (f *finder) clusters(parents []*html.Node) [][]*html.Node {
 func (f *finder) byClass(elements []*html.Node) (groups [][]*html.Node) {
 	count := map[string]int{}
 	for _, n := range elements {
-		for _, class := range stableClasses(n) {
+		for _, class := range dom.StableClasses(n) {
 			count[n.Data+"."+class]++
 		}
 	}
@@ -64,7 +64,7 @@ func (f *finder) byClass(elements []*html.Node) (groups [][]*html.Node) {
 	index := map[kind]int{}
 	for _, n := range elements {
 		k := kind{n.Data, f.isSideMatter(n)}
-		for _, class := range stableClasses(n) {
+		for _, class := range dom.StableClasses(n) {
 			if selector := n.Data + "." + class; count[selector] > count[k.selector] {
 				k.selector = selector
 			}

@@ -149,7 +149,7 @@ func (f *finder) mayBeList(g *group) bool {
 	if g.likeness < minLikeness(g.cards) || slices.ContainsFunc(g.cards, f.isTextIndex) {
 		return false
 	}
-	isProse := proseTags[g.cards[0].Data] && len(stableClasses(g.cards[0])) == 0
+	isProse := proseTags[g.cards[0].Data] && len(dom.StableClasses(g.cards[0])) == 0
 	return f.isRich(g) || len(g.cards) >= minPlainCards && !isProse && !g.Is(sideMatter)
 }
 

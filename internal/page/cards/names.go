@@ -168,7 +168,7 @@ func markupName(v cardValue) string {
 	}
 	n := v.node
 	for range min(maxNameLevels, strings.Count(v.path, ">")+1) {
-		for _, name := range append([]string{dom.Attr(n, "itemprop"), dom.Attr(n, "data-label"), dom.Attr(n, "data-testid")}, stableClasses(n)...) {
+		for _, name := range append([]string{dom.Attr(n, "itemprop"), dom.Attr(n, "data-label"), dom.Attr(n, "data-testid")}, dom.StableClasses(n)...) {
 			name = blockAffix.ReplaceAllString(name, "")
 			if len(name) >= minNameBytes && !meaningless.MatchString(name) {
 				return snake(name)

@@ -52,15 +52,15 @@ func compounds(nodes []*html.Node) []string {
 	first := nodes[0]
 	all := func(has func(*html.Node) bool) bool { return share(nodes, has) == 1 }
 	tag := first.Data
-	if !isIdentifier(tag) || !all(func(n *html.Node) bool { return n.Data == tag }) {
+	if !dom.IsIdentifier(tag) || !all(func(n *html.Node) bool { return n.Data == tag }) {
 		tag = "*"
 	}
 	var found []string
-	if id := dom.Attr(first, "id"); len(nodes) == 1 && stable(id) {
+	if id := dom.Attr(first, "id"); len(nodes) == 1 && dom.IsStable(id) {
 		found = append(found, "#"+id)
 	}
 	// A class that says what the cards are is likelier to be on later cards than one such as "featured".
-	classes := stableClasses(first)
+	classes := dom.StableClasses(first)
 	kinds := slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return !cardName.MatchString(class) })
 	for _, class := range append(kinds, slices.DeleteFunc(classes, cardName.MatchString)...) {
 		if all(func(n *html.Node) bool { return slices.Contains(dom.Classes(n), class) }) {
@@ -68,7 +68,7 @@ func compounds(nodes []*html.Node) []string {
 		}
 	}
 	for _, name := range []string{"data-testid", "itemprop", "role"} {
-		if value := dom.Attr(first, name); stable(value) && all(func(n *html.Node) bool { return dom.Attr(n, name) == value }) {
+		if value := dom.Attr(first, name); dom.IsStable(value) && all(func(n *html.Node) bool { return dom.Attr(n, name) == value }) {
 			found = append(found, tag+"["+name+"="+value+"]")
 		}
 	}

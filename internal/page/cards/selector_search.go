@@ -205,10 +205,10 @@ func (s *selectorSearch) marksOf(n *html.Node) (marks []string) {
 
 // strayMarks returns selectors for an element's own names, and then for the classes in it.
 func strayMarks(n *html.Node) (marks []string) {
-	for _, class := range stableClasses(n) {
+	for _, class := range dom.StableClasses(n) {
 		marks = append(marks, "."+class)
 	}
-	if id := dom.Attr(n, "id"); stable(id) && !strings.ContainsFunc(id, unicode.IsDigit) {
+	if id := dom.Attr(n, "id"); dom.IsStable(id) && !strings.ContainsFunc(id, unicode.IsDigit) {
 		marks = append(marks, "#"+id)
 	}
 	for inner := range dom.Elements(n) {

@@ -76,7 +76,7 @@ func (r recogniser) values(card *html.Node, levels int) []cardValue {
 			add("", text, textTaken)
 		}
 		add("href", linkOf(n), false)
-		add("src", imageOf(n), false)
+		add("src", dom.Image(n), false)
 		if depth == levels {
 			return
 		}

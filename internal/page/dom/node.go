@@ -63,6 +63,9 @@ func Set(text string) map[string]bool {
 
 var inlineTags = Set("a abbr b bdi bdo cite code data del em font i ins kbd mark q s small span strong sub sup time u var wbr")
 
+// IsInline reports whether elements with this tag stand within a line of text.
+func IsInline(tag string) bool { return inlineTags[tag] }
+
 // Text returns what a person reads in n, with white space folded.
 func Text(n *html.Node) string {
 	var text strings.Builder

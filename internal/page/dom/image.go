@@ -1,12 +1,10 @@
-package cards
+package dom
 
 import (
 	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
-
-	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
 var (
@@ -16,10 +14,10 @@ var (
 	lazyBackgrounds = strings.Fields("data-bg data-background-image")
 )
 
-// imageOf returns the address of the image that n shows, or will show once it is scrolled to.
-func imageOf(n *html.Node) string {
+// Image returns the address of the image that n shows, or will show once it is scrolled to.
+func Image(n *html.Node) string {
 	if n.Data != "img" {
-		if found := backgroundImage.FindStringSubmatch(dom.Attr(n, "style")); found != nil && !strings.HasPrefix(found[1], "data:") {
+		if found := backgroundImage.FindStringSubmatch(Attr(n, "style")); found != nil && !strings.HasPrefix(found[1], "data:") {
 			return found[1]
 		}
 		if address := addressIn(n, lazyBackgrounds); strings.Contains(address, "/") { // without a slash, the value is a colour
@@ -39,7 +37,7 @@ func imageOf(n *html.Node) string {
 
 func addressIn(n *html.Node, attributes []string) string {
 	for _, name := range attributes {
-		address := strings.TrimSpace(dom.Attr(n, name))
+		address := strings.TrimSpace(Attr(n, name))
 		if strings.HasSuffix(name, "srcset") {
 			address, _, _ = strings.Cut(address, " ")
 			address = strings.TrimSuffix(address, ",")
