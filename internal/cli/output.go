@@ -16,9 +16,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/queue"
 )
 
 // outputFlags say which rows go where.
@@ -95,7 +97,11 @@ func (o *outputFlags) table(ctx context.Context, db *sql.DB, parts ...dataset.Pa
 	if err != nil || len(o.fields) == 0 {
 		return table, err
 	}
-	if table, err = table.Select(o.fields); errors.Is(err, export.ErrNoColumn) {
+	q, err := queue.Open(ctx, db)
+	if err != nil {
+		return table, err
+	}
+	if table, err = publish.SelectColumns(ctx, db, q, table, o.fields); errors.Is(err, export.ErrNoColumn) {
 		return table, usage(fmt.Errorf("--fields: %w", err))
 	}
 	return table, err

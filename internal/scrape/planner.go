@@ -178,6 +178,9 @@ func (p *Planner) stored(ctx context.Context) (discover.Result, error) {
 	if isOtherMode || mode == source.Browser && p.site.Rules.WantsCards() {
 		return discover.Result{}, errNoStoredPlan
 	}
+	if layout := plan.CardLayout(); layout.OmitsFormer(p.finder.Wanted.Names) { // the profile has gained a name
+		return discover.Result{}, errNoStoredPlan
+	}
 	if address := p.finder.Visit.Address; plan.Address != address { // it was made for some part of the list
 		var movable bool
 		if plan, movable = plan.Move(address); !movable {

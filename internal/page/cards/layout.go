@@ -22,6 +22,8 @@ type Layout struct {
 	Charset string `json:"charset,omitempty" yaml:"charset,omitempty"`
 	// Lead is the [Lead.Selector] of a record that a page may have right above its cards, or "".
 	Lead string `json:"lead,omitempty" yaml:"-"`
+	// Former is empty in a layout of version 1.
+	Former Former `json:"former,omitzero" yaml:"-"`
 }
 
 // Field names one place in a card. Several places may share a name, where cards differ in their markup.
@@ -95,7 +97,7 @@ func (l *Layout) Read(page *dom.Page, root *html.Node) string {
 		}
 	}
 	if text := object.String(); text != "{}" {
-		return text
+		return l.withUsedFormer(text, page, root)
 	}
 	return ""
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 )
 
@@ -44,18 +42,6 @@ func TestALayoutReadsByItsOwnVersion(t *testing.T) {
 	}
 	if got := firstRecord(t, dirhams, cards.List.Layout); got != version2 {
 		t.Errorf("a fresh layout gives %s", got)
-	}
-}
-
-func TestAProfileKeepsTheNamesThatItUses(t *testing.T) {
-	page := parse(t, dirhams)
-	list := cards.Candidates(page, ".card")[0]
-	for name, want := range map[string]string{"cost": "10.50", "price": "AED 10.50", "absent": ""} {
-		layout := list.Layout().OrVersion1([]string{"title", name}, list.Cards)
-		row := read(t, &layout, page)[0]
-		if gjson.Get(row, name).Str != want || gjson.Get(row, "price").Exists() == (name == "cost") {
-			t.Errorf("%s: got %s", name, row)
-		}
 	}
 }
 

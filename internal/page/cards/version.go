@@ -2,9 +2,6 @@ package cards
 
 import (
 	"regexp"
-	"slices"
-
-	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/value"
 )
@@ -33,20 +30,6 @@ func (l *Layout) recogniser() recogniser {
 		return version1
 	}
 	return currentRecogniser
-}
-
-// OrVersion1 falls back to version 1's layout of the samples if a profile uses a field name that only version 1 gives.
-// Such a profile was written for version 1's columns. Otherwise the layout is returned as it is.
-func (l Layout) OrVersion1(names []string, samples []*html.Node) Layout {
-	lacking := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return l.Places(name) != nil })
-	if len(lacking) == 0 {
-		return l
-	}
-	older := Layout{Card: l.Card, Alike: l.Alike}.learn(samples)
-	if slices.ContainsFunc(lacking, func(name string) bool { return older.Places(name) != nil }) {
-		return older
-	}
-	return l
 }
 
 // Version 1 is a stored format: its patterns must not be improved, and nothing else may use them.

@@ -153,15 +153,17 @@ func (c Choice) IsStopgap() bool {
 
 // Layout returns the way to read the chosen list's cards.
 func (c Choice) Layout() cards.Layout {
-	layout := c.list.Layout().OrVersion1(c.names, c.list.Cards)
+	layout := c.list.Layout()
 	layout.Alike = c.takesLookalikes
 	if charset := c.Page.dom.Charset; dom.IsLegacyCharset(charset) {
 		layout.Charset = charset
 	}
+	var stored cards.Layout
 	if c.stored != nil {
-		return layout.MergeStored(*c.stored, c.list.Cards)
+		stored = *c.stored
+		layout = layout.MergeStored(stored, c.list.Cards)
 	}
-	return layout
+	return layout.WithFormerNames(c.names, stored, c.Page.dom, c.list.Cards)
 }
 
 // Reading returns the way to read the chosen list in a served page.

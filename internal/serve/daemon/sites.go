@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/queue"
@@ -120,6 +121,11 @@ func (d *Daemon) Table(ctx context.Context, name string, run int64, query datase
 	}
 	query.Public = true
 	return dataset.Table(ctx, d.Reader, query, dataset.Part{Site: name, Run: run})
+}
+
+// SelectColumns returns a table of [Daemon.Table] with only the named columns; see [publish.SelectColumns].
+func (d *Daemon) SelectColumns(ctx context.Context, table export.Table, names []string) (export.Table, error) {
+	return publish.SelectColumns(ctx, d.Reader, d.Queue, table, names)
 }
 
 // Events returns what has happened to a site's records, newest first.

@@ -49,7 +49,7 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	}
 	table, err := s.daemon.Table(r.Context(), r.PathValue("site"), 0, query)
 	if err == nil {
-		table, err = table.Select(listParam(r, "fields"))
+		table, err = s.daemon.SelectColumns(r.Context(), table, listParam(r, "fields"))
 	}
 	if errors.Is(err, export.ErrNoColumn) {
 		return badParameter("fields", err)
