@@ -5,10 +5,34 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
+
+var headerRow = cascadia.MustCompile("thead > tr:last-child, tr:has(th):not(:has(td))")
+
+// maxRowsAboveHeader bounds the search for a header, so that a long table without one is not read in full for each row.
+const maxRowsAboveHeader = 100
+
+// headerOf returns the first row that the markup declares to be a table's header, or nil.
+func headerOf(table *html.Node) *html.Node {
+	rows := 0
+	for n := range table.Descendants() {
+		if n.Type != html.ElementNode || n.Data != "tr" {
+			continue
+		}
+		if headerRow.Match(n) {
+			return n
+		}
+		rows++
+		if rows == maxRowsAboveHeader {
+			break
+		}
+	}
+	return nil
+}
 
 // rowsToCompare is how many rows show what a table's data is like. Striped rows take turns with their classes,
 // so it takes at least two.

@@ -124,7 +124,7 @@ func (l *Layout) extend(card *Card) []Field {
 		return fields
 	}
 	tried := map[string]int{} // how many numbers are taken for each name; freeName would try them all again
-	table := columnHeadings{}
+	table := l.recogniser().newHeadings()
 	for _, v := range card.values {
 		if known[v.place()] {
 			continue

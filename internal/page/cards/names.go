@@ -41,7 +41,7 @@ func (r recogniser) nameColumns(columns []*column, samples int) {
 		})
 		named = append(named, c)
 	}
-	table := columnHeadings{}
+	table := r.newHeadings()
 	data := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isTemplate(samples) })
 	title := bestColumn(data, r.titleScore)
 	link := bestColumn(data, func(c *column) float64 { return c.linkScore(title) })

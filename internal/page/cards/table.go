@@ -1,8 +1,9 @@
 package cards
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
@@ -10,70 +11,172 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-var headerRow = cascadia.MustCompile("thead > tr:last-child, tr:has(th):not(:has(td))")
-
-// columnHeadings caches the name of each cell's column. All cells of a row are named together, as there may be thousands.
-type columnHeadings map[*html.Node]string
-
-// of returns the name of the table's column that n stands in, or "".
-func (h columnHeadings) of(n *html.Node) string {
-	cell := enclosing(n, "td", "th")
-	table := enclosing(cell, "table")
-	if _, known := h[cell]; known || table == nil {
-		return h[cell]
-	}
-	cells := cellsByColumn(cell.Parent)
-	var names []*html.Node
-	if header := headerOf(table); header != nil {
-		names = cellsByColumn(header)
-	}
-	for i, each := range cells {
-		switch _, known := h[each]; {
-		case known:
-		case len(names) != len(cells):
-			h[each] = ""
-		case dom.Text(names[i]) == "#":
-			h[each] = "number"
-		default:
-			h[each] = snake(dom.Text(names[i]))
-		}
-	}
-	return h[cell]
+// columnHeadings names the columns of tables. Each version of the rules has its own.
+type columnHeadings interface {
+	// of returns the name of the table's column that n stands in, or "".
+	of(n *html.Node) string
 }
 
-// headerOf returns a table's header row, or nil. It looks among the first rows only, so that a long table
-// without a header is not searched in full for each of its rows.
-func headerOf(table *html.Node) *html.Node {
-	const maxRows = 100
-	rows := 0
-	for n := range table.Descendants() {
-		if n.Type != html.ElementNode || n.Data != "tr" {
+// A table is made of HTML's elements, or of any others with ARIA roles.
+var (
+	isTable        = cascadia.MustCompile("table, [role=table], [role=grid], [role=treegrid]")
+	isTableRow     = cascadia.MustCompile("tr, [role=row]")
+	isTableCell    = cascadia.MustCompile("td, th, [role=cell], [role=gridcell], [role=rowheader]")
+	isColumnHeader = cascadia.MustCompile("thead > tr > *, th:not([scope=row]), [role=columnheader]")
+	isFilter       = cascadia.MustCompile("select, input:not([type=checkbox], [type=hidden])")
+)
+
+// tableHeadings gives each cell the heading that a person sees above it.
+type tableHeadings struct {
+	grid
+	byCell  map[*html.Node]string
+	byTable map[*html.Node][]string // the name of each column
+}
+
+func newTableHeadings() columnHeadings {
+	return tableHeadings{grid{}, map[*html.Node]string{}, map[*html.Node][]string{}}
+}
+
+func (h tableHeadings) of(n *html.Node) string {
+	cell := closest(n, isTableCell)
+	if cell == nil || cell.Parent == nil {
+		return ""
+	}
+	if _, known := h.byCell[cell]; !known {
+		h.nameCells(cell.Parent)
+	}
+	// A table that folds up on a small screen repeats the heading on each cell.
+	return cmp.Or(h.byCell[cell], headingName(cmp.Or(dom.Attr(cell, "data-label"), dom.Attr(cell, "data-th"))))
+}
+
+// nameCells names all cells of a row at once, as there may be thousands.
+func (h tableHeadings) nameCells(row *html.Node) {
+	slots, names := h.slotsOf(row), h.columnNames(closest(row, isTable))
+	fits := fitsHeader(slots, names)
+	for _, s := range slots {
+		h.byCell[s.cell] = ""
+		if fits && s.column < len(names) {
+			h.byCell[s.cell] = names[s.column]
+		}
+	}
+}
+
+// fitsHeader reports whether a row has the header's columns, apart from empty ones at the end. If it has not, a style
+// sheet may hide a cell on either side, and every name after that cell would be wrong.
+func fitsHeader(slots []slot, names []string) bool {
+	lacksCell := slices.ContainsFunc(names[min(widthOf(slots), len(names)):], func(name string) bool { return name != "" })
+	lacksName := slices.ContainsFunc(slots, func(s slot) bool { return s.column >= len(names) && dom.Text(s.cell) != "" })
+	return !lacksCell && !lacksName && !isBanner(slots)
+}
+
+// isBanner reports whether a row is one cell across several columns, such as a table's title.
+func isBanner(slots []slot) bool { return len(slots) == 1 && slots[0].width > 1 }
+
+func (h tableHeadings) columnNames(table *html.Node) []string {
+	if _, known := h.byTable[table]; !known && table != nil {
+		header, _ := h.headerRows(table)
+		if header == nil {
+			header = h.detachedHeader(table)
+		}
+		h.byTable[table] = h.namesFrom(header)
+	}
+	return h.byTable[table]
+}
+
+// headerRows returns the rows that name a table's columns, and reports whether the table has no rows below them.
+func (h tableHeadings) headerRows(table *html.Node) (header []*html.Node, onlyHeader bool) {
+	skipped := 0
+	for row := range dom.Elements(table) {
+		if !isTableRow(row) || closest(row, isTable) != table {
 			continue
 		}
-		if headerRow.Match(n) {
-			return n
+		switch {
+		case isBanner(h.slotsOf(row)) && (header == nil || row.Parent.Data == "thead"):
+		case header != nil && row.Parent.Data == "thead" && cascadia.Query(row, isFilter) != nil:
+		case namesColumns(row) && !isBanner(h.slotsOf(row)), header == nil && isHeaderOfCells(row):
+			header = append(header, row)
+		case header != nil, skipped == maxRowsAboveHeader:
+			return header, false
+		default:
+			skipped++
 		}
-		rows++
-		if rows == maxRows {
-			break
+	}
+	return header, skipped == 0
+}
+
+// namesColumns reports whether all the cells of a row that have text are marked up as headings.
+func namesColumns(row *html.Node) bool {
+	cells := slices.DeleteFunc(slices.Collect(dom.Children(row)), func(cell *html.Node) bool { return headingText(cell) == "" })
+	return len(cells) > 0 && share(cells, isColumnHeader) == 1
+}
+
+// maxHeaderLevels is how many wrappers may lie around a table whose header is another table.
+const maxHeaderLevels = 4
+
+// detachedHeader returns the header that stands in a table of its own right above this one, as it does in a grid
+// whose body scrolls.
+func (h tableHeadings) detachedHeader(table *html.Node) []*html.Node {
+	for n, level := table, 0; n != nil && level <= maxHeaderLevels; n, level = n.Parent, level+1 {
+		before := n.PrevSibling
+		for before != nil && (before.Type != html.ElementNode || dom.HidesItself(before) || dom.Text(before) == "") {
+			before = before.PrevSibling
 		}
+		if before == nil {
+			continue
+		}
+		if !isTable(before) {
+			before = cascadia.Query(before, isTable)
+		}
+		if before != nil {
+			if header, onlyHeader := h.headerRows(before); onlyHeader {
+				return header
+			}
+		}
+		break
 	}
 	return nil
 }
 
-// cellsByColumn returns a row's cells, each once for every column that it spans.
-func cellsByColumn(row *html.Node) (cells []*html.Node) {
-	const maxSpan = 1000 // the limit that HTML sets
-	for cell := range dom.Children(row) {
-		span, _ := strconv.Atoi(dom.Attr(cell, "colspan"))
-		cells = append(cells, slices.Repeat([]*html.Node{cell}, min(max(span, 1), maxSpan))...)
+// namesFrom joins the headings above each column from the top down: "Price" over "Net" gives price_net.
+func (h tableHeadings) namesFrom(header []*html.Node) (names []string) {
+	for _, row := range header {
+		for _, s := range h.slotsOf(row) {
+			name := headingName(headingText(s.cell))
+			for column := s.column; column < min(s.end(), maxColumns); column++ {
+				for len(names) <= column {
+					names = append(names, "")
+				}
+				// A cell that reaches down from above, or a header that is drawn twice, adds nothing.
+				if isRepeat := strings.HasSuffix("_"+names[column], "_"+name); !isRepeat {
+					names[column] = strings.Trim(names[column]+"_"+name, "_")
+				}
+			}
+		}
 	}
-	return cells
+	return names
 }
 
-func enclosing(n *html.Node, tags ...string) *html.Node {
-	for n != nil && !slices.Contains(tags, n.Data) {
-		n = n.Parent
+// headingText returns what a header cell says, or else what it tells a screen reader, as an icon does.
+func headingText(cell *html.Node) string {
+	text := dom.Text(cell)
+	if text != "" {
+		return text
 	}
-	return n
+	for _, n := range slices.AppendSeq([]*html.Node{cell}, dom.Elements(cell)) {
+		if n.Data != "input" { // a checkbox says "Select all", which names no column
+			text = cmp.Or(text, dom.Attr(n, "aria-label"), dom.Attr(n, "title"), dom.Attr(n, "alt"))
+		}
+	}
+	return text
+}
+
+// symbolNames are the names of headings that have no letter.
+var symbolNames = map[string]string{
+	"#": "number", "№": "number", "+/-": "plus_minus", "+/−": "plus_minus", "±": "plus_minus", "+": "plus", "Σ": "total", "∑": "total",
+	"$": "price", "€": "price", "£": "price", "¥": "price", "★": "stars", "⭐": "stars",
+}
+
+// headingName turns a heading into a column's name. "Change" and "Change %" get different names.
+func headingName(text string) string {
+	return cmp.Or(symbolNames[strings.Trim(text, " ▲▼↑↓↕")], snake(strings.ReplaceAll(text, "%", " percent ")))
 }
