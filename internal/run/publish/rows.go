@@ -18,6 +18,7 @@ type row struct {
 	origin      origin
 	storedKey   string // differs from the record's key if the list's keys have changed since it was stored
 	detailStamp string // see [Run.detailStamp]; from when the detail page was last read, or "" if it never was
+	partial     bool   // the list showed only some of the record's fields
 	missingPage string // the address of its detail page, if that is due and has not been read
 	// excused is set if the record is rejected for nothing but its missing page, which is no fault of the profile.
 	excused bool
@@ -55,7 +56,7 @@ func (rr *rowReader) ofList(ctx context.Context, list List) iter.Seq2[row, error
 					return
 				}
 				for _, r := range batch.Records {
-					whole, err := rr.complete(ctx, page, row{record: r, origin: origin{part, batch.Pass}, storedKey: storedKey(r)})
+					whole, err := rr.complete(ctx, page, row{record: r, origin: origin{part, batch.Pass}, storedKey: storedKey(r), partial: r.Partial})
 					if !yield(whole, err) || err != nil {
 						return
 					}

@@ -56,6 +56,7 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 			switch {
 			case err != nil:
 			case !r.record.Rejected():
+				run.noteAddedColumns(publication, list, r)
 				err = publication.Add(ctx, r.record, r.detailStamp)
 			case !audited.accepts(r.record.Key):
 				err = publication.MarkRejected(ctx, r.record.Key)

@@ -45,10 +45,11 @@ func (p *Publication) diffRecord(ctx context.Context, key string, old, current m
 	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if !p.tracks(name) || equalJSON(old[name], current[name]) || p.restoresWhiteSpace(name, old[name], current[name]) {
+		was, is := old[name], current[name]
+		if equalJSON(was, is) || !p.tracks(key, name, was, is) || p.restoresWhiteSpace(name, was, is) {
 			continue
 		}
-		oldValue, newValue := cmp.Or(old[name].Raw, "null"), cmp.Or(current[name].Raw, "null")
+		oldValue, newValue := cmp.Or(was.Raw, "null"), cmp.Or(is.Raw, "null")
 		var err error
 		if isCorrection := p.wasRejected != nil && !p.wasRejected[key]; isCorrection {
 			err = p.amendChange(ctx, key, name, newValue)
@@ -73,19 +74,6 @@ func (p *Publication) amendChange(ctx context.Context, key, field, corrected str
 	return p.exec(ctx, `UPDATE changes SET new_value = $5 WHERE `+thisChange, key, field, corrected)
 }
 
-// tracks reports whether a difference in a field counts as a change. It does not if the profile's track leaves the
-// field out, or if the profile has added, dropped or retyped the field since the previous publication.
-func (p *Publication) tracks(name string) bool {
-	if len(p.Track) > 0 && !slices.Contains(p.Track, name) {
-		return false
-	}
-	if len(p.Columns) == 0 && len(p.previous.Columns) == 0 { // the fields are discovered, not declared
-		return true
-	}
-	at := slices.IndexFunc(p.Columns, func(c Column) bool { return c.Name == name })
-	return at >= 0 && slices.Contains(p.previous.Columns, p.Columns[at])
-}
-
 // restoresWhiteSpace reports whether a field of the type html differs only in white space that its stored value lacks.
 // The first release stored all HTML on one line, even the content of a pre element, so this is no change on the site.
 func (p *Publication) restoresWhiteSpace(name string, old, current gjson.Result) bool {
@@ -95,10 +83,11 @@ func (p *Publication) restoresWhiteSpace(name string, old, current gjson.Result)
 	})
 }
 
-// equalJSON compares two values however they are spelled, so that 1.0 equals 1. An absent field equals null.
+// equalJSON compares a stored value a with a current value b however they are spelled, so that 1.0 equals 1. An absent
+// field equals null, and a text that was decoded wrongly equals its correction.
 func equalJSON(a, b gjson.Result) bool {
 	switch {
-	case a.Raw == b.Raw:
+	case a.Raw == b.Raw, isMisreadingOf(a.Str, b):
 		return true
 	case a.Type != b.Type || a.IsArray() != b.IsArray():
 		return false

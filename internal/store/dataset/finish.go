@@ -19,7 +19,7 @@ type Counts struct{ Loaded, New, Changed, Gone int }
 // read every list to its end, and all unseen records are gone. Otherwise a record is gone only if its list's address is
 // in completeLists and no other list has shown it.
 func (p *Publication) Finish(ctx context.Context, completeLists []string, wholeSite bool) (counts Counts, err error) {
-	columns, err := json.Marshal(append([]Column{}, p.Columns...))
+	columns, err := json.Marshal(append([]Column{}, slices.Concat(p.Columns, p.added)...))
 	if err != nil {
 		return counts, err
 	}

@@ -25,13 +25,6 @@ type PublishOptions struct {
 	Track   []string // the fields whose changes count; by default all
 }
 
-// Column describes one of a profile's fields. Its JSON form is stored in the database.
-type Column struct {
-	Name  string `json:"name"`
-	Type  string `json:"type"`
-	Array bool   `json:"array,omitempty"`
-}
-
 // Publication writes one run's records within a transaction. Call [Publication.BeginList] for each list,
 // [Publication.Add] for each of that list's records, and [Publication.Finish] at the end.
 type Publication struct {
@@ -42,7 +35,8 @@ type Publication struct {
 	previous Site        // the site before this publication
 	index    recordIndex // nil until the first list begins
 	pending  pendingUpsert
-	listID   int64 // the current list's row in the table lists
+	listID   int64    // the current list's row in the table lists
+	added    []Column // see [Publication.AddColumn]
 
 	// wasRejected is nil unless the run is being reprocessed, and then holds the keys that the run rejected before.
 	// See [Publication.RevertRun].

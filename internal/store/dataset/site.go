@@ -13,10 +13,11 @@ type Site struct {
 	JudgedRun    int64 // the latest run that reached the gate
 	PublishedRun int64 // the latest run that passed the gate
 	PublishedAt  time.Time
-	Columns      []Column
-	Stored       int    // how many records are not gone
-	OutputTried  bool   // writing the profile's output file has been attempted for PublishedRun
-	OutputError  string // why that attempt failed, or ""
+	Columns      []Column // the profile's fields
+	Added        []Column // see [Publication.AddColumn]
+	Stored       int      // how many records are not gone
+	OutputTried  bool     // writing the profile's output file has been attempted for PublishedRun
+	OutputError  string   // why that attempt failed, or ""
 }
 
 // LoadSite returns a site's stored state.
@@ -31,7 +32,16 @@ func LoadSite(ctx context.Context, db Reader, name string) (s Site, err error) {
 		return s, err
 	}
 	s.PublishedAt = time.UnixMilli(at)
-	return s, json.Unmarshal(columns, &s.Columns)
+	var all []Column
+	err = json.Unmarshal(columns, &all)
+	for _, column := range all {
+		if column.Added {
+			s.Added = append(s.Added, column)
+		} else {
+			s.Columns = append(s.Columns, column)
+		}
+	}
+	return s, err
 }
 
 // SaveOutputResult notes an attempt to write a published run's output file. problem is "" if the attempt succeeded.

@@ -24,6 +24,7 @@ type store struct {
 	db *sql.DB
 	// These go into each publication.
 	dataset.PublishOptions
+	added   []dataset.Column
 	correct bool
 }
 
@@ -53,6 +54,9 @@ func (s *store) publish(run int64, lists [][]record.Record, complete []string) (
 		p, err := dataset.Publish(ctx, tx, edition)
 		if s.must(err); s.correct {
 			s.must(p.RevertRun(ctx))
+		}
+		for _, column := range s.added {
+			p.AddColumn(column)
 		}
 		for number, records := range lists {
 			list := dataset.List{Number: number, Address: fmt.Sprint(number), Records: len(records), Complete: complete == nil}

@@ -1,0 +1,60 @@
+package dataset
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Column describes one of a profile's fields, or a column that pagedrain adds. Its JSON form is stored in the database.
+type Column struct {
+	Name  string `json:"name"`
+	Type  string `json:"type"`
+	Array bool   `json:"array,omitempty"`
+	Added bool   `json:"added,omitempty"` // see [Publication.AddColumn]
+	// CompanionOf names the column whose value this one repeats in a typed form, as price_amount repeats price.
+	CompanionOf string `json:"companion_of,omitempty"`
+}
+
+// AddColumn declares a column that pagedrain has put beside the site's own fields, such as a value from the record's
+// detail page. That such a column comes or goes is pagedrain's doing, and so is no change of a record.
+func (p *Publication) AddColumn(column Column) {
+	if _, declared := columnNamed(p.added, column.Name); !declared {
+		column.Name, column.Added = strings.Clone(column.Name), true // a substring would keep its whole batch in memory
+		p.added = append(p.added, column)
+	}
+}
+
+func columnNamed(columns []Column, name string) (_ Column, found bool) {
+	if at := slices.IndexFunc(columns, func(c Column) bool { return c.Name == name }); at >= 0 {
+		return columns[at], true
+	}
+	return Column{}, false
+}
+
+// tracks reports whether it counts as a change that a record's field differs from its stored value, old. It does not
+// if the profile's track leaves the field out, or if the column itself was added, dropped or retyped.
+func (p *Publication) tracks(key, name string, old, current gjson.Result) bool {
+	isNamedInTrack := slices.Contains(p.Track, name)
+	if len(p.Track) > 0 && !isNamedInTrack {
+		return false
+	}
+	if len(p.Columns) > 0 || len(p.previous.Columns) > 0 { // the profile declares the fields
+		column, declared := columnNamed(p.Columns, name)
+		return declared && slices.Contains(p.previous.Columns, column)
+	}
+	column, isAdded := columnNamed(p.added, name)
+	previous, wasAdded := columnNamed(p.previous.Added, name)
+	isCompanion := column.CompanionOf != "" || previous.CompanionOf != ""
+	switch {
+	case isCompanion && !isNamedInTrack: // the column that it repeats reports the change
+		return false
+	case isAdded && !old.Exists():
+		// A record that the previous run did not reach may have been stored before there was such a column.
+		return wasAdded && p.index.find(key) != nil
+	case wasAdded && !current.Exists():
+		return isAdded
+	}
+	return true
+}
