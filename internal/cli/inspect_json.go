@@ -43,7 +43,7 @@ type cluesJSON struct {
 }
 
 func inspectionJSONOf(inspection discover.Inspection, explain bool) inspectionJSON {
-	plan, rows := inspection.Plan, rowsOf(inspection)
+	plan, rows := inspection.Plan, inspection.Rows
 	out := inspectionJSON{
 		Mode: plan.Mode, Why: plan.Why, Card: orNull(plan.Card()), Next: orNull(inspection.Next), Total: orNull(inspection.Total),
 		Fields: append([]string{}, fieldsOf(rows)...), Key: append([]string{}, plan.Scheme.Names()...),
@@ -80,13 +80,6 @@ func roundWeights(clues clue.List) clue.List {
 		clues[i].Weight = math.Round(clues[i].Weight*100) / 100
 	}
 	return clues
-}
-
-func rowsOf(inspection discover.Inspection) (rows []string) {
-	for _, r := range inspection.Records {
-		rows = append(rows, r.Fields)
-	}
-	return rows
 }
 
 func orNull[T comparable](value T) *T {

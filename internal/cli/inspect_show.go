@@ -16,7 +16,7 @@ import (
 const inspectedRows = 5
 
 func (a *app) showInspection(inspection discover.Inspection, explain bool) {
-	rows := rowsOf(inspection)
+	rows := inspection.Rows
 	a.showPlan(inspection, fieldsOf(rows))
 	a.showRows(fieldsOf(rows), rows[:min(len(rows), inspectedRows)], len(rows))
 	a.showLists(inspection)

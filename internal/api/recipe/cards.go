@@ -42,6 +42,9 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	if r.Base == "" { // the answer is a page of its own, and not a fragment that a script puts into another
 		a.page.Charset = a.Charset()
 	}
+	if r.Cards.Language == "" { // a stored or a written layout may lack it
+		r.Cards.Language = a.page.Language()
+	}
 	a.source = a.page
 	isPage := a.page.Find("body").Length() > 0
 	if a.cards, a.adverts, err = r.Cards.Cards(a.page, isPage); err != nil {

@@ -20,6 +20,8 @@ type Layout struct {
 	// Charset is that of the queries in the cards' links, or "" for UTF-8; see [dom.EncodeQuery]. It is kept here
 	// and not taken from each page, because a link may be a record's key, and must be the same in every mode and run.
 	Charset string `json:"charset,omitempty" yaml:"charset,omitempty"`
+	// Language is the lang of the page that the cards are on, or "". It helps to read their prices and dates.
+	Language string `json:"language,omitempty" yaml:"-"`
 	// Lead is the [Lead.Selector] of a record that a page may have right above its cards, or "".
 	Lead string `json:"lead,omitempty" yaml:"-"`
 	// Former is empty in a layout of version 1.

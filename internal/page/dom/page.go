@@ -86,6 +86,13 @@ func newPage(root *html.Node, address string) (*Page, error) {
 // HasScripts reports whether the page has a script that runs.
 func (p *Page) HasScripts() bool { return p.Find("script:not([type*=json])").Length() > 0 }
 
+// Language returns the language that the page declares, such as en-GB, or "".
+func (p *Page) Language() string {
+	root := p.Find("html").First()
+	declared := p.Find(`meta[http-equiv="content-language" i]`).AttrOr("content", "")
+	return strings.TrimSpace(root.AttrOr("lang", root.AttrOr("xml:lang", declared)))
+}
+
 // Base is what the page's links are relative to.
 func (p *Page) Base() string { return p.base.String() }
 

@@ -29,6 +29,7 @@ type Spec struct {
 // Rules are a site's fields, ready to be read. The zero value has none, and leaves records as they were found.
 type Rules struct {
 	list, detail []*rule
+	locale       value.Locale
 	key          []string     // the profile's key, if it is made of the list's fields
 	layout       cards.Layout // the places that the fields name
 
@@ -52,6 +53,7 @@ func Compile(spec Spec) (*Rules, error) {
 		all = append(all, r)
 	}
 	rules := &Rules{list: slices.Clip(all[:len(spec.Fields)]), detail: all[len(spec.Fields):]}
+	rules.locale = locale
 	rules.layout.Version = cards.CurrentVersion
 	for _, r := range all {
 		for _, place := range r.selector.Places {
@@ -73,6 +75,9 @@ func (rs *Rules) named(name string) *rule {
 
 // HasFields reports whether the profile says what a row holds.
 func (rs *Rules) HasFields() bool { return len(rs.list) > 0 }
+
+// Locale returns the profile's locale, which is zero if it states none.
+func (rs *Rules) Locale() value.Locale { return rs.locale }
 
 // HasKey reports whether the profile's key is made of its own fields.
 func (rs *Rules) HasKey() bool { return len(rs.key) > 0 }

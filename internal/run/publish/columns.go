@@ -1,10 +1,37 @@
 package publish
 
 import (
+	"context"
+
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/records/companion"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
+
+// learnCompanions returns the typed companions of a list's columns, and declares them to the publication.
+func learnCompanions(ctx context.Context, rows *rowReader, publication *dataset.Publication, list List) (companion.Set, error) {
+	if rows.run.Rules.HasFields() || list.Plan == nil {
+		return companion.Set{}, nil
+	}
+	learner := companion.NewLearner(list.Plan.Convention(rows.run.Rules))
+	for _, field := range rows.run.Rules.DetailFields() {
+		learner.Exclude(field.Name) // it has the type that the profile gives it
+	}
+	for r, err := range rows.ofList(ctx, list) {
+		if err != nil {
+			return companion.Set{}, err
+		}
+		if !learner.Observe(r.record) {
+			break
+		}
+	}
+	set := learner.Set()
+	for _, c := range set.Companions {
+		publication.AddColumn(dataset.Column{Name: c.Name, Type: string(c.Type), CompanionOf: c.Of})
+	}
+	return set, nil
+}
 
 // noteAddedColumns tells the publication which of a row's fields pagedrain has added: those that are not in the API's
 // object, or on the card, that the row was made from.

@@ -49,6 +49,10 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 		if err := publication.BeginList(ctx, entry); err != nil {
 			return counts, err
 		}
+		companions, err := learnCompanions(ctx, rows, publication, list)
+		if err != nil {
+			return counts, err
+		}
 		for r, err := range rows.ofList(ctx, list) {
 			if err == nil && r.storedKey != r.record.Key {
 				err = publication.Rename(ctx, r.storedKey, r.record.Key)
@@ -57,6 +61,7 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 			case err != nil:
 			case !r.record.Rejected():
 				run.noteAddedColumns(publication, list, r)
+				r.record.Fields = companions.Add(r.record)
 				err = publication.Add(ctx, r.record, r.detailStamp)
 			case !audited.accepts(r.record.Key):
 				err = publication.MarkRejected(ctx, r.record.Key)

@@ -11,7 +11,9 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
+	"github.com/pagedrain/pagedrain/internal/records/companion"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
@@ -22,6 +24,7 @@ import (
 type Inspection struct {
 	Result
 	Records []record.Record // of the first batch
+	Rows    []string        // their fields as a run would store them, with the typed companions
 	Next    string          // the address of the next page or batch, if it has one of its own
 	Total   int
 }
@@ -46,7 +49,21 @@ func (f *Finder) Inspect(ctx context.Context) (Inspection, error) {
 		}
 	}
 	inspection.Records, inspection.Total = first.Records, first.Extent.Records
+	inspection.makeRows(f.Rules)
 	return inspection, err
+}
+
+func (i *Inspection) makeRows(rules *transform.Rules) {
+	learner := companion.NewLearner(i.Plan.Convention(rules))
+	for _, r := range i.Records {
+		if rules.HasFields() || !learner.Observe(r) {
+			break
+		}
+	}
+	companions := learner.Set()
+	for _, r := range i.Records {
+		i.Rows = append(i.Rows, companions.Add(r))
+	}
 }
 
 // unknownOrigin is where a saved page is taken to be from if nobody says. The domain is reserved, and so nobody's.
@@ -95,8 +112,8 @@ func InspectSnapshot(name string, snapshot *survey.Snapshot, wanted survey.Wante
 	if inspection.Choice.IsSideList(snapshot, shown.Extent.Records) {
 		inspection.Next, shown.Extent = "", pager.Extent{}
 	}
-	plan := source.Plan{Mode: source.HTTP, Why: "the records are in the HTML", Recipe: &chain, Doubts: inspection.Choice.Doubts}
-	records, form, bindings := shown.Records, shown.Form, []bind.Binding(nil)
+	plan := source.Plan{Mode: source.HTTP, Why: "the records are in the HTML", Address: snapshot.Address, Recipe: &chain, Doubts: inspection.Choice.Doubts}
+	contents, bindings := shown.Contents, []bind.Binding(nil)
 	if inspection.Choice.Watched == nil && snapshot.AtRest != nil && !snapshot.Serves(inspection.Choice.Candidate) {
 		plan.Mode, plan.Why = source.Browser, "a script draws the list, which was not moved on when the snapshot was taken"
 	} else if w := inspection.Choice.Watched; w != nil && !w.FeedIsPage() {
@@ -104,12 +121,16 @@ func InspectSnapshot(name string, snapshot *survey.Snapshot, wanted survey.Wante
 		if w.FeedCoversCards() && Objection(w.Feed) == nil {
 			r := w.Feed.Recipe
 			plan.Mode, plan.Why = source.API, fmt.Sprintf("%s %s feeds the list: %s; no replay was tried", r.Method, message.Public(r.URL), r.Describe())
-			records, form, bindings = w.Feed.Calls[0].Answer.Records, w.Feed.Form, w.Feed.Bindings
+			contents, bindings = w.Feed.Calls[0].Answer.Contents, w.Feed.Bindings
 		}
 	}
-	plan.Scheme = record.Choose(records, form, bindings, anyKey)
+	plan.Scheme = record.Choose(contents.Records, contents.Form, bindings, anyKey)
 	inspection.Plan, inspection.Total = plan, shown.Extent.Records
-	inspection.Records, _ = plan.Scheme.Identify(records, form)
+	inspection.Records, _ = plan.Scheme.Identify(contents.Records, contents.Form)
+	for i, raw := range contents.Raws() {
+		inspection.Records[i].Raw = raw
+	}
+	inspection.makeRows(new(transform.Rules))
 	inspection.addFinding("saved", "%s", plan.Why)
 	return inspection, nil
 }

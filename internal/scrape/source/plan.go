@@ -10,9 +10,11 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
+	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -92,6 +94,11 @@ func (p Plan) CardLayout() cards.Layout {
 		return *p.Recipe.Cards
 	}
 	return p.Layout
+}
+
+// Convention returns what is known, before any record is read, of how the list writes prices and dates.
+func (p Plan) Convention(rules *transform.Rules) value.Convention {
+	return value.Convention{Stated: rules.Locale(), Page: value.PageLocale(p.CardLayout().Language, dom.Blank(p.Address).Address.Hostname())}
 }
 
 // Card is the selector for the list's cards, or "".

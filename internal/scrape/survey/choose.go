@@ -154,7 +154,7 @@ func (c Choice) IsStopgap() bool {
 // Layout returns the way to read the chosen list's cards.
 func (c Choice) Layout() cards.Layout {
 	layout := c.list.Layout()
-	layout.Alike = c.takesLookalikes
+	layout.Alike, layout.Language = c.takesLookalikes, c.Page.dom.Language()
 	if charset := c.Page.dom.Charset; dom.IsLegacyCharset(charset) {
 		layout.Charset = charset
 	}

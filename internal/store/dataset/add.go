@@ -43,12 +43,15 @@ func (p *Publication) Add(ctx context.Context, r record.Record, detailStamp stri
 	return p.flush(ctx)
 }
 
-// Lookup is like the function [Lookup], but also sees what this publication has added so far.
+// Lookup is like the function [Lookup], but also sees what this publication has added so far. It leaves out the
+// typed companions, which each run makes anew.
 func (p *Publication) Lookup(ctx context.Context, key string) (Stored, error) {
 	if err := p.flushIfPending(ctx, key); err != nil {
 		return Stored{}, err
 	}
-	return Lookup(ctx, p.tx, p.Site, key)
+	stored, err := Lookup(ctx, p.tx, p.Site, key)
+	stored.Fields = p.withoutCompanions(stored.Fields)
+	return stored, err
 }
 
 // flushIfPending writes the pending records if any of them has one of the keys.

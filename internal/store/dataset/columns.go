@@ -5,6 +5,10 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 // Column describes one of a profile's fields, or a column that pagedrain adds. Its JSON form is stored in the database.
@@ -31,6 +35,37 @@ func columnNamed(columns []Column, name string) (_ Column, found bool) {
 		return columns[at], true
 	}
 	return Column{}, false
+}
+
+func (p *Publication) withoutCompanions(fields string) string {
+	var names []string
+	for _, column := range slices.Concat(p.previous.Added, p.added) {
+		if column.CompanionOf != "" {
+			names = append(names, column.Name)
+		}
+	}
+	if len(names) == 0 || fields == "" {
+		return fields
+	}
+	return record.Record{Fields: fields}.Without(names).Fields
+}
+
+// hasOnlyAged reports whether a field's text, such as "3 days ago", differs only because time has passed: its
+// companion has the same date as before.
+func (p *Publication) hasOnlyAged(name string, old, current map[string]gjson.Result) bool {
+	return slices.ContainsFunc(p.added, func(c Column) bool {
+		hasSameDate := c.CompanionOf == name && c.kind().IsTime() && old[c.Name].Str != "" && old[c.Name].Str == current[c.Name].Str
+		return hasSameDate && (value.IsRelativeTime(old[name].Str) || !value.IsDate(old[name].Str)) // "yesterday" is no date by itself
+	})
+}
+
+// kind returns how a format with types of its own is to write the column.
+func (c Column) kind() export.Kind {
+	kind := export.Kind(c.Type)
+	if !c.Array && (kind.IsTime() || kind == export.Money && c.Added) {
+		return kind
+	}
+	return export.Any
 }
 
 // tracks reports whether it counts as a change that a record's field differs from its stored value, old. It does not

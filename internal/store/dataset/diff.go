@@ -46,7 +46,10 @@ func (p *Publication) diffRecord(ctx context.Context, key string, old, current m
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		was, is := old[name], current[name]
-		if equalJSON(was, is) || !p.tracks(key, name, was, is) || p.restoresWhiteSpace(name, was, is) {
+		if equalJSON(was, is) || !p.tracks(key, name, was, is) {
+			continue
+		}
+		if p.restoresWhiteSpace(name, was, is) || p.hasOnlyAged(name, old, current) {
 			continue
 		}
 		oldValue, newValue := cmp.Or(was.Raw, "null"), cmp.Or(is.Raw, "null")

@@ -62,17 +62,17 @@ func Table(ctx context.Context, db Reader, q Query, parts ...Part) (export.Table
 		q.Only = []Change{New, Changed}
 	}
 	parts = slices.Clone(parts)
-	table := export.Table{Name: parts[0].Site, Trailing: q.metadataColumns()}
+	table := export.Table{Name: parts[0].Site, Trailing: q.metadataColumns(), Kinds: map[string]export.Kind{}}
 	for i := range parts {
 		var err error
 		if parts[i].stored, err = LoadSite(ctx, db, parts[i].Site); err != nil {
 			return table, err
 		}
+		for _, c := range parts[i].stored.Added {
+			table.Kinds[escapeName(c.Name)] = c.kind()
+		}
 		for _, c := range parts[i].stored.Columns {
-			column := export.Column{Name: escapeName(c.Name)}
-			if kind := export.Kind(c.Type); !c.Array && (kind == export.Date || kind == export.DateTime) {
-				column.Kind = kind
-			}
+			column := export.Column{Name: escapeName(c.Name), Kind: c.kind()}
 			isListed := slices.ContainsFunc(table.Leading, func(other export.Column) bool { return other.Name == column.Name })
 			if q.View != History && !isListed {
 				table.Leading = append(table.Leading, column)

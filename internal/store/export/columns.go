@@ -11,10 +11,11 @@ import (
 type columnSet struct {
 	leading, trailing []Column // columns that are found on rows are appended to leading
 	names             map[string]bool
+	kinds             map[string]Kind // of the columns that are found on rows
 }
 
 func newColumnSet(t Table) *columnSet {
-	s := &columnSet{names: map[string]bool{}}
+	s := &columnSet{names: map[string]bool{}, kinds: t.Kinds}
 	for _, column := range t.Leading {
 		s.add(&s.leading, column)
 	}
@@ -26,7 +27,9 @@ func newColumnSet(t Table) *columnSet {
 
 func (s *columnSet) addKeys(object gjson.Result) {
 	for key := range object.ForEach {
-		s.add(&s.leading, Column{Name: key.Str})
+		if !s.names[key.Str] {
+			s.add(&s.leading, Column{Name: key.Str, Kind: s.kinds[key.Str]})
+		}
 	}
 }
 

@@ -38,7 +38,7 @@ func (t Table) Select(names []string) (Table, error) {
 		if i := slices.IndexFunc(known, named); i >= 0 {
 			columns = append(columns, known[i])
 		} else {
-			columns = append(columns, Column{Name: name})
+			columns = append(columns, Column{Name: name, Kind: t.Kinds[name]})
 			unknown = append(unknown, name)
 		}
 	}

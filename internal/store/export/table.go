@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Kind is the type of a column's strings, for formats that have types of their own, such as XLSX's dates.
+// A Kind is the type of a column's values, for formats that have types of their own, such as XLSX's dates.
 type Kind string
 
 // The kinds. A value that does not fit its column's kind is written as if the kind were Any.
@@ -14,7 +14,11 @@ const (
 	Any      Kind = ""         // as the JSON value is
 	Date     Kind = "date"     // 2006-01-02
 	DateTime Kind = "datetime" // RFC 3339, with or without an offset
+	Money    Kind = "money"    // a number that is shown with its cents
 )
+
+// IsTime reports whether the kind is that of dates, with or without a time of day.
+func (k Kind) IsTime() bool { return k == Date || k == DateTime }
 
 // A Column is a key of the rows.
 type Column struct {
@@ -28,6 +32,8 @@ type Table struct {
 	Name     string   // the site; names the sheet
 	Leading  []Column // come first, in this order, even if no row has them
 	Trailing []Column // come last, in this order, even if no row has them
+	// Kinds has the kinds of other columns, which are written where the rows have them.
+	Kinds map[string]Kind
 	// Rows yields JSON objects. It may be iterated more than once, and need not yield the same rows each time.
 	Rows iter.Seq2[string, error]
 }
