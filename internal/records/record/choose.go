@@ -2,8 +2,8 @@ package record
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
@@ -22,26 +22,42 @@ var (
 	insideCardValue = clue.Clue{Name: "inside_card_value", Weight: 2, Text: "is part of a value on the card, such as its link"}
 	// A link may change with the title, or be shared by several records.
 	namedLink = clue.Clue{Name: "named_link", Weight: 1, Text: "is a link"}
+
+	// The reasons below only come before a hash.
+
+	// The names of a card's fields are guessed from its markup, and an id such as trackId may be a request's.
+	possibleID = clue.Clue{Name: "possible_id", Weight: 0.5, Text: "may be an id"}
+	// A name is a key that people can read, but two records may share it.
+	uniqueName = clue.Clue{Name: "unique_name", Weight: 0.25, Text: "is a name"}
 )
 
-var (
-	idName   = regexp.MustCompile(`(?i)^_?(id|uuid|guid|pk|object_?id)$`)
-	codeName = regexp.MustCompile(`(?i)^(sku|uid|key|slug|asin|isbn|code|handle)$`)
-	idEnding = regexp.MustCompile(`[a-z](Id|ID|_id|-id)$`)
-	linkName = regexp.MustCompile(`(?i)^(url|link|href|permalink|path)$`)
-)
+// A Chooser picks keys. The zero value knows nothing but the samples.
+type Chooser struct {
+	Evidence Evidence
+	// Version1 takes only the fields for a key that the first release took, as a profile with fields is promised.
+	Version1 bool
+}
 
-// Choose picks the key for records like the samples: an id, else a link, else a hash of the fields that are
-// least likely to change. If onCards is set, it picks only a key that the bindings can also take from a card.
+// Choose is [Chooser.Choose] with no evidence.
 func Choose(samples []string, form Form, bindings []bind.Binding, onCards bool) Scheme {
-	scheme := Scheme{Form: form, Bindings: bindings}
-	columns := columnsOf(samples)
+	return Chooser{}.Choose(samples, form, bindings, onCards)
+}
+
+// Choose picks the key for records like the samples: an id, else a link, else a name, else a hash of the fields that are
+// least likely to change. If onCards is set, it picks only a key that the bindings can also take from a card.
+func (ch Chooser) Choose(samples []string, form Form, bindings []bind.Binding, onCards bool) Scheme {
+	columns := ch.columnsOf(samples)
+	scheme := Scheme{Form: form, Bindings: bindings, Session: sessionParameters(columns)}
+	if len(ch.Evidence) > 0 {
+		scheme.Evidence = ch.Evidence
+	}
+	candidates := ch.candidates(scheme, columns)
 	if onCards {
 		columns = slices.DeleteFunc(columns, func(c column) bool { return !scheme.onCard(c) })
 	}
-	for _, c := range scheme.candidates(columns) {
-		if c.objection == nil {
-			return scheme.keyedBy(c.column, columns)
+	for _, c := range candidates {
+		if c.objection == nil && (!onCards || scheme.onCard(c.column)) {
+			return scheme.keyedBy(c, columns)
 		}
 	}
 	return scheme.hashedFrom(columns, len(samples))
@@ -56,10 +72,15 @@ type candidate struct {
 
 // candidates returns the columns that look like a key, best first. Of two with the same reason, such as a
 // product's id and its variant's, the better one tells more records apart.
-func (s Scheme) candidates(columns []column) (found []candidate) {
+func (ch Chooser) candidates(s Scheme, columns []column) (found []candidate) {
 	for _, c := range columns {
-		if reason, ok := s.reasonFor(c); ok {
-			found = append(found, candidate{c, reason, objectionTo(c)})
+		reason, ok := s.firstReasonFor(c)
+		isFurther := !ch.Version1 && (!ok || isDoubtfulID(c.name))
+		if isFurther {
+			reason, ok = s.furtherReasonFor(c, columns)
+		}
+		if ok {
+			found = append(found, candidate{c, reason, ch.objectionTo(c, isFurther)})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int {
@@ -68,7 +89,8 @@ func (s Scheme) candidates(columns []column) (found []candidate) {
 	return found
 }
 
-func (s Scheme) reasonFor(c column) (_ clue.Clue, ok bool) {
+// firstReasonFor returns one of the reasons that every version knows.
+func (s Scheme) firstReasonFor(c column) (_ clue.Clue, ok bool) {
 	// The names of a card's fields are guessed from its markup, so "id" there proves nothing.
 	trustNames := s.Form != Card
 	embeds := func(b bind.Binding) bool { return b.Path == c.path && b.Exact() && b.Prefix != "" }
@@ -85,11 +107,31 @@ func (s Scheme) reasonFor(c column) (_ clue.Clue, ok bool) {
 	return namedLink, linkName.MatchString(c.name)
 }
 
-func objectionTo(c column) *clue.Clue {
+// furtherReasonFor returns a reason that [Chooser.Version1] does not know.
+func (s Scheme) furtherReasonFor(c column, all []column) (_ clue.Clue, ok bool) {
 	switch {
-	case !NearlyAll(c.distinct, c.samples):
+	case !isID(c.name):
+		// Beside a title, a name is that of the author or the seller.
+		hasTitle := slices.ContainsFunc(all, func(other column) bool {
+			return strings.EqualFold(other.name, "title") && NearlyAll(other.distinct, other.samples)
+		})
+		return uniqueName, nameName.MatchString(c.name) && !hasTitle
+	case s.Form == Card:
+		return possibleID, !c.isOrdinal()
+	case isDoubtfulID(c.name) && !c.namesRecord(all):
+		return possibleID, true
+	}
+	return endsInID, true
+}
+
+// objectionTo returns why a column cannot be the key, or nil. If mustBeUnique is set, no two records may share a value, and none may lack one.
+func (ch Chooser) objectionTo(c column, mustBeUnique bool) *clue.Clue {
+	switch {
+	case !NearlyAll(c.distinct, c.samples), mustBeUnique && c.distinct < c.records:
 		return &clue.Clue{Name: "not_unique", Text: "it " + c.spread()}
-	case c.name != "_id" && requestName.MatchString(c.name):
+	case c.describesRequest && ch.Evidence.changes(c.name):
+		return &clue.Clue{Name: "changes", Text: "the same record had another value when it was fetched again"}
+	case c.name != "_id" && c.describesRequest:
 		return &clue.Clue{Name: "describes_request", Text: "its name suggests the request or a position in the list, not the record"}
 	}
 	return nil
@@ -101,8 +143,17 @@ func (s Scheme) onCard(c column) bool {
 }
 
 // keyedBy returns the scheme with one column as its key.
-func (s Scheme) keyedBy(key column, columns []column) Scheme {
-	s.Key, s.NoQuery = []jsonpath.Path{key.path}, key.queryOnlyTracks()
+func (s Scheme) keyedBy(key candidate, columns []column) Scheme {
+	s.Key = []jsonpath.Path{key.path}
+	if linkName.MatchString(key.name) || key.mostly(isLinkOrPath) {
+		s = s.withLinkRules(key.column)
+	} else {
+		s.NoQuery = key.queryOnlyTracks()
+	}
+	if key.reason.Weight < namedLink.Weight { // such a key may well repeat, so any other difference makes another record
+		s.TieBreaker = s.otherStablePaths(columns)
+		return s
+	}
 	prose := proseColumns(columns)
 	if at := slices.IndexFunc(prose, func(c column) bool { return c.path != key.path }); at >= 0 {
 		s.TieBreaker = []jsonpath.Path{prose[at].path}
@@ -132,11 +183,7 @@ func (s Scheme) hashedFrom(columns []column, samples int) Scheme {
 			s.Key = append(s.Key, c.path)
 		}
 	}
-	for _, c := range columns {
-		if !slices.Contains(s.Key, c.path) && !c.isVolatile() {
-			s.TieBreaker = append(s.TieBreaker, c.path)
-		}
-	}
+	s.TieBreaker = s.otherStablePaths(columns)
 	if len(s.Key) == 0 {
 		s.Key, s.TieBreaker = s.TieBreaker, nil
 	}
@@ -144,6 +191,16 @@ func (s Scheme) hashedFrom(columns []column, samples int) Scheme {
 		s.Key = []jsonpath.Path{jsonpath.Root}
 	}
 	return s
+}
+
+// otherStablePaths returns the paths of the columns that are neither in the key nor volatile.
+func (s Scheme) otherStablePaths(columns []column) (paths []jsonpath.Path) {
+	for _, c := range columns {
+		if !slices.Contains(s.Key, c.path) && !c.isVolatile() {
+			paths = append(paths, c.path)
+		}
+	}
+	return paths
 }
 
 // proseColumns returns the columns of text that a person wrote, those with the most distinct values first.

@@ -2,7 +2,6 @@ package record
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,25 @@ type column struct {
 	rows     []int    // which samples those are
 	distinct int      // how many different values there are
 	samples  int      // how many samples there are, with the field or without
+	records  int      // how many of the samples differ
+
+	describesRequest bool // see [Chooser.describesRequest]
+}
+
+// add gives a sample its value, unless it has one.
+func (c *column) add(row int, value string) {
+	if len(c.rows) == 0 || c.rows[len(c.rows)-1] != row {
+		c.values, c.rows = append(c.values, value), append(c.rows, row)
+	}
+}
+
+// byRow returns the value of each sample, which is "" if the sample lacks the field.
+func (c column) byRow() []string {
+	values := make([]string, c.samples)
+	for i, row := range c.rows {
+		values[row] = c.values[i]
+	}
+	return values
 }
 
 // Records that use data as field names, such as dates, have columns without end. Beyond manyColumns,
@@ -33,17 +51,15 @@ const (
 
 // columnsOf returns the plain values at the top of the samples. An object that only wraps one value,
 // such as {"$oid": "5f3a"}, counts too.
-func columnsOf(samples []string) []column {
+func (ch Chooser) columnsOf(samples []string) []column {
 	var columns []column
-	at := map[jsonpath.Path]int{}
+	at, records := map[jsonpath.Path]int{}, distinct(samples)
 	add := func(sample int, path jsonpath.Path, name string, value gjson.Result) {
 		if _, ok := at[path]; !ok {
 			at[path] = len(columns)
-			columns = append(columns, column{path: path, name: name, samples: len(samples)})
+			columns = append(columns, column{path: path, name: name, samples: len(samples), records: records})
 		}
-		if c := &columns[at[path]]; len(c.rows) == 0 || c.rows[len(c.rows)-1] != sample {
-			c.values, c.rows = append(c.values, jsonpath.Text(value)), append(c.rows, sample)
-		}
+		columns[at[path]].add(sample, jsonpath.Text(value))
 	}
 	for i, sample := range samples {
 		gjson.Parse(sample).ForEach(func(key, value gjson.Result) bool {
@@ -63,7 +79,7 @@ func columnsOf(samples []string) []column {
 		columns = slices.DeleteFunc(columns, func(c column) bool { return 100*len(c.rows) < minColumnPercent*len(samples) })
 	}
 	for i, c := range columns {
-		columns[i].distinct = distinct(c.values)
+		columns[i].distinct, columns[i].describesRequest = distinct(c.values), ch.describesRequest(c, columns)
 	}
 	return columns
 }
@@ -98,12 +114,6 @@ func (c column) mostly(test func(string) bool) bool {
 	return 2*passed > c.samples
 }
 
-var (
-	// requestName matches the fields that describe a request or a position in the list, and not the record.
-	requestName = regexp.MustCompile(`(?i)track|impression|request|session|query|trace|rank|score|position|index|cursor|^_|^n$`)
-	imageName   = regexp.MustCompile(`(?i)image|img|thumb|photo|avatar|icon`)
-)
-
 func isAddress(text string) bool { return strings.HasPrefix(text, "http") }
 
 // isFigure reports whether a text is of a kind that a site updates: a price, a quantity or a timestamp.
@@ -132,7 +142,7 @@ func (c column) isProse() bool {
 
 // isVolatile reports whether the column may differ when the same record is read again.
 func (c column) isVolatile() bool {
-	return requestName.MatchString(c.name) || imageName.MatchString(c.name) || c.mostly(value.IsRelativeTime) || c.isOrdinal()
+	return c.describesRequest || imageName.MatchString(c.name) || c.mostly(value.IsRelativeTime) || c.isOrdinal()
 }
 
 // isSteady reports whether the column seldom changes while a list is read. Counts, such as views, and addresses do.
@@ -155,16 +165,4 @@ func (c column) isOrdinal() bool {
 		before = n
 	}
 	return c.samples >= minSamples && NearlyAll(steps, c.samples)
-}
-
-// queryOnlyTracks reports whether the column holds addresses that are just as distinct without their queries.
-func (c column) queryOnlyTracks() bool {
-	const minSamples = 5 // fewer links may differ in their paths by chance
-	var paths []string
-	for _, value := range c.values {
-		path, _, _ := strings.Cut(value, "?")
-		paths = append(paths, path)
-	}
-	hasQuery := func(value string) bool { return strings.Contains(value, "/") && strings.Contains(value, "?") }
-	return c.mostly(hasQuery) && c.samples >= minSamples && distinct(paths) == c.distinct
 }

@@ -11,8 +11,7 @@ import (
 // Explain says why a scheme has its key, and why the other likely columns of the samples were passed over.
 // The samples are in the given form. The scheme may come from [Choose], from a profile or from an earlier run.
 func Explain(scheme Scheme, samples []string, form Form) clue.List {
-	onCards := form == JSON && len(scheme.Bindings) > 0 && scheme.SameKeys(Choose(samples, form, scheme.Bindings, true))
-	chosen := scheme.Form == form && (onCards || scheme.SameKeys(Choose(samples, form, scheme.Bindings, false)))
+	chooser, chosen := chooserOf(scheme, samples, form)
 	names := strings.Join(scheme.Names(), ", ")
 	if !chosen {
 		return clue.List{{Name: "given", Text: "the key " + names + " comes from the profile, or from the site's stored records"}}
@@ -22,7 +21,7 @@ func Explain(scheme Scheme, samples []string, form Form) clue.List {
 	if scheme.Hashed {
 		clues = append(clues, clue.Clue{Name: "hashed", Text: "no id or link tells the records apart, so the key is a hash of " + names})
 	}
-	for _, c := range scheme.candidates(columnsOf(samples)) {
+	for _, c := range chooser.candidates(scheme, chooser.columnsOf(samples)) {
 		if !scheme.Hashed && slices.Equal(scheme.Key, []jsonpath.Path{c.path}) {
 			c.reason.Text = c.name + " " + c.reason.Text + ", and " + c.spread()
 			clues = append(clues, c.reason)
@@ -40,5 +39,26 @@ func Explain(scheme Scheme, samples []string, form Form) clue.List {
 	if scheme.NoQuery {
 		clues = append(clues, clue.Clue{Name: "no_query", Text: "the links differ without their query, so the query is left out of the key"})
 	}
+	if scheme.Target != "" {
+		clues = append(clues, clue.Clue{Name: "click_through", Text: "the links redirect, so the key is the address in their parameter " + scheme.Target})
+	}
+	usual := func(name string) bool { return slices.Contains(alwaysIgnored, name) }
+	if ignored := slices.Concat(slices.DeleteFunc(slices.Clone(scheme.Ignored), usual), scheme.Session); len(ignored) > 0 {
+		clues = append(clues, clue.Clue{Name: "ignored_parameters", Text: "the key leaves out these parameters of links: " + strings.Join(ignored, ", ")})
+	}
 	return append(clues, passedOver...)
+}
+
+// chooserOf returns a chooser that picks the scheme from the samples, if there is one.
+func chooserOf(scheme Scheme, samples []string, form Form) (_ Chooser, found bool) {
+	mayBeOnCards := form == JSON && len(scheme.Bindings) > 0
+	for _, chooser := range []Chooser{{Evidence: scheme.Evidence}, {Evidence: scheme.Evidence, Version1: true}} {
+		picks := func(onCards bool) bool {
+			return scheme.SameKeys(chooser.Choose(samples, form, scheme.Bindings, onCards))
+		}
+		if scheme.Form == form && (picks(false) || mayBeOnCards && picks(true)) {
+			return chooser, true
+		}
+	}
+	return Chooser{}, false
 }

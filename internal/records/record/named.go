@@ -25,7 +25,7 @@ func Named(names []string, samples []string, form Form, bindings []bind.Binding)
 		}
 	}
 	var fields []string
-	for _, c := range columnsOf(samples) {
+	for _, c := range (Chooser{}).columnsOf(samples) {
 		fields = append(fields, c.name)
 	}
 	return scheme, hint.Wrap(fmt.Errorf("the records have no field %s to take the key from", strings.Join(names, " and ")),

@@ -61,11 +61,20 @@ type Scheme struct {
 	TieBreaker []jsonpath.Path `json:"witness,omitempty"`  // see [Record.TieBreaker]
 	Steady     []jsonpath.Path `json:"details,omitempty"`  // see [Record.SteadyHash]
 	Bindings   []bind.Binding  `json:"bindings,omitempty"` // translate between the forms
+
+	// These name parameters of links, in lower case.
+	Target  string   `json:"target,omitempty"`  // the key is a click-through link, and this holds the record's address
+	Ignored []string `json:"ignored,omitempty"` // left out of the key; a name that ends in * is a prefix
+	Session []string `json:"session,omitempty"` // left out of every link, also in a card's fields
+
+	Evidence Evidence `json:"evidence,omitempty"` // what the choice rested on, besides the samples
 }
 
 // SameKeys reports whether the two schemes give a record the same key.
 func (s Scheme) SameKeys(other Scheme) bool {
-	return slices.Equal(s.Key, other.Key) && s.Hashed == other.Hashed && s.NoQuery == other.NoQuery && (s.Form == Row) == (other.Form == Row)
+	sameFields := slices.Equal(s.Key, other.Key) && s.Hashed == other.Hashed && (s.Form == Row) == (other.Form == Row)
+	sameParameters := s.Target == other.Target && slices.Equal(s.Ignored, other.Ignored) && slices.Equal(s.Session, other.Session)
+	return sameFields && s.NoQuery == other.NoQuery && sameParameters
 }
 
 // Names returns the names of the key's fields.
@@ -102,11 +111,13 @@ func (s Scheme) Identifier() func(raw string, form Form) (_ Record, keyed bool) 
 		case form == JSON && s.Form == Card:
 			keyedBy = s.toCard(raw)
 		}
+		keyedBy = s.withoutSession(keyedBy)
+		if form == Card && s.Form == Card {
+			raw, r.Fields = keyedBy, keyedBy
+		}
 		object := gjson.Parse(keyedBy)
 		key, complete := joined(keyPaths, object)
-		if s.NoQuery {
-			key, _, _ = strings.Cut(key, "?")
-		}
+		key = s.linkKey(key)
 		keyed := key != "" && (complete || form == s.Form)
 		switch {
 		case !keyed:

@@ -44,6 +44,8 @@ type Finder struct {
 	Pinned  *record.Scheme     // the keys that the site's stored records have
 	Samples *transform.Samples // that an earlier run took for the profile's api section
 	Note    func(string)       // is told what was tried, and why it was given up; may be nil
+
+	evidence record.Evidence // about the key, from the answers that discovery has compared
 }
 
 // Result is a plan, with all that it takes to use it and to explain it.

@@ -3,10 +3,13 @@ package discover
 import (
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 )
 
 // Whether a key must be one that the cards show too, as it must where some records come only as cards.
@@ -37,7 +40,7 @@ func (f *Finder) scheme(raws []record.Raw, samples *transform.Samples, bindings 
 	for _, r := range records {
 		rows = append(rows, r.Fields)
 	}
-	if byRow := record.Choose(rows, record.Row, nil, anyKey); !byRow.Hashed {
+	if byRow := f.chooser().Choose(rows, record.Row, nil, anyKey); !byRow.Hashed {
 		return byRow, nil
 	}
 	return found, nil
@@ -56,13 +59,38 @@ func (f *Finder) schemeOfFound(found []string, form record.Form, bindings []bind
 		}
 	}
 	if !profileNamesKey {
-		return record.Choose(found, form, bindings, onCards), nil
+		return f.chooser().Choose(found, form, bindings, onCards), nil
 	}
 	scheme, err := record.Named(f.Key, found, form, bindings)
 	if err != nil {
 		err = cause.Key.Errorf("%w", err)
 	}
 	return scheme, err
+}
+
+// schemeAcrossPages picks a plan's key again, now that the list's second page shows what in a link tells only the page.
+func (f *Finder) schemeAcrossPages(plan source.Plan, first recipe.Batch, secondPage *survey.Page) (record.Scheme, error) {
+	if secondPage != nil {
+		reading := plan.Recipe.Clone() // reading a page adds its new places to the layout
+		if second, err := reading.Read(recipe.Position{}, secondPage.Response); err == nil {
+			f.addEvidence(record.CompareBatches(first.Records, second.Records))
+		}
+	}
+	return f.scheme(first.Raws(), plan.Samples, nil, anyKey)
+}
+
+func (f *Finder) chooser() record.Chooser {
+	return record.Chooser{Evidence: f.evidence, Version1: f.Rules.HasFields()}
+}
+
+// addEvidence keeps evidence for the keys that are chosen later. A field that has once changed stays changing.
+func (f *Finder) addEvidence(evidence record.Evidence) {
+	for field, keeps := range f.evidence {
+		if _, isKnown := evidence[field]; !isKnown || !keeps {
+			evidence[field] = keeps
+		}
+	}
+	f.evidence = evidence
 }
 
 // fits reports whether a scheme finds its key in nearly all of these records.

@@ -111,6 +111,9 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 		if goesOn { // the addresses of a list's second and third pages may have less in common than the first two
 			f.observeNextPage(ctx, result, reading)
 			lastSeen = result.Snapshot.NextPage
+			if plan.Scheme, err = f.schemeAcrossPages(plan, first, lastSeen); err != nil {
+				return source.Plan{}, err
+			}
 		}
 		if byLabel, err = f.leadsOnByLabel(ctx, result, plan, lastSeen); byLabel {
 			plan, goesOn = following(pager.AnySeries, plan), true

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 )
 
@@ -97,6 +98,12 @@ func (s *sessionSearch) try(ctx context.Context, headers []string) (agreement, e
 		s.refusal = err
 		return otherRecords, nil
 	}
+	if err != nil {
+		return otherRecords, err
+	}
+	// The same batch has come twice, which shows what in a record changes with each request.
+	s.addEvidence(record.CompareLoads(s.want, got.Records))
+	s.keys, err = s.schemeOfFound(s.feed.Records(), s.feed.Form, s.feed.Bindings, anyKey)
 	return s.compare(got.Records, s.want), err
 }
 
