@@ -55,6 +55,19 @@ func TestChangesAreToldAndKept(t *testing.T) {
 	u.run(2, "export", "shop", "--since", "yesterday").says("24h")
 }
 
+func TestAFoundPriceHasCompanionsAndChangesOnce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	s, edit := editable(t)
+	u.run(0, "inspect", s.list, "--mode", "http", "--json").says("price_amount")
+	u.drain(0, u.profile(s, "mode: http"))
+	edit("£"+products(0, 1)[0].Price, "£2.50")
+	u.drain(0, "shop.yaml")
+	u.run(0, "reprocess", "shop.yaml")
+	u.run(0, "export", "shop", "--only", "changed", "--format", "csv", "--fields", "price,price_amount,currency,_previous").
+		prints("price,price_amount,currency,_previous\n£2.50,2.5,GBP,\"{\"\"price\"\":\"\"£3.11\"\"}\"\n")
+}
+
 func TestADryRunLeavesNoDatabase(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

@@ -104,7 +104,11 @@ func checkCells(t *rapid.T, value any, inCSV, inXLSX string) {
 		var got []string
 		must(t, json.Unmarshal([]byte(inCSV), &got))
 		same(t, slices.Equal(got, value), true)
-		same(t, inXLSX, inCSV)
+		separator := ", "
+		if strings.Contains(strings.Join(value, "|"), separator) {
+			separator = "; " // which no text has
+		}
+		same(t, inXLSX, strings.Join(value, separator))
 	case string:
 		same(t, inXLSX, value)
 		same(t, formula.MatchString(inCSV) && !plainNumber.MatchString(inCSV), false)

@@ -23,6 +23,11 @@ func writeXLSX(w io.Writer, t Table) (warnings []string, err error) {
 		return nil, err
 	}
 	defer escapes.discard()
+	links, err := newLinks()
+	if err != nil {
+		return nil, err
+	}
+	defer links.discard()
 	folder, err := os.MkdirTemp("", "pagedrain-export-*")
 	if err != nil {
 		return nil, temporaryFileError(err)
@@ -31,14 +36,14 @@ func writeXLSX(w io.Writer, t Table) (warnings []string, err error) {
 	book := excelize.NewFile(excelize.Options{TmpDir: folder})
 	defer func() { _ = book.Close() }()
 
-	s, err := newSheet(book, sheetName(t.Name), g.columns, escapes)
-	if err != nil {
+	s := &sheet{columns: g.columns, ownColumns: len(g.columns) - len(t.Trailing), escapes: escapes, links: links, truncated: make([]int, len(g.columns))}
+	if err := s.open(book, sheetName(t.Name)); err != nil {
 		return nil, err
 	}
 	if err := s.fill(g, &scratchFolder{path: folder}); err != nil {
 		return nil, err
 	}
-	if err := writeArchive(w, book, escapes); err != nil {
+	if err := writeArchive(w, book, s); err != nil {
 		return nil, err
 	}
 	return s.warnings(), nil
@@ -54,32 +59,35 @@ func checkSheetSize(rows, columns int) error {
 
 // A sheet is a workbook's only sheet, while it is being written.
 type sheet struct {
-	stream    *excelize.StreamWriter
-	columns   []Column
-	styles    styles
-	escapes   *escapes
-	rows      int   // written so far
-	truncated []int // for each column, how many cells were too long
+	stream  *excelize.StreamWriter
+	columns []Column
+	// ownColumns is how many columns come before the trailing ones. Only those get links: the trailing _url is the same
+	// in every row, and would use up the sheet's links.
+	ownColumns int
+	hasCents   map[int]bool // for each column of money, whether its amounts are all shown with decimals
+	styles     styles
+	escapes    *escapes
+	links      *links
+	rows       int   // written so far
+	truncated  []int // for each column, how many cells were too long
 }
 
-func newSheet(book *excelize.File, name string, columns []Column, escapes *escapes) (*sheet, error) {
-	styles, err := newStyles(book)
+// open names the workbook's sheet, and prepares to write it.
+func (s *sheet) open(book *excelize.File, name string) (err error) {
+	s.styles, err = newStyles(book)
 	// By default, excelize names its own author as the document's creator.
 	err = errors.Join(err, book.SetDocProps(&excelize.DocProperties{Creator: "pagedrain"}))
 	if err := errors.Join(err, book.SetSheetName(book.GetSheetName(0), name)); err != nil {
-		return nil, err
+		return err
 	}
-	stream, err := book.NewStreamWriter(name)
-	if err != nil {
-		return nil, err
-	}
-	return &sheet{stream: stream, columns: columns, styles: styles, escapes: escapes, truncated: make([]int, len(columns))}, nil
+	s.stream, err = book.NewStreamWriter(name)
+	return err
 }
 
 const rowsPerUnlinkCheck = 1000 // each check reads a directory
 
 func (s *sheet) fill(g *grid, scratch *scratchFolder) error {
-	if err := setLayout(s.stream, g); err != nil {
+	if err := s.setLayout(g); err != nil {
 		return err
 	}
 	cells := make([]any, len(s.columns))
@@ -123,6 +131,9 @@ func (s *sheet) warnings() (warnings []string) {
 			warnings = append(warnings,
 				fmt.Sprintf("%d "+cells+" cut to 32,767 characters, the most that xlsx holds", count, s.columns[i].Name))
 		}
+	}
+	if s.links.omitted > 0 {
+		warnings = append(warnings, fmt.Sprintf("a sheet holds 65,530 links, so the addresses after those are plain text (%d of them)", s.links.omitted))
 	}
 	return warnings
 }

@@ -3,6 +3,7 @@ package export
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -24,7 +25,7 @@ const (
 // Excel wrongly counts a 29 February 1900, so spreadsheet programs disagree about all earlier dates.
 var firstSafeDate = time.Date(1900, time.March, 1, 0, 0, 0, 0, time.UTC)
 
-type styles struct{ header, date, dateTime, wholeNumber int }
+type styles struct{ header, date, dateTime, wholeNumber, wholeMoney, money, link int }
 
 func newStyles(book *excelize.File) (s styles, err error) {
 	add := func(style excelize.Style) int {
@@ -36,6 +37,9 @@ func newStyles(book *excelize.File) (s styles, err error) {
 	s.date = add(excelize.Style{CustomNumFmt: new(`yyyy\-mm\-dd`)})
 	s.dateTime = add(excelize.Style{CustomNumFmt: new(`yyyy\-mm\-dd\ hh:mm:ss`)})
 	s.wholeNumber = add(excelize.Style{NumFmt: 1}) // the built-in format "0"
+	s.wholeMoney = add(excelize.Style{CustomNumFmt: new(`#,##0`)})
+	s.money = add(excelize.Style{CustomNumFmt: new(`#,##0.00######`)}) // further decimals show only if there are any
+	s.link = add(excelize.Style{Font: &excelize.Font{Color: "0563C1", Underline: "single", Family: "Calibri", Size: 11}})
 	return s, err
 }
 
@@ -50,6 +54,9 @@ func (s *sheet) cell(column int, value gjson.Result) any {
 		if !isExact(value) {
 			break
 		}
+		if s.columns[column].Kind == Money {
+			return s.moneyCell(column, value)
+		}
 		if size := math.Abs(value.Num); size >= smallestAbbreviated && size < smallestInexact && size == math.Trunc(size) {
 			return excelize.Cell{StyleID: s.styles.wholeNumber, Value: value.Num}
 		}
@@ -62,7 +69,41 @@ func (s *sheet) cell(column int, value gjson.Result) any {
 			return excelize.Cell{StyleID: s.styles.dateTime, Value: moment}
 		}
 	}
-	return s.text(column, cellText(value))
+	text := sheetText(value)
+	if column < s.ownColumns && s.links.add(column+1, s.rows+1, text) {
+		return excelize.Cell{StyleID: s.styles.link, Value: s.text(column, text)}
+	}
+	return s.text(column, text)
+}
+
+func (s *sheet) moneyCell(column int, amount gjson.Result) excelize.Cell {
+	if s.hasCents[column] || hasFraction(amount) {
+		return excelize.Cell{StyleID: s.styles.money, Value: amount.Num}
+	}
+	return excelize.Cell{StyleID: s.styles.wholeMoney, Value: amount.Num}
+}
+
+func hasFraction(number gjson.Result) bool { return number.Num != math.Trunc(number.Num) }
+
+// sheetText is [cellText], but writes an array of texts as a person would: green, loose leaf. Texts with commas are
+// separated by semicolons. If they have both, the array stays JSON, which shows where each text ends.
+func sheetText(value gjson.Result) string {
+	if !value.IsArray() {
+		return cellText(value)
+	}
+	var texts []string
+	for _, element := range value.Array() {
+		if element.Type != gjson.String {
+			return value.Raw
+		}
+		texts = append(texts, element.Str)
+	}
+	for _, separator := range []string{", ", "; "} {
+		if !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, separator) }) {
+			return strings.Join(texts, separator)
+		}
+	}
+	return value.Raw
 }
 
 func (s *sheet) text(column int, text string) string {
@@ -109,6 +150,8 @@ func sheetTime(kind Kind, text string) (time.Time, bool) {
 		layout = time.DateOnly
 	case kind != DateTime:
 		return time.Time{}, false
+	case len(text) == len(time.DateOnly): // a late record may lack the time that the others have
+		layout = time.DateOnly
 	case strings.ContainsAny(text[min(len(text), len(time.DateOnly)):], "Z+-"): // a zone follows the date
 		layout = time.RFC3339
 	default:

@@ -18,8 +18,9 @@ const (
 	minWidth, maxWidth, padding = 8, 60, 2
 )
 
-// setLayout freezes the header and fits the columns to the first rows.
-func setLayout(stream *excelize.StreamWriter, g *grid) error {
+// setLayout freezes the header, and fits the columns' widths and formats to the first rows.
+func (s *sheet) setLayout(g *grid) error {
+	s.hasCents = map[int]bool{}
 	widths := make([]int, min(len(g.columns), measuredColumns))
 	for i := range widths {
 		widths[i] = max(minWidth, textWidth(g.columns[i].Name))
@@ -36,7 +37,12 @@ func setLayout(stream *excelize.StreamWriter, g *grid) error {
 			return err
 		}
 		for i := range widths {
-			widths[i] = max(widths[i], textWidth(cellText(values[i])))
+			shown := textWidth(sheetText(values[i]))
+			if g.columns[i].Kind == Money {
+				shown += shown/3 + len(".00") // the format groups thousands, and adds decimals
+				s.hasCents[i] = s.hasCents[i] || hasFraction(values[i])
+			}
+			widths[i] = max(widths[i], shown)
 		}
 		rows++
 		if rows == measuredRows {
@@ -45,11 +51,11 @@ func setLayout(stream *excelize.StreamWriter, g *grid) error {
 	}
 	// Go backward, because excelize prepends each width and Excel needs them in ascending order.
 	for i, characters := range slices.Backward(widths) {
-		if err := stream.SetColWidth(i+1, i+1, float64(characters+padding)); err != nil {
+		if err := s.stream.SetColWidth(i+1, i+1, float64(characters+padding)); err != nil {
 			return err
 		}
 	}
-	return stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
+	return s.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 }
 
 func textWidth(text string) (characters int) {

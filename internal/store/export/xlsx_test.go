@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +64,12 @@ func TestXLSXValues(t *testing.T) {
 		{export.Any, `"=1+1"`, "", "=1+1"},
 		{export.Any, `{"a": [1, null]}`, "", `{"a":[1,null]}`},
 		{export.Any, `"2030-01-02"`, "", "2030-01-02"},
+		{export.Any, `["green","loose leaf"]`, "", "green, loose leaf"},
+		{export.Any, `["Doe, J.","Roe, R."]`, "", "Doe, J.; Roe, R."},
+		{export.Any, `["a",1]`, "", `["a",1]`},
+		{export.Money, `1299`, "1299", "1,299"},
+		{export.Money, `1299.5`, "1299.5", "1,299.50"},
+		{export.Money, `1.799`, "1.799", "1.799"},
 		{export.Date, `"2030-01-02"`, "47485", "2030-01-02"},
 		{export.Date, `"1900-03-01"`, "61", "1900-03-01"},
 		{export.Date, `"9999-12-31"`, "2958465", "9999-12-31"},
@@ -121,6 +128,38 @@ func TestXLSXLayout(t *testing.T) {
 	style, err := book.GetStyle(id)
 	must(t, err)
 	same(t, style.Font.Bold, true)
+}
+
+func TestXLSXLinks(t *testing.T) {
+	for text, isLink := range map[string]bool{
+		`https://shop.example/a?b=1&c="é"#d`:                true,
+		"http://127.0.0.1:8080/":                            true,
+		"https://shop.example/" + strings.Repeat("a", 2100): false,
+		"https://shop.example/ is down":                     false,
+		"https://bank.example@other.example/":               false,
+		"https://":                                          false,
+		"file:///tmp/a":                                     false,
+		`=HYPERLINK("https://shop.example/")`:               false,
+	} {
+		book, err := excelize.OpenReader(strings.NewReader(written(t, export.XLSX, tableOf(`{"n":1,"url":`+jsonpath.Quote(text)+`}`))))
+		must(t, err)
+		linked, target, err := book.GetCellHyperLink("shop", "B2")
+		must(t, err)
+		shown, err := book.GetCellValue("shop", "B2")
+		must(t, err)
+		if linked != isLink || isLink && target != text || shown != text {
+			t.Errorf("%.60s: shown as %.60s, with the link %.60q", text, shown, target)
+		}
+	}
+}
+
+func TestXLSXKeepsToTheLimitOnLinks(t *testing.T) {
+	rows := slices.Repeat([]string{`{"url":"http://a.example/"}`}, 65_532)
+	var file strings.Builder
+	warnings, err := export.Write(&file, export.XLSX, tableOf(rows...))
+	must(t, err)
+	same(t, warnings, []string{"a sheet holds 65,530 links, so the addresses after those are plain text (2 of them)"})
+	wantInSheetXML(t, file.String(), `<hyperlink ref="A65531" r:id="rId65530"/></hyperlinks></worksheet>`)
 }
 
 func TestXLSXSheetName(t *testing.T) {
