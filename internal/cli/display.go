@@ -55,6 +55,9 @@ func (d *logDisplay) progress(p report.Progress) {
 	if p.DetailsDue > 0 {
 		figures = append(figures, "details", p.Details, "details_due", p.DetailsDue)
 	}
+	if p.FilesDue > 0 {
+		figures = append(figures, "files", p.Files, "files_due", p.FilesDue)
+	}
 	d.log.Log(context.Background(), level, "progress", figures...)
 }
 
@@ -67,6 +70,9 @@ func (d *logDisplay) summary(r report.Report) {
 		d.log.Warn(term.Clean(warning))
 	}
 	figures := []any{"mode", r.Mode, "pages", r.Pages, "records", r.Loaded, "new", r.New, "changed", r.Changed, "gone", r.Gone, "rejected", r.Rejected, "seconds", r.Seconds}
+	if r.Files != nil {
+		figures = append(figures, "files_downloaded", r.Files.Downloaded, "files_missing", r.Files.Missing)
+	}
 	switch {
 	case r.Verdict.Succeeded():
 		d.log.Info(string(r.Verdict), append(figures, "reason", r.Reason)...)
@@ -118,6 +124,9 @@ func (d *liveDisplay) line() string {
 	p, elapsed := d.latest, time.Since(d.started)
 	if p.Mode == "" {
 		return fmt.Sprintf("%s  %s", d.activity, elapsed.Round(time.Second))
+	}
+	if p.FilesDue > 0 {
+		return fmt.Sprintf("files  %s  %s", bar(p.Files, p.FilesDue), elapsed.Round(time.Second))
 	}
 	if p.DetailsDue > 0 {
 		return fmt.Sprintf("detail pages  %s  %s", bar(p.Details, p.DetailsDue), elapsed.Round(time.Second))
@@ -193,6 +202,9 @@ func summaryOf(out term.Stream, r report.Report) string {
 			term.Count(r.Loaded, "record"), term.Number(r.New), term.Number(r.Changed), term.Number(r.Gone), term.Count(r.Pages, "page"), r.Mode, r.Seconds)
 	}
 	text += "\n  " + out.Wrap(term.Clean(r.Reason)) + "\n"
+	if r.Files != nil {
+		text += "  " + term.Count(r.Files.Downloaded, "file") + " downloaded\n"
+	}
 	for _, warning := range warningsOf(r) {
 		text += out.Paint(term.Yellow, "!") + " " + out.Wrap(term.Clean(warning)) + "\n"
 	}

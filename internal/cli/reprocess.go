@@ -17,6 +17,7 @@ import (
 func (a *app) reprocessCommand() *cobra.Command {
 	var path, reportPath string
 	var job engine.Job
+	var files filesFlag
 	command := &cobra.Command{
 		Use:   "reprocess PROFILE",
 		Short: "Rebuild a site's records from its last run, with no request",
@@ -32,6 +33,7 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 			if err := cmp.Or(checkReport(reportPath), refuseOverwrite([]string{path, args[0]}, reportPath)); err != nil {
 				return err
 			}
+			job.Site = files.withFolder(command.Flags(), job.Site)
 			ctx := command.Context()
 			return withDatabase(ctx, path, func(db *sql.DB, _ *queue.Queue) error {
 				e, err := engine.New(ctx, db, browser.Options{})
@@ -55,6 +57,7 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 	}
 	databaseFlag(command, &path)
 	reportFlag(command, &reportPath)
+	files.register(command.Flags())
 	forceFlag(command, &job.Force)
 	return command
 }

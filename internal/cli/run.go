@@ -22,6 +22,7 @@ type runFlags struct {
 	visitFlags
 	limitFlags
 	outputFlags
+	filesFlag
 	db, report                         string
 	restart, rediscover, force, dryRun bool
 }
@@ -52,6 +53,7 @@ Exit status: 0 complete or capped, 1 failed, 2 bad flags or profile, 3 incomplet
 	flags := command.Flags()
 	databaseFlag(command, &f.db)
 	f.outputFlags.register(flags)
+	f.filesFlag.register(flags)
 	f.visitFlags.register(flags)
 	f.registerMode(flags)
 	f.registerList(flags)
@@ -73,7 +75,7 @@ func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []e
 		return nil, err
 	}
 	for _, site := range sites {
-		job, err := f.job(command.Flags(), site)
+		job, err := f.job(command.Flags(), f.withFolder(command.Flags(), site))
 		if err != nil {
 			return nil, err
 		}

@@ -26,6 +26,7 @@ import (
 type serveFlags struct {
 	visitFlags
 	limitFlags
+	filesFlag
 	daemon.Options
 	db, listen, token string
 	temporal          fleet.Server
@@ -47,7 +48,7 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 		RunE: func(command *cobra.Command, _ []string) error {
 			f.Log, f.Chrome, f.token = a.logger(), f.chromeFlags.Options, strings.TrimSpace(f.token)
 			f.Job = func(site profile.Profile) (engine.Job, error) {
-				job, err := f.job(command.Flags(), site)
+				job, err := f.job(command.Flags(), f.withFolder(command.Flags(), site))
 				return f.withLimits(job), err
 			}
 			if _, err := f.Job(profile.Profile{}); err != nil { // finds the mistakes in the flags themselves
@@ -88,6 +89,7 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 	f.visitFlags.register(flags)
 	f.registerMode(flags)
 	f.limitFlags.register(flags)
+	f.filesFlag.register(flags)
 	return command
 }
 

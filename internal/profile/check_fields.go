@@ -30,6 +30,8 @@ func (r *reader) checkFields(p *Profile, root *node) {
 		checker.checkDetail(detail, p.Fields, section)
 	}
 
+	r.checkSourceColumns(slices.Concat(p.Fields, detail), list, section.child("fields"))
+
 	names := references{r, p.Fields, detail, allKeysRead(list)}
 	for _, n := range r.distinct(root.child("key")) {
 		if _, isField := p.Fields.named(n.text); !isField && strings.HasPrefix(n.text, "$") {
@@ -47,6 +49,17 @@ func (r *reader) checkFields(p *Profile, root *node) {
 		for _, n := range tracked {
 			if !slices.Contains(all, n.text) {
 				r.report(n, "there is no field %s; %s", n.shown(), suggest(n.written, all))
+			}
+		}
+	}
+}
+
+// checkSourceColumns reports a field that has the name of the column for a file's address.
+func (r *reader) checkSourceColumns(fields Fields, sections ...*node) {
+	for _, field := range fields {
+		for _, section := range sections {
+			if clash := section.child(transform.SourceColumn(field.Name)); field.Type == transform.File && clash != nil {
+				r.reportKey(clash, "this column already holds the address of the file %s; give the field another name", display(field.Name))
 			}
 		}
 	}

@@ -53,6 +53,7 @@ type Profile struct {
 	Schedule string    `yaml:"schedule,omitempty"`
 	Timezone string    `yaml:"timezone,omitempty"`
 	Output   string    `yaml:"output,omitempty"`
+	Files    string    `yaml:"files,omitempty"`
 	Notify   []Webhook `yaml:"notify,omitempty"`
 
 	// Variables holds the values of the environment variables that went into the site's requests. See [Profile.Scrubber].

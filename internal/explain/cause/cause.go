@@ -42,7 +42,7 @@ const (
 	Key       Cause = "key"       // the records cannot be matched with the stored ones
 	Rejects   Cause = "rejects"   // too many records were rejected
 	Drop      Cause = "drop"      // a list is far shorter than it was
-	Detail    Cause = "detail"    // detail pages were not staged, so that reprocessing lacks them
+	Detail    Cause = "detail"    // detail pages or files were not fetched, so that reprocessing lacks them
 	Busy      Cause = "busy"      // another run of the site is in progress
 	Cancelled Cause = "cancelled" // a person has stopped the run
 	Machine   Cause = "machine"   // anything else: the disk, the database

@@ -38,25 +38,34 @@ func readWhole(response *http.Response) ([]byte, error) {
 }
 
 // readUpTo returns the decompressed body, or its first limit bytes.
-func readUpTo(response *http.Response, limit int64) ([]byte, error) {
+func readUpTo(response *http.Response, limit int64) (body []byte, err error) {
 	if response.StatusCode == http.StatusSwitchingProtocols {
 		return nil, nil // its body is the bare connection, which no deadline would end
 	}
+	err = withDecompressed(response, func(decompressed io.Reader) (err error) {
+		body, err = io.ReadAll(io.LimitReader(decompressed, limit))
+		return err
+	})
+	return body, err
+}
+
+// withDecompressed calls read with the decompressed body. It is for read to limit how much of that it takes.
+func withDecompressed(response *http.Response, read func(io.Reader) error) error {
 	encodings := strings.FieldsFunc(strings.ToLower(strings.Join(response.Header.Values("Content-Encoding"), ",")),
 		func(r rune) bool { return r == ',' || r == ' ' || r == '\t' })
 	if len(encodings) > maxEncodings {
-		return nil, fmt.Errorf("it is compressed more than %d times", maxEncodings)
+		return fmt.Errorf("it is compressed more than %d times", maxEncodings)
 	}
 	var body io.Reader = response.Body
 	for _, encoding := range slices.Backward(encodings) {
 		decoder, err := decode(encoding, bufio.NewReader(&strictLimitReader{body, MaxBody}))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer func() { _ = decoder.Close() }()
 		body = decoder
 	}
-	return io.ReadAll(io.LimitReader(body, limit))
+	return read(body)
 }
 
 func decode(encoding string, body *bufio.Reader) (io.ReadCloser, error) {

@@ -16,10 +16,12 @@ const maxRedirects = 20
 
 var errRedirectLoop = fmt.Errorf("redirects more than %d times", maxRedirects)
 
-// A policy is what differs between fetching a page and fetching robots.txt.
+// A policy is what differs between fetching a page, a file and robots.txt.
 type policy struct {
 	admit func(context.Context, target) error // returns when a request may leave
 	read  func(*http.Response) ([]byte, error)
+	// cookieOrigin, if set, is the only origin that is sent cookies.
+	cookieOrigin string
 }
 
 // A hop is one request in a chain of redirects.

@@ -45,7 +45,11 @@ func (c *Client) send(ctx context.Context, h hop, policy policy) (message.Respon
 		}
 	})
 
-	raw, err := c.transport.RoundTrip(c.newRequest(h).WithContext(traced))
+	request := c.newRequest(h)
+	if policy.cookieOrigin != "" && policy.cookieOrigin != h.to.origin {
+		request.Header.Del("Cookie")
+	}
+	raw, err := c.transport.RoundTrip(request.WithContext(traced))
 	if err != nil {
 		if ctx.Err() == nil {
 			c.options.OnAnswer(0)

@@ -77,7 +77,7 @@ func (r *rule) textOf(match cards.Match) (text string, has bool) {
 		text = match.Text
 	case n.Data == "meta":
 		text = dom.Attr(n, "content")
-	case r.Type == URL && !asWritten:
+	case r.Type.readsAddress() && !asWritten:
 		text = cards.AddressOf(n)
 		if shown := dom.Text(n); text == "" && strings.HasPrefix(shown, "http") {
 			text = shown

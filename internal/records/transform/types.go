@@ -30,14 +30,17 @@ const (
 	URL      Type = "url"
 	HTML     Type = "html"
 	Markdown Type = "markdown"
+	File     Type = "file"
 )
 
 // Types lists every type.
-var Types = []Type{Text, Int, Number, Money, Currency, Bool, Date, DateTime, URL, HTML, Markdown}
+var Types = []Type{Text, Int, Number, Money, Currency, Bool, Date, DateTime, URL, HTML, Markdown, File}
 
 func (t Type) numeric() bool { return t == Int || t == Number || t == Money }
 
 func (t Type) temporal() bool { return t == Date || t == DateTime }
+
+func (t Type) readsAddress() bool { return t == URL || t == File }
 
 func (t Type) readsMarkup() bool { return t == HTML || t == Markdown }
 
@@ -60,7 +63,7 @@ func (r *rule) convert(in input, o origin) (string, error) {
 		return strconv.FormatBool(yes), err
 	case r.Type == Markdown:
 		return toMarkdown(in, o.page)
-	case r.Type == URL:
+	case r.Type.readsAddress():
 		address := o.page.Resolve(in.text)
 		if address == nil {
 			return "", errors.New("it is no http or https address")

@@ -1,5 +1,5 @@
 // Package crawl fetches the addresses that a run's records lead to, and commits each as a step of the queue.
-// Start with [Job.Run]. What is made of an address is the caller's business: see the packages details and files.
+// Start with [Job.Run]. What is made of an address is the caller's business: see the packages details and download.
 package crawl
 
 import (

@@ -1,8 +1,8 @@
 // Package engine takes a run through its steps. Start with [Engine.Run].
 //
-// A run is begun or resumed in the queue. Its login is checked, its lists are read, then its detail pages, and the
-// login is checked again. One transaction then publishes the run and closes it. The engine owns the order of these
-// steps and the hold on the run. The work is done in the packages drain, split, details and publish.
+// A run is begun or resumed in the queue. Its login is checked, its lists are read, then its detail pages and files,
+// and the login is checked again. One transaction then publishes the run and closes it. The engine owns the order of
+// these steps and the hold on the run. The work is done in the packages drain, split, details, download and publish.
 package engine
 
 import (

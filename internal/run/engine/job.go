@@ -32,7 +32,7 @@ type Job struct {
 
 	Restart, Rediscover bool
 	Force               bool // publish even if the gate refuses
-	DryRun              bool // only marks the report: the caller has given the engine a database to throw away
+	DryRun              bool // download no files, and mark the report; the caller has given the engine a database to throw away
 
 	// These may be nil. The first two are called by one goroutine at a time.
 	OnProgress func(report.Progress)

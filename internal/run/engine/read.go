@@ -20,10 +20,10 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 )
 
-// readSite reads the lists and then the detail pages. The login is checked before and after, because a login that
+// readSite reads the lists, the detail pages and the files. The login is checked before and after, because a login that
 // holds at both times has held in between. Once the login has failed, the remaining steps do nothing.
 func (s *siteRun) readSite(ctx context.Context) error {
-	steps := []func(context.Context) error{s.checkLogin, s.readLists, s.readDetails, s.checkLogin}
+	steps := []func(context.Context) error{s.checkLogin, s.readLists, s.readDetails, s.downloadFiles, s.checkLogin}
 	if !s.job.opened.IsZero() {
 		steps = steps[1:] // Open has made the first check
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/store/database"
+	"github.com/pagedrain/pagedrain/internal/store/filestore"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -72,6 +73,7 @@ type siteRun struct {
 	signatures signature.Set
 	history    publish.History
 	run        *queue.Run
+	folder     *filestore.Folder // nil unless the site's files are downloaded
 	started    time.Time
 	deadline   time.Time // of --max-time, or zero
 	budget     *drain.Budget
@@ -82,6 +84,7 @@ type siteRun struct {
 	// These are what the steps have found.
 	lists        []publish.List
 	detailResult publish.CrawlResult
+	fileResult   publish.CrawlResult
 	loginFailure atomic.Pointer[publish.LoginFailure]
 
 	revision atomic.Int64 // the [Ticket.Revision] that this process has caught up with
@@ -103,6 +106,10 @@ func (e *Engine) prepare(ctx context.Context, job Job) (*siteRun, error) {
 		engine: e, job: job, site: site, signatures: job.signatures(site), history: history, started: time.Now(),
 		budget: &drain.Budget{MaxPages: job.MaxPages, MaxRecords: job.MaxRecords}, chain: newPageChain(site.Addresses),
 		observer: newObserver(job, len(site.Addresses)), evidence: &evidence{scrubber: job.Site.Scrubber(), lists: len(site.Addresses)},
+	}
+	if err := s.openFolder(); err != nil {
+		site.Close()
+		return nil, err
 	}
 	for _, address := range site.Addresses { // the report of a list that a failed login keeps from being read
 		s.lists = append(s.lists, publish.List{Report: report.List{URL: address, Ended: drain.EndedError}})

@@ -28,7 +28,7 @@ type Ticket struct {
 	Concurrency int       `json:"AtOnce"`  // how many lists may be drained at once
 	HasKeys     bool      `json:"Keyed"`   // the site has its keys. Until it has, two lists at once might choose different ones.
 	Browser     bool      `json:"Browser"` // its lists are likely to need Chrome throughout
-	SlowFinish  bool      `json:"Long"`    // Finish also reads lists or detail pages, and so belongs on a queue for lists
+	SlowFinish  bool      `json:"Long"`    // Finish also reads lists, detail pages or files, and so belongs on a queue for lists
 }
 
 // Open begins a run. If the login fails, the run ends at once, and its report is returned too.
@@ -44,7 +44,7 @@ func (e *Engine) Open(ctx context.Context, job Job) (Ticket, *report.Report, err
 	for _, plan := range s.history.Plans {
 		ticket.Browser = ticket.Browser || job.Mode == source.Auto && plan.Mode == source.Browser
 	}
-	ticket.SlowFinish = job.hasLimit() || job.Site.Detail != nil
+	ticket.SlowFinish = job.hasLimit() || job.Site.Detail != nil || s.folder != nil
 	if !job.hasLimit() { // a limit is for the whole site, so one process must read all the lists
 		ticket.Lists = len(s.lists)
 	}

@@ -22,12 +22,14 @@ type audit struct {
 	accepted map[uint64]bool     // by the hash of the key, to save memory
 	rejects  []map[string]reject // for each list, by key
 
-	flaws         map[string]int    // of accepted records, by kind
-	flawExamples  map[string]string // by kind
-	filled        map[string]bool   // fields that some record has a value for
-	withoutObject int               // records that lack the API's object, although a field is read from it
-	keyClashes    int               // records that differ from an earlier one with their key, in the same pass
-	missingPages  map[string]bool   // addresses of detail pages that are due, and were not read
+	flaws           map[string]int    // of accepted records, by kind
+	flawExamples    map[string]string // by kind
+	filled          map[string]bool   // fields that some record has a value for
+	withoutObject   int               // records that lack the API's object, although a field is read from it
+	keyClashes      int               // records that differ from an earlier one with their key, in the same pass
+	missingPages    map[string]bool   // addresses of detail pages that are due, and were not read
+	missingFiles    map[string]bool   // addresses of files that are not in the folder
+	downloadedFiles int
 }
 
 type reject struct {
@@ -39,6 +41,7 @@ func newAudit(lists int) *audit {
 	return &audit{
 		seed: maphash.MakeSeed(), accepted: map[uint64]bool{}, rejects: make([]map[string]reject, lists),
 		flaws: map[string]int{}, flawExamples: map[string]string{}, filled: map[string]bool{}, missingPages: map[string]bool{},
+		missingFiles: map[string]bool{},
 	}
 }
 
@@ -101,6 +104,9 @@ func (a *audit) count(list int, row row, wantsObject bool) {
 	if row.missingPage != "" {
 		a.missingPages[row.missingPage] = true
 	}
+	for _, address := range row.missingFiles {
+		a.missingFiles[address] = true
+	}
 	gjson.Parse(r.Fields).ForEach(func(name, value gjson.Result) bool {
 		a.filled[name.Str] = a.filled[name.Str] || value.Type != gjson.Null && value.Raw != "[]"
 		return true
@@ -161,7 +167,8 @@ func (a *audit) warnings(fields []transform.Field) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("%s, so %d of its values were left out, such as %q", kind, a.flaws[kind], a.flawExamples[kind]))
 	}
 	for _, field := range fields {
-		if len(a.accepted) > 0 && !a.filled[field.Name] {
+		hasAddress := field.Type == transform.File && a.filled[transform.SourceColumn(field.Name)]
+		if len(a.accepted) > 0 && !a.filled[field.Name] && !hasAddress {
 			warnings = append(warnings, fmt.Sprintf("no record has a value for the field %s", field.Name))
 		}
 	}

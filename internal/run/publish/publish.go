@@ -1,6 +1,6 @@
 // Package publish turns the batches that a run has staged into the site's records. Start with [Run.Publish].
 //
-// The staged records are completed into rows (rows.go, details.go), which are gone through twice. The audit counts
+// The staged records are completed into rows (rows.go, details.go, files.go), which are gone through twice. The audit counts
 // their flaws (audit.go). Each list then meets the gate, and the site gets its verdict (verdict.go). If the verdict
 // allows it, the rows are stored (store.go). Rows are streamed both times, so that a long list need not fit in memory.
 //
@@ -21,6 +21,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/dialect"
+	"github.com/pagedrain/pagedrain/internal/store/filestore"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -34,9 +35,11 @@ type Run struct {
 	Scrubber   *secret.Scrubber
 	History    History
 	Dialect    dialect.Dialect
+	Folder     *filestore.Folder // nil unless the site's files are downloaded
 
 	Lists        []List
 	Details      CrawlResult
+	Files        CrawlResult
 	LoginFailure *LoginFailure // nil if the login has held, or there is none
 
 	Force  bool // publish even if the gate refuses
@@ -98,6 +101,9 @@ func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Pu
 	}
 	audited, err := auditRows(ctx, rows, publication)
 	if err != nil {
+		return report.Report{}, err
+	}
+	if audited.downloadedFiles, err = countDownloads(ctx, rows.staged); err != nil {
 		return report.Report{}, err
 	}
 	r := rows.run.report(audited, len(rows.detailSteps))

@@ -32,6 +32,7 @@ func (run *Run) report(audited *audit, detailPagesRead int) report.Report {
 	} else if run.Profile.Detail != nil {
 		r.Details = &report.Details{Read: detailPagesRead, Missing: len(audited.missingPages)}
 	}
+	run.reportFiles(&r, audited)
 	return r
 }
 

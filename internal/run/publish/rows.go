@@ -21,7 +21,8 @@ type row struct {
 	partial     bool   // the list showed only some of the record's fields
 	missingPage string // the address of its detail page, if that is due and has not been read
 	// excused is set if the record is rejected for nothing but its missing page, which is no fault of the profile.
-	excused bool
+	excused      bool
+	missingFiles []string // the addresses of its files that are not in the folder
 }
 
 // An origin is the reading that brought a record.
@@ -69,7 +70,8 @@ func (rr *rowReader) ofList(ctx context.Context, list List) iter.Seq2[row, error
 // complete fills in a row that holds only what the list has shown. Links are resolved against listPage.
 func (rr *rowReader) complete(ctx context.Context, listPage *dom.Page, whole row) (row, error) {
 	run, r := rr.run, whole.record
-	if !r.Partial && run.Profile.Detail == nil {
+	hasFiles := len(run.Rules.FileFields()) > 0
+	if !r.Partial && run.Profile.Detail == nil && !hasFiles {
 		return whole, nil
 	}
 	stored, err := rr.lookup(ctx, whole.storedKey)
@@ -93,7 +95,10 @@ func (rr *rowReader) complete(ctx context.Context, listPage *dom.Page, whole row
 	case !r.Rejected() && run.isDetailDue(r, stored):
 		whole.missingPage = address
 	}
-	whole.record = run.Rules.Merge(r, fromPage, stored.Fields)
+	whole.record = run.Rules.Merge(r, fromPage, run.withAddresses(stored.Fields))
+	if hasFiles && !whole.record.Rejected() {
+		whole.record.Fields, whole.missingFiles = run.withPaths(whole.record.Fields, stored.Fields)
+	}
 	whole.excused = whole.missingPage != "" && !slices.ContainsFunc(whole.record.Flaws, func(flaw record.Flaw) bool {
 		return flaw.Rejects && !run.Rules.IsDetail(flaw.Field)
 	})

@@ -21,6 +21,7 @@ func (run *Run) beginPublication(ctx context.Context, tx *sql.Tx, at time.Time) 
 			options.Columns = append(options.Columns, dataset.Column{Name: field.Name, Type: cmp.Or(string(field.Type), "text"), Array: field.All})
 		}
 	}
+	run.addSourceColumns(&options)
 	return dataset.Publish(ctx, tx, options)
 }
 
@@ -41,7 +42,7 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 		if entry.Plan, err = run.planToStore(list); err != nil {
 			return counts, err
 		}
-		if len(audited.missingPages) == 0 { // otherwise the next run must not stop before the records that lack a page
+		if len(audited.missingPages)+len(audited.missingFiles) == 0 { // otherwise the next run must not stop before the records that lack one
 			if entry.Known, err = nextFrontier(ctx, rows, list); err != nil {
 				return counts, err
 			}

@@ -55,7 +55,7 @@ func NewProgressSum(lists int) *ProgressSum {
 
 // Update replaces a part's milestone, and returns the progress of the whole run.
 func (s *ProgressSum) Update(part int, m drain.Milestone) Progress {
-	latest := Progress{Pages: m.Pages, Records: m.Records, Details: m.Details, DetailsDue: m.DetailsDue}
+	latest := Progress{Pages: m.Pages, Records: m.Records, Details: m.Details, DetailsDue: m.DetailsDue, Files: m.Files, FilesDue: m.FilesDue}
 	if part < s.lists { // a higher number is a range of a split list, and the list's own total already covers it
 		latest.Total = m.Total
 	}
@@ -77,5 +77,7 @@ func (s *ProgressSum) add(p Progress, sign int) {
 	s.sum.Total += sign * p.Total
 	s.sum.Details += sign * p.Details
 	s.sum.DetailsDue += sign * p.DetailsDue
+	s.sum.Files += sign * p.Files
+	s.sum.FilesDue += sign * p.FilesDue
 	s.listsWithTotal += sign * min(p.Total, 1)
 }

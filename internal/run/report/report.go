@@ -29,6 +29,7 @@ type Report struct {
 	Gone        int            `json:"gone"`
 	Reasons     map[string]int `json:"reasons,omitempty"` // how many records were rejected for each reason
 	Details     *Details       `json:"details,omitempty"`
+	Files       *Files         `json:"files,omitempty"`
 	Seconds     float64        `json:"seconds"`
 	Resumed     bool           `json:"resumed,omitempty"`
 	Resumable   bool           `json:"resumable,omitempty"` // the same command goes on from where this run stopped
@@ -84,6 +85,12 @@ type Details struct {
 	Missing int `json:"missing"` // pages that were due, and were not read
 }
 
+// Files tells how the downloads went.
+type Files struct {
+	Downloaded int `json:"downloaded"` // by this run
+	Missing    int `json:"missing"`    // files that the records point to, and that are not in the folder
+}
+
 // Progress is where a run stands.
 type Progress struct {
 	Mode    source.Mode `json:"mode"` // empty during discovery
@@ -91,7 +98,10 @@ type Progress struct {
 	Records int         `json:"records"`
 	Total   int         `json:"total,omitempty"` // 0 unless every list states one
 	// Once the lists have ended, these count the detail pages that have been tried, and all that are due.
-	Details    int      `json:"details,omitempty"`
-	DetailsDue int      `json:"details_due,omitempty"`
-	Story      []string `json:"story,omitempty"`
+	Details    int `json:"details,omitempty"`
+	DetailsDue int `json:"details_due,omitempty"`
+	// After the detail pages, these count the files in the same way.
+	Files    int      `json:"files,omitempty"`
+	FilesDue int      `json:"files_due,omitempty"`
+	Story    []string `json:"story,omitempty"`
 }

@@ -31,6 +31,7 @@ var unsigned = map[string]string{
 	"Site.schedule":                   "changes only when a run starts",
 	"Site.timezone":                   "is covered by the Range that it resolves",
 	"Site.output":                     "is used after publishing",
+	"Site.files":                      "what is due follows from the folder, whatever the run has staged",
 	"Site.notify":                     "is used after publishing",
 	"Site.Variables":                  "are covered where they were put in",
 	"Range":                           "has no exported fields; its released values are pinned",

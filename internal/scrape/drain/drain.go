@@ -76,9 +76,11 @@ type Milestone struct {
 	LedTo   []int       `json:"led_to,omitempty"` // the site's later lists that are pages of this one
 	Midway  bool        `json:"midway,omitempty"` // the list was started after its first page
 
-	// A run commits these two for its detail pages. The loop leaves them at 0.
+	// A run commits these for its detail pages and its files. The loop leaves them at 0.
 	Details    int `json:"details,omitempty"`
 	DetailsDue int `json:"details_due,omitempty"`
+	Files      int `json:"files,omitempty"`
+	FilesDue   int `json:"files_due,omitempty"`
 }
 
 // Result is how the reading of a list went.

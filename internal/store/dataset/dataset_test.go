@@ -96,6 +96,7 @@ func TestRejectsAreKeptWithTheirReasons(t *testing.T) {
 }
 
 func TestWhatIsNoChange(t *testing.T) {
+	markup := []dataset.Column{{Name: "body", Type: "html"}}
 	price, text := []dataset.Column{{Name: "price", Type: "money"}}, []dataset.Column{{Name: "price", Type: "text"}}
 	for _, c := range []struct {
 		name, old, fresh string
@@ -116,6 +117,9 @@ func TestWhatIsNoChange(t *testing.T) {
 		{"a field that is not tracked", `{"a":1,"b":1}`, `{"a":1,"b":2}`, nil, nil, []string{"a"}, 0},
 		{"a field that the profile adds", `{}`, `{"price":1}`, nil, price, nil, 0},
 		{"a field that the profile retypes", `{"price":"£1"}`, `{"price":1}`, text, price, nil, 0},
+		{"white space that html has got back", `{"body":"<pre>a b</pre>"}`, `{"body":"<pre>a\n b</pre>"}`, markup, markup, nil, 0},
+		{"white space that the site has changed", `{"body":"<pre>a\nb</pre>"}`, `{"body":"<pre>a\n b</pre>"}`, markup, markup, nil, 1},
+		{"a word in html", `{"body":"<pre>a b</pre>"}`, `{"body":"<pre>a\n c</pre>"}`, markup, markup, nil, 1},
 		{"a field that the profile keeps", `{"price":null}`, `{"price":1}`, price, price, nil, 1},
 	} {
 		s := newStore(t)

@@ -43,6 +43,7 @@ func (p *Publication) recordFieldChanges(ctx context.Context) error {
 
 func (p *Publication) diffRecord(ctx context.Context, key string, old, current map[string]gjson.Result) error {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(p.Untracked, name) })
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		was, is := old[name], current[name]

@@ -17,12 +17,13 @@ import (
 
 // PublishOptions name the run whose records are published.
 type PublishOptions struct {
-	Dialect dialect.Dialect // of the database
-	Site    string
-	Run     int64
-	Time    time.Time
-	Columns []Column // the profile's fields, if it has any
-	Track   []string // the fields whose changes count; by default all
+	Dialect   dialect.Dialect // of the database
+	Site      string
+	Run       int64
+	Time      time.Time
+	Columns   []Column // the profile's fields, if it has any
+	Track     []string // the fields whose changes count; by default all
+	Untracked []string // the fields whose changes never count, because their values are not the site's
 }
 
 // Publication writes one run's records within a transaction. Call [Publication.BeginList] for each list,

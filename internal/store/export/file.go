@@ -8,7 +8,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 )
+
+// tempPrefix starts the name of a file that is still being written.
+const tempPrefix = ".pagedrain-"
 
 // WriteFile atomically replaces the file at path with the output of write. A reader sees either the old content or the
 // new, and a failure leaves the old.
@@ -33,7 +37,7 @@ func replaceFile(path string, private bool, write func(io.Writer) error) error {
 		}
 		return errors.Join(write(file), file.Close())
 	}
-	tempPath := filepath.Join(filepath.Dir(path), fmt.Sprintf(".pagedrain-%016x.tmp", rand.Uint64()))
+	tempPath := filepath.Join(filepath.Dir(path), fmt.Sprintf("%s%016x.tmp", tempPrefix, rand.Uint64()))
 	mode := fs.FileMode(0o666)
 	if private {
 		mode = 0o600
@@ -52,6 +56,17 @@ func replaceFile(path string, private bool, write func(io.Writer) error) error {
 	return os.Rename(tempPath, path)
 }
 
+// RemoveUnfinished deletes the temporary files that a killed [WriteFile] has left in a folder.
+func RemoveUnfinished(dir string) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), tempPrefix) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
+
 // CheckWritable returns an error if [WriteFile] could not write to path, so that a long run can fail before it starts.
 func CheckWritable(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
@@ -59,7 +74,7 @@ func CheckWritable(path string) error {
 	} else if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".pagedrain-*")
+	probe, err := os.CreateTemp(filepath.Dir(path), tempPrefix+"*")
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s cannot be written: %w", path, failure.Err)
 	}
