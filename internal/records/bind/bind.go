@@ -8,6 +8,7 @@ package bind
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -31,4 +32,13 @@ func leaves(object gjson.Result) iter.Seq2[jsonpath.Path, gjson.Result] {
 			return goOn
 		})
 	}
+}
+
+// everyElement turns a path through the first element of an array into the path through all its elements.
+func everyElement(path jsonpath.Path) (_ jsonpath.Path, isFirst bool) {
+	at := strings.LastIndex(string(path), "[0]")
+	if at < 0 {
+		return path, false
+	}
+	return path[:at].Every() + path[at+len("[0]"):], true
 }

@@ -21,6 +21,8 @@ type format struct {
 	name  string
 	write func(gjson.Result) string
 	plain bool // it keeps the whole value, in a spelling that every type reads
+	// converts is set if a reader could not take the result from the value at sight, as with cents or Unix time.
+	converts bool
 	// A rare format mostly writes what a common one does. It is used only if no common format fits, because
 	// a formula refuses every record on which two of its rules disagree.
 	rare bool
@@ -34,14 +36,14 @@ func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, cleanMarkup
 	formats := []format{{name: "text", plain: leaf.Type != gjson.Number, write: cleaned}}
 	if leaf.Type == gjson.String {
 		formats = append(formats,
-			format{name: "text of markup", write: func(v gjson.Result) string { return value.Clean(parsed(jsonpath.Text(v), dom.Text)) }},
+			format{name: "text of markup", converts: true, write: func(v gjson.Result) string { return value.Clean(parsed(jsonpath.Text(v), dom.Text)) }},
 			format{name: "path", rare: true, write: func(v gjson.Result) string { return url.PathEscape(v.Str) }},
 			format{name: "query", rare: true, write: func(v gjson.Result) string { return url.QueryEscape(v.Str) }},
 			format{name: "lower", rare: true, write: func(v gjson.Result) string { return strings.ToLower(cleaned(v)) }},
 			format{name: "upper", rare: true, write: func(v gjson.Result) string { return strings.ToUpper(cleaned(v)) }})
 	}
 	if _, isTime := value.Timestamp(jsonpath.Text(leaf)); isTime {
-		return append(formats, dateFormats()...)
+		return append(formats, dateFormats(!value.StartsWithISODate(leaf.Str))...)
 	}
 	inAddress := strings.Contains(shown, "://") || strings.HasPrefix(shown, "/")
 	if amount, isAmount := value.MachineNumber(jsonpath.Text(leaf)); isAmount && !inAddress && !idName.MatchString(path.Name()) {
@@ -75,7 +77,7 @@ func amountFormats(sample decimal.Decimal, shown string) (formats []format) {
 	digits := digitsOf(shown)
 	for _, shift := range shifts {
 		add := func(name string, f format, write func(decimal.Decimal) string) {
-			f.name = fmt.Sprintf("e%d %s", shift, name)
+			f.name, f.converts = fmt.Sprintf("e%d %s", shift, name), shift != 0
 			f.write = func(leaf gjson.Result) string {
 				if amount, ok := value.MachineNumber(jsonpath.Text(leaf)); ok {
 					return write(amount.Shift(shift))
@@ -154,10 +156,10 @@ var dateLayouts = []string{
 }
 
 // dateFormats returns the usual layouts in three time zones: the value's own, UTC, and this machine's, which Chrome uses.
-func dateFormats() (formats []format) {
+func dateFormats(fromUnixTime bool) (formats []format) {
 	for _, zone := range []*time.Location{nil, time.UTC, time.Local} {
 		for i, layout := range dateLayouts {
-			formats = append(formats, format{name: fmt.Sprint(layout, zone == nil, zone), plain: i < plainLayouts, write: func(leaf gjson.Result) string {
+			formats = append(formats, format{name: fmt.Sprint(layout, zone == nil, zone), plain: i < plainLayouts, converts: fromUnixTime, write: func(leaf gjson.Result) string {
 				moment, ok := value.Timestamp(jsonpath.Text(leaf))
 				if !ok {
 					return ""

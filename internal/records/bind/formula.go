@@ -3,7 +3,6 @@ package bind
 import (
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,7 +19,14 @@ type Field struct {
 	Value func(texts []string) string
 	// CleanMarkup is set if the texts are HTML. It normalises their white space as the field does.
 	CleanMarkup func(markup string) string
-	Price       bool
+	// Number says that the texts are numbers as programs write them, so no spelling for people is tried.
+	Number bool
+	// Price has the formula refuse an object with a kind of discount that no sample had.
+	Price bool
+	// OneCurrency has the formula refuse an object in another currency, if all samples are in the same one.
+	OneCurrency bool
+	// Lookup has names for codes beyond those of the samples. It may be nil; see [FindLookup].
+	Lookup *Lookup
 }
 
 // Formula derives a field's texts from the API's object. It holds every rule that fits the samples,
@@ -28,14 +34,22 @@ type Field struct {
 type Formula struct {
 	field Field
 	rules []rule
-	// For a price, seenPaths is where the samples have values. If an object has a discount at another path,
-	// its card may show a price that no rule knows of.
-	seenPaths map[jsonpath.Path]bool
+	// An object that fails a guard is unlike the samples in a way that no rule would notice.
+	guards []guard
 }
 
 // A rule is one way to derive the texts.
 type rule interface {
 	show(object gjson.Result) ([]string, error)
+	source() Source
+}
+
+// Source says where in the API's object a formula takes its texts from.
+type Source struct {
+	Path jsonpath.Path // of the value, or of the first of several
+	// Restates is set if the texts only repeat values from the object's top level, as "12 comments" repeats 12.
+	Restates bool
+	IsCode   bool // the value is not shown, and only selects a text
 }
 
 // errUnlikeSamples is for an object that is unlike the samples, so that only its card could tell the field's value.
@@ -46,23 +60,26 @@ func Find(samples []Sample, field Field) *Formula {
 	s := newSearch(samples, field)
 	f := s.byTemplate(true)
 	if f == nil {
+		f = s.byLookup()
+	}
+	if f == nil {
 		f = s.byTable()
 	}
 	if f != nil && field.Price {
-		f.seenPaths = map[jsonpath.Path]bool{}
-		for _, sample := range samples {
-			for path, value := range leaves(sample.Object) {
-				f.seenPaths[path] = f.seenPaths[path] || truthy(value)
-			}
-		}
+		f.guards = append(f.guards, noUnseenDiscount(samples))
+	}
+	if f != nil && field.OneCurrency {
+		f.guards = append(f.guards, sameCurrency(samples)...)
 	}
 	return f
 }
 
 // Show returns the texts that the object's card would show.
 func (f *Formula) Show(object gjson.Result) ([]string, error) {
-	if f.seenPaths != nil && f.hasUnseenDiscount(object) {
-		return nil, errUnlikeSamples
+	for _, admits := range f.guards {
+		if !admits(object) {
+			return nil, errUnlikeSamples
+		}
 	}
 	first, err := f.rules[0].show(object)
 	for _, other := range f.rules[1:] {
@@ -74,15 +91,19 @@ func (f *Formula) Show(object gjson.Result) ([]string, error) {
 	return first, err
 }
 
-var discountName = regexp.MustCompile(`(?i)sale($|[^s])|special|promo|discount|offer|deal($|[^e])|reduc|markdown|rabat|percent_?off|(final|current|new|now)_?price`)
+// Source returns the source of the formula's plainest rule.
+func (f *Formula) Source() Source {
+	restating := slices.IndexFunc(f.rules, func(r rule) bool { return r.source().Restates })
+	return f.rules[max(restating, 0)].source()
+}
 
-func (f *Formula) hasUnseenDiscount(object gjson.Result) bool {
-	for path, value := range leaves(object) {
-		if !f.seenPaths[path] && (value.Bool() || value.Float() != 0) && discountName.MatchString(string(path)) {
-			return true
-		}
-	}
-	return false
+// HasFixedWord reports whether every rule writes the word by itself, whatever the object holds.
+// "/teas/{id}" has the fixed word teas.
+func (f *Formula) HasFixedWord(word string) bool {
+	return !slices.ContainsFunc(f.rules, func(r rule) bool {
+		t, isTemplate := r.(template)
+		return !isTemplate || len(occurrences(strings.Join(t.literals, " "), word)) == 0
+	})
 }
 
 // firstLeaves yields the values that rules are sought in. A field that comes from a later value is read from the cards.

@@ -17,6 +17,7 @@ type template struct {
 	literals  []string // before, between and after the slots
 	slots     []slot
 	otherwise func(gjson.Result) ([]string, error) // for an object that lacks a value; may be nil
+	misspelt  int                                  // for how many samples it gives the right value in another spelling than the card's
 }
 
 // A slot is a value of the object, written in some way.
@@ -77,6 +78,14 @@ func (t template) String() string {
 	return text
 }
 
+func (t template) source() Source {
+	addsMeaning := func(s slot) bool {
+		top := jsonpath.Root.Key(s.path.Name())
+		return s.converts || s.path != top && s.path != top.Every()
+	}
+	return Source{Path: t.slots[0].path, Restates: !slices.ContainsFunc(t.slots, addsMeaning)}
+}
+
 // isBareValue reports whether the template is one value and nothing else.
 func (t template) isBareValue() bool { return len(t.slots) == 1 && t.literals[0]+t.literals[1] == "" }
 
@@ -104,6 +113,8 @@ func (s *search) byTemplate(mayBranch bool) *Formula {
 			}
 		}
 		if proved {
+			// The first rule's spelling is the one that is shown, so it should be the cards' own.
+			slices.SortStableFunc(f.rules, func(a, b rule) int { return cmp.Compare(a.(template).misspelt, b.(template).misspelt) })
 			return f
 		}
 	}
@@ -115,7 +126,6 @@ func (s *search) byTemplate(mayBranch bool) *Formula {
 func (s *search) try(t *template, mayBranch bool) (holds, convincing bool) {
 	var rest []Sample
 	var values, shown []string
-	exact := true
 	for i, sample := range s.samples {
 		texts, lacking := t.fill(sample.Object)
 		if lacking > 0 {
@@ -123,7 +133,7 @@ func (s *search) try(t *template, mayBranch bool) (holds, convincing bool) {
 			continue
 		}
 		if !slices.Equal(texts, sample.Shown) {
-			exact = false
+			t.misspelt++
 			if s.field.Value(texts) != s.values[i] {
 				return false, false
 			}
@@ -131,6 +141,7 @@ func (s *search) try(t *template, mayBranch bool) (holds, convincing bool) {
 		values = append(values, s.values[i])
 		shown = append(shown, strings.Join(sample.Shown, "\n"))
 	}
+	exact := t.misspelt == 0
 	// A template with literals that gives only the same values, and not the same texts, may fit a constant by chance.
 	if len(values) == 0 || !exact && !t.isBareValue() && !varied(values) {
 		return false, false
@@ -192,7 +203,7 @@ func (s *search) guesses() (all []template) {
 		for path, leaf := range firstLeaves(sample.Object) {
 			for _, f := range formatsFor(path, leaf, shown, s.field.CleanMarkup) {
 				text := f.write(leaf)
-				if text == "" {
+				if text == "" || s.field.Number && !f.plain {
 					continue
 				}
 				if f.plain && value != "" && s.field.Value([]string{text}) == value { // the card may word it otherwise
@@ -218,8 +229,8 @@ func (s *search) guesses() (all []template) {
 func withArrays(t template, offer func(template)) {
 	offer(t)
 	only := t.slots[0]
-	if at := strings.LastIndex(string(only.path), "[0]"); at >= 0 {
-		t.slots = []slot{newSlot(only.path[:at].Every()+only.path[at+len("[0]"):], only.format)}
+	if every, isFirst := everyElement(only.path); isFirst {
+		t.slots = []slot{newSlot(every, only.format)}
 		offer(t)
 	}
 }

@@ -23,15 +23,17 @@ type Reader struct {
 	scheme   record.Scheme
 	identify func(string, record.Form) (record.Record, bool)
 	samples  *Samples
-	page     *dom.Page // the list's page, which links in the API's objects are relative to
+	page     *dom.Page    // the list's page, which links in the API's objects are relative to
+	added    []cardColumn // for a profile without fields: what the cards show beyond the API's objects
 }
 
 // Reader returns a reader for the list at an address. samples may be nil.
 func (rs *Rules) Reader(address string, scheme record.Scheme, samples *Samples) *Reader {
+	added := rs.cardColumnsFor(samples).at(address)
 	if samples != nil && len(samples.Pairs) > 0 && samples.Pairs[0].Base != samples.Address {
 		address = samples.Pairs[0].Base // the cards are in a frame, or the page has a base element
 	}
-	return &Reader{rules: rs, scheme: scheme, identify: scheme.Identifier(), samples: samples, page: dom.Blank(address)}
+	return &Reader{rules: rs, scheme: scheme, identify: scheme.Identifier(), samples: samples, page: dom.Blank(address), added: added}
 }
 
 // Read returns the records of a batch, and counts those that have their key. An error has the cause [cause.Field],
@@ -71,6 +73,9 @@ func (rd *Reader) withKey(raw record.Raw, row record.Record) (r record.Record, h
 		r.Fields, r.Partial, r.Flaws = row.Fields, row.Partial, row.Flaws
 	case form == record.Card:
 		r.Fields = cleanTexts(gjson.Parse(r.Fields))
+	}
+	if form == record.JSON || r.Partial { // a partial record is a card in the shape of the API's object
+		rd.addCardColumns(&r)
 	}
 	if !hasKey && rd.rules.HasKey() && !r.Rejected() {
 		r.Flaws = append(r.Flaws, record.Flaw{Field: strings.Join(rd.rules.key, ", "), Problem: "it is the key, and has no value", Rejects: true})

@@ -18,9 +18,12 @@ import (
 // Samples are records that discovery saw both as a card and as the API's object. They are stored in place of the
 // formulas that follow from them, so that a field which is added to the profile later needs no request.
 type Samples struct {
-	Address string       `json:"address"` // of the list that they are from
+	Address string       `json:"address"`        // of the page or frame that showed the cards
+	List    string       `json:"list,omitempty"` // the list's address, before any redirect; older samples lack it
 	Seen    time.Time    `json:"seen"`
 	Pairs   []record.Raw `json:"pairs"`
+	// Lookups are the names for codes that the page fetched, by the card's field that shows those names.
+	Lookups map[string]*bind.Lookup `json:"lookups,omitempty"`
 }
 
 // formulasFor returns the formula for each field on the card, or nil for a field that the samples show none for.

@@ -33,8 +33,9 @@ type Rules struct {
 	key          []string     // the profile's key, if it is made of the list's fields
 	layout       cards.Layout // the places that the fields name
 
-	mu       sync.Mutex // guards formulas
+	mu       sync.Mutex // guards formulas and columns
 	formulas map[*Samples]map[*rule]*bind.Formula
+	columns  map[*Samples]cardColumns
 }
 
 // Compile returns the rules for a spec.

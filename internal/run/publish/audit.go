@@ -18,6 +18,9 @@ import (
 // An audit is what the profile's rules have found in a run's records. A record that came twice counts once,
 // and is rejected only if it was rejected every time.
 type audit struct {
+	// deferred is set if nothing can be rejected. To save a pass over the batches, flaws are then counted while storing.
+	deferred bool
+
 	seed     maphash.Seed
 	accepted map[uint64]bool     // by the hash of the key, to save memory
 	rejects  []map[string]reject // for each list, by key
@@ -50,7 +53,8 @@ func auditRows(ctx context.Context, rows *rowReader, publication *dataset.Public
 	run := rows.run
 	a := newAudit(len(run.Lists))
 	hasRules := run.Rules.HasFields() || run.Profile.Detail != nil || len(run.Profile.Key) > 0
-	if !hasRules && !rows.reprocessing { // there is nothing to find, so the batches need not be decoded
+	if !hasRules && !rows.reprocessing {
+		a.deferred = true
 		return a, nil
 	}
 	// A version is the latest record with a key. Two that differ within one pass suggest that the key is not unique.

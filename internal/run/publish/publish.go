@@ -111,6 +111,9 @@ func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Pu
 		return r, nil
 	}
 	counts, err := store(ctx, rows, publication, audited)
+	if audited.deferred {
+		r.Warnings = append(r.Warnings, audited.warnings(nil)...)
+	}
 	r.Loaded, r.New, r.Changed, r.Gone = counts.Loaded, counts.New, counts.Changed, counts.Gone
 	return r, err
 }

@@ -58,6 +58,9 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 			if err == nil && r.storedKey != r.record.Key {
 				err = publication.Rename(ctx, r.storedKey, r.record.Key)
 			}
+			if audited.deferred && len(r.record.Flaws) > 0 {
+				audited.count(number, r, false)
+			}
 			switch {
 			case err != nil:
 			case !r.record.Rejected():

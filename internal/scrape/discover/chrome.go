@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -151,16 +150,18 @@ func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *trans
 		result.Plan = plan
 		return err
 	}
-	var bindings []bind.Binding
+	found := foundCards{layout: w.Layout, cards: w.Cards}
 	if hasObjects {
-		bindings = feed.Bindings
+		found.bindings = feed.Bindings
+		found = f.namedByKeys(found)
 	}
+	plan.Layout = found.layout
 	// The answers still give the fields that no card shows, and the total that checks the cards.
 	if hasObjects && f.Rules.HasFields() {
 		plan.Recipe = new(withoutSecrets(feed.Recipe, feed.SuspectHeaders, nil))
-		plan.Join = new(record.Choose(feed.Records(), record.JSON, bindings, keyOnCards))
+		plan.Join = new(record.Choose(feed.Records(), record.JSON, found.bindings, keyOnCards))
 	}
-	plan.Scheme, err = f.scheme(w.Cards, samples, bindings, anyKey)
+	plan.Scheme, err = f.scheme(found.cards, samples, found.bindings, anyKey)
 	result.Plan = plan
 	return err
 }

@@ -12,6 +12,7 @@ package discover
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
@@ -96,6 +97,9 @@ func (f *Finder) Discover(ctx context.Context) (result Result, err error) {
 	}
 	if page := result.Choice.Page; page != nil && pager.IsMidway(page.DOM(), result.Choice.Cards()) {
 		result.midway = true
+	}
+	if missing := f.Rules.OnlyOnCards(result.Plan.Samples); len(missing) > 0 && !result.Plan.ReadsCards() {
+		f.note("the rows lack what the cards show as %s, which does not follow from the API's objects; a profile's field with a selector reads it in the browser", strings.Join(missing, ", "))
 	}
 	result.Plan.Address, result.Plan.Doubts = f.Visit.Address, f.withStartDoubt(result.Choice.Doubts, result.midway)
 	return result, err

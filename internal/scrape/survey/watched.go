@@ -1,21 +1,25 @@
 package survey
 
 import (
+	"net/http"
 	"regexp"
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/wire/payload"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
 // Watched is a list that was moved on in Chrome, matched with the page's calls.
 type Watched struct {
 	Trace
-	Calls []netcapture.Call
-	Feed  *infer.Feed // the call that brings the list's records; nil if none does
+	Address string // of the list
+	Calls   []netcapture.Call
+	Feed    *infer.Feed // the call that brings the list's records; nil if none does
 }
 
 // Watched returns the list that was moved, or nil. Matching cards with calls is slow, so the feed is kept until
@@ -24,7 +28,7 @@ func (s *Snapshot) Watched() *Watched {
 	if s.Trace == nil {
 		return nil
 	}
-	w := &Watched{Trace: *s.Trace, Calls: s.Calls}
+	w := &Watched{Trace: *s.Trace, Address: s.Address, Calls: s.Calls}
 	if last := s.watched; last != nil && len(last.Cards) == len(w.Cards) && len(last.Calls) == len(w.Calls) {
 		w.Feed = last.Feed
 	} else {
@@ -64,7 +68,7 @@ func (w *Watched) Samples(objects []string) *transform.Samples {
 	for i, pair := range pairs {
 		paired[i] = pair.Card
 	}
-	samples, size := &transform.Samples{Address: w.Frame, Seen: time.Now()}, 0
+	samples, size := &transform.Samples{Address: w.Frame, List: w.Address, Seen: time.Now()}, 0
 	for i, card := range w.CardsWith(paired) {
 		card.JSON = pairs[i].JSON
 		size += len(card.HTML) + len(card.JSON)
@@ -73,7 +77,21 @@ func (w *Watched) Samples(objects []string) *transform.Samples {
 		}
 		samples.Pairs = append(samples.Pairs, card)
 	}
+	samples.FindLookups(w.answers())
 	return samples
+}
+
+// answers returns the data that the page's calls have brought.
+func (w *Watched) answers() (answers []bind.Answer) {
+	for _, call := range w.Calls {
+		if call.Failure != "" || call.Status != http.StatusOK {
+			continue
+		}
+		if data, err := payload.Decode(infer.Response(call)); err == nil {
+			answers = append(answers, bind.Answer{Endpoint: infer.Endpoint(call), Data: data})
+		}
+	}
+	return answers
 }
 
 // FeedSamples is [Watched.Samples] for the feed's records. It is nil if those are cards and not objects.
