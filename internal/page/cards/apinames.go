@@ -8,11 +8,11 @@ import (
 )
 
 var (
-	vagueName = regexp.MustCompile(`^text(_\d+)?$`)
+	vagueName = regexp.MustCompile(`^(text|cell|column|value|content)(_\d+)?$`)
 	arrayStep = regexp.MustCompile(`\[(\d+|\*)\]`)
 )
 
-// IsVague reports whether a column has the name that is given for want of any evidence, such as text_2.
+// IsVague reports whether a column has a name that says nothing of its values, such as text_2.
 func IsVague(name string) bool { return vagueName.MatchString(name) }
 
 // NameFromPath returns the column name for a place in an API's object: seller_name for $.seller.name.

@@ -19,6 +19,8 @@ type Field struct {
 	Value func(texts []string) string
 	// CleanMarkup is set if the texts are HTML. It normalises their white space as the field does.
 	CleanMarkup func(markup string) string
+	// Single says that a card shows one text, so that of an array it can only show one element.
+	Single bool
 	// Number says that the texts are numbers as programs write them, so no spelling for people is tried.
 	Number bool
 	// Price has the formula refuse an object with a kind of discount that no sample had.

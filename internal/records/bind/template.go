@@ -207,7 +207,7 @@ func (s *search) guesses() (all []template) {
 					continue
 				}
 				if f.plain && value != "" && s.field.Value([]string{text}) == value { // the card may word it otherwise
-					withArrays(template{literals: []string{"", ""}, slots: []slot{newSlot(path, f)}}, add)
+					s.withArrays(template{literals: []string{"", ""}, slots: []slot{newSlot(path, f)}}, add)
 				}
 				for _, at := range occurrences(shown, text) {
 					pieces = append(pieces, piece{at, at + len(text), newSlot(path, f)})
@@ -215,7 +215,7 @@ func (s *search) guesses() (all []template) {
 			}
 		}
 		for _, p := range pieces {
-			withArrays(templateAround(shown, []piece{p}), add)
+			s.withArrays(templateAround(shown, []piece{p}), add)
 		}
 		slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(b.to-b.from, a.to-a.from) })
 		pieces = pieces[:min(len(pieces), maxPieces)]
@@ -226,10 +226,10 @@ func (s *search) guesses() (all []template) {
 }
 
 // withArrays offers a template with one slot, and the same for every element if the slot is the first of an array.
-func withArrays(t template, offer func(template)) {
+func (s *search) withArrays(t template, offer func(template)) {
 	offer(t)
 	only := t.slots[0]
-	if every, isFirst := everyElement(only.path); isFirst {
+	if every, isFirst := everyElement(only.path); isFirst && !s.field.Single {
 		t.slots = []slot{newSlot(every, only.format)}
 		offer(t)
 	}

@@ -39,7 +39,7 @@ func findCardColumns(samples *Samples) cardColumns {
 	for _, field := range samples.cardFields() {
 		switch {
 		case field.mostly(value.IsRelativeTime): // "2 days ago" was true only when the samples were taken
-		case field.isPrice():
+		case f.isPrice(field):
 			f.addPrice(field)
 		case field.mostly(isAddress):
 			f.addAddress(field)
@@ -51,77 +51,76 @@ func findCardColumns(samples *Samples) cardColumns {
 }
 
 func (f *columnFinder) addText(field cardField) {
-	if f.objectsHave(field, func(v gjson.Result) string { return value.Clean(jsonpath.Text(v)) }) {
+	if f.keyOf(field, cleanText) != "" {
 		return
 	}
-	formula := bind.Find(field.samples, bind.Field{Value: joinTexts, Lookup: f.lookups[field.name]})
+	formula := bind.Find(field.samples, bind.Field{Value: joinTexts, Single: !field.isArray, Lookup: f.lookups[field.name]})
 	if formula == nil {
 		f.giveUp(field)
-		return
+	} else if source := formula.Source(); !source.Restates {
+		f.add(cardColumn{field: field.name, formula: formula, encode: encodeTexts(field.isArray, value.Clean)}, field.textNames(source))
 	}
-	source := formula.Source()
-	if source.Restates {
-		return
-	}
-	names := []string{field.name, nameFromSource(source), field.name + "_text"}
-	if cards.IsVague(field.name) {
-		names = []string{nameFromSource(source), nameFromSource(source) + "_text"}
-	}
-	f.add(cardColumn{field: field.name, formula: formula, encode: encodeTexts(field.isArray, value.Clean)}, names...)
 }
 
 func (f *columnFinder) addAddress(field cardField) {
-	if f.objectsHave(field, jsonpath.Text) {
+	if f.keyOf(field, jsonpath.Text) != "" {
 		return
 	}
 	absolute := func(text string) string {
-		if address := f.page.Resolve(text); address != nil {
-			return address.String()
+		if resolved := f.page.Resolve(text); resolved != nil {
+			return resolved.String()
 		}
 		return ""
 	}
 	encode := encodeTexts(field.isArray, absolute)
-	formula := bind.Find(field.samples, bind.Field{Value: encode})
+	address := bind.Field{Value: encode, Single: !field.isArray}
+	formula := bind.Find(field.samples, address)
 	if formula == nil && strings.HasPrefix(field.name, "image") { // a page may load only the pictures that are in view
-		formula = bind.Find(field.shown(), bind.Field{Value: encode})
+		formula = bind.Find(field.shown(), address)
 	}
 	if formula == nil {
 		f.giveUp(field)
 		return
 	}
-	names := []string{field.name, field.name + "_url"}
-	if field.name == "url" {
-		names = []string{"url", "link", "page_url"}
-	}
-	f.add(cardColumn{field: field.name, formula: formula, encode: encode}, names...)
+	f.add(cardColumn{field: field.name, formula: formula, encode: encode}, field.addressNames())
 }
 
-// addPrice adds a price as the card shows it, as an amount, and its currency, unless the objects have the amount
-// as a number. The amount has a formula of its own, as it may follow from an object where the wording does not.
+// addPrice adds a price as the card shows it, which later gets its amount and currency as any column of money does.
+// Where that text would be a repeat, or does not follow from the objects, the amount alone is added.
 func (f *columnFinder) addPrice(field cardField) {
 	amounts := field.converted(amountsOf)
-	if f.objectsHave(amounts, func(v gjson.Result) string { return plainNumber([]string{v.Raw}) }) {
+	hasAsNumber := f.keyOf(amounts, func(v gjson.Result) string { return plainNumber([]string{v.Raw}) }) != ""
+	hasAsPrice := field.mostly(value.IsPrice) && f.keyOf(field, cleanText) != ""
+	if hasAsNumber || hasAsPrice {
 		return
 	}
-	text := bind.Find(field.samples, bind.Field{Value: withoutGrouping, Price: true, OneCurrency: true})
-	amount := bind.Find(amounts.samples, bind.Field{Value: plainNumber, Number: true, Price: true, OneCurrency: true})
 	name := field.name
 	if cards.IsVague(name) {
 		name = "price"
 	}
-	if text != nil && !text.Source().Restates && !f.taken[name] {
-		f.add(cardColumn{field: field.name, formula: text, encode: encodeTexts(false, value.Clean)}, name)
-	}
-	if amount == nil {
-		if text == nil {
-			f.giveUp(field)
-		}
+	price := bind.Field{Value: withoutGrouping, Single: true, Price: true, OneCurrency: true}
+	if text := bind.Find(field.samples, price); text != nil && !text.Source().Restates && field.mostly(value.IsPrice) {
+		f.add(cardColumn{field: field.name, formula: text, encode: encodeTexts(false, value.Clean)}, []string{name, name + "_text"})
 		return
 	}
-	f.add(cardColumn{field: field.name, formula: amount, encode: plainNumber, fromCard: amountsOf}, name+"_amount")
-	if text != nil && !f.taken["currency"] && field.mostly(func(text string) bool { return currencyOf(text) != "" }) {
-		f.add(cardColumn{field: field.name, formula: text, encode: encodeTexts(false, currencyOf)}, "currency")
+	price.Value, price.Number = plainNumber, true
+	if amount := bind.Find(amounts.samples, price); amount != nil {
+		f.add(cardColumn{field: field.name, formula: amount, encode: plainNumber, fromCard: amountsOf}, []string{name + "_amount"})
+	} else {
+		f.addText(field)
 	}
+}
+
+var priceName = regexp.MustCompile(`(^|_)price(_|$)`)
+
+// isPrice reports whether a field shows one price. A number needs no currency sign if the card or the API calls it a price.
+func (f *columnFinder) isPrice(field cardField) bool {
+	if field.isArray || field.mostly(value.IsPrice) {
+		return !field.isArray
+	}
+	key := cards.NameFromPath(jsonpath.Root.Key(f.keyOf(field, cleanText)))
+	isAmount := func(text string) bool { return value.IsQuantity(text) || value.HasPrice(text) }
+	return (priceName.MatchString(field.name) || priceName.MatchString(key)) && field.mostly(isAmount)
 }
 
 // giveUp notes a field that has no formula, unless it is a caption that is the same on every card.
@@ -133,10 +132,10 @@ func (f *columnFinder) giveUp(field cardField) {
 }
 
 // add adds a column under the first of the names that is free, or else under the last one with a number.
-func (f *columnFinder) add(c cardColumn, names ...string) {
+func (f *columnFinder) add(c cardColumn, names []string) {
 	last := names[len(names)-1]
 	for n := 2; c.name == ""; n++ {
-		if at := slices.IndexFunc(names, func(name string) bool { return name != "" && !f.taken[name] }); at >= 0 {
+		if at := slices.IndexFunc(names, func(name string) bool { return !f.taken[name] }); at >= 0 {
 			c.name = names[at]
 		}
 		names = []string{last + "_" + strconv.Itoa(n)}
@@ -147,32 +146,25 @@ func (f *columnFinder) add(c cardColumn, names ...string) {
 	f.added, f.taken[c.name] = append(f.added, c), true
 }
 
-// objectsHave reports whether one top-level field of the objects, written as a text, is what the cards show.
+// keyOf returns the top-level key whose value, written as a text, is what the cards show in a field, or "".
 // A few cards may differ, such as those that cut a long title short.
-func (f *columnFinder) objectsHave(field cardField, write func(gjson.Result) string) bool {
+func (f *columnFinder) keyOf(field cardField, write func(gjson.Result) string) string {
 	shown := field.shown()
-	return slices.ContainsFunc(f.keys, func(key string) bool {
+	for _, key := range f.keys {
 		same := 0
 		for _, sample := range shown {
 			if write(sample.Object.Get(gjson.Escape(key))) == joinTexts(sample.Shown) {
 				same++
 			}
 		}
-		return record.NearlyAll(same, len(shown))
-	})
-}
-
-var codeEnding = regexp.MustCompile(`_(ids?|codes?|key|pk)$`)
-
-// nameFromSource names a column after its place in the object: seller_name for seller.name, and room for the
-// name that a room_id stands for.
-func nameFromSource(source bind.Source) string {
-	name := cards.NameFromPath(source.Path)
-	if source.IsCode {
-		name = codeEnding.ReplaceAllString(name, "")
+		if record.NearlyAll(same, len(shown)) {
+			return key
+		}
 	}
-	return cmp.Or(name, "text")
+	return ""
 }
+
+func cleanText(v gjson.Result) string { return value.Clean(jsonpath.Text(v)) }
 
 func joinTexts(texts []string) string { return strings.Join(texts, "\n") }
 
@@ -203,9 +195,4 @@ func plainNumber(texts []string) string {
 		return number.String()
 	}
 	return ""
-}
-
-func currencyOf(price string) string {
-	code, _ := value.Locale{}.Currency(price) // a sign that several currencies share gives none
-	return code
 }

@@ -79,18 +79,21 @@ func TestARowHasWhatItsCardShows(t *testing.T) {
 		`"link":"https://shop.example/p/40","image_url":"https://shop.example/i/40.jpg"`: func(n int) (string, string) {
 			return f(`"url":"/p/%d","image":{"src":"i/%d.jpg"}`, n, n), f(`"url":"https://shop.example/p/%d","image":"https://shop.example/i/%d.jpg"`, n, n)
 		},
-		`"price":"£469.10","price_amount":469.1,"currency":"GBP"`: inCents,
-		`"price_amount":469.1,"currency":"EUR"`: func(n int) (string, string) {
+		`"price":"£469.10"`: inCents,
+		`"price_text":"469,10 €"`: func(n int) (string, string) {
 			return f(`"price":{"amount":%d}`, centsAt(n)), f(`"price":"%s €"`, amount(centsAt(n), ".", ","))
 		},
 		`"price_amount":469.1`: func(n int) (string, string) {
-			return f(`"cost":%q`, amount(centsAt(n), "", ".")), f(`"price":%q`, amount(centsAt(n), "", "."))
+			return f(`"salePrice":%q`, amount(centsAt(n), "", ".")), f(`"text":%q`, amount(centsAt(n), "", "."))
 		},
 		`"category_name":"Hallway"`: func(n int) (string, string) {
 			return f(`"category":{"name":%q}`, rooms[n%12]), f(`"category":%q`, rooms[n%12])
 		},
 		`"labels":["Hallway","Kitchen"]`: func(n int) (string, string) {
 			return f(`"tags":[{"name":%q},{"name":%q}]`, rooms[n%12], rooms[n%5]), f(`"labels":[%q,%q]`, rooms[n%12], rooms[n%5])
+		},
+		`"category":"Hallway"`: func(n int) (string, string) {
+			return f(`"categories":[%q]`, rooms[n%12]), f(`"text":%q`, rooms[n%12])
 		},
 		`"room":"Garden"`: inRooms(3),
 		``: func(n int) (string, string) { // the object has all of these at its top level
@@ -107,12 +110,13 @@ func TestARowHasWhatItsCardShows(t *testing.T) {
 func TestAnAddedValueIsNeverAGuess(t *testing.T) {
 	for _, c := range []struct {
 		name, list   string
-		twins         twin
+		twins        twin
 		object, want string
 	}{
 		{"a code that no card showed", teasAddress, inRooms(3), `{"id":1,"room_id":4}`, ` !room`},
-		{"another currency", teasAddress, inCents, `{"id":1,"cents":500,"unit":{"currency":"JPY"}}`, ` !price !price_amount !currency`},
-		{"a discount", teasAddress, inCents, `{"id":1,"cents":500,"sale_cents":400}`, ` !price !price_amount !currency`},
+		{"a larger amount", teasAddress, inCents, `{"id":1,"cents":123456}`, `"price":"£1234.56"`},
+		{"another currency", teasAddress, inCents, `{"id":1,"cents":500,"unit":{"currency":"JPY"}}`, ` !price`},
+		{"a discount", teasAddress, inCents, `{"id":1,"cents":500,"sale_cents":400}`, ` !price`},
 		{"a link with the name of another list", "https://shop.example/coffees", linked, `{"id":1}`, ` !url`},
 		{"a link that holds for every list", teasAddress + "?origin=japan", linked, `{"id":1}`, `"url":"https://shop.example/teas/1"`},
 		{"a field of the column's name", teasAddress, linked, `{"id":1,"url":"own"}`, ``},
@@ -160,7 +164,7 @@ func TestARecordThatCameOnlyAsACardHasTheAddedColumns(t *testing.T) {
 		return object, link + "," + card
 	})
 	records, _, _ := new(transform.Rules).Reader(teasAddress, byID, both.samples()).Read([]record.Raw{{Card: both.raw(40).Card}}, fetched)
-	if want := `{"id":540,"url":"https://shop.example/teas/540","price":"£469.10","price_amount":469.1,"currency":"GBP"}`; records[0].Fields != want {
+	if want := `{"id":540,"url":"https://shop.example/teas/540","price":"£469.10"}`; records[0].Fields != want {
 		t.Errorf("got %s", records[0].Fields)
 	}
 }

@@ -1,11 +1,14 @@
 package transform
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/value"
 )
@@ -14,6 +17,7 @@ import (
 type cardField struct {
 	name    string
 	isArray bool
+	markup  string // of the first card that has the field
 	samples []bind.Sample
 }
 
@@ -22,7 +26,7 @@ func (s *Samples) cardFields() (fields []cardField) {
 	for _, pair := range s.Pairs {
 		for name := range gjson.Parse(pair.Card).ForEach {
 			if !slices.ContainsFunc(fields, func(f cardField) bool { return f.name == name.Str }) {
-				fields = append(fields, cardField{name: name.Str})
+				fields = append(fields, cardField{name: name.Str, markup: pair.HTML})
 			}
 		}
 	}
@@ -82,10 +86,49 @@ func (f cardField) mostly(test func(string) bool) bool {
 	return 2*passed > len(shown)
 }
 
-var priceName = regexp.MustCompile(`(^|_)price(_|$)`)
+// addressNames returns the names for the field's column if it holds links or pictures, best first.
+func (f cardField) addressNames() []string {
+	if f.name == "url" {
+		return []string{"url", "link", "page_url"}
+	}
+	return []string{f.name, f.name + "_url"}
+}
 
-// isPrice reports whether the field shows one price. Under the heading "Price", it needs no currency sign.
-func (f cardField) isPrice() bool {
-	isBareAmount := func(text string) bool { return value.IsQuantity(text) || value.HasPrice(text) }
-	return !f.isArray && (f.mostly(value.IsPrice) || priceName.MatchString(f.name) && f.mostly(isBareAmount))
+// textNames returns the names for the field's column if it holds text, best first. A heading or a label on the
+// card is better evidence than the API's key, and a class is worse, unless the key has the same word.
+func (f cardField) textNames(source bind.Source) []string {
+	fromKey := nameFromSource(source)
+	hasFixedMeaning := f.name == "title" || f.name == "date"
+	isOnlyClass := f.isClassName() && !hasFixedMeaning && !strings.Contains(fromKey, f.name)
+	if cards.IsVague(f.name) || isOnlyClass {
+		return []string{fromKey, fromKey + "_text"}
+	}
+	return []string{f.name, fromKey, f.name + "_text"}
+}
+
+var (
+	classAttribute = regexp.MustCompile(`class="[^"]*"`)
+	numberEnding   = regexp.MustCompile(`_\d+$`)
+	codeEnding     = regexp.MustCompile(`_(ids?|codes?|key|pk)$`)
+)
+
+// isClassName reports whether the field seems to be named after a class in its card's markup.
+func (f cardField) isClassName() bool {
+	classes := strings.Join(classAttribute.FindAllString(f.markup, -1), " ")
+	return strings.Contains(strings.ReplaceAll(strings.ToLower(classes), "-", "_"), numberEnding.ReplaceAllString(f.name, ""))
+}
+
+// nameFromSource names a column after its place in the object: seller_name for seller.name, room for the name
+// that a room_id stands for, and category for the first of categories.
+func nameFromSource(source bind.Source) string {
+	name := cmp.Or(cards.NameFromPath(source.Path), "text")
+	switch {
+	case source.IsCode:
+		return codeEnding.ReplaceAllString(name, "")
+	case strings.HasSuffix(string(source.Path), "ies[0]"):
+		return strings.TrimSuffix(name, "ies") + "y"
+	case strings.HasSuffix(string(source.Path), "s[0]"):
+		return strings.TrimSuffix(name, "s")
+	}
+	return name
 }

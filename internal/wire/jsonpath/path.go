@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 )
@@ -23,14 +24,24 @@ const Root Path = "$"
 
 const every = "[*]"
 
-var (
-	stepShape = regexp.MustCompile(`^(?:\.([^.\[\]\s]+)|\[("(?:[^"\\]|\\.)*")\]|\[(-?\d+|\*)\])`)
-	plainKey  = regexp.MustCompile(`^[\pL_@$][\pL\d_-]*$`)
-)
+var stepShape = regexp.MustCompile(`^(?:\.([^.\[\]\s]+)|\[("(?:[^"\\]|\\.)*")\]|\[(-?\d+|\*)\])`)
+
+// isPlainKey reports whether a key can follow a dot. A walk asks this of every key, so a regexp would be too slow.
+func isPlainKey(key string) bool {
+	for i, r := range key {
+		mayStart := r == '@' || r == '$'
+		mayFollow := r == '-' || '0' <= r && r <= '9'
+		isAllowed := unicode.IsLetter(r) || r == '_' || i == 0 && mayStart || i > 0 && mayFollow
+		if !isAllowed {
+			return false
+		}
+	}
+	return key != ""
+}
 
 // Key is the path of a key in the object at p.
 func (p Path) Key(key string) Path {
-	if plainKey.MatchString(key) {
+	if isPlainKey(key) {
 		return p + "." + Path(key)
 	}
 	return p + "[" + Path(Quote(key)) + "]"
