@@ -108,6 +108,9 @@ func (c *column) amounts() []reading {
 	return nil
 }
 
+// stem starts the names of the column's companions: price_text has price_amount.
+func (c *column) stem() string { return strings.TrimSuffix(c.name, "_text") }
+
 func (c *column) holdsMoney() bool { return c.holds(len(c.amounts()), c.others+len(c.dates)) }
 
 func (c *column) holdsDates() bool {
@@ -141,7 +144,8 @@ func (l *Learner) Set() Set {
 }
 
 func (l *Learner) add(set *Set, c Companion) {
-	if l.byName[c.Name] == nil {
+	isGiven := slices.ContainsFunc(set.Companions, func(other Companion) bool { return other.Name == c.Name })
+	if l.byName[c.Name] == nil && !isGiven {
 		set.Companions = append(set.Companions, c)
 	}
 }
@@ -159,14 +163,14 @@ func (l *Learner) addDate(set *Set, c *column) {
 		}
 	}
 	if kind != "" {
-		l.add(set, Companion{Name: c.name + "_iso", Of: c.name, Type: kind})
+		l.add(set, Companion{Name: c.stem() + "_iso", Of: c.name, Type: kind})
 	}
 }
 
 // addMoney gives each column an amount. The currency of price, or else of the first column, is called currency.
 // Another column gets a currency of its own only if it has other currencies than that one.
 func (l *Learner) addMoney(set *Set, columns []*column) {
-	if at := slices.IndexFunc(columns, func(c *column) bool { return c.name == "price" }); at > 0 {
+	if at := slices.IndexFunc(columns, func(c *column) bool { return c.stem() == "price" }); at > 0 {
 		columns[0], columns[at] = columns[at], columns[0]
 	}
 	var mainCurrencies map[string]bool
@@ -181,8 +185,8 @@ func (l *Learner) addMoney(set *Set, columns []*column) {
 		if !hasAmount {
 			continue
 		}
-		l.add(set, Companion{Name: c.name + "_amount", Of: c.name, Type: Money})
-		currency := Companion{Name: c.name + "_currency", Of: c.name, Type: Currency}
+		l.add(set, Companion{Name: c.stem() + "_amount", Of: c.name, Type: Money})
+		currency := Companion{Name: c.stem() + "_currency", Of: c.name, Type: Currency}
 		isMain := len(mainCurrencies) == 0
 		if isMain && l.byName["currency"] == nil {
 			currency.Name = "currency"

@@ -40,7 +40,7 @@ func (rs *Rules) cardColumnsFor(samples *Samples) cardColumns {
 	defer rs.mu.Unlock()
 	columns, known := rs.columns[samples]
 	if !known {
-		columns = findCardColumns(samples)
+		columns = rs.findCardColumns(samples)
 		if rs.columns == nil {
 			rs.columns = map[*Samples]cardColumns{}
 		}

@@ -26,7 +26,7 @@ type columnFinder struct {
 	lookups map[string]*bind.Lookup
 }
 
-func findCardColumns(samples *Samples) cardColumns {
+func (rs *Rules) findCardColumns(samples *Samples) cardColumns {
 	f := columnFinder{page: dom.Blank(cmp.Or(samples.Pairs[0].Base, samples.Address)), taken: map[string]bool{}, lookups: samples.Lookups}
 	f.list = cmp.Or(samples.List, samples.Address)
 	for _, pair := range samples.Pairs {
@@ -35,6 +35,9 @@ func findCardColumns(samples *Samples) cardColumns {
 				f.keys, f.taken[strings.ToLower(key.Str)] = append(f.keys, key.Str), true
 			}
 		}
+	}
+	for _, r := range rs.detail {
+		f.taken[r.Name] = true
 	}
 	for _, field := range samples.cardFields() {
 		switch {

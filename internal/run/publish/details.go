@@ -78,7 +78,11 @@ func (run *Run) detailStamp(r record.Record) string {
 	fields := gjson.Parse(r.Fields).Map()
 	watched := slices.DeleteFunc(slices.Clone(run.Profile.Track), run.Rules.IsDetail)
 	if len(watched) == 0 {
-		watched = slices.Sorted(maps.Keys(fields))
+		own := fields
+		if isObject := !run.Rules.HasFields() && r.Raw.Card == "" && r.Raw.JSON != ""; isObject {
+			own = gjson.Parse(r.Raw.JSON).Map() // a column that is added beside the object's fields makes no page due
+		}
+		watched = slices.Sorted(maps.Keys(own))
 	}
 	var values []string
 	for _, name := range append(watched, run.Profile.Detail.Follow) {
