@@ -13,7 +13,7 @@ var alwaysIgnored = []string{"page", "utm_*", "gclid", "fbclid", "jsessionid", "
 // The names of a link's parameters, by what they tell.
 var (
 	// positionParameter is about the place in the list, or about the click. It may differ from link to link.
-	positionParameter = regexp.MustCompile(`^(pos|position|rank|idx|index|i|n|slot|sr|ref_?|ved|usg|spm|trk|_(pos|sid|ss))$|` +
+	positionParameter = regexp.MustCompile(`^(pos|position|rank|idx|index|slot|sr|ref_?|ved|usg|spm|trk|_(pos|sid|ss))$|` +
 		`tracking|impression|click_?id|(result|list|search)_?(index|pos|position|rank)`)
 	// pageParameter is the list's page, if it is a number. With a word it is a route, as in ?page=product&id=5.
 	pageParameter = regexp.MustCompile(`^(p|pg|paged?|page_?(no|num|number)|(from|list)_?page|offset|start)$`)
@@ -60,6 +60,8 @@ func isNamedAsNoise(c column) bool {
 	switch first := c.values[0]; {
 	case pageParameter.MatchString(c.name):
 		return c.isSameWithinBatches() && isCount(first)
+	case c.name == "i", c.name == "n":
+		return c.countsUp()
 	case possibleSession.MatchString(c.name):
 		return c.isSameWithinBatches() && len(first) >= minSessionBytes
 	case visitParameter.MatchString(c.name):

@@ -84,6 +84,7 @@ func TestALinksKeyKeepsOnlyWhatIdentifies(t *testing.T) {
 		{"/p?sid=9f8e7d6c5b&t=<id>", "/p?sid=0a1b2c3d4e&t=5", "/p?t=5"},
 		{"/p?id=<id>&nr=<n>&sig=a9f3c<id>e0b1", "/p?id=5&nr=44&sig=ffff0000", "/p?id=5"},
 		{"/p/<id>/ref=sr_1_<n>?qid=7", "/p/5/ref=sr_2_9?qid=8", "/p/5"},
+		{"/?topic=<id>;PHPSESSID=abc;page=1", "/?topic=5;PHPSESSID=def;page=2", "/?topic=5"},
 		{"/p/<id>#position=<n>", "/p/5#position=31", "/p/5"},
 		{"/#/p?id=<id>&page=1", "/#/p?id=5&page=2", "/#/p?id=5"},
 		{"/out?pos=<n>&url=https%3A%2F%2Fa.test%2Fp%3Fid%3D<id>%26utm_medium%3Dx", "/out?pos=31&url=https%3A%2F%2Fb.test%2F5%3Futm_medium%3Dy", "https://b.test/5"},

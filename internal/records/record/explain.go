@@ -43,7 +43,8 @@ func Explain(scheme Scheme, samples []string, form Form) clue.List {
 		clues = append(clues, clue.Clue{Name: "click_through", Text: "the links redirect, so the key is the address in their parameter " + scheme.Target})
 	}
 	usual := func(name string) bool { return slices.Contains(alwaysIgnored, name) }
-	if ignored := slices.Concat(slices.DeleteFunc(slices.Clone(scheme.Ignored), usual), scheme.Session); len(ignored) > 0 {
+	ignored := slices.Concat(slices.DeleteFunc(slices.Clone(scheme.Ignored), usual), scheme.Session)
+	if ignored = slices.Compact(slices.Sorted(slices.Values(ignored))); len(ignored) > 0 {
 		clues = append(clues, clue.Clue{Name: "ignored_parameters", Text: "the key leaves out these parameters of links: " + strings.Join(ignored, ", ")})
 	}
 	return append(clues, passedOver...)

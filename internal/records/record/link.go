@@ -28,7 +28,10 @@ func (p parameter) isAmong(names []string) bool {
 	})
 }
 
-var pathParameter = regexp.MustCompile(`[;/][\w.-]+=[^/;]*`)
+var (
+	pathParameter = regexp.MustCompile(`[;/][\w.-]+=[^/;]*`)
+	semicolonPair = regexp.MustCompile(`;[\w.-]+=`) // older sites write a query as ?id=5;sid=A1
+)
 
 // withoutParameters returns a link without the parameters for which drop is true. The rest keeps its spelling.
 func withoutParameters(link string, drop func(parameter) bool) string {
@@ -65,8 +68,12 @@ func withoutInAddress(address string, drop func(parameter) bool) string {
 }
 
 func withoutInQuery(query string, drop func(parameter) bool) string {
-	pairs := slices.DeleteFunc(strings.Split(query, "&"), func(pair string) bool { return drop(parseParameter(pair)) })
-	return strings.Join(pairs, "&")
+	separator := "&"
+	if !strings.Contains(query, "&") && semicolonPair.MatchString(query) {
+		separator = ";"
+	}
+	pairs := slices.DeleteFunc(strings.Split(query, separator), func(pair string) bool { return drop(parseParameter(pair)) })
+	return strings.Join(pairs, separator)
 }
 
 // joinUnlessEmptied appends what is kept of a query or a fragment. The separator goes with the last parameter.
