@@ -81,11 +81,8 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	hasCursorKeys := func() bool { return !slices.ContainsFunc(r.Carried, func(c Carry) bool { return !answer.has(c.From) }) }
 	isShort := len(batch.Records) < r.Size.Value
 	batch.Final = !r.Paged() || isShort || batch.Claim == NoMore && hasCursorKeys()
-	if more, err := strconv.ParseBool(answer.Value(r.More)); err == nil {
+	if more, isStated := r.flag(answer); isStated {
 		batch.applyFlag(more)
-	}
-	if done, err := strconv.ParseBool(answer.Value(r.Done)); err == nil {
-		batch.applyFlag(!done)
 	}
 	if answer.parseErr != nil { // the page would seem to have no next link, and so to be the last
 		return Batch{}, explainFailure(response, answer.parseErr)
@@ -102,6 +99,15 @@ func (b *Batch) postsForNext(answer *Answer) bool {
 // mayBePage reports whether the position may be that of a page number, counted from 1. Batch 0 is usually page 1,
 // but is page 2 if the first page came with the HTML and the recipe cannot ask for it.
 func (p Position) mayBePage(number int) bool { return number == p.Batch+1 || number == p.Batch+2 }
+
+// flag returns what an explicit flag of the answer says about a next batch.
+func (r Recipe) flag(answer *Answer) (more, isStated bool) {
+	if done, err := strconv.ParseBool(answer.Value(r.Done)); err == nil {
+		return !done, true
+	}
+	more, err := strconv.ParseBool(answer.Value(r.More))
+	return more, err == nil
+}
 
 // applyFlag applies an explicit flag such as has_more. A flag outranks all other signs.
 func (b *Batch) applyFlag(more bool) {
@@ -125,6 +131,9 @@ func (r Recipe) nextPosition(at Position, answer *Answer) (*Position, Claim) {
 	next, claim := &Position{Batch: at.Batch + 1, Offset: at.Offset + step}, Unsaid
 	for _, carry := range r.Carried {
 		value := carry.Take(answer)
+		if r.zeroIsCursor(carry, at, answer) {
+			value = "0"
+		}
 		switch {
 		case value == "" && carry.From.InLastRecord() && len(answer.Records) > 0:
 			return nil, More // the last record lacks its cursor: the list may go on, but cannot be followed
@@ -143,6 +152,17 @@ func (r Recipe) nextPosition(at Position, answer *Answer) (*Position, Claim) {
 		next.Carried = append(next.Carried, value)
 	}
 	return next, claim
+}
+
+// zeroIsCursor reports whether the answer's cursor is a 0 that leads on, as when an index counts down. Most often
+// 0 stands for no cursor, so the answer's flag must promise more.
+func (r Recipe) zeroIsCursor(carry Carry, at Position, answer *Answer) bool {
+	isPlainValue := carry.At != leaf.URL && carry.Part == "" && carry.As == ""
+	if !isPlainValue || answer.Value(carry.From) != "0" || slices.Contains(at.Carried, "0") {
+		return false
+	}
+	more, _ := r.flag(answer)
+	return more
 }
 
 // isCursor reports whether a carried value promises a next batch. One from the last record does not, since the list's

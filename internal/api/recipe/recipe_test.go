@@ -90,6 +90,8 @@ func TestClaims(t *testing.T) {
 		{carried, `,"next":"x"`, recipe.Cursor, true},
 		{carried, `,"next":null`, recipe.NoMore, false},
 		{carried, `,"next":0`, recipe.NoMore, false},
+		{carried + ", more: $.more", `,"next":0,"more":true`, recipe.More, true},
+		{carried + ", more: $.more", `,"next":0,"more":false`, recipe.NoMore, false},
 		{carried + ", more: $.more", `,"more":true`, recipe.More, false},
 		{"carry: [{at: query.c, from: last.id}]", ``, recipe.Unsaid, true},
 		{"carry: [{at: query.c, from: last.date}]", ``, recipe.More, false},
