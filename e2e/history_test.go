@@ -59,7 +59,9 @@ func TestAFoundPriceHasCompanionsAndChangesOnce(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	s, edit := editable(t)
-	u.run(0, "inspect", s.list, "--mode", "http", "--json").says("price_amount")
+	if inspection := u.run(0, "inspect", s.list, "--mode", "http", "--json").stdout.String(); !strings.Contains(inspection, `"price_amount"`) {
+		t.Errorf("inspect shows no companion: %s", inspection)
+	}
 	u.drain(0, u.profile(s, "mode: http"))
 	edit("£"+products(0, 1)[0].Price, "£2.50")
 	u.drain(0, "shop.yaml")
