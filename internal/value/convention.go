@@ -1,6 +1,7 @@
 package value
 
 import (
+	"errors"
 	"regexp"
 	"strconv"
 	"strings"
@@ -37,17 +38,27 @@ const genericDomains = "AI AM CC CO EU FM GG IO LY ME SH SO TO TV WS"
 // Many templates say en or en-US wherever they are used, so a country's domain is the better evidence of the region.
 func PageLocale(lang, host string) Locale {
 	l, _ := ParseLocale(lang)
-	domain, err := language.ParseRegion(host[strings.LastIndex(host, ".")+1:])
-	country := domain.Canonicalize().String()
-	isCountryDomain := err == nil && !hasDigit(host[strings.LastIndex(host, ".")+1:]) && domain.IsCountry() && !among(country, genericDomains)
+	country := countryOf(host)
 	statesRegion := strings.ContainsAny(lang, "-_") && l.region != "US"
-	if isCountryDomain && !statesRegion && country != l.region {
+	if country != "" && !statesRegion && country != l.region {
 		if l.order == monthFirst {
 			l.order = eitherFirst
 		}
 		l.region = country
 	}
 	return l
+}
+
+// countryOf returns the country that a host's top-level domain stands for, or "".
+func countryOf(host string) string {
+	domain := host[strings.LastIndex(host, ".")+1:]
+	region, err := language.ParseRegion(domain)
+	country := region.Canonicalize().String()
+	// ParseRegion also takes codes of three letters or digits, and would read com as the Comoros.
+	if err != nil || len(domain) != 2 || among(country, genericDomains) {
+		return ""
+	}
+	return country
 }
 
 // locale returns the locale by which the list is read.
@@ -79,12 +90,16 @@ func proven[T any](forA bool, a T, forB bool, b, assumed T) (unknown T) {
 	return assumed
 }
 
-var dayAndMonthInFigures = regexp.MustCompile(`(?:^|[^\d./-])(\d\d?)[./-] ?(\d\d?)[./-] ?(?:\d{4}|\d\d)\b`)
+var dayAndMonthInFigures = regexp.MustCompile(`(?:^|[^\d./-])(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)\b`)
 
 // DateEvidence returns what a date proves about the order of day and month.
 func (c Convention) DateEvidence(text string) Evidence {
 	parts := dayAndMonthInFigures.FindStringSubmatch(text)
-	if _, ok := c.fixedMoment(text); parts == nil || !ok || c.locale().yearFirst {
+	if parts == nil {
+		return Evidence{}
+	}
+	mayBeginWithYear := len(parts[3]) == 2 && c.locale().yearFirst
+	if _, err := c.fixedMoment(text); err != nil || mayBeginWithYear {
 		return Evidence{}
 	}
 	first, _ := strconv.Atoi(parts[1]) // the pattern matches only digits
@@ -92,17 +107,33 @@ func (c Convention) DateEvidence(text string) Evidence {
 	return Evidence{dayFirst: first > 12, monthFirst: second > 12}
 }
 
+// IsCaptionedDate reports whether a text is a whole date with a few words around it, as in "Posted on 3 May 2024".
+func (c Convention) IsCaptionedDate(text string) bool {
+	if !isShortWithYear(text) {
+		return false
+	}
+	_, err := c.fixedMoment(text)
+	return err == nil || errors.Is(err, errSwappable)
+}
+
+var fullYear = regexp.MustCompile(`\b(19|20)\d\d\b`)
+
+func isShortWithYear(text string) bool {
+	const maxWords = 7 // "Last updated on 3 May 2024 10:30"; a text with more is prose that mentions a date
+	words := strings.Count(text, " ") + 1
+	return words > 1 && words <= maxWords && len(text) <= maxDateBytes && fullYear.MatchString(text) // one word may be a file's name
+}
+
 // Date returns the date that a text is, unless the text is ambiguous, or depends on the day on which it is read as
 // "3 days ago" and "3 May" do. The attributes of the text's element may settle such a text, if they agree.
 func (c Convention) Date(text string, attributes func() []string) (m Moment, ok bool) {
-	if m, ok = c.fixedMoment(text); ok && IsDate(text) {
-		return m, true
+	if written, err := c.fixedMoment(text); err == nil && (isShortWithYear(text) || IsDate(text)) {
+		return written, true
 	}
-	m, ok = Moment{}, false
 	for _, attribute := range attributes() {
-		other, isFixed := c.fixedMoment(attribute)
+		other, err := c.fixedMoment(attribute)
 		switch {
-		case !isFixed || !IsDate(attribute):
+		case err != nil || !IsDate(attribute):
 		case !ok:
 			m, ok = other, true
 		case other.Sub(m.Time).Abs() > maxZoneGap:
@@ -118,10 +149,12 @@ const maxZoneGap = 24 * time.Hour
 // versionNumber matches 1.2.10 and 12.3.14. A date with dots and a short year pads its day and month: 01.02.10.
 var versionNumber = regexp.MustCompile(`^(\d\.\d\d?|\d\d\.\d)\.\d\d$`)
 
+var errRelative = errors.New("it depends on the day on which it is read")
+
 // fixedMoment reads a text that means the same moment whenever it is read.
-func (c Convention) fixedMoment(text string) (Moment, bool) {
+func (c Convention) fixedMoment(text string) (Moment, error) {
 	if versionNumber.MatchString(text) {
-		return Moment{}, false
+		return Moment{}, errNoDate
 	}
 	l := c.locale()
 	m, err := l.Moment(text, anyDay)
@@ -130,10 +163,12 @@ func (c Convention) fixedMoment(text string) (Moment, bool) {
 		m, err = l.Moment(text, anyDay)
 	}
 	if err != nil {
-		return Moment{}, false
+		return Moment{}, err
 	}
-	yearLater, err := l.Moment(text, anyDay.AddDate(1, 0, 0))
-	return m, err == nil && m.Equal(yearLater.Time)
+	if yearLater, err := l.Moment(text, anyDay.AddDate(1, 0, 0)); err != nil || !m.Equal(yearLater.Time) {
+		return Moment{}, errRelative
+	}
+	return m, nil
 }
 
 // ISO writes the moment in ISO 8601, with the time of day if that is known and wanted.

@@ -55,6 +55,7 @@ func TestColumns(t *testing.T) {
 		{"en", "", "price", "Rp 15.000|Rp 1.500.000", "15000 IDR|1500000 IDR"},
 		{"de", "", "price", "1.299 €|2,50 €|2.50 €", "null EUR|2.5 EUR|2.5 EUR"},
 		{"en-US", "shop.com.au", "price", "$5", "5 AUD"},
+		{"en", "shop.com", "price", "$5", "5 USD"},
 		{"en", "shop.io", "price", "$5", "5 USD"},
 		{"en", "10.0.0.124", "price", "$5", "5 USD"},
 		{"es", "", "price", "$5", "5"},
@@ -80,6 +81,10 @@ func TestColumns(t *testing.T) {
 		{"en", "", "date", "3 days ago|2 months ago", "|"},
 		{"en", "", "date", "2026-03-25 14:30|2026-03-26T09:00:00Z", "2026-03-25T14:30:00|2026-03-26T09:00:00Z"},
 		{"en", "", "date", "2026-03-25 14:30|2026-03-26", "2026-03-25|2026-03-26"},
+		{"zh", "", "date", "12/20/2020|8/9/2020", "2020-12-20|2020-08-09"},
+		{"en", "", "posted", "Posted on 3 May 2026|Posted on 25/03/2026|Posted on 01/02/2026", "2026-05-03|2026-03-25|2026-02-01"},
+		{"en", "", "file", "report-2026-03-25.pdf", ""},
+		{"en", "", "title", "Agenda for 3 May 2026", ""},
 		{"de", "", "version", "1.2.10|1.13.14|2.0.1|3.4.5", "|||"},
 		{"de", "", "version", "1.2.10|1.2.11|1.2.12", "||"},
 	} {
@@ -108,6 +113,10 @@ func TestRows(t *testing.T) {
 		{
 			record.Raw{Card: `{"old_price":"£9","price":"£5","fee":"2 €","url":"u"}`},
 			`{"old_price":"£9","old_price_amount":9,"price":"£5","price_amount":5,"currency":"GBP","fee":"2 €","fee_amount":2,"fee_currency":"EUR","url":"u"}`,
+		},
+		{
+			record.Raw{Card: `{"price":"5 kr","fee":"2 €"}`},
+			`{"price":"5 kr","price_amount":5,"fee":"2 €","fee_amount":2,"fee_currency":"EUR"}`,
 		},
 		{
 			record.Raw{Card: `{"date":"yesterday"}`, HTML: `<time title="25 March 2026" datetime="2026-03-25T10:00:00Z">yesterday</time>`},

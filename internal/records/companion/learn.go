@@ -84,7 +84,7 @@ func (c *column) observe(r reading, isFromAPI bool) {
 	case form == value.BareNumber && !isFromAPI: // an API's "37480" may be in cents
 		c.bareNumbers = append(c.bareNumbers, r)
 		c.priceEvidence.Add(r.price().Evidence())
-	case value.IsDate(r.text) || !isTitle && slices.ContainsFunc(r.attributes(), value.IsDate):
+	case value.IsDate(r.text), !isTitle && r.tellsOfDate():
 		c.dates = append(c.dates, r)
 		c.dateEvidence.Add(r.convention.DateEvidence(r.text))
 	case strings.ContainsAny(r.text, "0123456789") && !value.IsPriceOrRange(r.text):
@@ -92,6 +92,11 @@ func (c *column) observe(r reading, isFromAPI bool) {
 	default:
 		c.words++
 	}
+}
+
+// tellsOfDate reports whether a text that is no date by itself has one in it, or in its element's attributes.
+func (r *reading) tellsOfDate() bool {
+	return r.convention.IsCaptionedDate(r.text) || slices.ContainsFunc(r.attributes(), value.IsDate)
 }
 
 // holds reports whether so many values of one kind make it the column's kind.
@@ -173,7 +178,7 @@ func (l *Learner) addMoney(set *Set, columns []*column) {
 	if at := slices.IndexFunc(columns, func(c *column) bool { return c.stem() == "price" }); at > 0 {
 		columns[0], columns[at] = columns[at], columns[0]
 	}
-	var mainCurrencies map[string]bool
+	var mainCurrencies map[string]bool // nil until a column has got its amount
 	for _, c := range columns {
 		hasAmount, currencies := false, map[string]bool{}
 		for _, r := range c.amounts() {
@@ -187,7 +192,7 @@ func (l *Learner) addMoney(set *Set, columns []*column) {
 		}
 		l.add(set, Companion{Name: c.stem() + "_amount", Of: c.name, Type: Money})
 		currency := Companion{Name: c.stem() + "_currency", Of: c.name, Type: Currency}
-		isMain := len(mainCurrencies) == 0
+		isMain := mainCurrencies == nil
 		if isMain && l.byName["currency"] == nil {
 			currency.Name = "currency"
 		}

@@ -28,6 +28,15 @@ func TestAnAddedColumnChangesNoRecordButItsValuesDo(t *testing.T) {
 	s.is(s.history(dataset.Query{Since: day(2)}), "2bchangedsaletrue 3achangedlinkxy 3bchangedlinkz")
 }
 
+func TestARelativeDateThatHasOnlyAgedIsNoChange(t *testing.T) {
+	s := newStore(t)
+	s.added = []dataset.Column{{Name: "date_iso", Type: "date", CompanionOf: "date"}}
+	s.publishFields(1, `{"date":"yesterday","date_iso":"2026-02-28"}`)
+	s.publishFields(2, `{"date":"2 days ago","date_iso":"2026-02-28"}`)
+	s.publishFields(3, `{"date":"today","date_iso":"2026-03-03"}`)
+	s.is(s.history(dataset.Query{Since: day(2)}), "3achangeddate2 days agotoday")
+}
+
 func TestACompanionCountsOnlyIfTrackNamesIt(t *testing.T) {
 	s := newStore(t)
 	s.added = []dataset.Column{{Name: "price_amount", CompanionOf: "price"}}
