@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 )
 
 // Card is one card, opened to have its fields read. Found fields and a profile's fields are both read through
@@ -19,8 +20,9 @@ type Card struct {
 	layout *Layout
 
 	// The card is taken apart only once a place is asked for.
-	values  []cardValue
-	byPlace map[string][]Match
+	opened  *fields.Card
+	values  []cardValue        // by version 1
+	byPlace map[string][]Match // by version 1
 }
 
 // Open returns a card of the page. The layout's version and labels decide how the card is split into values.
@@ -52,35 +54,70 @@ func (c *Card) Select(s Selector) (matches []Match) {
 		}
 		return matches
 	}
-	c.split()
 	for _, place := range s.Places {
-		if matches = c.byPlace[place]; matches != nil {
+		if matches = c.at(place); len(matches) > 0 {
 			break
 		}
 	}
 	return matches
 }
 
-// split takes the card apart into its values, once.
-func (c *Card) split() {
-	if c.byPlace != nil {
-		return
+func (c *Card) at(place string) []Match {
+	if c.layout.Version <= 1 {
+		c.split()
+		return c.byPlace[place]
 	}
-	c.values = labelled(c.layout.recogniser().values(c.root, allLevels), c.layout.hasLabel)
-	if c.layout.isLead(c.root) {
-		c.alignLead()
+	if c.opened == nil {
+		c.opened = fields.Open(c.root, c.layout.Fields)
 	}
-	c.byPlace = make(map[string][]Match, len(c.values))
-	for _, v := range c.values {
-		match := Match{Node: v.node, Text: v.text, Whole: v.whole}
-		if v.attr != "" {
-			if address := c.page.ResolveIn(c.layout.Charset, v.text); address != nil {
-				match.Text = address.String()
-			}
+	return c.matchesOf(c.opened.Select(place))
+}
+
+func (c *Card) matchesOf(values []fields.Value) []Match {
+	matches := make([]Match, len(values))
+	for i, v := range values {
+		matches[i] = Match{Node: v.Element, Text: v.Text, Whole: v.IsWhole}
+		if v.IsAddress {
+			matches[i].Text = c.absolute(v.Text)
 		}
-		place := v.place()
-		c.byPlace[place] = append(c.byPlace[place], match)
 	}
+	return matches
+}
+
+func (c *Card) absolute(reference string) string {
+	if address := c.page.ResolveIn(c.layout.Charset, reference); address != nil {
+		return address.String()
+	}
+	return reference
+}
+
+// A cell is the content of one column on a card.
+type cell struct {
+	name    string
+	matches []Match
+	isArray bool
+}
+
+// cells returns all that the card shows, and adds to the layout the fields that it lacks for that.
+func (c *Card) cells() (cells []cell) {
+	if c.layout.Version <= 1 {
+		return c.cellsOfVersion1()
+	}
+	if showsNoRecord(c.root) {
+		return nil
+	}
+	found, isWhole := fields.Open(c.root, c.layout.Fields).Read()
+	if !isWhole {
+		extended := learnMore(c.layout.Fields, []*html.Node{c.root})
+		found, _ = fields.Open(c.root, extended).Read()
+		if len(extended) <= maxFields {
+			c.layout.Fields = extended
+		}
+	}
+	for _, each := range found {
+		cells = append(cells, cell{each.Name, c.matchesOf(each.Values), each.IsArray})
+	}
+	return cells
 }
 
 // pick returns the elements of a card that a CSS selector finds: the visible ones, or else the hidden ones.

@@ -148,7 +148,7 @@ func TestAnyMarkupGivesSoundRecords(t *testing.T) {
 }
 
 func TestEveryCellOfAWideRowKeepsItsName(t *testing.T) {
-	for name, header := range map[string]string{"c999": `<tr><th>Name{{range 1000}}<th>c{{.}}{{end}}`, "text_1000": ""} {
+	for name, header := range map[string]string{"c999": `<tr><th>Name{{range 1000}}<th>c{{.}}{{end}}`, "code_1000": ""} {
 		page := parse(t, `<table>`+header+`{{range $row := 4}}<tr><td><a href="/{{$row}}">Hat {{$row}}</a>`+
 			`{{range 1000}}<td>{{if or (ne . 500) (ne $row 2)}}{{$row}}-{{.}}{{end}}{{end}}{{end}}</table>`)
 		rows := read(t, learn(t, page), page)

@@ -214,6 +214,6 @@ func (j *Judge) hasNoKnownField(row Row) bool {
 	if spansTable(row.Node) { // its one cell has the place of the first column
 		return len(j.layout.Fields) >= minFieldsToCompare
 	}
-	fields := j.layout.byPlace()
-	return len(fields) > 0 && !slices.ContainsFunc(row.values, func(v cardValue) bool { return fields[v.place()].Name != "" })
+	card := j.layout.Open(dom.Blank(""), row.Node)
+	return len(j.layout.Fields) > 0 && !slices.ContainsFunc(j.layout.Fields, func(f Field) bool { return f.Name != "" && len(card.at(f.Place)) > 0 })
 }

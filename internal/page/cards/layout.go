@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -28,14 +29,8 @@ type Layout struct {
 	Former Former `json:"former,omitzero" yaml:"-"`
 }
 
-// Field names one place in a card. Several places may share a name, where cards differ in their markup.
-type Field struct {
-	Name  string `json:"name" yaml:"name"` // "" for a place that is left out, such as a label or a repeated link
-	Place string `json:"place" yaml:"place"`
-	All   bool   `json:"all,omitempty" yaml:"all,omitempty"` // the place repeats, and the field is an array
-
-	heading string // the table heading that gave a freshly learned field its name; see [Layout.MergeStored]
-}
+// Field names one place in a card.
+type Field = fields.Field
 
 // maxFields is how many places a layout remembers, unless a single card has nearly as many. More places come from
 // classes that differ from card to card, and the values there are named anew on each card.
@@ -48,16 +43,24 @@ func Learn(selector string, samples []*html.Node) Layout {
 
 // learn returns the layout with the fields that its version's rules find on the samples.
 func (l Layout) learn(samples []*html.Node) Layout {
-	l.Fields = nil
-	columns := l.recogniser().columnsOf(samples)
-	l.recogniser().nameColumns(columns, len(samples))
-	for _, c := range columns {
-		l.Fields = append(l.Fields, Field{Name: c.name, Place: c.place, All: c.repeats, heading: c.heading})
+	if l.Version <= 1 {
+		l.Fields, _ = learnVersion1(samples)
+	} else {
+		l.Fields = learnMore(nil, samples)
 	}
-	priority := map[string]int{"title": 2, "url": 1} // these come first
-	slices.SortStableFunc(l.Fields, func(a, b Field) int { return priority[b.Name] - priority[a.Name] })
 	return l
 }
+
+// maxLearned is how many cards are compared. Reading adds a field for whatever only a later card shows.
+const maxLearned = 200
+
+// learnMore returns the known fields, and those that the samples have beyond them.
+func learnMore(known []Field, samples []*html.Node) []Field {
+	samples = slices.DeleteFunc(slices.Clone(samples[:min(len(samples), maxLearned)]), showsNoRecord)
+	return fields.Learn(known, samples, newTableHeadings().of)
+}
+
+func showsNoRecord(n *html.Node) bool { return IsPlaceholder(n) || headerRow.Match(n) }
 
 // Cards returns the records of a whole page, or of a fragment of one, and the adverts that stand among them.
 func (l *Layout) Cards(page *dom.Page, whole bool) (cards, adverts []*html.Node, _ error) {
@@ -86,16 +89,12 @@ func withRole(rows []Row, role Role) (nodes []*html.Node) {
 // Read returns a card's fields as a JSON object, or "" if it has none. A place that no card had before is added
 // to the layout, so that no value is lost and later cards use the same name for it.
 func (l *Layout) Read(page *dom.Page, root *html.Node) string {
-	card := l.Open(page, root)
 	var object jsonpath.Object
-	for _, field := range l.extend(card) {
-		matches := card.Select(Selector{Places: []string{field.Place}})
-		switch {
-		case field.Name == "" || len(matches) == 0:
-		case field.All || len(matches) > 1:
-			object.Add(field.Name, jsonArray(matches))
-		default:
-			object.Add(field.Name, jsonpath.Quote(matches[0].Text))
+	for _, cell := range l.Open(page, root).cells() {
+		if cell.isArray {
+			object.Add(cell.name, jsonArray(cell.matches))
+		} else {
+			object.Add(cell.name, jsonpath.Quote(cell.matches[0].Text))
 		}
 	}
 	if text := object.String(); text != "{}" {
@@ -112,39 +111,6 @@ func jsonArray(matches []Match) string {
 	return "[" + strings.Join(texts, ",") + "]"
 }
 
-// extend returns the layout's fields, and one more for each place of the card that has none.
-func (l *Layout) extend(card *Card) []Field {
-	card.split()
-	fields := slices.Clip(l.Fields) // so that a copy of the layout does not see a new field
-	known, taken := map[string]bool{}, map[string]bool{}
-	for _, f := range fields {
-		if card.byPlace[f.Place] != nil {
-			known[f.Place], taken[f.Name] = true, true
-		}
-	}
-	if len(known) == len(card.byPlace) {
-		return fields
-	}
-	tried := map[string]int{} // how many numbers are taken for each name; freeName would try them all again
-	table := l.recogniser().newHeadings()
-	for _, v := range card.values {
-		if known[v.place()] {
-			continue
-		}
-		stem := l.recogniser().nameOf(v, table)
-		for taken[numbered(stem, tried[stem])] {
-			tried[stem]++
-		}
-		field := Field{Name: numbered(stem, tried[stem]), Place: v.place()}
-		known[field.Place], taken[field.Name] = true, true
-		fields = append(fields, field)
-	}
-	if kept := min(len(fields), max(maxFields, 2*len(card.values))); kept > len(l.Fields) {
-		l.Fields = fields[:kept]
-	}
-	return fields
-}
-
 // Places returns the places of the fields that have a name, in the order in which [Layout.Read] tries them.
 func (l *Layout) Places(name string) (places []string) {
 	for _, field := range l.Fields {
@@ -153,9 +119,4 @@ func (l *Layout) Places(name string) (places []string) {
 		}
 	}
 	return places
-}
-
-func (l *Layout) hasLabel(name string) bool {
-	place := labelPlace(name)
-	return slices.ContainsFunc(l.Fields, func(f Field) bool { return f.Place == place })
 }

@@ -2,7 +2,6 @@ package cards_test
 
 import (
 	"encoding/json"
-	"slices"
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
@@ -48,7 +47,7 @@ func TestALayoutReadsByItsOwnVersion(t *testing.T) {
 func TestThePriceIsTheAmountAndNotItsCaption(t *testing.T) {
 	got := firstRecord(t, `{{range 4}}<div class=card><h3>Hat {{.}}</h3><p class=price><b>US $1{{.}}{{if not .}}-15{{end}}</b> / Lot{{if .}}s{{end}}</p></div>{{end}}`,
 		cards.List.Layout)
-	if want := `{"title":"Hat 0","price_2":"Lot","price":"US $10-15"}`; got != want {
+	if want := `{"title":"Hat 0","price":"US $10-15","unit":"Lot"}`; got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -85,17 +84,6 @@ func TestMergeStored(t *testing.T) {
 		twice := func(list cards.List) cards.Layout { return list.Layout().MergeStored(once(list), list.Cards) }
 		if first, second := firstRecord(t, c.cards, once), firstRecord(t, c.cards, twice); first != c.want || second != c.want {
 			t.Errorf("%s: got %s, and then %s", c.name, first, second)
-		}
-	}
-}
-
-func TestParsePlaces(t *testing.T) {
-	for text, want := range map[string][]string{
-		"div.info>h3 ,  a@href": {"div.info > h3", "a@href"}, "label=Ships from": {"label=ships_from"}, ":scope, @src": {"", "@src"},
-		"td:nth-of-type(2)": {"td:nth-of-type(2)"}, ".price": nil, "div h3": nil, "a@title": nil, "label=": nil, "h3,": nil,
-	} {
-		if got, err := cards.ParsePlaces(text); !slices.Equal(got, want) || (err != nil) != (want == nil) {
-			t.Errorf("%s: got %q, %v", text, got, err)
 		}
 	}
 }

@@ -1,10 +1,13 @@
 package cards
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 )
 
 // MergeStored merges a layout that was just learned from the samples with the site's stored layout, so that the site
@@ -16,23 +19,48 @@ import (
 func (l Layout) MergeStored(stored Layout, samples []*html.Node) Layout {
 	merged := l
 	merged.Version, merged.Charset = stored.Version, stored.Charset
-	if merged.Version != l.Version {
-		// Another version may find another value at the same place, such as "AED" in place of "AED 19.50".
-		merged = merged.learn(samples)
+	if stored.Version <= 1 {
+		fresh, headingAt := learnVersion1(samples)
+		if merged.Fields = fresh; !merged.matches(stored, headingAt) {
+			return l
+		}
+		merged.Fields = mergeFields(stored, merged)
+		return merged
 	}
-	if !merged.matches(stored) {
+	// What was left out is decided anew, since the same words on every card may have become values that differ.
+	named := slices.DeleteFunc(slices.Clone(stored.Fields), func(f Field) bool { return f.Name == "" })
+	if !describe(named, samples) {
 		return l
 	}
-	merged.Fields = mergeFields(stored, merged)
+	merged.Fields = learnMore(named, samples)
 	return merged
 }
 
+// describe reports whether stored fields still read the samples, and no table heading contradicts their names.
+func describe(stored []Field, samples []*html.Node) (readsAny bool) {
+	table := newTableHeadings()
+	for _, sample := range samples[:min(len(samples), rowsToCompare)] {
+		cells, _ := fields.Open(sample, stored).Read()
+		isNamedBy := map[string]bool{} // for each heading, whether one of the texts under it has its name
+		for _, cell := range cells {
+			if heading := table.of(cell.Values[0].Element); heading != "" && !cell.Values[0].IsAddress {
+				isNamedBy[heading] = isNamedBy[heading] || !contradicts(cell.Name, heading)
+			}
+		}
+		if slices.Contains(slices.Collect(maps.Values(isNamedBy)), false) {
+			return false
+		}
+		readsAny = readsAny || len(cells) > 0
+	}
+	return readsAny
+}
+
 // matches reports whether a stored layout still describes the cards from which this layout was learned.
-func (l Layout) matches(stored Layout) (sharesPlace bool) {
+func (l Layout) matches(stored Layout, headingAt map[string]string) (sharesPlace bool) {
 	fresh := l.byPlace()
 	for _, old := range stored.Fields {
-		field, found := fresh[old.Place]
-		if found && old.contradicts(field.heading) {
+		_, found := fresh[old.Place]
+		if found && contradicts(old.Name, headingAt[old.Place]) {
 			return false
 		}
 		sharesPlace = sharesPlace || found
@@ -84,8 +112,8 @@ func (l Layout) byPlace() map[string]Field {
 	return fields
 }
 
-// contradicts reports whether the field's name cannot have come from this table heading.
+// contradicts reports whether a field's name cannot have come from this table heading.
 // The heading "size" gives the names size, size_2 and so on.
-func (f Field) contradicts(heading string) bool {
-	return heading != "" && f.Name != "" && f.Name != heading && !strings.HasPrefix(f.Name, heading+"_")
+func contradicts(name, heading string) bool {
+	return heading != "" && name != "" && name != heading && !strings.HasPrefix(name, heading+"_")
 }

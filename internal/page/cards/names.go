@@ -41,7 +41,7 @@ func (r recogniser) nameColumns(columns []*column, samples int) {
 		})
 		named = append(named, c)
 	}
-	table := r.newHeadings()
+	table := version1Headings{}
 	data := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isTemplate(samples) })
 	title := bestColumn(data, r.titleScore)
 	link := bestColumn(data, func(c *column) float64 { return c.linkScore(title) })
@@ -50,10 +50,6 @@ func (r recogniser) nameColumns(columns []*column, samples int) {
 	}
 	if link != nil {
 		give(link, "url")
-	}
-	if r.namesCaptionsLast {
-		captions := slices.DeleteFunc(slices.Clone(data), func(c *column) bool { return !c.isPriceCaption() })
-		data = append(slices.DeleteFunc(data, (*column).isPriceCaption), captions...)
 	}
 	for _, c := range data {
 		sameLink := func(other *column) bool { return c.first.attr == "href" && maps.Equal(other.texts, c.texts) }
@@ -70,12 +66,6 @@ func (r recogniser) nameColumns(columns []*column, samples int) {
 		}
 		give(c, name)
 	}
-}
-
-// isPriceCaption reports whether the markup calls the column a price, although it has no digit.
-func (c *column) isPriceCaption() bool {
-	v := c.first
-	return v.attr == "" && v.label == "" && !strings.ContainsFunc(v.text, unicode.IsDigit) && markupName(v) == "price"
 }
 
 // bestColumn returns the first column with the highest score above 0, or nil.
@@ -126,7 +116,7 @@ func (c *column) linkScore(title *column) float64 {
 func (r recogniser) showsDate(v cardValue) bool { return v.node.Data == "time" || r.isDate(v.text) }
 
 // nameOf returns the name that a value would have if the card had no others.
-func (r recogniser) nameOf(v cardValue, table columnHeadings) string {
+func (r recogniser) nameOf(v cardValue, table version1Headings) string {
 	switch {
 	case v.label != "":
 		return v.label

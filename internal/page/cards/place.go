@@ -1,12 +1,10 @@
 package cards
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 )
 
 // A place is the address of a value in a card. Places are stored, and stand in profiles, so their spelling is fixed:
@@ -19,8 +17,6 @@ import (
 const (
 	stepSeparator = " > "
 	labelPrefix   = "label="
-	// cardItself spells the empty place in a profile's field, where an empty text would mean no place at all.
-	cardItself = ":scope"
 )
 
 func labelPlace(name string) string { return labelPrefix + name }
@@ -42,45 +38,10 @@ func IsAddress(place string) bool {
 }
 
 // FormatPlaces writes places as a profile's field has them. [ParsePlaces] is its inverse.
-func FormatPlaces(places []string) string {
-	places = slices.Clone(places)
-	if at := slices.Index(places, ""); at >= 0 {
-		places[at] = cardItself
-	}
-	return strings.Join(places, ", ")
-}
+func FormatPlaces(places []string) string { return strings.Join(places, ", ") }
 
 // ParsePlaces reads places that are separated by commas. A label may be written as the card shows it.
-func ParsePlaces(text string) (places []string, err error) {
-	for written := range strings.SplitSeq(text, ",") {
-		place, ok := parsePlace(strings.TrimSpace(written))
-		if !ok {
-			return nil, fmt.Errorf("%.60q is no place; write one such as div.info > h3, a@href or label=area, or use css", written)
-		}
-		places = append(places, place)
-	}
-	return places, nil
-}
-
-func parsePlace(text string) (place string, ok bool) {
-	if label, isLabel := strings.CutPrefix(text, labelPrefix); isLabel {
-		return labelPlace(snake(label)), snake(label) != ""
-	}
-	if text == cardItself || text == "@href" || text == "@src" {
-		return strings.TrimPrefix(text, cardItself), true
-	}
-	steps := strings.Split(text, ">")
-	for i := range steps {
-		steps[i] = strings.TrimSpace(steps[i])
-	}
-	place = strings.Join(steps, stepSeparator)
-	return place, placeShape.MatchString(place)
-}
-
-// A step is a tag with either one class or its number among the siblings of that tag.
-const stepShape = `[^\s.#@,>\[]+(\.[\w-]+)?`
-
-var placeShape = regexp.MustCompile(`^` + stepShape + `( > ` + stepShape + `)*(@href|@src)?$`)
+func ParsePlaces(text string) ([]string, error) { return fields.ParsePlaces(text) }
 
 // SelectorsFor returns CSS selectors for the elements at the places, from the loosest to the strictest: the last
 // step of each path, the last two, and so on. CSS cannot say all that a place does, so a caller has to check
@@ -89,11 +50,10 @@ func SelectorsFor(places []string) (selectors []string) {
 	var paths [][]string
 	depth := 0
 	for _, place := range places {
-		path, _, _ := strings.Cut(place, "@")
-		if _, err := cascadia.Compile(path); err != nil || strings.HasPrefix(place, labelPrefix) {
+		steps := fields.CSSPath(place)
+		if len(steps) == 0 {
 			return nil
 		}
-		steps := strings.Split(path, stepSeparator)
 		paths, depth = append(paths, steps), max(depth, len(steps))
 	}
 	for length := 1; length <= depth; length++ {

@@ -11,12 +11,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// columnHeadings names the columns of tables. Each version of the rules has its own.
-type columnHeadings interface {
-	// of returns the name of the table's column that n stands in, or "".
-	of(n *html.Node) string
-}
-
 // A table is made of HTML's elements, or of any others with ARIA roles.
 var (
 	isTable        = cascadia.MustCompile("table, [role=table], [role=grid], [role=treegrid]")
@@ -33,10 +27,11 @@ type tableHeadings struct {
 	byTable map[*html.Node][]string // the name of each column
 }
 
-func newTableHeadings() columnHeadings {
+func newTableHeadings() tableHeadings {
 	return tableHeadings{grid{}, map[*html.Node]string{}, map[*html.Node][]string{}}
 }
 
+// of returns the name of the table's column that n stands in, or "".
 func (h tableHeadings) of(n *html.Node) string {
 	cell := closest(n, isTableCell)
 	if cell == nil || cell.Parent == nil {

@@ -18,29 +18,12 @@ type recogniser struct {
 	isPrice, isDate func(text string) bool
 	// An element with this text is a field of its own, and not words in a sentence.
 	isOwnField func(text string) bool
-	// Columns are named in order, so in <p class=price><b>$5</b> each</p> the caption "each" would get the name price.
-	// If this is set, such captions are named after all other columns.
-	namesCaptionsLast bool
-	newHeadings       func() columnHeadings
 }
 
-var currentRecogniser = recogniser{
-	isPrice: value.IsPrice, isDate: value.IsDate, isOwnField: value.IsPriceOrRange, namesCaptionsLast: true,
-	newHeadings: newTableHeadings,
-}
-
-func (l *Layout) recogniser() recogniser {
-	if l.Version <= 1 {
-		return version1
-	}
-	return currentRecogniser
-}
+var currentRecogniser = recogniser{isPrice: value.IsPrice, isDate: value.IsDate, isOwnField: value.IsPriceOrRange}
 
 // Version 1 is a stored format: its patterns must not be improved, and nothing else may use them.
-var version1 = recogniser{
-	isPrice: isVersion1Price, isDate: version1Date.MatchString, isOwnField: isVersion1Price,
-	newHeadings: func() columnHeadings { return version1Headings{} },
-}
+var version1 = recogniser{isPrice: isVersion1Price, isDate: version1Date.MatchString, isOwnField: isVersion1Price}
 
 func isVersion1Price(text string) bool { return len(text) < 40 && version1Price.MatchString(text) }
 

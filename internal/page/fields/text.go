@@ -1,0 +1,150 @@
+package fields
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/value"
+)
+
+// text returns what a person reads in n. A piece of a line loses the separators at its ends.
+func (n *node) text() string {
+	var text strings.Builder
+	n.writeText(&text)
+	folded := value.Clean(text.String())
+	if n.isPartial || n.isInline() && n.parent != nil && n.closest(isTitleMarkup) == nil && strings.IndexAny(folded, "-,") >= 0 && !strings.HasSuffix(folded, ":") {
+		return trimSeparators(folded)
+	}
+	return folded
+}
+
+func (n *node) writeText(text *strings.Builder) {
+	text.WriteString(n.data)
+	for _, child := range n.children {
+		isApart := !child.isText() && !dom.IsInline(child.tag)
+		if isApart {
+			text.WriteByte(' ')
+		}
+		child.writeText(text)
+		if isApart {
+			text.WriteByte(' ')
+		}
+	}
+}
+
+// trimSeparators removes what stood between a text and its neighbours. A minus sign and a path's slash stay.
+func trimSeparators(text string) string {
+	const separators = " ·•|,:;–—"
+	for {
+		trimmed := strings.Trim(text, separators)
+		for _, sign := range []string{"-", "/"} {
+			trimmed = strings.TrimSuffix(strings.TrimPrefix(trimmed, sign+" "), " "+sign)
+		}
+		if trimmed == text {
+			return text
+		}
+		text = trimmed
+	}
+}
+
+var (
+	badgeWords     = dom.Set("badge badges pill chip label tag flag sticker ribbon decoration")
+	highlightWords = regexp.MustCompile(`(?i)highlight|hilite|match|keyword|search-?(term|word)|(^|[-_])(hl|hit|mark|term|query)($|[-_])`)
+	emphasisTags   = dom.Set("b strong i em u mark font span sub sup abbr code bdi nobr wbr")
+)
+
+// isHighlight reports whether the markup says that n is a word that was searched for.
+func isHighlight(n *node) bool {
+	return n.tag == "mark" || n.isInline() && slices.ContainsFunc(n.classes, highlightWords.MatchString)
+}
+
+// isEmphasis reports whether n only changes how its words look.
+func isEmphasis(n *node) bool { return emphasisTags[n.tag] && len(n.classes) == 0 || isHighlight(n) }
+
+var screenReaderClass = regexp.MustCompile(`(?i)\b(sr-only|visually-?hidden|screen-?reader|a11y)`)
+
+func isForScreenReaders(n *node) bool {
+	return slices.ContainsFunc(n.classes, screenReaderClass.MatchString)
+}
+
+// isAttachment reports whether n is pinned to a text without being a part of it: a badge, a button, an old price.
+func isAttachment(n *node) bool {
+	if n.isText() || isHighlight(n) {
+		return false
+	}
+	return n.tag == "button" || struckTags[n.tag] || n.icon != noIcon || n.hasClassWord(badgeWords) || isForScreenReaders(n)
+}
+
+// withoutAttachments returns n without the attachments before and after its words. One in the middle is
+// a part of the sentence, and one that stands alone is the value. The rule needs no samples, so that
+// it also holds for a badge that first appears on a later page.
+func (n *node) withoutAttachments() *node {
+	isMain := func(child *node) bool { return !isAttachment(child) && child.hasWords() }
+	first := slices.IndexFunc(n.children, isMain)
+	if first < 0 {
+		return n
+	}
+	last := len(n.children) - 1
+	for !isMain(n.children[last]) {
+		last--
+	}
+	isDetached := func(i int) bool {
+		return (i < first || i > last) && isAttachment(n.children[i]) && n.children[i].hasWords()
+	}
+	var kept []*node
+	for i, child := range n.children {
+		if !isDetached(i) {
+			kept = append(kept, child)
+		}
+	}
+	if len(kept) == len(n.children) {
+		return n
+	}
+	return n.part(kept)
+}
+
+// linkOf returns where a link leads, or "" if the element is no link or only acts on the page.
+func linkOf(element, card *html.Node) string {
+	if element.Data != "a" {
+		return ""
+	}
+	href := strings.TrimSpace(dom.Attr(element, "href"))
+	if fragment, isLocal := strings.CutPrefix(href, "#"); isLocal && !isRoute(fragment) && !isPermalink(element, fragment, card) {
+		return ""
+	}
+	if strings.HasPrefix(strings.ToLower(href), "javascript:") {
+		return ""
+	}
+	return href
+}
+
+// isRoute reports whether a fragment is the address of a view in a single-page application.
+func isRoute(fragment string) bool {
+	path := strings.TrimPrefix(fragment, "!")
+	return strings.HasPrefix(path, "/") && len(path) > 1
+}
+
+// recordNumber is long enough to be a record's id, and not its position on the page.
+var recordNumber = regexp.MustCompile(`\d{4}`)
+
+// isPermalink reports whether a link such as #post-1234 leads to its own card. One that leads to a part
+// of the card without being in it opens that part.
+func isPermalink(link *html.Node, fragment string, card *html.Node) bool {
+	number := strings.TrimLeftFunc(fragment, func(r rune) bool { return r < '0' || r > '9' })
+	if !recordNumber.MatchString(number) || dom.HasAttr(link, "aria-controls") || dom.HasAttr(link, "onclick") {
+		return false
+	}
+	for around := link; around != card.Parent; around = around.Parent {
+		if strings.HasSuffix(dom.Attr(around, "id"), number) || dom.Attr(around, "name") == fragment {
+			return true
+		}
+	}
+	return strings.HasSuffix(dom.Text(link), number)
+}
+
+// elementText is the text of the element as the page has it, with any labelled values that were lifted out of n.
+func elementText(n *node) string { return value.Clean(dom.Text(n.element)) }
