@@ -110,7 +110,7 @@ func (c comparison) renumbered(stored Layout) []Field {
 	newNames := map[string]string{}
 	for i, field := range fields {
 		match := positionalName.FindStringSubmatch(field.Name)
-		if match == nil || field.heading != "" || stored.Places(field.Name) != nil {
+		if match == nil || stored.Places(field.Name) != nil {
 			continue
 		}
 		if newNames[field.Name] == "" && c.namesAnotherColumn(field.Name) {

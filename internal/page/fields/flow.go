@@ -112,6 +112,9 @@ func (f *flow) hasOneText() bool {
 	if len(inParts) > 0 && every(inParts, isFigure) && most(shown, isFigure) {
 		return true
 	}
+	if shown[0].tag == lineTag && every(shown, hasOnePart) { // a labelled value needs no path beyond its label
+		return true
+	}
 	// A text may be bare on one card, and in a link or in bold on another.
 	return every(shown, hasOnePart) && slices.ContainsFunc(shown, func(n *node) bool { return isPlain(partsOf(n)[0]) }) &&
 		!slices.ContainsFunc(f.groups, func(g group) bool { return isNamedBlock(g.nodes()[0]) })

@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -204,11 +205,16 @@ func (c *column) owners() (owners []*node) {
 	if inner := filter(first.children, (*node).hasWords); len(inner) == 1 && !inner[0].isText() && c.attr == textOf {
 		owners = append(owners, inner[0])
 	}
-	length := len(first.text())
-	for n := first; n.parent != nil && len(owners) <= maxNameLevels; n = n.parent {
-		if n != first && c.attr == textOf && !c.isList && len(n.text()) > 2*length+len("posted by") || n != first && !c.isText() && len(n.text()) > length+maxLineRunes {
-			break
-		}
+	room := len(first.text()) + maxLineRunes // for the texts beside a link or an image
+	switch {
+	case c.isList:
+		room = math.MaxInt
+	case c.isText() && slices.ContainsFunc(first.classes, func(class string) bool { return len(tellingWords(class)) > 0 }):
+		room = len(first.text())
+	case c.isText():
+		room = 2*len(first.text()) + len("posted by") // for a caption
+	}
+	for n := first; n.parent != nil && len(owners) <= maxNameLevels && len(n.text()) <= room; n = n.parent {
 		owners = append(owners, n)
 	}
 	return owners

@@ -121,7 +121,7 @@ func parsePlace(text string) (p place, ok bool) {
 		}
 	}
 	for i, written := range strings.Split(text, ">") {
-		own, children, _ := strings.Cut(strings.TrimSpace(written), withoutSeparator)
+		own, children, hasChildren := strings.Cut(strings.TrimSpace(written), withoutSeparator)
 		var s step
 		switch label, isLabel := strings.CutPrefix(own, labelPrefix); {
 		case i == 0 && isLabel:
@@ -139,7 +139,7 @@ func parsePlace(text string) (p place, ok bool) {
 			left, isStep := parseStep(strings.TrimPrefix(child, "-"))
 			s.without, ok = append(s.without, left), ok && isStep
 		}
-		if !ok {
+		if !ok || hasChildren && children == "" {
 			return place{}, false
 		}
 		p.path = append(p.path, s)
