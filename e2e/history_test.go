@@ -57,14 +57,18 @@ func TestChangesAreToldAndKept(t *testing.T) {
 
 func TestAFoundPriceHasCompanionsAndChangesOnce(t *testing.T) {
 	t.Parallel()
-	u := newUser(t)
+	u, hook := newUser(t), newWebhook(t, 0)
+	u.env = []string{"HOOK=" + hook.url}
 	s, edit := editable(t)
 	if inspection := u.run(0, "inspect", s.list, "--mode", "http", "--json").stdout.String(); !strings.Contains(inspection, `"price_amount"`) {
 		t.Errorf("inspect shows no companion: %s", inspection)
 	}
-	u.drain(0, u.profile(s, "mode: http"))
+	u.drain(0, u.profile(s, "mode: http\nnotify:\n  - url: ${HOOK}\n    when: [{field: price_amount, drop: 5%}]"))
 	edit("£"+products(0, 1)[0].Price, "£2.50")
 	u.drain(0, "shop.yaml")
+	if heard := hook.all(); heard.Get("#.changed.records.#.[old,new]").Raw != `[[["£3.11","£2.50"]]]` {
+		t.Errorf("heard %s", heard)
+	}
 	u.run(0, "reprocess", "shop.yaml")
 	u.run(0, "export", "shop", "--only", "changed", "--format", "csv", "--fields", "price,price_amount,currency,_previous").
 		prints("price,price_amount,currency,_previous\n£2.50,2.5,GBP,\"{\"\"price\"\":\"\"£3.11\"\"}\"\n")

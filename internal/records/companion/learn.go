@@ -15,7 +15,7 @@ const (
 	maxRecords = 2000
 	// maxColumns bounds the memory for records that use data, such as ids, as the names of their fields.
 	maxColumns = 500
-	// A column is given up once so many of its texts are neither money nor dates, and these are too many.
+	// textsToGiveUp is how many other texts a column may have for each price or date before it is no longer looked at.
 	textsToGiveUp = 50
 	// maxWordsPerValue is how many texts such as "Sold out" a column may have for each price or date.
 	maxWordsPerValue = 3
@@ -123,8 +123,7 @@ func (c *column) holdsDates() bool {
 }
 
 func (c *column) isGivenUp() bool {
-	misfits := c.others + c.words
-	return misfits >= textsToGiveUp && misfits > textsToGiveUp*(len(c.prices)+len(c.dates)+len(c.bareNumbers))
+	return c.others+c.words > textsToGiveUp*(1+len(c.prices)+len(c.dates)+len(c.bareNumbers))
 }
 
 // Set returns the companions of the columns that have been observed. A column gets none if none of its values can be

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/companion"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/value"
@@ -27,6 +28,10 @@ func (a *Alert) addFindings(ctx context.Context, db dataset.Reader, site profile
 	if err != nil || !wantsNew && !wantsChanges {
 		return err
 	}
+	triggers, err := onReportingFields(ctx, db, site, hook.When)
+	if err != nil {
+		return err
+	}
 	locale, _ := value.ParseLocale(site.Locale) // validated when the profile was loaded
 	for event, err := range dataset.Events(ctx, db, site.Name, dataset.EventFilter{Run: a.Run}) {
 		switch {
@@ -34,7 +39,7 @@ func (a *Alert) addFindings(ctx context.Context, db dataset.Reader, site profile
 			return err
 		case wantsNew && (event.Change == dataset.New || event.Change == dataset.Back):
 			a.New.add(event)
-		case event.Change == dataset.Changed && slices.ContainsFunc(hook.When, func(t profile.Trigger) bool { return fires(t, event, locale) }):
+		case event.Change == dataset.Changed && slices.ContainsFunc(triggers, func(t profile.Trigger) bool { return fires(t, event, locale) }):
 			a.Changed.add(event)
 		}
 	}
@@ -45,6 +50,23 @@ func (a *Alert) addFindings(ctx context.Context, db dataset.Reader, site profile
 		a.Events = append(a.Events, string(dataset.Changed))
 	}
 	return nil
+}
+
+// onReportingFields returns the triggers, with those on a companion such as price_amount moved to the column that
+// reports its changes, such as price. A companion reports its own changes only if the profile's track names it.
+func onReportingFields(ctx context.Context, db dataset.Reader, site profile.Profile, triggers []profile.Trigger) ([]profile.Trigger, error) {
+	stored, err := dataset.LoadSite(ctx, db, site.Name)
+	triggers = slices.Clone(triggers)
+	for _, column := range stored.Added {
+		// A currency is left alone, because most changes of a price are none of its currency.
+		followsColumn := column.CompanionOf != "" && column.Type != string(companion.Currency) && !slices.Contains(site.Track, column.Name)
+		for i := range triggers {
+			if followsColumn && triggers[i].Field == column.Name {
+				triggers[i].Field = column.CompanionOf
+			}
+		}
+	}
+	return triggers, err
 }
 
 func fires(trigger profile.Trigger, event dataset.Event, locale value.Locale) bool {

@@ -2,10 +2,17 @@ package dataset
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
 )
 
 // isMisreadingOf reports whether a stored text is what a release that decoded the site's answer wrongly would have
@@ -14,36 +21,19 @@ func isMisreadingOf(stored string, current gjson.Result) bool {
 	return isGarbled(stored, current.Str) || isUnresolvedReference(stored, current)
 }
 
-// isGarbled reports whether stored is a text in a legacy charset that was read as UTF-8, which spoils all of the text
-// but its ASCII characters.
+// legacyCharsets are those that a server may wrongly declare for JSON that is in UTF-8.
+var legacyCharsets = slices.Concat(charmap.All, japanese.All, korean.All, simplifiedchinese.All, traditionalchinese.All)
+
+// isGarbled reports whether stored is the text's UTF-8 read in a legacy charset, as "CafÃ©" is for "Café".
 func isGarbled(stored, text string) bool {
-	const replacement = string(utf8.RuneError)
-	if !strings.Contains(stored, replacement) || strings.Contains(text, replacement) {
+	isASCII := utf8.RuneCountInString(text) == len(text)
+	if isASCII || len(stored) <= len(text) { // garbling makes more characters of each one that is not ASCII
 		return false
 	}
-	wanted := strings.Map(func(r rune) rune {
-		if r >= utf8.RuneSelf {
-			return -1
-		}
-		return r
-	}, text)
-	if wanted == text {
-		return false
-	}
-	// In charsets such as Shift JIS, a character's second byte may look like an ASCII character from @ on.
-	const firstTrailByte = '@'
-	afterLeadByte := false
-	for _, r := range stored {
-		switch {
-		case r >= utf8.RuneSelf:
-		case wanted != "" && rune(wanted[0]) == r:
-			wanted = wanted[1:]
-		case !afterLeadByte || r < firstTrailByte:
-			return false
-		}
-		afterLeadByte = r >= utf8.RuneSelf
-	}
-	return wanted == ""
+	return slices.ContainsFunc(legacyCharsets, func(charset encoding.Encoding) bool {
+		garbled, err := charset.NewDecoder().String(text)
+		return err == nil && garbled == stored
+	})
 }
 
 // These match the texts that stand for other values in React's Flight format; package payload describes them.
