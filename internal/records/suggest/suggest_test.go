@@ -143,7 +143,7 @@ func TestFieldsGiveWhatARunWithoutAProfileDoes(t *testing.T) {
 func TestFieldsOnCards(t *testing.T) {
 	for _, c := range []struct{ name, card, want string }{
 		{"short selectors and types", `<div class=body><h3><a href="/{{.}}">Hat {{.}}</a></h3><p class=cost><i>AED</i> 1{{.}}.50</p><time>1{{.}} May 2024</time></div>`, `
-  title: h3
+  title: h3 > a
   url: {css: h3 > a, type: url}
   price: {css: p.cost, type: money}
   date: {css: time, type: date}`},
@@ -153,11 +153,11 @@ func TestFieldsOnCards(t *testing.T) {
   area: {place: label=area}`},
 		{"text beside another field", `<h3>Flat {{.}}</h3><p class=town>Town {{.}} <span class=zip>100{{.}}</span></p>`, `
   title: h3
-  town: {place: p.town}
+  town: {place: p.town -span.zip}
   zip: span.zip`},
 		{"the card's own text", `<h3>Flat {{.}}</h3> Town {{.}}`, `
   title: h3
-  text: {place: ':scope'}`},
+  subtitle: {place: ':scope -h3'}`},
 		{"a link that is no web address", `<h3>Ann {{.}}</h3><a href="mailto:{{.}}@shop.test"></a>`, `
   title: h3
   url: {place: a@href}`},
@@ -167,7 +167,7 @@ func TestFieldsOnCards(t *testing.T) {
   forum: p.forum > a`},
 		{"an array", `<h3>Hat {{.}}</h3><i class=tag>a{{.}}</i>{{if .}}<i class=tag>b</i>{{end}}`, `
   title: h3
-  tag: {css: i.tag, all: true}`},
+  tags: {css: i.tag, all: true}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			layout, raws := found(t, `{{range 5}}<article>`+c.card+`</article>{{end}}`, "article")
