@@ -146,3 +146,93 @@ func TestDetailPagesAreResumedAfterAKill(t *testing.T) {
 		t.Errorf("the second process asked for %v", asked)
 	}
 }
+
+// withFullPages gives each product a page with its title. body follows the title, with ID for the product's id.
+func withFullPages(s *shop, body string) *shop {
+	s.HandleFunc("/product/{id}", func(w http.ResponseWriter, r *http.Request) {
+		p := products(after(r.PathValue("id"))-1, 1)[0]
+		const header = `<!doctype html><meta charset="utf-8"><header><form><input type="password"></form></header>`
+		write(w, "text/html", header+"<h1>"+p.Title+"</h1>"+strings.ReplaceAll(body, "ID", idOf(p)))
+	})
+	return s
+}
+
+const labelledAbout = `<dl><dt>Code<dd>cID<dt>Ships from<dd>Leeds</dl><div id="about"><p>All about ID</p><p>It is number ID in our range.</p><p>Shipping is free on all orders.</p></div>`
+
+func fullAbout(p product) string { return about(p) + " It is number " + idOf(p) + " in our range." }
+func codeOf(p product) string    { return "c" + idOf(p) }
+
+func TestDetailFieldsAreFoundAndKept(t *testing.T) {
+	t.Parallel()
+	u, s := newUser(t), withFullPages(serverRendered(t), labelledAbout)
+	u.env = []string{"PAGEDRAIN_BROWSER=/no/chrome"}
+	all := products(0, stock)
+	last := all[stock-1]
+	s.misbehave(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/product/"+idOf(last) {
+			write(w, "text/html", "<h1>"+last.Title+"</h1>"+strings.ReplaceAll(labelledAbout, "ID", idOf(last))+"<p>Plug: Type G</p>")
+		}
+		return r.URL.Path == "/product/"+idOf(last)
+	})
+	hasDetails := func(c *command) *command {
+		return c.has("code", all, codeOf).has("description", all, fullAbout).has("ships_from", all, func(product) string { return "Leeds" })
+	}
+	plug := func(p product) string { return map[bool]string{true: "Type G"}[p == last] }
+	u.drain(0, u.profile(s, ""))
+	for _, flags := range [][]string{{"--details"}, {"--details"}} {
+		s.asked("")
+		if report := hasDetails(u.drain(0, "shop.yaml", flags...)).has("plug", all, plug).report(); report.New+report.Changed != 0 || len(s.asked("/product/")) != stock {
+			t.Errorf("got %+v; want no change, and each page asked for once", report)
+		}
+	}
+	u.run(0, "reprocess", u.profile(s, "detail: auto"))
+	hasDetails(u.run(0, "export", "shop")).has("plug", all, plug)
+
+	if shown := u.run(0, "inspect", "shop.yaml", "--json").stdout.String(); !strings.Contains(shown, fullAbout(all[0])) {
+		t.Errorf("inspect shows %s", shown)
+	}
+	u.run(0, "init", s.list, "--details", "-o", "first.yaml")
+	hasDetails(u.drain(0, "first.yaml"))
+}
+
+func TestAnEmptiedDetailFieldIsNoFailure(t *testing.T) {
+	t.Parallel()
+	all := products(0, stock)
+	for _, detail := range []string{"detail: auto", "detail: {follow: url, fields: {description: '#about'}}"} {
+		u, s := newUser(t), withFullPages(serverRendered(t), labelledAbout)
+		// The first products get these pages, with their titles for TITLE.
+		drainWith := func(status int, pages ...string) *command {
+			s.misbehave(func(w http.ResponseWriter, r *http.Request) bool {
+				n := after(strings.TrimPrefix(r.URL.Path, "/product/")) - 1
+				isReplaced := n >= 0 && n < len(pages)
+				if isReplaced {
+					write(w, "text/html", strings.ReplaceAll(pages[n], "TITLE", all[n].Title))
+				}
+				return isReplaced
+			})
+			return u.drain(status, u.profile(s, detail), "--mode", "http", "--concurrency", "4")
+		}
+		drainWith(0)
+		barred := drainWith(3,
+			`<h1>Sign in to see TITLE</h1>`,
+			`<h1>TITLE</h1><form><input type="password"></form>`,
+			`<title>Just a moment</title><p>TITLE</p>`,
+			`<h1>Leider nicht da</h1><ul><li><a href="/">TITLE</a></ul>`,
+		).report()
+		if barred.Details.Missing != 4 || barred.Changed != 0 {
+			t.Errorf("%s: got %+v with %+v; want 4 pages missing, and no change", detail, barred, barred.Details)
+		}
+		emptied := drainWith(0, `<header><form><input type="password"></form></header><h1>TITLE</h1>`)
+		if got := emptied.column("description")[0]; got != "" || emptied.report().Changed != 1 {
+			t.Errorf("%s: got %q and %+v; want one record emptied", detail, got, emptied.report())
+		}
+	}
+}
+
+func TestDetailFieldsThatAScriptDrawsAreFound(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	s := withFullPages(serverRendered(t), "<main>Loading…</main><script>fetch('/list').then(() => document.querySelector('main').innerHTML = `"+labelledAbout+"`)</script>")
+	some := products(0, 3)
+	u.drain(0, u.profile(s, "detail: auto"), "--max-records", "3").has("code", some, codeOf).has("description", some, fullAbout)
+}

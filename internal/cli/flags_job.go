@@ -36,6 +36,7 @@ type visitFlags struct {
 	chromeFlags
 	mode    source.Mode
 	list    int
+	details bool
 	delay   time.Duration
 	proxies []string
 	auth    string
@@ -52,6 +53,7 @@ func (v *visitFlags) register(flags *pflag.FlagSet) {
 
 func (v *visitFlags) registerList(flags *pflag.FlagSet) {
 	flags.Var(intFlag(&v.list, 0, 1), "list", "take this one of the lists that inspect shows, in place of the likeliest")
+	flags.BoolVar(&v.details, "details", false, "also read each record's own page, with no selectors")
 }
 
 func (v *visitFlags) registerMode(flags *pflag.FlagSet) {
@@ -69,6 +71,9 @@ func (v *visitFlags) job(flags *pflag.FlagSet, site profile.Profile) (engine.Job
 	}
 	if v.list > 1 && site.Name == profile.NameFor(site.URL[0]) {
 		job.Site.Name += "-list-" + strconv.Itoa(v.list) // or its records would replace those of the page's first list
+	}
+	if v.details && site.Detail == nil {
+		job.Site.Detail = &profile.Detail{}
 	}
 	if site.Mode != "" && !flags.Changed("mode") {
 		job.Mode = source.Mode(site.Mode)

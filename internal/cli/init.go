@@ -33,6 +33,9 @@ func (a *app) initCommand() *cobra.Command {
 			var text []byte
 			err := a.withFinder(command, &f, args[0], lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
 				inspection, err := finder.Inspect(ctx)
+				if err == nil && f.details {
+					site.Detail, err = previewDetails(ctx, finder, *site.Detail, &inspection)
+				}
 				if err == nil {
 					text, err = draft(site, path, inspection)
 				}
@@ -77,5 +80,5 @@ func draft(site profile.Profile, path string, inspection discover.Inspection) ([
 		site.Fields, examples[field.Name] = append(site.Fields, field.Field), field.Example
 	}
 	site.Card, site.Alike = inspection.Plan.Card(), inspection.Plan.CardLayout().Alike
-	return profile.Draft(site, examples)
+	return profile.Draft(site, withDetailExamples(examples, site.Detail, inspection))
 }

@@ -71,6 +71,9 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 		return inspection, usage(err)
 	}
 	if isSavedFile(argument) {
+		if f.details {
+			a.warn("--details does nothing for a saved file, for which no request is sent; inspect the list's address")
+		}
 		snapshot, err := readSnapshot(argument, f.base)
 		if err != nil {
 			return inspection, err
@@ -79,6 +82,9 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 	}
 	err := a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) (err error) {
 		inspection, err = finder.Inspect(ctx)
+		if err == nil && (f.details || site.Detail.FindsFields()) {
+			_, err = previewDetails(ctx, finder, *site.Detail, &inspection)
+		}
 		if f.snapshot == "" || ctx.Err() != nil {
 			return err
 		}

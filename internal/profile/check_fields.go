@@ -123,12 +123,6 @@ func (c fieldCheck) blameInMap(field transform.Field, table *node, mistake trans
 }
 
 func (c fieldCheck) checkDetail(detail, list Fields, section *node) {
-	if section.child("follow") == nil {
-		c.reportMissing(section, "detail needs follow, the name of the field that holds the page's address")
-	}
-	if section.child("fields") == nil {
-		c.reportMissing(section, "detail needs fields, with at least one field to read from the page")
-	}
 	for i, field := range detail {
 		n := section.child("fields").children[i]
 		if c.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("json")) == nil {

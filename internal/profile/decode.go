@@ -110,7 +110,7 @@ func (r *reader) decodeTable(n *node, into reflect.Value, takesNull bool) {
 }
 
 // patternKeys are the keys whose values are selectors or regular expressions.
-var patternKeys = []string{"card", "click", "link", "css", "regex", "fill", "select", "wait", "logged_in"}
+var patternKeys = []string{"card", "click", "link", "css", "without", "regex", "fill", "select", "wait", "logged_in"}
 
 // decodeStruct fills a struct from a mapping. An empty string is a mistake, except for the few keys listed here.
 func (r *reader) decodeStruct(n *node, into reflect.Value) {

@@ -15,7 +15,7 @@ import (
 // Draft returns a first profile for a person to edit. samples has a value for each field, by name, as the site gave it.
 func Draft(p Profile, samples map[string]string) ([]byte, error) {
 	site := p
-	site.Fields = nil
+	site.Fields, site.Detail = nil, nil
 	head, err := dump(encode(reflect.ValueOf(site)))
 	if err != nil {
 		return nil, err
@@ -24,11 +24,15 @@ func Draft(p Profile, samples map[string]string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	detail, err := draftDetail(p.Detail, samples)
+	if err != nil {
+		return nil, err
+	}
 	suggestions, err := draftSuggestions(p)
 	if err != nil {
 		return nil, err
 	}
-	return verifyLoads("# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.\n" + head + fields + suggestions)
+	return verifyLoads("# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.\n" + head + fields + detail + suggestions)
 }
 
 // draftFields writes the fields section, with each field's sample in a comment. The comments line up.
@@ -61,6 +65,20 @@ func draftFields(fields Fields, samples map[string]string) (string, error) {
 	return "\nfields:\n" + strings.Join(lines, "\n") + "\n", nil
 }
 
+// draftDetail writes the detail section, if there is one, with the samples of its fields.
+func draftDetail(detail *Detail, samples map[string]string) (string, error) {
+	if detail == nil {
+		return "", nil
+	}
+	follow, err := dump(Detail{Follow: detail.Follow}.encode())
+	if err != nil {
+		return "", err
+	}
+	fields, err := draftFields(detail.Fields, samples)
+	section := strings.TrimSpace(strings.TrimSpace(follow) + fields)
+	return "\ndetail:\n  " + strings.ReplaceAll(section, "\n", "\n  ") + "\n", err
+}
+
 // draftSuggestions shows the keys that people usually add next, as comments that work once their # is removed.
 func draftSuggestions(p Profile) (string, error) {
 	// The field names go through the YAML writer, which quotes them if need be.
@@ -76,13 +94,17 @@ func draftSuggestions(p Profile) (string, error) {
 	for slices.Contains(p.Fields.names(), added) {
 		added = "full_" + added
 	}
-	return `
-# track: ` + tracked + ` # what counts as a change; by default every field
-# detail: # read each record's own page too
+	detail := `# detail: # read each record's own page too
 #   follow: ` + followed + `
 #   fields:
 #     ` + added + `: '#description'
-# gate: {max_rejected: 10%, max_drop: 50%} # withhold a run that looks broken
+`
+	if p.Detail != nil {
+		detail = ""
+	}
+	return `
+# track: ` + tracked + ` # what counts as a change; by default every field
+` + detail + `# gate: {max_rejected: 10%, max_drop: 50%} # withhold a run that looks broken
 # delay: 2s # between two requests; by default 1s
 `, nil
 }

@@ -88,11 +88,30 @@ func (p Profile) FoundNames() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" || slices.Contains(defined, name) })
 }
 
-// Detail describes the page that each record links to.
+// Detail describes the page that each record links to. What it leaves out is found; its zero value is written as auto.
 type Detail struct {
-	Follow  string  `yaml:"follow"`
+	Follow  string  `yaml:"follow,omitempty"`
 	Refresh Refresh `yaml:"refresh,omitempty"`
-	Fields  Fields  `yaml:"fields"`
+	Fields  Fields  `yaml:"fields,omitempty"`
+}
+
+// FindsFields reports whether detail pages are read, and it is left to pagedrain to find their fields. d may be nil.
+func (d *Detail) FindsFields() bool { return d != nil && len(d.Fields) == 0 }
+
+const autoDetail = "auto"
+
+func (d *Detail) decode(r *reader, n *node) {
+	isAuto := n.kind == yaml.ScalarNode && n.text == autoDetail
+	if !isAuto && r.expectMapping(n, "auto, or keys with values, such as {follow: …, fields: …}") {
+		r.decodeStruct(n, reflect.ValueOf(d).Elem())
+	}
+}
+
+func (d Detail) encode() *yaml.Node {
+	if section := encodeStruct(reflect.ValueOf(d)); len(section.Content) > 0 {
+		return section
+	}
+	return textNode(autoDetail)
 }
 
 // Refresh says when a detail page is read again. The zero value means Always.

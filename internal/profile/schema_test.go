@@ -121,8 +121,11 @@ func TestSchemaAndParseAgree(t *testing.T) {
 	t.Setenv("STRICT", "true")
 	schema := compiledSchema(t)
 	for text, right := range map[string]bool{
-		"gate: false":           true,
-		"gate: {max_drop: 10%}": true,
+		"gate: false":              true,
+		"detail: auto":             true,
+		"detail: {follow: link}":   true,
+		"detail: {fields: {a: b}}": true,
+		"gate: {max_drop: 10%}":    true,
 		"fields: {a: {attr: id, required: '${STRICT}', map: {x: null}}}": true,
 
 		"feilds: {a: b}":                    false,
@@ -132,7 +135,7 @@ func TestSchemaAndParseAgree(t *testing.T) {
 		"gate: {max_drop: 10}":              false,
 		"fields: {a: {type: int}}":          false,
 		"fields: {a: {css: b, type: mony}}": false,
-		"detail: {fields: {a: b}}":          false,
+		"detail: yes":                       false,
 		"detail: {follow: url, fields: {a: {attr: id}}}":                            false,
 		"api: {url: 'http://a.test'}":                                               false,
 		"api: {url: 'http://a.test', records: $, count: [{at: query.p, by: page}]}": false,

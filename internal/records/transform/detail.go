@@ -4,11 +4,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/facts"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
@@ -19,10 +21,16 @@ func (rs *Rules) Detail(raw record.Raw, fetched time.Time) (detail record.Record
 	page, card := rs.open(raw)
 	found = map[string]string{}
 	var fields jsonpath.Object
+	pageFacts := sync.OnceValue(func() gjson.Result { return gjson.Parse(facts.Read(page).JSON()) })
 	for _, r := range rs.detail {
-		inputs := r.inObject(gjson.Parse(raw.JSON))
-		if r.onCard() {
+		var inputs []input
+		switch {
+		case r.onCard():
 			inputs = asInputs(r.shown(card))
+		case raw.HTML != "" && facts.Holds(r.JSON):
+			inputs = r.inObject(pageFacts())
+		default:
+			inputs = r.inObject(gjson.Parse(raw.JSON))
 		}
 		if len(inputs) > 0 && !r.isPlaceholder(card, inputs[0].text) {
 			found[r.Name] = inputs[0].text
@@ -39,11 +47,22 @@ func (rs *Rules) Detail(raw record.Raw, fetched time.Time) (detail record.Record
 
 // isPlaceholder reports whether the field's text on a page is only what the page shows until its script has run.
 func (r *rule) isPlaceholder(page *cards.Card, text string) bool {
-	return r.onCard() && (placeholderText.MatchString(text) || cards.IsPlaceholder(page.Select(r.selector)[0].Node))
+	if !r.onCard() {
+		return facts.Holds(r.JSON) && placeholderText.MatchString(text)
+	}
+	return placeholderText.MatchString(text) || cards.IsPlaceholder(page.Select(r.selector)[0].Node)
 }
 
 // placeholderText matches a template's braces, or a word or two that trail off, as "Loading…" does.
 var placeholderText = regexp.MustCompile(`\{\{.*\}\}|^(?i:loading)$|^(\pL+ ?){0,2}(…|\.\.\.)$`)
+
+// WithDetail returns the rules with found fields as those of a record's own page. A field that does not compile is left out.
+func (rs *Rules) WithDetail(found []Field) *Rules {
+	spec := rs.spec
+	spec.Detail = slices.DeleteFunc(slices.Clone(found), func(f Field) bool { return len(f.Check(value.Locale{})) > 0 })
+	rules, _ := Compile(spec) // every part of the spec has compiled before
+	return rules
+}
 
 // DetailFields returns the fields of a record's own page.
 func (rs *Rules) DetailFields() (fields []Field) {

@@ -66,6 +66,9 @@ func (r *rule) shown(card *cards.Card) (texts []string) {
 // textOf returns the part of a match that the field's type reads: an element's link for a url, and so on.
 func (r *rule) textOf(match cards.Match) (text string, has bool) {
 	n := match.Node
+	if r.without != nil {
+		n = dom.Without(n, r.without)
+	}
 	asWritten := r.matchesText() // a user writes a regex or a map for the visible text
 	switch {
 	case r.Attr != "":

@@ -23,6 +23,8 @@ type Field struct {
 	Attr  string        `yaml:"attr,omitempty"`
 	JSON  jsonpath.Path `yaml:"json,omitempty"`
 	All   bool          `yaml:"all,omitempty"`
+	// Without is a selector for elements inside the field's own, whose text is left out.
+	Without string `yaml:"without,omitempty"`
 
 	Regex string            `yaml:"regex,omitempty"`
 	Map   map[string]string `yaml:"map,omitempty"` // to "" for no value
@@ -53,6 +55,7 @@ type rule struct {
 	Field
 	locale   value.Locale
 	selector cards.Selector
+	without  cascadia.Selector
 	path     jsonpath.Compiled
 	pattern  *regexp.Regexp
 	mapped   map[string]string
@@ -73,6 +76,12 @@ func (f Field) compile(locale value.Locale) (*rule, []Mistake) {
 	if f.CSS != "" {
 		r.selector.CSS, err = CompileSelector(f.CSS)
 		note("css", err)
+	}
+	if f.Without != "" {
+		if r.without, err = CompileSelector(f.Without); err == nil && f.CSS == "" {
+			err = errors.New("it leaves out parts of what css selects, so the field needs css too")
+		}
+		note("without", err)
 	}
 	if f.Place != "" {
 		if r.selector.Places, err = cards.ParsePlaces(f.Place); err == nil && (f.CSS != "" || f.JSON != "") {

@@ -28,6 +28,7 @@ type Spec struct {
 
 // Rules are a site's fields, ready to be read. The zero value has none, and leaves records as they were found.
 type Rules struct {
+	spec         Spec
 	list, detail []*rule
 	locale       value.Locale
 	key          []string     // the profile's key, if it is made of the list's fields
@@ -53,7 +54,7 @@ func Compile(spec Spec) (*Rules, error) {
 		r.isKey = slices.Contains(spec.Key, field.Name)
 		all = append(all, r)
 	}
-	rules := &Rules{list: slices.Clip(all[:len(spec.Fields)]), detail: all[len(spec.Fields):]}
+	rules := &Rules{spec: spec, list: slices.Clip(all[:len(spec.Fields)]), detail: all[len(spec.Fields):]}
 	rules.locale = locale
 	rules.layout.Version = cards.CurrentVersion
 	for _, r := range all {

@@ -51,6 +51,8 @@ type Job[T any] struct {
 	Address func(T) string
 	// Prepare, if set, is called for each list before anything of that list is fetched.
 	Prepare func(context.Context, *visit.Session, []T)
+	// Plan, if set, returns what Prepare has learned. It is committed with the first step.
+	Plan func() []byte
 	// Fetch makes one try, and returns the record to stage.
 	Fetch func(context.Context, *visit.Session, T) (record.Record, error)
 	// SuggestsOutage reports whether a failure may be that of a whole server, and not just of one address.
@@ -148,6 +150,9 @@ func (c *crawler[T]) fetchOne(ctx, reading context.Context, session *visit.Sessi
 		if c.SuggestsOutage(err) {
 			c.failuresInARow[origin]++
 		}
+	}
+	if c.tried == 0 && c.Plan != nil {
+		step.Plan = c.Plan()
 	}
 	c.tried++
 	progress := c.Milestone(c.tried, c.due)

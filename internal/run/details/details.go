@@ -5,9 +5,11 @@ package details
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/run/crawl"
 	"github.com/pagedrain/pagedrain/internal/run/publish"
@@ -17,23 +19,22 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
-// This many pages are compared to find the placeholders that the site serves before a script fills them in.
-const placeholderSamples = 3
-
 // Options say which pages to read, and where to commit them.
 type Options struct {
 	crawl.Options
 	DB          *sql.DB
-	Due         [][]publish.DuePage // for each of the site's lists
-	AlreadyRead int                 // how many pages were read before the run was resumed
+	Due         [][]publish.DuePage  // for each of the site's lists
+	AlreadyRead int                  // how many pages were read before the run was resumed
+	Known       detailfields.Learned // what earlier pages have taught
 	MayBrowse   bool
 }
 
 // A pageCrawl is one call of [Read].
 type pageCrawl struct {
-	options           Options
-	reader            *detailpage.Reader
-	knowsPlaceholders bool
+	options    Options
+	reader     *detailpage.Reader
+	isPrepared bool
+	plan       []byte // the fields that the first pages have shown, as JSON; nil if the profile names the fields
 }
 
 // Read reads the pages that are due. Its contexts and results are those of [crawl.Job.Run].
@@ -44,24 +45,27 @@ func Read(ctx, reading context.Context, options Options) (publish.CrawlResult, e
 	return crawl.Job[publish.DuePage]{
 		Options: options.Options, QueueList: publish.DetailList, Plural: "detail pages", Due: options.Due,
 		Address: func(page publish.DuePage) string { return page.Address },
-		Prepare: c.findPlaceholders, Fetch: c.readPage, SuggestsOutage: siteMayBeDown,
+		Prepare: c.prepare, Plan: func() []byte { return c.plan }, Fetch: c.readPage, SuggestsOutage: siteMayBeDown,
 		Milestone: func(tried, due int) drain.Milestone {
 			return drain.Milestone{Details: options.AlreadyRead + tried, DetailsDue: options.AlreadyRead + due}
 		},
 	}.Run(ctx, reading)
 }
 
-// findPlaceholders looks at the first pages of the first list that has any.
-func (c *pageCrawl) findPlaceholders(ctx context.Context, session *visit.Session, pages []publish.DuePage) {
-	if c.knowsPlaceholders {
+// prepare looks at the first pages of the first list that has any.
+func (c *pageCrawl) prepare(ctx context.Context, session *visit.Session, pages []publish.DuePage) {
+	if c.isPrepared {
 		return
 	}
-	var addresses []string
-	for _, page := range pages[:min(len(pages), placeholderSamples)] {
-		addresses = append(addresses, page.Address)
+	c.isPrepared = true
+	var subjects []detailpage.Subject
+	for _, page := range pages[:min(len(pages), detailfields.Samples)] {
+		subjects = append(subjects, detailpage.Subject{Address: page.Address, Row: page.Row})
 	}
-	c.reader.FindPlaceholders(ctx, session, addresses)
-	c.knowsPlaceholders = true
+	if c.options.Site.Profile.Detail.FindsFields() {
+		c.plan, _ = json.Marshal(c.reader.Learn(ctx, session, c.options.Known, subjects)) // plain data always encodes
+	}
+	c.reader.FindPlaceholders(ctx, session, subjects)
 }
 
 func (c *pageCrawl) readPage(ctx context.Context, session *visit.Session, page publish.DuePage) (record.Record, error) {
@@ -69,7 +73,7 @@ func (c *pageCrawl) readPage(ctx context.Context, session *visit.Session, page p
 	if err != nil {
 		return record.Record{}, err
 	}
-	return c.reader.Read(ctx, session, detailpage.Subject{Address: page.Address, Title: page.Title, Stored: stored.Fields})
+	return c.reader.Read(ctx, session, detailpage.Subject{Address: page.Address, Row: page.Row, Stored: stored.Fields})
 }
 
 // siteMayBeDown reports whether a page's failure may be that of the whole site, and not just of its address.

@@ -154,14 +154,16 @@ func (s *siteRun) readDetails(ctx context.Context) error {
 	if s.job.Site.Detail == nil {
 		return nil
 	}
-	due, alreadyRead, err := s.toPublish().DuePages(ctx, s.engine.db, s.staged())
+	run := s.toPublish()
+	due, alreadyRead, err := run.DuePages(ctx, s.engine.db, s.staged())
 	if err != nil {
 		return err
 	}
 	reading, cancel := s.withTimeLimit(ctx)
 	defer cancel()
 	s.detailResult, err = details.Read(ctx, reading, details.Options{
-		Options: s.crawlOptions(publish.DetailList), DB: s.engine.db, Due: due, AlreadyRead: alreadyRead, MayBrowse: s.job.Mode != source.HTTP,
+		Options: s.crawlOptions(publish.DetailList), DB: s.engine.db, Due: due, AlreadyRead: alreadyRead,
+		Known: run.Learned, MayBrowse: s.job.Mode != source.HTTP,
 	})
 	return err
 }

@@ -15,8 +15,10 @@ func learnCompanions(ctx context.Context, rows *rowReader, publication *dataset.
 		return companion.Set{}, nil
 	}
 	learner := companion.NewLearner(list.Plan.Convention(rows.run.Rules))
-	for _, field := range rows.run.Rules.DetailFields() {
-		learner.Exclude(field.Name) // it has the type that the profile gives it
+	if !rows.run.Profile.Detail.FindsFields() {
+		for _, field := range rows.run.Rules.DetailFields() {
+			learner.Exclude(field.Name) // it has the type that the profile gives it
+		}
 	}
 	for r, err := range rows.ofList(ctx, list) {
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/record"
-	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/detailpage"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
@@ -25,12 +25,12 @@ const DetailList = -1
 // A DuePage is a detail page that the run has yet to read.
 type DuePage struct {
 	Address   string
-	Title     string // a phrase from the record that links to the page, which the page is likely to show
+	Row       string // the list's fields of the record that links to the page
 	StoredKey string // the key of the same record
 }
 
 // DuePages returns the detail pages that are left to read, for each list, and how many the run has read already.
-// A page that several records link to is listed once.
+// A page that several records link to is listed once. It also sets run.Learned.
 func (run *Run) DuePages(ctx context.Context, db *sql.DB, staged queue.Staged) (due [][]DuePage, read int, _ error) {
 	rows := &rowReader{run: run, staged: staged, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
 		return dataset.Lookup(ctx, db, run.Profile.Name, key)
@@ -47,7 +47,7 @@ func (run *Run) DuePages(ctx context.Context, db *sql.DB, staged queue.Staged) (
 			}
 			if r.missingPage != "" && !listed[r.missingPage] {
 				listed[r.missingPage] = true
-				due[number] = append(due[number], DuePage{r.missingPage, transform.IdentifyingPhrase(r.record.Fields), strings.Clone(r.storedKey)})
+				due[number] = append(due[number], DuePage{r.missingPage, strings.Clone(r.listFields), strings.Clone(r.storedKey)})
 			}
 		}
 	}
@@ -59,17 +59,7 @@ func (run *Run) detailAddress(listPage *dom.Page, r record.Record) string {
 	if run.Profile.Detail == nil {
 		return ""
 	}
-	link := gjson.Get(r.Fields, gjson.Escape(run.Profile.Detail.Follow)).Str
-	resolved := listPage.Resolve(link)
-	if link == "" || resolved == nil {
-		return ""
-	}
-	address := resolved.String()
-	withoutFragment, fragment, _ := strings.Cut(address, "#")
-	if strings.ContainsAny(fragment, "/!") { // a script's route, such as #/item/7, names a page of its own
-		return address
-	}
-	return withoutFragment
+	return detailpage.Address(listPage, r.Fields, run.follow())
 }
 
 // detailStamp is a fingerprint of the profile's detail fields, and of the values in the list whose change makes
@@ -85,7 +75,7 @@ func (run *Run) detailStamp(r record.Record) string {
 		watched = slices.Sorted(maps.Keys(own))
 	}
 	var values []string
-	for _, name := range append(watched, run.Profile.Detail.Follow) {
+	for _, name := range append(watched, run.follow()) {
 		values = append(values, fields[name].String())
 	}
 	return run.Signatures.DetailStamp(values)
@@ -107,7 +97,7 @@ func (run *Run) isDetailDue(r record.Record, stored dataset.Stored) bool {
 	return true
 }
 
-// indexDetailPages finds the pages that the run has read.
+// indexDetailPages finds the pages that the run has read, and what is known of their fields.
 func (rr *rowReader) indexDetailPages(ctx context.Context) error {
 	rr.detailSteps = map[string]int{}
 	step := 0
@@ -120,21 +110,30 @@ func (rr *rowReader) indexDetailPages(ctx context.Context) error {
 			rr.detailSteps[batch.Mark] = step
 		}
 	}
-	return nil
+	return rr.recallDetails(ctx)
+}
+
+// detailBatch returns the batch of a step that holds a page.
+func (rr *rowReader) detailBatch(ctx context.Context, step int) (drain.StagedBatch, error) {
+	text, err := rr.staged.Batch(ctx, DetailList, step)
+	if err != nil {
+		return drain.StagedBatch{}, err
+	}
+	batch, err := drain.DecodeBatch(text)
+	if err != nil || len(batch.Records) == 0 {
+		return batch, drain.ErrDamaged
+	}
+	return batch, nil
 }
 
 // detailRecord returns the fields of the detail page that a step holds.
 func (rr *rowReader) detailRecord(ctx context.Context, step int) (record.Record, error) {
-	text, err := rr.staged.Batch(ctx, DetailList, step)
+	batch, err := rr.detailBatch(ctx, step)
 	if err != nil {
 		return record.Record{}, err
 	}
-	batch, err := drain.DecodeBatch(text)
-	if err != nil || len(batch.Records) == 0 {
-		return record.Record{}, drain.ErrDamaged
-	}
 	staged := batch.Records[0]
-	if !rr.reprocessing {
+	if mayHaveNewFields := rr.reprocessing || rr.run.Profile.Detail.FindsFields(); !mayHaveNewFields {
 		return staged, nil
 	}
 	extracted, found := rr.run.Rules.Detail(staged.Raw, batch.Fetched)

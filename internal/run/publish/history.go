@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -14,8 +15,9 @@ import (
 
 // History is what earlier runs have published of a site's lists.
 type History struct {
-	Plans map[string]*source.Plan // by the list's address
-	Keys  *record.Scheme          // the key scheme for a list that has none of its own, or nil
+	Plans   map[string]*source.Plan // by the list's address
+	Keys    *record.Scheme          // the key scheme for a list that has none of its own, or nil
+	Details detailfields.Learned    // what is known of the site's detail pages
 
 	lists map[string]publishedList // by address
 }
@@ -48,6 +50,9 @@ func LoadHistory(ctx context.Context, db *sql.DB, site string, addresses []strin
 				return h, fmt.Errorf("reading the stored plan: %w", err)
 			}
 			h.Plans[list.Address], h.Keys, published.keys = plan, &plan.Scheme, &plan.Scheme
+			if len(plan.Details.Fields) >= len(h.Details.Fields) { // fields are only ever added, so the most are the latest
+				h.Details = plan.Details
+			}
 		}
 		if !inProfile[list.Address] {
 			replaced[list.Number] = published

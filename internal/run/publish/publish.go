@@ -14,6 +14,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/run/notify"
 	"github.com/pagedrain/pagedrain/internal/run/report"
@@ -41,6 +42,8 @@ type Run struct {
 	Details      CrawlResult
 	Files        CrawlResult
 	LoginFailure *LoginFailure // nil if the login has held, or there is none
+
+	Learned detailfields.Learned // what is known of the detail pages; filled in as the staged batches are read
 
 	Force  bool // publish even if the gate refuses
 	DryRun bool // raise no alert
@@ -97,6 +100,9 @@ func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r
 
 func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Publication) (report.Report, error) {
 	if err := rows.indexDetailPages(ctx); err != nil {
+		return report.Report{}, err
+	}
+	if err := rows.learnDetails(ctx); err != nil {
 		return report.Report{}, err
 	}
 	audited, err := auditRows(ctx, rows, publication)

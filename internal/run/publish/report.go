@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/scrape/detailpage"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -31,6 +33,9 @@ func (run *Run) report(audited *audit, detailPagesRead int) report.Report {
 		r.Resumable = run.LoginFailure.Resumable
 	} else if run.Profile.Detail != nil {
 		r.Details = &report.Details{Read: detailPagesRead, Missing: len(audited.missingPages)}
+		if run.follow() == "" && r.Extracted > 0 {
+			r.Warnings = append(r.Warnings, detailpage.ErrNoLink.Error()+"; "+hint.Of(detailpage.ErrNoLink))
+		}
 	}
 	run.reportFiles(&r, audited)
 	return r

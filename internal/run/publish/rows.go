@@ -15,6 +15,7 @@ import (
 // A row is a staged record, completed with the fields of its detail page and with those that only the stored record has.
 type row struct {
 	record      record.Record
+	listFields  string // the record's fields before it was completed
 	origin      origin
 	storedKey   string // differs from the record's key if the list's keys have changed since it was stored
 	detailStamp string // see [Run.detailStamp]; from when the detail page was last read, or "" if it never was
@@ -57,7 +58,7 @@ func (rr *rowReader) ofList(ctx context.Context, list List) iter.Seq2[row, error
 					return
 				}
 				for _, r := range batch.Records {
-					whole, err := rr.complete(ctx, page, row{record: r, origin: origin{part, batch.Pass}, storedKey: storedKey(r), partial: r.Partial})
+					whole, err := rr.complete(ctx, page, row{record: r, listFields: r.Fields, origin: origin{part, batch.Pass}, storedKey: storedKey(r), partial: r.Partial})
 					if !yield(whole, err) || err != nil {
 						return
 					}

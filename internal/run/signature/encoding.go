@@ -21,7 +21,7 @@ func field(f transform.Field) object {
 		always("Name", f.Name), always("CSS", f.CSS), always("Attr", f.Attr), always("JSON", f.JSON), always("All", f.All),
 		always("Regex", f.Regex), always("Map", f.Map), always("Type", f.Type),
 		always("Default", f.Default), always("Min", f.Min), always("Max", f.Max), always("Required", f.Required),
-		ifSet("place", f.Place),
+		ifSet("place", f.Place), ifSet("without", f.Without),
 	}
 }
 

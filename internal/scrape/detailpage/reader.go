@@ -1,5 +1,6 @@
 // Package detailpage reads the records' own pages. Start with [NewReader].
-// It reads one page at a time; which pages are due, and what a failure means for the run, is its caller's business.
+// Where a profile names no fields, [Reader.Learn] finds them first. The package reads one page at a time;
+// which pages are due, and what a failure means for the run, is its caller's business.
 package detailpage
 
 import (
@@ -16,6 +17,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -31,7 +33,8 @@ type Reader struct {
 	mayUseChrome bool
 	note         func(string)
 
-	placeholders map[string]string // for a field, the text that the HTML has until a script has replaced it
+	learned      *detailfields.Learned // nil if the profile names the fields
+	placeholders map[string]string     // for a field, the text that the HTML has until a script has replaced it
 	origins      fieldOrigins
 	endpoints    workingEndpoints
 }
@@ -44,7 +47,7 @@ func NewReader(rules *transform.Rules, mayUseChrome bool, note func(string)) *Re
 // Subject is the record whose page is read.
 type Subject struct {
 	Address string // of the page
-	Title   string // the start of a text that the list shows for the record, or ""
+	Row     string // what the list shows of the record
 	Stored  string // its stored row, or ""
 }
 
@@ -53,6 +56,7 @@ type page struct {
 	record.Record
 	found    map[string]string // the texts of the fields that it has
 	text     string            // all that it says
+	document *dom.Page         // nil if the address answers with JSON
 	response message.Response
 	scripted bool
 }
@@ -62,20 +66,24 @@ func (p page) has(field string) bool {
 	return ok
 }
 
+// This many pages are compared to find the placeholders.
+const placeholderSamples = 3
+
 // FindPlaceholders learns which fields hold a text such as "Loading" until a script replaces it. Such a field has
 // the same text in the HTML of several pages, and another text in Chrome. Call it before the first [Reader.Read].
 // The answers are kept in the session, so the pages are not requested twice.
-func (r *Reader) FindPlaceholders(ctx context.Context, session *visit.Session, addresses []string) {
-	if len(addresses) < 2 || !r.mayUseChrome {
+func (r *Reader) FindPlaceholders(ctx context.Context, session *visit.Session, subjects []Subject) {
+	subjects = subjects[:min(len(subjects), placeholderSamples)]
+	if len(subjects) < 2 || !r.mayUseChrome || r.isKnownToBeServed() {
 		return
 	}
 	var alike map[string]string
-	for i, address := range addresses {
-		served, err := r.fetch(ctx, session, address)
+	for i, subject := range subjects {
+		served, err := r.fetch(ctx, session, subject.Address)
 		if err != nil {
 			return // Read will meet the error again, and report it
 		}
-		session.Keep(message.Request{URL: address}, served.response)
+		session.Keep(message.Request{URL: subject.Address}, served.response)
 		if i == 0 && served.scripted {
 			alike = served.found
 		}
@@ -87,7 +95,7 @@ func (r *Reader) FindPlaceholders(ctx context.Context, session *visit.Session, a
 	// Assume that all these texts are placeholders. A field with its placeholder counts as missing,
 	// so the rendered page has only the fields whose text a script has changed.
 	r.placeholders = maps.Clone(alike)
-	rendered, err := r.render(ctx, session, addresses[0])
+	rendered, err := r.render(ctx, session, subjects[0].Address, r.isFilledIn)
 	maps.DeleteFunc(r.placeholders, func(field, _ string) bool { return err != nil || !rendered.has(field) })
 }
 
@@ -99,11 +107,11 @@ func (r *Reader) Read(ctx context.Context, session *visit.Session, subject Subje
 		seen, err = r.fetch(ctx, session, subject.Address)
 		r.origins.noteServed(seen)
 		isWall := cause.Of(err) == cause.Challenge || cause.Of(err) == cause.Auth
-		scriptMayAdd := err == nil && seen.scripted && len(r.pendingFields(seen)) > 0
+		scriptMayAdd := err == nil && r.scriptMayAdd(subject, seen)
 		needsChrome = isWall || scriptMayAdd
 	}
 	if needsChrome && r.mayUseChrome {
-		if seen, err = r.render(ctx, session, subject.Address); err == nil {
+		if seen, err = r.render(ctx, session, subject.Address, r.isFilledIn); err == nil {
 			if field := r.origins.noteRendered(seen); field != "" {
 				r.note("reading the detail pages in the browser: plain HTTP does not show the field " + field)
 			}
@@ -121,6 +129,23 @@ func (r *Reader) Read(ctx context.Context, session *visit.Session, subject Subje
 	return seen.Record, err
 }
 
+// scriptMayAdd reports whether a served page may show more in Chrome.
+func (r *Reader) scriptMayAdd(subject Subject, served page) bool {
+	// Many found fields are on only some pages. The lack of one is no sign of a script, if the page is plainly there.
+	isWhole := r.isKnownToBeServed() && (showsTitle(subject, served) || showsPhrase(subject, served))
+	return served.scripted && !isWhole && !r.isFilledIn(served)
+}
+
+// isKnownToBeServed reports whether the fields were found in the pages' HTML, with nothing to show that a script adds any.
+func (r *Reader) isKnownToBeServed() bool { return r.learned != nil && !r.learned.Drawn }
+
+func (r *Reader) isFilledIn(seen page) bool { return len(r.pendingFields(seen)) == 0 }
+
+// isChromeTrouble reports whether Chrome is missing or has failed, through no fault of the site.
+func isChromeTrouble(err error) bool {
+	return cause.Of(err) == cause.Machine || cause.Of(err) == cause.Browser
+}
+
 func (r *Reader) pendingFields(seen page) []string {
 	return r.origins.pendingFields(r.rules.DetailFields(), seen)
 }
@@ -134,21 +159,25 @@ func (r *Reader) fetch(ctx context.Context, session *visit.Session, address stri
 	return r.parse(response)
 }
 
-// render reads a page in Chrome, once it shows the fields or has come to rest.
-func (r *Reader) render(ctx context.Context, session *visit.Session, address string) (seen page, err error) {
+// render reads a page in Chrome, once it is ready or has come to rest.
+func (r *Reader) render(ctx context.Context, session *visit.Session, address string, isReady func(page) bool) (seen page, err error) {
 	tab, err := session.Open(ctx, address, visit.SkipImages)
 	if err != nil {
 		return seen, err
 	}
 	defer tab.Close()
 	var parseErr error
-	document, err := tab.Await(ctx, func(frames []browser.Page) bool {
+	await := tab.Await
+	if r.learned != nil { // the page may have fields that are not known yet, and that come later
+		await = tab.AwaitSettled
+	}
+	document, err := await(ctx, func(frames []browser.Page) bool {
 		if len(frames) == 0 {
 			return false
 		}
 		header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
 		seen, parseErr = r.parse(message.Response{URL: frames[0].URL, Header: header, Body: []byte(frames[0].HTML)})
-		return len(r.pendingFields(seen)) == 0
+		return isReady(seen)
 	})
 	lacksField := errors.Is(err, browser.ErrNeverShown)
 	switch {
@@ -157,7 +186,7 @@ func (r *Reader) render(ctx context.Context, session *visit.Session, address str
 	case document != nil && document.Status >= http.StatusBadRequest:
 		return seen, infer.Response(*document).Err()
 	}
-	if call, failed := r.endpoints.failureAmong(tab.Calls, seen.response.URL, lacksField); failed {
+	if call, failed := r.endpoints.failureAmong(tab.Calls, seen.response.URL, lacksField && !r.isFilledIn(seen)); failed {
 		return seen, tab.Explain(&browser.CallError{Call: call})
 	}
 	return seen, parseErr
@@ -177,7 +206,7 @@ func (r *Reader) parse(response message.Response) (page, error) {
 		}
 		raw.HTML, raw.Base = cards.Markup(parsed.Root()), parsed.Base()
 		raw.JSON = `{"scripts":` + payload.Scripts(raw.HTML) + `}`
-		seen.text, seen.scripted = dom.Text(parsed.Root()), parsed.HasScripts()
+		seen.document, seen.text, seen.scripted = parsed, dom.Text(parsed.Root()), parsed.HasScripts()
 	}
 	seen.Record, seen.found = r.rules.Detail(raw, time.Now())
 	maps.DeleteFunc(seen.found, func(field, text string) bool {

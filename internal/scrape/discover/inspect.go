@@ -49,18 +49,23 @@ func (f *Finder) Inspect(ctx context.Context) (Inspection, error) {
 		}
 	}
 	inspection.Records, inspection.Total = first.Records, first.Extent.Records
-	inspection.makeRows(f.Rules)
+	inspection.MakeRows(f.Rules)
 	return inspection, err
 }
 
-func (i *Inspection) makeRows(rules *transform.Rules) {
+// MakeRows sets Rows from Records.
+func (i *Inspection) MakeRows(rules *transform.Rules) {
 	learner := companion.NewLearner(i.Plan.Convention(rules))
+	for _, field := range rules.DetailFields() {
+		learner.Exclude(field.Name) // it has the type that the profile gives it
+	}
 	for _, r := range i.Records {
 		if rules.HasFields() || !learner.Observe(r) {
 			break
 		}
 	}
 	companions := learner.Set()
+	i.Rows = nil
 	for _, r := range i.Records {
 		i.Rows = append(i.Rows, companions.Add(r))
 	}
@@ -130,7 +135,7 @@ func InspectSnapshot(name string, snapshot *survey.Snapshot, wanted survey.Wante
 	for i, raw := range contents.Raws() {
 		inspection.Records[i].Raw = raw
 	}
-	inspection.makeRows(new(transform.Rules))
+	inspection.MakeRows(new(transform.Rules))
 	inspection.addFinding("saved", "%s", plan.Why)
 	return inspection, nil
 }

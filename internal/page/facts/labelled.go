@@ -1,0 +1,174 @@
+package facts
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+)
+
+// A pair is a label and its value.
+type pair struct {
+	label, text string
+	holders     []*html.Node // the elements that consist of the pair
+	group       *html.Node   // the table or list that it is in
+	peripheral  bool
+}
+
+const (
+	// A longer text before a colon is a sentence.
+	maxLabelWords, maxLabelRunes = 5, 40
+	// A longer text after a colon is a paragraph, as after "Note:". Tables and definition lists have no such limit.
+	maxInlineValueRunes = 160
+	// A row with more cells is part of a grid of data.
+	maxCellsInPair = 3
+)
+
+func (fs *Facts) addLabelled(root *html.Node) {
+	pairs := pairsBelow(root, false)
+	// A label that comes again in the same markup, with another value, belongs to the entries of a list, such as reviews.
+	firstText, inList := map[string]string{}, map[string]bool{}
+	for _, p := range pairs {
+		kind := p.kind()
+		firstText[kind] = cmp.Or(firstText[kind], p.text)
+		inList[kind] = inList[kind] || firstText[kind] != p.text
+	}
+	groups := map[*html.Node]int{}
+	for _, p := range pairs {
+		if groups[p.group] == 0 {
+			groups[p.group] = len(groups) + 1
+		}
+		if !inList[p.kind()] {
+			fs.add(Fact{Source: Labels, Name: Name(p.label), Values: []string{p.text}, Group: groups[p.group], Peripheral: p.peripheral})
+		}
+	}
+}
+
+// kind is the same for the pairs that have one label, and groups that look alike.
+func (p pair) kind() string {
+	kind := p.label
+	for n := p.group; n != nil; n = n.Parent {
+		kind += " < " + n.Data
+	}
+	return kind
+}
+
+// pairsBelow returns the pairs in the content below an element, in the page's order.
+func pairsBelow(parent *html.Node, peripheral bool) (pairs []pair) {
+	for n := range contentChildren(parent) {
+		if n.Data == "pre" || n.Data == "code" || headingTags[n.Data] {
+			continue
+		}
+		isBeside := peripheral || isPeripheral(n)
+		for _, p := range pairsOf(n) {
+			if p.peripheral = p.peripheral || isBeside; isLabel(p.label) && p.text != "" {
+				pairs = append(pairs, p)
+			}
+		}
+		pairs = append(pairs, pairsBelow(n, isBeside)...)
+	}
+	return pairs
+}
+
+func isLabel(text string) bool {
+	isShort := len(strings.Fields(text)) <= maxLabelWords && utf8.RuneCountInString(text) <= maxLabelRunes
+	return isShort && strings.ContainsFunc(text, unicode.IsLetter) && !sentenceEnd.MatchString(text)
+}
+
+// sentenceEnd matches a full stop after a word that is too long for an abbreviation, such as those in "Art. no.".
+var sentenceEnd = regexp.MustCompile(`\pL{5}\. `)
+
+// pairsOf returns the pairs whose label is the element or stands directly in it.
+func pairsOf(n *html.Node) []pair {
+	switch n.Data {
+	case "tr":
+		return rowPairs(n)
+	case "dt":
+		return definition(n)
+	case "label":
+		return formField(n)
+	case "th":
+		return nil
+	}
+	if two := slices.Collect(dom.Children(n)); len(two) == 2 && areClassedAsPair(two[0], two[1]) {
+		label, text := dom.Text(two[0]), textOf(two[1:])
+		if hasNoOtherText := Fold(label+text) == Fold(dom.Text(n)); hasNoOtherText {
+			return []pair{{label: label, text: text, holders: []*html.Node{n}, group: n.Parent}}
+		}
+	}
+	return linePairs(n)
+}
+
+var (
+	labelClass = regexp.MustCompile(`(?i)([\w-]*)(label|key|term|name|title)(\s|$)`)
+	valueClass = regexp.MustCompile(`(?i)(value|val|data)(\s|$)`)
+)
+
+// areClassedAsPair reports whether the classes of two elements make them a label and its value, as "name" and "value"
+// do, or "spec-label" and "spec-text". The first class is not enough: a "label" may be a badge, and a "name" a person's.
+func areClassedAsPair(first, second *html.Node) bool {
+	parts, secondClass := labelClass.FindStringSubmatch(dom.Attr(first, "class")), dom.Attr(second, "class")
+	if parts == nil || strings.Contains(secondClass, parts[0]) {
+		return false
+	}
+	prefix, word := parts[1], parts[2]
+	return valueClass.MatchString(secondClass) || word == "label" && prefix != "" && strings.Contains(secondClass, prefix)
+}
+
+// rowPairs reads a table row of a label and a value, or of several such pairs side by side.
+func rowPairs(row *html.Node) (pairs []pair) {
+	cells := slices.Collect(dom.Children(row))
+	var tags string
+	for _, cell := range cells {
+		tags += cell.Data
+	}
+	size := len(cells)
+	switch {
+	case row.Parent.Data == "thead" || size < 2:
+		return nil
+	case tags == strings.Repeat("thtd", size/2), tags == "tdtd":
+		size = 2
+	case size > maxCellsInPair || tags != "th"+strings.Repeat("td", size-1) || hasHeadingRow(row):
+		return nil
+	}
+	for cells := range slices.Chunk(cells, size) {
+		pairs = append(pairs, pair{label: dom.Text(cells[0]), text: textOf(cells[1:]), holders: []*html.Node{row}, group: row.Parent})
+	}
+	return pairs
+}
+
+// hasHeadingRow reports whether the table of a row names its columns.
+func hasHeadingRow(row *html.Node) bool {
+	for n := range dom.Elements(row.Parent.Parent) {
+		if n.Data == "tr" {
+			return !slices.ContainsFunc(slices.Collect(dom.Children(n)), func(cell *html.Node) bool { return cell.Data == "td" })
+		}
+	}
+	return false
+}
+
+func definition(term *html.Node) []pair {
+	p := pair{label: dom.Text(term), holders: []*html.Node{term}, group: term.Parent}
+	var texts []string
+	for n := nextElement(term); n != nil && n.Data == "dd"; n = nextElement(n) {
+		texts, p.holders = append(texts, textOf([]*html.Node{n})), append(p.holders, n)
+	}
+	if p.group.Data == "div" { // a definition list may wrap each pair
+		p.group = p.group.Parent
+	}
+	p.text = strings.Join(texts, ", ")
+	return []pair{p}
+}
+
+func nextElement(n *html.Node) *html.Node {
+	for n = n.NextSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.NextSibling
+	}
+	return n
+}

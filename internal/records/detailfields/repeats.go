@@ -1,0 +1,97 @@
+package detailfields
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/pagedrain/pagedrain/internal/page/facts"
+	"github.com/pagedrain/pagedrain/internal/value"
+)
+
+// repeats reports whether a candidate has only ever had the value of a column that is taken.
+func (l *Learner) repeats(c *candidate, taken map[string]bool) bool {
+	if c.field.Name == "currency" && l.listShowsMoney { // the list's price gets a companion of this name
+		return true
+	}
+	for id := range c.repeated {
+		name, source := id, facts.Source("")
+		if at := slices.IndexFunc(l.candidates, func(other *candidate) bool { return other.id() == id }); at >= 0 {
+			name, source = l.candidates[at].field.Name, l.candidates[at].source
+		}
+		// Two values may agree by chance: "Vegan: Yes" beside "Organic: Yes", or one author who is also the last editor.
+		areTwoLabels := c.source == facts.Labels && source == facts.Labels
+		isDistinctive := strings.ContainsFunc(c.first, unicode.IsLetter) && !isYesOrNo(c.first) && (c.source != facts.Labels || source == facts.Schema)
+		isNoChance := name == c.field.Name || !areTwoLabels && (c.varies || isDistinctive)
+		if taken[id] && isNoChance {
+			return true
+		}
+	}
+	return false
+}
+
+func isYesOrNo(text string) bool {
+	_, err := value.Bool(text)
+	return err == nil
+}
+
+// A text of this many bytes does not turn up inside another by chance.
+const minExcerptBytes = 20
+
+// addsNothing reports whether a candidate's text says no more than another text on its page or in its row.
+func (c *candidate) addsNothing(text, other string) bool {
+	if other == "" {
+		return false
+	}
+	if number, isNumber := value.MachineNumber(text); isNumber { // 19.5 beside "$19.50"
+		shown, isLone := value.LoneNumber(other)
+		return text == other || isLone && shown.Equal(number)
+	}
+	folded, otherFolded := facts.Fold(text), facts.Fold(other)
+	isExcerpt := len(folded) >= minExcerptBytes && strings.Contains(otherFolded, folded)
+	// Sites add their name to a page's title, as in "Kettle | Shop".
+	isDecoratedTitle := c.field.Name == "title" && len(text) > len(other) && hasPart(text, other)
+	return folded == otherFolded || isExcerpt || isDecoratedTitle || isSameDay(text, other)
+}
+
+// hasPart reports whether a part is at one end of a title, and set off from the rest by more than a space.
+func hasPart(title, part string) bool {
+	const separators = "|-–—·:»"
+	after, isAtStart := strings.CutPrefix(title, part+" ")
+	before, isAtEnd := strings.CutSuffix(title, " "+part)
+	return isAtStart && strings.TrimLeft(after, separators) != after || isAtEnd && strings.TrimRight(before, separators) != before
+}
+
+// isSameDay reports whether a timestamp of structured data is the date that another text writes out.
+func isSameDay(timestamp, other string) bool {
+	if !value.StartsWithISODate(timestamp) || value.StartsWithISODate(other) && len(other) > len(time.DateOnly) {
+		return false
+	}
+	moment, err := value.Locale{}.Moment(other, time.Time{})
+	return err == nil && value.IsDate(other) && strings.HasPrefix(timestamp, moment.Format(time.DateOnly))
+}
+
+// shortenedInLists are the values of which a list shows a short or a small form.
+var shortenedInLists = []string{"title", "description", "text", "image"}
+
+// freeName returns the name, or if a column has that, the next best one.
+func (l *Learner) freeName(learned Learned, name string) string {
+	options := []string{name}
+	switch {
+	case l.columns[name] && slices.Contains(shortenedInLists, name):
+		options = append(options, "full_"+name)
+	case l.columns[name]:
+		options = append(options, "detail_"+name)
+	}
+	if name == mainTextName {
+		options = append(options, "text", "full_text")
+	}
+	for number := 2; ; number++ {
+		if at := slices.IndexFunc(options, func(option string) bool { return !l.columns[option] && !learned.hasName(option) }); at >= 0 {
+			return options[at]
+		}
+		options = []string{name + "_" + strconv.Itoa(number)}
+	}
+}
