@@ -47,7 +47,7 @@ func (r *Recorder) handle(ctx context.Context, event any) {
 	case *network.EventDataReceived:
 		r.onData(e)
 	case *network.EventLoadingFinished:
-		r.onLoadingEnded(e.RequestID, "")
+		r.onLoadingFinished(ctx, e.RequestID)
 	case *network.EventLoadingFailed:
 		r.onLoadingEnded(e.RequestID, e.ErrorText)
 	case *page.EventFrameNavigated:

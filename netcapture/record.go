@@ -74,6 +74,7 @@ func Record(tab context.Context, options Options) (*Recorder, error) {
 		requestTypes: map[network.RequestID]chan network.ResourceType{},
 	}
 	if err = chromedp.Listen(ctx, func(event any) { r.handle(ctx, event) }); err == nil {
+		keepRecentBodies(ctx)
 		err = intercept(ctx)
 	}
 	if err != nil {

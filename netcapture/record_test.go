@@ -22,6 +22,7 @@ const callingPage = `<body><script type="module">
 	await new Promise((done) => { window.done = done; document.head.append(Object.assign(document.createElement('script'), {src: '/jsonp?callback=done'})) });
 	await new Promise((done) => { new SharedWorker('/shared.js').port.onmessage = done });
 	for await (const piece of (await fetch('/chunked')).body);
+	await (await fetch('/chunked?blob')).blob();
 	await fetch('/chunked?unread');
 	await (await fetch('/chunked?open')).body.getReader().read();
 	{ const call = new XMLHttpRequest(); call.open('GET', '/chunked?sync', false); call.send() }
@@ -72,6 +73,7 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		`script GET /jsonp?callback=done session=abc <> 200 <done({"a":1})> false`,
 		`xhr GET /of-shared session=abc <> 0 <> true`,
 		"xhr GET /chunked session=abc <> 200 <[\"caf\xe9\"]> false",
+		"xhr GET /chunked?blob session=abc <> 200 <[\"caf\xe9\"]> false",
 		"xhr GET /chunked?unread session=abc <> 200 <[\"caf\xe9\"]> false",
 		"xhr GET /chunked?sync session=abc <> 200 <[\"caf\xe9\"]> false",
 		`xhr GET /dropped session=abc <> 0 <> true`,

@@ -16,7 +16,7 @@ import (
 // A fetch() whose answer states no length may be a stream that never ends, whatever its content type. To ask for the
 // body of a paused response would withhold such a stream from the page for good. So the page gets the response
 // at once, and the body is copied from the Network domain as the page reads it. A body that the page reads as
-// a Blob is not reported there, not even by Network.getResponseBody, and is recorded as empty.
+// a Blob is not reported piece by piece, and is asked for once it has ended.
 
 // requestTypeTimeout bounds the wait for a busy page to report a request that has already been answered.
 const requestTypeTimeout = 10 * time.Second
@@ -93,6 +93,31 @@ func (r *Recorder) onData(e *network.EventDataReceived) {
 	if size > maxBodySize {
 		r.end(id, func(call *Call) bool { call.Body, call.Failure = nil, tooLarge; return true })
 	}
+}
+
+// keptBodiesSize bounds the memory in which Chrome keeps a tab's latest bodies, and so the size of a recorded Blob.
+const keptBodiesSize int64 = 16 << 20
+
+// keepRecentBodies has Chrome keep bodies outside the page, as the page keeps no copy of one that it reads as a Blob.
+func keepRecentBodies(ctx context.Context) {
+	limits := network.ConfigureDurableMessagesParams{MaxTotalBufferSize: new(keptBodiesSize), MaxResourceBufferSize: new(keptBodiesSize)}
+	_, _ = send(ctx, network.ConfigureDurableMessages, limits) // an older Chrome lacks the command, and records all but Blobs
+}
+
+// onLoadingFinished ends a call that has loaded. If no piece of its body was reported, the page may have read a Blob.
+func (r *Recorder) onLoadingFinished(ctx context.Context, id network.RequestID) {
+	lacksBody := false
+	r.amend(r.pendingID(id), func(call *Call) { lacksBody = call.Status != 0 && len(call.Body) == 0 })
+	if !lacksBody {
+		r.onLoadingEnded(id, "")
+		return
+	}
+	r.spawn(func() {
+		if kept, err := send(ctx, network.GetResponseBody, network.GetResponseBodyParams{RequestID: id}); err == nil {
+			r.amend(r.pendingID(id), func(call *Call) { call.Body = kept.Body })
+		}
+		r.onLoadingEnded(id, "")
+	})
 }
 
 // onLoadingEnded ends a call whose body is being copied, or that the page has aborted.
