@@ -97,7 +97,8 @@ class Answer:
 
     def take(self, carry):
         value = self.value(carry.source)
-        if not carry.source.startswith("last") and value in ("false", "0", "-1", "{}", "[]"):
+        is_cursor = carry.source.startswith("last") or value == "0" and carry.into != "url" and self.more()
+        if not is_cursor and value in ("false", "0", "-1", "{}", "[]"):
             return ""  # the usual spellings of "no more"
         if value and (carry.part or carry.conversion):
             value = converted(part_of(value, carry.part), carry.conversion)
