@@ -17,12 +17,14 @@ import (
 
 // ListOptions says what a list's cards are, and how to move the list on. Only Card is required.
 type ListOptions struct {
-	Card       string // a CSS selector
-	Click      string // a selector for the one control to click; by default it is found by what it says
-	ScrollOnly bool   // click nothing
-	Tabs       bool   // at the end of the list, go on in the tabs above it; see [List.InParts]
-	CallsOnly  bool   // the records are taken from the calls, so the cards need not be drawn in full
-	Siblings   bool   // also hand over the elements among the cards that Card does not match; see [Card.IsSibling]
+	Card       string   // a CSS selector
+	Click      string   // a selector for the one control to click; by default it is found by what it says
+	ScrollOnly bool     // click nothing
+	Tabs       bool     // at the end of the list, go on in the tabs above it; see [List.InParts]
+	CallsOnly  bool     // the records are taken from the calls, so the cards need not be drawn in full
+	Siblings   bool     // also hand over the elements among the cards that Card does not match; see [Card.IsSibling]
+	Beside     bool     // also hand over the nodes between each card and its neighbours; see [CardContext]
+	Above      []string // selectors whose nearest match before each card is handed over too
 	// Feeds tells whether a call is one that brings the list's cards, and if it has ended, whether its answer is broken.
 	// By default that is guessed from what comes before new cards.
 	Feeds func(netcapture.Call) (feeds, broken bool)
@@ -37,6 +39,17 @@ type Card struct {
 	// IsSibling is set for an element that is not known to be a card: it stands among the cards, and is a heading
 	// or has their tag. See [ListOptions.Siblings].
 	IsSibling bool
+	Context   *CardContext // never nil in an [Update]
+}
+
+// CardContext is what stands around a card, and may be part of its record.
+type CardContext struct {
+	// Before and After are the markup between the card and the cards on either side, if [ListOptions.Beside] is set.
+	Before, After string
+	// Above holds the markup of the nearest match before the card, for each of [ListOptions.Above] that has one.
+	Above map[string]string
+	// Spanning holds the markup of the cells that reach down into a table row from rows above, by their first column.
+	Spanning map[int]string
 }
 
 // Update is what has happened in a list since the last update.
@@ -242,7 +255,7 @@ func (l *List) changes(ctx context.Context, wholeDocument bool) (Update, error) 
 	if l.hasLeft {
 		return Update{}, io.EOF
 	}
-	update, err := run[Update](ctx, l.tab, l.frame, "takeCards", l.options.Card, l.options.Siblings, wholeDocument)
+	update, err := run[Update](ctx, l.tab, l.frame, "takeCards", l.options.Card, l.options.Siblings, wholeDocument, l.options.Beside, l.options.Above)
 	if err != nil {
 		return Update{}, err
 	}

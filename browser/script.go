@@ -31,6 +31,8 @@ var (
 	snapshotScript string
 	//go:embed js/cards.js
 	cardsScript string
+	//go:embed js/context.js
+	contextScript string
 	//go:embed js/images.js
 	imagesScript string
 	//go:embed js/scroll.js
@@ -46,8 +48,8 @@ var (
 )
 
 // worldScript is what the isolated world of each document is given. eslint.config.mjs lists the same files.
-var worldScript = treeScript + changesScript + chainsScript + snapshotScript + cardsScript + imagesScript + scrollScript +
-	controlsScript + stepsScript + storageScript
+var worldScript = treeScript + changesScript + chainsScript + snapshotScript + cardsScript + contextScript + imagesScript +
+	scrollScript + controlsScript + stepsScript + storageScript
 
 // isCommandError reports whether Chrome answered a command with an error, which shows that Chrome is alive.
 func isCommandError(err error) bool {

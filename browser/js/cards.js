@@ -130,15 +130,18 @@ function takeGone() {
  * @param {string} selector
  * @param {boolean} withSiblings
  * @param {boolean} wholeDocument look at every card, since the observer misses some changes, such as a new shadow root
- * @returns {{url: string, cards: {element: number, html: string, isSibling: boolean}[], gone: number[]}}
+ * @param {boolean} beside also hand over the nodes between the cards
+ * @param {string[] | null} above selectors whose nearest match before a card is handed over with it
+ * @returns {{url: string, cards: {element: number, html: string, isSibling: boolean, context: CardContext}[], gone: number[]}}
  */
-function takeCards(selector, withSiblings, wholeDocument) {
+function takeCards(selector, withSiblings, wholeDocument, beside, above) {
   recordChanges(observer.takeRecords());
   if (selector !== cardSelector) {
     useSelector(selector);
     wholeDocument = true;
   }
   const changed = changedCards();
+  if (beside) for (const card of cardsBeforeChanges()) changed.add(card);
   const due = wholeDocument ?
     cardsIn(document.body).filter((card) => changed.has(card) || !handedCards.has(card)) :
     [...changed].filter((card) => card.isConnected);
@@ -149,6 +152,7 @@ function takeCards(selector, withSiblings, wholeDocument) {
 
   const cards = [];
   const fresh = [];
+  const contextOf = contextReader(beside, above ?? []);
   for (const element of inOrder) {
     const [handed, hidden] = siblings.has(element) ? [handedSiblings, hiddenSiblings] : [handedCards, hiddenCards];
     if (!isVisible(element)) {
@@ -156,11 +160,13 @@ function takeCards(selector, withSiblings, wholeDocument) {
       continue;
     }
     const before = handed.get(element);
-    const current = {serial: before?.serial ?? ++lastSerial, markup: markupOf(element, false, false)};
+    const html = markupOf(element, false, false);
+    const context = contextOf(element, siblings.has(element));
+    const current = {serial: before?.serial ?? ++lastSerial, markup: html + JSON.stringify(context)};
     presentElements.set(element, current.serial);
     if (current.markup === before?.markup) continue;
     handed.set(element, current);
-    cards.push({element: current.serial, html: current.markup, isSibling: siblings.has(element)});
+    cards.push({element: current.serial, html, isSibling: siblings.has(element), context});
     if (!before && !siblings.has(element)) fresh.push(element);
   }
   if (fresh.length) latestCards = fresh;

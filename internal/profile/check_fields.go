@@ -20,7 +20,7 @@ func (r *reader) checkFields(p *Profile, root *node) {
 
 	list, section := root.child("fields"), root.child("detail")
 	for i, field := range p.Fields {
-		if n := list.children[i]; checker.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("attr"), n.child("json")) == nil {
+		if n := list.children[i]; checker.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("above"), n.child("attr"), n.child("json")) == nil {
 			r.reportMissing(n, "the field %s needs css, attr or json, to say where its text is", display(field.Name))
 		}
 	}
@@ -127,6 +127,9 @@ func (c fieldCheck) checkDetail(detail, list Fields, section *node) {
 		n := section.child("fields").children[i]
 		if c.check(field, n) && cmp.Or(n.child("css"), n.child("place"), n.child("json")) == nil {
 			c.reportMissing(n, "the detail field %s needs css or json, to say where its text is", display(field.Name))
+		}
+		if field.Above != "" {
+			c.reportKey(n, "above is for the list's fields; on a detail page, css finds any element")
 		}
 		if _, taken := list.named(field.Name); taken {
 			c.reportKey(n, "the list has a field %s too; give this one another name", display(field.Name))

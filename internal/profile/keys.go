@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
@@ -41,6 +42,8 @@ func wordsOf(field reflect.StructField) []string {
 		return words(Always, Changed, New)
 	case reflect.TypeFor[transform.Type]():
 		return words(transform.Types...)
+	case reflect.TypeFor[cards.LineKind]():
+		return words(cards.BrokenLine, cards.PreformattedLine)
 	case reflect.TypeFor[recipe.Unit]():
 		return words(recipe.ByPage, recipe.ByOffset, recipe.ByEnd)
 	case reflect.TypeFor[recipe.Opening]():

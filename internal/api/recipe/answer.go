@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/net/html"
 
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
@@ -30,6 +31,7 @@ type Answer struct {
 	parseErr error     // why parsing it failed
 	nextLink func() string
 	cards    []*html.Node
+	above    cards.Above // the headings that hold for the last card
 }
 
 func newAnswer(response message.Response) *Answer {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/labels"
@@ -53,9 +54,11 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	if len(a.cards) > maxRecords {
 		return errTooMany
 	}
-	for _, card := range a.cards {
+	var assembled []*html.Node
+	assembled, a.above = r.Cards.AssembleAll(a.cards, a.above)
+	for i, card := range assembled {
 		if fields := r.Cards.Read(a.page, card); fields != "" {
-			a.Records, a.elements = append(a.Records, fields), append(a.elements, card)
+			a.Records, a.elements, a.assembled = append(a.Records, fields), append(a.elements, a.cards[i]), append(a.assembled, card)
 			a.lastRecord = gjson.Parse(fields)
 		}
 	}

@@ -97,6 +97,9 @@ func (r *Recipe) checkReading(m *Mistakes) {
 		m.add(yamlPath{"cards", "card"}, "say what a card is, such as card: li.product")
 	case r.Cards != nil:
 		m.checkSelector(yamlPath{"cards", "card"}, r.Cards.Card)
+		if r.Cards.Group != "" {
+			m.checkSelector(yamlPath{"cards", "group"}, r.Cards.Group)
+		}
 	}
 	m.checkPath(yamlPath{"records"}, r.Records)
 	m.checkPath(yamlPath{"order"}, r.Order)

@@ -46,7 +46,7 @@ type Hints struct {
 
 // Read returns the batch in the response to the request for a position.
 func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
-	answer, err := r.open(response)
+	answer, err := r.open(response, at.Above)
 	// Some servers leave out an empty array. That is only believed of an answer that still has its flag or its total.
 	hasSignal := func(source Source) bool { return answer.Value(source) != "" }
 	if errors.Is(err, errRecordsMissing) && slices.ContainsFunc([]Source{r.More, r.Done, r.Total}, hasSignal) {
@@ -71,6 +71,9 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 		batch.Extent.Pages = pages
 	}
 	batch.Next, batch.Claim = r.nextPosition(at, answer)
+	if batch.Next != nil {
+		batch.Next.Above = answer.above
+	}
 	if batch.Next == nil && r.FollowsLinks() && batch.postsForNext(answer) {
 		batch.Claim = More
 	}

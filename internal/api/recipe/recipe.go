@@ -112,6 +112,8 @@ type Position struct {
 	Batch   int      `json:"batch,omitempty"`
 	Offset  int      `json:"offset,omitempty"`
 	Carried []string `json:"carried,omitempty"`
+	// Above holds the headings over the last card before this position. The batch may begin without them.
+	Above cards.Above `json:"above,omitempty"`
 }
 
 // Paged reports whether the recipe can ask for more than one batch.

@@ -22,11 +22,12 @@ type Contents struct {
 	Records []string // JSON objects, without their wrappers
 	Form    record.Form
 
-	elements []*html.Node  // the card of each record, if the records are cards
-	adverts  []*html.Node  // the adverts that stand among the cards
-	source   *dom.Page     // the page that the cards are in
-	layout   *cards.Layout // the layout that they were read by
-	base     string        // the URL against which their links are resolved
+	elements  []*html.Node  // the card of each record, if the records are cards
+	assembled []*html.Node  // each of those cards with the parts of its record that stand outside it
+	adverts   []*html.Node  // the adverts that stand among the cards
+	source    *dom.Page     // the page that the cards are in
+	layout    *cards.Layout // the layout that they were read by
+	base      string        // the URL against which their links are resolved
 }
 
 // Raws returns the records as they are staged.
@@ -34,7 +35,7 @@ func (c Contents) Raws() []record.Raw {
 	raws := make([]record.Raw, len(c.Records))
 	for i, fields := range c.Records {
 		if c.Form == record.Card {
-			raws[i] = record.Raw{Card: fields, HTML: c.layout.Markup(c.elements[i]), Base: c.base}
+			raws[i] = record.Raw{Card: fields, HTML: c.layout.Markup(c.assembled[i]), Base: c.base}
 		} else {
 			raws[i] = record.Raw{JSON: fields}
 		}
@@ -80,7 +81,7 @@ var errTooMany = hint.Wrap(cause.TooLarge.Errorf("it has more than %d million re
 
 // Open finds the records in a response. An answer without the list's shape is an error, whatever its status.
 func (r Reading) Open(response message.Response) (*Answer, error) {
-	answer, err := r.open(response)
+	answer, err := r.open(response, nil)
 	if err != nil {
 		return nil, explainFailure(response, err)
 	}
@@ -96,9 +97,10 @@ func explainFailure(response message.Response, err error) error {
 }
 
 // open is [Reading.Open], but returns the answer even with an error, since its other values may still be of use.
-func (r Reading) open(response message.Response) (*Answer, error) {
+// It takes the headings that still hold from the batch before.
+func (r Reading) open(response message.Response, above cards.Above) (*Answer, error) {
 	a := newAnswer(response)
-	a.Form = r.Form()
+	a.Form, a.above = r.Form(), above
 	switch {
 	case response.Err() != nil:
 		return a, response.Err()

@@ -28,7 +28,7 @@ func (r Recipe) Refresh(session Session, response message.Response) {
 	if len(r.Refreshed) == 0 {
 		return
 	}
-	answer, _ := r.open(response) // a refusal may bring a token too
+	answer, _ := r.open(response, nil) // a refusal may bring a token too
 	for _, token := range r.Refreshed {
 		if value := token.Take(answer); value != "" {
 			session[token.At] = value

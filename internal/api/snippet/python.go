@@ -3,6 +3,7 @@ package snippet
 import (
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -75,6 +76,9 @@ func checkKnown(r recipe.Recipe) error {
 	}
 	if r.Cards != nil && !scriptKnows(r.Cards.Card) {
 		return fmt.Errorf("the script cannot follow the selector %s", r.Cards.Card)
+	}
+	if r.Cards != nil && (r.Cards.ReadsSiblings() || r.Cards.Group != "") {
+		return errors.New("the script cannot read the parts of a record that stand outside its card")
 	}
 	return nil
 }

@@ -45,6 +45,9 @@ func (j *Judge) looksLikeCard(n *html.Node) bool {
 		return false
 	}
 	card, sh := j.samples[0].Node, j.shapes.of(n)
+	if slices.Contains(j.layout.Rest, signature(n)) && !j.shapes.isLookalike(n, card) {
+		return false // it continues the card before it
+	}
 	isSideMatter := region.Of(n).Is(sideMatter) && !region.Of(card).Is(sideMatter)
 	if isSideMatter || len(sh.fields) < 2 || j.cardNorm().isControl(n, sh) {
 		return false

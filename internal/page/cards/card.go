@@ -35,6 +35,8 @@ type Selector struct {
 	CSS cascadia.Selector
 	// Places are alternatives, for cards that differ in their markup. The first place that has a value counts.
 	Places []string
+	// Above is one of [Layout.Above]. If it is set, its match takes the card's place for CSS.
+	Above string
 }
 
 // Match is something that a selector found.
@@ -49,7 +51,13 @@ type Match struct {
 // Select returns what a selector finds, in document order.
 func (c *Card) Select(s Selector) (matches []Match) {
 	if s.Places == nil {
-		for _, n := range pick(c.root, s.CSS) {
+		root := c.root
+		if s.Above != "" {
+			if root = firstNodeIn(outsidePartsOf(root).Above[s.Above]); root == nil {
+				return nil
+			}
+		}
+		for _, n := range pick(root, s.CSS) {
 			matches = append(matches, Match{Node: n, Whole: true})
 		}
 		return matches
@@ -68,7 +76,7 @@ func (c *Card) at(place string) []Match {
 		return c.byPlace[place]
 	}
 	if c.opened == nil {
-		c.opened = fields.Open(c.root, c.layout.Fields)
+		c.opened = fields.Open(asDrawn(c.root), c.layout.Fields)
 	}
 	return c.matchesOf(c.opened.Select(place))
 }
@@ -106,10 +114,11 @@ func (c *Card) cells() (cells []cell) {
 	if showsNoRecord(c.root) {
 		return nil
 	}
-	found, isWhole := fields.Open(c.root, c.layout.Fields).Read()
+	drawn := asDrawn(c.root)
+	found, isWhole := fields.Open(drawn, c.layout.Fields).Read()
 	if !isWhole {
-		extended := learnMore(c.layout.Fields, []*html.Node{c.root})
-		found, _ = fields.Open(c.root, extended).Read()
+		extended := learnMore(c.layout.Fields, []*html.Node{drawn})
+		found, _ = fields.Open(drawn, extended).Read()
 		if len(extended) <= maxFields {
 			c.layout.Fields = extended
 		}

@@ -114,8 +114,8 @@ func (f *finder) noteMeasures(sheet *clueSheet, g *group) {
 }
 
 func (f *finder) noteContent(sheet *clueSheet, g *group) {
-	hasPicture := func(card *html.Node) bool { return f.of(card).parts["img"] }
-	hasFigure := func(card *html.Node) bool { return f.of(card).hasDigits }
+	hasPicture := f.inRecord(g, func(sh *shape) bool { return sh.parts["img"] })
+	hasFigure := f.inRecord(g, func(sh *shape) bool { return sh.hasDigits })
 	isTitled := func(card *html.Node) bool { return card.Data == "tr" || f.of(card).hasHeading() }
 	hasCardClass := func(card *html.Node) bool { return slices.ContainsFunc(dom.Classes(card), cardName.MatchString) }
 	sheet.addIf(most(g.cards, isTitled), "titled", "the cards have headings, or are the rows of a table")
@@ -126,6 +126,13 @@ func (f *finder) noteContent(sheet *clueSheet, g *group) {
 	sheet.addIf(f.isLinkBoxes(g), "link_boxes", "each card is a box of links")
 	sheet.addIf(f.isBulletPoints(g), "bullet_points", "the cards read like the bullet points of a text")
 	sheet.addIf(len(g.cards) < minCards, "only_two", "two blocks may be alike by chance")
+}
+
+// inRecord returns a test for a card of the group, which passes if any element of the card's record does.
+func (f *finder) inRecord(g *group, test func(*shape) bool) func(card *html.Node) bool {
+	return func(card *html.Node) bool {
+		return slices.ContainsFunc(g.record(card), func(n *html.Node) bool { return test(f.of(n)) })
+	}
 }
 
 func (f *finder) noteNesting(sheet *clueSheet, g *group) {
@@ -202,8 +209,11 @@ func (f *finder) isLinkBoxes(g *group) bool {
 var emphasisTags = dom.Set("b strong i em br p span")
 
 // isBulletPoints reports whether a group is a few points of a text, such as the purposes on a consent page:
-// list items with no link, picture, figure or class in them.
+// list items with no link, picture, figure or class in them, or a few sections whose titles are no links.
 func (f *finder) isBulletPoints(g *group) bool {
+	if len(g.rest) > 0 && isTitle(g.cards[0]) {
+		return len(g.cards) <= maxTeasers && !most(g.cards, func(card *html.Node) bool { return len(f.of(card).links) > 0 })
+	}
 	isPlainText := func(card *html.Node) bool {
 		sh := f.of(card)
 		return !sh.hasDigits && countShared(sh.parts, emphasisTags) == len(sh.parts)

@@ -28,7 +28,7 @@ func (f *finder) doubtsAbout(g *group, selected selection, all []*group) (doubts
 	note(slices.ContainsFunc(all, func(other *group) bool { return f.isSameKindElsewhere(other, g) }), "like_cards_elsewhere",
 		"cards of the same kind stand elsewhere on the page, and may belong to it")
 	note(slices.ContainsFunc(all, g.hasNestedRival), "nested_rival", "larger or smaller blocks in the same place are nearly as likely to be the cards")
-	note(f.alternates(selected.found), "rows_between", "most cards are followed by another block, which may hold the rest of the record")
+	note(len(g.rest) == 0 && f.alternates(selected.found), "rows_between", "most cards are followed by another block, which may hold the rest of the record")
 	note(f.mayHoldTeasers(g), "two_sections", "a few of its cards have a heading of their own, and may be another list")
 	return doubts
 }

@@ -70,11 +70,11 @@ func Find(page *dom.Page) []List {
 		if (len(lists) > 0 && !f.isWorthListing(g, lists[0])) || taken.overlaps(g.cards) {
 			continue
 		}
-		selected := f.selectorFor(g.cards)
+		selected := f.selectorFor(g)
 		if len(selected.found) == 0 {
 			continue
 		}
-		taken.add(selected.found)
+		taken.add(slices.Concat(selected.found, g.allRest()))
 		doubts := f.doubtsAbout(g, selected, groups)
 		lists = append(lists, List{
 			Selector: selected.selector, Cards: selected.found, Clear: f.isClear(g),

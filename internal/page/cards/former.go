@@ -30,7 +30,8 @@ func (l Layout) WithFormerNames(names []string, stored Layout, page *dom.Page, s
 		return l
 	}
 	former := l.version1().learn(samples).MergeStored(stored.version1(), samples)
-	versions := comparison{current: l, former: former, page: page, samples: samples[:min(len(samples), maxComparedCards)]}
+	compared, _ := l.AssembleAll(samples[:min(len(samples), maxComparedCards)], nil)
+	versions := comparison{current: l, former: former, page: page, samples: compared}
 	l.Fields = versions.renumbered(stored)
 	l.Former = Former{Fields: former.Fields}
 	for _, name := range names {

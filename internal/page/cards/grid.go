@@ -91,14 +91,24 @@ func cellsByColumn(row *html.Node) (cells []*html.Node) {
 	return cells
 }
 
-// enclosing returns the nearest element with one of the tags, from n outwards, or nil.
-func enclosing(n *html.Node, tags ...string) *html.Node {
-	return closest(n, func(n *html.Node) bool { return slices.Contains(tags, n.Data) })
+// reachingInto returns the [Context.Spanning] of a card.
+func (g grid) reachingInto(card *html.Node) map[int]*html.Node {
+	if card.Data != "tr" {
+		return nil
+	}
+	cells := map[int]*html.Node{}
+	for _, s := range g.slotsOf(card) {
+		if s.cell.Parent != card {
+			cells[s.column] = s.cell
+		}
+	}
+	return cells
 }
 
-func closest(n *html.Node, matches func(*html.Node) bool) *html.Node {
-	for n != nil && !matches(n) {
-		n = n.Parent
-	}
-	return n
+func hasColspan(row *html.Node) bool {
+	return row.Data == "tr" && slices.ContainsFunc(layOut(row, nil), func(s slot) bool { return s.width > 1 }) && cellCount(row) > 1
+}
+
+func hasRowspan(row *html.Node) bool {
+	return slices.ContainsFunc(layOut(row, nil), func(s slot) bool { return s.rows > 1 })
 }

@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -62,7 +63,8 @@ type surroundings struct {
 type group struct {
 	surroundings
 	cards   []*html.Node
-	heading string // of the section that the first card is in; the page's own title does not count
+	rest    map[*html.Node][]*html.Node // for each card, the other elements of its record
+	heading string                      // of the section that the first card is in; the page's own title does not count
 
 	inner      []*group // those whose outer group this is
 	distinct   int      // how many of the cards differ in content
@@ -98,7 +100,48 @@ func (f *finder) groups() (groups []*group) {
 		}
 	}
 	visit([]*html.Node{f.page.Root()}, surroundings{})
-	return groups
+	return withoutSecondHalves(groups)
+}
+
+// record returns a card with the other elements of its record.
+func (g *group) record(card *html.Node) []*html.Node {
+	return append([]*html.Node{card}, g.rest[card]...)
+}
+
+func (g *group) allRest() []*html.Node { return slices.Concat(slices.Collect(maps.Values(g.rest))...) }
+
+// restOfCards returns [group.rest]. Only a table row, a title or a link in a line is taken for the start of a record:
+// any other block that has a sibling after it is as likely a record by itself.
+func (f *finder) restOfCards(cards []*html.Node) map[*html.Node][]*html.Node {
+	if len(cards) < minCards || cards[0].Data != "tr" && cards[0].Data != "a" && !isTitle(cards[0]) {
+		return nil
+	}
+	holdsCard, rest := withAncestors(cards), map[*html.Node][]*html.Node{}
+	line := lineKindOf(cards, holdsCard)
+	var kinds []string
+	if cards[0].Data != "a" {
+		kinds = f.restKinds(cards, holdsCard)
+	}
+	for _, card := range cards {
+		if line != "" {
+			rest[card] = slices.Concat(line.start(siblingsBefore(card, holdsCard)), line.end(siblingsAfter(card, holdsCard)))
+		} else if kinds != nil {
+			rest[card] = f.restOf(card, siblingsAfter(card, holdsCard), kinds)
+		}
+	}
+	return rest
+}
+
+// withoutSecondHalves leaves out the groups whose cards mostly continue those of a group that begins before them.
+func withoutSecondHalves(groups []*group) []*group {
+	isRest := map[*html.Node]bool{}
+	return slices.DeleteFunc(groups, func(g *group) bool {
+		if most(g.cards, func(card *html.Node) bool { return isRest[card] }) {
+			return true
+		}
+		maps.Copy(isRest, setOf(g.allRest()))
+		return false
+	})
 }
 
 // newGroup measures the members of a cluster. It returns nil if they cannot be a list.
@@ -106,15 +149,18 @@ func (f *finder) newGroup(members []*html.Node, around surroundings) *group {
 	if len(members) < 2 {
 		return nil
 	}
-	g := &group{surroundings: around, cards: f.withoutStrays(f.withBatches(members))}
+	g := &group{surroundings: around, cards: f.withoutStrays(withoutSecondRows(f.withBatches(members)))}
+	g.rest = f.restOfCards(g.cards)
 	usual, contents := f.usualParts(g.cards), map[string]bool{}
 	for _, card := range g.cards {
-		sh := f.of(card)
-		contents[sh.content] = true
-		g.fields += float64(len(sh.fields))
-		g.text += float64(sh.text)
-		g.linkText += float64(sh.linkText)
-		g.likeness += likeness(sh.parts, usual)
+		for _, n := range g.record(card) {
+			sh := f.of(n)
+			g.fields += float64(len(sh.fields))
+			g.text += float64(sh.text)
+			g.linkText += float64(sh.linkText)
+		}
+		contents[f.of(card).content] = true
+		g.likeness += likeness(f.of(card).parts, usual)
 	}
 	if g.distinct = len(contents); g.distinct < 2 {
 		return nil // placeholders all say the same
@@ -173,7 +219,7 @@ func minLikeness(cards []*html.Node) float64 {
 
 // isRich reports whether the cards hold more than the entries of a menu or the paragraphs of a text do.
 func (f *finder) isRich(g *group) bool {
-	isMenu := f.of(g.cards[0]).isBareLink() && g.text < maxMenuEntry
+	isMenu := f.of(g.cards[0]).isBareLink() && len(g.rest) == 0 && g.text < maxMenuEntry
 	return g.fields >= minRichFields && !isMenu
 }
 

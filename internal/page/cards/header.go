@@ -76,6 +76,9 @@ func isHeaderOfCells(row *html.Node) bool {
 	return namesNumbers && (len(below) > 1 || !slices.ContainsFunc(cells, isPlainCell))
 }
 
+// isHeaderOfRoles reports whether a row of an ARIA grid names the columns.
+func isHeaderOfRoles(row *html.Node) bool { return dom.Attr(row, "role") == "row" && namesColumns(row) }
+
 func isFirstRow(row *html.Node) bool {
 	for before := row.PrevSibling; before != nil; before = before.PrevSibling {
 		if before.Type == html.ElementNode && !spansTable(before) {

@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -29,10 +30,19 @@ const (
 type Row struct {
 	Node      *html.Node
 	IsSibling bool // the list's selector does not match it
+	// Assembled is what [Layout.Assemble] makes of the element. If it is nil, the element is judged by itself.
+	Assembled *html.Node
 
 	Role   Role // set by [Judge.Assign]
 	values []cardValue
 }
+
+// ownValues returns the values of the row's record, without the heading that it shares with its group.
+func (r Row) ownValues() []cardValue {
+	return slices.DeleteFunc(valuesOf(asDrawn(r.record())), func(v cardValue) bool { return v.node.Data == aboveTag })
+}
+
+func (r Row) record() *html.Node { return cmp.Or(r.Assembled, r.Node) }
 
 // Texts returns the texts and links that a judged row shows, by their places. Placeholder text, such as
 // "Loading…", is left out, and so are images, which many pages load only when they are in sight.
@@ -85,7 +95,7 @@ func (j *Judge) Assign(page *dom.Page, rows []Row) {
 		if row.IsSibling {
 			continue
 		}
-		row.values = valuesOf(row.Node)
+		row.values = row.ownValues()
 		if len(row.values) > 0 && len(j.samples) < maxSamples {
 			j.samples, j.norm = append(j.samples, *row), nil
 		}
@@ -97,7 +107,7 @@ func (j *Judge) Assign(page *dom.Page, rows []Row) {
 		case !row.IsSibling:
 			row.Role, amongTeasers = j.roleOf(page, *row), false
 		case !amongTeasers && j.looksLikeCard(row.Node):
-			row.values = valuesOf(row.Node)
+			row.values = row.ownValues()
 			row.Role = j.roleOf(page, *row)
 		case isHeading(row.Node):
 			row.Role, amongTeasers = Furniture, region.IsTeaserHeading(dom.Text(row.Node))
@@ -117,6 +127,8 @@ func (j *Judge) roleOf(page *dom.Page, row Row) Role {
 		return Record
 	case len(row.values) == 1 && isLoadingText(row.values[0]) && j.hasNoKnownField(row):
 		return Skeleton
+	case j.layout.assembles() && isHeaderOfRoles(row.Node):
+		return Furniture
 	case isHeaderOfCells(row.Node), j.isControl(row), j.isNotice(row), j.isGroupHeading(row), j.leadsUp(page, row):
 		return Furniture
 	case j.isAdvert(page, row):
@@ -214,6 +226,9 @@ func (j *Judge) hasNoKnownField(row Row) bool {
 	if spansTable(row.Node) { // its one cell has the place of the first column
 		return len(j.layout.Fields) >= minFieldsToCompare
 	}
-	card := j.layout.Open(dom.Blank(""), row.Node)
-	return len(j.layout.Fields) > 0 && !slices.ContainsFunc(j.layout.Fields, func(f Field) bool { return f.Name != "" && len(card.at(f.Place)) > 0 })
+	card := j.layout.Open(dom.Blank(""), row.record())
+	isShown := func(f Field) bool {
+		return f.Name != "" && !strings.HasPrefix(f.Place, aboveTag) && len(card.at(f.Place)) > 0
+	}
+	return len(j.layout.Fields) > 0 && !slices.ContainsFunc(j.layout.Fields, isShown)
 }

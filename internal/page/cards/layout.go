@@ -27,6 +27,17 @@ type Layout struct {
 	Lead string `json:"lead,omitempty" yaml:"-"`
 	// Former is empty in a layout of version 1.
 	Former Former `json:"former,omitzero" yaml:"-"`
+
+	// The following say what belongs to a record although it stands outside the card; see [Layout.Assemble].
+
+	// Rest lists the kinds of sibling that continue a card, each as a tag with its first class, and as often as it may come.
+	Rest []string `json:"rest,omitempty" yaml:"rest,omitempty"`
+	// Line is set if a record is the whole line of text that its card stands in.
+	Line LineKind `json:"line,omitempty" yaml:"line,omitempty"`
+	// Group is the selector of the headings that hold for the cards below them, such as days.
+	Group string `json:"group,omitempty" yaml:"group,omitempty"`
+	// Above holds the selectors that a profile's fields give as above.
+	Above []string `json:"above,omitempty" yaml:"-"`
 }
 
 // Field names one place in a card.
@@ -38,7 +49,7 @@ const maxFields = 300
 
 // Learn works out the layout from sample cards.
 func Learn(selector string, samples []*html.Node) Layout {
-	return Layout{Card: selector, Version: CurrentVersion}.learn(samples)
+	return Layout{Card: selector, Version: CurrentVersion}.withOutsideOf(samples).learn(samples)
 }
 
 // learn returns the layout with the fields that its version's rules find on the samples.
@@ -46,13 +57,22 @@ func (l Layout) learn(samples []*html.Node) Layout {
 	if l.Version <= 1 {
 		l.Fields, _ = learnVersion1(samples)
 	} else {
-		l.Fields = learnMore(nil, samples)
+		l.Fields = learnMore(nil, l.drawnSamples(samples))
 	}
 	return l
 }
 
 // maxLearned is how many cards are compared. Reading adds a field for whatever only a later card shows.
 const maxLearned = 200
+
+// drawnSamples returns the first cards of a page as their fields are read; see [asDrawn].
+func (l *Layout) drawnSamples(cards []*html.Node) []*html.Node {
+	records, _ := l.AssembleAll(cards[:min(len(cards), maxLearned)], nil)
+	for i, record := range records {
+		records[i] = asDrawn(record)
+	}
+	return records
+}
 
 // learnMore returns the known fields, and those that the samples have beyond them.
 func learnMore(known []Field, samples []*html.Node) []Field {
@@ -63,6 +83,7 @@ func learnMore(known []Field, samples []*html.Node) []Field {
 func showsNoRecord(n *html.Node) bool { return IsPlaceholder(n) || headerRow.Match(n) }
 
 // Cards returns the records of a whole page, or of a fragment of one, and the adverts that stand among them.
+// They are the page's own elements, and are to be read after [Layout.AssembleAll].
 func (l *Layout) Cards(page *dom.Page, whole bool) (cards, adverts []*html.Node, _ error) {
 	selector := l.Card
 	if !whole {
@@ -73,8 +94,25 @@ func (l *Layout) Cards(page *dom.Page, whole bool) (cards, adverts []*html.Node,
 	if !l.Alike {
 		rows = slices.DeleteFunc(rows, func(row Row) bool { return row.IsSibling })
 	}
-	l.Judge().Assign(page, rows)
+	l.Judge().Assign(page, l.withRecords(rows))
 	return l.withLead(withRole(rows, Record)), withRole(rows, Advert), err
+}
+
+// withRecords assembles the rows that the selector has matched. A heading or a link is judged with the rest of its record.
+func (l *Layout) withRecords(rows []Row) []Row {
+	var selected []*html.Node
+	for _, row := range rows {
+		if !row.IsSibling {
+			selected = append(selected, row.Node)
+		}
+	}
+	records, _ := l.AssembleAll(selected, nil)
+	for i := range rows {
+		if !rows[i].IsSibling {
+			rows[i].Assembled, records = records[0], records[1:]
+		}
+	}
+	return rows
 }
 
 func withRole(rows []Row, role Role) (nodes []*html.Node) {

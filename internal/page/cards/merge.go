@@ -19,6 +19,7 @@ import (
 func (l Layout) MergeStored(stored Layout, samples []*html.Node) Layout {
 	merged := l
 	merged.Version, merged.Charset = stored.Version, stored.Charset
+	merged = merged.withOutsideAs(stored)
 	if stored.Version <= 1 {
 		fresh, headingAt := learnVersion1(samples)
 		if merged.Fields = fresh; !merged.matches(stored, headingAt) {
@@ -29,6 +30,7 @@ func (l Layout) MergeStored(stored Layout, samples []*html.Node) Layout {
 	}
 	// What was left out is decided anew, since the same words on every card may have become values that differ.
 	named := slices.DeleteFunc(slices.Clone(stored.Fields), func(f Field) bool { return f.Name == "" })
+	samples = merged.drawnSamples(samples)
 	if !describe(named, samples) {
 		return l
 	}

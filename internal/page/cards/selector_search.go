@@ -27,6 +27,7 @@ type selectorSearch struct {
 	*finder
 	cards     []*html.Node
 	isCard    map[*html.Node]bool
+	isRest    map[*html.Node]bool // the elements that continue a card
 	isParent  map[*html.Node]bool
 	holdsCard map[*html.Node]bool
 	norm      norm
@@ -55,24 +56,25 @@ func (s *selectorSearch) try(selector string) (exact bool) {
 
 // selectorFor returns the loosest selector that finds the cards and nothing else, or else the one that comes nearest.
 // It must be loose to find the cards of later pages, which may lack a class that these happen to share.
-func (f *finder) selectorFor(cards []*html.Node) selection {
+func (f *finder) selectorFor(g *group) selection {
+	cards := g.cards
 	s := &selectorSearch{
 		finder: f, cards: cards, norm: f.normOf(cards), best: selection{mistakes: math.MaxInt},
-		isCard: setOf(cards), isParent: map[*html.Node]bool{}, holdsCard: withAncestors(cards),
+		isCard: setOf(cards), isRest: setOf(g.allRest()), isParent: map[*html.Node]bool{}, holdsCard: withAncestors(cards),
 	}
 	for _, card := range cards {
 		s.isParent[card.Parent] = true
 	}
 	s.tryAncestors()
-	if !s.findsSecondRows() {
+	if len(g.rest) > 0 || !s.findsSecondRows() {
 		s.tryExclusions()
 		s.tryParts()
 	}
 	return s.best
 }
 
-// findsSecondRows reports whether the best selector finds a further table row for each card. Those rows are
-// not strays: each record takes two rows, and to leave one out would lose half of its fields.
+// findsSecondRows reports whether the best selector finds a further table row for each card. Unless those rows
+// are read as the rest of each record, to leave them out would lose half of its fields.
 func (s *selectorSearch) findsSecondRows() bool {
 	return s.cards[0].Data == "tr" && len(slices.DeleteFunc(s.extras(), s.inOtherParent)) >= len(s.cards)
 }
@@ -153,7 +155,7 @@ func (s *selectorSearch) isExtra(n *html.Node) bool {
 		return false
 	}
 	hasCardClass := signature(n) != n.Data && signature(n) == signature(s.cards[0])
-	if !hasCardClass || s.holdsCard[n] || !s.norm.mayBeRecord(n, s.of(n)) {
+	if !hasCardClass || s.isRest[n] || s.holdsCard[n] || !s.norm.mayBeRecord(n, s.of(n)) {
 		return true
 	}
 	return s.inOtherParent(n) || region.IsTeaserHeading(section{heading: headingBefore(n, s.holdsCard)}.title())
@@ -199,6 +201,9 @@ func (s *selectorSearch) marksOf(n *html.Node) (marks []string) {
 	}
 	if s.inOtherParent(n) {
 		return marks
+	}
+	if s.isRest[n] {
+		marks = append(marks, secondRowMarks(n)...)
 	}
 	return append(marks, strayMarks(n)...)
 }

@@ -47,6 +47,7 @@ func (h tableHeadings) of(n *html.Node) string {
 // nameCells names all cells of a row at once, as there may be thousands.
 func (h tableHeadings) nameCells(row *html.Node) {
 	slots, names := h.slotsOf(row), h.columnNames(closest(row, isTable))
+	slots = slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return s.cell.Data == afterTag || s.cell.Data == aboveTag })
 	fits := fitsHeader(slots, names)
 	for _, s := range slots {
 		h.byCell[s.cell] = ""
@@ -112,9 +113,9 @@ const maxHeaderLevels = 4
 // whose body scrolls.
 func (h tableHeadings) detachedHeader(table *html.Node) []*html.Node {
 	for n, level := table, 0; n != nil && level <= maxHeaderLevels; n, level = n.Parent, level+1 {
-		before := n.PrevSibling
-		for before != nil && (before.Type != html.ElementNode || dom.HidesItself(before) || dom.Text(before) == "") {
-			before = before.PrevSibling
+		before := previousElement(n)
+		for before != nil && dom.Text(before) == "" {
+			before = previousElement(before)
 		}
 		if before == nil {
 			continue

@@ -17,6 +17,7 @@ func recordsOf(t *testing.T, text string) (records []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	found, _ = layout.AssembleAll(found, nil)
 	for _, card := range found {
 		records = append(records, layout.Read(page, card))
 	}

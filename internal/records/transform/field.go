@@ -18,8 +18,10 @@ import (
 type Field struct {
 	Name string `yaml:"-"`
 	// A field has one of CSS, Place and JSON. With none, it is the card itself.
-	CSS   string        `yaml:"css,omitempty"`
-	Place string        `yaml:"place,omitempty"` // where a found field is; see [cards.ParsePlaces]
+	CSS   string `yaml:"css,omitempty"`
+	Place string `yaml:"place,omitempty"` // where a found field is; see [cards.ParsePlaces]
+	// Above selects an element before the card, such as the heading of its group. The nearest one is read in place of the card.
+	Above string        `yaml:"above,omitempty"`
 	Attr  string        `yaml:"attr,omitempty"`
 	JSON  jsonpath.Path `yaml:"json,omitempty"`
 	All   bool          `yaml:"all,omitempty"`
@@ -88,6 +90,12 @@ func (f Field) compile(locale value.Locale) (*rule, []Mistake) {
 			err = errors.New("a field has only one of css, place and json")
 		}
 		note("place", err)
+	}
+	if r.selector.Above = f.Above; f.Above != "" {
+		if _, err = CompileSelector(f.Above); err == nil && (f.Place != "" || f.JSON != "") {
+			err = errors.New("above goes with css and attr, but not with place or json")
+		}
+		note("above", err)
 	}
 	if f.JSON != "" {
 		if r.path, err = f.JSON.Compile(); err == nil && f.CSS+f.Attr != "" {

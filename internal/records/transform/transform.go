@@ -87,6 +87,16 @@ func (rs *Rules) HasKey() bool { return len(rs.key) > 0 }
 // WantsCards reports whether a field of the list is written against the card.
 func (rs *Rules) WantsCards() bool { return slices.ContainsFunc(rs.list, (*rule).onCard) }
 
+// SelectorsAbove returns the selectors that the list's fields give as above.
+func (rs *Rules) SelectorsAbove() (selectors []string) {
+	for _, r := range rs.list {
+		if r.Above != "" && !slices.Contains(selectors, r.Above) {
+			selectors = append(selectors, r.Above)
+		}
+	}
+	return selectors
+}
+
 // WantsObjects reports whether a field of the list is a path in the API's object.
 func (rs *Rules) WantsObjects() bool {
 	return slices.ContainsFunc(rs.list, func(r *rule) bool { return !r.onCard() })

@@ -21,7 +21,7 @@ func field(f transform.Field) object {
 		always("Name", f.Name), always("CSS", f.CSS), always("Attr", f.Attr), always("JSON", f.JSON), always("All", f.All),
 		always("Regex", f.Regex), always("Map", f.Map), always("Type", f.Type),
 		always("Default", f.Default), always("Min", f.Min), always("Max", f.Max), always("Required", f.Required),
-		ifSet("place", f.Place), ifSet("without", f.Without),
+		ifSet("place", f.Place), ifSet("without", f.Without), ifSet("above", f.Above),
 	}
 }
 
@@ -90,6 +90,7 @@ func layout(l *cards.Layout) object {
 	return object{
 		always("card", l.Card), ifSet("alike", l.Alike), ifSet("fields", each(l.Fields, layoutField)),
 		ifSet("version", l.Version), ifSet("charset", l.Charset),
+		ifSet("rest", l.Rest), ifSet("line", l.Line), ifSet("group", l.Group),
 	}
 }
 

@@ -68,6 +68,7 @@ func (o opening) follow(ctx context.Context, tab *visit.Tab, address string) (*S
 	if len(layout.Fields) == 0 {
 		layout = choice.Layout()
 	}
+	layout.Above = o.Rules.SelectorsAbove()
 	frame, page := frames[choice.Page], choice.Page.DOM()
 	records, _, _ := layout.Cards(page, true) // the selector has been used before, so it is valid
 	screen := &Screen{
@@ -76,6 +77,7 @@ func (o opening) follow(ctx context.Context, tab *visit.Tab, address string) (*S
 	}
 	screen.watch(tab.List(frame, browser.ListOptions{
 		Card: layout.Card, Siblings: layout.Alike, Click: o.Click, ScrollOnly: o.ScrollOnly,
+		Beside: layout.ReadsSiblings(), Above: layout.SelectorsAbove(),
 		Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords, Tabs: o.plan.InParts,
 	}), o.Rules, o.feed)
 	return screen, nil

@@ -38,8 +38,12 @@ type Replay struct {
 // concurrency requests are under way at once.
 func NewReplay(session *visit.Session, settings Settings, plan Plan, concurrency int) *Replay {
 	session.Trust(plan.Recipe.URL)
+	own := plan.Recipe.Clone()
+	if own.Cards != nil { // a recipe that is written in a profile knows nothing of that profile's fields
+		own.Cards.Above = settings.Rules.SelectorsAbove()
+	}
 	return &Replay{
-		session: session, settings: settings, plan: plan, recipe: plan.Recipe.Clone(),
+		session: session, settings: settings, plan: plan, recipe: own,
 		reader: settings.Rules.Reader(session.Visit.Address, plan.Scheme, plan.Samples),
 		ahead:  &lookahead{session: session, depth: concurrency - 1},
 	}

@@ -30,6 +30,7 @@ type Screen struct {
 	judge         *cards.Judge
 	drawn         *drawnCards
 	filling       *filling
+	headings      headingMemory
 	waitsForCards bool            // false if the records are taken from the calls
 	skeletons     map[int64]bool  // the elements that have become skeletons since the last sight
 	adverts       []record.Raw    // since the last sight

@@ -90,7 +90,7 @@ func (s *Screen) hold(update browser.Update) bool {
 			}
 		case cards.Record:
 			if raw := s.rawOf(page, row, update.URL); raw.Card != "" {
-				state := newDrawing(elements[i], raw, row.Texts(), s.rules.CardText(row.Node))
+				state := newDrawing(elements[i], raw, row.Texts(), s.rules.CardText(row.Assembled))
 				states = append(states, state.withoutEcho(echoes))
 			}
 		}
@@ -106,7 +106,8 @@ func (s *Screen) parse(update browser.Update) (rows []cards.Row, elements []int6
 			s.failure = fmt.Errorf("a card on %s: %w", message.Public(update.URL), err)
 		}
 		if err == nil && fragment.Root().FirstChild != nil {
-			rows = append(rows, cards.Row{Node: fragment.Root().FirstChild, IsSibling: card.IsSibling})
+			node := fragment.Root().FirstChild
+			rows = append(rows, cards.Row{Node: node, IsSibling: card.IsSibling, Assembled: s.Layout.Assemble(node, s.contextOf(card))})
 			elements = append(elements, card.Element)
 		}
 	}
@@ -114,5 +115,5 @@ func (s *Screen) parse(update browser.Update) (rows []cards.Row, elements []int6
 }
 
 func (s *Screen) rawOf(page *dom.Page, row cards.Row, base string) record.Raw {
-	return record.Raw{Card: s.Layout.Read(page, row.Node), HTML: s.Layout.Markup(row.Node), Base: base}
+	return record.Raw{Card: s.Layout.Read(page, row.Assembled), HTML: s.Layout.Markup(row.Assembled), Base: base}
 }

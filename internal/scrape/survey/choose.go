@@ -19,6 +19,7 @@ type Wanted struct {
 	Alike  bool     // Card was once found, and is read as a found selector is; see [cards.Layout.Alike]
 	Number int      // the user's pick from the survey, from 1
 	Names  []string // the found columns that the profile refers to
+	Above  []string // the selectors that the profile's fields give as above
 	// Settled is the choice that an earlier load of the same page has led to. This load is to take the same list.
 	Settled *Choice
 
@@ -47,7 +48,7 @@ type Choice struct {
 	// takesLookalikes makes cards of the siblings that look like them. A profile's selector means only what it says.
 	takesLookalikes bool
 	stored          *cards.Layout
-	names           []string
+	names, above    []string
 	others          Survey // the survey that the user has picked the list from by its number, or nil
 }
 
@@ -57,6 +58,7 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 		return Choice{}, cause.NoList.Errorf("the page has no list")
 	}
 	choice := Choice{Candidate: survey[0], takesLookalikes: wanted.Card == "" || wanted.Alike, stored: wanted.Stored, names: wanted.Names}
+	choice.above = wanted.Above
 	switch {
 	case wanted.Settled != nil:
 		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Settled.Card }); at >= 0 {
@@ -155,6 +157,7 @@ func (c Choice) IsStopgap() bool {
 func (c Choice) Layout() cards.Layout {
 	layout := c.list.Layout()
 	layout.Alike, layout.Language = c.takesLookalikes, c.Page.dom.Language()
+	layout.Above = c.above
 	if charset := c.Page.dom.Charset; dom.IsLegacyCharset(charset) {
 		layout.Charset = charset
 	}

@@ -63,7 +63,8 @@ func (c Candidate) firstRecords() (records []string, layout cards.Layout) {
 	few := c.list
 	few.Cards = few.Cards[:min(len(few.Cards), sampleCards)]
 	layout = few.Layout()
-	for _, card := range few.Cards {
+	assembled, _ := layout.AssembleAll(few.Cards, nil)
+	for _, card := range assembled {
 		if fields := layout.Read(c.Page.dom, card); fields != "" {
 			records = append(records, fields)
 		}
