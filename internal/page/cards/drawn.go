@@ -7,13 +7,14 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 )
 
 // The tags of the elements that hold a record's outside parts. They are steps in stored places.
 const (
 	beforeTag = "before"
 	afterTag  = "after"
-	aboveTag  = "above"
+	aboveTag  = fields.GroupTag
 )
 
 // asDrawn returns an assembled record as one element, ready to be split into fields. Each cell is in the column where

@@ -153,7 +153,8 @@ func (t *table) showsElsewhere(c *column, card int) bool {
 	text := essence(c.textOn(card))
 	isKnown := slices.ContainsFunc(t.knownCells[card], func(cell Cell) bool { return essence(cell.Values[0].Text) == text })
 	return isKnown || t.has(func(other *column) bool {
-		return other != c && essence(other.textOn(card)) == text && other.outranks(c) && (other.attr != textOf || c.attr != linkIn) && other.attr != altOf
+		isFileName := c.attr == textOf && other.attr == linkIn && !strings.Contains(other.textOn(card), "//") // as in a directory index
+		return other != c && !isFileName && essence(other.textOn(card)) == text && other.outranks(c) && (other.attr != textOf || c.attr != linkIn) && other.attr != altOf
 	})
 }
 

@@ -104,6 +104,9 @@ func (t *table) namesFor(c *column) []candidate {
 		return []candidate{{"full_" + t.nameOfTextAt(c), true}}
 	}
 	names := []candidate{{c.captionName(), true}, {c.valueName(), true}, {c.markupName, true}, {c.linkTargetName(), true}}
+	if c.mostlyIn(isGroupHeading) {
+		names = slices.Insert(names, 0, candidate{"group", true})
+	}
 	if c.isAuthor() {
 		names = slices.Insert(names, 0, candidate{"author", true})
 	}

@@ -132,6 +132,11 @@ func (n *node) is(other *node) bool { return n == other }
 
 func isHeading(n *node) bool { return headingTags[n.tag] }
 
+// GroupTag is the tag of the element in which a card is given the heading over its group.
+const GroupTag = "above"
+
+func isGroupHeading(n *node) bool { return n.tag == GroupTag }
+
 func isLink(n *node) bool { return n.tag == "a" }
 
 // isWords reports whether n is a text with a letter or a digit, and not only white space or a separator.
