@@ -96,7 +96,9 @@ func (c *column) isTemplate(samples int) bool {
 			return true // the words stand between fields, as "by" does between a date and an author
 		}
 	}
-	return c.labelsNext(samples) || forScreenReaders.MatchString(dom.Attr(c.first.node, "class")) || labels.Of(c.first.text) != labels.Unknown
+	// Version 1 has a column for a link such as "Edit", and the numbers in its later columns' names depend on that.
+	isControl := labels.Of(c.first.text) != labels.Unknown && !labels.IsPlainAction(c.first.text)
+	return c.labelsNext(samples) || forScreenReaders.MatchString(dom.Attr(c.first.node, "class")) || isControl
 }
 
 // labelsNext reports whether the column is a label for the column after it.

@@ -55,3 +55,10 @@ func TestAProfileKeepsTheLinkThatItWasWrittenFor(t *testing.T) {
 		}
 	}
 }
+
+func TestAnActionKeepsItsPlaceAmongTheFormerNames(t *testing.T) {
+	const markup = `{{range 4}}<div class=card><h3>Hat {{.}}</h3><p>Edit</p><div>Town {{.}}</div></div>{{end}}`
+	if row := withFormerNames(t, markup, nil, cards.Layout{}, "text_2"); row.Get("text_2").Str != "Town 0" {
+		t.Errorf("got %s", row)
+	}
+}

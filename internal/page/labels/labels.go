@@ -53,6 +53,11 @@ func Of(label string) Meaning {
 	return said.movement()
 }
 
+// IsPlainAction reports whether a label is [Risky] only for an everyday verb, such as "Edit" or "Share".
+func IsPlainAction(label string) bool {
+	return Of(label) == Risky && !dictionaries().controls.read(split(label)).has(risky)
+}
+
 // WithoutTitle returns a pager's label without the record that it names: "Next page (Felt hat)" gives "Next page".
 // Any other label is returned whole. So is "Next: Felt hat", which does not say that it leads to a page of the list.
 func WithoutTitle(label string) string {
