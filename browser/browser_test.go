@@ -86,6 +86,11 @@ func TestTabs(t *testing.T) {
 			t.Errorf("got %s, want %s in it", html, want)
 		}
 	})
+	t.Run("the page keeps its language", func(t *testing.T) {
+		if _, html := show(t, `<html lang="de-AT"><p>ready</p>`, browser.TabOptions{}); !strings.Contains(html, `<html lang="de-AT">`) {
+			t.Errorf("got %s", html)
+		}
+	})
 	t.Run("images are skipped, and still load", func(t *testing.T) {
 		const page = `<img src="/photo" onload="document.body.append('re' + 'ady')" onerror="document.body.append('re' + 'ady, but broken')">`
 		if s, html := show(t, page, browser.TabOptions{}); s.wasAsked("/photo") || strings.Contains(html, "ready, but broken") {

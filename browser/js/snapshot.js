@@ -69,7 +69,7 @@ function snapshot() {
     `${metadata.map((element) => markupOf(element, true)).join('')}</head>`;
   return {
     url: location.href,
-    html: `<!doctype html><html>${head}${markupOf(document.body)}</html>`,
+    html: `<!doctype html><html lang="${escapeText(document.documentElement.lang)}">${head}${markupOf(document.body)}</html>`,
     loaded: document.readyState === 'complete',
     busy: looksBusy(),
   };
