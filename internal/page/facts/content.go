@@ -3,6 +3,7 @@ package facts
 import (
 	"iter"
 	"regexp"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -16,7 +17,7 @@ const unrelatedKinds = region.Navigation | region.Pager | region.Filters | regio
 
 var (
 	headingTags  = dom.Set("h1 h2 h3 h4 h5 h6")
-	crossSelling = regexp.MustCompile(`(?i)\b(up|cross)-?sells?\b`)
+	crossSelling = regexp.MustCompile(`\b(up|cross)-?sells?\b`)
 	// prefixedHiding matches a utility class such as tw-hidden, but not overflow-hidden.
 	prefixedHiding = regexp.MustCompile(`(^|\s)[a-z]{1,3}-hidden(\s|$)`)
 	foldedPanel    = regexp.MustCompile(`(?i)\btab(s|panel)?\b|accordion|collaps`)
@@ -27,8 +28,17 @@ func isUnrelated(n *html.Node) bool {
 	claimed := region.Of(n)
 	isSiteFooter := claimed.Is(region.Footer) && !isInArticle(n)
 	isOtherMatter := claimed.Is(unrelatedKinds) || claimed.Declared&region.Menu != 0 || isSiteFooter
-	isTeaser := crossSelling.MatchString(dom.Attr(n, "class")) || opensWithTeaserHeading(n)
+	isTeaser := isCrossSelling(dom.Attr(n, "class")) || opensWithTeaserHeading(n)
 	return (isOtherMatter || isTeaser) && !holdsContent(n)
+}
+
+// These two are asked of every element, so a plain search comes before the pattern.
+func isCrossSelling(classes string) bool {
+	return strings.Contains(classes, "sell") && crossSelling.MatchString(classes)
+}
+
+func hasHidingPrefix(classes string) bool {
+	return strings.Contains(classes, "-hidden") && prefixedHiding.MatchString(classes)
 }
 
 // isPeripheral reports whether an element stands beside the content, and may be about either the record or the site.
@@ -70,7 +80,7 @@ func contentChildren(parent *html.Node) iter.Seq[*html.Node] {
 			if n.Type != html.ElementNode || isUnrelated(n) {
 				continue
 			}
-			isHidden := dom.HidesItself(n) || prefixedHiding.MatchString(dom.Attr(n, "class"))
+			isHidden := dom.HidesItself(n) || hasHidingPrefix(dom.Attr(n, "class"))
 			isReadable := !isHidden || foldedPanel.MatchString(dom.Attr(n, "role")+" "+dom.Attr(n, "class"))
 			if isReadable && !yield(n) {
 				return

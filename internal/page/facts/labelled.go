@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
 // A pair is a label and its value.
@@ -26,8 +27,6 @@ const (
 	maxLabelWords, maxLabelRunes = 5, 40
 	// A longer text after a colon is a paragraph, as after "Note:". Tables and definition lists have no such limit.
 	maxInlineValueRunes = 160
-	// A row with more cells is part of a grid of data.
-	maxCellsInPair = 3
 )
 
 func (fs *Facts) addLabelled(root *html.Node) {
@@ -44,7 +43,7 @@ func (fs *Facts) addLabelled(root *html.Node) {
 		if groups[p.group] == 0 {
 			groups[p.group] = len(groups) + 1
 		}
-		if !inList[p.kind()] {
+		if !inList[p.kind()] && !p.leadsToNeighbour() {
 			fs.add(Fact{Source: Labels, Name: Name(p.label), Values: []string{p.text}, Group: groups[p.group], Peripheral: p.peripheral})
 		}
 	}
@@ -78,11 +77,31 @@ func pairsBelow(parent *html.Node, peripheral bool) (pairs []pair) {
 
 func isLabel(text string) bool {
 	isShort := len(strings.Fields(text)) <= maxLabelWords && utf8.RuneCountInString(text) <= maxLabelRunes
-	return isShort && strings.ContainsFunc(text, unicode.IsLetter) && !sentenceEnd.MatchString(text)
+	return isShort && strings.ContainsFunc(text, unicode.IsLetter) && !notInLabel.MatchString(text)
 }
 
-// sentenceEnd matches a full stop after a word that is too long for an abbreviation, such as those in "Art. no.".
-var sentenceEnd = regexp.MustCompile(`\pL{5}\. `)
+// notInLabel matches the signs of running text: a bracket that is not closed, and a full stop after a word that is
+// too long for an abbreviation such as those in "Art. no.".
+var notInLabel = regexp.MustCompile(`(\pL{5}| \pL{4})\. |[(\[][^)\]]*$`)
+
+// leadsToNeighbour reports whether a pair is a link to the next or the previous record, as in "Next: Felt hat".
+func (p pair) leadsToNeighbour() bool {
+	if meaning := labels.Of(strings.Fields(p.label)[0]); meaning != labels.Next && meaning != labels.Previous {
+		return false
+	}
+	return slices.ContainsFunc(p.holders, func(holder *html.Node) bool { return linkText(holder) == p.text })
+}
+
+// linkText returns the text of the links in an element.
+func linkText(n *html.Node) string {
+	var texts []string
+	for inner := range dom.Elements(n) {
+		if inner.Data == "a" {
+			texts = append(texts, dom.Text(inner))
+		}
+	}
+	return strings.Join(texts, " ")
+}
 
 // pairsOf returns the pairs whose label is the element or stands directly in it.
 func pairsOf(n *html.Node) []pair {
@@ -105,52 +124,25 @@ func pairsOf(n *html.Node) []pair {
 	return linePairs(n)
 }
 
-var (
-	labelClass = regexp.MustCompile(`(?i)([\w-]*)(label|key|term|name|title)(\s|$)`)
-	valueClass = regexp.MustCompile(`(?i)(value|val|data)(\s|$)`)
-)
-
 // areClassedAsPair reports whether the classes of two elements make them a label and its value, as "name" and "value"
 // do, or "spec-label" and "spec-text". The first class is not enough: a "label" may be a badge, and a "name" a person's.
 func areClassedAsPair(first, second *html.Node) bool {
-	parts, secondClass := labelClass.FindStringSubmatch(dom.Attr(first, "class")), dom.Attr(second, "class")
-	if parts == nil || strings.Contains(secondClass, parts[0]) {
-		return false
-	}
-	prefix, word := parts[1], parts[2]
-	return valueClass.MatchString(secondClass) || word == "label" && prefix != "" && strings.Contains(secondClass, prefix)
-}
-
-// rowPairs reads a table row of a label and a value, or of several such pairs side by side.
-func rowPairs(row *html.Node) (pairs []pair) {
-	cells := slices.Collect(dom.Children(row))
-	var tags string
-	for _, cell := range cells {
-		tags += cell.Data
-	}
-	size := len(cells)
-	switch {
-	case row.Parent.Data == "thead" || size < 2:
-		return nil
-	case tags == strings.Repeat("thtd", size/2), tags == "tdtd":
-		size = 2
-	case size > maxCellsInPair || tags != "th"+strings.Repeat("td", size-1) || hasHeadingRow(row):
-		return nil
-	}
-	for cells := range slices.Chunk(cells, size) {
-		pairs = append(pairs, pair{label: dom.Text(cells[0]), text: textOf(cells[1:]), holders: []*html.Node{row}, group: row.Parent})
-	}
-	return pairs
-}
-
-// hasHeadingRow reports whether the table of a row names its columns.
-func hasHeadingRow(row *html.Node) bool {
-	for n := range dom.Elements(row.Parent.Parent) {
-		if n.Data == "tr" {
-			return !slices.ContainsFunc(slices.Collect(dom.Children(n)), func(cell *html.Node) bool { return cell.Data == "td" })
+	secondClass := strings.ToLower(dom.Attr(second, "class"))
+	for class := range strings.FieldsSeq(strings.ToLower(dom.Attr(first, "class"))) {
+		if first.Data == "h1" || !endsInAny(class, "label", "key", "term", "name", "title") || strings.Contains(secondClass, class) {
+			continue
+		}
+		prefix, isLabel := strings.CutSuffix(class, "label")
+		isValue := func(other string) bool { return endsInAny(other, "value", "-val", "_val", "-data", "_data") }
+		if slices.ContainsFunc(strings.Fields(secondClass), isValue) || isLabel && prefix != "" && strings.Contains(secondClass, prefix) {
+			return true
 		}
 	}
 	return false
+}
+
+func endsInAny(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
 
 func definition(term *html.Node) []pair {

@@ -20,7 +20,7 @@ func linePairs(n *html.Node) (pairs []pair) {
 		start := line[0]
 		var parts []string
 		switch {
-		case start.Type == html.TextNode:
+		case start.Type == html.TextNode && strings.ContainsAny(start.Data, ":："):
 			parts = labelledLine.FindStringSubmatch(start.Data)
 		case isLabelElement(start):
 			parts = []string{"", dom.Text(start), ""}
@@ -67,7 +67,7 @@ func isLabelElement(n *html.Node) bool {
 	}
 	text := dom.Text(n)
 	colonFollows := dom.IsInline(n.Data) && n.NextSibling != nil && strings.HasPrefix(n.NextSibling.Data, ":")
-	return isLabel(text) && (strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || colonFollows)
+	return (endsInAny(text, ":", "：") || colonFollows) && isLabel(text)
 }
 
 // isShallow spares reading the text of a large element, which cannot be a label.

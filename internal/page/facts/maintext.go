@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/andybalholm/cascadia"
@@ -32,12 +33,15 @@ const (
 	commentShare = 0.1
 	// Less text than this, on the page that has most, is a byline or a badge.
 	minMainTextRunes = 20
+	// An element with more parts of the template than this is a listing or a whole page, and no text.
+	maxTemplateParts = 20
 )
 
 var (
 	// proseTags are the parts of a text. The main text is the element around them.
 	proseTags   = dom.Set("p ul ol li blockquote pre h2 h3 h4 h5 h6 figure figcaption dl dt dd table tbody tr")
 	silentTags  = dom.Set("h1 button select label textarea svg")
+	bylineName  = regexp.MustCompile(`(?i)byline|(post|entry|article|doc|page)[_-]?(meta|info)`)
 	commentName = regexp.MustCompile(`(?i)comment|\breview|respond|replies|\bdiff`)
 )
 
@@ -64,7 +68,8 @@ func FindMainText(samples []Sample) (_ MainText, found bool) {
 	}
 	best := slices.MaxFunc(selectors, func(a, b string) int { return cmp.Compare(totals[a], totals[b]) })
 	found = slices.ContainsFunc(pages, func(page *comparedPage) bool { return page.ownRunes[page.first(best)] >= minMainTextRunes })
-	return MainText{CSS: best, Without: templateInside(pages, best)}, found
+	template := templateInside(pages, best)
+	return MainText{CSS: best, Without: strings.Join(template, ", ")}, found && len(template) <= maxTemplateParts
 }
 
 // A comparedPage is a sample whose own text has been told from the site's template.
@@ -111,7 +116,7 @@ func compare(samples []Sample) (pages []*comparedPage) {
 		for _, p := range pairs {
 			for _, holder := range p.holders {
 				if groupSizes[p.group] > 1 || !proseTags[holder.Data] { // a lone "Note: …" is a part of the text
-					page.labels[holder] = p.label
+					page.labels[holder] = cmp.Or(page.labels[holder], p.label)
 				}
 			}
 		}
@@ -128,7 +133,7 @@ func lineOf(block *html.Node) string {
 
 // measure notes the own text in an element and all below it, and returns the element's score.
 func (p *comparedPage) measure(n *html.Node, weight float64) (score float64) {
-	isByline := region.Of(n).Is(region.Header|region.Footer) && !holdsContent(n)
+	isByline := (region.Of(n).Is(region.Header|region.Footer) || bylineName.MatchString(dom.Attr(n, "class"))) && !holdsContent(n)
 	if silentTags[n.Data] || p.labels[n] != "" || isByline {
 		return 0
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// templateInside returns a selector for the parts of the main text that have no text of the page's own, on any sample.
-func templateInside(pages []*comparedPage, container string) string {
+// templateInside returns selectors for the parts of the main text that have no text of the page's own, on any sample.
+func templateInside(pages []*comparedPage, container string) []string {
 	losesText := func(selector string) bool {
 		matcher, err := cascadia.Compile(selector)
 		return err != nil || slices.ContainsFunc(pages, func(page *comparedPage) bool {
@@ -33,6 +33,8 @@ func templateInside(pages []*comparedPage, container string) string {
 				options := page.selectorsToDrop(n)
 				if at := slices.IndexFunc(options, func(selector string) bool { return !losesText(selector) }); at >= 0 {
 					chosen[options[at]] = true
+				} else {
+					visit(n)
 				}
 			}
 		}
@@ -40,7 +42,7 @@ func templateInside(pages []*comparedPage, container string) string {
 			visit(text)
 		}
 	}
-	return strings.Join(slices.Sorted(maps.Keys(chosen)), ", ")
+	return slices.Sorted(maps.Keys(chosen))
 }
 
 // isText reports whether an element belongs to the main text in the container. A subheading such as "Requirements" does,

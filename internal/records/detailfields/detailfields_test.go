@@ -82,6 +82,11 @@ const editForm = `<h1>Change kettle</h1><form><div><label for="n">Name:</label><
 <div><label for="s">Shelf:</label><select id="s"><option>A<option selected>B#</select></div>
 <div><label for="p">Password:</label><input id="p" type="password" value="p#"></div></form>`
 
+const archivedMail = `<div><h1 class="entry-title">Kettle #</h1><div class="metadata"><a href="/source">Source</a></div></div>
+<table><tr><td>author<td>Ann #<td>2024-05-0#<tr><td>folder<td>f#<td><a href="/">browse</a><tr><td>size<td># kB</table>
+<table><tr><td>tea<td>5<td>g</table>
+<p>It works well. Price: $#</p><ul><li>Next by date: <a href="/n">Kettle #1</a><li>Previous owner: Bob #</ul>`
+
 func TestFieldsAreFound(t *testing.T) {
 	for _, c := range []struct{ name, page, want string }{
 		{"JSON-LD and tabs", tabbedShop, `{"sku":"K-9","brand":"Acme & Sons","description":"Kettle 9 boils in no time.","rating":"4.9","review_count":"29",` +
@@ -89,6 +94,9 @@ func TestFieldsAreFound(t *testing.T) {
 			`"text":"Model 9 is made of steel, and whistles in a pleasant key. Care Descale it every 9 weeks."}`},
 		{"Open Graph", metaShop, `{"material":"Steel","volume":"9 l","description":"Model 9 is made of steel, and whistles.","image":"https://cdn.example/k9.jpg"}`},
 		{"microdata", microdataShop, `{"gtin13":"409","brand":"Maker 9","color":["red","blue"],"detail_price":"$29.00 with tax","vegan":"Yes","organic":"Yes"}`},
+		{"pairs, and what only looks like one", archivedMail,
+			`{"author":"Ann 9","author_date":"2024-05-09","folder":"f9","size":"9 kB","previous_owner":"Bob 9",` +
+				`"description":"tea 5 g It works well. Price: $9"}`},
 		{"a form", editForm, `{"shelf":"B9"}`},
 	} {
 		learned := learn(detailfields.Learned{}, slices.Repeat([]string{c.page}, detailfields.Samples)...)

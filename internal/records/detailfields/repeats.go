@@ -53,7 +53,8 @@ func (c *candidate) addsNothing(text, other string) bool {
 	isExcerpt := len(folded) >= minExcerptBytes && strings.Contains(otherFolded, folded)
 	// Sites add their name to a page's title, as in "Kettle | Shop".
 	isDecoratedTitle := c.field.Name == "title" && len(text) > len(other) && hasPart(text, other)
-	return folded == otherFolded || isExcerpt || isDecoratedTitle || isSameDay(text, other)
+	isSameText := folded == otherFolded || c.field.All && hasSameItems(text, other)
+	return isSameText || isExcerpt || isDecoratedTitle || isSameMoment(text, other)
 }
 
 // hasPart reports whether a part is at one end of a title, and set off from the rest by more than a space.
@@ -64,13 +65,29 @@ func hasPart(title, part string) bool {
 	return isAtStart && strings.TrimLeft(after, separators) != after || isAtEnd && strings.TrimRight(before, separators) != before
 }
 
-// isSameDay reports whether a timestamp of structured data is the date that another text writes out.
-func isSameDay(timestamp, other string) bool {
-	if !value.StartsWithISODate(timestamp) || value.StartsWithISODate(other) && len(other) > len(time.DateOnly) {
+// isSameMoment reports whether a timestamp of structured data is the date, or the minute, that another text writes out.
+func isSameMoment(timestamp, other string) bool {
+	if !value.StartsWithISODate(timestamp) || !value.IsDate(other) {
 		return false
 	}
 	moment, err := value.Locale{}.Moment(other, time.Time{})
-	return err == nil && value.IsDate(other) && strings.HasPrefix(timestamp, moment.Format(time.DateOnly))
+	layout := time.DateOnly
+	if moment.HasClock && len(timestamp) > len(time.DateOnly) {
+		layout = "2006-01-02T15:04"
+	}
+	return err == nil && strings.HasPrefix(timestamp, moment.Format(layout))
+}
+
+// hasSameItems reports whether two lists, such as of tags, differ at most in their order.
+func hasSameItems(a, b string) bool {
+	items := func(list string) (folded []string) {
+		for item := range strings.SplitSeq(list, ",") {
+			folded = append(folded, facts.Fold(item))
+		}
+		slices.Sort(folded)
+		return folded
+	}
+	return slices.Equal(items(a), items(b))
 }
 
 // shortenedInLists are the values of which a list shows a short or a small form.

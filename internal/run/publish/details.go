@@ -128,6 +128,9 @@ func (rr *rowReader) detailBatch(ctx context.Context, step int) (drain.StagedBat
 
 // detailRecord returns the fields of the detail page that a step holds.
 func (rr *rowReader) detailRecord(ctx context.Context, step int) (record.Record, error) {
+	if extracted, isCached := rr.extracted.byStep[step]; isCached {
+		return extracted, nil
+	}
 	batch, err := rr.detailBatch(ctx, step)
 	if err != nil {
 		return record.Record{}, err
@@ -145,5 +148,27 @@ func (rr *rowReader) detailRecord(ctx context.Context, step int) (record.Record,
 			unknown = append(unknown, field.Name)
 		}
 	}
-	return extracted.Without(unknown), nil
+	return rr.extracted.add(step, extracted.Without(unknown)), nil
+}
+
+// An extractionCache keeps the fields of detail pages, since the rows are gone through several times, and parsing a
+// page is slow. The zero value is empty.
+type extractionCache struct {
+	byStep map[int]record.Record
+	bytes  int
+}
+
+// maxCachedBytes is enough for the texts of some ten thousand pages. Further pages are parsed each time.
+const maxCachedBytes = 64 << 20
+
+// add keeps a page's record if there is room, and returns the record without the page.
+func (c *extractionCache) add(step int, r record.Record) record.Record {
+	r.Raw = record.Raw{}
+	if c.byStep == nil {
+		c.byStep = map[int]record.Record{}
+	}
+	if c.bytes += len(r.Fields); c.bytes <= maxCachedBytes {
+		c.byStep[step] = r
+	}
+	return r
 }

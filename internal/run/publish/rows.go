@@ -37,6 +37,7 @@ type rowReader struct {
 	// reprocessing has each record extracted again from its raw form, by the profile as it is now.
 	reprocessing bool
 	detailSteps  map[string]int // the queue's step, from 1, that holds each detail page that was read, by address
+	extracted    extractionCache
 }
 
 // batches yields the batches of one part of a list.
