@@ -3,7 +3,7 @@
 //
 // [Find] returns a [Formula], which gives a field's text without the card, however the page formats it.
 // [Reversible] returns a [Binding], which allows much less but also leads back from the card to the API's value,
-// as a key needs.
+// as a key needs. [FindLookup] finds the names for an object's codes in the other answers that a page fetched.
 package bind
 
 import (

@@ -17,12 +17,11 @@ import (
 // or a price that the API gives in cents. If the profile has no fields, it is added to each object to make the row.
 type cardColumn struct {
 	name    string
-	field   string // of the card
 	formula *bind.Formula
 	// encode returns the column's JSON for the texts that the formula gives, or "" for no value.
 	encode func(texts []string) string
-	// fromCard turns the field's texts on a card into those that the formula would give.
-	fromCard func(texts []string) []string
+	// textsOn stands in for the formula where a record came only as a card; see [cardField].
+	textsOn func(card string) []string
 }
 
 // cardColumns is what follows from one set of samples.
@@ -105,7 +104,7 @@ func (rd *Reader) addCardColumns(r *record.Record) {
 // texts returns what a record shows in the column: by its card if it came as one, and else by the formula.
 func (c cardColumn) texts(raw record.Raw, object gjson.Result) (_ []string, known bool) {
 	if raw.JSON == "" {
-		return c.fromCard(textsOfField(gjson.Get(raw.Card, gjson.Escape(c.field)))), true
+		return c.textsOn(raw.Card), true
 	}
 	if c.formula == nil {
 		return nil, false

@@ -40,17 +40,21 @@ func (rs *Rules) findCardColumns(samples *Samples) cardColumns {
 		f.taken[r.Name] = true
 	}
 	for _, field := range samples.cardFields() {
-		switch {
-		case field.mostly(value.IsRelativeTime): // "2 days ago" was true only when the samples were taken
-		case f.isPrice(field):
-			f.addPrice(field)
-		case field.mostly(isAddress):
-			f.addAddress(field)
-		default:
-			f.addText(field)
-		}
+		f.addField(field)
 	}
 	return f.cardColumns
+}
+
+func (f *columnFinder) addField(field cardField) {
+	switch {
+	case field.mostly(value.IsRelativeTime): // "2 days ago" was true only when the samples were taken
+	case f.isPrice(field):
+		f.addPrice(field)
+	case field.mostly(isAddress):
+		f.addAddress(field)
+	default:
+		f.addText(field)
+	}
 }
 
 func (f *columnFinder) addText(field cardField) {
@@ -59,9 +63,9 @@ func (f *columnFinder) addText(field cardField) {
 	}
 	formula := bind.Find(field.samples, bind.Field{Value: joinTexts, Single: !field.isArray, Lookup: f.lookups[field.name]})
 	if formula == nil {
-		f.giveUp(field)
+		f.addPartsOf(field)
 	} else if source := formula.Source(); !source.Restates {
-		f.add(cardColumn{field: field.name, formula: formula, encode: encodeTexts(field.isArray, value.Clean)}, field.textNames(source))
+		f.add(cardColumn{textsOn: field.textsOn, formula: formula, encode: encodeTexts(field.isArray, value.Clean)}, field.textNames(source))
 	}
 }
 
@@ -82,10 +86,10 @@ func (f *columnFinder) addAddress(field cardField) {
 		formula = bind.Find(field.shown(), address)
 	}
 	if formula == nil {
-		f.giveUp(field)
+		f.addPartsOf(field)
 		return
 	}
-	f.add(cardColumn{field: field.name, formula: formula, encode: encode}, field.addressNames())
+	f.add(cardColumn{textsOn: field.textsOn, formula: formula, encode: encode}, field.addressNames())
 }
 
 // addPrice adds a price as the card shows it, which later gets its amount and currency as any column of money does.
@@ -103,12 +107,12 @@ func (f *columnFinder) addPrice(field cardField) {
 	}
 	price := bind.Field{Value: withoutGrouping, Single: true, Price: true, OneCurrency: true}
 	if text := bind.Find(field.samples, price); text != nil && !text.Source().Restates && field.mostly(value.IsPrice) {
-		f.add(cardColumn{field: field.name, formula: text, encode: encodeTexts(false, value.Clean)}, []string{name, name + "_text"})
+		f.add(cardColumn{textsOn: field.textsOn, formula: text, encode: encodeTexts(false, value.Clean)}, []string{name, name + "_text"})
 		return
 	}
 	price.Value, price.Number = plainNumber, true
 	if amount := bind.Find(amounts.samples, price); amount != nil {
-		f.add(cardColumn{field: field.name, formula: amount, encode: plainNumber, fromCard: amountsOf}, []string{name + "_amount"})
+		f.add(cardColumn{textsOn: amounts.textsOn, formula: amount, encode: plainNumber}, []string{name + "_amount"})
 	} else {
 		f.addText(field)
 	}
@@ -126,12 +130,26 @@ func (f *columnFinder) isPrice(field cardField) bool {
 	return (priceName.MatchString(field.name) || priceName.MatchString(key)) && field.mostly(isAmount)
 }
 
-// giveUp notes a field that has no formula, unless it is a caption that is the same on every card.
-func (f *columnFinder) giveUp(field cardField) {
+// addPartsOf is for a field that has no formula as a whole. If it has no parts either, it is noted as missing,
+// unless it is a caption that is the same on every card.
+func (f *columnFinder) addPartsOf(field cardField) {
+	parts := field.byPosition()
+	if len(parts) > 0 && isFirstOfArray(parts[0]) { // the card shows the start of an array, which the object has in full
+		return
+	}
+	for _, part := range parts {
+		f.addField(part)
+	}
 	differs := func(s bind.Sample) bool { return !slices.Equal(s.Shown, field.samples[0].Shown) }
-	if slices.ContainsFunc(field.samples, differs) {
+	if parts == nil && slices.ContainsFunc(field.samples, differs) && !slices.Contains(f.onlyOnCards, field.name) {
 		f.onlyOnCards = append(f.onlyOnCards, field.name)
 	}
+}
+
+// isFirstOfArray reports whether a field shows the first element of an array in the objects.
+func isFirstOfArray(field cardField) bool {
+	formula := bind.Find(field.samples, bind.Field{Value: joinTexts, Single: true})
+	return formula != nil && strings.Contains(string(formula.Source().Path), "[0]")
 }
 
 // add adds a column under the first of the names that is free, or else under the last one with a number.
@@ -142,9 +160,6 @@ func (f *columnFinder) add(c cardColumn, names []string) {
 			c.name = names[at]
 		}
 		names = []string{last + "_" + strconv.Itoa(n)}
-	}
-	if c.fromCard == nil {
-		c.fromCard = slices.Clone
 	}
 	f.added, f.taken[c.name] = append(f.added, c), true
 }

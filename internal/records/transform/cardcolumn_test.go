@@ -95,10 +95,13 @@ func TestARowHasWhatItsCardShows(t *testing.T) {
 		`"category":"Hallway"`: func(n int) (string, string) {
 			return f(`"categories":[%q]`, rooms[n%12]), f(`"text":%q`, rooms[n%12])
 		},
+		`"seller_name":"Sold by Hallway"`: func(n int) (string, string) {
+			return f(`"kind":%q,"seller":{"name":%q}`, rooms[n%5], rooms[n%12]), f(`"text":[%q,"Sold by %s"]`, rooms[n%5], rooms[n%12])
+		},
 		`"room":"Garden"`: inRooms(3),
 		``: func(n int) (string, string) { // the object has all of these at its top level
-			return f(`"name":"Tea %d","cost":%s,"votes":%d,"href":"https://shop.example/%d"`, n, amount(centsAt(n), "", "."), n*n, n),
-				f(`"title":"Tea %d","price":"£%s","text":"%d votes","url":"https://shop.example/%d"`, n, amount(centsAt(n), ",", "."), n*n, n)
+			return f(`"name":"Tea %d","cost":%s,"votes":%d,"href":"https://shop.example/%d","tags":["a%[1]d","b%[1]d","c"]`, n, amount(centsAt(n), "", "."), n*n, n),
+				f(`"title":"Tea %d","price":"£%s","text":"%d votes","url":"https://shop.example/%d","tags":["a%[1]d","b%[1]d"]`, n, amount(centsAt(n), ",", "."), n*n, n)
 		},
 	} {
 		if got := added(t, teasAddress, twins.samples(), twins.raw(40).JSON); got != want {

@@ -19,6 +19,8 @@ type cardField struct {
 	isArray bool
 	markup  string // of the first card that has the field
 	samples []bind.Sample
+	// textsOn returns the field's texts on any card, given as the fields that were found on it.
+	textsOn func(card string) []string
 }
 
 // cardFields returns the fields that were found on the samples' cards, in the cards' order.
@@ -26,7 +28,8 @@ func (s *Samples) cardFields() (fields []cardField) {
 	for _, pair := range s.Pairs {
 		for name := range gjson.Parse(pair.Card).ForEach {
 			if !slices.ContainsFunc(fields, func(f cardField) bool { return f.name == name.Str }) {
-				fields = append(fields, cardField{name: name.Str, markup: pair.HTML})
+				textsOn := func(card string) []string { return textsOfField(gjson.Get(card, gjson.Escape(name.Str))) }
+				fields = append(fields, cardField{name: name.Str, markup: pair.HTML, textsOn: textsOn})
 			}
 		}
 	}
@@ -68,11 +71,32 @@ func (f cardField) shown() []bind.Sample {
 
 // converted returns the field with other texts.
 func (f cardField) converted(convert func([]string) []string) cardField {
+	textsOn := f.textsOn
+	f.textsOn = func(card string) []string { return convert(textsOn(card)) }
 	f.samples = slices.Clone(f.samples)
 	for i, sample := range f.samples {
 		f.samples[i].Shown = convert(sample.Shown)
 	}
 	return f
+}
+
+// byPosition splits a short array into one field for each position. Such an array is often different values in like
+// markup, as a category and a seller are. For any other field the result is empty.
+func (f cardField) byPosition() (fields []cardField) {
+	const maxLength = 8 // a longer array is a list of like values
+	length := 0
+	for _, sample := range f.samples {
+		length = max(length, len(sample.Shown))
+	}
+	if !f.isArray || length > maxLength {
+		return nil
+	}
+	for at := range length {
+		one := f.converted(func(texts []string) []string { return texts[min(at, len(texts)):min(at+1, len(texts))] })
+		one.isArray = false
+		fields = append(fields, one)
+	}
+	return fields
 }
 
 // mostly reports whether the text passes a test on more than half of the cards that have the field.
@@ -115,7 +139,8 @@ var (
 // isClassName reports whether the field seems to be named after a class in its card's markup.
 func (f cardField) isClassName() bool {
 	classes := strings.Join(classAttribute.FindAllString(f.markup, -1), " ")
-	return strings.Contains(strings.ReplaceAll(strings.ToLower(classes), "-", "_"), numberEnding.ReplaceAllString(f.name, ""))
+	squeeze := strings.NewReplacer("-", "", "_", "").Replace
+	return strings.Contains(squeeze(strings.ToLower(classes)), squeeze(numberEnding.ReplaceAllString(f.name, "")))
 }
 
 // nameFromSource names a column after its place in the object: seller_name for seller.name, room for the name
