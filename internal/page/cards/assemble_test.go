@@ -73,6 +73,14 @@ func TestARecordTakesWhatIsDrawnWithItsCard(t *testing.T) {
 			page:  "<pre><a href=../>../</a>\n{{range 5}}<a href=f{{.}}.zip>f{{.}}.zip</a>     0{{.}}-Mar-2026 10:00    1{{.}}K\n{{end}}</pre>",
 			count: 5, named: "title=f4.zip|date=04-Mar-2026 10:00|size=14K",
 		},
+		"indented lines": {
+			page:  "<pre>{{range 5}}<a href=/o/{{.}}>Opinion {{.}}</a>  2026-03-1{{.}}\n   Court of Town {{.}}\n\n{{end}}End of list\n</pre>",
+			count: 5, named: "date=2026-03-14", shows: []string{"Court of Town 4"}, lacks: "End of list",
+		},
+		"a header that is repeated": {
+			page:  `<table>{{range $d := 2}}<tr><td><b>Part</b><td><b>Net</b>{{range 7}}<tr><td>Cable {{$d}}{{.}}<td>1{{.}}{{end}}{{end}}</table>`,
+			count: 14, named: "part=Cable 16|net=16",
+		},
 		"lines": {
 			page:  `<p>{{range 5}}2026-03-1{{.}} <a href=/m/{{.}}>Minutes {{.}}</a> - 1{{.}} pages<br>{{end}}</p>`,
 			count: 5, named: "title=Minutes 4|date=2026-03-14", shows: []string{"14 pages"},

@@ -17,7 +17,7 @@ func (t norm) isControl(n *html.Node, sh *shape) bool {
 	if t.hasColumns && spansTable(n) && (len(sh.links) == 0 || offersMore(n)) {
 		return true // with any other link, the row may be a record that needs no columns
 	}
-	return t.isIndex && leavesDirectory.Match(n) || isPagerRow(n, sh) || isHeaderOfCells(n) || isHeaderOfRoles(n)
+	return t.isIndex && leavesDirectory.Match(n) || isPagerRow(n, sh) || isHeaderOfCells(n)
 }
 
 func offersMore(n *html.Node) bool {

@@ -20,6 +20,8 @@ import (
 type List struct {
 	Selector string
 	Cards    []*html.Node
+	// Rest are the elements that continue the cards, such as second table rows.
+	Rest []*html.Node
 	// Clear is set if the cards have several fields and stand in the main content. A list that is not clear
 	// may be a menu on a page whose real list has yet to load.
 	Clear bool
@@ -77,7 +79,7 @@ func Find(page *dom.Page) []List {
 		taken.add(slices.Concat(selected.found, g.allRest()))
 		doubts := f.doubtsAbout(g, selected, groups)
 		lists = append(lists, List{
-			Selector: selected.selector, Cards: selected.found, Clear: f.isClear(g),
+			Selector: selected.selector, Cards: selected.found, Rest: g.allRest(), Clear: f.isClear(g),
 			Clues: slices.Concat(g.clues, doubts), Score: g.clues.Score(), uncertain: len(doubts) > 0,
 		})
 	}

@@ -76,8 +76,21 @@ func isHeaderOfCells(row *html.Node) bool {
 	return namesNumbers && (len(below) > 1 || !slices.ContainsFunc(cells, isPlainCell))
 }
 
-// isHeaderOfRoles reports whether a row of an ARIA grid names the columns.
-func isHeaderOfRoles(row *html.Node) bool { return dom.Attr(row, "role") == "row" && namesColumns(row) }
+// isOtherHeader reports whether a row is the header of an ARIA grid, or repeats a header of td cells further down.
+func isOtherHeader(row *html.Node) bool {
+	if dom.Attr(row, "role") == "row" && namesColumns(row) {
+		return true
+	}
+	if row.Data != "tr" || row.Parent == nil || spansTable(row) || strings.ContainsFunc(dom.Text(row), unicode.IsDigit) {
+		return false
+	}
+	for first := range dom.Children(row.Parent) {
+		if !spansTable(first) {
+			return dom.Text(first) == dom.Text(row) && isHeaderOfCells(first)
+		}
+	}
+	return false
+}
 
 func isFirstRow(row *html.Node) bool {
 	for before := row.PrevSibling; before != nil; before = before.PrevSibling {

@@ -127,7 +127,7 @@ func (j *Judge) roleOf(page *dom.Page, row Row) Role {
 		return Record
 	case len(row.values) == 1 && isLoadingText(row.values[0]) && j.hasNoKnownField(row):
 		return Skeleton
-	case j.layout.assembles() && isHeaderOfRoles(row.Node):
+	case j.layout.assembles() && isOtherHeader(row.Node):
 		return Furniture
 	case isHeaderOfCells(row.Node), j.isControl(row), j.isNotice(row), j.isGroupHeading(row), j.leadsUp(page, row):
 		return Furniture

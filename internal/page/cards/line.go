@@ -30,7 +30,7 @@ func lineKindOf(cards []*html.Node, holdsCard map[*html.Node]bool) LineKind {
 	}
 	isLineWithText := func(card *html.Node) bool {
 		before, after := siblingsBefore(card, holdsCard), siblingsAfter(card, holdsCard)
-		return slices.ContainsFunc(after, kind.breaksAt) && len(kind.start(before))+len(kind.end(after)) > 0
+		return len(kind.split(after)) > 1 && len(kind.start(before))+len(kind.end(after)) > 0
 	}
 	if !most(cards, isLineWithText) {
 		return ""
@@ -40,36 +40,58 @@ func lineKindOf(cards []*html.Node, holdsCard map[*html.Node]bool) LineKind {
 
 var lineBreaks = dom.Set("br hr p div ul ol dl table h1 h2 h3 h4 h5 h6")
 
-func (k LineKind) breaksAt(n *html.Node) bool {
-	if n.Type == html.TextNode {
-		return k == PreformattedLine && strings.Contains(n.Data, "\n")
+// split divides siblings wherever a line ends. It returns at least one line, which may be empty.
+func (k LineKind) split(nodes []*html.Node) [][]*html.Node {
+	var lines [][]*html.Node
+	var line []*html.Node
+	for _, n := range nodes {
+		switch {
+		case n.Type == html.ElementNode && lineBreaks[n.Data]:
+			lines, line = append(lines, line), nil
+		case n.Type == html.TextNode && k == PreformattedLine:
+			for text := range strings.Lines(n.Data) {
+				text, endsLine := strings.CutSuffix(text, "\n")
+				if line = append(line, textNode(text)); endsLine {
+					lines, line = append(lines, line), nil
+				}
+			}
+		default:
+			line = append(line, n)
+		}
 	}
-	return n.Type == html.ElementNode && lineBreaks[n.Data]
+	return append(lines, line)
 }
 
 // start returns what a card's line shows before the card, given the card's earlier siblings.
 func (k LineKind) start(before []*html.Node) []*html.Node {
-	for i, n := range slices.Backward(before) {
-		if k.breaksAt(n) {
-			if before = before[i+1:]; n.Type == html.TextNode {
-				before = slices.Concat([]*html.Node{textNode(n.Data[strings.LastIndex(n.Data, "\n"):])}, before)
-			}
-			break
-		}
-	}
-	return k.fieldsIn(before)
+	lines := k.split(before)
+	return k.fieldsIn(lines[len(lines)-1])
 }
 
-// end returns what a card's line shows after the card, given the card's later siblings.
+// end returns what a card's line shows after the card, given the card's later siblings. In preformatted text,
+// the indented lines below it count too.
 func (k LineKind) end(after []*html.Node) []*html.Node {
-	if i := slices.IndexFunc(after, k.breaksAt); i >= 0 {
-		last := after[i]
-		if after = slices.Clip(after[:i]); last.Type == html.TextNode {
-			text, _, _ := strings.Cut(last.Data, "\n")
-			after = append(after, textNode(text))
-		}
+	lines := k.split(after)
+	fields := k.fieldsIn(lines[0])
+	// The last line is left out, as it is the start of the next card's.
+	for i := 1; i < len(lines)-1 && k == PreformattedLine && isIndented(lines[i]); i++ {
+		fields = append(fields, holding("div", lines[i]))
 	}
-	return k.fieldsIn(after)
+	return fields
+}
+
+func isIndented(line []*html.Node) bool {
+	startsWithSpace := len(line) > 0 && line[0].Type == html.TextNode && strings.TrimLeft(line[0].Data, " \t") != line[0].Data
+	return startsWithSpace && dom.Text(holding("div", line)) != ""
+}
+
+// holding returns a new element with copies of the nodes.
+func holding(tag string, nodes []*html.Node) *html.Node {
+	holder := element(tag, "")
+	for _, n := range nodes {
+		holder.AppendChild(copyOf(n))
+	}
+	return holder
 }
 
 var (
@@ -81,10 +103,7 @@ var (
 
 // fieldsIn returns a new element for each field in a piece of a line, or none if the piece has no text.
 func (k LineKind) fieldsIn(nodes []*html.Node) (fields []*html.Node) {
-	piece := element("span", "")
-	for _, n := range nodes {
-		piece.AppendChild(copyOf(n))
-	}
+	piece := holding("span", nodes)
 	text := withoutSeparators(dom.Text(piece))
 	switch hasElements := slices.ContainsFunc(nodes, isVisibleElement); {
 	case text == "":

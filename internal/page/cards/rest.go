@@ -83,8 +83,14 @@ func (s shapes) areRecordsUnder(runs [][]*html.Node, cards []*html.Node) bool {
 	hasLink := func(n *html.Node) bool { return len(s.of(n).links) > 0 }
 	holdsList := func(n *html.Node) bool { return n.Data != "tr" && holdsItems(n) }
 	namesGroup := func(n *html.Node) bool { return isLabel(n) && isDayOrLetter(dom.Text(n)) }
-	return most(cards, namesGroup) && (varies || most(all, hasLink)) || most(all, holdsList) ||
-		most(cards, isLabel) && varies && (most(all, hasLink) || !runningText[all[0].Data])
+	areLinked := most(all, hasLink)
+	switch {
+	case most(all, holdsList), len(all) >= 2*len(runs) && most(all, func(n *html.Node) bool { return s.of(n).isBareLink() }):
+		return true
+	case most(cards, namesGroup):
+		return varies || areLinked
+	}
+	return most(cards, isLabel) && varies && (areLinked || !runningText[all[0].Data])
 }
 
 // holdsItems reports whether an element is or holds a list or a table, or has several children of one class.

@@ -52,7 +52,7 @@ func (s shapes) normOf(cards []*html.Node) norm {
 }
 
 func (t norm) isStray(n *html.Node, sh *shape) bool {
-	return likeness(sh.parts, t.parts) < otherKind || !t.mayBeRecord(n, sh)
+	return likeness(sh.parts, t.parts) < otherKind || isOtherHeader(n) || !t.mayBeRecord(n, sh)
 }
 
 // mayBeRecord errs on the side of yes, because a record that is left out is lost silently.

@@ -83,9 +83,10 @@ func (c Candidate) Sample() string {
 	return "{}"
 }
 
-// overlaps reports whether any of the candidate's cards is, holds or lies in one of the others.
+// overlaps reports whether any of the candidate's records is, holds or lies in one of the others.
 func (c Candidate) overlaps(others []*html.Node) bool {
-	return anyWithin(c.list.Cards, others) || anyWithin(others, c.list.Cards)
+	own := slices.Concat(c.list.Cards, c.list.Rest)
+	return anyWithin(own, others) || anyWithin(others, own)
 }
 
 func anyWithin(inner, outer []*html.Node) bool {
