@@ -14,9 +14,12 @@ type Field struct {
 	All   bool   `json:"all,omitempty" yaml:"all,omitempty"` // the place repeats, and the field is an array
 }
 
-// captionPrefix starts the place of a fixed text that is left out wherever it stands, such as "text=posted_by".
-// If a later card has another text in that element, the text is unread and becomes a column.
-const captionPrefix = "text="
+// These start the places of furniture that is left out only while it is furniture. If a later card has something
+// else there, that is unread and becomes a column.
+const (
+	captionPrefix = "text="   // fixed words, wherever they stand: text=posted_by
+	repeatPrefix  = "repeat=" // a place, where it shows what the card has shown before: repeat=h3 > a@href
+)
 
 // Card is one card, opened to have its fields read.
 type Card struct {
@@ -31,8 +34,8 @@ func Open(root *html.Node, fields []Field) *Card {
 	card := &Card{root: newTree(root), fields: fields, labelled: map[string]*node{}}
 	var labels []string
 	for _, field := range fields {
-		if strings.HasPrefix(field.Place, labelPrefix) {
-			p, _ := parsePlace(field.Place) // a mistaken place has no label, and finds nothing
+		if place := strings.TrimPrefix(field.Place, repeatPrefix); strings.HasPrefix(place, labelPrefix) {
+			p, _ := parsePlace(place) // a mistaken place has no label, and finds nothing
 			labels = append(labels, p.label)
 		}
 	}
@@ -86,7 +89,8 @@ func (c *Card) Read() (cells []Cell, isWhole bool) {
 		if filled[field.Name] {
 			continue
 		}
-		matches := slices.DeleteFunc(c.matches(field.Place), match.isTaken)
+		place, isRepeat := strings.CutPrefix(field.Place, repeatPrefix)
+		matches := slices.DeleteFunc(c.matches(place), func(m match) bool { return m.isTaken() || isRepeat && !m.repeats(cells) })
 		for _, m := range matches {
 			m.take()
 		}

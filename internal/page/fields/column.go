@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // A column is what one or more places hold on all the samples.
@@ -21,8 +20,9 @@ type column struct {
 	isPrice    bool
 	markupName string // what its classes call it, if that is in the [vocabulary]
 
-	caption string // the fixed words that stand before it
-	name    string
+	isRepeat bool   // another column has the same values
+	caption  string // the fixed words that stand before it
+	name     string
 }
 
 // newColumn reads a proposed place on every card. It returns nil if the place has nothing that is unread.
@@ -71,7 +71,7 @@ func (c *column) isConstant() bool { return len(c.texts) > 1 && c.distinct() == 
 func (c *column) isCommon() bool { return 2*len(c.texts) >= len(c.cells) }
 
 func (c *column) meanLength() int {
-	return sum(mapped(c.firsts, func(m match) int { return utf8.RuneCountInString(m.value) })) / len(c.firsts)
+	return sum(mapped(c.firsts, func(m match) int { return lengthOf(m.value) })) / len(c.firsts)
 }
 
 // position is where the column stands in its cards, from 0 at the start to 1 at the end.

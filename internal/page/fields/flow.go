@@ -19,9 +19,10 @@ type flow struct {
 }
 
 const (
-	proseRunes     = 80  // the mean length from which a text is prose
-	longProseRunes = 300 // one text of this length is enough
-	maxLineRunes   = 60  // a paragraph that is never longer is a field, such as a town
+	proseLength      = 80  // the mean length from which a text is prose
+	longProseLength  = 300 // one text of this length is enough
+	maxCaptionLength = 24  // a longer text is a sentence, even if all the samples have it
+	maxLineLength    = 60  // a paragraph that is never longer is a field, such as a town
 )
 
 func newFlow(parents []*node) *flow {
@@ -29,7 +30,9 @@ func newFlow(parents []*node) *flow {
 	times := map[string]int{}
 	for _, parent := range parents {
 		for _, loose := range filter(parent.children, isWords) {
-			times[Name(loose.data)]++
+			if lengthOf(strings.TrimSpace(loose.data)) <= maxCaptionLength {
+				times[captionName(loose.data)]++
+			}
 		}
 	}
 	for text, n := range times {
@@ -43,9 +46,9 @@ func newFlow(parents []*node) *flow {
 		free := filter(parent.children, func(n *node) bool {
 			return n.isText() || isEmphasis(n) && slices.ContainsFunc(parent.children, isWords) || isParagraph(n) && slices.Contains(paragraphs, n)
 		})
-		return utf8.RuneCountInString(parent.part(free).text())
+		return lengthOf(parent.part(free).text())
 	}), func(length int) bool { return length > 0 })
-	f.isProse = len(lengths) > 0 && (sum(lengths) >= proseRunes*len(lengths) || slices.Max(lengths) >= longProseRunes)
+	f.isProse = len(lengths) > 0 && (sum(lengths) >= proseLength*len(lengths) || slices.Max(lengths) >= longProseLength)
 	return f
 }
 
@@ -62,13 +65,15 @@ func isParagraph(n *node) bool {
 	return paragraphTags[n.tag] && !slices.ContainsFunc(n.children, func(child *node) bool { return !child.isInline() && child.tag != "br" })
 }
 
-// isParagraphs reports whether the group is the paragraphs of a text: plain blocks whose number differs from card to card.
+// isParagraphs reports whether the group is the paragraphs of a text: plain blocks that are
+// sentences, or whose number differs from card to card.
 func (g group) isParagraphs() bool {
 	if !paragraphTags[g.tag] || len(g.classes) > 0 || !most(g.nodes(), isParagraph) {
 		return false
 	}
 	least, most := g.sizes()
-	return least < most || len(g.rows) == 1 && most > 1
+	isSentence := func(n *node) bool { return lengthOf(n.text()) > maxLineLength }
+	return least < most || most > 1 && (len(g.rows) == 1 || g.tag == "p" && nearlyAll(g.nodes(), isSentence))
 }
 
 // fields returns the children that are fields of their own.
@@ -76,10 +81,12 @@ func (f *flow) fields() (fields []group) {
 	if f.hasOneText() {
 		return nil
 	}
+	// What other fields have left of an element is no part of its text.
+	isPartlyRead := slices.ContainsFunc(f.parents, func(n *node) bool { return n.contains(isTakenText) })
 	isTemplate := slices.ContainsFunc(f.groups, func(g group) bool { return f.isRegular(g) && every(g.nodes(), isNamedBlock) })
 	for _, g := range f.groups {
 		switch {
-		case cellTags[g.tag] || slices.ContainsFunc(g.nodes(), func(n *node) bool { return n.contains(isTakenText) }):
+		case cellTags[g.tag] || isPartlyRead:
 			fields = append(fields, g.slots()...)
 		case g.isParagraphs() && cellTags[f.parents[0].tag] && g.isSeldomRepeated():
 		case f.isProse && g.isParagraphs():
@@ -142,7 +149,7 @@ func isPlain(n *node) bool {
 // or start with a link.
 func (f *flow) leadingFields(paragraphs group) (fields []group) {
 	for _, g := range paragraphs.byPosition(1) {
-		isShort := every(g.nodes(), func(n *node) bool { return utf8.RuneCountInString(n.text()) <= maxLineRunes })
+		isShort := every(g.nodes(), func(n *node) bool { return lengthOf(n.text()) <= maxLineLength })
 		startsWithLink := nearlyAll(g.nodes(), func(n *node) bool {
 			at := slices.IndexFunc(n.children, (*node).hasContent)
 			return at >= 0 && n.children[at].contains(isLink)
@@ -199,9 +206,9 @@ func (f *flow) runsInto(n *node, direction int) bool {
 			return false
 		case text == "":
 		case direction < 0 && trimSeparators("x"+text+" ") != "x"+text, direction > 0 && trimSeparators(" "+text+"x") != text+"x":
-			return f.isProse && hasLetter(text) && !f.captions[Name(text)] && strings.ContainsAny(text, ",;:") && !f.isRegularAtEdge(n)
+			return f.isProse && hasLetter(text) && !f.captions[captionName(text)] && strings.ContainsAny(text, ",;:") && !f.isRegularAtEdge(n)
 		default:
-			return hasLetter(text) && !f.captions[Name(text)]
+			return hasLetter(text) && !f.captions[captionName(text)]
 		}
 	}
 	return false
@@ -229,7 +236,7 @@ func (f *flow) hasLines(lines group) bool {
 	if !most(rows, func(row []*node) bool { return len(row) > 1 }) {
 		return false
 	}
-	if slices.ContainsFunc(lines.nodes(), func(line *node) bool { return f.captions[Name(line.text())] }) && !f.isProse {
+	if slices.ContainsFunc(lines.nodes(), func(line *node) bool { return f.captions[captionName(line.text())] }) && !f.isProse {
 		return true
 	}
 	_, usual := commonest(mapped(rows, func(row []*node) int { return len(row) }))

@@ -3,7 +3,6 @@ package fields
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/labels"
@@ -21,7 +20,7 @@ func (t *table) dropFurniture() {
 	}
 	// One at a time, so that one of two equal columns stays.
 	for _, c := range slices.Backward(slices.Clone(t.columns)) {
-		if t.isRepeat(c) {
+		if c.isRepeat = t.repeatsAnother(c); c.isRepeat {
 			t.drop(c)
 		}
 	}
@@ -44,7 +43,7 @@ var buttonWords = dom.Set("btn button")
 
 func isButton(n *node) bool {
 	isDeadLink := isLink(n) && n.link == "" && dom.HasAttr(n.element, "href")
-	return (n.tag == "button" || isDeadLink || n.attr("role") == "button") && !n.contains(func(inner *node) bool { return isHeading(inner) || isNamedBlock(inner) && inner != n })
+	return (n.tag == "button" || isDeadLink || n.attr("role") == "button" || n.tag == "span" && n.attr("onclick") != "") && !n.contains(func(inner *node) bool { return isHeading(inner) || isNamedBlock(inner) && inner != n })
 }
 
 var shareLink = regexp.MustCompile(`(?i)^(mailto:\?|whatsapp:)|/(sharer|share(article)?|sharing|intent/(tweet|post)|pin/create|submit)\b[^?]*\?(.*&)?(u|url|text|link)=|wa\.me/\?`)
@@ -78,7 +77,7 @@ func isCommand(text string) bool {
 }
 
 // actionWords in a link's address show that it acts on the record, and does not lead to anything.
-var actionWords = dom.Set("cart basket wishlist compare reply newreply quote report abuse like vote bookmark login signin edit delete print")
+var actionWords = dom.Set("add cart basket wishlist compare reply newreply quote report abuse like vote bookmark login signin edit delete print")
 
 // isLinkOfButton reports whether the links act on the records, or lead all of them to one page and have no text that is kept.
 // A card's only link is kept whatever it says.
@@ -106,7 +105,7 @@ func (t *table) isDecoration(c *column) bool {
 		})
 	case textOf:
 		isSameSymbol := c.isConstant() && c.firsts[0].icon == symbol
-		return !slices.ContainsFunc(c.texts, hasWords) || isSameSymbol || c.isInitials()
+		return !slices.ContainsFunc(c.texts, hasWords) || isSameSymbol || c.mostlyIn(isForScreenReaders) && t.has(c.spellsOut) || c.isInitials()
 	}
 	return false
 }
@@ -118,76 +117,17 @@ func (c *column) isInitials() bool {
 	return c.meanLength() <= 2 && c.mostlyIn(func(n *node) bool { return n.hasClassWord(avatarWords) })
 }
 
-// isRepeat reports whether another column, which is kept, has the column's value on every card.
-// Prices, dates and numbers may agree by chance on the first page, so it takes more of them.
-func (t *table) isRepeat(c *column) bool {
-	const minDistinctFigures = 3
-	if c.isText() && c.kind != wordsKind && c.distinct() < minDistinctFigures && !c.mostlyIn(isHiddenFromReaders) {
-		return false
-	}
-	if c.mostlyIn(isForScreenReaders) && t.has(c.spellsOut) {
-		return true
-	}
-	for card := range c.cells {
-		if len(c.cells[card]) > 0 && !t.showsElsewhere(c, card) {
-			return false
-		}
-	}
-	return true
-}
-
-// spellsOut reports whether the column's texts are sentences around the other's, as "Original price was £30" is.
-func (c *column) spellsOut(other *column) bool {
-	for card, cell := range c.cells {
-		if text := other.textOn(card); len(cell) > 0 && (text == "" || text == cell[0].value || !strings.Contains(cell[0].value, text)) {
-			return false
-		}
-	}
-	return other.attr == textOf
-}
-
-func isHiddenFromReaders(n *node) bool { return n.attr("aria-hidden") == "true" }
-
-// showsElsewhere reports whether a card has the column's value in a column that is to be preferred.
-func (t *table) showsElsewhere(c *column, card int) bool {
-	text := essence(c.textOn(card))
-	isKnown := slices.ContainsFunc(t.knownCells[card], func(cell Cell) bool { return essence(cell.Values[0].Text) == text })
-	return isKnown || t.has(func(other *column) bool {
-		isFileName := c.attr == textOf && other.attr == linkIn && !strings.Contains(other.textOn(card), "//") // as in a directory index
-		return other != c && !isFileName && essence(other.textOn(card)) == text && other.outranks(c) && (other.attr != textOf || c.attr != linkIn) && other.attr != altOf
-	})
-}
-
-// essence returns a text or an address without what differs between two showings of it.
-func essence(text string) string {
-	text = strings.TrimPrefix(strings.TrimPrefix(text, "https://"), "http://")
-	return strings.TrimSuffix(strings.Join(strings.Fields(text), ""), "/")
-}
-
-// outranks reports whether c is at least as good a place for a value as the other: a link before its address in
-// words, a fuller column, and a heading or a link with a text before the rest.
-func (c *column) outranks(other *column) bool {
-	rank := func(c *column) int {
-		isTitle := c.mostlyIn(isHeading) || c.mostly(func(n *node) bool { return isLink(n) && n.hasWords() })
-		if isTitle || c.heading != "" {
-			return 2*len(c.texts) + 1
-		}
-		return 2 * len(c.texts)
-	}
-	return c.attr == linkIn && other.attr == textOf || rank(c) >= rank(other)
-}
-
 // furniturePlaces returns what a layout stores in order to leave the column out.
 func (c *column) furniturePlaces() []string {
 	words := filter(slices.Collect(c.firsts[0].all()), isWords)
-	if c.attr == altOf {
-		return nil // no card counts as unread for its alternative text
-	}
-	if c.attr == textOf && c.distinct() == 1 && len(words) == 1 && len(words[0].data) <= maxCaptionBytes && c.places[0].label == "" {
-		return []string{captionPrefix + captionName(words[0].data)}
-	}
-	if c.attr == textOf && !slices.ContainsFunc(c.texts, hasWords) {
-		return nil // nor for a separator
+	isShort := func(n *node) bool { return len(n.data) <= maxCaptionBytes }
+	switch {
+	case c.attr == altOf, c.attr == textOf && !slices.ContainsFunc(c.texts, hasWords):
+		return nil // neither an alternative text nor a separator counts as unread
+	case c.isRepeat:
+		return mapped(c.places, func(p place) string { return repeatPrefix + p.String() })
+	case c.attr == textOf && c.distinct() == 1 && every(words, isShort) && c.places[0].label == "":
+		return mapped(words, func(n *node) string { return captionPrefix + captionName(n.data) })
 	}
 	return mapped(c.places, place.String)
 }

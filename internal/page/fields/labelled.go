@@ -26,7 +26,10 @@ const (
 // labelAndValue matches a text that has both. The space after the colon keeps times and addresses out.
 var labelAndValue = regexp.MustCompile(`(?s)^([^:：]+)(?::[\s\x{a0}]+|：)(.*\S.*)$`)
 
-var labelWords = dom.Set("label key term")
+var (
+	labelWords = dom.Set("label key term")
+	titleWords = dom.Set("title headline")
+)
 
 // pairsIn returns what may be pairs in a card, in document order.
 func pairsIn(n *node) (pairs []pair) {
@@ -58,7 +61,7 @@ func pairAt(parent *node, at int) (p pair, ok bool) {
 	}
 	end := at + 1
 	for ; end < len(parent.children); end++ {
-		next, hasValue := parent.children[end], slices.ContainsFunc(p.value, (*node).hasContent)
+		next, hasValue := parent.children[end], p.hasValue()
 		isFurtherDefinition := next.tag == "dd" && parent.children[at].tag == "dt"
 		if _, _, isLabel := labelAt(parent, end); isLabel && (hasValue || next.isText() || !next.contains(isLink)) && !isFurtherDefinition {
 			break
@@ -74,14 +77,16 @@ func pairAt(parent *node, at int) (p pair, ok bool) {
 	}
 	p.nodes = parent.children[at:end]
 	// A label with no value is a pair too, so that it is not left behind as a text.
-	return p, slices.ContainsFunc(p.value, (*node).hasContent) || end < len(parent.children) || len(p.value) > 0
+	return p, end < len(parent.children) || len(p.value) > 0
 }
+
+func (p pair) hasValue() bool { return slices.ContainsFunc(p.value, (*node).hasContent) }
 
 // labelAt returns the label that the parent's child at an index is, or starts with; rest is its text after the label.
 func labelAt(parent *node, at int) (label, rest string, ok bool) {
 	n := parent.children[at]
 	if n.isText() {
-		if !strings.ContainsAny(n.data, ":：") || !startsLine(parent, at) || parent.closest(isTitleMarkup) != nil {
+		if !strings.ContainsAny(n.data, ":：") || !startsLine(parent, at) || parent.closest(isTitleMarkup) != nil || parent.hasClassWord(titleWords) {
 			return "", "", false
 		}
 		if found := labelAndValue.FindStringSubmatch(n.data); found != nil {
@@ -91,7 +96,7 @@ func labelAt(parent *node, at int) (label, rest string, ok bool) {
 		return label, "", ok && isLabelText(label)
 	}
 	isColumn := cellTags[n.tag] && parent.parent == nil // the card is a table's row
-	if isColumn || n.contains(func(inner *node) bool { return inner.link != "" || inner != n && isNamedBlock(inner) }) {
+	if isColumn || n.contains(func(inner *node) bool { return inner.link != "" || inner.image != "" && !isIconImage(inner) || inner != n && isNamedBlock(inner) }) {
 		return "", "", false
 	}
 	label, hasColon := cutColon(n.text())
@@ -104,7 +109,7 @@ func isLabelByMarkup(parent *node, at int) bool {
 	if len(after) > 0 && strings.HasPrefix(after[0].data, ":") {
 		return true
 	}
-	isFirstOfTwo := count(after, (*node).hasWords) == 1 && !slices.ContainsFunc(parent.children[:at], (*node).hasWords)
+	isFirstOfTwo := count(after, func(value *node) bool { return value.text() != "" }) == 1 && !slices.ContainsFunc(parent.children[:at], (*node).hasWords)
 	return n.tag == "dt" || isFirstOfTwo && parent.parent != nil && (n.tag == "th" || n.tag == "label" || n.hasClassWord(labelWords) && !slices.ContainsFunc(after, isAttachment) && !isTitleMarkup(parent) && !slices.ContainsFunc(after, isTitleOrText))
 }
 
@@ -124,7 +129,7 @@ func isLabelText(text string) bool {
 	text = strings.TrimSpace(text)
 	length := utf8.RuneCountInString(text)
 	return length >= minLabelRunes && length <= maxLabelRunes && hasLetter(text) && !strings.ContainsAny(text, ":：") &&
-		len(strings.Fields(text)) <= maxNameWords && !hasDigit(text[len(text)-1:])
+		len(wordsOf(text)) <= maxNameWords && !hasDigit(text[len(text)-1:])
 }
 
 // startsLine reports whether no words stand before the parent's child in its line, but for another pair's value.
@@ -176,7 +181,7 @@ func learnLabels(cards [][]pair) (names []string) {
 			if onCards[p.name]++; onCards[p.name] == 1 {
 				names = append(names, p.name)
 			}
-			if count(lists, func(list pairList) bool { return list == lists[i] }) > 1 && !p.isInProse() {
+			if count(lists, func(list pairList) bool { return list == lists[i] }) > 1 && p.hasValue() && !p.isInProse() {
 				inLists[p.name] = append(inLists[p.name], p.parent.part(p.value).text())
 			}
 		}
@@ -189,7 +194,7 @@ func learnLabels(cards [][]pair) (names []string) {
 
 // isInProse reports whether the pair is a line that someone typed into a long text, such as a post.
 func (p pair) isInProse() bool {
-	return (p.nodes[0].isText() || isEmphasis(p.nodes[0])) && p.list().tag != "li" && utf8.RuneCountInString(p.list().parent.text()) > longProseRunes
+	return (p.nodes[0].isText() || isEmphasis(p.nodes[0])) && p.list().tag != "li" && lengthOf(p.list().parent.text()) > longProseLength
 }
 
 // lift takes the pairs with known labels out of a card, and with them the other pairs of their lists. What is left
@@ -202,7 +207,7 @@ func (c *Card) lift(isKnown func(name string) bool) {
 		known[lists[i]] = known[lists[i]] || isKnown(p.name) && (holders[i] != nil || !p.nodes[0].isText())
 	}
 	for i, p := range pairs {
-		if c.labelled[p.name] != nil || !isKnown(p.name) && !known[lists[i]] {
+		if c.labelled[p.name] != nil || !isKnown(p.name) && !(known[lists[i]] && p.hasValue()) {
 			continue
 		}
 		value := p.parent.part(p.value)

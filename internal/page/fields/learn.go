@@ -68,18 +68,17 @@ func (t *table) has(test func(*column) bool) bool { return t.find(test) != nil }
 
 // addColumns walks the cards once, and reports whether it found anything.
 func (t *table) addColumns() (found bool) {
-	proposals := split(startAt(""), mapped(t.cards, func(card *Card) *node { return card.root }))
+	proposals := split(startAt(""), mapped(t.cards, func(card *Card) *node { return card.root }), len(t.cards))
 	var labels []string
 	for _, card := range t.cards {
 		labels = append(labels, filter(card.labels, func(label string) bool { return !slices.Contains(labels, label) })...)
 	}
 	for _, label := range labels {
 		values := filter(mapped(t.cards, func(card *Card) *node { return card.labelled[label] }), func(n *node) bool { return n != nil })
-		proposals = append(proposals, split(startAt(label), values)...)
+		proposals = append(proposals, split(startAt(label), values, len(t.cards))...)
 	}
 	if len(t.columns)+len(proposals) > proposalsPerColumn*maxColumns {
-		card := startAt("")
-		proposals = []proposal{{place: card}, {card.reading(linkIn), true}, {card.reading(imageIn), true}}
+		proposals = whole(startAt(""), false)
 	}
 	for _, p := range proposals {
 		if c := t.newColumn(p); c != nil {

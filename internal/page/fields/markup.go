@@ -120,6 +120,9 @@ func nameInVocabulary(name string) (found string) {
 		return ""
 	}
 	for i, word := range words {
+		words[i] = withoutGluedPrefix(word)
+	}
+	for i, word := range words {
 		if i > 0 && vocabulary[words[i-1]+word] != "" {
 			found = vocabulary[words[i-1]+word]
 		} else if known := vocabulary[word]; known != "" && (known != "name" || found == "" || found == "body") {
@@ -133,6 +136,16 @@ func nameInVocabulary(name string) (found string) {
 	return found
 }
 
+// gluedEnding matches a name that is written as one word, such as newstitle and postdate.
+var gluedEnding = regexp.MustCompile(`^\w{3,}(title|price|author|description|summary|category|rating|signature)$|^(?:post|pub|news|msg|\w{3,}ed)(date)$`)
+
+func withoutGluedPrefix(word string) string {
+	if found := gluedEnding.FindStringSubmatch(word); found != nil && vocabulary[word] == "" {
+		return found[1] + found[2]
+	}
+	return word
+}
+
 var (
 	// utilityClass matches the classes that only say how something looks.
 	utilityClass = regexp.MustCompile(`^(u|text|font|bg|col|row|flex|grid|d|[mp][trblxyse]?|w|h|min|max|gap|space|align|float|pull|justify|items|border|rounded|` +
@@ -141,7 +154,7 @@ var (
 	fillerWords = dom.Set(`link links text txt value val label content container wrapper wrap inner outer holder box block area item items list cell field
 		info data meta card product post entry result results search listing article main js el element root left right top bottom primary secondary
 		small large big sm md lg xl bold strong light dark muted grey gray red green blue white black inline clearfix truncate ellipsis clamp center
-		first last new default normal full line row col column columns span count number num img image current final sale now views footer header
+		first last new default normal full line row col column columns span count number num img image images current final sale now views footer header
 		relative absolute group uppercase lowercase capitalize italic underline nowrap button icon emphasis upper lower disabled enabled modal track chunk clear
 		one two three four five six seven eight nine ten eleven twelve half third quarter width height grid view ui`)
 )
@@ -205,7 +218,7 @@ func (c *column) owners() (owners []*node) {
 	if inner := filter(first.children, (*node).hasWords); len(inner) == 1 && !inner[0].isText() && c.attr == textOf {
 		owners = append(owners, inner[0])
 	}
-	room := len(first.text()) + maxLineRunes // for the texts beside a link or an image
+	room := len(first.text()) + maxLineLength // for the texts beside a link or an image
 	switch {
 	case c.isList:
 		room = math.MaxInt
@@ -228,7 +241,7 @@ func (c *column) vocabularyName() (found string) {
 	for _, n := range c.owners() {
 		for _, name := range namesOf(n) {
 			known := nameInVocabulary(name)
-			if needDigits[known] && c.attr == textOf && !slices.ContainsFunc(c.texts, hasDigit) {
+			if known == "body" && c.meanLength() < maxNameLength || needDigits[known] && c.attr == textOf && !slices.ContainsFunc(c.texts, hasDigit) {
 				continue
 			}
 			if known == "name" || known == "title" && found == "name" {
@@ -287,8 +300,8 @@ func (c *column) linkTargetName() string {
 			parts = append(parts, key)
 		}
 		for _, part := range slices.Backward(parts) {
-			if known := vocabulary[part]; known != "" {
-				return known
+			if words := wordsOf(part); len(words) > 0 && len(words) <= 2 && vocabulary[words[len(words)-1]] != "" {
+				return vocabulary[words[len(words)-1]]
 			}
 		}
 		return ""

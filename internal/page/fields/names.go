@@ -110,6 +110,9 @@ func (t *table) namesFor(c *column) []candidate {
 	if c.isAuthor() {
 		names = slices.Insert(names, 0, candidate{"author", true})
 	}
+	if t.isFormerPrice(c) {
+		names = slices.Insert(names, 0, candidate{name: "old_price"})
+	}
 	if c.isLong() && t.hasPosts() && c.isCommon() {
 		names = slices.Insert(names, 0, candidate{name: "body"})
 	}
@@ -190,11 +193,13 @@ func (c *column) valueName() string {
 		return "rating"
 	case c.isOldPrice():
 		return "old_price"
+	case c.countsUp():
+		return "rank"
 	case c.followsPrice():
 		return "unit"
 	case c.isShownAddress():
 		return "display_url"
-	case c.isList && c.kind == wordsKind && c.markupName == "" && c.linkTargetName() == "" && c.meanLength() <= maxNameBytes:
+	case c.isList && c.kind == wordsKind && c.markupName == "" && c.linkTargetName() == "" && c.meanLength() <= maxNameLength:
 		return "tag"
 	}
 	for _, each := range valuePatterns {
@@ -212,6 +217,17 @@ func (c *column) valueName() string {
 	return c.prefixName()
 }
 
+// countsUp reports whether the column numbers the cards: 1, 2, 3.
+func (c *column) countsUp() bool {
+	first, err := strconv.Atoi(c.texts[0])
+	for i, text := range c.texts {
+		if text != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return err == nil && first <= 2 && len(c.texts) >= minRegular
+}
+
 // followsPrice reports whether the column is what its price is for, as in "<b>$5</b> / piece".
 func (c *column) followsPrice() bool {
 	first := c.firsts[0]
@@ -226,7 +242,7 @@ func (c *column) followsPrice() bool {
 // prefixName returns the label that all of the column's texts start with, as in "Views: 12".
 func (c *column) prefixName() string {
 	label, times := commonest(mapped(c.texts, func(text string) string {
-		if found := labelAndValue.FindStringSubmatch(text); found != nil && isLabelText(found[1]) {
+		if found := labelAndValue.FindStringSubmatch(text); found != nil && isLabelText(found[1]) && !hasDigit(found[1]) {
 			return Name(found[1])
 		}
 		return ""
@@ -249,11 +265,11 @@ func (t *table) shapeNames(c *column) []candidate {
 		return []candidate{{name: "number"}}
 	case every(c.texts, func(text string) bool { return hasDigit(text) && !strings.Contains(text, " ") }):
 		return []candidate{{name: "code"}}
-	case c.meanLength() <= maxNameBytes && (c.mostlyIn(isAttachment) || c.isConstant() && !c.isCommon()):
+	case c.meanLength() <= maxNameLength && (c.mostlyIn(isAttachment) || c.isConstant() && !c.isCommon()):
 		return []candidate{{name: "badge"}}
-	case c.meanLength() <= maxNameBytes && isRepeated:
+	case c.meanLength() <= maxNameLength && isRepeated:
 		return []candidate{{name: "label"}, {name: "text"}}
-	case c.meanLength() > maxLineRunes:
+	case c.meanLength() > maxLineLength:
 		return []candidate{{name: "description"}, {name: "text"}}
 	case c.isCommon() && t.followsTitle(c):
 		return []candidate{{name: "subtitle"}, {name: "text"}}
@@ -281,6 +297,15 @@ func plural(name string) string {
 	return name
 }
 
+func singular(name string) string {
+	for one, several := range plurals {
+		if name == several {
+			return one
+		}
+	}
+	return name
+}
+
 // linkNames names a link after its text's column, its own fixed words, or where it leads.
 func (t *table) linkNames(c *column) (names []candidate) {
 	suffix := "_url"
@@ -289,7 +314,7 @@ func (t *table) linkNames(c *column) (names []candidate) {
 	}
 	add := func(stem string) {
 		if stem != "" && stem != "display_url" {
-			names = append(names, candidate{stem + suffix, true})
+			names = append(names, candidate{singular(stem) + suffix, true})
 		}
 	}
 	for _, text := range filter(t.columns, func(other *column) bool { return other.attr == textOf && c.isLinkOf(other) }) {
@@ -303,7 +328,9 @@ func (t *table) linkNames(c *column) (names []candidate) {
 	if most(c.texts, func(link string) bool { return strings.HasPrefix(link, "mailto:") }) {
 		add("email")
 	}
-	add(t.nameOfTextAt(c))
+	if text := t.nameOfTextAt(c); text != "" {
+		names = append(names, candidate{text + "_links", true})
+	}
 	if c.mostly(func(n *node) bool {
 		return !n.hasWords() && n.contains(func(inner *node) bool { return inner.image != "" })
 	}) {

@@ -17,11 +17,12 @@ const (
 	titleByName     = 3 // a class or itemprop says title or name
 	titleInLink     = 2
 	titleInBold     = 1.5
+	titleIsLong     = 0.3  // as long as a description
 	titleComesFirst = 1.5  // no other words stand before it
 	titleNamedElse  = 0.25 // the markup or a caption calls it something else
 
-	fullTitleRunes     = 30  // beyond this, a longer text is no likelier to be the title
-	maxPlainTitleRunes = 120 // a longer text is a description, unless it is a heading or a link
+	fullTitleLength     = 30  // beyond this, a longer text is no likelier to be the title
+	maxPlainTitleLength = 120 // a longer text is a description, unless it is a heading or a link
 
 	// A link's score as the record's url is its number of distinct values, times these.
 	linkOfTitle  = 1.5 // so that it wins even if a few cards share it
@@ -85,10 +86,10 @@ func (t *table) titleScore(c *column) float64 {
 		return link != nil && (link.parent != nil || t.comesFirst(c))
 	})
 	isMarked := c.mostlyIn(isHeading) || name == "title" || name == "name"
-	if !isMarked && (!inLink && length > maxPlainTitleRunes || !c.isCommon() && len(t.known) == 0 && !inLink || t.hasPosts()) {
+	if !isMarked && (!inLink && length > maxPlainTitleLength || !c.isCommon() && len(t.known) == 0 && !inLink || t.hasPosts() && !(inLink && c.isCommon() && c.distinct() == len(c.texts))) {
 		return 0
 	}
-	score := float64(c.distinct()) * math.Sqrt(float64(min(length, fullTitleRunes)))
+	score := float64(c.distinct()) * math.Sqrt(float64(min(length, fullTitleLength)))
 	for _, sign := range []struct {
 		holds  bool
 		weight float64
@@ -98,6 +99,7 @@ func (t *table) titleScore(c *column) float64 {
 		{inLink, titleInLink},
 		{c.mostlyIn(func(n *node) bool { return n.tag == "b" || n.tag == "strong" }), titleInBold},
 		{t.comesFirst(c), titleComesFirst},
+		{length > maxPlainTitleLength, titleIsLong},
 		{name != "" && name != "title" && name != "name" || c.caption != "", titleNamedElse},
 	} {
 		if sign.holds {
@@ -131,20 +133,20 @@ var profileLink = regexp.MustCompile(`(?i)(^|/)(users?|members?|profiles?|author
 // isAuthor reports whether the column holds the names of users, or the links to their profiles.
 func (c *column) isAuthor() bool {
 	if c.attr == linkIn {
-		return most(c.texts, profileLink.MatchString) && c.mostly(func(n *node) bool { return len(n.text()) <= maxNameBytes })
+		return most(c.texts, profileLink.MatchString) && c.mostly(func(n *node) bool { return len(n.text()) <= maxNameLength })
 	}
 	linksToProfile := most(c.firsts, func(m match) bool {
 		link := m.linkAround()
 		return link != nil && link.parent != nil && (profileLink.MatchString(link.link) || link.attr("rel") == "author")
 	})
 	isNamed := c.markupName == "author" || slices.Contains([]string{"by", "posted_by", "written_by", "submitted_by"}, Name(c.caption))
-	return c.attr == textOf && c.kind == wordsKind && c.meanLength() <= maxNameBytes && (isNamed || linksToProfile && c.markupName != "title")
+	return c.attr == textOf && c.kind == wordsKind && c.meanLength() <= maxNameLength && (isNamed || linksToProfile && c.markupName != "title")
 }
 
-// maxNameBytes is the length of a long name of a person.
-const maxNameBytes = 30
+// maxNameLength is the length of a long name of a person.
+const maxNameLength = 30
 
-func (c *column) isLong() bool { return c.attr == textOf && c.meanLength() >= proseRunes }
+func (c *column) isLong() bool { return c.attr == textOf && c.meanLength() >= proseLength }
 
 func (t *table) linkScore(c *column) float64 {
 	if c.attr != linkIn || c.isList {
@@ -154,7 +156,9 @@ func (t *table) linkScore(c *column) float64 {
 	switch {
 	case slices.ContainsFunc(t.named["title"], c.isLinkOf):
 		return score * linkOfTitle
-	case c.isAuthor() && c.distinct() < len(c.texts):
+	case c.isAuthor() && c.distinct() < len(c.texts), t.has(func(text *column) bool { return c.isLinkOf(text) && t.isPosters(text) }):
+		return 0
+	case len(t.named["title"]) > 0 && c.heading == "" && slices.Contains([]string{"category", "tag"}, c.linkTargetName()) && c.mostly((*node).hasWords) && c.caption == "":
 		return 0
 	case c.isAuthor():
 		return score * linkOfAuthor
@@ -167,6 +171,9 @@ func (t *table) linkScore(c *column) float64 {
 func imageScore(c *column) float64 {
 	if c.attr != imageIn || c.isList && !c.isCommon() {
 		return 0
+	}
+	if c.markupName == "avatar" || c.markupName == "author" || c.markupName == "logo" {
+		return float64(c.distinct()) / namedForRole
 	}
 	return float64(c.distinct())
 }
@@ -196,6 +203,22 @@ func (c *column) isOldPrice() bool {
 	return c.mostlyIn(isStruck) || c.places[0].last().nth < -1 || hasAny(words, oldPriceWords)
 }
 
+// isFormerPrice reports whether the column is an old price that the markup does not call one: some cards
+// have it right beside their price, and it is dearer on all of them.
+func (t *table) isFormerPrice(c *column) bool {
+	if c.kind != priceKind || c.heading != "" || len(t.named["price"]) == 0 || len(c.texts) < 2 {
+		return false
+	}
+	price := t.named["price"][0]
+	for card, cell := range c.cells {
+		if len(cell) > 0 && !isDearer(cell[0].value, price.textOn(card)) {
+			return false
+		}
+	}
+	distance := slices.Index(t.columns, c) - slices.Index(t.columns, price)
+	return len(c.texts) < len(price.texts) && (distance == 1 || distance == -1)
+}
+
 // A role's own class or itemprop outweighs a column that a few more cards have.
 const namedForRole = 2
 
@@ -218,7 +241,20 @@ func priceScore(c *column) float64 {
 }
 
 func (c *column) isDate() bool {
-	return c.attr == textOf && (c.kind == dateKind || c.mostly(func(n *node) bool { return n.tag == "time" }))
+	return c.attr == textOf && (c.kind == dateKind || c.mostly(func(n *node) bool { return n.tag == "time" }) || most(c.texts, endsInDate) || most(c.texts, dayAndTime.MatchString))
+}
+
+var dayAndTime = regexp.MustCompile(`^\d\d?[/.-]\d\d?,? \d\d?:\d\d$`)
+
+// endsInDate reports whether a text is a date after a word or two, as in "Posted on 3 May 2024".
+func endsInDate(text string) bool {
+	const maxCaptionWords = 2
+	for range maxCaptionWords {
+		if _, text, _ = strings.Cut(text, " "); value.IsDate(text) {
+			return true
+		}
+	}
+	return false
 }
 
 func dateScore(c *column) float64 {

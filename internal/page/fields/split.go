@@ -3,6 +3,8 @@ package fields
 import (
 	"slices"
 	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 // A proposal is a place that may become a column.
@@ -12,7 +14,8 @@ type proposal struct {
 }
 
 // split returns the places of the values in the nodes, which are the same element of several cards.
-func split(at place, nodes []*node) (found []proposal) {
+// cards is how many samples there are in all.
+func split(at place, nodes []*node, cards int) (found []proposal) {
 	nodes = filter(nodes, func(n *node) bool { return n.contains(isUnread) || cellTags[n.tag] && !n.hasContent() })
 	if len(nodes) == 0 {
 		return nil
@@ -22,13 +25,39 @@ func split(at place, nodes []*node) (found []proposal) {
 	rest := at.without(stepsWith(fields, func(n *node) bool { return strings.TrimSpace(n.data) != "" }))
 	found = append(f.texts(at, rest), addresses(at, fields, nodes)...)
 	for _, g := range fields {
-		if child := at.child(g.step); g.isList {
-			found = append(found, proposal{child, true}, proposal{child.reading(linkIn), true}, proposal{child.reading(imageIn), true})
+		child := at.child(g.step)
+		if g.isList {
+			found = append(found, whole(child, true)...)
+		} else if inner := split(child, g.nodes(), cards); g.isRareAside(inner, cards) {
+			found = append(found, whole(child, false)...)
 		} else {
-			found = append(found, split(child, g.nodes())...)
+			found = append(found, inner...)
 		}
 	}
 	return found
+}
+
+// whole returns the places of an element's text, links and images, with nothing in it set apart.
+func whole(at place, isList bool) []proposal {
+	return []proposal{{at, isList}, {at.reading(linkIn), isList}, {at.reading(imageIn), isList}}
+}
+
+// isRareAside reports whether the group is a block that few cards have beside their usual fields, and that would
+// give several columns which are nearly empty.
+func (g group) isRareAside(inner []proposal, cards int) bool {
+	const maxTexts = 2
+	holdsMainValue := func(n *node) bool {
+		first := filter(slices.Collect(n.root().all()), isWords)
+		return len(first) > 0 && n.contains(first[0].is) || n.contains(isTakenText) ||
+			n.contains(func(inner *node) bool { return isWords(inner) && value.HasPrice(inner.data) })
+	}
+	return 3*g.presence() <= cards && count(inner, func(p proposal) bool { return p.attr == textOf }) > maxTexts &&
+		!cellTags[g.tag] && !slices.ContainsFunc(g.nodes(), holdsMainValue) && every(g.nodes(), isMinorPart)
+}
+
+// isMinorPart reports whether the card has fields outside n.
+func isMinorPart(n *node) bool {
+	return count(slices.Collect(n.root().all()), isWords) > count(slices.Collect(n.all()), isWords)+1
 }
 
 // stepsWith returns the steps of the fields that contain something.

@@ -32,6 +32,17 @@ func Name(text string) string {
 	return strings.Join(words[:min(len(words), maxNameWords)], "_")
 }
 
+// lengthOf returns how much a text says, in letters. An ideograph or a syllable counts as two.
+func lengthOf(text string) (length int) {
+	const firstCJK = 0x2E80
+	for _, r := range text {
+		if length++; r >= firstCJK {
+			length++
+		}
+	}
+	return length
+}
+
 func hasAny(words []string, set map[string]bool) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return set[word] })
 }

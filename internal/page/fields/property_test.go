@@ -1,0 +1,57 @@
+package fields_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/pagedrain/pagedrain/internal/page/fields"
+)
+
+// randomCard returns markup in which each w stands for a word. The same seed gives the same template;
+// variation drops and repeats its parts, as a site does from card to card.
+func randomCard(template, variation *rand.Rand, depth int) string {
+	tags := []string{"div", "p", "span", "b", "h3", "li", "dd", "dt", "del", `a href="/w"`, "div class=box", "span class=badge", "span class=match", `p class="x y"`, "p class=x"}
+	texts := []string{"w", "w w", "w, w", "Size: w", " | ", "<br>", " · ", "by ", "£5 w", strings.Repeat("w ", 20), `<img src="/w.jpg">`}
+	var card strings.Builder
+	for range 1 + template.IntN(4) {
+		part := " " + texts[template.IntN(len(texts))] + " "
+		if tag := tags[template.IntN(len(tags))]; depth > 0 && template.IntN(3) > 0 {
+			part = "<" + tag + ">" + randomCard(template, variation, depth-1) + "</" + strings.Fields(tag)[0] + ">"
+		}
+		card.WriteString(strings.Repeat(part, []int{0, 1, 1, 1, 1, 1, 2}[variation.IntN(7)]))
+	}
+	return card.String()
+}
+
+func TestNoWordIsLost(t *testing.T) {
+	placeholder, word := regexp.MustCompile(`\bw\b`), regexp.MustCompile(`word\d+z`)
+	for seed := range uint64(150) {
+		var markups []string
+		words := 0
+		for i := range uint64(8) {
+			card := randomCard(rand.New(rand.NewPCG(seed, 0)), rand.New(rand.NewPCG(seed, i+1)), 3)
+			markups = append(markups, "<section class=card>"+placeholder.ReplaceAllStringFunc(card, func(string) string {
+				words++
+				return fmt.Sprintf("word%dz", words)
+			})+"</section>")
+		}
+		cards := parseCards(strings.Join(markups, ""))
+		layout := fields.Learn(nil, cards[:5], headingOf) // the other cards come later
+		for i, card := range cards {
+			row := read(&layout, card)
+			for _, want := range word.FindAllString(markups[i], -1) {
+				if !strings.Contains(row, want) {
+					t.Fatalf("seed %d, card %d: %s is not in\n%s\n%s\n%v", seed, i, want, row, markups[i], layout)
+				}
+			}
+		}
+		for _, field := range layout {
+			if places, err := fields.ParsePlaces(field.Place); field.Name != "" && (err != nil || places[0] != field.Place) {
+				t.Fatalf("seed %d: %q is read as %q, %v", seed, field.Place, places, err)
+			}
+		}
+	}
+}
