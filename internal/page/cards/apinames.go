@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -17,7 +18,7 @@ func IsVague(name string) bool { return vagueName.MatchString(name) }
 
 // NameFromPath returns the column name for a place in an API's object: seller_name for $.seller.name.
 func NameFromPath(path jsonpath.Path) string {
-	return snake(arrayStep.ReplaceAllString(string(path), ""))
+	return fields.Name(arrayStep.ReplaceAllString(string(path), ""))
 }
 
 // Renamed returns the layout with another name for one column.

@@ -114,14 +114,9 @@ func (c *Card) cells() (cells []cell) {
 	if showsNoRecord(c.root) {
 		return nil
 	}
-	drawn := asDrawn(c.root)
-	found, isWhole := fields.Open(drawn, c.layout.Fields).Read()
-	if !isWhole {
-		extended := learnMore(c.layout.Fields, []*html.Node{drawn})
-		found, _ = fields.Open(drawn, extended).Read()
-		if len(extended) <= maxFields {
-			c.layout.Fields = extended
-		}
+	found, extended := fields.ReadAll(asDrawn(c.root), c.layout.Fields, newTableHeadings().of)
+	if len(extended) <= maxFields {
+		c.layout.Fields = extended
 	}
 	for _, each := range found {
 		cells = append(cells, cell{each.Name, c.matchesOf(each.Values), each.IsArray})

@@ -7,31 +7,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/fields"
 )
 
-// A place is the address of a value in a card. Places are stored, and stand in profiles, so their spelling is fixed:
-//
-//	div.info > h3       the text of the element at the end of this path from the card, without its inner fields
-//	div.info > a@href   that element's link; @src is its image
-//	label=ships_from    the text that the card labels "Ships from:", wherever in the card that is
-//
-// The path of the card itself is empty.
-const (
-	stepSeparator = " > "
-	labelPrefix   = "label="
-)
-
-func labelPlace(name string) string { return labelPrefix + name }
-
-// place tells a value apart from the card's other values. Values that share a place form an array.
-func (v cardValue) place() string {
-	switch {
-	case v.label != "":
-		return labelPlace(v.label)
-	case v.attr != "":
-		return v.path + "@" + v.attr
-	}
-	return v.path
-}
-
 // IsAddress reports whether a place holds a link or an image.
 func IsAddress(place string) bool {
 	return strings.HasSuffix(place, "@href") || strings.HasSuffix(place, "@src")

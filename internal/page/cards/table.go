@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 )
 
 // A table is made of HTML's elements, or of any others with ARIA roles.
@@ -174,5 +175,5 @@ var symbolNames = map[string]string{
 
 // headingName turns a heading into a column's name. "Change" and "Change %" get different names.
 func headingName(text string) string {
-	return cmp.Or(symbolNames[strings.Trim(text, " ▲▼↑↓↕")], snake(strings.ReplaceAll(text, "%", " percent ")))
+	return cmp.Or(symbolNames[strings.Trim(text, " ▲▼↑↓↕")], fields.Name(strings.ReplaceAll(text, "%", " percent ")))
 }

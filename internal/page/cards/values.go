@@ -14,7 +14,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// A cardValue is one thing that a card shows: a text, a link or an image.
+// A cardValue is one thing that a card shows: a text, a link or an image. Values are found on one card alone. That is
+// enough to compare and judge cards, and is how version 1 finds columns; package fields compares many cards.
 type cardValue struct {
 	node  *html.Node
 	path  string // a selector from the card to the element; "" is the card itself
@@ -23,6 +24,31 @@ type cardValue struct {
 	whole bool // the text includes that of the element's children
 
 	label string // the name that the card gives to a text; see [labelled]
+}
+
+// Version 1 stores these places, so their spelling is fixed:
+//
+//	div.info > h3       the text of the element at the end of this path from the card, without its inner fields
+//	div.info > a@href   that element's link; @src is its image
+//	label=ships_from    the text that the card labels "Ships from:", wherever in the card that is
+//
+// The path of the card itself is empty.
+const (
+	stepSeparator = " > "
+	labelPrefix   = "label="
+)
+
+func labelPlace(name string) string { return labelPrefix + name }
+
+// place tells a value apart from the card's other values. Values that share a place form an array.
+func (v cardValue) place() string {
+	switch {
+	case v.label != "":
+		return labelPlace(v.label)
+	case v.attr != "":
+		return v.path + "@" + v.attr
+	}
+	return v.path
 }
 
 var nthOfType = regexp.MustCompile(`:nth-of-type\(\d+\) >`)
@@ -56,7 +82,7 @@ const allLevels = math.MaxInt
 func valuesOf(card *html.Node) []cardValue { return currentRecogniser.values(card, allLevels) }
 
 // values takes a card apart, down to the given number of levels below it. A placeholder has no values, and nor has
-// a table's header row. The values become stored records, so any change here needs a new [CurrentVersion].
+// a table's header row. Version 1 stores these values, so the rules must not change.
 func (r recogniser) values(card *html.Node, levels int) []cardValue {
 	if IsPlaceholder(card) || headerRow.Match(card) {
 		return nil

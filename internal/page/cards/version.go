@@ -11,7 +11,7 @@ import (
 // A layout that states none has version 1.
 const CurrentVersion = 2
 
-// A recogniser is the part of those rules that differs between versions.
+// A recogniser tells prices and dates while a card is taken apart into its values. Version 1 has its own.
 type recogniser struct {
 	// A price is kept in one piece, even if its currency and cents have elements of their own.
 	// Prices and dates are named as such.

@@ -1,5 +1,5 @@
 // Package fields splits a list's cards into named values, so that they make the table that a person would have made.
-// Start with [Learn], which finds the fields on sample cards, and [Open], which reads them from any card.
+// Start with [Learn], which finds the fields on sample cards, and [ReadAll], which reads them from any card.
 //
 // Learning compares the samples, because one card cannot tell a highlighted word from a badge, or a caption from
 // a value. It takes four steps:
@@ -7,7 +7,8 @@
 //  1. Labelled values, such as "Area: 50", are lifted out of the cards (labelled.go).
 //  2. The cards are walked side by side. Children are matched up (siblings.go), and each is found to be a field of
 //     its own or words in its parent's text (flow.go). That gives the places (split.go).
-//  3. Places that hold the same thing in different markup are merged (merge.go), and furniture is left out (furniture.go).
+//  3. Places that hold the same thing in different markup are merged (merge.go), and furniture is left out (furniture.go,
+//     captions.go, repeats.go).
 //  4. The columns are named (roles.go, names.go).
 //
 // Reading compares nothing: a place (place.go) says exactly which text it means.

@@ -53,11 +53,8 @@ func headingOf(n *html.Node) string {
 
 // read returns a card's row as name=value pairs, after adding to the layout what it lacks.
 func read(layout *[]fields.Field, card *html.Node) string {
-	cells, isWhole := fields.Open(card, *layout).Read()
-	if !isWhole {
-		*layout = fields.Learn(*layout, []*html.Node{card}, headingOf)
-		cells, _ = fields.Open(card, *layout).Read()
-	}
+	var cells []fields.Cell
+	cells, *layout = fields.ReadAll(card, *layout, headingOf)
 	var pairs []string
 	for _, cell := range cells {
 		var texts []string

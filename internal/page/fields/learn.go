@@ -45,6 +45,18 @@ func Learn(known []Field, samples []*html.Node, headingOf Headings) []Field {
 	return slices.Concat(known, t.fields())
 }
 
+// ReadAll returns a card's cells. If the card shows something that the known fields do not read, it learns fields
+// for that, and returns them after the known ones.
+func ReadAll(root *html.Node, known []Field, headingOf Headings) (cells []Cell, extended []Field) {
+	cells, isWhole := Open(root, known).Read()
+	// A new label can take a value from an older place, so one round may not be enough.
+	for round := 0; !isWhole && round < maxRounds; round++ {
+		known = Learn(known, []*html.Node{root}, headingOf)
+		cells, isWhole = Open(root, known).Read()
+	}
+	return cells, known
+}
+
 // A table is the samples, and the columns that have been found on them.
 type table struct {
 	cards      []*Card
