@@ -10,6 +10,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -18,6 +19,7 @@ import (
 type cardColumn struct {
 	name    string
 	formula *bind.Formula
+	isPrice bool
 	// encode returns the column's JSON for the texts that the formula gives, or "" for no value.
 	encode func(texts []string) string
 	// textsOn stands in for the formula where a record came only as a card; see [cardField].
@@ -55,17 +57,24 @@ func (rs *Rules) OnlyOnCards(samples *Samples) []string {
 }
 
 // at returns the columns for the list at an address, which may use the plan of another list. Samples from /teas
-// may have taught the link /teas/{id}, which would be wrong for /coffees. Such a column has no formula there.
+// may have taught the link /teas/{id}, which would be wrong for /coffees. Samples from /us have taught a currency,
+// which may be wrong for /uk. Such a column has no formula there.
 func (cs cardColumns) at(address string) []cardColumn {
 	own := wordsOf(address)
 	foreign := slices.DeleteFunc(wordsOf(cs.list), func(word string) bool { return slices.Contains(own, word) })
 	columns := slices.Clone(cs.added)
 	for i, c := range columns {
-		if slices.ContainsFunc(foreign, c.formula.HasFixedWord) {
+		if slices.ContainsFunc(foreign, c.formula.HasFixedWord) || c.isPrice && slices.ContainsFunc(foreign, mayNameMarket) {
 			columns[i].formula = nil
 		}
 	}
 	return columns
+}
+
+// mayNameMarket reports whether a word of an address may be the code of a country, a language or a currency.
+func mayNameMarket(word string) bool {
+	_, notCurrency := value.Locale{}.Currency(strings.ToUpper(word))
+	return notCurrency == nil || len(word) == len("uk") && !strings.ContainsFunc(word, unicode.IsDigit)
 }
 
 func wordsOf(address string) []string {

@@ -73,13 +73,7 @@ func (f *columnFinder) addAddress(field cardField) {
 	if f.keyOf(field, jsonpath.Text) != "" {
 		return
 	}
-	absolute := func(text string) string {
-		if resolved := f.page.Resolve(text); resolved != nil {
-			return resolved.String()
-		}
-		return ""
-	}
-	encode := encodeTexts(field.isArray, absolute)
+	encode := encodeTexts(field.isArray, f.absolute)
 	address := bind.Field{Value: encode, Single: !field.isArray}
 	formula := bind.Find(field.samples, address)
 	if formula == nil && strings.HasPrefix(field.name, "image") { // a page may load only the pictures that are in view
@@ -90,6 +84,18 @@ func (f *columnFinder) addAddress(field cardField) {
 		return
 	}
 	f.add(cardColumn{textsOn: field.textsOn, formula: formula, encode: encode}, field.addressNames())
+}
+
+// absolute returns a link as a browser would resolve it, or "".
+func (f *columnFinder) absolute(link string) string {
+	mayBeEscaped := func(r rune) bool { return r <= ' ' || r > 'z' || strings.ContainsRune("\"'<>[\\]^`%", r) }
+	if isAddress(link) && !strings.ContainsFunc(link, mayBeEscaped) && !strings.Contains(link, "/.") {
+		return link // most links need no change, and parsing them would slow a long list
+	}
+	if resolved := f.page.Resolve(link); resolved != nil {
+		return resolved.String()
+	}
+	return ""
 }
 
 // addPrice adds a price as the card shows it, which later gets its amount and currency as any column of money does.
@@ -107,12 +113,12 @@ func (f *columnFinder) addPrice(field cardField) {
 	}
 	price := bind.Field{Value: withoutGrouping, Single: true, Price: true, OneCurrency: true}
 	if text := bind.Find(field.samples, price); text != nil && !text.Source().Restates && field.mostly(value.IsPrice) {
-		f.add(cardColumn{textsOn: field.textsOn, formula: text, encode: encodeTexts(false, value.Clean)}, []string{name, name + "_text"})
+		f.add(cardColumn{textsOn: field.textsOn, formula: text, isPrice: true, encode: encodeTexts(false, value.Clean)}, []string{name, name + "_text"})
 		return
 	}
 	price.Value, price.Number = plainNumber, true
 	if amount := bind.Find(amounts.samples, price); amount != nil {
-		f.add(cardColumn{textsOn: amounts.textsOn, formula: amount, encode: plainNumber}, []string{name + "_amount"})
+		f.add(cardColumn{textsOn: amounts.textsOn, formula: amount, isPrice: true, encode: plainNumber}, []string{name + "_amount"})
 	} else {
 		f.addText(field)
 	}

@@ -183,3 +183,17 @@ func BenchmarkAddedColumns(b *testing.B) {
 		_, _, _ = reader.Read(raws, fetched)
 	}
 }
+
+func TestAPriceIsNotCarriedToAnotherMarket(t *testing.T) {
+	samples := twin(inCents).samples()
+	samples.List = "https://shop.example/uk/teas?in=gbp"
+	for list, want := range map[string]string{
+		"https://shop.example/uk/coffees?in=gbp": `"price":"£5.00"`,
+		"https://shop.example/us/teas?in=gbp":    ` !price`,
+		"https://shop.example/uk/teas?in=eur":    ` !price`,
+	} {
+		if got := added(t, list, samples, `{"id":1,"cents":500}`); got != want {
+			t.Errorf("%s: got %s, want %s", list, got, want)
+		}
+	}
+}
