@@ -145,7 +145,7 @@ func TestInitWritesAProfileThatRuns(t *testing.T) {
 		u.run(0, "check", "my shop.yaml").says("the site my shop")
 		u.drain(0, "my shop.yaml").concludes("complete", "").says("mode="+mode).
 			has("url", products(0, stock), func(p product) string { return s.url + "/product/" + idOf(p) }).
-			has("price|@tostr", products(0, stock), func(p product) string { return strings.TrimSuffix(p.Price, "0") })
+			has("price_amount|@tostr", products(0, stock), func(p product) string { return strings.TrimSuffix(p.Price, "0") })
 		u.run(2, "init", s.list, "-o", "my shop.yaml").says("exists")
 	}
 }

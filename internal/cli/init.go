@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/suggest"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 )
@@ -37,7 +39,7 @@ func (a *app) initCommand() *cobra.Command {
 					site.Detail, err = previewDetails(ctx, finder, *site.Detail, &inspection)
 				}
 				if err == nil {
-					text, err = draft(site, path, inspection)
+					text, err = a.draft(site, path, inspection)
 				}
 				return err
 			})
@@ -64,7 +66,7 @@ func checkInit(address, path string) error {
 	return hint.Wrap(export.CheckWritable(path), "give -o a file in a folder that you can write to")
 }
 
-func draft(site profile.Profile, path string, inspection discover.Inspection) ([]byte, error) {
+func (a *app) draft(site profile.Profile, path string, inspection discover.Inspection) ([]byte, error) {
 	if name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)); path != "-" && name != "" {
 		site.Name = name
 	}
@@ -75,10 +77,21 @@ func draft(site profile.Profile, path string, inspection discover.Inspection) ([
 	for _, r := range inspection.Records {
 		raws = append(raws, r.Raw)
 	}
-	examples := map[string]string{}
-	for _, field := range suggest.Fields(inspection.Plan.Address, inspection.Plan.CardLayout(), raws, inspection.Plan.Samples) {
-		site.Fields, examples[field.Name] = append(site.Fields, field.Field), field.Example
+	plan := inspection.Plan
+	proposal := suggest.For(suggest.List{
+		Address: plan.Address, Layout: plan.CardLayout(), Scheme: plan.Scheme, Convention: plan.Convention(new(transform.Rules)),
+		Raws: raws, Samples: plan.Samples,
+	})
+	if len(proposal.Inexact) > 0 {
+		a.warn("on some records, these fields differ from a run without a profile: " + strings.Join(proposal.Inexact, ", "))
 	}
-	site.Card, site.Alike = inspection.Plan.Card(), inspection.Plan.CardLayout().Alike
-	return profile.Draft(site, withDetailExamples(examples, site.Detail, inspection))
+	if len(proposal.Omitted) > 0 {
+		a.warn("the profile has no field for these columns of a run without it: " + strings.Join(proposal.Omitted, ", "))
+	}
+	site.Fields, site.Locale = proposal.Fields, cmp.Or(site.Locale, proposal.Locale)
+	site.Card, site.Alike = plan.Card(), plan.CardLayout().Alike
+	if page := inspection.Choice.Page; page != nil {
+		site.Card = suggest.Card(page.DOM(), site.Card)
+	}
+	return profile.Draft(site, withDetailExamples(proposal.Examples, site.Detail, inspection))
 }

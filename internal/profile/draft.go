@@ -109,11 +109,11 @@ func draftSuggestions(p Profile) (string, error) {
 `, nil
 }
 
-// exampleField returns the name of a single-valued field, preferably one of the given type.
-func exampleField(fields Fields, typ transform.Type, otherwise string) string {
+// exampleField returns the name of a single-valued field, preferably one of the given type or the usual name.
+func exampleField(fields Fields, typ transform.Type, usualName string) string {
 	single := slices.DeleteFunc(slices.Clone(fields), func(f transform.Field) bool { return f.All })
 	if len(single) == 0 {
-		return otherwise
+		return usualName
 	}
-	return single[max(slices.IndexFunc(single, func(f transform.Field) bool { return f.Type == typ }), 0)].Name
+	return single[max(slices.IndexFunc(single, func(f transform.Field) bool { return f.Type == typ || f.Name == usualName }), 0)].Name
 }

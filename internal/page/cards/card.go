@@ -34,6 +34,7 @@ func (l *Layout) Open(page *dom.Page, root *html.Node) *Card {
 type Selector struct {
 	CSS cascadia.Selector
 	// Places are alternatives, for cards that differ in their markup. The first place that has a value counts.
+	// With CSS, their paths start at its matches.
 	Places []string
 	// Above is one of [Layout.Above]. If it is set, its match takes the card's place for CSS.
 	Above string
@@ -63,23 +64,34 @@ func (c *Card) Select(s Selector) (matches []Match) {
 		return matches
 	}
 	for _, place := range s.Places {
-		if matches = c.at(place); len(matches) > 0 {
+		if matches = c.at(s.CSS, place); len(matches) > 0 {
 			break
 		}
 	}
 	return matches
 }
 
-func (c *Card) at(place string) []Match {
+// at returns the values at a place, whose path starts at the matches of from, or at the card if that is nil.
+func (c *Card) at(from cascadia.Selector, place string) []Match {
 	if c.layout.Version <= 1 {
 		c.split()
 		return c.byPlace[place]
 	}
+	if from != nil {
+		return c.matchesOf(c.open().SelectFrom(from, place))
+	}
+	return c.matchesOf(c.open().Select(place))
+}
+
+func (c *Card) open() *fields.Card {
 	if c.opened == nil {
 		c.opened = fields.Open(asDrawn(c.root), c.layout.Fields)
 	}
-	return c.matchesOf(c.opened.Select(place))
+	return c.opened
 }
+
+// Anchors returns each way to cut a place into some elements and a place that starts there.
+func (c *Card) Anchors(place string) []fields.Anchor { return c.open().Anchors(place) }
 
 func (c *Card) matchesOf(values []fields.Value) []Match {
 	matches := make([]Match, len(values))

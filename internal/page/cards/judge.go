@@ -228,7 +228,7 @@ func (j *Judge) hasNoKnownField(row Row) bool {
 	}
 	card := j.layout.Open(dom.Blank(""), row.record())
 	isShown := func(f Field) bool {
-		return f.Name != "" && !strings.HasPrefix(f.Place, aboveTag) && len(card.at(f.Place)) > 0
+		return f.Name != "" && !strings.HasPrefix(f.Place, aboveTag) && len(card.at(nil, f.Place)) > 0
 	}
 	return len(j.layout.Fields) > 0 && !slices.ContainsFunc(j.layout.Fields, isShown)
 }

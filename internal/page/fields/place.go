@@ -179,23 +179,3 @@ func ParsePlaces(text string) (places []string, err error) {
 	}
 	return places, nil
 }
-
-// CSSPath returns the steps of a place as CSS selectors, or nil if CSS has no way to say what the place means.
-// A selector may match more than its step does, so a caller has to check what it finds.
-func CSSPath(text string) (selectors []string) {
-	p, ok := parsePlace(text)
-	if !ok || p.label != "" || p.attr&(tooltipOf|altOf) != 0 {
-		return nil
-	}
-	for _, s := range p.path {
-		if s.kind != "" || s.without != nil || s.tag == lineTag || s.nth < 0 {
-			return nil
-		}
-		selector := s.css()
-		if s.nth != 0 {
-			selector += ":nth-of-type(" + strconv.Itoa(s.nth) + ")"
-		}
-		selectors = append(selectors, selector)
-	}
-	return selectors[1:]
-}

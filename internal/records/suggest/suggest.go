@@ -1,6 +1,8 @@
-// Package suggest proposes the fields for a first profile, from the records that discovery has seen.
-// Start with [Fields]. A proposed field gives the same values on those records as a run without a profile does,
-// except that prices and dates get a type.
+// Package suggest proposes the fields for a first profile, from the records that discovery has seen. Start with [For].
+//
+// The fields are the columns of a run without a profile, with the same names and values. So price stays a text, and
+// its companion price_amount becomes a field of the type money. For each column there are candidates, the sturdiest
+// first, and the first one that gives the column's values on all the records is proposed.
 package suggest
 
 import (
@@ -11,192 +13,176 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/records/companion"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// Field is a proposed field, with one of its values.
-type Field struct {
-	transform.Field
-	Example string
+// List is what discovery has seen of a list.
+type List struct {
+	Address    string
+	Layout     cards.Layout
+	Scheme     record.Scheme
+	Convention value.Convention
+	Raws       []record.Raw       // the first batch
+	Samples    *transform.Samples // may be nil
 }
 
-const (
-	maxFields  = 16 // a first profile should fit on a screen
-	maxRecords = 40 // each field that is tried parses every record again
-)
-
-// Fields returns the fields for a list whose first batch is raws, and whose cards were read with the layout.
-// samples may be nil.
-func Fields(address string, layout cards.Layout, raws []record.Raw, samples *transform.Samples) []Field {
-	d := &draft{address: address, raws: raws[:min(len(raws), maxRecords)], now: time.Now()}
-	hasObjects := slices.ContainsFunc(raws, func(raw record.Raw) bool { return raw.JSON != "" })
-	if hasObjects && samples != nil && len(samples.Pairs) > 0 {
-		d.raws = samples.Pairs[:min(len(samples.Pairs), maxRecords)]
-	}
-	for _, name := range d.names(record.Card) {
-		if d.isFull() {
-			break
-		}
-		// A field that the API's object cannot give would send the whole list to the browser.
-		if field, ok := d.onCard(name, layout.Places(name)); ok && (!hasObjects || rulesOf(field).CheckDerivable(samples) == nil) {
-			d.add(field)
-		}
-	}
-	// If the first records come from the page alone, they would lack the fields of the API's object.
-	if !slices.ContainsFunc(raws, func(raw record.Raw) bool { return raw.JSON == "" }) {
-		for _, name := range d.names(record.JSON) {
-			if d.isFull() {
-				break
-			}
-			d.add(d.inObject(name))
-		}
-	}
-	return d.fields
+// A Proposal is the part of a profile that says what a row holds.
+type Proposal struct {
+	Fields   []transform.Field
+	Locale   string            // that the typed fields need, or ""
+	Examples map[string]string // a value of each field, by its name
+	// Inexact names the fields that differ from their columns on some record, and Omitted the columns without a field.
+	Inexact, Omitted []string
 }
 
-// A draft is the fields that have been proposed so far, and the records that they are tried on.
+// maxRecords bounds the work: each candidate parses every record again.
+const maxRecords = 100
+
+// For returns the proposal for a list.
+func For(list List) Proposal {
+	d := newDraft(list)
+	for _, name := range d.columnNames() {
+		if !slices.ContainsFunc(d.companions, func(c companion.Companion) bool { return c.Name == name }) {
+			d.choose(name, d.candidatesFor(name))
+		}
+	}
+	d.addCompanions()
+	return d.proposal()
+}
+
+// A draft is the fields that have been chosen so far, and the records that they are tried on.
 type draft struct {
-	address string
-	raws    []record.Raw
-	now     time.Time // the same for every reading, so that relative dates can be compared
-	fields  []Field
-	columns [][]string // the values of each field
+	List
+	now        time.Time      // the same for every reading, so that relative dates can be compared
+	rows       []gjson.Result // what a run without a profile makes of Raws
+	companions []companion.Companion
+	cards      []sampleCard
+	labels     []transform.Field // a place may count on their values being lifted out of the card
+	locale     string
+	chosen     map[string]choice // by the column's name
 }
 
-func (d *draft) isFull() bool { return len(d.fields) == maxFields }
+// A choice is a field, and the number of records on which it differs from its column.
+type choice struct {
+	transform.Field
+	misses int
+}
 
-// names returns the names that the records have in a form, in the order in which they first appear.
-func (d *draft) names(form record.Form) (names []string) {
-	listed := map[string]bool{}
-	for _, raw := range d.raws {
-		if fields, has := raw.In(form); has == form {
-			for name := range gjson.Parse(fields).ForEach {
-				if !listed[name.Str] {
-					listed[name.Str] = true
-					names = append(names, name.Str)
-				}
+func newDraft(list List) *draft {
+	d := &draft{List: list, now: time.Now(), chosen: map[string]choice{}}
+	d.Raws = slices.Clip(d.Raws[:min(len(d.Raws), maxRecords)])
+	shown := d.Raws
+	if d.Samples != nil && len(d.Samples.Pairs) > 0 {
+		shown = d.Samples.Pairs
+		for _, pair := range shown[:min(len(shown), maxRecords)] { // the first batch may have come as cards alone
+			d.Raws = append(d.Raws, record.Raw{JSON: pair.JSON})
+		}
+	}
+	d.cards, d.labels = openCards(d.Layout, shown), labelFields(d.Layout)
+
+	records, _, _ := new(transform.Rules).Reader(d.Address, d.Scheme, d.Samples).Read(d.Raws, d.now) // only a profile's field can fail
+	learner := companion.NewLearner(d.Convention)
+	for _, r := range records {
+		learner.Observe(r)
+	}
+	set := learner.Set()
+	for _, r := range records {
+		d.rows = append(d.rows, gjson.Parse(set.Add(r)))
+	}
+	d.companions = set.Companions
+	return d
+}
+
+// columnNames returns the names of the columns in the order in which they first appear.
+func (d *draft) columnNames() (names []string) {
+	for _, row := range d.rows {
+		for name := range row.ForEach {
+			if !slices.Contains(names, name.Str) {
+				names = append(names, name.Str)
 			}
 		}
 	}
 	return names
 }
 
-// onCard returns a found field as a profile's field. Its places say exactly where it is. Where a CSS selector gives
-// the same values, that is written instead: people know CSS, and a short selector survives more changes of markup.
-func (d *draft) onCard(name string, places []string) (_ transform.Field, ok bool) {
-	if len(places) == 0 {
-		return transform.Field{}, false
+func (d *draft) column(name string) (values []gjson.Result) {
+	for _, row := range d.rows {
+		values = append(values, row.Get(gjson.Escape(name)))
 	}
-	found := transform.Field{Name: name, Place: cards.FormatPlaces(places)}
-	found.All = slices.ContainsFunc(d.raws, func(raw record.Raw) bool { return gjson.Get(raw.Card, gjson.Escape(name)).IsArray() })
-	if !slices.ContainsFunc(places, func(place string) bool { return !cards.IsAddress(place) }) {
-		found = d.typed(found, transform.URL)
-	} else if typ := d.typeOf(found); !found.All && typ != transform.URL { // that type would read the link behind the text
-		found = d.typed(found, typ)
-	}
+	return values
+}
 
-	want, _ := d.read(found)
-	for _, selector := range cards.SelectorsFor(places) {
-		short := found
-		short.Place, short.CSS = "", selector
-		if got, clean := d.read(short); clean && slices.EqualFunc(got, want, func(a, b gjson.Result) bool { return a.Raw == b.Raw }) {
-			return short, true
+// choose takes the first candidate that gives a column's values, or else the one that comes nearest.
+// A candidate that misses most of the values is some other column.
+func (d *draft) choose(name string, candidates []transform.Field) {
+	want := d.column(name)
+	filled := len(slices.DeleteFunc(slices.Clone(want), func(v gjson.Result) bool { return textOf(v) == "" }))
+	fewest := filled/2 + 1
+	delete(d.chosen, name)
+	for _, field := range candidates {
+		field.Name = name
+		if misses := d.misses(field, want); misses < fewest {
+			d.chosen[name], fewest = choice{field, misses}, misses
+		}
+		if fewest == 0 {
+			return
 		}
 	}
-	return found, true
 }
 
-func (d *draft) inObject(name string) transform.Field {
-	field := transform.Field{Name: name, JSON: jsonpath.Root.Key(name)}
-	var values []gjson.Result
-	for _, raw := range d.raws {
-		values = append(values, field.JSON.Get(gjson.Parse(raw.JSON)))
-	}
-	switch {
-	case every(values, func(v gjson.Result) bool { return v.Type == gjson.Number }):
-		field.Type = transform.Number
-	case every(values, gjson.Result.IsBool):
-		field.Type = transform.Bool
-	default:
-		field = d.typed(field, d.typeOf(field))
-	}
-	return field
-}
-
-// typeOf returns the type that all of a field's texts look like, or "".
-func (d *draft) typeOf(field transform.Field) transform.Type {
-	texts, _ := d.read(field)
-	all := func(test func(string) bool) bool {
-		return every(texts, func(v gjson.Result) bool { return v.Type == gjson.String && test(v.Str) })
-	}
-	switch {
-	case all(value.IsPrice):
-		return transform.Money
-	case all(value.IsDate) && all(func(text string) bool { return strings.Contains(text, ":") }):
-		return transform.DateTime
-	case all(value.IsDate):
-		return transform.Date
-	case all(isAddress):
-		return transform.URL
-	}
-	return ""
-}
-
-func isAddress(text string) bool {
-	return strings.HasPrefix(text, "/") || strings.HasPrefix(text, "http") && !strings.Contains(text, " ")
-}
-
-// typed returns the field with a type, unless some record's text cannot be read as that type.
-func (d *draft) typed(field transform.Field, typ transform.Type) transform.Field {
-	field.Type = typ
-	if _, clean := d.read(field); !clean {
-		field.Type = ""
-	}
-	return field
-}
-
-// add proposes a field, unless it has no value, has a name that is unusable, or repeats another field.
-func (d *draft) add(field transform.Field) {
-	values, _ := d.read(field)
-	column := make([]string, len(values))
-	for i, v := range values {
-		column[i] = strings.TrimPrefix(jsonpath.Text(v), "[]")
-	}
-	example := slices.IndexFunc(column, func(text string) bool { return text != "" })
-	repeatsColumn := slices.ContainsFunc(d.columns, func(other []string) bool { return slices.Equal(other, column) })
-	nameTaken := slices.ContainsFunc(d.fields, func(other Field) bool { return other.Name == field.Name })
-	if example < 0 || repeatsColumn || nameTaken || strings.TrimSpace(field.Name) == "" {
-		return
-	}
-	d.fields = append(d.fields, Field{field, column[example]})
-	d.columns = append(d.columns, column)
-}
-
-// read returns a field's value on each record, and whether all of them could be read as its type.
-func (d *draft) read(field transform.Field) (values []gjson.Result, clean bool) {
+// misses counts the records on which a field does not give the wanted value.
+func (d *draft) misses(field transform.Field, want []gjson.Result) (misses int) {
 	field.Name = "value" // its own name may need escaping in a path
-	records, _, err := rulesOf(field).Reader(d.address, record.Scheme{}, nil).Read(d.raws, d.now)
-	clean = err == nil
-	for _, r := range records {
-		values = append(values, gjson.Get(r.Fields, field.Name))
-		clean = clean && len(r.Flaws) == 0
+	fields := []transform.Field{field}
+	if field.JSON == "" && !slices.ContainsFunc(d.Raws, func(raw record.Raw) bool { return raw.HTML == "" }) {
+		fields = append(fields, d.labels...)
 	}
-	return values, clean
-}
-
-func rulesOf(field transform.Field) *transform.Rules {
-	rules, err := transform.Compile(transform.Spec{Fields: []transform.Field{field}})
+	rules, err := transform.Compile(transform.Spec{Locale: d.locale, Fields: fields})
 	if err != nil {
-		return &transform.Rules{} // a field that a profile could not hold finds no value, and so is not proposed
+		return len(want)
 	}
-	return rules
+	// This fails for a card's field that the API's object cannot give, which would send the whole list to the browser.
+	records, _, err := rules.Reader(d.Address, record.Scheme{}, d.Samples).Read(d.Raws, d.now)
+	if err != nil {
+		return len(want)
+	}
+	for i, r := range records {
+		if textOf(gjson.Get(r.Fields, field.Name)) != textOf(want[i]) {
+			misses++
+		}
+	}
+	return misses
 }
 
-// every reports whether there are values, and all but the nulls pass a test.
-func every(values []gjson.Result, test func(gjson.Result) bool) bool {
-	values = slices.DeleteFunc(slices.Clone(values), func(v gjson.Result) bool { return v.Type == gjson.Null })
-	return len(values) > 0 && !slices.ContainsFunc(values, func(v gjson.Result) bool { return !test(v) })
+// textOf returns a value in the form in which it is compared. Null, "" and an empty array are all no value.
+func textOf(v gjson.Result) string {
+	if v.IsArray() && len(v.Array()) == 0 {
+		return ""
+	}
+	return value.Clean(jsonpath.Text(v))
+}
+
+func (d *draft) proposal() Proposal {
+	p := Proposal{Locale: d.locale, Examples: map[string]string{}}
+	for _, name := range d.columnNames() {
+		c, isChosen := d.chosen[name]
+		if !isChosen || strings.TrimSpace(name) == "" {
+			p.Omitted = append(p.Omitted, name)
+			continue
+		}
+		if p.Fields = append(p.Fields, c.Field); c.misses > 0 {
+			p.Inexact = append(p.Inexact, name)
+		}
+		for _, v := range slices.Backward(d.column(name)) {
+			if text := textOf(v); text != "" {
+				p.Examples[name] = text
+			}
+		}
+	}
+	p.Fields = append(p.Fields, d.labelsNeededBy(p.Fields)...)
+	return p
 }

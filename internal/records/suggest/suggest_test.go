@@ -13,10 +13,10 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/companion"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/suggest"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
-	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 const address = "https://shop.test/list/2"
@@ -30,31 +30,51 @@ func expand(t *testing.T, text string, data any) string {
 	return out.String()
 }
 
-// found returns what a run without a profile finds on a page, which is written as a template.
-func found(t *testing.T, markup, card string) (layout cards.Layout, raws []record.Raw) {
-	t.Helper()
-	page, err := dom.Parse(expand(t, markup, nil), address)
-	if err != nil {
-		t.Fatal(err)
-	}
-	list := cards.Candidates(page, card)[0]
-	layout = list.Layout()
-	for _, n := range list.Cards {
-		raws = append(raws, record.Raw{Card: layout.Read(page, n), HTML: cards.Markup(n), Base: page.Base()})
-	}
-	return layout, raws
+// A bareRun is what a run without a profile finds on some pages.
+type bareRun struct {
+	suggest.List
+	all []record.Raw // of every page
 }
 
-// written returns the profile that init writes for the fields.
-func written(t *testing.T, fields []suggest.Field) []byte {
+// runBare learns the layout on the first page, and reads all pages by it. The pages are written as templates.
+func runBare(t *testing.T, card string, pages ...string) (run bareRun) {
+	t.Helper()
+	var layout cards.Layout
+	for i, markup := range pages {
+		page, err := dom.Parse(expand(t, markup, nil), address)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if i == 0 {
+			layout = cards.Candidates(page, card)[0].Layout()
+		}
+		found, _, err := layout.Cards(page, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, _ = layout.AssembleAll(found, nil)
+		for _, n := range found {
+			run.all = append(run.all, record.Raw{Card: layout.Read(page, n), HTML: cards.Markup(n), Base: page.Base()})
+		}
+		if i == 0 {
+			run.List = suggest.List{Address: address, Layout: layout, Raws: run.all}
+		}
+	}
+	return run
+}
+
+// written returns the profile that init writes.
+func written(t *testing.T, list suggest.List) []byte {
 	t.Helper()
 	site, err := profile.Load(address)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, field := range fields {
-		site.Fields = append(site.Fields, field.Field)
+	proposal := suggest.For(list)
+	if len(proposal.Inexact)+len(proposal.Omitted) > 0 {
+		t.Errorf("inexact: %q, omitted: %q", proposal.Inexact, proposal.Omitted)
 	}
+	site.Fields, site.Locale = proposal.Fields, proposal.Locale
 	text, err := profile.Draft(site, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -68,59 +88,39 @@ func fieldsSection(text []byte) string {
 	return section
 }
 
-// checkSameValues reads the records by the written profile, and compares them with the found ones.
-func checkSameValues(t *testing.T, text []byte, raws []record.Raw) {
+func read(t *testing.T, spec transform.Spec, raws []record.Raw) []record.Record {
+	t.Helper()
+	rules, err := transform.Compile(spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	records, _, err := rules.Reader(address, record.Scheme{}, nil).Read(raws, time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return records
+}
+
+// checkSameValues reads the records by the written profile. Each field must have the bare run's value on each of them.
+func checkSameValues(t *testing.T, text []byte, run bareRun, raws []record.Raw) {
 	t.Helper()
 	site, err := profile.Parse("shop.yaml", text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	rules, err := transform.Compile(transform.Spec{Fields: site.Fields})
-	if err != nil {
-		t.Fatal(err)
+	bare, learner := read(t, transform.Spec{}, run.all), companion.NewLearner(run.Convention)
+	for _, r := range bare {
+		learner.Observe(r)
 	}
-	rows, _, err := rules.Reader(address, record.Scheme{}, nil).Read(raws, time.Now())
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, raw := range raws {
-		bare, row := gjson.Parse(raw.Card).Map(), gjson.Parse(rows[i].Fields).Map()
-		for _, field := range site.Fields {
-			var got, want []string
-			for _, v := range row[field.Name].Array() {
-				got = append(got, v.String())
+	companions := learner.Set()
+	for i, row := range read(t, transform.Spec{Locale: site.Locale, Fields: site.Fields}, raws) {
+		want := gjson.Parse(companions.Add(bare[i])).Map()
+		for name, got := range gjson.Parse(row.Fields).ForEach {
+			if strings.TrimPrefix(got.String(), "[]") != want[name.Str].String() {
+				t.Fatalf("%s is %s, and without a profile %s\n%s%s", name.Str, got.Raw, want[name.Str].Raw, raws[i].HTML, fieldsSection(text))
 			}
-			for _, v := range bare[field.Name].Array() {
-				want = append(want, typed(t, v.Str, field.Type))
-			}
-			if strings.Join(got, "|") != strings.Join(want, "|") {
-				t.Errorf("card %d: %s is %q, and without a profile %q", i, field.Name, got, want)
-			}
-			delete(bare, field.Name)
-		}
-		if len(bare) > 0 {
-			t.Errorf("card %d: the profile lacks %v", i, bare)
 		}
 	}
-}
-
-func typed(t *testing.T, text string, typ transform.Type) string {
-	t.Helper()
-	switch typ {
-	case transform.Money:
-		amount, err := value.Locale{}.Money(text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return amount.String()
-	case transform.Date:
-		moment, err := value.Locale{}.Moment(text, time.Now())
-		if err != nil {
-			t.Fatal(err)
-		}
-		return moment.Format(time.DateOnly)
-	}
-	return value.Clean(text)
 }
 
 func TestFieldsGiveWhatARunWithoutAProfileDoes(t *testing.T) {
@@ -134,67 +134,71 @@ func TestFieldsGiveWhatARunWithoutAProfileDoes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			layout, raws := found(t, string(markup), "")
-			checkSameValues(t, written(t, suggest.Fields(address, layout, raws, nil)), raws)
+			run := runBare(t, "", string(markup))
+			checkSameValues(t, written(t, run.List), run, run.all)
 		})
 	}
 }
 
 func TestFieldsOnCards(t *testing.T) {
 	for _, c := range []struct{ name, card, want string }{
-		{"short selectors and types", `<div class=body><h3><a href="/{{.}}">Hat {{.}}</a></h3><p class=cost><i>AED</i> 1{{.}}.50</p><time>1{{.}} May 2024</time></div>`, `
-  title: h3 > a
-  url: {css: h3 > a, type: url}
-  price: {css: p.cost, type: money}
-  date: {css: time, type: date}`},
+		{"sturdy selectors and types", `<div class=css-1x2y3z><h3><a href="/{{.}}">Hat {{.}}</a></h3><p class=cost><i>AED</i> 1{{.}}.50</p><time>1{{.}} May 2024</time></div>`, `
+  title: {css: h3, place: a}
+  url: {css: h3, place: a@href}
+  price: {css: p.cost, place: ':scope'}
+  price_amount: {css: p.cost, place: ':scope', type: money}
+  currency: {css: p.cost, place: ':scope', type: currency}
+  date: {css: time, place: ':scope'}
+  date_iso: {css: time, place: ':scope', type: date}`},
 		{"labels that some cards lack", `<h3>Flat {{.}}</h3><dl>{{if ne . 2}}<dt>Floor<dd>{{.}}{{end}}<dt>Area<dd>5{{.}} m²</dl>`, `
-  title: h3
+  title: {place: h3}
   floor: {place: label=floor}
   area: {place: label=area}`},
 		{"text beside another field", `<h3>Flat {{.}}</h3><p class=town>Town {{.}} <span class=zip>100{{.}}</span></p>`, `
-  title: h3
+  title: {place: h3}
   town: {place: p.town -span.zip}
-  zip: span.zip`},
-		{"the card's own text", `<h3>Flat {{.}}</h3> Town {{.}}`, `
-  title: h3
-  subtitle: {place: ':scope -h3'}`},
-		{"a link that is no web address", `<h3>Ann {{.}}</h3><a href="mailto:{{.}}@shop.test"></a>`, `
-  title: h3
-  url: {place: a@href}`},
-		{"a text that looks like an address", `<h3>Hat {{.}}</h3><p class=forum><a href="/f?id={{.}}">/r/hats{{.}}</a></p>`, `
-  title: h3
-  url: {css: p.forum > a, type: url}
-  forum: p.forum > a`},
+  zip: {css: span.zip, place: ':scope'}`},
 		{"an array", `<h3>Hat {{.}}</h3><i class=tag>a{{.}}</i>{{if .}}<i class=tag>b</i>{{end}}`, `
-  title: h3
-  tags: {css: i.tag, all: true}`},
+  title: {place: h3}
+  tags: {place: i.tag, all: true}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			layout, raws := found(t, `{{range 5}}<article>`+c.card+`</article>{{end}}`, "article")
-			text := written(t, suggest.Fields(address, layout, raws, nil))
+			run := runBare(t, "article", `{{range 5}}<article>`+c.card+`</article>{{end}}`)
+			text := written(t, run.List)
 			if got := fieldsSection(text); got != c.want {
 				t.Errorf("got%s", got)
 			}
-			checkSameValues(t, text, raws)
+			checkSameValues(t, text, run, run.all)
 		})
 	}
 }
 
-// A field that only the cards have is left out, and so is a value of the object that a card's field already gives.
+// The object's own fields keep their names, and the card's link is added as in a run without a profile.
 func TestFieldsOfAnAPI(t *testing.T) {
-	layout, pairs := found(t, `{{range 6}}<article><h3>Hat {{.}}</h3><p>Size: <b>{{.}}4</b></p><i class=aisle>{{if lt . 3}}A{{else}}B{{end}}-{{len (slice "abcdefgh" .)}}</i></article>{{end}}`, "article")
-	var raws []record.Raw
-	for i := range pairs {
-		pairs[i].JSON = expand(t, `{"name":"Hat {{.}}","size":"{{.}}4","id":10{{.}},"added":"2024-05-1{{.}}T10:00:00Z"}`, i)
-		raws = append(raws, record.Raw{JSON: pairs[i].JSON})
+	list := runBare(t, "article", `{{range 6}}<article><h3><a href="/hat/10{{.}}">Hat {{.}}</a></h3><p>Size: <b>{{.}}4</b></p></article>{{end}}`).List
+	list.Samples, list.Raws = &transform.Samples{Address: address, Pairs: list.Raws}, nil
+	for i := range list.Samples.Pairs {
+		object := expand(t, `{"name":"Hat {{.}}","size":"{{.}}4","id":10{{.}}}`, i)
+		list.Samples.Pairs[i].JSON, list.Raws = object, append(list.Raws, record.Raw{JSON: object})
 	}
-	fields := suggest.Fields(address, layout, raws, &transform.Samples{Address: address, Pairs: pairs})
 	const want = `
-  title: h3
-  size: {place: label=size}
+  name: $.name
+  size: $.size
   id: {json: $.id, type: number}
-  added: {json: $.added, type: datetime}`
-	if got := fieldsSection(written(t, fields)); got != want || fields[0].Example != "Hat 0" {
-		t.Errorf("got%s\nwith the example %q", got, fields[0].Example)
+  url: {place: h3 > a@href}`
+	if got := fieldsSection(written(t, list)); got != want {
+		t.Errorf("got%s", got)
+	}
+}
+
+func TestAFragileCardSelectorIsReplaced(t *testing.T) {
+	page, err := dom.Parse(expand(t, `{{range 3}}<div class="css-1x2y3z tea" data-testid=tea>Tea {{.}}</div>{{end}}`, nil), address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for found, want := range map[string]string{"div.css-1x2y3z": "[data-testid=tea]", "div.tea": "div.tea"} {
+		if got := suggest.Card(page, found); got != want {
+			t.Errorf("%s: got %s, want %s", found, got, want)
+		}
 	}
 }

@@ -55,7 +55,7 @@ func (r *rule) shown(card *cards.Card) (texts []string) {
 	for _, match := range card.Select(r.selector) {
 		if text, has := r.textOf(match); has && (text != "" || r.Type == Bool) {
 			texts = append(texts, text)
-			if !r.All {
+			if !r.takesAll() {
 				break
 			}
 		}

@@ -17,7 +17,7 @@ import (
 // Field is a field as a profile describes it: where its text is, and how that text becomes a value.
 type Field struct {
 	Name string `yaml:"-"`
-	// A field has one of CSS, Place and JSON. With none, it is the card itself.
+	// A field has JSON, or else CSS, Place or both. With none, it is the card itself.
 	CSS   string `yaml:"css,omitempty"`
 	Place string `yaml:"place,omitempty"` // where a found field is; see [cards.ParsePlaces]
 	// Above selects an element before the card, such as the heading of its group. The nearest one is read in place of the card.
@@ -86,8 +86,8 @@ func (f Field) compile(locale value.Locale) (*rule, []Mistake) {
 		note("without", err)
 	}
 	if f.Place != "" {
-		if r.selector.Places, err = cards.ParsePlaces(f.Place); err == nil && (f.CSS != "" || f.JSON != "") {
-			err = errors.New("a field has only one of css, place and json")
+		if r.selector.Places, err = cards.ParsePlaces(f.Place); err == nil && f.JSON != "" {
+			err = errors.New("a field is read from the API's object or from the card; leave out either json or place")
 		}
 		note("place", err)
 	}

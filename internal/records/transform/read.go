@@ -29,7 +29,7 @@ func (r *rule) read(inputs []input, o origin) (string, *record.Flaw) {
 		}
 	}
 	switch {
-	case r.All:
+	case r.All || len(values) > 1:
 		return "[" + strings.Join(values, ",") + "]", flaw
 	case len(values) == 0:
 		return null, flaw
@@ -37,9 +37,13 @@ func (r *rule) read(inputs []input, o origin) (string, *record.Flaw) {
 	return values[0], flaw
 }
 
+// takesAll reports whether the field reads more than its first match. A place that is read as it stands gives what
+// a run without fields does, which is an array on a card that has several values there.
+func (r *rule) takesAll() bool { return r.All || r.Place != "" && r.Type == "" && !r.matchesText() }
+
 // values applies regex, map and type to the inputs. Default, required, min and max are left to [rule.read].
 func (r *rule) values(inputs []input, o origin) (values []string, flaw *record.Flaw) {
-	if !r.All {
+	if !r.takesAll() {
 		inputs = inputs[:min(len(inputs), 1)]
 	}
 	for _, in := range r.matches(inputs) {
