@@ -52,8 +52,8 @@ func TestARecordTakesWhatIsDrawnWithItsCard(t *testing.T) {
 			count: 7, named: "part=Cable 6", shows: []string{"Sold by the metre, 6 left"},
 		},
 		"terms": {
-			page:  `<dl>{{range 5}}<dt><a href=/p/{{.}}>Paper {{.}}</a><dd>On matter {{.}}{{end}}</dl>`,
-			count: 5, shows: []string{"Paper 4", "On matter 4"},
+			page:  `<dl>{{range 5}}<dt>Paper {{.}}<dd>On the matter of case {{.}}, at length{{end}}</dl>`,
+			count: 5, named: "title=Paper 4", shows: []string{"On the matter of case 4, at length"},
 		},
 		"headings with paragraphs": {
 			page: `<main>{{range 5}}<h3><a href=/n/{{.}}>News {{.}}</a></h3><p class=by>Ann {{.}}</p><p>Text {{.}}</p>{{end}}

@@ -94,7 +94,7 @@ func (t *table) titleScore(c *column) float64 {
 		holds  bool
 		weight float64
 	}{
-		{c.mostlyIn(isHeading), titleInHeading},
+		{c.mostlyIn(isHeading) || c.mostlyIn(isTerm), titleInHeading},
 		{name == "title" || name == "name", titleByName},
 		{inLink, titleInLink},
 		{c.mostlyIn(func(n *node) bool { return n.tag == "b" || n.tag == "strong" }), titleInBold},

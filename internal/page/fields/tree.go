@@ -137,6 +137,8 @@ const GroupTag = "above"
 
 func isGroupHeading(n *node) bool { return n.tag == GroupTag }
 
+func isTerm(n *node) bool { return n.tag == "dt" }
+
 func isLink(n *node) bool { return n.tag == "a" }
 
 // isWords reports whether n is a text with a letter or a digit, and not only white space or a separator.
