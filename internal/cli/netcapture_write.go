@@ -71,9 +71,10 @@ func (a *app) writeSnippet(f *captureFlags, c *capture.Capture, write func(snipp
 	if c.Recipe == nil {
 		return hint.Wrap(fmt.Errorf("there is no call to replay: %s", c.Why), advice)
 	}
-	text, err := write(snippet.List{
+	list := snippet.List{
 		Recipe: *c.Recipe, Session: c.Session, Sample: c.Sample, Key: c.Key, Proved: c.Proved, Gap: c.Gap, UserAgent: f.UserAgent, Delay: f.delay,
-	})
+	}
+	text, err := write(list)
 	if err != nil {
 		return hint.Wrap(err, advice)
 	}
@@ -82,6 +83,9 @@ func (a *app) writeSnippet(f *captureFlags, c *capture.Capture, write func(snipp
 	}
 	if !c.Proved {
 		a.remark("the recipe is not proved: " + c.Why)
+	}
+	if shortfall := snippet.Shortfall(list); f.python && shortfall != "" {
+		a.warn(shortfall)
 	}
 	if c.Gap != "" {
 		a.warn("records may be missing: " + c.Gap)

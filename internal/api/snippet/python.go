@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
-	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
@@ -29,7 +28,11 @@ func Python(list List) (string, error) {
 		return "", err
 	}
 	s := &script{list: list, recipe: r}
+	if r.Cards != nil {
+		s.cards = planCards(list)
+	}
 	s.add("head")
+	s.line("\nSHORTFALL = %s  # what this script leaves out", literal(s.cards.shortfall()))
 	if err := s.settings(); err != nil {
 		return "", err
 	}
@@ -87,6 +90,7 @@ func checkKnown(r recipe.Recipe) error {
 type script struct {
 	list   List
 	recipe recipe.Recipe
+	cards  cardPlan // zero unless the records are cards
 	text   strings.Builder
 }
 
@@ -149,12 +153,7 @@ func (s *script) readingSettings() {
 		s.line("COLUMNS = %s  # names for the cells of rows", literals(r.Columns))
 		return
 	}
-	s.line("CARD, CARD_IN_FRAGMENT = %s, %s", literal(r.Cards.Card), literal(cards.InFragment(r.Cards.Card)))
-	var fields []string
-	for _, field := range r.Cards.Fields {
-		fields = append(fields, fmt.Sprintf("(%s, %s, %s)", literal(field.Name), literal(field.Place), boolean(field.All)))
-	}
-	s.line("FIELDS = %s  # name, place in the card, whether it repeats", block("[]", 0, fields))
+	s.cardSettings()
 }
 
 func carriesCode(carries []recipe.Carry) string {

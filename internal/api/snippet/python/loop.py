@@ -94,6 +94,8 @@ def main():
             raise Trouble(f"the site says that it has {tally.pages} pages, and gave {batches}")
         if GAP and not tally.met():
             raise Trouble(GAP)
+        if SHORTFALL:
+            raise Trouble(SHORTFALL)
         if not tally.printed:
             raise Trouble("the list is empty")
     except Trouble as trouble:

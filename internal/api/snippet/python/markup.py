@@ -11,8 +11,8 @@ SIMPLE = re.compile(r'([.#]?)([\w-]+)|\[([\w-]+)(?:([~^]?)="?([^"\]]+)"?)?\]|:([
 
 
 class Node:
-    def __init__(self, tag, attrs, parent):
-        self.tag, self.attrs, self.parent, self.children = tag, attrs, parent, []
+    def __init__(self, tag, attrs, parent, children=()):
+        self.tag, self.attrs, self.parent, self.children = tag, attrs, parent, list(children)
         self.classes = attrs.get("class", "").split()
         self.hidden = parent is not None and tag not in ("html", "body") and bool(
             parent.hidden
@@ -33,11 +33,12 @@ class Node:
             yield node
             waiting += node.elements()[::-1]
 
-    def text(self):
-        return " ".join(self.spaced().split())
+    def text(self, without=()):
+        return " ".join(self.spaced(without).split())
 
-    def spaced(self):
-        text = "".join(child if isinstance(child, str) else "" if child.hidden else child.spaced() for child in self.children)
+    def spaced(self, without=()):
+        children = [" " if child in without else child for child in self.children]
+        text = "".join(child if isinstance(child, str) else "" if child.hidden else child.spaced() for child in children)
         return text if self.tag in INLINE else f" {text} "
 
     def matches(self, selector):
