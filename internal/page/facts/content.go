@@ -3,6 +3,7 @@ package facts
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -43,7 +44,54 @@ func hasHidingPrefix(classes string) bool {
 
 // isPeripheral reports whether an element stands beside the content, and may be about either the record or the site.
 func isPeripheral(n *html.Node) bool {
-	return region.Of(n).Is(region.Header|region.Footer|region.Sidebar|region.Carousel) && !holdsContent(n)
+	claimed := region.Of(n)
+	isHeader := claimed.Declared&region.Header != 0 // which may have the site's name as its h1
+	return isHeader || claimed.Is(region.Header|region.Footer|region.Sidebar|region.Carousel) && !holdsContent(n)
+}
+
+// contentArea returns the part of a page that is about its record: the main element, or else the largest element
+// around the heading that has no header or footer of the site in it. It is nil if the page has neither.
+func contentArea(root *html.Node) (area *html.Node) {
+	var heading *html.Node
+	holdsFrame := map[*html.Node]bool{}
+	for n := range dom.Elements(root) {
+		switch {
+		case n.Data == "main" || dom.Attr(n, "role") == "main":
+			return n
+		case isSiteFrame(n):
+			for outer := range n.Ancestors() {
+				holdsFrame[outer] = true
+			}
+		case n.Data == "h1" && (heading == nil || heading.Data == "h2"), n.Data == "h2" && heading == nil:
+			if !slices.ContainsFunc(slices.Collect(n.Ancestors()), isSiteFrame) {
+				heading = n
+			}
+		}
+	}
+	for n := heading; n != nil && !holdsFrame[n]; n = n.Parent {
+		area = n
+	}
+	return area
+}
+
+// isSiteFrame reports whether an element is the header or the footer of the whole site.
+func isSiteFrame(n *html.Node) bool {
+	return (n.Data == "header" || n.Data == "footer") && !isInArticle(n)
+}
+
+// isInOtherBox reports whether an element is in a box outside the content area, such as a bar of announcements.
+// A paragraph or a list that simply follows the area is not.
+func isInOtherBox(n, area *html.Node) (isBoxed bool) {
+	if area == nil {
+		return false
+	}
+	for ; n != nil && n != area.Parent; n = n.Parent {
+		if n == area {
+			return false
+		}
+		isBoxed = isBoxed || n.Data == "div" || n.Data == "section"
+	}
+	return isBoxed
 }
 
 // holdsContent tells a wrapper of the whole page, with a class such as "sidebar-layout", from real side matter.

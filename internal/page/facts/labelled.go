@@ -38,12 +38,14 @@ func (fs *Facts) addLabelled(root *html.Node) {
 		firstText[kind] = cmp.Or(firstText[kind], p.text)
 		inList[kind] = inList[kind] || firstText[kind] != p.text
 	}
-	groups := map[*html.Node]int{}
+	groups, area := map[*html.Node]int{}, contentArea(root)
 	for _, p := range pairs {
 		if groups[p.group] == 0 {
 			groups[p.group] = len(groups) + 1
 		}
 		if !inList[p.kind()] && !p.leadsToNeighbour() {
+			isTabular := p.holders[0].Data == "tr" || p.holders[0].Data == "dt"
+			p.peripheral = p.peripheral || !isTabular && isInOtherBox(p.holders[0], area)
 			fs.add(Fact{Source: Labels, Name: Name(p.label), Values: []string{p.text}, Group: groups[p.group], Peripheral: p.peripheral})
 		}
 	}

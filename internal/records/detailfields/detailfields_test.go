@@ -87,6 +87,9 @@ const archivedMail = `<div><h1 class="entry-title">Kettle #</h1><div class="meta
 <table><tr><td>tea<td>5<td>g</table>
 <p>It works well. Price: $#</p><ul><li>Next by date: <a href="/n">Kettle #1</a><li>Previous owner: Bob #</ul>`
 
+const noMainElement = `<div class="top"><p>Free shipping: over $40</p></div><header><h1>Pots</h1><p>Call us: 0123</p></header>
+<div><div><h2>Kettle #</h2></div><div><p>Ships from: Leeds</p></div></div><div class="bottom"><p>Email: hi@pots.example</p></div>`
+
 func TestFieldsAreFound(t *testing.T) {
 	for _, c := range []struct{ name, page, want string }{
 		{"JSON-LD and tabs", tabbedShop, `{"sku":"K-9","brand":"Acme & Sons","description":"Kettle 9 boils in no time.","rating":"4.9","review_count":"29",` +
@@ -97,6 +100,7 @@ func TestFieldsAreFound(t *testing.T) {
 		{"pairs, and what only looks like one", archivedMail,
 			`{"author":"Ann 9","author_date":"2024-05-09","folder":"f9","size":"9 kB","previous_owner":"Bob 9",` +
 				`"description":"tea 5 g It works well. Price: $9"}`},
+		{"values that are alike", noMainElement, `{"ships_from":"Leeds"}`},
 		{"a form", editForm, `{"shelf":"B9"}`},
 	} {
 		learned := learn(detailfields.Learned{}, slices.Repeat([]string{c.page}, detailfields.Samples)...)

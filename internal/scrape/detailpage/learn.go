@@ -58,12 +58,20 @@ func (r *Reader) learnFrom(session *visit.Session, known detailfields.Learned, s
 	return learner.Learned()
 }
 
+// minGrowthShare allows for pages that have less to say than the first one.
+const minGrowthShare = 0.75
+
 // lookInChrome returns what the pages teach in Chrome, if a script adds a field to them, and else fromServed.
 // If Chrome cannot show them, what plain HTTP has shown must do, and the next run looks again.
 func (r *Reader) lookInChrome(ctx context.Context, session *visit.Session, known, fromServed detailfields.Learned, subjects []Subject, served []sample) detailfields.Learned {
 	var rendered []sample
+	growth := func(s sample) int { return len(s.text) - len(pageOf(served, s.Subject).text) }
 	for _, subject := range subjects {
-		seen, err := r.render(ctx, session, subject.Address, func(page) bool { return false })
+		// The first page is watched until it comes to rest, which takes seconds. The others are taken to be drawn once
+		// their text has grown by most of what the first one's has, and their calls have been answered.
+		seen, err := r.render(ctx, session, subject.Address, func(seen page) bool {
+			return len(rendered) > 0 && float64(growth(sample{subject, seen})) >= minGrowthShare*float64(growth(rendered[0]))
+		})
 		if err != nil && len(rendered) == 0 && isChromeTrouble(err) {
 			r.note("the detail pages were not checked for what a script adds: " + err.Error())
 			return fromServed
