@@ -179,14 +179,16 @@ func TestDetailFieldsAreFoundAndKept(t *testing.T) {
 	}
 	plug := func(p product) string { return map[bool]string{true: "Type G"}[p == last] }
 	u.drain(0, u.profile(s, ""))
-	for _, flags := range [][]string{{"--details"}, {"--details"}} {
+	for range 2 {
 		s.asked("")
-		if report := hasDetails(u.drain(0, "shop.yaml", flags...)).has("plug", all, plug).report(); report.New+report.Changed != 0 || len(s.asked("/product/")) != stock {
+		if report := hasDetails(u.drain(0, "shop.yaml", "--details")).has("plug", all, plug).report(); report.New+report.Changed != 0 || len(s.asked("/product/")) != stock {
 			t.Errorf("got %+v; want no change, and each page asked for once", report)
 		}
 	}
-	u.run(0, "reprocess", u.profile(s, "detail: auto"))
-	hasDetails(u.run(0, "export", "shop")).has("plug", all, plug)
+	for _, text := range []string{"", "detail: auto"} {
+		u.run(0, "reprocess", u.profile(s, text))
+		hasDetails(u.run(0, "export", "shop")).has("plug", all, plug)
+	}
 
 	if shown := u.run(0, "inspect", "shop.yaml", "--json").stdout.String(); !strings.Contains(shown, fullAbout(all[0])) {
 		t.Errorf("inspect shows %s", shown)

@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/detailpage"
@@ -53,6 +54,16 @@ func (run *Run) loadCommittedDetails(ctx context.Context, staged queue.Staged) e
 		return fmt.Errorf("reading the run's detail fields: %w", err)
 	}
 	return nil
+}
+
+// keepFoundDetails has a run that is reprocessed keep its found detail fields, although the profile does not ask for
+// any. The run may have been given --details.
+func (run *Run) keepFoundDetails(ctx context.Context, staged queue.Staged) error {
+	committed, err := staged.Plan(ctx, DetailList)
+	if committed != nil && run.Profile.Detail == nil {
+		run.Profile.Detail = &profile.Detail{}
+	}
+	return err
 }
 
 // follow returns the list's column that holds the link to a record's page, or "" if there is none.

@@ -28,6 +28,9 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 		return r, fmt.Errorf("reading the run's report: %w", err)
 	}
 	run.ID = ended.ID
+	if err := run.keepFoundDetails(ctx, staged); err != nil {
+		return r, err
+	}
 	if run.Lists, err = run.listsBeforeGate(ctx, staged, before); err != nil {
 		return r, err
 	}

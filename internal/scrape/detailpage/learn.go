@@ -73,7 +73,7 @@ func (r *Reader) lookInChrome(ctx context.Context, session *visit.Session, known
 			return len(rendered) > 0 && float64(growth(sample{subject, seen})) >= minGrowthShare*float64(growth(rendered[0]))
 		})
 		if err != nil && len(rendered) == 0 && isChromeTrouble(err) {
-			r.note("the detail pages were not checked for what a script adds: " + err.Error())
+			r.note("the detail pages are read as they are served, since Chrome could not show whether a script adds to them")
 			return fromServed
 		} else if err != nil {
 			continue
