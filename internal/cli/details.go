@@ -34,8 +34,8 @@ func withDetailExamples(examples map[string]string, detail *profile.Detail, insp
 	if detail == nil {
 		return examples
 	}
-	for _, r := range slices.Backward(inspection.Records) {
-		for name, v := range gjson.Parse(r.Fields).ForEach {
+	for _, row := range slices.Backward(inspection.Rows) {
+		for name, v := range gjson.Parse(row).ForEach {
 			isDetail := slices.ContainsFunc(detail.Fields, func(f transform.Field) bool { return f.Name == name.Str })
 			if text := jsonpath.Text(v); isDetail && text != "" && text != "[]" {
 				examples[name.Str] = text

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/suggest"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
@@ -92,6 +93,9 @@ func (a *app) draft(site profile.Profile, path string, inspection discover.Inspe
 	site.Card, site.Alike = plan.Card(), plan.CardLayout().Alike
 	if page := inspection.Choice.Page; page != nil {
 		site.Card = suggest.Card(page.DOM(), site.Card)
+	}
+	if site.Detail != nil {
+		site.Detail.Fields = detailfields.WithCompanions(site.Detail.Fields, site.Fields, inspection.Rows, site.Locale)
 	}
 	return profile.Draft(site, withDetailExamples(proposal.Examples, site.Detail, inspection))
 }

@@ -146,3 +146,15 @@ func TestTheLinkIsFound(t *testing.T) {
 		}
 	}
 }
+
+func TestAFirstProfileGetsTheCompanions(t *testing.T) {
+	detail := []transform.Field{{Name: "postage", JSON: "$.labels.postage"}, {Name: "picked", JSON: "$.labels.picked"}, {Name: "code", JSON: "$.labels.code"}}
+	rows := []string{`{"postage":"£2.50","postage_amount":2.5,"currency":"GBP","picked":"3 May 2024","picked_iso":"2024-05-03","code":"7"}`, `{}`}
+	var got []string
+	for _, field := range detailfields.WithCompanions(detail, nil, rows, "") {
+		got = append(got, field.Name+":"+string(field.Type))
+	}
+	if want := "postage: postage_amount:money currency:currency picked: picked_iso:date code:"; strings.Join(got, " ") != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -31,7 +31,7 @@ type Learner struct {
 	known          Learned
 	hasHistory     bool            // earlier pages have taught something, so a single new page is no ground for guessing
 	columns        map[string]bool // of the list
-	listShowsMoney bool            // its column price has amounts with a currency
+	listShowsMoney bool            // a column of the list has amounts with a currency
 	samples        []sample        // the first pages, which wait until the main text is known
 	pages          int
 
@@ -55,7 +55,7 @@ func NewLearner(known Learned) *Learner {
 // AddRow takes in a row of the list, whose names no field may have.
 func (l *Learner) AddRow(row string) {
 	for name, v := range gjson.Parse(row).ForEach {
-		l.listShowsMoney = l.listShowsMoney || name.Str == "price" && value.HasPrice(v.Str)
+		l.listShowsMoney = l.listShowsMoney || value.IsPrice(v.Str) || name.Str == "price" && value.HasPrice(v.Str)
 		if !l.columns[name.Str] {
 			l.columns[strings.Clone(name.Str)] = true
 		}
