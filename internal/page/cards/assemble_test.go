@@ -1,6 +1,7 @@
 package cards_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -113,6 +114,17 @@ func TestVersion1ReadsOnlyTheCard(t *testing.T) {
 	layout := list.Layout().MergeStored(cards.Layout{Card: "tr.r", Fields: []cards.Field{{Name: "text", Place: "td"}}}, list.Cards)
 	assembled, _ := layout.AssembleAll(list.Cards, nil)
 	if got := layout.Read(page, assembled[1]); got != `{"text":"L0"}` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestALayoutOfSecondRowsIsNotMergedIntoOneOfWholeRecords(t *testing.T) {
+	page := parse(t, `<table>{{range 5}}<tr class=story><td>{{.}}.<td><a href=/s/{{.}}>Story {{.}}</a><tr class=by><td><td>By Ann {{.}}{{end}}</table>`)
+	list := cards.Find(page)[0]
+	stored := cards.Layout{Card: "tr.by", Fields: []cards.Field{{Name: "title", Place: "td:nth-of-type(2)"}}}
+	layout := list.Layout().MergeStored(stored, list.Cards)
+	assembled, _ := layout.AssembleAll(list.Cards, nil)
+	if got := layout.Read(page, assembled[0]); !strings.Contains(got, "Story 0") || !strings.Contains(got, "Ann 0") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/fields"
@@ -16,6 +17,9 @@ import (
 // If the page was redesigned, or a table's headings have moved, the stored names would label the wrong values.
 // The fresh layout is then returned as it is.
 func (l Layout) MergeStored(stored Layout, samples []*html.Node) Layout {
+	if l.ReadsSiblings() && !stored.selectsAny(samples) {
+		return l // the stored cards were another part of each record, such as its second row
+	}
 	merged := l
 	merged.Version, merged.Charset = stored.Version, stored.Charset
 	merged = merged.withOutsideAs(stored)
@@ -33,6 +37,11 @@ func (l Layout) MergeStored(stored Layout, samples []*html.Node) Layout {
 	}
 	merged.Fields = learnMore(slices.Clip(stored.Fields), samples)
 	return merged
+}
+
+func (l Layout) selectsAny(elements []*html.Node) bool {
+	matches, err := cascadia.Compile(l.Card)
+	return err == nil && slices.ContainsFunc(elements, matches)
 }
 
 // describe reports whether stored fields still read the samples, and no table heading contradicts their names.
