@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	vagueName = regexp.MustCompile(`^(text|label|number|cell|column|value|content)(_\d+)?$`)
+	vagueName = regexp.MustCompile(`^(text|label|number|code|badge|subtitle|cell|column|value|content)(_\d+)?$`)
 	arrayStep = regexp.MustCompile(`\[(\d+|\*)\]`)
 )
 
