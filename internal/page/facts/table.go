@@ -12,8 +12,12 @@ import (
 
 // rowPairs reads a table row of a label and a value, or of several such pairs side by side.
 func rowPairs(row *html.Node) (pairs []pair) {
+	holders := []*html.Node{row}
+	if next := nextElement(row); next != nil && continuesRow(next) {
+		holders = append(holders, next)
+	}
 	add := func(label string, cell *html.Node) {
-		pairs = append(pairs, pair{label: label, text: textOf([]*html.Node{cell}), holders: []*html.Node{row}, group: row.Parent})
+		pairs = append(pairs, pair{label: label, text: textOf([]*html.Node{cell}), holders: holders, group: row.Parent})
 	}
 	cells := slices.Collect(dom.Children(row))
 	switch shape := shapeOf(row); {
@@ -33,6 +37,14 @@ func rowPairs(row *html.Node) (pairs []pair) {
 		}
 	}
 	return pairs
+}
+
+// continuesRow reports whether a row has no label of its own, and so belongs to the pair above it.
+func continuesRow(row *html.Node) bool {
+	for first := range dom.Children(row) {
+		return dom.Text(first) == ""
+	}
+	return false
 }
 
 // shapeOf returns the tags of a row's cells, each followed by a space.

@@ -83,7 +83,7 @@ const editForm = `<h1>Change kettle</h1><form><div><label for="n">Name:</label><
 <div><label for="p">Password:</label><input id="p" type="password" value="p#"></div></form>`
 
 const archivedMail = `<div><h1 class="entry-title">Kettle #</h1><div class="metadata"><a href="/source">Source</a></div></div>
-<table><tr><td>author<td>Ann #<td>2024-05-0#<tr><td>folder<td>f#<td><a href="/">browse</a><tr><td>size<td># kB</table>
+<table><tr><td>author<td>Ann #<td>2024-05-0#<tr><td>folder<td>f#<td><a href="/">browse</a><tr><td>size<td># kB<tr><td><td>packed on day #</table>
 <table><tr><td>tea<td>5<td>g</table>
 <p>It works well. Price: $#</p><ul><li>Next by date: <a href="/n">Kettle #1</a><li>Previous owner: Bob #</ul>`
 
