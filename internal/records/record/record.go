@@ -111,7 +111,7 @@ func (s Scheme) Identifier() func(raw string, form Form) (_ Record, keyed bool) 
 		case form == JSON && s.Form == Card:
 			keyedBy = s.toCard(raw)
 		}
-		keyedBy = s.withoutSession(keyedBy)
+		keyedBy = s.WithoutSession(keyedBy)
 		if form == Card && s.Form == Card {
 			raw, r.Fields = keyedBy, keyedBy
 		}

@@ -66,8 +66,8 @@ func sessionParameters(columns []column) (names []string) {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return slices.Contains(identifying, name) })
 }
 
-// withoutSession returns a record's JSON without the session in its links.
-func (s Scheme) withoutSession(raw string) string {
+// WithoutSession returns a record's JSON without the session in its links.
+func (s Scheme) WithoutSession(raw string) string {
 	if len(s.Session) == 0 {
 		return raw
 	}

@@ -39,7 +39,9 @@ func (d *draft) chooseCompanions(locale string) (misses int) {
 		var candidates []transform.Field
 		if source, isChosen := d.chosen[c.Of]; isChosen {
 			source.Type = transform.Type(c.Type)
-			candidates = append(candidates, source.Field)
+			asWritten := source.Field
+			asWritten.Regex = ".+" // this reads the text, where a datetime attribute has another day or hour
+			candidates = []transform.Field{source.Field, asWritten}
 		}
 		d.choose(c.Name, candidates)
 		if chosen, isChosen := d.chosen[c.Name]; isChosen {

@@ -146,7 +146,7 @@ func (d *draft) misses(field transform.Field, want []gjson.Result) (misses int) 
 		return len(want)
 	}
 	// This fails for a card's field that the API's object cannot give, which would send the whole list to the browser.
-	records, _, err := rules.Reader(d.Address, record.Scheme{}, d.Samples).Read(d.Raws, d.now)
+	records, _, err := rules.Reader(d.Address, record.Scheme{Session: d.Scheme.Session}, d.Samples).Read(d.Raws, d.now)
 	if err != nil {
 		return len(want)
 	}

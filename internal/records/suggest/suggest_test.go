@@ -202,3 +202,11 @@ func TestAFragileCardSelectorIsReplaced(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlaceLeavesTheSessionOutOfALink(t *testing.T) {
+	run := runBare(t, "article", `{{range 5}}<article><h3><a href="/t/{{.}}?PHPSESSID=a1b2c3d4e5">Hat {{.}}</a></h3></article>{{end}}`)
+	run.Scheme = record.Choose([]string{run.all[0].Card, run.all[1].Card, run.all[2].Card}, record.Card, nil, false)
+	if p := suggest.For(run.List); p.Examples["url"] != "https://shop.test/t/0" || p.Inexact != nil {
+		t.Errorf("got %+v", p)
+	}
+}

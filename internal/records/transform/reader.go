@@ -110,6 +110,9 @@ func (rd *Reader) row(raw record.Raw, fetched time.Time, derived map[*rule]int) 
 			derived[r] += min(len(texts), 1)
 		}
 		converted, flaw := r.read(inputs, o)
+		if r.Place != "" { // a place gives what a run without fields does
+			converted = rd.scheme.WithoutSession(converted)
+		}
 		fields.Add(r.Name, converted)
 		if flaw != nil {
 			row.Flaws = append(row.Flaws, *flaw)
