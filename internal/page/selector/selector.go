@@ -50,7 +50,8 @@ const maxAncestors = 4
 // candidatesFor returns the element's own names, and then those names under each name of an ancestor in the scope.
 func candidatesFor(n, scope *html.Node) []Candidate {
 	own := namesOf(n)
-	candidates := slices.Clone(own)
+	// A later card may well have one more link or paragraph, so these tags are too loose on their own.
+	candidates := slices.DeleteFunc(slices.Clone(own), func(c Candidate) bool { return c.CSS == "a" || c.CSS == "p" })
 	for outer, level := n.Parent, 0; outer != nil && outer != scope && level < maxAncestors; outer, level = outer.Parent, level+1 {
 		combinator := " "
 		if level == 0 {
@@ -71,6 +72,7 @@ var (
 	meaningfulTags   = dom.Set("h1 h2 h3 h4 h5 h6 time address article main cite figcaption blockquote")
 	// Unlike a div or a span, an element with one of these tags is often the only one in its card.
 	commonTags = dom.Set("a img p ul ol del s")
+	isHeading  = cascadia.MustCompile("h1, h2, h3, h4, h5, h6")
 )
 
 // namesOf returns the selectors that say what an element is, whatever is around it.
@@ -84,6 +86,9 @@ func namesOf(n *html.Node) (names []Candidate) {
 		names = append(names, Candidate{n.Data, byMeaningfulTag})
 	} else if commonTags[n.Data] {
 		names = append(names, Candidate{n.Data, byCommonTag})
+	}
+	if heading := cascadia.Query(n, isHeading); heading != nil && n.Data == "a" {
+		names = append(names, Candidate{"a:has(" + heading.Data + ")", 2 * byMeaningfulTag})
 	}
 	for _, class := range dom.Classes(n) {
 		if stem := moduleStem(class); stem != "" {

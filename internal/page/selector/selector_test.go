@@ -11,6 +11,7 @@ func TestTheSturdiestSelectorComesFirst(t *testing.T) {
 	for want, markup := range map[string]string{
 		"[itemprop=name]":               `<h3 id=it class=title itemprop=name>a</h3>`,
 		"[data-testid=price]":           `<span id=it class="css-1x2y3z" data-testid=price>a</span>`,
+		"a:has(h2)":                     `<a id=it class=sc-htpNat><h2>a</h2></a>`,
 		"time":                          `<time id=it class=posted>a</time>`,
 		"span.price":                    `<span id=it class="mt-2 kXyTzq price">a</span>`,
 		"span.card__title":              `<span id=it class="text-lg card__title">a</span>`,

@@ -40,7 +40,7 @@ type Proposal struct {
 }
 
 // maxRecords bounds the work: each candidate parses every record again.
-const maxRecords = 100
+const maxRecords = 200
 
 // For returns the proposal for a list.
 func For(list List) Proposal {
