@@ -143,9 +143,14 @@ func TestInitWritesAProfileThatRuns(t *testing.T) {
 		u := newUser(t)
 		u.run(0, "init", s.list, "-o", "my shop.yaml")
 		u.run(0, "check", "my shop.yaml").says("the site my shop")
-		u.drain(0, "my shop.yaml").concludes("complete", "").says("mode="+mode).
-			has("url", products(0, stock), func(p product) string { return s.url + "/product/" + idOf(p) }).
-			has("price_amount|@tostr", products(0, stock), func(p product) string { return strings.TrimSuffix(p.Price, "0") })
+		byProfile := u.drain(0, "my shop.yaml").concludes("complete", "").says("mode="+mode).
+			has("url", products(0, stock), func(p product) string { return s.url + "/product/" + idOf(p) })
+		bare := newUser(t).drain(0, s.list)
+		for _, name := range []string{"_key", "title", "price", "price_text", "price_amount", "currency"} {
+			if got, want := byProfile.column(name), bare.column(name); !slices.Equal(got, want) {
+				t.Errorf("in %s mode, %s is\n%q, and without the profile\n%q", mode, name, got, want)
+			}
+		}
 		u.run(2, "init", s.list, "-o", "my shop.yaml").says("exists")
 	}
 }

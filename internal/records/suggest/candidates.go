@@ -39,7 +39,12 @@ func (d *draft) candidatesFor(column string) (candidates []transform.Field) {
 	inObject := d.inObject(column)
 	// A column that was added to the API's objects may not have the name of the card's field.
 	for _, name := range d.cardFieldsShowing(column) {
-		candidates = append(candidates, d.onCard(name)...)
+		for _, field := range d.onCard(name) {
+			if column == name+amountSuffix {
+				field.Type = transform.Money
+			}
+			candidates = append(candidates, field)
+		}
 	}
 	if slices.ContainsFunc(d.Raws, func(raw record.Raw) bool { return raw.JSON == "" }) {
 		return append(candidates, inObject) // a path gives nothing for the records that come as cards alone
