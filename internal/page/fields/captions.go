@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,12 +16,12 @@ func (t *table) findCaptions() (captions []*column) {
 			link.caption = fixed.texts[0]
 		}
 		next := t.find(func(c *column) bool { return c.attr == textOf && fixed.isRightBefore(c) })
-		number := t.find(func(c *column) bool { return c.isBareNumber() && c.caption == "" && c.isRightBefore(fixed) })
+		number := t.find(func(c *column) bool { return c.isBareNumber() && c.isRightBefore(fixed) })
 		switch {
 		case next != nil && (fixed.saysItIsCaption() || fixed.introduces(next)):
 			next.caption = fixed.texts[0]
 		case number != nil && fixed.isUnitOf(number):
-			number.caption = fixed.texts[0]
+			number.caption = cmp.Or(number.caption, fixed.texts[0])
 		case !fixed.saysItIsCaption():
 			continue
 		}
@@ -68,7 +69,7 @@ func (c *column) introduces(next *column) bool {
 
 // isUnitOf reports whether fixed words say what the number before them counts, as in "<b>12</b> replies".
 func (c *column) isUnitOf(number *column) bool {
-	return len(wordsOf(c.texts[0])) <= 2 && (c.firsts[0].isPartial || c.sharesBoxWith(number))
+	return len(wordsOf(c.texts[0])) <= len(wordsOf("out of 5")) && (c.firsts[0].isPartial || c.sharesBoxWith(number))
 }
 
 // sharesBoxWith reports whether some element below the card holds the two columns' texts and no others.

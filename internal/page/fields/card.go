@@ -77,8 +77,8 @@ type Cell struct {
 	IsArray bool
 }
 
-// Read returns the card's cells. isWhole is false if the card shows something that none of its fields has read;
-// [Learn] then finds a field for that. Read is called once for a card.
+// Read returns the card's cells. Each value goes to the first field that finds it, and is marked as taken, so a card
+// can be read only once. isWhole is false if the card shows something that no field has taken.
 func (c *Card) Read() (cells []Cell, isWhole bool) {
 	filled := map[string]bool{}
 	for _, field := range c.fields {
@@ -105,7 +105,7 @@ func (c *Card) Read() (cells []Cell, isWhole bool) {
 func (c *Card) takeCaption(name string) {
 	for _, tree := range c.trees() {
 		for n := range tree.all() {
-			if isFreeText(n) && len(n.data) <= maxCaptionBytes && captionName(n.data) == name {
+			if isFreeText(n) && len(n.data) <= maxCaptionBytes && captionKey(n.data) == name {
 				n.taken |= textOf
 			}
 		}
@@ -115,7 +115,7 @@ func (c *Card) takeCaption(name string) {
 // maxCaptionBytes leaves room for the white space around a caption.
 const maxCaptionBytes = 400
 
-func captionName(text string) string { return strings.Join(wordsOf(text), "_") }
+func captionKey(text string) string { return strings.Join(wordsOf(text), "_") }
 
 // trees returns the card's own tree and those of its labelled values.
 func (c *Card) trees() []*node {

@@ -39,6 +39,9 @@ func (t *table) newColumn(p proposal) *column {
 		return nil
 	}
 	c.heading = cmp.Or(p.label, t.headingOf(c.firsts[0].element))
+	if c.isPrice && strings.HasSuffix(p.label, "_price") { // "Special price" and "Regular price" may be the price and the old one
+		c.heading, c.caption = "", p.label
+	}
 	return c
 }
 
@@ -105,7 +108,7 @@ func (c *column) mostlyIn(test func(*node) bool) bool {
 	})
 }
 
-// link returns the link that the column's text is in, or that is all of its text, or nil.
+// linkAround returns the link that the column's text is in, or that is all of its text, or nil.
 func (m match) linkAround() *node {
 	if link := m.closest(isLink); link != nil {
 		return link

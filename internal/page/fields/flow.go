@@ -31,7 +31,7 @@ func newFlow(parents []*node) *flow {
 	for _, parent := range parents {
 		for _, loose := range filter(parent.children, isWords) {
 			if lengthOf(strings.TrimSpace(loose.data)) <= maxCaptionLength {
-				times[captionName(loose.data)]++
+				times[captionKey(loose.data)]++
 			}
 		}
 	}
@@ -71,33 +71,43 @@ func (g group) isParagraphs() bool {
 	if !paragraphTags[g.tag] || len(g.classes) > 0 || !most(g.nodes(), isParagraph) {
 		return false
 	}
-	least, most := g.sizes()
+	fewest, greatest := g.sizes()
 	isSentence := func(n *node) bool { return lengthOf(n.text()) > maxLineLength }
-	return least < most || most > 1 && (len(g.rows) == 1 || g.tag == "p" && nearlyAll(g.nodes(), isSentence))
+	return fewest < greatest || greatest > 1 && (len(g.rows) == 1 || g.tag == "p" && nearlyAll(g.nodes(), isSentence))
 }
 
-// fields returns the children that are fields of their own.
+// fields returns the children that are fields of their own. The others stay in the element's text.
 func (f *flow) fields() (fields []group) {
 	if f.hasOneText() {
 		return nil
 	}
 	// What other fields have left of an element is no part of its text.
 	isPartlyRead := slices.ContainsFunc(f.parents, func(n *node) bool { return n.contains(isTakenText) })
-	isTemplate := slices.ContainsFunc(f.groups, func(g group) bool { return f.isRegular(g) && every(g.nodes(), isNamedBlock) })
 	for _, g := range f.groups {
 		switch {
 		case cellTags[g.tag] || isPartlyRead:
 			fields = append(fields, g.slots()...)
-		case g.isParagraphs() && cellTags[f.parents[0].tag] && g.isSeldomRepeated():
 		case f.isProse && g.isParagraphs():
 			fields = append(fields, f.leadingFields(g)...)
-		case f.isProse && !f.isRegular(g) && !(isTemplate && len(g.classes) > 0 && !f.isInSentence(g)):
-		case f.isProse && !g.nodes()[0].isInline() && len(g.classes) == 0 && g.tag != "p" && !headingTags[g.tag] && !isTemplate && len(f.parents) < minRegular:
-		case !f.isInSentence(g):
+		case !f.isWritersMarkup(g) && !f.isInSentence(g):
 			fields = append(fields, g.slots()...)
 		}
 	}
 	return fields
+}
+
+// isWritersMarkup reports whether the group comes from whoever wrote the text, as a quote or a list in a post does,
+// and not from the cards' template.
+func (f *flow) isWritersMarkup(g group) bool {
+	if g.isParagraphs() && cellTags[f.parents[0].tag] && g.isSeldomRepeated() {
+		return true
+	}
+	if !f.isProse || f.isRegular(g) {
+		return false
+	}
+	// A block of the template may hold a text beside its fields, and one of those may be optional.
+	hasFields := slices.ContainsFunc(f.groups, func(other group) bool { return f.isRegular(other) && every(other.nodes(), isNamedBlock) })
+	return !hasFields || len(g.classes) == 0
 }
 
 // minRegular is how many samples it takes to tell the template from chance.
@@ -129,8 +139,11 @@ func (f *flow) hasOneText() bool {
 
 // isFigure reports whether n is a price or a date, and nothing else.
 func isFigure(n *node) bool {
-	_, hasLabel := cutColon(partsOf(n)[0].text())
-	return n.kind().isFigure() && n.tag != "tr" && !hasLabel
+	parts := partsOf(n)
+	first := parts[0].text()
+	_, isLabel := cutColon(first)
+	isCaption := isLabel || !hasDigit(first) && len(parts) == 2 && parts[1].kind().isFigure() && len(first) > len("AED")
+	return n.kind().isFigure() && n.tag != "tr" && !isCaption
 }
 
 func partsOf(n *node) []*node { return filter(n.children, (*node).hasWords) }
@@ -162,86 +175,25 @@ func (f *flow) leadingFields(paragraphs group) (fields []group) {
 	return fields
 }
 
-// isInSentence reports whether the group's elements are words among the loose words beside them.
-// A highlight or a link in a sentence is found anywhere in the line. A badge or a byline keeps to one end.
-func (f *flow) isInSentence(g group) bool {
-	nodes := filter(g.nodes(), (*node).hasWords)
-	if len(nodes) == 0 || !nodes[0].isInline() {
-		return false
-	}
-	before := count(nodes, func(n *node) bool { return f.runsInto(n, -1) })
-	after := count(nodes, func(n *node) bool { return f.runsInto(n, 1) })
-	hasLooseWords := slices.ContainsFunc(f.parents, func(n *node) bool { return slices.ContainsFunc(n.children, isWords) })
-	isInTitle := nodes[0].parent.closest(isTitleMarkup) != nil
-	texts := mapped(nodes, func(n *node) string { return strings.ToLower(n.text()) })
-	isAlike := 2*distinct(texts) <= len(texts)
-	switch {
-	case every(nodes, isHighlight):
-		return hasLooseWords || isInTitle
-	case isInTitle && (slices.ContainsFunc(nodes, isAmidWords) || hasLooseWords && every(nodes, isPlain) && nodes[0].tag != "span"):
-		return true
-	case before+after == 0:
-		return false
-	case !f.isProse && nearlyAll(nodes, func(n *node) bool { return n.kind().isFigure() }):
-		return false
-	case before > 0 && after > 0, slices.ContainsFunc(nodes, func(n *node) bool { return isAmidWords(n) && (f.runsInto(n, -1) || f.runsInto(n, 1)) }):
-		return true
-	}
-	// Emphasis at one end is a field only if every card has its own, as in "<b>Smith</b> 28 I&N Dec. 784".
-	return isEmphasis(nodes[0]) && (!f.isRegular(g) || isAlike || !most(texts, hasLetter))
-}
-
-// runsInto reports whether the words of n go on in the loose text before it (direction -1) or after it (1).
-func (f *flow) runsInto(n *node, direction int) bool {
-	siblings := n.parent.children
-	at := slices.Index(siblings, n)
-	if at < 0 { // a labelled value, which has been lifted out of its parent
-		return false
-	}
-	for i := at + direction; i >= 0 && i < len(siblings) && !siblings[i].endsLine(); i += direction {
-		loose := siblings[i]
-		text := strings.TrimSpace(loose.data)
-		switch {
-		case !loose.isText() && loose.hasWords() && !isEmphasis(loose):
-			return false
-		case text == "":
-		case direction < 0 && trimSeparators("x"+text+" ") != "x"+text, direction > 0 && trimSeparators(" "+text+"x") != text+"x":
-			return f.isProse && hasLetter(text) && !f.captions[captionName(text)] && strings.ContainsAny(text, ",;:") && !f.isRegularAtEdge(n)
-		default:
-			return hasLetter(text) && !f.captions[captionName(text)]
-		}
-	}
-	return false
-}
-
-// isAmidWords reports whether loose words stand right before and right after n.
-func isAmidWords(n *node) bool {
-	siblings := n.parent.children
-	at := slices.Index(siblings, n)
-	return at > 0 && at+1 < len(siblings) && isWords(siblings[at-1]) && isWords(siblings[at+1])
-}
-
-func (f *flow) isRegularAtEdge(n *node) bool {
-	worded := filter(n.parent.children, (*node).hasWords)
-	return worded[0] == n || worded[len(worded)-1] == n
-}
-
 // hasLines reports whether the text that is left beside the fields is several values, each on a line of its own,
-// and not one text with line breaks. lines has those of each parent.
+// and not one text with line breaks.
 func (f *flow) hasLines(lines group) bool {
 	rows := filter(lines.rows, func(row []*node) bool { return len(row) > 0 })
-	if slices.ContainsFunc(lines.nodes(), func(line *node) bool { return line.contains(isTakenText) }) {
+	hasCaption := slices.ContainsFunc(lines.nodes(), func(line *node) bool { return f.captions[captionKey(line.text())] })
+	switch {
+	case slices.ContainsFunc(lines.nodes(), func(line *node) bool { return line.contains(isTakenText) }):
 		return true
-	}
-	if !most(rows, func(row []*node) bool { return len(row) > 1 }) {
+	case !most(rows, func(row []*node) bool { return len(row) > 1 }):
 		return false
-	}
-	if slices.ContainsFunc(lines.nodes(), func(line *node) bool { return f.captions[captionName(line.text())] }) && !f.isProse {
+	case hasCaption && !f.isProse:
 		return true
+	case 4*count(rows, breaksMidSentence) > len(rows):
+		return false
+	case f.isProse:
+		return len(rows) >= minRegular && lines.hasUsualSize()
 	}
-	_, usual := commonest(mapped(rows, func(row []*node) int { return len(row) }))
-	isWrapped := 4*count(rows, breaksMidSentence) > len(rows)
-	return !isWrapped && (!f.isProse || len(rows) >= minRegular && 5*usual >= 4*len(rows))
+	// Where one line is optional, as in an address, the lines after it would change columns.
+	return lines.hasUsualSize() || lines.byKind() != nil || lines.looksLikeList()
 }
 
 func breaksMidSentence(lines []*node) bool {

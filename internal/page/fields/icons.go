@@ -42,6 +42,7 @@ var (
 	ratingWords   = dom.Set("star stars rating ratings rated")
 	ratingInWords = regexp.MustCompile(`^\D*?(\d\d?(?:[.,]\d\d?)?)(?:\D|$)`)
 	ratingInClass = regexp.MustCompile(`(?i)(?:stars?|rating|rated)[-_]*(?:[a-z]+[-_])?([0-5])(?:[-_]?(\d))?(?:\s|$)`)
+	ratingInStyle = regexp.MustCompile(`--[\w-]*(?:rating|value|stars|score)\s*:\s*(\d(?:\.\d+)?)\s*(?:;|$)`)
 	filledWidth   = regexp.MustCompile(`(?:^|[;\s])width\s*:\s*([\d.]+)%`)
 	numberWords   = strings.Fields("zero one two three four five")
 )
@@ -58,11 +59,16 @@ func ratingOf(n *node) string {
 		return stated
 	}
 	if isNamed {
+		// The filled bar lies in or over one of full width.
+		var percents []float64
 		for inner := range n.all() {
-			if width := filledWidth.FindStringSubmatch(inner.attr("style")); width != nil && !inner.isText() {
+			if width := filledWidth.FindStringSubmatch(inner.attr("style")); width != nil {
 				percent, _ := strconv.ParseFloat(width[1], 64) // the pattern admits only a number
-				return formatStars(percent * maxStars / 100)
+				percents = append(percents, percent)
 			}
+		}
+		if percents != nil {
+			return formatStars(slices.Min(percents) * maxStars / 100)
 		}
 	}
 	return countStars(n, isNamed)
@@ -80,11 +86,16 @@ func statedRating(n *node, isNamed bool) string {
 	if !isNamed {
 		return ""
 	}
+	if variable := ratingInStyle.FindStringSubmatch(n.attr("style")); variable != nil {
+		return variable[1]
+	}
 	if digits := ratingInClass.FindStringSubmatch(n.attr("class")); digits != nil {
 		return strings.TrimSuffix(strings.TrimSuffix(digits[1]+"."+digits[2], ".0"), ".")
 	}
 	for _, word := range wordsOf(n.attr("class")) {
-		if number := slices.Index(numberWords, word); number >= 0 {
+		if number := slices.Index(numberWords, word); number >= 0 && n.hasClassWord(halfStarWords) {
+			return strconv.Itoa(number) + ".5"
+		} else if number >= 0 {
 			return strconv.Itoa(number)
 		}
 	}
@@ -106,10 +117,10 @@ func countStars(n *node, isNamed bool) string {
 			icons = append(icons, child)
 		}
 	}
-	if len(icons) == 0 {
+	if greyedOut := filter(icons, func(star *node) bool { return star.hasClassWord(emptyStarWords) }); len(icons) == 0 || glyphs != "" && len(greyedOut) == len(icons) {
 		filled := strings.Count(glyphs, "★") + strings.Count(glyphs, "⭐")
 		// One star is a rating only if the markup says so; otherwise it is as likely to mark a favourite.
-		if total := filled + strings.Count(glyphs, "☆"); total > 1 || total == 1 && isNamed {
+		if total := filled + strings.Count(glyphs, "☆") + len(greyedOut); total > 1 || total == 1 && isNamed {
 			return strconv.Itoa(filled)
 		}
 		return ""

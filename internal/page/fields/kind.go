@@ -23,7 +23,7 @@ func (k kind) isFigure() bool { return k == priceKind || k == dateKind }
 var kinds = []kind{priceKind, dateKind, numberKind, wordsKind}
 
 // counted matches a number, and the one or two words that may follow it: "4.5", "(1,204 reviews)", "29K".
-var counted = regexp.MustCompile(`^[(\[#+~-]?\d[\d.,\s\x{a0}]*(?:[kKM]\b)?\+?\s*([\pL%²]+\.?(?: \pL+)?)?[)\].]?$`)
+var counted = regexp.MustCompile(`^[(\[#+~-]?\d[\d.,\s\x{a0}]*(?:[kKM]\b)?\+?\s*([\pL%²]+\.?(?: \p{Ll}+)?)?[)\].]?$`)
 
 // kindOf returns "" for a text without words.
 func kindOf(text string) kind {
@@ -50,3 +50,6 @@ func unitOf(text string) string {
 	}
 	return ""
 }
+
+// unitStem is the same for "1 vote" and "2 votes".
+func unitStem(unit string) string { return strings.TrimSuffix(unit, "s") }

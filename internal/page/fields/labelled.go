@@ -16,7 +16,18 @@ type pair struct {
 	parent *node
 	nodes  []*node // the parent's children that make up the label and the value
 	value  []*node
+	form   labelForm
 }
+
+// A labelForm is how a label is given.
+type labelForm int
+
+const (
+	inElement labelForm = iota
+	inText              // "Area: 50"
+	inUnit              // "<b>3</b> rooms"
+	implied             // by an icon, or by the unit in "3 rooms"; it counts only in a list of such pairs
+)
 
 const (
 	maxLabelRunes = 40 // a longer text before a colon is a sentence
@@ -33,10 +44,12 @@ var (
 
 // pairsIn returns what may be pairs in a card, in document order.
 func pairsIn(n *node) (pairs []pair) {
+	if isForScreenReaders(n) {
+		return nil
+	}
 	for i := 0; i < len(n.children); i++ {
 		if p, ok := pairAt(n, i); ok {
-			// A label over other pairs is the heading of a block.
-			if inner := pairsIn(n.part(filter(p.value, func(v *node) bool { return !v.isText() }))); inner != nil && n.children[i].tag == "dt" {
+			if inner := p.inner(); inner != nil {
 				pairs = append(pairs, inner...)
 			} else {
 				pairs = append(pairs, p)
@@ -49,13 +62,28 @@ func pairsIn(n *node) (pairs []pair) {
 	return pairs
 }
 
+// inner returns the pairs under a term, which is then the heading of a block and no label.
+func (p pair) inner() []pair {
+	if p.form != inElement || p.nodes[0].tag != "dt" {
+		return nil
+	}
+	definitions := p.parent.part(filter(p.value, func(n *node) bool { return !n.isText() }))
+	return filter(pairsIn(definitions), pair.isExplicit)
+}
+
+// isExplicit reports whether the pair has a label before its value.
+func (p pair) isExplicit() bool { return p.form == inElement || p.form == inText }
+
 // pairAt returns the pair that starts with the parent's child at an index.
 func pairAt(parent *node, at int) (p pair, ok bool) {
 	label, rest, ok := labelAt(parent, at)
 	if !ok {
-		return pair{}, false
+		return pairWithin(parent, at)
 	}
 	p = pair{name: Name(label), parent: parent}
+	if parent.children[at].isText() {
+		p.form = inText
+	}
 	if rest != "" {
 		p.value = []*node{{element: parent.element, data: rest, parent: parent, order: parent.children[at].order}}
 	}
@@ -108,15 +136,19 @@ func labelAt(parent *node, at int) (label, rest string, ok bool) {
 // isLabelByMarkup reports whether an element is a label although it does not end in a colon.
 func isLabelByMarkup(parent *node, at int) bool {
 	n, after := parent.children[at], parent.children[at+1:]
-	if len(after) > 0 && strings.HasPrefix(after[0].data, ":") {
+	if n.tag == "dt" || len(after) > 0 && strings.HasPrefix(after[0].data, ":") {
 		return true
 	}
-	isFirstOfTwo := count(after, func(value *node) bool { return value.text() != "" }) == 1 && !slices.ContainsFunc(parent.children[:at], (*node).hasWords)
-	return n.tag == "dt" || isFirstOfTwo && parent.parent != nil && (n.tag == "th" || n.tag == "label" || n.hasClassWord(labelWords) && !slices.ContainsFunc(after, isAttachment) && !isTitleMarkup(parent) && !slices.ContainsFunc(after, isTitleOrText))
+	values := filter(after, func(value *node) bool { return value.text() != "" })
+	if len(values) != 1 || parent.parent == nil || slices.ContainsFunc(parent.children[:at], (*node).hasWords) {
+		return false
+	}
+	// The class "label" is also that of a badge, which stands before a title or beside another badge.
+	isBadge := isAttachment(values[0]) || values[0].isText() || isTitleMarkup(values[0]) || isTitleMarkup(parent)
+	return n.tag == "th" || n.tag == "label" || n.hasClassWord(labelWords) && !isBadge
 }
 
-func isTitleOrText(n *node) bool { return isTitleMarkup(n) || isWords(n) }
-
+// isTitleMarkup reports whether n is a heading, or a link that is not a whole block of the card.
 func isTitleMarkup(n *node) bool {
 	return isHeading(n) || isLink(n) && n.parent != nil && !slices.ContainsFunc(n.children, isNamedBlock)
 }
@@ -127,10 +159,13 @@ func cutColon(text string) (label string, found bool) {
 	return label, label != text
 }
 
+// endsSentence matches a full stop within a text. An abbreviation, as in "Min. order", is shorter.
+var endsSentence = regexp.MustCompile(`\pL{5}\. `)
+
 func isLabelText(text string) bool {
 	text = strings.TrimSpace(text)
 	length := utf8.RuneCountInString(text)
-	return length >= minLabelRunes && length <= maxLabelRunes && hasLetter(text) && !strings.ContainsAny(text, ":：") &&
+	return length >= minLabelRunes && length <= maxLabelRunes && hasLetter(text) && !strings.ContainsAny(text, ":：") && !endsSentence.MatchString(text) &&
 		len(wordsOf(text)) <= maxNameWords && !hasDigit(text[len(text)-1:])
 }
 
@@ -145,84 +180,4 @@ func startsLine(parent *node, at int) bool {
 		}
 	}
 	return true
-}
-
-// holder returns the outermost node that has nothing but the pair, or nil if the pair shares its parent.
-func (p pair) holder() (holder *node) {
-	inside := count(p.nodes, (*node).hasContent)
-	for n := p.parent; n.parent != nil && count(n.children, (*node).hasContent) == inside && n.link == ""; n = n.parent {
-		holder, inside = n, 1
-	}
-	return holder
-}
-
-// A pairList stands for the pairs that are siblings and have the same markup, as the rows of a specification do.
-type pairList struct {
-	parent *node
-	tag    string
-}
-
-func (p pair) list() pairList {
-	if holder := p.holder(); holder != nil {
-		return pairList{holder.parent, holder.tag}
-	}
-	return pairList{p.parent, p.nodes[0].tag}
-}
-
-// learnLabels returns the names of the pairs that belong to the cards' template. Those are on most cards, or stand
-// in a list of pairs on several, with different values.
-func learnLabels(cards [][]pair) (names []string) {
-	onCards, inLists := map[string]int{}, map[string][]string{} // inLists has the values
-	for _, pairs := range cards {
-		lists, seen := mapped(pairs, pair.list), map[string]bool{}
-		for i, p := range pairs {
-			if seen[p.name] {
-				continue
-			}
-			seen[p.name] = true
-			if onCards[p.name]++; onCards[p.name] == 1 {
-				names = append(names, p.name)
-			}
-			if count(lists, func(list pairList) bool { return list == lists[i] }) > 1 && p.hasValue() && !p.isInProse() {
-				inLists[p.name] = append(inLists[p.name], p.parent.part(p.value).text())
-			}
-		}
-	}
-	return filter(names, func(name string) bool {
-		isOnMost := onCards[name] > 1 && 3*onCards[name] > 2*len(cards)
-		return isOnMost || distinct(inLists[name]) >= min(2, len(cards))
-	})
-}
-
-// isInProse reports whether the pair is a line that someone typed into a long text, such as a post.
-func (p pair) isInProse() bool {
-	return (p.nodes[0].isText() || isEmphasis(p.nodes[0])) && p.list().tag != "li" && lengthOf(p.list().parent.text()) > longProseLength
-}
-
-// lift takes the pairs with known labels out of a card, and with them the other pairs of their lists. What is left
-// then keeps its position however many pairs a card has.
-func (c *Card) lift(isKnown func(name string) bool) {
-	pairs := c.unreadPairs()
-	lists, holders := mapped(pairs, pair.list), mapped(pairs, pair.holder)
-	known := map[pairList]bool{}
-	for i, p := range pairs {
-		known[lists[i]] = known[lists[i]] || isKnown(p.name) && (holders[i] != nil || !p.nodes[0].isText())
-	}
-	for i, p := range pairs {
-		if c.labelled[p.name] != nil || !isKnown(p.name) && !(known[lists[i]] && p.hasValue()) {
-			continue
-		}
-		value := p.parent.part(p.value)
-		value.tag, value.classes, value.link, value.image, value.parent = lineTag, nil, "", "", p.parent
-		c.labelled[p.name], c.labels = value, append(c.labels, p.name)
-		parent, lifted := p.parent, p.nodes
-		if holder := holders[i]; holder != nil && !holder.contains(func(n *node) bool { return cellTags[n.tag] && n.parent == c.root }) {
-			parent, lifted = holder.parent, []*node{holder}
-		}
-		parent.children = filter(parent.children, func(child *node) bool { return !slices.Contains(lifted, child) })
-	}
-}
-
-func (c *Card) unreadPairs() []pair {
-	return filter(pairsIn(c.root), func(p pair) bool { return !p.parent.part(p.nodes).contains(isTakenText) })
 }

@@ -10,108 +10,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 )
 
-// vocabulary has the words that say what a value is when they stand in a class, an itemprop or an address.
-// Each line is a column's name, and any other words for it. Programmers write these in English everywhere.
-var vocabulary = synonyms(`
-	title headline heading subject tit ttl
-	name
-	subtitle subheading subhead tagline
-	description desc blurb synopsis intro dek deck
-	summary
-	excerpt
-	snippet snip
-	teaser
-	abstract
-	body message comment
-	author byline username creator poster writer user nickname
-	user_title usertitle
-	job_title jobtitle
-	employer
-	company organization organisation
-	seller merchant
-	vendor
-	supplier
-	provider
-	brand
-	manufacturer
-	maker
-	publisher
-	source
-	artist
-	category categories cat
-	channel
-	tag tags
-	topic topics
-	genre genres
-	keyword keywords
-	skill skills
-	feature features
-	badge
-	status
-	availability
-	stock
-	condition
-	price cost
-	discount saving savings
-	salary wage compensation
-	shipping delivery
-	date published pubdate timestamp datetime posted created
-	updated modified
-	edited edit
-	time
-	duration runtime
-	year
-	deadline
-	location locality
-	place
-	venue
-	city
-	town
-	country
-	address
-	distance
-	phone telephone tel
-	email
-	rating stars
-	score points
-	rank
-	reviews
-	comments
-	replies answers
-	views
-	likes
-	votes
-	reactions
-	sku
-	isbn
-	model
-	version
-	language lang
-	color colour
-	format
-	type
-	level
-	role
-	department
-	signature
-	quote
-	caption
-	attachment attachments
-	avatar
-	logo
-`)
-
-func synonyms(lines string) map[string]string {
-	names := map[string]string{}
-	for line := range strings.Lines(lines) {
-		words := strings.Fields(line)
-		for _, word := range words {
-			names[word] = words[0]
-		}
-	}
-	return names
-}
-
 // nameInVocabulary returns what a name such as product-title or authorName calls a value, or "". The last word that
 // is known decides, but "name" only says of what: authorName is an author.
 func nameInVocabulary(name string) (found string) {
@@ -149,14 +47,14 @@ func withoutGluedPrefix(word string) string {
 var (
 	// utilityClass matches the classes that only say how something looks.
 	utilityClass = regexp.MustCompile(`^(u|text|font|bg|col|row|flex|grid|d|[mp][trblxyse]?|w|h|min|max|gap|space|align|float|pull|justify|items|border|rounded|` +
-		`line|leading|tracking|shadow|overflow|display|object|aspect|place|fw|fs|lh|fa|icon|btn|hover|transition|a-(size|color|text|spacing))(-|$)|(?i)typography|mantine|chakra`)
+		`line|leading|tracking|shadow|overflow|display|object|aspect|break|color|whitespace|place|fw|fs|lh|fa|icon|btn|hover|transition|a-(size|color|text|spacing))(-|$)|(?i)typography|mantine|chakra`)
 	// fillerWords say nothing of what an element holds.
 	fillerWords = dom.Set(`link links text txt value val label content container wrapper wrap inner outer holder box block area item items list cell field
 		info data meta card product post entry result results search listing article main js el element root left right top bottom primary secondary
 		small large big sm md lg xl bold strong light dark muted grey gray red green blue white black inline clearfix truncate ellipsis clamp center
 		first last new default normal full line row col column columns span count number num img image images current final sale now views footer header
 		relative absolute group uppercase lowercase capitalize italic underline nowrap button icon emphasis upper lower disabled enabled modal track chunk clear
-		one two three four five six seven eight nine ten eleven twelve half third quarter width height grid view ui`)
+		one two three four five six seven eight nine ten eleven twelve half third quarter width height grid view ui styles style`)
 )
 
 func isUtility(class string) bool { return utilityClass.MatchString(class) }
@@ -205,7 +103,10 @@ func namesOf(n *node) []string {
 	if n.tag == lineTag {
 		return nil
 	}
-	names := []string{n.attr("itemprop"), n.attr("data-field"), n.attr("data-testid"), n.attr("data-test")}
+	// With underscores, a test id such as text-location is not taken for a utility class.
+	names := mapped([]string{"itemprop", "data-field", "data-testid", "data-test"}, func(attr string) string {
+		return strings.ReplaceAll(n.attr(attr), "-", "_")
+	})
 	return filter(append(names, mapped(n.classes, func(class string) string { return moduleHash.ReplaceAllString(class, "") })...), func(name string) bool { return name != "" })
 }
 
@@ -277,7 +178,7 @@ func (c *column) className() string {
 func (c *column) qualifiers() (words []string) {
 	for n := c.firsts[0].node; n.parent != nil; n = n.parent {
 		for _, name := range namesOf(n) {
-			words = append(words, slices.Concat(tellingWords(name))...)
+			words = append(words, tellingWords(name)...)
 		}
 	}
 	return words

@@ -34,7 +34,8 @@ func (t *table) mergeColumns() {
 // mayJoin reports whether nothing speaks against two columns being one.
 func (c *column) mayJoin(other *column) bool {
 	kindsAgree := c.kind == other.kind || !c.kind.isFigure() && !other.kind.isFigure() || c.heading != ""
-	return c.attr == other.attr && !c.sharesCardWith(other) && c.heading == other.heading && kindsAgree && c.isOldPrice() == other.isOldPrice()
+	lengthsAgree := c.isList == other.isList || c.isLong() == other.isLong()
+	return c.attr == other.attr && lengthsAgree && !c.sharesCardWith(other) && c.heading == other.heading && kindsAgree && c.isOldPrice() == other.isOldPrice()
 }
 
 // join moves the other column's places and values into c.
@@ -104,7 +105,7 @@ func (t *table) contentLikeness(a, b *column) (score int) {
 	if a.heading != "" {
 		score += likeSameCell
 	}
-	if a.kind == b.kind && a.kind.isFigure() || a.isLong() && b.isLong() {
+	if a.kind == b.kind && a.kind.isFigure() || a.attr == textOf && min(a.meanLength(), b.meanLength()) > maxLineLength {
 		score += likeSameKind
 	}
 	if slices.ContainsFunc(b.texts, func(text string) bool { return (hasLetter(text) || !b.isText()) && slices.Contains(a.texts, text) }) {
@@ -122,7 +123,7 @@ func (t *table) knownNameFor(c *column) (name string) {
 	highest := minLikeness - 1
 	for _, field := range t.known {
 		p, ok := parsePlace(field.Place)
-		if !ok || field.Name == "" || p.attr != c.attr || t.isTaken(field.Name, c) || strings.Contains(field.Name, "old_") != c.isOldPrice() {
+		if !ok || field.Name == "" || p.attr != c.attr || t.clashes(field.Name, c) || (field.Name == "old_price") != c.isOldPrice() {
 			continue
 		}
 		if c.heading != "" && !strings.HasPrefix(field.Name, c.heading) && field.Name != "url" || !inSameCell(p, c.places[0]) {

@@ -13,8 +13,9 @@ import (
 // randomCard returns markup in which each w stands for a word. The same seed gives the same template;
 // variation drops and repeats its parts, as a site does from card to card.
 func randomCard(template, variation *rand.Rand, depth int) string {
-	tags := []string{"div", "p", "span", "b", "h3", "li", "dd", "dt", "del", `a href="/w"`, "div class=box", "span class=badge", "span class=match", `p class="x y"`, "p class=x"}
-	texts := []string{"w", "w w", "w, w", "Size: w", " | ", "<br>", " · ", "by ", "£5 w", strings.Repeat("w ", 20), `<img src="/w.jpg">`}
+	tags := []string{"div", "p", "span", "b", "h3", "li", "dd", "dt", "del", `a href="/w"`, "div class=box", "span class=badge", "span class=match", `p class="x y"`, "p class=x", "dl"}
+	texts := []string{"w", "w w", "w, w", "Size: w", " | ", "<br>", " · ", "by ", "£5 w", strings.Repeat("w ", 20), `<img src="/w.jpg">`,
+		`<i class="fa fa-eye"></i>`, "3 rooms", "<b>4</b> votes", "★★☆", "3 May 2024", "(", ")", "12<sup>50</sup>"}
 	var card strings.Builder
 	for range 1 + template.IntN(4) {
 		part := " " + texts[template.IntN(len(texts))] + " "

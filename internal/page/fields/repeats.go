@@ -12,6 +12,9 @@ func (t *table) repeatsAnother(c *column) bool {
 	if c.isText() && c.kind != wordsKind && c.distinct() < minDistinctFigures && !c.mostlyIn(isHiddenFromReaders) {
 		return false
 	}
+	if c.isText() && c.meanLength() <= 1 {
+		return false // single letters and digits agree by chance
+	}
 	for card := range c.cells {
 		if len(c.cells[card]) > 0 && !t.showsElsewhere(c, card) {
 			return false

@@ -1,12 +1,12 @@
 package fields
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/value"
 )
 
@@ -52,7 +52,7 @@ func (t *table) giveRoles() {
 // mayHaveRole asks more of a column that only stands in for another, since a card may rightly lack a title or a link.
 func (t *table) mayHaveRole(c *column, name string, isFirst bool) bool {
 	switch {
-	case t.isTaken(name, c):
+	case t.clashes(name, c):
 		return false
 	case isFirst && len(t.known) == 0:
 		return true
@@ -61,7 +61,7 @@ func (t *table) mayHaveRole(c *column, name string, isFirst bool) bool {
 	case name == "url":
 		return slices.ContainsFunc(t.named["title"], c.isLinkOf)
 	}
-	return c.caption == "" && c.heading == ""
+	return c.heading == "" && (c.caption == "" || name == "price" && strings.HasSuffix(c.caption, "price"))
 }
 
 // bestColumn returns the first column with the highest score above 0, or nil.
@@ -75,19 +75,29 @@ func bestColumn(columns []*column, score func(*column) float64) (found *column) 
 	return found
 }
 
-func (t *table) titleScore(c *column) float64 {
+// mayBeTitle is true of words that are no address, time or poster's name.
+func (t *table) mayBeTitle(c *column) bool {
 	isWords := most(c.texts, hasLetter) && (c.kind == wordsKind || c.kind == numberKind && c.mostlyIn(isTitleMarkup))
-	if c.attr == tooltipOf || !isWords || c.isList || c.isConstant() && !c.isCommon() || c.isShownAddress() || t.isPosters(c) || most(c.texts, value.IsRelativeTime) {
+	isBadge := c.isConstant() && !c.isCommon()
+	return isWords && c.attr != tooltipOf && !c.isList && !isBadge && !c.isShownAddress() && !t.isPosters(c) && !most(c.texts, value.IsRelativeTime)
+}
+
+func (t *table) titleScore(c *column) float64 {
+	if !t.mayBeTitle(c) {
 		return 0
 	}
-	length, name := c.meanLength(), c.markupName
+	length, name := c.meanLength(), cmp.Or(c.places[0].label, c.markupName)
+	isNamedTitle := name == "title" || name == "name"
 	inLink := most(c.firsts, func(m match) bool {
 		link := m.linkAround()
 		return link != nil && (link.parent != nil || t.comesFirst(c))
 	})
-	isMarked := c.mostlyIn(isHeading) || name == "title" || name == "name"
-	if !isMarked && (!inLink && length > maxPlainTitleLength || !c.isCommon() && len(t.known) == 0 && !inLink || t.hasPosts() && !(inLink && c.isCommon() && c.distinct() == len(c.texts))) {
-		return 0
+	if !c.mostlyIn(isHeading) && !isNamedTitle {
+		isUnlikely := length > maxPlainTitleLength || !c.isCommon()
+		isOwnLink := inLink && c.isCommon() && c.distinct() == len(c.texts)
+		if isUnlikely && !inLink || t.hasPosts() && !isOwnLink {
+			return 0
+		}
 	}
 	score := float64(c.distinct()) * math.Sqrt(float64(min(length, fullTitleLength)))
 	for _, sign := range []struct {
@@ -95,12 +105,12 @@ func (t *table) titleScore(c *column) float64 {
 		weight float64
 	}{
 		{c.mostlyIn(isHeading) || c.mostlyIn(isTerm), titleInHeading},
-		{name == "title" || name == "name", titleByName},
+		{isNamedTitle, titleByName},
 		{inLink, titleInLink},
 		{c.mostlyIn(func(n *node) bool { return n.tag == "b" || n.tag == "strong" }), titleInBold},
 		{t.comesFirst(c), titleComesFirst},
 		{length > maxPlainTitleLength, titleIsLong},
-		{name != "" && name != "title" && name != "name" || c.caption != "", titleNamedElse},
+		{name != "" && !isNamedTitle || c.caption != "", titleNamedElse},
 	} {
 		if sign.holds {
 			score *= sign.weight
@@ -139,7 +149,8 @@ func (c *column) isAuthor() bool {
 		link := m.linkAround()
 		return link != nil && link.parent != nil && (profileLink.MatchString(link.link) || link.attr("rel") == "author")
 	})
-	isNamed := c.markupName == "author" || slices.Contains([]string{"by", "posted_by", "written_by", "submitted_by"}, Name(c.caption))
+	isNamed := c.markupName == "author" || slices.Contains([]string{"by", "posted_by", "written_by", "submitted_by"}, Name(c.caption)) ||
+		most(c.texts, func(text string) bool { return strings.HasPrefix(strings.ToLower(text), "by ") })
 	return c.attr == textOf && c.kind == wordsKind && c.meanLength() <= maxNameLength && (isNamed || linksToProfile && c.markupName != "title")
 }
 
@@ -156,9 +167,7 @@ func (t *table) linkScore(c *column) float64 {
 	switch {
 	case slices.ContainsFunc(t.named["title"], c.isLinkOf):
 		return score * linkOfTitle
-	case c.isAuthor() && c.distinct() < len(c.texts), t.has(func(text *column) bool { return c.isLinkOf(text) && t.isPosters(text) }):
-		return 0
-	case len(t.named["title"]) > 0 && c.heading == "" && slices.Contains([]string{"category", "tag"}, c.linkTargetName()) && c.mostly((*node).hasWords) && c.caption == "":
+	case t.leadsToOtherThanRecord(c):
 		return 0
 	case c.isAuthor():
 		return score * linkOfAuthor
@@ -166,6 +175,16 @@ func (t *table) linkScore(c *column) float64 {
 		return score * linkOfButton
 	}
 	return score
+}
+
+// leadsToOtherThanRecord reports whether the links are those of the records' authors or categories.
+func (t *table) leadsToOtherThanRecord(c *column) bool {
+	text := t.find(func(other *column) bool { return other.attr == textOf && c.isLinkOf(other) })
+	if text == nil {
+		return c.isAuthor() && c.distinct() < len(c.texts)
+	}
+	isCategory := slices.Contains([]string{"category", "tag"}, c.linkTargetName())
+	return t.isPosters(text) || isCategory && c.heading == "" && len(t.named["title"]) > 0
 }
 
 func imageScore(c *column) float64 {
@@ -176,95 +195,4 @@ func imageScore(c *column) float64 {
 		return float64(c.distinct()) / namedForRole
 	}
 	return float64(c.distinct())
-}
-
-// holdsPrices is also true of an amount with a few words, such as "From £5" and "$40,000 a year".
-func (c *column) holdsPrices() bool {
-	const maxRunes = 30
-	return c.attr == textOf && (c.kind == priceKind || c.meanLength() <= maxRunes && most(c.texts, func(text string) bool {
-		_, afterFirstWord, _ := strings.Cut(text, " ")
-		return hasDigit(text) && value.HasPrice(text) || value.IsPrice(afterFirstWord)
-	}))
-}
-
-var oldPriceWords = dom.Set("del old was before original compare strike strikethrough through crossed rrp msrp list previous")
-
-func (c *column) isOldPrice() bool {
-	if !c.isPrice {
-		return false
-	}
-	isStruck := func(n *node) bool {
-		return struckTags[n.tag] || n.isInline() && n.hasClassWord(oldPriceWords) || slices.ContainsFunc(n.classes, func(class string) bool {
-			words := wordsOf(class)
-			return hasAny(words, oldPriceWords) && (len(words) == 1 && class != "list" || slices.Contains(words, "price") && words[0] != "list" || class == "line-through")
-		})
-	}
-	words := append(wordsOf(c.caption), wordsOf(c.texts[0])...)
-	return c.mostlyIn(isStruck) || c.places[0].last().nth < -1 || hasAny(words, oldPriceWords)
-}
-
-// isFormerPrice reports whether the column is an old price that the markup does not call one: some cards
-// have it right beside their price, and it is dearer on all of them.
-func (t *table) isFormerPrice(c *column) bool {
-	if c.kind != priceKind || c.heading != "" || len(t.named["price"]) == 0 || len(c.texts) < 2 {
-		return false
-	}
-	price := t.named["price"][0]
-	for card, cell := range c.cells {
-		if len(cell) > 0 && !isDearer(cell[0].value, price.textOn(card)) {
-			return false
-		}
-	}
-	distance := slices.Index(t.columns, c) - slices.Index(t.columns, price)
-	return len(c.texts) < len(price.texts) && (distance == 1 || distance == -1)
-}
-
-// A role's own class or itemprop outweighs a column that a few more cards have.
-const namedForRole = 2
-
-func priceScore(c *column) float64 {
-	name := c.markupName
-	isBareNumber := c.kind == numberKind && name == "price"
-	if !c.isPrice && !isBareNumber || c.isOldPrice() || c.isList || slices.Contains([]string{"salary", "shipping"}, name) || c.valueName() == "discount" {
-		return 0
-	}
-	score := float64(len(c.texts))
-	if name == "price" {
-		score *= namedForRole
-	} else if name == "discount" {
-		score /= namedForRole
-	}
-	if c.kind == priceKind {
-		score *= namedForRole
-	}
-	return score
-}
-
-func (c *column) isDate() bool {
-	return c.attr == textOf && (c.kind == dateKind || c.mostly(func(n *node) bool { return n.tag == "time" }) || most(c.texts, endsInDate) || most(c.texts, dayAndTime.MatchString))
-}
-
-var dayAndTime = regexp.MustCompile(`^\d\d?[/.-]\d\d?,? \d\d?:\d\d$`)
-
-// endsInDate reports whether a text is a date after a word or two, as in "Posted on 3 May 2024".
-func endsInDate(text string) bool {
-	const maxCaptionWords = 2
-	for range maxCaptionWords {
-		if _, text, _ = strings.Cut(text, " "); value.IsDate(text) {
-			return true
-		}
-	}
-	return false
-}
-
-func dateScore(c *column) float64 {
-	isNamed := c.markupName == "date" && most(c.texts, hasDigit)
-	if !c.isDate() && !isNamed || c.isList || c.places[0].label != "" {
-		return 0
-	}
-	score := float64(len(c.texts))
-	if c.caption == "" || linkingWords[wordsOf(c.caption + " on")[0]] {
-		score *= namedForRole
-	}
-	return score
 }

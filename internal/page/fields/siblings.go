@@ -1,12 +1,8 @@
 package fields
 
 import (
-	"net/url"
+	"math"
 	"slices"
-	"strings"
-
-	"github.com/pagedrain/pagedrain/internal/page/dom"
-	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 // A group is the children that one step picks, from the same element of each sample.
@@ -20,14 +16,14 @@ func (g group) nodes() []*node { return slices.Concat(g.rows...) }
 
 func (g group) narrowed(s step) group { return group{step: s, rows: mapped(g.rows, s.pick)} }
 
-// sizes returns the least and the most children that a parent has, of those parents that have any.
-func (g group) sizes() (least, most int) {
+// sizes returns the fewest and the most children that a parent has, of those parents that have any.
+func (g group) sizes() (fewest, greatest int) {
 	for _, row := range g.rows {
-		if most = max(most, len(row)); len(row) > 0 && (least == 0 || len(row) < least) {
-			least = len(row)
+		if greatest = max(greatest, len(row)); len(row) > 0 && (fewest == 0 || len(row) < fewest) {
+			fewest = len(row)
 		}
 	}
-	return least, most
+	return fewest, greatest
 }
 
 // isSeldomRepeated reports whether fewer than one parent in ten has several of the children.
@@ -113,35 +109,63 @@ func bestClass(rows [][]*node, except []string) (best string) {
 
 // slots splits a group that has several children in one parent into its fields, unless they are the items of a list.
 func (g group) slots() []group {
-	least, most := g.sizes()
+	fewest, greatest := g.sizes()
+	byKind := g.byKind()
+	hasFigure := slices.ContainsFunc(byKind, func(sub group) bool { return sub.kind.isFigure() })
 	switch {
-	case most > maxColumns:
-		g.isList = true
-		return []group{g}
-	case cellTags[g.tag]:
+	case cellTags[g.tag] && greatest <= maxColumns:
 		return g.byPosition(1)
-	case most <= 1 && !g.isMarkedAsList():
-		return []group{g}
-	case g.looksLikeList():
+	case greatest > maxColumns, !hasFigure && g.looksLikeList():
 		g.isList = true
+		return []group{g}
+	case greatest <= 1:
 		return []group{g}
 	}
 	if split := g.byFurtherClass(); split != nil {
 		return split
 	}
-	if split := g.byKind(); least < most && len(split) > 1 {
-		return slices.Concat(mapped(split, group.slots)...)
-	}
-	if least < most && g.endsWithPrice() {
+	switch {
+	case fewest == greatest:
+		return g.byPosition(1)
+	case byKind != nil:
+		return slices.Concat(mapped(byKind, group.slots)...)
+	case g.lacksFirst():
 		return g.byPosition(-1)
 	}
 	return g.byPosition(1)
 }
 
+// lacksFirst reports whether it is the first child that the shorter rows lack, and not the last. Either the children
+// are an old price and the current one, or the short rows' texts are as long as those at the end of the full rows.
+func (g group) lacksFirst() bool {
+	_, greatest := g.sizes()
+	full := filter(g.rows, func(row []*node) bool { return len(row) == greatest })
+	if every(g.nodes(), func(n *node) bool { return n.kind() == priceKind }) {
+		return every(full, func(row []*node) bool { return isDearer(row[0].text(), row[greatest-1].text()) })
+	}
+	logLength := func(n *node) float64 { return math.Log(float64(1 + lengthOf(n.text()))) }
+	usual := make([]float64, greatest)
+	for _, row := range full {
+		for i, n := range row {
+			usual[i] += logLength(n) / float64(len(full))
+		}
+	}
+	var fromStart, fromEnd float64
+	for _, row := range g.rows {
+		for i, n := range row {
+			if len(row) < greatest {
+				fromStart += math.Abs(logLength(n) - usual[i])
+				fromEnd += math.Abs(logLength(n) - usual[i+greatest-len(row)])
+			}
+		}
+	}
+	return 2*fromEnd < fromStart
+}
+
 // byPosition counts from the start if direction is 1, and from the end if it is -1.
 func (g group) byPosition(direction int) (groups []group) {
-	_, most := g.sizes()
-	for nth := 1; nth <= most; nth++ {
+	_, greatest := g.sizes()
+	for nth := 1; nth <= greatest; nth++ {
 		s := g.step
 		s.nth = nth * direction
 		groups = append(groups, g.narrowed(s))
@@ -167,17 +191,20 @@ func (g group) byFurtherClass() (groups []group) {
 		groups = append(groups, sub)
 	}
 	groups = filter(append(groups, g.narrowed(rest)), func(sub group) bool { return len(sub.nodes()) > 0 })
-	_, most := g.sizes()
-	if len(groups) < 2 || len(groups) > most+1 { // more groups than fields: the classes are states, such as colours
+	_, greatest := g.sizes()
+	if len(groups) < 2 || len(groups) > greatest+1 { // more groups than fields: the classes are states, such as colours
 		return nil
 	}
 	return slices.Concat(mapped(groups, group.slots)...)
 }
 
+// byKind tells siblings apart by what their texts are. It returns nil if they are mostly of one kind.
 func (g group) byKind() (groups []group) {
-	if g.kind != "" || slices.ContainsFunc(g.nodes(), func(n *node) bool {
+	_, greatest := g.sizes()
+	isNoText := func(n *node) bool {
 		return n.hasContent() && !n.hasWords() || len(n.children) > 1 && n.contains(isNamedBlock)
-	}) {
+	}
+	if g.kind != "" || greatest <= 1 || cellTags[g.tag] || slices.ContainsFunc(g.nodes(), isNoText) {
 		return nil
 	}
 	for _, k := range kinds {
@@ -192,114 +219,4 @@ func (g group) byKind() (groups []group) {
 		return nil
 	}
 	return groups
-}
-
-// endsWithPrice reports whether the children are prices of which the last is the lowest: an old price and the current one.
-func (g group) endsWithPrice() bool {
-	return every(g.nodes(), func(n *node) bool { return n.kind() == priceKind }) && every(g.rows, func(row []*node) bool {
-		return len(row) < 2 || isDearer(row[0].text(), row[len(row)-1].text())
-	})
-}
-
-func isDearer(price, other string) bool {
-	a, okA := value.LoneNumber(price)
-	b, okB := value.LoneNumber(other)
-	return okA && okB && a.GreaterThan(b)
-}
-
-var tagWords = dom.Set("tag tags chip chips keywords categories labels genres skills topics authors")
-
-// isMarkedAsList reports whether the markup calls the children tags. Their field is then an array
-// even if no sample has more than one.
-func (g group) isMarkedAsList() bool {
-	return nearlyAll(g.nodes(), func(n *node) bool {
-		isItem := n.tag == "li" || n.isInline() && !n.contains(isNamedBlock) && n.tag != lineTag
-		hasPluralParent := slices.ContainsFunc(wordsOf(n.parent.attr("class")), func(word string) bool {
-			return tagWords[word] && strings.HasSuffix(word, "s")
-		})
-		return isItem && n.parent.parent != nil && hasPluralParent || slices.Contains(strings.Fields(n.attr("rel")), "tag")
-	})
-}
-
-// looksLikeList reports whether siblings are the items of one field, and not fields that happen to share their markup.
-func (g group) looksLikeList() bool {
-	items := filter(g.nodes(), (*node).hasContent)
-	if slices.ContainsFunc(items, func(n *node) bool { return n.contains(isTakenText) }) {
-		return false
-	}
-	if g.tag == lineTag {
-		_, usual := commonest(mapped(g.rows, func(row []*node) int { return len(row) }))
-		least, most := g.sizes()
-		return most-least > 1 && 3*usual < 2*len(g.rows) && areAlike(items)
-	}
-	if g.isMarkedAsList() || nearlyAll(items, func(n *node) bool { return n.isInline() && n.hasClassWord(tagWords) }) {
-		return true
-	}
-	if g.isSeldomRepeated() || !areAlike(items) {
-		return false
-	}
-	least, most := g.sizes()
-	switch {
-	case !slices.ContainsFunc(items, (*node).hasWords):
-		return least < most || most > 2
-	case g.tag == "li" || every(items, func(n *node) bool { return n.contains(isLink) }):
-		return least < most || g.valuesMove()
-	}
-	return most-least > 1 || least < most && g.valuesMove()
-}
-
-// areAlike reports whether the items have the same markup and kind of text, and link to the same kind of page.
-func areAlike(items []*node) bool {
-	_, sameMarkup := commonest(mapped(items, outline))
-	k, sameKind := commonest(mapped(items, (*node).kind))
-	_, sameUnit := commonest(mapped(items, func(n *node) string { return strings.TrimSuffix(unitOf(n.text()), "s") }))
-	isUsual := func(times int) bool { return 5*times >= 4*len(items) }
-	return isUsual(sameMarkup) && isUsual(sameKind) && isUsual(sameUnit) && !k.isFigure()
-}
-
-// outline sums up an item by the elements at its top levels, and by where its first link leads.
-func outline(item *node) string {
-	const levels = 2
-	var parts []string
-	level := []*node{item}
-	for range levels {
-		level = slices.Concat(mapped(level, func(n *node) []*node { return n.children })...)
-		for _, n := range level {
-			if !n.isText() && !isEmphasis(n) && n.hasContent() {
-				parts = append(parts, n.tag+"."+strings.Join(n.classes[:min(len(n.classes), 1)], ""))
-			}
-		}
-	}
-	if links := appendAddresses(nil, item, linkIn); len(links) > 0 {
-		parts = append(parts, sectionOf(links[0].value))
-	}
-	slices.Sort(parts)
-	return strings.Join(slices.Compact(parts), " ")
-}
-
-// sectionOf returns the part of a site that a link leads to: the first folder of its path.
-func sectionOf(link string) string {
-	address, err := url.Parse(link)
-	if err != nil {
-		return ""
-	}
-	if folder, _, found := strings.Cut(strings.Trim(address.Path, "/"), "/"); found {
-		return folder
-	}
-	return ""
-}
-
-// valuesMove reports whether the same text stands at different positions, as a tag does and a field's value does not.
-func (g group) valuesMove() bool {
-	positions := map[string]int{}
-	for _, row := range g.rows {
-		for i, n := range row {
-			text := n.text()
-			if before, seen := positions[text]; seen && before != i && hasLetter(text) {
-				return true
-			}
-			positions[text] = i
-		}
-	}
-	return false
 }

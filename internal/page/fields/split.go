@@ -47,15 +47,15 @@ func whole(at place, isList bool) []proposal {
 func (g group) isRareAside(inner []proposal, cards int) bool {
 	const maxTexts = 2
 	holdsMainValue := func(n *node) bool {
-		first := filter(slices.Collect(n.root().all()), isWords)
-		return len(first) > 0 && n.contains(first[0].is) || n.contains(isTakenText) ||
+		words := filter(slices.Collect(n.root().all()), isWords)
+		return len(words) > 0 && n.contains(words[0].is) || n.contains(isTakenText) ||
 			n.contains(func(inner *node) bool { return isWords(inner) && value.HasPrice(inner.data) })
 	}
 	return 3*g.presence() <= cards && count(inner, func(p proposal) bool { return p.attr == textOf }) > maxTexts &&
 		!cellTags[g.tag] && !slices.ContainsFunc(g.nodes(), holdsMainValue) && every(g.nodes(), isMinorPart)
 }
 
-// isMinorPart reports whether the card has fields outside n.
+// isMinorPart reports whether the card has at least two texts outside n.
 func isMinorPart(n *node) bool {
 	return count(slices.Collect(n.root().all()), isWords) > count(slices.Collect(n.all()), isWords)+1
 }
@@ -94,15 +94,16 @@ func (f *flow) texts(at, rest place) (found []proposal) {
 
 // fullTexts returns the place of the tooltip that holds the whole of a text that the page cuts short.
 func fullTexts(at place, nodes []*node) []proposal {
-	isCutShort := func(n *node) bool {
-		shown := strings.TrimRight(n.text(), ".… ")
-		tooltip := n.attr("title")
-		return shown != n.text() && shown != "" && strings.HasPrefix(tooltip, shown) && len(tooltip) > len(n.text())
-	}
-	if !slices.ContainsFunc(nodes, isCutShort) {
+	if !slices.ContainsFunc(nodes, func(n *node) bool { return n.attr("title") != "" && isCutShort(n.text(), n.attr("title")) }) {
 		return nil
 	}
 	return []proposal{{place: at.reading(tooltipOf)}}
+}
+
+// isCutShort reports whether a text is the start of the full one, and ends in an ellipsis.
+func isCutShort(text, full string) bool {
+	start := strings.TrimRight(text, ".… ")
+	return (strings.HasSuffix(text, "..") || strings.HasSuffix(text, "…")) && start != "" && strings.HasPrefix(full, start) && len(full) > len(text)
 }
 
 // addresses returns the places of the element's own link and image, or else of those within its text.
@@ -112,8 +113,8 @@ func addresses(at place, fields []group, nodes []*node) (found []proposal) {
 			found = append(found, proposal{place: at.reading(attr)})
 			continue
 		}
-		hasAddress := func(n *node) bool { return n.address(attr) != "" }
-		found = append(found, proposal{place: at.without(stepsWith(fields, hasAddress)).reading(attr)})
+		hasOne := func(n *node) bool { return n.address(attr) != "" }
+		found = append(found, proposal{place: at.without(stepsWith(fields, hasOne)).reading(attr)})
 	}
 	if nodes[0].tag == "img" {
 		found = append(found, proposal{place: at.reading(altOf)})

@@ -15,30 +15,49 @@ import (
 func (n *node) text() string {
 	var text strings.Builder
 	n.writeText(&text)
-	folded := value.Clean(text.String())
-	if n.isPartial || n.isInline() && n.parent != nil && n.closest(isTitleMarkup) == nil && strings.IndexAny(folded, "-,") >= 0 && !strings.HasSuffix(folded, ":") {
-		return trimSeparators(folded)
+	clean := value.Clean(text.String())
+	// A colon stays, since it marks a label.
+	isPiece := n.isPartial || n.isInline() && n.parent != nil && !strings.HasSuffix(clean, ":") && n.closest(isTitleMarkup) == nil
+	if isPiece && hasWords(clean) {
+		return trimSeparators(clean)
 	}
-	return folded
+	return clean
 }
 
 func (n *node) writeText(text *strings.Builder) {
 	text.WriteString(n.data)
 	for _, child := range n.children {
-		isApart := !child.isText() && !dom.IsInline(child.tag)
-		if isApart {
+		switch {
+		case child.isRaisedAfter(text.String()):
+			text.WriteString(superscript.Replace(child.children[0].data))
+		case child.isText() || dom.IsInline(child.tag):
+			child.writeText(text)
+		default:
 			text.WriteByte(' ')
-		}
-		child.writeText(text)
-		if isApart {
+			child.writeText(text)
 			text.WriteByte(' ')
 		}
 	}
 }
 
+var (
+	superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+	onlyDigits  = regexp.MustCompile(`^\d+$`)
+)
+
+// isRaisedAfter reports whether n is digits that are drawn raised after a number: cents, or the mark of a footnote.
+// They are written as superscript, so that $19 and 99 do not run together as $1999.
+func (n *node) isRaisedAfter(before string) bool {
+	if len(n.children) != 1 || before == "" || !hasDigit(before[len(before)-1:]) || !onlyDigits.MatchString(n.children[0].data) {
+		return false
+	}
+	isCents := len(n.children[0].data) == 2 && !isHighlight(n) && (n.tag == "span" || n.tag == "small")
+	return n.tag == "sup" || isCents
+}
+
 // trimSeparators removes what stood between a text and its neighbours. A minus sign and a path's slash stay.
 func trimSeparators(text string) string {
-	const separators = " ·•|,:;–—"
+	const separators = " ·•|»,:;–—"
 	for {
 		trimmed := strings.Trim(text, separators)
 		for _, sign := range []string{"-", "/"} {

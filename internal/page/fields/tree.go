@@ -40,7 +40,7 @@ var (
 )
 
 // bullets separate values within one text, as in "London · Full time".
-var bullets = regexp.MustCompile(`\s[·•]\s`)
+var bullets = regexp.MustCompile(`\s[·•|»]\s`)
 
 func newTree(card *html.Node) *node {
 	order := 0
@@ -48,6 +48,9 @@ func newTree(card *html.Node) *node {
 	build = func(element *html.Node, parent *node) *node {
 		order++
 		n := &node{element: element, tag: element.Data, classes: dom.StableClasses(element), parent: parent, order: order}
+		if strings.ContainsAny(n.tag, ":.@") { // such as Word's st1:place, which no place could spell
+			n.tag = "span"
+		}
 		n.link, n.image = linkOf(element, card), dom.Image(element)
 		for child := range element.ChildNodes() {
 			switch {
@@ -69,7 +72,7 @@ func newTree(card *html.Node) *node {
 }
 
 func splitAtBullets(text string) (parts []string) {
-	if !strings.ContainsAny(text, "·•") {
+	if !strings.ContainsAny(text, "·•|»") {
 		return []string{text}
 	}
 	start := 0
@@ -87,7 +90,7 @@ func (n *node) isInline() bool { return n.isText() || dom.IsInline(n.tag) || tex
 func (n *node) endsLine() bool {
 	if n.isText() {
 		trimmed := strings.TrimSpace(n.data)
-		return trimmed == "·" || trimmed == "•"
+		return slices.Contains([]string{"·", "•", "|", "»"}, trimmed) && n.closest(isTitleMarkup) == nil
 	}
 	return !n.isInline()
 }
@@ -130,7 +133,12 @@ func (n *node) root() *node {
 
 func (n *node) is(other *node) bool { return n == other }
 
-func isHeading(n *node) bool { return headingTags[n.tag] }
+// isHeading also takes an element that is styled as one, with a class such as h5 or Typography-h5.
+func isHeading(n *node) bool {
+	return headingTags[n.tag] || slices.ContainsFunc(n.classes, func(class string) bool {
+		return headingTags[class[strings.LastIndexByte(class, '-')+1:]]
+	})
+}
 
 // GroupTag is the tag of the element in which a card is given the heading over its group.
 const GroupTag = "above"
@@ -155,8 +163,10 @@ func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDi
 func (n *node) hasWords() bool { return n.contains(isWords) }
 
 func (n *node) hasContent() bool {
-	return n.contains(func(inner *node) bool { return isWords(inner) || inner.link != "" || inner.image != "" })
+	return n.contains(func(inner *node) bool { return isWords(inner) || hasAddress(inner) })
 }
+
+func hasAddress(n *node) bool { return n.link != "" || n.image != "" }
 
 // part returns a node that has only some of the children of n. They keep n as their parent.
 func (n *node) part(children []*node) *node {

@@ -1,0 +1,101 @@
+package fields
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/labels"
+)
+
+// isControl reports whether the column is a button or a share link, or the label or the icon of one.
+func (t *table) isControl(c *column) bool {
+	switch {
+	case c.mostlyIn(func(n *node) bool { return shareLink.MatchString(n.link) }):
+		return true
+	case c.attr == linkIn:
+		return t.isLinkOfControl(c)
+	}
+	return c.attr == textOf && t.isLabelOfControl(c)
+}
+
+var shareLink = regexp.MustCompile(`(?i)^(mailto:\?|whatsapp:)|wa\.me/\?|` +
+	`/(sharer|share(article)?|sharing|intent/(tweet|post)|pin/create|submit)\b[^?]*\?(.*&)?(u|url|text|link)=`)
+
+// isButton reports whether n acts on the page when it is pressed. A button around a heading or a block is the card's body.
+func isButton(n *node) bool {
+	isDeadLink := isLink(n) && n.link == "" && dom.HasAttr(n.element, "href")
+	acts := n.tag == "button" || isDeadLink || n.attr("role") == "button" || n.tag == "span" && n.attr("onclick") != ""
+	return acts && !n.isText() && !n.contains(func(inner *node) bool { return inner != n && isNamedBlock(inner) })
+}
+
+var buttonWords = dom.Set("btn button")
+
+func looksLikeButton(n *node) bool { return isButton(n) || isLink(n) && n.hasClassWord(buttonWords) }
+
+// maxButtonStates is how many labels a button may have, such as "Add to cart", "Select options" and "Read more".
+const maxButtonStates = 3
+
+func (t *table) isLabelOfControl(c *column) bool {
+	isButtons := c.mostlyIn(looksLikeButton) || c.mostly(func(n *node) bool { return len(partsOf(n)) == 1 && looksLikeButton(partsOf(n)[0]) })
+	isLinks := most(c.firsts, func(m match) bool { link := m.linkAround(); return link != nil && link.text() == m.value })
+	if !isButtons && !isLinks || c.mostlyIn(isHeading) || c.saysUnavailable() {
+		return false
+	}
+	// One later card cannot show that its label repeats.
+	repeats := c.distinct() < len(c.texts) || len(t.known) > 0
+	hasFewStates := repeats && c.distinct() <= maxButtonStates && c.kind == wordsKind
+	hasOwnTargets := t.has(func(link *column) bool { return link.isLinkOf(c) && link.distinct() > c.distinct() })
+	switch {
+	case isButtons && every(c.texts, isCommand):
+		return true
+	case hasFewStates && (c.mostlyIn(isButton) && !c.mostlyIn(isMarkedAsItem) || most(c.texts, isCommand)):
+		return true
+	}
+	// A category links all its records to one page. Fixed words that lead each record elsewhere only name the link.
+	return c.isConstant() && !hasDigit(c.texts[0]) && (isButtons || hasOwnTargets)
+}
+
+// saysUnavailable reports whether some of the column's buttons are disabled and say why, as "Sold out" does.
+func (c *column) saysUnavailable() bool {
+	return slices.ContainsFunc(c.firsts, func(m match) bool {
+		button := m.closest(isButton)
+		return button != nil && dom.HasAttr(button.element, "disabled") && !isCommand(m.value)
+	})
+}
+
+func isCommand(text string) bool {
+	meaning := labels.Of(text)
+	return meaning == labels.Risky || meaning == labels.Elsewhere || meaning == labels.More
+}
+
+// isLinkOfControl reports whether links that show no value act on the records, or lead all of them to one page.
+// A card's only link is kept whatever it does, since it may be all that tells the records apart.
+func (t *table) isLinkOfControl(c *column) bool {
+	showsValue := t.has(func(other *column) bool {
+		if other.attr == textOf {
+			return c.isLinkOf(other) && !t.isControl(other)
+		}
+		return other.attr == imageIn && c.isLinkOf(other) && !t.isDecoration(other) && !c.isConstant()
+	})
+	isOnlyLink := len(t.known) == 0 && !t.has(func(other *column) bool { return other != c && other.attr == linkIn })
+	return !showsValue && (c.isConstant() || !isOnlyLink && c.mostly(isAction))
+}
+
+var actionWords = dom.Set("add cart basket wishlist compare reply newreply quote report abuse like vote hide bookmark login signin edit delete print")
+
+// isAction reports whether a link acts on its record. A word in a title's slug or in a file's name is no sign of that.
+func isAction(link *node) bool {
+	address, err := url.Parse(link.link)
+	if err != nil {
+		return false
+	}
+	words := wordsOf(link.attr("class") + " " + address.RawQuery)
+	for part := range strings.SplitSeq(address.Path, "/") {
+		words = append(words, strings.ToLower(strings.TrimSuffix(part, path.Ext(part))))
+	}
+	return hasAny(words, actionWords) || !link.hasWords() && labels.Of(link.attr("title")) == labels.Risky
+}
