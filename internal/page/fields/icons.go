@@ -51,7 +51,10 @@ const maxStars = 5
 
 // ratingOf returns the number that a row of stars shows, or "" if n is none.
 func ratingOf(n *node) string {
-	if n.hasWords() || n.contains(func(inner *node) bool { return inner.tag == "button" || inner.tag == "input" }) {
+	isNoStar := func(inner *node) bool {
+		return isWords(inner) || inner.tag == "button" || inner.tag == "input" || inner != n && inner.link != "" || inner.image != "" && !isIconImage(inner)
+	}
+	if n.contains(isNoStar) {
 		return ""
 	}
 	isNamed := n.hasClassWord(ratingWords)

@@ -49,7 +49,7 @@ func pairsIn(n *node) (pairs []pair) {
 	}
 	for i := 0; i < len(n.children); i++ {
 		if p, ok := pairAt(n, i); ok {
-			if inner := p.inner(); inner != nil {
+			if inner := p.inner(); len(inner) > 0 {
 				pairs = append(pairs, inner...)
 			} else {
 				pairs = append(pairs, p)

@@ -49,7 +49,7 @@ var (
 // isMarkedAsItem reports whether the markup calls n a tag. Its field is then an array even if no sample has two.
 func isMarkedAsItem(n *node) bool {
 	isItem := n.tag == "li" || n.isInline() && !n.contains(isNamedBlock)
-	isInTagList := isItem && n.parent.parent != nil && n.parent.hasClassWord(tagListWords)
+	isInTagList := isItem && n.parent != nil && n.parent.parent != nil && n.parent.hasClassWord(tagListWords)
 	isTagLink := n.link != "" && (slices.Contains(strings.Fields(n.attr("rel")), "tag") || hasAny(wordsOf(n.link), tagListWords) && n.hasClassWord(badgeWords))
 	return isInTagList || isTagLink
 }

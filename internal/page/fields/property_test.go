@@ -4,8 +4,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/fields"
 )
@@ -55,4 +59,39 @@ func TestNoWordIsLost(t *testing.T) {
 			}
 		}
 	}
+}
+
+// anyMarkup has a piece for each rule that looks at a tag, a class or a text.
+var anyMarkup = strings.Split(`<div>|</div>|<p>|</p>|<span class=badge>|<span class="stars rating">|</span>|<b>|</b>|<em>|<del>|<sup>|<h3>|</h3>|<li>|<ul class=tags>|`+
+	`<dl>|<dt>|<dd>|<table><tr>|<td h=size>|<th>|<a href="/users/#">|<a href="javascript:">|<a class=btn href="/cart?add=#">|</a>|<button>|<button disabled>|</button>|`+
+	`<i class="fa fa-eye"></i>|<svg aria-label=star></svg>|<img src="/#.jpg" alt="Hat #">|<img src=/icon.png>|<input type=checkbox disabled>|<label>|<time>|<br>|`+
+	`<span class=sr-only>|<span title="Hat of felt">|Hat #|Hat ...|by |Size:|Size: #|£#|#|# votes|# May 2024| · | - |:|★★☆|✓|Read more|`+strings.Repeat("word ", 30), "|")
+
+func FuzzLearn(f *testing.F) {
+	for seed := range uint64(200) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		pieces := make([]string, 1+random.IntN(25))
+		for i := range pieces {
+			pieces[i] = anyMarkup[random.IntN(len(anyMarkup))]
+		}
+		var cards []*html.Node
+		for i := range 6 {
+			kept := slices.DeleteFunc(slices.Clone(pieces), func(string) bool { return random.IntN(8) == 0 })
+			root := []string{"<div class=card>", `<a class=card href="/#">`, "<button class=card>", "<table><tr class=card><td>"}[seed%4]
+			cards = append(cards, parseCards(strings.ReplaceAll(root+strings.Join(kept, ""), "#", strconv.Itoa(i+1)))[0])
+		}
+		layout := fields.Learn(nil, cards[:4], headingOf)
+		for _, card := range cards {
+			var cells []fields.Cell
+			cells, layout = fields.ReadAll(card, layout, headingOf)
+			for _, cell := range cells {
+				if cell.Name == "" || len(cell.Values) == 0 || cell.Values[0].Text == "" {
+					t.Fatalf("%q gives the cell %+v", pieces, cell)
+				}
+			}
+		}
+	})
 }
