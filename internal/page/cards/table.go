@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
@@ -138,7 +139,7 @@ func (h tableHeadings) detachedHeader(table *html.Node) []*html.Node {
 func (h tableHeadings) namesFrom(header []*html.Node) (names []string) {
 	for _, row := range header {
 		for _, s := range h.slotsOf(row) {
-			name := headingName(headingText(s.cell))
+			name := cmp.Or(headingName(captionOf(s.cell)), headingName(headingText(s.cell)))
 			for column := s.column; column < min(s.end(), maxColumns); column++ {
 				for len(names) <= column {
 					names = append(names, "")
@@ -165,6 +166,30 @@ func headingText(cell *html.Node) string {
 		}
 	}
 	return text
+}
+
+// isHeadingControl matches what sorts or unfolds a column, and the mark of a footnote.
+var isHeadingControl = cascadia.MustCompile(`button, select, a[href*="?"], a[href^="#"], a[href^="javascript:"]`)
+
+// captionOf returns the visible text of a header cell, without the controls that follow its words.
+// A control that comes first is the caption itself, as a link that sorts the column is.
+func captionOf(cell *html.Node) string {
+	caption, hasWords := copyOf(cell), false
+	var prune func(parent *html.Node)
+	prune = func(parent *html.Node) {
+		for _, n := range slices.Collect(parent.ChildNodes()) {
+			switch {
+			case n.Type == html.TextNode:
+				hasWords = hasWords || strings.ContainsFunc(n.Data, unicode.IsLetter)
+			case !isVisibleElement(n), dom.IsScreenReaderClass(dom.Attr(n, "class")), hasWords && isHeadingControl(n):
+				parent.RemoveChild(n)
+			default:
+				prune(n)
+			}
+		}
+	}
+	prune(caption)
+	return dom.Text(caption)
 }
 
 // symbolNames are the names of headings that have no letter.

@@ -45,6 +45,14 @@ func TestEachValueHasTheHeadingAboveIt(t *testing.T) {
 			`<table><thead><tr><th>Part<th>Net<th>Gross<tr><td><select><option>All</select><td><td></thead>` + body + `</table>`,
 			"part=Cable 0|net=10|gross=20",
 		},
+		"controls": {
+			`<table><tr><th>Part (<a href="?all=1">Expand</a>)<th><a href="?by=net">Net</a><th>Gross <button>Filter</button>` + body + `</table>`,
+			"part=Cable 0|net=10|gross=20",
+		},
+		"texts for screen readers": {
+			`<table><tr><th>Part<span class=sr-only> (Click to sort)</span><th>▲<span class=sr-only>Net</span><th>Gross in <a href=/kg>kg</a>` + body + `</table>`,
+			"part=Cable 0|net=10|gross_in_kg=20",
+		},
 		"plain cells": {`<table><tr><td><b>Part</b><td><b>Net</b><td><b>Gross</b>` + body + `</table>`, "part=Cable 0|net=10|gross=20"},
 		"a table of its own": {
 			`<div><table><tr><th>Part<th>Net<th>Gross<th></table></div><div><table>` + body + `</table></div>`,

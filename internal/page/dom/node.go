@@ -2,6 +2,7 @@ package dom
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,11 @@ func HasAttr(n *html.Node, name string) bool {
 
 // Classes returns the classes of n.
 func Classes(n *html.Node) []string { return strings.Fields(Attr(n, "class")) }
+
+var screenReaderClass = regexp.MustCompile(`(?i)\b(sr-only|visually-?hidden|screen-?reader|a11y)`)
+
+// IsScreenReaderClass reports whether a class keeps an element out of sight, and leaves it for screen readers.
+func IsScreenReaderClass(class string) bool { return screenReaderClass.MatchString(class) }
 
 // Children yields the child elements of n that are not hidden.
 func Children(n *html.Node) iter.Seq[*html.Node] {

@@ -84,10 +84,8 @@ func isHighlight(n *node) bool {
 // isEmphasis reports whether n only changes how its words look.
 func isEmphasis(n *node) bool { return emphasisTags[n.tag] && len(n.classes) == 0 || isHighlight(n) }
 
-var screenReaderClass = regexp.MustCompile(`(?i)\b(sr-only|visually-?hidden|screen-?reader|a11y)`)
-
 func isForScreenReaders(n *node) bool {
-	return slices.ContainsFunc(n.classes, screenReaderClass.MatchString)
+	return slices.ContainsFunc(n.classes, dom.IsScreenReaderClass)
 }
 
 // isAttachment reports whether n is pinned to a text without being a part of it: a badge, a button, an old price.
