@@ -52,6 +52,8 @@ type Source struct {
 	// Restates is set if the texts only repeat values from the object's top level, as "12 comments" repeats 12.
 	Restates bool
 	IsCode   bool // the value is not shown, and only selects a text
+	// Caption is the words before the value, such as "Sold by ", if the texts hold nothing else.
+	Caption string
 }
 
 // errUnlikeSamples is for an object that is unlike the samples, so that only its card could tell the field's value.

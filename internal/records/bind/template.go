@@ -83,7 +83,17 @@ func (t template) source() Source {
 		top := jsonpath.Root.Key(s.path.Name())
 		return s.converts || s.path != top && s.path != top.Every()
 	}
-	return Source{Path: t.slots[0].path, Restates: !slices.ContainsFunc(t.slots, addsMeaning)}
+	return Source{Path: t.slots[0].path, Restates: !slices.ContainsFunc(t.slots, addsMeaning), Caption: t.caption()}
+}
+
+// caption returns the [Source.Caption]. A prefix that touches the value, as in "SKU-12", is a part of it.
+func (t template) caption() string {
+	before := t.literals[0]
+	isSetApart := strings.HasSuffix(before, " ") || strings.HasSuffix(before, ":")
+	if len(t.slots) == 1 && t.literals[1] == "" && hasLetter(before) && isSetApart {
+		return before
+	}
+	return ""
 }
 
 // isBareValue reports whether the template is one value and nothing else.

@@ -64,10 +64,21 @@ func (f *columnFinder) addText(field cardField) {
 	formula := bind.Find(field.samples, bind.Field{Value: joinTexts, Single: !field.isArray, Lookup: f.lookups[field.name]})
 	if formula == nil {
 		f.addPartsOf(field)
-	} else if source := formula.Source(); !source.Restates {
-		f.add(cardColumn{textsOn: field.textsOn, formula: formula, encode: encodeTexts(field.isArray, value.Clean)}, field.textNames(source))
+		return
 	}
+	source := formula.Source()
+	if source.Restates || firstTag.MatchString(string(source.Path)) {
+		return
+	}
+	if field.name == "title" { // "Order " is a part of the title "Order 12"
+		source.Caption = ""
+	}
+	withoutCaption := func(text string) string { return value.Clean(strings.TrimPrefix(text, source.Caption)) }
+	f.add(cardColumn{textsOn: field.textsOn, formula: formula, encode: encodeTexts(field.isArray, withoutCaption)}, field.textNames(source))
 }
+
+// firstTag matches the first of an object's own tags. Unlike the first of its categories, it means no more than the others.
+var firstTag = regexp.MustCompile(`(?i)^\$\.\w*(tags|labels|keywords|topics)\[0\]$`)
 
 func (f *columnFinder) addAddress(field cardField) {
 	if f.keyOf(field, jsonpath.Text) != "" {

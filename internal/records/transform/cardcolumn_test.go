@@ -95,7 +95,7 @@ func TestARowHasWhatItsCardShows(t *testing.T) {
 		`"category":"Hallway"`: func(n int) (string, string) {
 			return f(`"categories":[%q]`, rooms[n%12]), f(`"text":%q`, rooms[n%12])
 		},
-		`"seller_name":"Sold by Hallway"`: func(n int) (string, string) {
+		`"seller_name":"Hallway"`: func(n int) (string, string) {
 			return f(`"kind":%q,"seller":{"name":%q}`, rooms[n%5], rooms[n%12]), f(`"text":[%q,"Sold by %s"]`, rooms[n%5], rooms[n%12])
 		},
 		`"room":"Garden"`: inRooms(3),
@@ -107,6 +107,15 @@ func TestARowHasWhatItsCardShows(t *testing.T) {
 		if got := added(t, teasAddress, twins.samples(), twins.raw(40).JSON); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
+	}
+}
+
+func TestASingleTagIsNotRepeated(t *testing.T) {
+	tagged := twin(func(n int) (object, card string) {
+		return fmt.Sprintf(`"tags":[%q]`, rooms[n%12]), fmt.Sprintf(`"label":%q`, rooms[n%12])
+	})
+	if got := added(t, teasAddress, tagged.samples(), tagged.raw(40).JSON); got != "" {
+		t.Errorf("got %s", got)
 	}
 }
 
