@@ -27,6 +27,23 @@ func TestKeysOutliveSessionsPagesAndPositions(t *testing.T) {
 	u.drain(0, s.list, "--mode", "http", "--only", "new,changed,gone").prints("")
 }
 
+// The first release keyed these cards by a hash of the title together with its badge, as in "Amber kettle New".
+func TestAProfileWithFieldsHasTheKeysOfTheFirstRelease(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	s := paged(t, func(_ int, list []product, next string) string {
+		var cards strings.Builder
+		for _, p := range list {
+			fmt.Fprintf(&cards, `<div class="card"><h3>%s <span class="badge">New</span></h3><p class="price">£%s</p></div>`, p.Title, p.Price)
+		}
+		return cards.String() + next
+	})
+	keys := u.drain(0, u.profile(s, "mode: http\nfields:\n  name: h3")).column("_key")
+	if len(keys) != stock || keys[0] != "367fbc1fb4e3b78561e7" {
+		t.Errorf("the keys are %q", keys)
+	}
+}
+
 // The first release split "AED 3.11" into the columns cost and unit.
 func TestFormerNamesOfColumnsResolve(t *testing.T) {
 	t.Parallel()

@@ -60,6 +60,15 @@ func TestATableIsReadAsItIsDrawn(t *testing.T) {
 			})
 		})
 	}
+	t.Run("reprocess", func(t *testing.T) {
+		t.Parallel()
+		u := newUser(t)
+		profile := u.write("talks.yaml", "url: "+site.URL+"\nmode: http\n")
+		u.drain(0, profile)
+		before := u.run(0, "export", "talks").stdout.String()
+		u.run(0, "reprocess", profile)
+		u.run(0, "export", "talks").prints(before)
+	})
 	t.Run("above in a profile", func(t *testing.T) {
 		t.Parallel()
 		u := newUser(t)

@@ -74,9 +74,6 @@ func (f Fields) names() (names []string) {
 // They refer to columns that pagedrain finds.
 func (p Profile) FoundNames() []string {
 	names, defined := slices.Concat(p.Key, p.Track), p.Fields.names()
-	if len(p.Fields) > 0 && len(p.Key) == 0 {
-		names = append(names, "url") // the key that is found for such a profile is most often the card's link
-	}
 	if p.Detail != nil {
 		names, defined = append(names, p.Detail.Follow), append(defined, p.Detail.Fields.names()...)
 	}

@@ -102,7 +102,8 @@ func (s *Site) finder(list int, part *span.Range) (_ *discover.Finder, err error
 		Mode: s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Alike: site.Alike, Number: s.options.List, Names: site.FoundNames()},
 		Link: site.More.Link, Key: site.Key, API: site.API, CountsPages: len(s.Addresses) > len(site.URL),
 	}
-	finder.Wanted.Above = s.Rules.SelectorsAbove()
+	finder.Wanted.Above, finder.Wanted.Version1 = s.Rules.SelectorsAbove(), s.Rules.WantsVersion1Keys()
+	finder.SeveralLists = len(s.Addresses) > 1 || s.Whole != nil
 	if part != nil {
 		address = part.Fill(address)
 	}

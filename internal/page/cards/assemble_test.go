@@ -65,6 +65,14 @@ func TestARecordTakesWhatIsDrawnWithItsCard(t *testing.T) {
 			page:  head + `{{range $d := 3}}<tr><td colspan=3>2026-03-1{{$d}}{{range 3}}<tr><td>Cable {{$d}}{{.}}<td>S<td>Town {{.}}{{end}}{{end}}</table>`,
 			count: 9, named: "part=Cable 22|date=2026-03-12", lacks: "2026-03-11",
 		},
+		"a first page with one group": {
+			page:  head + `<tr><td colspan=3><b>Copper</b>{{range 5}}<tr><td>Cable {{.}}<td>S<td>Town {{.}}{{end}}</table>`,
+			count: 5, named: "part=Cable 4|group=Copper",
+		},
+		"a title above the header": {
+			page:  `<table><tr><td colspan=2><b>Stock</b><tr><th>Part<th>Depot{{range 5}}<tr><td>Cable {{.}}<td>Town {{.}}{{end}}</table>`,
+			count: 5, named: "part=Cable 4", lacks: "Stock",
+		},
 		"lists under headings": {
 			page: `<main>{{range $d := 3}}<h2>Hall {{$d}}</h2><ul>{{range 3}}<li><a href=/t/{{$d}}{{.}}>Talk {{$d}}{{.}}</a>
 				<span class=by>Ann {{.}}</span>{{end}}</ul>{{end}}</main>`,
@@ -121,10 +129,12 @@ func TestVersion1ReadsOnlyTheCard(t *testing.T) {
 func TestALayoutOfSecondRowsIsNotMergedIntoOneOfWholeRecords(t *testing.T) {
 	page := parse(t, `<table>{{range 5}}<tr class=story><td>{{.}}.<td><a href=/s/{{.}}>Story {{.}}</a><tr class=by><td><td>By Ann {{.}}{{end}}</table>`)
 	list := cards.Find(page)[0]
-	stored := cards.Layout{Card: "tr.by", Fields: []cards.Field{{Name: "title", Place: "td:nth-of-type(2)"}}}
-	layout := list.Layout().MergeStored(stored, list.Cards)
-	assembled, _ := layout.AssembleAll(list.Cards, nil)
-	if got := layout.Read(page, assembled[0]); !strings.Contains(got, "Story 0") || !strings.Contains(got, "Ann 0") {
-		t.Errorf("got %s", got)
+	for _, selector := range []string{"tr.by", "tr"} {
+		stored := cards.LearnVersion1(selector, cards.Candidates(page, selector)[0].Cards)
+		layout := list.Layout().MergeStored(stored, list.Cards)
+		assembled, _ := layout.AssembleAll(list.Cards, nil)
+		if got := layout.Read(page, assembled[0]); !strings.Contains(got, "Story 0") || !strings.Contains(got, "Ann 0") {
+			t.Errorf("after %s, got %s", selector, got)
+		}
 	}
 }

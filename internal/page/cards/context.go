@@ -61,15 +61,24 @@ func (l Layout) withOutsideOf(samples []*html.Node) Layout {
 	if len(samples) == 0 {
 		return l
 	}
-	s, holdsCard, isRest := shapes{}, withAncestors(samples), map[*html.Node]bool{}
+	holdsCard := withAncestors(samples)
 	if l.Line = lineKindOf(samples, holdsCard); l.Line == "" {
-		l.Rest = s.restKinds(samples, holdsCard)
+		l.Rest = shapes{}.restKinds(samples, holdsCard)
 	}
-	for _, card := range samples {
-		maps.Copy(isRest, setOf(s.restOf(card, siblingsAfter(card, holdsCard), l.Rest)))
-	}
-	l.Group = groupSelector(samples, holdsCard, isRest)
+	l.Group = groupSelector(samples, holdsCard, setOf(l.restOfAll(samples)))
 	return l
+}
+
+// restOfAll returns the elements that continue the cards.
+func (l Layout) restOfAll(cards []*html.Node) (rest []*html.Node) {
+	if len(l.Rest) == 0 {
+		return nil
+	}
+	s, holdsCard := shapes{}, withAncestors(cards)
+	for _, card := range cards {
+		rest = append(rest, s.restOf(card, siblingsAfter(card, holdsCard), l.Rest)...)
+	}
+	return rest
 }
 
 // withOutsideAs returns the layout with the outside parts that a stored one reads. Today's first page may show none

@@ -27,10 +27,9 @@ func groupSelector(cards []*html.Node, holdsCard, isRest map[*html.Node]bool) st
 			expected[i] = found[len(found)-1]
 		}
 	}
-	// One heading may be the list's title, unless it is a day: the next page will have other days.
-	isOneDay := len(found) == 1 && value.IsDate(dom.Text(found[0]))
+	isFirstOfSeveral := len(found) == 1 && promisesMoreGroups(found[0])
 	differs := func(heading *html.Node) bool { return dom.Text(heading) != dom.Text(found[0]) }
-	if !isOneDay && !slices.ContainsFunc(found, differs) {
+	if !isFirstOfSeveral && !slices.ContainsFunc(found, differs) {
 		return ""
 	}
 	for _, selector := range headingSelectors(found) {
@@ -39,6 +38,20 @@ func groupSelector(cards []*html.Node, holdsCard, isRest map[*html.Node]bool) st
 		}
 	}
 	return ""
+}
+
+// promisesMoreGroups reports whether a page's only heading is that of a group, and not the title of the whole list.
+// A day is followed by other days, and a table's title would stand above its header.
+func promisesMoreGroups(heading *html.Node) bool {
+	if value.IsDate(dom.Text(heading)) {
+		return true
+	}
+	table := enclosing(heading, "table")
+	if heading.Data != "tr" || table == nil || heading.Parent.Data == "thead" {
+		return false
+	}
+	header, _ := newTableHeadings().headerRows(table)
+	return len(header) > 0 && (header[0].Parent.Data == "thead" || slices.Contains(header, previousElement(heading)))
 }
 
 // headingSelectors returns selectors for the headings, the strictest first. On a page that begins in the middle of

@@ -52,6 +52,11 @@ func Learn(selector string, samples []*html.Node) Layout {
 	return Layout{Card: selector, Version: CurrentVersion}.withOutsideOf(samples).learn(samples)
 }
 
+// LearnVersion1 is [Learn] by the rules of version 1.
+func LearnVersion1(selector string, samples []*html.Node) Layout {
+	return Layout{Card: selector, Version: 1}.learn(samples)
+}
+
 // learn returns the layout with the fields that its version's rules find on the samples.
 func (l Layout) learn(samples []*html.Node) Layout {
 	if l.Version <= 1 {

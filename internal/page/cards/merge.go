@@ -17,8 +17,8 @@ import (
 // If the page was redesigned, or a table's headings have moved, the stored names would label the wrong values.
 // The fresh layout is then returned as it is.
 func (l Layout) MergeStored(stored Layout, samples []*html.Node) Layout {
-	if l.ReadsSiblings() && !stored.selectsAny(samples) {
-		return l // the stored cards were another part of each record, such as its second row
+	if l.joinsCardsOf(stored, samples) {
+		return l
 	}
 	merged := l
 	merged.Version, merged.Charset = stored.Version, stored.Charset
@@ -37,6 +37,15 @@ func (l Layout) MergeStored(stored Layout, samples []*html.Node) Layout {
 	}
 	merged.Fields = learnMore(slices.Clip(stored.Fields), samples)
 	return merged
+}
+
+// joinsCardsOf reports whether the stored layout took for cards what this one reads as the rest of a record,
+// such as second rows. The stored fields would then leave those parts unread.
+func (l Layout) joinsCardsOf(stored Layout, samples []*html.Node) bool {
+	if !l.ReadsSiblings() || l.Card == stored.Card {
+		return false
+	}
+	return !stored.selectsAny(samples) || stored.selectsAny(l.restOfAll(samples))
 }
 
 func (l Layout) selectsAny(elements []*html.Node) bool {

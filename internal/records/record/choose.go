@@ -34,8 +34,10 @@ var (
 // A Chooser picks keys. The zero value knows nothing but the samples.
 type Chooser struct {
 	Evidence Evidence
-	// Version1 takes only the fields for a key that the first release took, as a profile with fields is promised.
+	// Version1 picks the key that the first release picked, and leaves a link's parameters in it.
 	Version1 bool
+	// SeveralLists rules out a name as the key. Two records of one name are told apart only within a list.
+	SeveralLists bool
 }
 
 // Choose is [Chooser.Choose] with no evidence.
@@ -47,7 +49,10 @@ func Choose(samples []string, form Form, bindings []bind.Binding, onCards bool) 
 // least likely to change. If onCards is set, it picks only a key that the bindings can also take from a card.
 func (ch Chooser) Choose(samples []string, form Form, bindings []bind.Binding, onCards bool) Scheme {
 	columns := ch.columnsOf(samples)
-	scheme := Scheme{Form: form, Bindings: bindings, Session: sessionParameters(columns)}
+	scheme := Scheme{Form: form, Bindings: bindings}
+	if !ch.Version1 {
+		scheme.Session = sessionParameters(columns)
+	}
 	if len(ch.Evidence) > 0 {
 		scheme.Evidence = ch.Evidence
 	}
@@ -57,7 +62,7 @@ func (ch Chooser) Choose(samples []string, form Form, bindings []bind.Binding, o
 	}
 	for _, c := range candidates {
 		if c.objection == nil && (!onCards || scheme.onCard(c.column)) {
-			return scheme.keyedBy(c, columns)
+			return ch.keyedBy(scheme, c, columns)
 		}
 	}
 	return scheme.hashedFrom(columns, len(samples))
@@ -79,9 +84,14 @@ func (ch Chooser) candidates(s Scheme, columns []column) (found []candidate) {
 		if isFurther {
 			reason, ok = s.furtherReasonFor(c, columns)
 		}
-		if ok {
-			found = append(found, candidate{c, reason, ch.objectionTo(c, isFurther)})
+		if !ok {
+			continue
 		}
+		objection := ch.objectionTo(c, isFurther)
+		if reason == uniqueName && ch.SeveralLists {
+			objection = &clue.Clue{Name: "several_lists", Text: "another of the site's lists may have another record of that name"}
+		}
+		found = append(found, candidate{c, reason, objection})
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.reason.Weight, a.reason.Weight), cmp.Compare(b.distinct, a.distinct))
@@ -143,9 +153,10 @@ func (s Scheme) onCard(c column) bool {
 }
 
 // keyedBy returns the scheme with one column as its key.
-func (s Scheme) keyedBy(key candidate, columns []column) Scheme {
+func (ch Chooser) keyedBy(s Scheme, key candidate, columns []column) Scheme {
 	s.Key = []jsonpath.Path{key.path}
-	if linkName.MatchString(key.name) || key.mostly(isLinkOrPath) {
+	isLink := linkName.MatchString(key.name) || key.mostly(isLinkOrPath)
+	if isLink && !ch.Version1 {
 		s = s.withLinkRules(key.column)
 	} else {
 		s.NoQuery = key.queryOnlyTracks()

@@ -133,3 +133,19 @@ func TestStoredAndNamedLinksKeepEveryParameter(t *testing.T) {
 		}
 	}
 }
+
+func TestVersion1LeavesALinkAsItIs(t *testing.T) {
+	raws := samples(`{"url":"/p;jsessionid=A1?id=<id>&page=1&utm_source=list"}`)
+	records, _ := record.Chooser{Version1: true}.Choose(raws, record.Card, nil, false).Identify(raws, record.Card)
+	if records[0].Key != gjson.Get(raws[0], "url").Str {
+		t.Errorf("the key is %s", records[0].Key)
+	}
+}
+
+func TestNamesakesInTwoListsHaveTwoKeys(t *testing.T) {
+	scheme := record.Chooser{SeveralLists: true}.Choose(samples(`{"email":"ann<id>@shop.example","name":"Ann <id>"}`), record.JSON, nil, false)
+	records, _ := scheme.Identify([]string{`{"email":"bo@shop.example","name":"Bo"}`, `{"email":"bo2@shop.example","name":"Bo"}`}, record.JSON)
+	if records[0].Key == records[1].Key {
+		t.Errorf("got %+v", records)
+	}
+}

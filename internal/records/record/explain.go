@@ -53,7 +53,8 @@ func Explain(scheme Scheme, samples []string, form Form) clue.List {
 // chooserOf returns a chooser that picks the scheme from the samples, if there is one.
 func chooserOf(scheme Scheme, samples []string, form Form) (_ Chooser, found bool) {
 	mayBeOnCards := form == JSON && len(scheme.Bindings) > 0
-	for _, chooser := range []Chooser{{Evidence: scheme.Evidence}, {Evidence: scheme.Evidence, Version1: true}} {
+	for _, chooser := range []Chooser{{}, {SeveralLists: true}, {Version1: true}} {
+		chooser.Evidence = scheme.Evidence
 		picks := func(onCards bool) bool {
 			return scheme.SameKeys(chooser.Choose(samples, form, scheme.Bindings, onCards))
 		}

@@ -84,6 +84,13 @@ func (rs *Rules) Locale() value.Locale { return rs.locale }
 // HasKey reports whether the profile's key is made of its own fields.
 func (rs *Rules) HasKey() bool { return len(rs.key) > 0 }
 
+// WantsVersion1Keys reports whether the profile may have been written for the first release, and leaves the key to be
+// found. Such a profile is promised the keys that it had, also in a new database. That release knew no place or above.
+func (rs *Rules) WantsVersion1Keys() bool {
+	isLater := func(r *rule) bool { return r.Place != "" || r.Above != "" }
+	return rs.HasFields() && len(rs.spec.Key) == 0 && !slices.ContainsFunc(rs.list, isLater)
+}
+
 // WantsCards reports whether a field of the list is written against the card.
 func (rs *Rules) WantsCards() bool { return slices.ContainsFunc(rs.list, (*rule).onCard) }
 

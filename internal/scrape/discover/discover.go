@@ -41,6 +41,8 @@ type Finder struct {
 	API  *recipe.Recipe
 	// CountsPages is set if the address is one of a counted series, such as ?page=[1-40], and so may well be midway.
 	CountsPages bool
+	// SeveralLists is set if the site has several addresses, or a list that is split.
+	SeveralLists bool
 
 	Pinned  *record.Scheme     // the keys that the site's stored records have
 	Samples *transform.Samples // that an earlier run took for the profile's api section

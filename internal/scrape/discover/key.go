@@ -80,7 +80,7 @@ func (f *Finder) schemeAcrossPages(plan source.Plan, first recipe.Batch, secondP
 }
 
 func (f *Finder) chooser() record.Chooser {
-	return record.Chooser{Evidence: f.evidence, Version1: f.Rules.HasFields()}
+	return record.Chooser{Evidence: f.evidence, Version1: f.Rules.WantsVersion1Keys(), SeveralLists: f.SeveralLists}
 }
 
 // addEvidence keeps evidence for the keys that are chosen later. A field that has once changed stays changing.

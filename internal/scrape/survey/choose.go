@@ -20,6 +20,8 @@ type Wanted struct {
 	Number int      // the user's pick from the survey, from 1
 	Names  []string // the found columns that the profile refers to
 	Above  []string // the selectors that the profile's fields give as above
+	// Version1 has the cards' fields found by the first release's rules, because the records' keys are made of them.
+	Version1 bool
 	// Settled is the choice that an earlier load of the same page has led to. This load is to take the same list.
 	Settled *Choice
 
@@ -47,8 +49,7 @@ type Choice struct {
 
 	// takesLookalikes makes cards of the siblings that look like them. A profile's selector means only what it says.
 	takesLookalikes bool
-	stored          *cards.Layout
-	names, above    []string
+	wanted          Wanted
 	others          Survey // the survey that the user has picked the list from by its number, or nil
 }
 
@@ -57,8 +58,7 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 	if len(survey) == 0 {
 		return Choice{}, cause.NoList.Errorf("the page has no list")
 	}
-	choice := Choice{Candidate: survey[0], takesLookalikes: wanted.Card == "" || wanted.Alike, stored: wanted.Stored, names: wanted.Names}
-	choice.above = wanted.Above
+	choice := Choice{Candidate: survey[0], takesLookalikes: wanted.Card == "" || wanted.Alike, wanted: wanted}
 	switch {
 	case wanted.Settled != nil:
 		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Settled.Card }); at >= 0 {
@@ -83,7 +83,7 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 // stored returns the list that earlier runs have read, with the selector that they read it by. That selector counts
 // only where its cards still make a list: after a redesign it may find a menu.
 func (s Survey) stored(wanted Wanted) (_ Candidate, found bool) {
-	if !wanted.StayWithStored || wanted.Stored == nil {
+	if wanted.Stored == nil || !wanted.StayWithStored && !s[0].wasStoredInParts(*wanted.Stored) {
 		return Candidate{}, false
 	}
 	selector := wanted.Stored.Card
@@ -98,6 +98,16 @@ func (s Survey) stored(wanted Wanted) (_ Candidate, found bool) {
 		}
 	}
 	return Candidate{}, false
+}
+
+// wasStoredInParts reports whether the list's records span several elements, and a layout of version 1 has read one
+// or more of those as records of their own. The stored keys and columns are those of the parts.
+func (c Candidate) wasStoredInParts(stored cards.Layout) bool {
+	if stored.Version > 1 || stored.Card == "" || len(c.list.Rest) == 0 {
+		return false
+	}
+	parts := c.Page.cardsOf(stored.Card)
+	return c.overlaps(parts) && len(parts) >= c.Count // a selector that misses records is to be corrected
 }
 
 // doubtsAbout returns the reasons to think that the user may want another list than the one taken.
@@ -149,24 +159,27 @@ func (c Choice) IsSideList(snapshot *Snapshot, total int) bool {
 // IsStopgap reports whether the list may have been taken only because the page's real list is missing: it is doubtful,
 // nobody has asked for it or read it before, and neither a move nor a call has brought any of it.
 func (c Choice) IsStopgap() bool {
-	readBefore := c.stored != nil && c.stored.Card == c.Card
+	readBefore := c.wanted.Stored != nil && c.wanted.Stored.Card == c.Card
 	return c.weak && !c.Clear && len(c.Doubts) > 0 && !readBefore && !c.has(clueGrows) && !c.has(clueFed)
 }
 
 // Layout returns the way to read the chosen list's cards.
 func (c Choice) Layout() cards.Layout {
 	layout := c.list.Layout()
+	if c.wanted.Version1 {
+		layout = cards.LearnVersion1(c.list.Selector, c.list.Cards)
+	}
 	layout.Alike, layout.Language = c.takesLookalikes, c.Page.dom.Language()
-	layout.Above = c.above
+	layout.Above = c.wanted.Above
 	if charset := c.Page.dom.Charset; dom.IsLegacyCharset(charset) {
 		layout.Charset = charset
 	}
 	var stored cards.Layout
-	if c.stored != nil {
-		stored = *c.stored
+	if c.wanted.Stored != nil {
+		stored = *c.wanted.Stored
 		layout = layout.MergeStored(stored, c.list.Cards)
 	}
-	return layout.WithFormerNames(c.names, stored, c.Page.dom, c.list.Cards)
+	return layout.WithFormerNames(c.wanted.Names, stored, c.Page.dom, c.list.Cards)
 }
 
 // Reading returns the way to read the chosen list in a served page.

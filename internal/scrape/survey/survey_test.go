@@ -161,3 +161,20 @@ func TestASavedSnapshotGivesTheSameSurvey(t *testing.T) {
 		}
 	}
 }
+
+func TestRediscoveryKeepsTheStoredPartsOfRecords(t *testing.T) {
+	var rows strings.Builder
+	for i := range 8 {
+		rows.WriteString(`<tr class=story><td>News<td><a href="/` + title(i) + `">` + title(i) + `</a><tr class=by><td><td>By the author of ` + title(i))
+	}
+	snapshot := &Snapshot{Served: pageWith(t, "<table>"+rows.String()+"</table>")}
+	for _, selector := range []string{"tr.by", "tr"} {
+		stored := cards.LearnVersion1(selector, snapshot.Served.cardsOf(selector))
+		if layout := choose(t, snapshot, Wanted{Stored: &stored}).Layout(); layout.Card != selector || !slices.Equal(layout.Fields, stored.Fields) {
+			t.Errorf("%+v became %+v", stored, layout)
+		}
+		if layout := choose(t, snapshot, Wanted{Stored: &stored, Number: 1}).Layout(); !layout.ReadsSiblings() {
+			t.Errorf("after %s, --list 1 gives %+v", selector, layout)
+		}
+	}
+}
