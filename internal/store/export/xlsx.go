@@ -43,7 +43,7 @@ func writeXLSX(w io.Writer, t Table) (warnings []string, err error) {
 	if err := s.fill(g, &scratchFolder{path: folder}); err != nil {
 		return nil, err
 	}
-	if err := writeArchive(w, book, s); err != nil {
+	if err := writeArchive(w, book, escapes, links); err != nil {
 		return nil, err
 	}
 	return s.warnings(), nil

@@ -12,15 +12,21 @@ import (
 
 // writeArchive streams the workbook to w. Excelize would build the whole archive in memory first,
 // so it is given a zip writer that ignores its buffer.
-func writeArchive(w io.Writer, book *excelize.File, s *sheet) error {
-	book.SetZipWriter(func(io.Writer) excelize.ZipWriter { return &archive{Writer: zip.NewWriter(w), sheet: s} })
+func writeArchive(w io.Writer, book *excelize.File, escapes *escapes, links *links) error {
+	book.SetZipWriter(func(io.Writer) excelize.ZipWriter {
+		return &archive{Writer: zip.NewWriter(w), escapes: escapes, links: links}
+	})
 	return book.Write(io.Discard)
 }
 
 // An archive adds the sheet's escapes and links to what excelize writes.
+//
+// It must hold no type of excelize, not even through a [sheet]. An archive is used as an interface, so the linker would
+// keep every method of such a type, which adds 5 MB to the program.
 type archive struct {
 	*zip.Writer
-	sheet    *sheet
+	escapes  *escapes
+	links    *links
 	sheetXML *withoutClosingTag // nil unless the sheet is the part that is being written
 }
 
@@ -33,14 +39,14 @@ func (a *archive) Create(name string) (io.Writer, error) {
 		return part, err
 	}
 	a.sheetXML = &withoutClosingTag{w: part}
-	return a.sheet.escapes.newRestorer(a.sheetXML)
+	return a.escapes.newRestorer(a.sheetXML)
 }
 
 func (a *archive) Close() error { return errors.Join(a.finishSheet(), a.Writer.Close()) }
 
 // finishSheet ends the sheet with its links, if the sheet is the part that is being written.
 func (a *archive) finishSheet() error {
-	sheetXML, links := a.sheetXML, a.sheet.links
+	sheetXML, links := a.sheetXML, a.links
 	if sheetXML == nil {
 		return nil
 	}
