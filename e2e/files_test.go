@@ -132,7 +132,7 @@ func TestAFileThatFailsIsReportedAndTriedAgain(t *testing.T) {
 		}
 		return true
 	})
-	u.drain(3, u.profile(s, photoFields+"files: out")).concludes("incomplete", "not_found").downloads(1, 7).
+	u.drain(3, u.profile(s, photoFields+"files: out")).concludes("incomplete", "refused").downloads(1, 7).
 		hasPictures("photo", "", "", "", "", "", "", "", "fine").
 		says("login.pdf answered with a web page", "message.pdf answered with a message", "endless is larger than 64 MiB", "cut is cut off")
 	if left := u.inFolder("out/*/*"); len(left) != 1 {
@@ -140,6 +140,36 @@ func TestAFileThatFailsIsReportedAndTriedAgain(t *testing.T) {
 	}
 	s.misbehave(nil)
 	u.drain(0, "shop.yaml").downloads(7, 0).hasPictures("photo", names...)
+}
+
+func TestAFileThatIsNotThereIsOnlyAWarning(t *testing.T) {
+	t.Parallel()
+	u, s := newUser(t), gallery(t, "/img/a", "/lost.png", "/removed.png")
+	s.HandleFunc("/lost.png", http.NotFound)
+	s.HandleFunc("/removed.png", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusGone) })
+	u.drain(0, u.profile(s, photoFields+"files: out")).downloads(1, 2).hasPictures("photo", "a", "", "").
+		says("not to be had", "/lost.png", "/removed.png")
+	u.run(0, "reprocess", "shop.yaml").says("/lost.png")
+	s.misbehave(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/lost.png" {
+			write(w, "image/png", picture("back"))
+		}
+		return r.URL.Path == "/lost.png"
+	})
+	u.drain(0, "shop.yaml").downloads(1, 1).hasPictures("photo", "a", "back", "")
+}
+
+func TestAPublicListGetsNoFileFromAPrivateAddress(t *testing.T) {
+	t.Parallel()
+	inside := gallery(t)
+	u, s := newUser(t), gallery(t, "/img/a", inside.url+"/img/secret", "/moved")
+	s.Handle("/moved", http.RedirectHandler(inside.url+"/img/secret", http.StatusFound))
+	// The shop is the proxy, and answers for the public address itself, so no packet leaves loopback.
+	u.write("shop.yaml", "url: http://203.0.113.7/list\nfiles: out\n"+photoFields)
+	u.drain(0, "shop.yaml", "--proxy", s.url).downloads(1, 2).hasPictures("photo", "a", "", "").says("which is private")
+	if asked := slices.Concat(inside.asked(""), s.asked("secret")); len(asked) > 0 {
+		t.Errorf("asked for %q", asked)
+	}
 }
 
 func TestDownloadsAreResumedAfterAKill(t *testing.T) {
@@ -180,7 +210,7 @@ func TestAnotherOriginGetsNoLoginAndHasItsOwnRobotsTxt(t *testing.T) {
 	s.misbehave(func(_ http.ResponseWriter, r *http.Request) bool {
 		return r.URL.Path == "/img/a" && r.Header.Get("Cookie")+r.Header.Get("X-Key") != "sid=onetwo"
 	})
-	u.drain(3, u.profile(s, photoFields+"files: out\nheaders: {Cookie: sid=one, X-Key: two}")).concludes("incomplete", "robots").
+	u.drain(0, u.profile(s, photoFields+"files: out\nheaders: {Cookie: sid=one, X-Key: two}")).says("robots.txt forbids").
 		hasPictures("photo", "a", "b", "c", "")
 }
 

@@ -24,9 +24,9 @@ import (
 // Options say which files to download, and where to.
 type Options struct {
 	crawl.Options
-	Folder            *filestore.Folder
-	Due               [][]string // the addresses, for each of the site's lists
-	AlreadyDownloaded int        // how many files were downloaded before the run was resumed
+	Folder      *filestore.Folder
+	Due         [][]string // the addresses, for each of the site's lists
+	AlreadyDone int        // how many files were dealt with before the run was resumed
 }
 
 // Files saves the files that are due. Its contexts and results are those of [crawl.Job.Run].
@@ -39,12 +39,12 @@ func Files(ctx, reading context.Context, options Options) (publish.CrawlResult, 
 		Address: func(address string) string { return address },
 		Fetch:   options.saveFile, SuggestsOutage: hostMayBeDown,
 		Milestone: func(tried, due int) drain.Milestone {
-			return drain.Milestone{Files: options.AlreadyDownloaded + tried, FilesDue: options.AlreadyDownloaded + due}
+			return drain.Milestone{Files: options.AlreadyDone + tried, FilesDue: options.AlreadyDone + due}
 		},
 	}.Run(ctx, reading)
 }
 
-// saveFile downloads one file. The record to stage is empty, because the folder tells all that there is to know.
+// saveFile downloads one file, and returns the record to stage; see [publish.FileList].
 func (o Options) saveFile(ctx context.Context, session *visit.Session, address string) (record.Record, error) {
 	err := session.Download(ctx, address, func(response message.Response, body io.Reader) error {
 		content := bufio.NewReader(body)
@@ -58,10 +58,16 @@ func (o Options) saveFile(ctx context.Context, session *visit.Session, address s
 		}
 		return o.Folder.Save(address, filestore.Extension(start, response.MediaType(), address), content)
 	})
-	if cause.Of(err) == cause.TooLarge {
-		err = hint.Wrap(err, "download it by hand; a regex on the field can leave such files out")
+	if isLasting(err) {
+		return publish.UnavailableFile(err), nil
 	}
 	return record.Record{}, err
+}
+
+// isLasting reports whether every run would fail to get a file for the same reason. Such a failure is only a warning,
+// or one dead link would keep a site incomplete for ever.
+func isLasting(err error) bool {
+	return slices.Contains([]cause.Cause{cause.NotFound, cause.TooLarge, cause.Robots, cause.Unsafe}, cause.Of(err))
 }
 
 // substitute says what a site has sent in place of a file, such as its login page, or returns "" if it is a file.
@@ -84,7 +90,7 @@ func substitute(start []byte, declaredType, address string) string {
 }
 
 // hostMayBeDown reports whether a file's failure may be that of its whole host. Any other failure must not count,
-// or ten files that are too large would keep every run from the files after them.
+// or ten files that want a login would keep every run from the files after them.
 func hostMayBeDown(err error) bool {
 	return slices.Contains([]cause.Cause{cause.Network, cause.Server, cause.RateLimit, cause.Challenge, cause.Proxy}, cause.Of(err))
 }

@@ -26,14 +26,14 @@ func (s *siteRun) downloadFiles(ctx context.Context) error {
 	if s.folder == nil {
 		return nil
 	}
-	due, downloaded, err := s.toPublish().DueFiles(ctx, s.engine.db, s.staged())
+	due, done, err := s.toPublish().DueFiles(ctx, s.engine.db, s.staged())
 	if err != nil {
 		return err
 	}
 	reading, cancel := s.withTimeLimit(ctx)
 	defer cancel()
 	s.fileResult, err = download.Files(ctx, reading, download.Options{
-		Options: s.crawlOptions(publish.FileList), Folder: s.folder, Due: due, AlreadyDownloaded: downloaded,
+		Options: s.crawlOptions(publish.FileList), Folder: s.folder, Due: due, AlreadyDone: done,
 	})
 	return err
 }

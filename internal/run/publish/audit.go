@@ -25,14 +25,14 @@ type audit struct {
 	accepted map[uint64]bool     // by the hash of the key, to save memory
 	rejects  []map[string]reject // for each list, by key
 
-	flaws           map[string]int    // of accepted records, by kind
-	flawExamples    map[string]string // by kind
-	filled          map[string]bool   // fields that some record has a value for
-	withoutObject   int               // records that lack the API's object, although a field is read from it
-	keyClashes      int               // records that differ from an earlier one with their key, in the same pass
-	missingPages    map[string]bool   // addresses of detail pages that are due, and were not read
-	missingFiles    map[string]bool   // addresses of files that are not in the folder
-	downloadedFiles int
+	flaws         map[string]int    // of accepted records, by kind
+	flawExamples  map[string]string // by kind
+	filled        map[string]bool   // fields that some record has a value for
+	withoutObject int               // records that lack the API's object, although a field is read from it
+	keyClashes    int               // records that differ from an earlier one with their key, in the same pass
+	missingPages  map[string]bool   // addresses of detail pages that are due, and were not read
+	missingFiles  map[string]bool   // addresses of files that are not in the folder
+	downloads     downloads
 }
 
 type reject struct {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
@@ -22,16 +23,49 @@ import (
 // The stored address also lets a run fetch a deleted file again without reading the detail page that named the file.
 
 // FileList is the number of the queue's list that holds the downloads of all the site's lists. Each of its steps has
-// a batch whose mark is the file's address, with one empty record, or with none if the download failed.
+// a batch whose mark is the file's address. The batch has an empty record if the file was saved, the record of
+// [UnavailableFile] if the file is not to be had, and no record if the download failed in a way that may pass.
 const FileList = -2
 
+// UnavailableFile returns the record to stage for a file that another run would not get either.
+func UnavailableFile(why error) record.Record {
+	return record.Record{Fields: `{"unavailable":` + jsonpath.Quote(why.Error()) + `}`}
+}
+
+// downloads is what a run's steps tell of its files.
+type downloads struct {
+	saved       int
+	unavailable map[string]string // the reason, by address
+}
+
+func readDownloads(ctx context.Context, staged queue.Staged) (downloads, error) {
+	d := downloads{unavailable: map[string]string{}}
+	for batch, err := range drain.DecodeBatches(staged.Batches(ctx, FileList)) {
+		if err != nil {
+			return d, err
+		}
+		for _, r := range batch.Records {
+			if why := gjson.Get(r.Fields, "unavailable"); why.Exists() {
+				d.unavailable[batch.Mark] = why.Str
+			} else {
+				d.saved++
+			}
+		}
+	}
+	return d, nil
+}
+
 // DueFiles returns the addresses of the files that the folder lacks, for each list, and how many files the run has
-// downloaded already. An address that several records have is listed once.
-func (run *Run) DueFiles(ctx context.Context, db *sql.DB, staged queue.Staged) (due [][]string, downloaded int, err error) {
+// dealt with already. An address that several records have is listed once.
+func (run *Run) DueFiles(ctx context.Context, db *sql.DB, staged queue.Staged) (due [][]string, done int, _ error) {
 	rows := &rowReader{run: run, staged: staged, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
 		return dataset.Lookup(ctx, db, run.Profile.Name, key)
 	}}
 	if err := rows.indexDetailPages(ctx); err != nil {
+		return nil, 0, err
+	}
+	earlier, err := readDownloads(ctx, staged)
+	if err != nil {
 		return nil, 0, err
 	}
 	due = make([][]string, len(run.Lists))
@@ -42,25 +76,14 @@ func (run *Run) DueFiles(ctx context.Context, db *sql.DB, staged queue.Staged) (
 				return nil, 0, err
 			}
 			for _, address := range r.missingFiles {
-				if !listed[address] {
+				if !listed[address] && earlier.unavailable[address] == "" {
 					listed[address] = true
 					due[number] = append(due[number], address)
 				}
 			}
 		}
 	}
-	downloaded, err = countDownloads(ctx, staged)
-	return due, downloaded, err
-}
-
-func countDownloads(ctx context.Context, staged queue.Staged) (count int, _ error) {
-	for batch, err := range drain.DecodeBatches(staged.Batches(ctx, FileList)) {
-		if err != nil {
-			return 0, err
-		}
-		count += len(batch.Records)
-	}
-	return count, nil
+	return due, earlier.saved + len(earlier.unavailable), nil
 }
 
 // withPaths returns a row as it is stored, given the row as it was read, and the addresses of its missing files.
@@ -162,11 +185,26 @@ func (run *Run) reportFiles(r *report.Report, audited *audit) {
 	case run.Folder == nil:
 		r.Warnings = append(r.Warnings, "no file was downloaded for "+strings.Join(fileFields, ", ")+": name a folder with --files, or with files in the profile")
 	default:
-		r.Files = &report.Files{Downloaded: audited.downloadedFiles, Missing: len(audited.missingFiles)}
-		r.Outcome = run.Files.worsen(r.Outcome, r.Files.Missing, "files")
+		unavailable := audited.unavailableFiles()
+		r.Files = &report.Files{Downloaded: audited.downloads.saved, Missing: len(audited.missingFiles)}
+		r.Outcome = run.Files.worsen(r.Outcome, r.Files.Missing-len(unavailable), "files")
 		r.Resumable = r.Resumable || run.Files.Resumable
 		for _, failure := range run.Files.Failures {
 			r.Warnings = appendUnique(r.Warnings, "a file is missing: "+failure.Error())
 		}
+		for _, why := range unavailable[:min(len(unavailable), maxFailures)] {
+			r.Warnings = appendUnique(r.Warnings, "a file is not to be had: "+why)
+		}
 	}
+}
+
+// unavailableFiles returns the reason for each missing file that is not to be had, in a fixed order.
+func (a *audit) unavailableFiles() (reasons []string) {
+	for address, why := range a.downloads.unavailable {
+		if a.missingFiles[address] {
+			reasons = append(reasons, why)
+		}
+	}
+	slices.Sort(reasons)
+	return reasons
 }

@@ -65,9 +65,11 @@ type CrawlResult struct {
 	Resumable bool    // the site has asked for a long pause, so the next run can go on
 }
 
+// maxFailures is how many failures of one kind a report names. More would bury its other warnings.
+const maxFailures = 10
+
 // AddFailure notes a failure, unless there are as many as a report can show.
 func (c *CrawlResult) AddFailure(err error) {
-	const maxFailures = 10
 	if len(c.Failures) < maxFailures {
 		c.Failures = append(c.Failures, err)
 	}
@@ -109,7 +111,7 @@ func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Pu
 	if err != nil {
 		return report.Report{}, err
 	}
-	if audited.downloadedFiles, err = countDownloads(ctx, rows.staged); err != nil {
+	if audited.downloads, err = readDownloads(ctx, rows.staged); err != nil {
 		return report.Report{}, err
 	}
 	r := rows.run.report(audited, len(rows.detailSteps))
