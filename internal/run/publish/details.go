@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/detailpage"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -136,15 +137,18 @@ func (rr *rowReader) detailRecord(ctx context.Context, step int) (record.Record,
 		return record.Record{}, err
 	}
 	staged := batch.Records[0]
-	if mayHaveNewFields := rr.reprocessing || rr.run.Profile.Detail.FindsFields(); !mayHaveNewFields {
-		return staged, nil
+	isUnread := func(field transform.Field) bool { return !gjson.Get(staged.Fields, gjson.Escape(field.Name)).Exists() }
+	// A run that was resumed may have found more fields since it read the page.
+	lacksFoundField := rr.run.Profile.Detail.FindsFields() && slices.ContainsFunc(rr.run.Rules.DetailFields(), isUnread)
+	if mustParse := rr.reprocessing || rr.fieldsHaveChanged || lacksFoundField; !mustParse {
+		return rr.extracted.add(step, staged), nil
 	}
 	extracted, found := rr.run.Rules.Detail(staged.Raw, batch.Fetched)
 	// A field that is new to the profile and not in the staged page is unknown, not empty: a script may draw it,
 	// and the run had no reason to look.
 	var unknown []string
 	for _, field := range rr.run.Rules.DetailFields() {
-		if _, has := found[field.Name]; !has && !gjson.Get(staged.Fields, gjson.Escape(field.Name)).Exists() {
+		if _, has := found[field.Name]; !has && isUnread(field) {
 			unknown = append(unknown, field.Name)
 		}
 	}

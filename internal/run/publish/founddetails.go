@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/profile"
@@ -93,7 +94,9 @@ func (rr *rowReader) learnDetails(ctx context.Context) error {
 		learner.AddPage(r.Fields, batch.Records[0].Raw)
 		isLearned[step] = true
 	}
-	run.Learned = learner.Learned()
+	learned := learner.Learned()
+	rr.fieldsHaveChanged = !slices.Equal(learned.Fields, run.Learned.Fields)
+	run.Learned = learned
 	run.Rules = run.Rules.WithDetail(run.Learned.ProfileFields())
 	return nil
 }

@@ -37,7 +37,9 @@ type rowReader struct {
 	// reprocessing has each record extracted again from its raw form, by the profile as it is now.
 	reprocessing bool
 	detailSteps  map[string]int // the queue's step, from 1, that holds each detail page that was read, by address
-	extracted    extractionCache
+	// fieldsHaveChanged is set if the later pages have shown other detail fields than those that the pages were read with.
+	fieldsHaveChanged bool
+	extracted         extractionCache
 }
 
 // batches yields the batches of one part of a list.
