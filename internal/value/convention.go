@@ -36,11 +36,15 @@ const genericDomains = "AI AM CC CO EU FM GG IO LY ME SH SO TO TV WS"
 // PageLocale returns the locale of a page, from its lang attribute and its host. Either may be empty or invalid.
 //
 // Many templates say en or en-US wherever they are used, so a country's domain is the better evidence of the region.
+// A bare en names no region at all: shops in Canada, Australia and the United States all write it, and all write $.
 func PageLocale(lang, host string) Locale {
 	l, _ := ParseLocale(lang)
-	country := countryOf(host)
-	statesRegion := strings.ContainsAny(lang, "-_") && l.region != "US"
-	if country != "" && !statesRegion && country != l.region {
+	hasRegion := strings.ContainsAny(lang, "-_")
+	if l.language == "en" && !hasRegion {
+		l.region = ""
+	}
+	isRegionDeliberate := hasRegion && l.region != "US"
+	if country := countryOf(host); country != "" && !isRegionDeliberate && country != l.region {
 		if l.order == monthFirst {
 			l.order = eitherFirst
 		}
@@ -108,15 +112,20 @@ func (c Convention) DateEvidence(text string) Evidence {
 }
 
 // IsCaptionedDate reports whether a text is a whole date with a few words around it, as in "Posted on 3 May 2024".
+// A sentence does not count, and neither does a text that has a price too: those only mention a date.
 func (c Convention) IsCaptionedDate(text string) bool {
-	if !isShortWithYear(text) {
+	if !isShortWithYear(text) || sentenceEnd.MatchString(text) || HasPrice(text) {
 		return false
 	}
 	_, err := c.fixedMoment(text)
 	return err == nil || errors.Is(err, errSwappable)
 }
 
-var fullYear = regexp.MustCompile(`\b(19|20)\d\d\b`)
+var (
+	fullYear = regexp.MustCompile(`\b(19|20)\d\d\b`)
+	// sentenceEnd does not match the full stop of a short abbreviation, as in "10 a.m." or the Russian "2024 г.".
+	sentenceEnd = regexp.MustCompile(`([!?…。]|(\d|\pL{3}|\.)\.)$`)
+)
 
 func isShortWithYear(text string) bool {
 	const maxWords = 7 // "Last updated on 3 May 2024 10:30"; a text with more is prose that mentions a date
@@ -148,6 +157,12 @@ const maxZoneGap = 24 * time.Hour
 
 // versionNumber matches 1.2.10 and 12.3.14. A date with dots and a short year pads its day and month: 01.02.10.
 var versionNumber = regexp.MustCompile(`^(\d\.\d\d?|\d\d\.\d)\.\d\d$`)
+
+// DependsOnToday reports whether a text is a time that is counted from the present, as "yesterday" and "3 May" are.
+func DependsOnToday(text string) bool {
+	_, err := Convention{}.fixedMoment(text)
+	return errors.Is(err, errRelative) || IsRelativeTime(text)
+}
 
 var errRelative = errors.New("it depends on the day on which it is read")
 

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -120,7 +119,7 @@ func (c Convention) Amount(p LonePrice, attributes func() []string) (_ decimal.D
 }
 
 // Currency returns the ISO 4217 code of a price's currency, or "". A sign that several currencies share is settled
-// by a code in the text, as in "$5 CAD", by a code among the attributes, or by the region.
+// by a code in the text, as in "$5 CAD", by a code among the attributes, or by the region. Without any of those, it is "".
 func (c Convention) Currency(p LonePrice, attributes func() []string) string {
 	sign := p.figure.before
 	if !sign.isSure() && p.figure.after.found() {
@@ -134,8 +133,7 @@ func (c Convention) Currency(p LonePrice, attributes func() []string) string {
 			return m.currencies[0].code
 		}
 	}
-	codes := attributes()
-	region := cmp.Or(c.locale().region, "US") // a page that tells nothing is read as one in plain English is
+	codes, region := attributes(), c.locale().region
 	inRegion := ""
 	for _, candidate := range sign.currencies {
 		if slices.Contains(codes, candidate.code) {

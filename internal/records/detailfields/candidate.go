@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/page/facts"
+	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -22,6 +23,9 @@ type candidate struct {
 	varies bool
 	// repeated holds the list's columns and the candidates that have had the same value on each of those pages.
 	repeated map[string]bool
+	// aroundTitle is what the first text has beside the record's title. saysMore is set once a text has anything else.
+	aroundTitle string
+	saysMore    bool
 
 	peripheral bool         // see [facts.Fact]
 	neighbours []*candidate // the labels that it first stood in one table or list with
@@ -93,7 +97,9 @@ func (l *Learner) tally(s sample) {
 			}
 		}
 	}
+	title := record.Label("", s.row)
 	for _, c := range present {
+		c.compareWithTitle(texts[c.id()], title)
 		c.count(texts)
 	}
 }

@@ -93,7 +93,7 @@ const noMainElement = `<div class="top"><p>Free shipping: over $40</p></div><hea
 func TestFieldsAreFound(t *testing.T) {
 	for _, c := range []struct{ name, page, want string }{
 		{"JSON-LD and tabs", tabbedShop, `{"sku":"K-9","brand":"Acme & Sons","description":"Kettle 9 boils in no time.","rating":"4.9","review_count":"29",` +
-			`"availability":"InStock","categories":"Kitchen, Size 9","weight":"9 kg","ships_from":"Leeds",` +
+			`"currency":"USD","availability":"InStock","categories":"Kitchen, Size 9","weight":"9 kg","ships_from":"Leeds",` +
 			`"text":"Model 9 is made of steel, and whistles in a pleasant key. Care Descale it every 9 weeks."}`},
 		{"Open Graph", metaShop, `{"material":"Steel","volume":"9 l","description":"Model 9 is made of steel, and whistles.","image":"https://cdn.example/k9.jpg"}`},
 		{"microdata", microdataShop, `{"gtin13":"409","brand":"Maker 9","color":["red","blue"],"detail_price":"$29.00 with tax","vegan":"Yes","organic":"Yes"}`},
@@ -106,6 +106,28 @@ func TestFieldsAreFound(t *testing.T) {
 		learned := learn(detailfields.Learned{}, slices.Repeat([]string{c.page}, detailfields.Samples)...)
 		if got := read(learned, c.page); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s\nfrom %+v", c.name, got, c.want, learned)
+		}
+	}
+}
+
+func TestThePagesCurrencyIsAFieldOnlyIfTheListLeavesItOpen(t *testing.T) {
+	const page = `<head><meta property="og:price:currency" content="USD"></head><h1>Kettle #</h1>`
+	for start, want := range map[string]string{`<html lang="en">`: "USD", `<html lang="en-US">`: ""} {
+		if got := read(learn(detailfields.Learned{}, start+page, start+page), page); gjson.Get(got, "currency").Str != want {
+			t.Errorf("%s: got %s, want the currency %q", start, got, want)
+		}
+	}
+}
+
+func TestADescriptionMustSayMoreThanTheTitle(t *testing.T) {
+	for page, want := range map[string]string{
+		`<meta name="description" content="Kettle # - Pots and Pans"><h1>Kettle #</h1>`: "",
+		`<main><div><h2>Product details: Kettle #</h2></div></main>`:                    "",
+		`<meta name="description" content="Kettle # - holds # l"><h1>Kettle #</h1>`:     "Kettle 9 - holds 9 l",
+	} {
+		learned := learn(detailfields.Learned{}, slices.Repeat([]string{page}, detailfields.Samples)...)
+		if got := read(learned, page); gjson.Get(got, "description").Str != want {
+			t.Errorf("%s: got %s, want the description %q", page, got, want)
 		}
 	}
 }

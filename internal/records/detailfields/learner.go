@@ -28,12 +28,13 @@ const (
 
 // A Learner adds to what is known of a site's detail pages. It never drops a known field.
 type Learner struct {
-	known          Learned
-	hasHistory     bool            // earlier pages have taught something, so a single new page is no ground for guessing
-	columns        map[string]bool // of the list
-	listShowsMoney bool            // a column of the list has amounts with a currency
-	samples        []sample        // the first pages, which wait until the main text is known
-	pages          int
+	known      Learned
+	hasHistory bool            // earlier pages have taught something, so a single new page is no ground for guessing
+	columns    map[string]bool // of the list
+	listPrice  string          // the first price that the list shows
+	pageLocale value.Locale    // of the latest page
+	samples    []sample        // the first pages, which wait until the main text is known
+	pages      int
 
 	mainText   *transform.Rules // nil until the samples have been compared
 	candidates []*candidate
@@ -55,7 +56,9 @@ func NewLearner(known Learned) *Learner {
 // AddRow takes in a row of the list, whose names no field may have.
 func (l *Learner) AddRow(row string) {
 	for name, v := range gjson.Parse(row).ForEach {
-		l.listShowsMoney = l.listShowsMoney || value.IsPrice(v.Str) || name.Str == "price" && value.HasPrice(v.Str)
+		if l.listPrice == "" && (value.IsPrice(v.Str) || name.Str == "price" && value.HasPrice(v.Str)) {
+			l.listPrice = strings.Clone(v.Str)
+		}
 		if !l.columns[name.Str] {
 			l.columns[strings.Clone(name.Str)] = true
 		}
@@ -69,6 +72,7 @@ func (l *Learner) AddPage(row string, raw record.Raw) {
 	if err != nil {
 		return
 	}
+	l.pageLocale = value.PageLocale(page.Language(), page.Address.Hostname())
 	l.samples = append(l.samples, sample{row, raw, page})
 	if l.mainText != nil || len(l.samples) == Samples {
 		l.tallySamples()

@@ -1,6 +1,7 @@
 package detailfields
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,10 @@ import (
 
 // repeats reports whether a candidate has only ever had the value of a column that is taken.
 func (l *Learner) repeats(c *candidate, taken map[string]bool) bool {
-	if c.field.Name == "currency" && l.listShowsMoney { // the list's price gets a companion of this name
+	if c.field.Name == "currency" && l.listShowsCurrency() { // the list's price gets a companion of this name
+		return true
+	}
+	if c.field.Name == mainTextName && !c.saysMore { // the pages have no prose, and describe a record by its title
 		return true
 	}
 	for id := range c.repeated {
@@ -30,6 +34,35 @@ func (l *Learner) repeats(c *candidate, taken map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+// maxWordsAroundTitle is enough for a site's name, as in "Kettle | Pots and Pans". More words may be a description.
+const maxWordsAroundTitle = 3
+
+var (
+	ticketNumber = regexp.MustCompile(`#\d+`)
+	word         = regexp.MustCompile(`[\pL\pN]+`)
+)
+
+// compareWithTitle notes whether a page's text is more than the record's title with a few words that every page has.
+// Call it before the page is counted.
+func (c *candidate) compareWithTitle(text, title string) {
+	if c.saysMore {
+		return
+	}
+	before, after, hasTitle := strings.Cut(text, title)
+	words := word.FindAllString(ticketNumber.ReplaceAllString(before+" "+after, ""), maxWordsAroundTitle+1)
+	around := strings.Join(words, " ")
+	if c.pages == 0 {
+		c.aroundTitle = strings.Clone(around)
+	}
+	c.saysMore = title == "" || !hasTitle || len(words) > maxWordsAroundTitle || around != c.aroundTitle
+}
+
+// listShowsCurrency reports whether the list's prices tell their currency for certain, which a bare $ may not.
+func (l *Learner) listShowsCurrency() bool {
+	noAttributes := func() []string { return nil }
+	return value.Convention{Page: l.pageLocale}.Currency(value.ParseLonePrice(l.listPrice), noAttributes) != ""
 }
 
 func isYesOrNo(text string) bool {
