@@ -53,10 +53,11 @@ func (p *Publication) withoutCompanions(fields string) string {
 // hasOnlyAged reports whether a field's text, such as "3 days ago", differs only because time has passed: its
 // companion has the same date as before.
 func (p *Publication) hasOnlyAged(name string, old, current map[string]gjson.Result) bool {
-	return slices.ContainsFunc(p.added, func(c Column) bool {
-		hasSameDate := c.CompanionOf == name && c.kind().IsTime() && old[c.Name].Str != "" && old[c.Name].Str == current[c.Name].Str
-		return hasSameDate && (value.IsRelativeTime(old[name].Str) || !value.IsDate(old[name].Str)) // "yesterday" is no date by itself
+	hasSameDate := slices.ContainsFunc(p.added, func(c Column) bool {
+		isDateCompanion := c.CompanionOf == name && c.kind().IsTime()
+		return isDateCompanion && old[c.Name].Str != "" && old[c.Name].Str == current[c.Name].Str
 	})
+	return hasSameDate && (value.DependsOnToday(old[name].Str) || value.DependsOnToday(current[name].Str))
 }
 
 // kind returns how a format with types of its own is to write the column.

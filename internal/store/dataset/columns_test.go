@@ -37,6 +37,14 @@ func TestARelativeDateThatHasOnlyAgedIsNoChange(t *testing.T) {
 	s.is(s.history(dataset.Query{Since: day(2)}), "3achangeddate2 days agotoday")
 }
 
+func TestOtherWordsAroundTheSameDateAreAChange(t *testing.T) {
+	s := newStore(t)
+	s.added = []dataset.Column{{Name: "status_iso", Type: "date", CompanionOf: "status"}}
+	s.publishFields(1, `{"status":"Due 3 May 2026","status_iso":"2026-05-03"}`)
+	s.publishFields(2, `{"status":"Cancelled 3 May 2026","status_iso":"2026-05-03"}`)
+	s.is(s.history(dataset.Query{Since: day(2)}), "2achangedstatusDue 3 May 2026Cancelled 3 May 2026")
+}
+
 func TestACompanionCountsOnlyIfTrackNamesIt(t *testing.T) {
 	s := newStore(t)
 	s.added = []dataset.Column{{Name: "price_amount", CompanionOf: "price"}}

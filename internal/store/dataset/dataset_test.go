@@ -113,6 +113,7 @@ func TestWhatIsNoChange(t *testing.T) {
 		{"such a text with another word", `{"a":"РґР°"}`, `{"a":"нет"}`, nil, nil, nil, 1},
 		{"React's references", `{"a":"$12","b":"$1f:town","c":"$$5","d":"$D2026","e":"$undefined"}`, `{"a":{"x":1},"b":"Ely","c":"$5","d":"2026"}`, nil, nil, nil, 0},
 		{"a price that looks like a reference", `{"a":"$12"}`, `{"a":"Sold out"}`, nil, nil, nil, 1},
+		{"a lower price level", `{"a":"$$$"}`, `{"a":"$$"}`, nil, nil, nil, 1},
 		{"a price with an escaped sign", `{"a":"$$12"}`, `{"a":"$13"}`, nil, nil, nil, 1},
 		{"a field that is not tracked", `{"a":1,"b":1}`, `{"a":1,"b":2}`, nil, nil, []string{"a"}, 0},
 		{"a field that the profile adds", `{}`, `{"price":1}`, nil, price, nil, 0},

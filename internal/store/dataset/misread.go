@@ -51,6 +51,9 @@ func isUnresolvedReference(stored string, current gjson.Result) bool {
 	if !strings.HasPrefix(stored, "$") || strings.HasPrefix(current.Str, "$") && !strings.HasPrefix(stored, "$$") {
 		return false
 	}
+	if isPriceLevel := strings.Trim(stored, "$") == ""; isPriceLevel { // a restaurant that goes from $$$ to $$ has changed
+		return false
+	}
 	if escaped := flightEscape.FindStringSubmatch(stored); escaped != nil {
 		return current.Str == escaped[1]+escaped[2]
 	}
