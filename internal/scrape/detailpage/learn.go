@@ -61,6 +61,12 @@ func (r *Reader) learnFrom(session *visit.Session, known detailfields.Learned, s
 // minGrowthShare allows for pages that have less to say than the first one.
 const minGrowthShare = 0.75
 
+// hasGrownAlike reports whether scripts have changed the length of a page's text by most of what they changed on the
+// first page. Both growths may be negative, since scripts also fold menus away.
+func hasGrownAlike(growth, first int) bool {
+	return first == 0 || float64(growth)/float64(first) >= minGrowthShare
+}
+
 // lookInChrome returns what the pages teach in Chrome, if a script adds a field to them, and else fromServed.
 // If Chrome cannot show them, what plain HTTP has shown must do, and the next run looks again.
 func (r *Reader) lookInChrome(ctx context.Context, session *visit.Session, known, fromServed detailfields.Learned, subjects []Subject, served []sample) detailfields.Learned {
@@ -68,9 +74,9 @@ func (r *Reader) lookInChrome(ctx context.Context, session *visit.Session, known
 	growth := func(s sample) int { return len(s.text) - len(pageOf(served, s.Subject).text) }
 	for _, subject := range subjects {
 		// The first page is watched until it comes to rest, which takes seconds. The others are taken to be drawn once
-		// their text has grown by most of what the first one's has, and their calls have been answered.
+		// their text has grown or shrunk as the first one's has, and their calls have been answered.
 		seen, err := r.render(ctx, session, subject.Address, func(seen page) bool {
-			return len(rendered) > 0 && float64(growth(sample{subject, seen})) >= minGrowthShare*float64(growth(rendered[0]))
+			return len(rendered) > 0 && hasGrownAlike(growth(sample{subject, seen}), growth(rendered[0]))
 		})
 		if err != nil && len(rendered) == 0 && isChromeTrouble(err) {
 			r.note("the detail pages are read as they are served, since Chrome could not show whether a script adds to them")
