@@ -52,6 +52,15 @@ func TestARecordTakesWhatIsDrawnWithItsCard(t *testing.T) {
 			page:  head + `{{range 7}}<tr><td>Cable {{.}}<td>S{{.}}<td>Town{{if eq . 1 6}}<tr><td colspan=3>Sold by the metre, {{.}} left{{end}}{{end}}</table>`,
 			count: 7, named: "part=Cable 6", shows: []string{"Sold by the metre, 6 left"},
 		},
+		"folders among files": {
+			page: head + `{{range 9}}<tr>{{if eq . 2 5 8}}<td colspan=3><a href=/f/{{.}}>Folder {{.}}</a>
+				{{else}}<td><a href=/f/{{.}}>File {{.}}</a><td>{{.}}K<td>Town {{.}}{{end}}{{end}}</table>`,
+			count: 9, shows: []string{"Folder 8"}, lacks: "File 7",
+		},
+		"records with one value": {
+			page:  head + `{{range 9}}<tr>{{if eq . 2 5 8}}<td></td><td>S{{.}}<td>{{else}}<td>Cable {{.}}<td>S{{.}}<td>Town {{.}}{{end}}{{end}}</table>`,
+			count: 9, named: "part=|size=S8",
+		},
 		"terms": {
 			page:  `<dl>{{range 5}}<dt>Paper {{.}}<dd>On the matter of case {{.}}, at length{{end}}</dl>`,
 			count: 5, named: "title=Paper 4", shows: []string{"On the matter of case 4, at length"},

@@ -61,7 +61,7 @@ func align(row *html.Node, spanning map[int]string) {
 	cells, column := detachChildren(row), 0
 	add := func(cell *html.Node) {
 		width := colspanOf(cell)
-		cell.Attr = slices.DeleteFunc(cell.Attr, func(attr html.Attribute) bool { return attr.Key == "colspan" })
+		cell.Attr = slices.DeleteFunc(cell.Attr, func(attr html.Attribute) bool { return attr.Key == "colspan" || attr.Key == "aria-colspan" })
 		row.AppendChild(cell)
 		for range min(width-1, maxColumns-column) {
 			row.AppendChild(element("td", ""))

@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -64,7 +65,7 @@ func layOut(row *html.Node, above []slot) (slots []slot) {
 }
 
 func colspanOf(cell *html.Node) int {
-	span, _ := strconv.Atoi(dom.Attr(cell, "colspan") + dom.Attr(cell, "aria-colspan"))
+	span, _ := strconv.Atoi(cmp.Or(dom.Attr(cell, "colspan"), dom.Attr(cell, "aria-colspan")))
 	return min(max(span, 1), maxColspan)
 }
 

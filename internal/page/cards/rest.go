@@ -68,7 +68,7 @@ func (s shapes) continuesCards(runs [][]*html.Node, cards []*html.Node) bool {
 		// One text after every card, such as "Back to top", is no data.
 		return slices.ContainsFunc(all, func(n *html.Node) bool { return s.of(n).content != s.of(first).content })
 	}
-	return most(all, isSecondRow) && !most(all, looksLikeGroupHeading) // a note that only some rows have
+	return most(all, isNote) && !most(all, looksLikeGroupHeading)
 }
 
 // areRecordsUnder reports whether the siblings of one kind are the real records, and the cards only their headings.

@@ -24,7 +24,7 @@ func withoutSecondRows(members []*html.Node) []*html.Node {
 	isMember := setOf(members)
 	first := slices.DeleteFunc(slices.Clone(members), func(row *html.Node) bool {
 		above := previousElement(row)
-		return isSecondRow(row) && isMember[above] && len(filledCells(above)) > 1
+		return isNote(row) && isMember[above] && len(filledCells(above)) > 1
 	})
 	if second := len(members) - len(first); second < 2 || len(first) < minCards || float64(second) < minSecondRows*float64(len(first)) {
 		return members
@@ -54,6 +54,31 @@ func isSecondRow(row *html.Node) bool {
 	}
 	filled := filledCells(row)
 	return len(filled) == 1 && (colspanOf(filled[0]) > 1 || previousElement(filled[0]) != nil)
+}
+
+// isNote reports whether a row that follows only some records continues the one above it. A record that fills just
+// one cell is drawn much like a note, but has the other columns too, or a link like that of the row above,
+// as a folder among files has.
+func isNote(row *html.Node) bool {
+	above := previousElement(row)
+	if above == nil || !isSecondRow(row) {
+		return false
+	}
+	filled, cells, cellsAbove := filledCells(row)[0], cellsByColumn(row), cellsByColumn(above)
+	column := slices.Index(cells, filled)
+	hasEmptyColumns := cellCount(row) == len(cellsAbove) && column < len(cells)-1
+	hasLikeLink := column < len(cellsAbove) && linkKind(filled) != "" && linkKind(filled) == linkKind(cellsAbove[column])
+	return !hasEmptyColumns && !hasLikeLink
+}
+
+// linkKind returns the signature of the link that holds all of a cell's text, or "".
+func linkKind(cell *html.Node) string {
+	for n := range dom.Elements(cell) {
+		if n.Data == "a" && dom.Text(n) == dom.Text(cell) {
+			return signature(n)
+		}
+	}
+	return ""
 }
 
 // secondRowMarks returns selectors that may tell a second row from a first one where classes do not.

@@ -53,6 +53,10 @@ func TestEachValueHasTheHeadingAboveIt(t *testing.T) {
 			`<table><tr><th>Part<span class=sr-only> (Click to sort)</span><th>▲<span class=sr-only>Net</span><th>Gross in <a href=/kg>kg</a>` + body + `</table>`,
 			"part=Cable 0|net=10|gross_in_kg=20",
 		},
+		"a span that is stated twice": {
+			`<table><tr><th rowspan=2>Part<th colspan=2 aria-colspan=2>Weight<tr><th>Net<th>Gross` + body + `</table>`,
+			"part=Cable 0|weight_net=10|weight_gross=20",
+		},
 		"plain cells": {`<table><tr><td><b>Part</b><td><b>Net</b><td><b>Gross</b>` + body + `</table>`, "part=Cable 0|net=10|gross=20"},
 		"a table of its own": {
 			`<div><table><tr><th>Part<th>Net<th>Gross<th></table></div><div><table>` + body + `</table></div>`,
