@@ -16,6 +16,8 @@ func (t *table) isControl(c *column) bool {
 	switch {
 	case c.mostlyIn(func(n *node) bool { return shareLink.MatchString(n.link) }):
 		return true
+	case c.attr == textOf && c.isConstant() && slices.Contains([]labels.Meaning{labels.Next, labels.Previous, labels.More}, labels.Of(c.texts[0])):
+		return true // of a carousel, or of a text that folds
 	case c.attr == linkIn:
 		return t.isLinkOfControl(c)
 	}
@@ -97,5 +99,5 @@ func isAction(link *node) bool {
 	for part := range strings.SplitSeq(address.Path, "/") {
 		words = append(words, strings.ToLower(strings.TrimSuffix(part, path.Ext(part))))
 	}
-	return hasAny(words, actionWords) || !link.hasWords() && labels.Of(link.attr("title")) == labels.Risky
+	return hasAny(words, actionWords)
 }

@@ -112,6 +112,8 @@ func TestValuesAreWhole(t *testing.T) {
 			"title=Hat | price=£20", ""},
 		{"a sentence with a colon", `<h3>{{thing .}}</h3><p>{{if odd .}}One small complaint: it wobbles{{else}}Good for {{person .}}{{end}}</p><p><b>Size:</b> {{.}}</p>`,
 			"", "title=Lamp | subtitle=One small complaint: it wobbles | size=1"},
+		{"a link that opens a sentence", `<td><a href="/{{.}}">{{thing .}}</a> first shown in the year 19{{.}}0{{if odd .}} and later as <a href="/x{{.}}">Other {{.}}</a> too{{end}}`,
+			"title=Hat | url=/0 | subtitle=first shown in the year 1900", ""},
 		{"lines", `<td h=case>Roe v. {{person .}}<br><span>Court {{.}}</span><td h=no>2{{.}}-1`, "case=Roe v. Ann Lee | case_note=Court 0 | no=20-1", ""},
 		{"bullets", `<h3>{{thing .}}</h3><p>{{person .}} · 1{{.}} May 2024 · {{.}} comments</p>`, "title=Hat | subtitle=Ann Lee | date=10 May 2024 | comments=0 comments", ""},
 		{"a title in two markups", `{{if odd .}}<h2 class=job><a href="/{{.}}">{{thing .}} maker</a></h2>{{else}}<a class=job href="/{{.}}">{{thing .}} seller</a>{{end}}<p>£{{.}}</p>`,

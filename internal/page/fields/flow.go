@@ -91,9 +91,26 @@ func (f *flow) fields() (fields []group) {
 			fields = append(fields, f.leadingFields(g)...)
 		case !f.isWritersMarkup(g) && !f.isInSentence(g):
 			fields = append(fields, g.slots()...)
+		case f.opensWithLink(g):
+			fields = append(fields, g.byPosition(1)[0])
 		}
 	}
 	return fields
+}
+
+// opensWithLink reports whether the element's text starts with one of the group's links on nearly every card,
+// as in "<a>Psycho</a> (1960), also known as …". That link is the title, whatever the later ones are.
+func (f *flow) opensWithLink(g group) bool {
+	opens := func(row []*node) bool { return len(row) > 0 && row[0].link != "" && row[0].hasWords() && row[0].order == firstPartOf(row[0].parent) }
+	return len(g.rows) >= minRegular && nearlyAll(g.rows, opens) && f.parents[0].closest(isTitleMarkup) == nil
+}
+
+// firstPartOf returns the order of the first child with words.
+func firstPartOf(n *node) int {
+	if parts := partsOf(n); len(parts) > 0 {
+		return parts[0].order
+	}
+	return 0
 }
 
 // isWritersMarkup reports whether the group comes from whoever wrote the text, as a quote or a list in a post does,
@@ -124,6 +141,9 @@ func (f *flow) hasOneText() bool {
 	if len(shown) == 0 || slices.ContainsFunc(shown, func(n *node) bool { return n.contains(isTakenText) }) {
 		return false
 	}
+	if shown[0].tag == "time" {
+		return true
+	}
 	// A price or a date may have an element for each of its parts.
 	inParts := filter(shown, func(n *node) bool { return count(n.children, func(child *node) bool { return child.text() != "" }) > 1 })
 	if len(inParts) > 0 && every(inParts, isFigure) && most(shown, isFigure) {
@@ -143,7 +163,8 @@ func isFigure(n *node) bool {
 	first := parts[0].text()
 	_, isLabel := cutColon(first)
 	isCaption := isLabel || !hasDigit(first) && len(parts) == 2 && parts[1].kind().isFigure() && len(first) > len("AED")
-	return n.kind().isFigure() && n.tag != "tr" && !isCaption
+	isTwoFigures := count(parts, func(part *node) bool { return part.kind().isFigure() }) > 1
+	return n.kind().isFigure() && n.tag != "tr" && !isCaption && !isTwoFigures
 }
 
 func partsOf(n *node) []*node { return filter(n.children, (*node).hasWords) }

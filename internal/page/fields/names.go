@@ -152,6 +152,9 @@ func (c *column) headingName() string {
 	isPlural := func(m match) bool {
 		return m.parent != nil && slices.Contains(wordsOf(elementText(m.node)+" "+m.value), c.heading+"s")
 	}
+	if c.places[0].label == "by" {
+		return "author"
+	}
 	if c.places[0].label != "" && c.kind == numberKind && slices.ContainsFunc(c.firsts, isPlural) {
 		return c.heading + "s"
 	}

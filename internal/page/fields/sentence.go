@@ -97,5 +97,6 @@ func (f *flow) isEnclosed(n *node) bool {
 	before, after := neighbours(n)
 	_, opened, _ := strings.Cut(before, "(")
 	isInBrackets := hasLetter(opened) && !strings.Contains(opened, ")") && strings.HasPrefix(after, ")")
-	return isInBrackets || isAmidWords(n) && (n.tag == "em" || f.runsInto(n, backwards) || f.runsInto(n, forwards))
+	isIntroduced := f.captions[captionKey(before)] && !isEmphasis(n) // "Posted by <a>Ann</a> on Monday"
+	return isInBrackets || isAmidWords(n) && !isIntroduced && (n.tag == "em" || f.runsInto(n, backwards) || f.runsInto(n, forwards))
 }

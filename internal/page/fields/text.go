@@ -17,7 +17,7 @@ func (n *node) text() string {
 	n.writeText(&text)
 	clean := value.Clean(text.String())
 	// A colon stays, since it marks a label.
-	isPiece := n.isPartial || n.isInline() && n.parent != nil && !strings.HasSuffix(clean, ":") && n.closest(isTitleMarkup) == nil
+	isPiece := n.isPartial || (n.isInline() || strings.HasSuffix(clean, " -")) && n.parent != nil && !strings.HasSuffix(clean, ":") && n.closest(isTitleMarkup) == nil
 	if isPiece && hasWords(clean) {
 		return trimSeparators(clean)
 	}
