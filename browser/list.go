@@ -71,7 +71,7 @@ func (e *CallError) Error() string {
 	if problem == "" {
 		problem = fmt.Sprintf("status %d", e.Call.Status)
 	}
-	return fmt.Sprintf("the page's call to %s failed: %s", message.Public(e.Call.URL), problem)
+	return fmt.Sprintf("the page's call to %s failed: %s", message.PublicPage(e.Call.URL), problem)
 }
 
 // ErrListGone is returned by [List.Next] when a move led to a page without the list.

@@ -30,7 +30,7 @@ The cookies and the local storage are saved in Playwright's storage-state format
   pagedrain run https://jobs.example/saved --auth jobs-login.json`,
 		Args: argCount(2, 2, "the address of a login page, and the file to write"),
 		RunE: func(command *cobra.Command, args []string) error {
-			address, path := args[0], args[1]
+			address, path := profile.TidyAddress(args[0]), args[1]
 			if err := errors.Join(profile.CheckAddress(address), export.CheckWritable(path)); err != nil {
 				return usage(err)
 			}

@@ -28,6 +28,9 @@ func (a *app) dryRun(ctx context.Context, f *runFlags, jobs []engine.Job) error 
 			return err
 		}
 		defer func() { _ = realDB.Close() }()
+		if err := findStored(ctx, realDB, jobs); err != nil {
+			return err
+		}
 		for _, job := range jobs {
 			if err := dataset.Copy(ctx, realDB, scratch, job.Site.Name); err != nil {
 				return err

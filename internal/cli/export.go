@@ -47,7 +47,7 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			ctx := command.Context()
 			return withDatabase(ctx, path, func(db *sql.DB, q *queue.Queue) error {
-				site, err := siteOf(ctx, q, args[0])
+				site, err := siteOf(ctx, db, q, args[0])
 				if err != nil {
 					return err
 				}
@@ -81,9 +81,12 @@ func withDatabase(ctx context.Context, path string, use func(*sql.DB, *queue.Que
 
 // siteOf returns the name of the site that an argument stands for: its name, its address or its profile.
 // The site must have had a run.
-func siteOf(ctx context.Context, q *queue.Queue, argument string) (string, error) {
+func siteOf(ctx context.Context, db *sql.DB, q *queue.Queue, argument string) (string, error) {
 	names := []string{argument}
 	if site, err := profile.Load(argument); err == nil {
+		if site, err = asStored(ctx, db, q, site); err != nil {
+			return "", err
+		}
 		names = append(names, site.Name)
 	}
 	for _, name := range names {

@@ -38,12 +38,27 @@ func refuseOverwrite(inputs []string, outputs ...string) error {
 	return nil
 }
 
+// refuseSameOutput returns a usage error if the records and the report would replace each other.
+func refuseSameOutput(output, report string) error {
+	if output == "" || output == "-" || !isSameFile(output, report) {
+		return nil
+	}
+	if info, err := os.Stat(output); err == nil && !info.Mode().IsRegular() {
+		return nil // such as /dev/null
+	}
+	return usage(hint.Wrap(fmt.Errorf("the records and the report would both be written to %s", output), "give --report another file, such as report.json"))
+}
+
 // isSameFile reports whether two paths name one file, which need not exist yet.
 func isSameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
-	bothExist := errA == nil && errB == nil
-	return filepath.Clean(a) == filepath.Clean(b) || bothExist && os.SameFile(infoA, infoB)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	folderA, errA := os.Stat(filepath.Dir(a))
+	folderB, errB := os.Stat(filepath.Dir(b))
+	return filepath.Base(a) == filepath.Base(b) && errA == nil && errB == nil && os.SameFile(folderA, folderB)
 }
 
 func forceFlag(command *cobra.Command, force *bool) {

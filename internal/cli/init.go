@@ -30,11 +30,12 @@ func (a *app) initCommand() *cobra.Command {
 		Example: `  pagedrain init https://shop.example/catalog -o shop.yaml`,
 		Args:    argCount(1, 1, "the address of one list"),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := checkInit(args[0], path); err != nil {
+			address := profile.TidyAddress(args[0])
+			if err := checkInit(address, path); err != nil {
 				return usage(err)
 			}
 			var text []byte
-			err := a.withFinder(command, &f, args[0], lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
+			err := a.withFinder(command, &f, address, lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
 				inspection, err := finder.Inspect(ctx)
 				if err == nil && f.details {
 					site.Detail, err = previewDetails(ctx, finder, *site.Detail, &inspection)

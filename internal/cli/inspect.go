@@ -35,14 +35,14 @@ func (a *app) inspectCommand() *cobra.Command {
 		Use:   "inspect URL|PROFILE|FILE",
 		Short: "Show what would be taken from a page, and store nothing",
 		Long: `Show the page's lists, and for the one that is taken its fields, its first rows and the way to the next batch.
-A saved page (.html) or a snapshot (.snapshot) needs no network and no Chrome.`,
+A saved page (.html, .mhtml) or a snapshot (.snapshot) needs no network and no Chrome.`,
 		Example: `  pagedrain inspect https://shop.example/catalog
   pagedrain inspect https://shop.example/catalog --list 2 --explain
   pagedrain inspect saved.html --base-url https://shop.example/catalog --json`,
 		Args:              argCount(1, 1, "one address, profile, saved page or snapshot"),
-		ValidArgsFunction: filesEndingIn("yaml", "yml", "html", "htm", "snapshot"),
+		ValidArgsFunction: filesEndingIn("yaml", "yml", "html", "htm", "mhtml", "snapshot"),
 		RunE: func(command *cobra.Command, args []string) error {
-			inspection, err := a.inspect(command, &f, args[0])
+			inspection, err := a.inspect(command, &f, profile.TidyArgument(args[0]))
 			_, noList := errors.AsType[*survey.NoListError](err)
 			switch {
 			case f.asJSON && (err == nil || noList):
@@ -100,6 +100,7 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 
 func (f *inspectFlags) check(argument string) error {
 	if f.base != "" {
+		f.base = profile.TidyAddress(f.base)
 		if err := profile.CheckAddress(f.base); err != nil {
 			return fmt.Errorf("--base-url: %w", err)
 		}
@@ -119,7 +120,7 @@ func (f *inspectFlags) check(argument string) error {
 // says that it is no page, and not that it is a broken profile.
 func isSavedFile(argument string) bool {
 	extension := strings.ToLower(filepath.Ext(argument))
-	return !isAddress(argument) && (strings.Contains(extension, "htm") || extension == ".pdf" || extension == snapshotExtension)
+	return !isAddress(argument) && (strings.Contains(extension, "htm") || extension == ".mht" || extension == ".pdf" || extension == snapshotExtension)
 }
 
 // maxSnapshotBytes leaves room for a page of the largest size in each of a snapshot's four views of it.
@@ -141,6 +142,14 @@ func readSnapshot(path, base string) (*survey.Snapshot, error) {
 	body, err := readSaved(path, "a page", fetch.MaxBody)
 	if err != nil {
 		return nil, err
+	}
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".mhtml" || extension == ".mht" {
+		page, err := pageInArchive(body)
+		if err != nil {
+			return nil, hint.Wrap(fmt.Errorf("%s: %w", path, err), "save the page again, as a single file or as HTML only")
+		}
+		page.URL = cmp.Or(base, page.URL)
+		return discover.SnapshotOfFile(path, page)
 	}
 	mediaType := "text/html"
 	sniffed := http.DetectContentType(body)

@@ -51,10 +51,11 @@ A HAR file (up to 256 MiB) is analysed with no request, so its recipe is not pro
 		Args:              argCount(1, 1, "one address or HAR file"),
 		ValidArgsFunction: filesEndingIn("har"),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := f.check(args[0]); err != nil {
+			argument := profile.TidyArgument(args[0])
+			if err := f.check(argument); err != nil {
 				return usage(err)
 			}
-			c, err := a.capture(command, &f, args[0], stdin)
+			c, err := a.capture(command, &f, argument, stdin)
 			if err != nil {
 				return err
 			}

@@ -35,7 +35,10 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 			}
 			job.Site = files.withFolder(command.Flags(), job.Site)
 			ctx := command.Context()
-			return withDatabase(ctx, path, func(db *sql.DB, _ *queue.Queue) error {
+			return withDatabase(ctx, path, func(db *sql.DB, q *queue.Queue) (err error) {
+				if job.Site, err = asStored(ctx, db, q, job.Site); err != nil {
+					return err
+				}
 				e, err := engine.New(ctx, db, browser.Options{})
 				if err != nil {
 					return err

@@ -67,7 +67,7 @@ Exit status: 0 complete or capped, 1 failed, 2 bad flags or profile, 3 incomplet
 }
 
 func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []engine.Job, _ error) {
-	if err := cmp.Or(f.check(a), checkReport(f.report), refuseOverwrite(append([]string{f.db}, args...), f.output, f.report)); err != nil {
+	if err := cmp.Or(f.check(a), checkReport(f.report), refuseSameOutput(f.output, f.report), refuseOverwrite(append([]string{f.db}, args...), f.output, f.report)); err != nil {
 		return nil, err
 	}
 	sites, err := loadSites(args, nil)
@@ -98,6 +98,9 @@ func (a *app) run(ctx context.Context, f *runFlags, jobs []engine.Job) error {
 		return err
 	}
 	defer func() { _ = db.Close() }() // all that matters has been committed
+	if err := findStored(ctx, db, jobs); err != nil {
+		return err
+	}
 	return a.runOn(ctx, db, db, f, jobs)
 }
 

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,9 +44,7 @@ func (c *commonFlags) applySettings(command *cobra.Command) error {
 	}
 	var problems []error
 	if c.config != "" {
-		settings.SetConfigFile(c.config)
-		settings.SetConfigType(strings.ToLower(strings.TrimPrefix(filepath.Ext(c.config), ".")))
-		if err := settings.ReadInConfig(); err != nil {
+		if err := readSettings(settings, c.config); err != nil {
 			return hint.Wrap(fmt.Errorf("reading the settings in %s: %w", c.config, err), "--config takes a .yaml, .toml or .json file")
 		}
 		for _, key := range settings.AllKeys() {
@@ -67,6 +68,26 @@ func (c *commonFlags) applySettings(command *cobra.Command) error {
 		}
 	})
 	return hint.Wrap(errors.Join(problems...), "a setting is named as its flag is: max-pages in the file, PAGEDRAIN_MAX_PAGES in the environment")
+}
+
+// maxSettingsBytes is far more than all the flags need. The limit is for a wrong file, such as a database.
+const maxSettingsBytes = 1 << 20
+
+func readSettings(settings *viper.Viper, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(file, maxSettingsBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(text) > maxSettingsBytes {
+		return fmt.Errorf("the file is larger than %d MiB, the limit for settings", maxSettingsBytes>>20)
+	}
+	settings.SetConfigType(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	return settings.ReadConfig(bytes.NewReader(text))
 }
 
 func hasFlag(command *cobra.Command, name string) bool {

@@ -119,7 +119,7 @@ func (a *app) showSites(ctx context.Context, db *sql.DB, q *queue.Queue, f statu
 }
 
 func (a *app) showSite(ctx context.Context, db *sql.DB, q *queue.Queue, f statusFlags, site string) error {
-	name, err := siteOf(ctx, q, site)
+	name, err := siteOf(ctx, db, q, site)
 	if err != nil {
 		return err
 	}

@@ -17,15 +17,18 @@ import (
 
 // Load returns the profile that an argument stands for: an address, or the path of a file.
 func Load(argument string) (Profile, error) {
+	argument = TidyArgument(argument)
 	if strings.Contains(argument, "://") {
 		if err := CheckAddress(argument); err != nil {
 			return Profile{}, hint.Wrap(err, "give the address as the browser shows it, in quotes, such as 'https://shop.example/catalog'")
 		}
-		return Profile{Name: NameFor(argument), URL: Strings{argument}}, new(span.Tally).Add(argument)
+		site := ForAddress(withoutNoise(argument))
+		site.Given = argument
+		return site, new(span.Tally).Add(argument)
 	}
 	file, err := os.Open(argument)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Profile{}, hint.Wrap(fmt.Errorf("%s is neither a profile nor an address", argument), "an address starts with https:// or http://")
+		return Profile{}, hint.Wrap(fmt.Errorf("%s is neither a profile nor an address", argument), "name a profile's file, or give an address such as https://shop.example/catalog")
 	} else if err != nil {
 		return Profile{}, err
 	}
@@ -61,6 +64,9 @@ func (r *reader) read(text []byte, folder string) (p Profile) {
 		}
 	}()
 	if root := r.tree(text); root != nil && r.expectMapping(root, "keys with values, such as url: https://shop.example/catalog") {
+		for _, address := range root.child("url").texts() {
+			address.text = TidyAddress(address.text)
+		}
 		r.decodeStruct(root, reflect.ValueOf(&p).Elem())
 		r.check(&p, root, folder)
 		p.Variables = variablesIn(root, secretKeys...)

@@ -26,6 +26,7 @@ import (
 type Profile struct {
 	Name   string         `yaml:"name,omitempty"`
 	URL    Strings        `yaml:"url"`
+	Given  string         `yaml:"-"` // a bare address as it was given, with any #top or utm_source
 	Card   string         `yaml:"card,omitempty"`
 	Alike  bool           `yaml:"alike,omitempty"`
 	More   More           `yaml:"more,omitempty"`

@@ -25,7 +25,8 @@ type Answer struct {
 
 	document   func() (gjson.Result, error)
 	lastRecord gjson.Result // with its wrapper
-	hasGaps    bool         // an element among the records is null or an error
+	gaps       int          // the elements among the records that are null or an error
+	failed     int          // the gaps, if the answer also reports an error
 
 	page     *dom.Page // the HTML in the answer, once it has been parsed
 	parseErr error     // why parsing it failed

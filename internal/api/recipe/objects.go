@@ -23,10 +23,10 @@ func (r Reading) readObjects(a *Answer, holders []gjson.Result, document gjson.R
 		case element.IsArray():
 			a.Records = append(a.Records, r.row(element))
 		case !element.IsObject() || errorKey.MatchString(id):
-			a.hasGaps = true
+			a.gaps++
 			return
 		case unwrap.Get(element).Raw == "null":
-			a.hasGaps = true // the wrapper's cursor is still good, so it counts as the last record
+			a.gaps++ // the wrapper's cursor is still good, so it counts as the last record
 		case r.Unwrap != "" || id != "":
 			a.Records = append(a.Records, r.unwrapped(id, element, unwrap.Get(element)))
 		default:
@@ -44,7 +44,7 @@ func (r Reading) readObjects(a *Answer, holders []gjson.Result, document gjson.R
 				add(jsonpath.Text(id), byID[jsonpath.Text(id)])
 			}
 			orderIsMissing := !ids.Exists() && len(byID) > 0
-			if len(a.Records) == 0 && (a.hasGaps || orderIsMissing) {
+			if len(a.Records) == 0 && (a.gaps > 0 || orderIsMissing) {
 				return fmt.Errorf("%s does not list the records in %s", r.Order, r.Records)
 			}
 		case holder.IsArray(), r.Keyed && holder.IsObject():

@@ -41,6 +41,7 @@ type Batch struct {
 // Hints are signs in an answer that the list has records which the answer does not give.
 type Hints struct {
 	LeftOut  int // objects in another array that may be records of the batch; see [Spill]
+	Failed   int // records that are null beside an error, as GraphQL sends those that it could not load
 	FacetSum int // see [Facet]
 }
 
@@ -56,7 +57,7 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 		return Batch{}, explainFailure(response, err)
 	}
 	leftOut := r.takeSpilled(answer)
-	batch := Batch{Contents: answer.Contents, Hints: Hints{LeftOut: leftOut, FacetSum: r.facetSum(answer)}}
+	batch := Batch{Contents: answer.Contents, Hints: Hints{LeftOut: leftOut, Failed: answer.failed, FacetSum: r.facetSum(answer)}}
 	if answer.page != nil || r.FollowsLinks() {
 		if page := answer.html(); page != nil {
 			batch.Extent = pager.Size(page, answer.cards, answer.Value(HTMLNext))

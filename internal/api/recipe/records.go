@@ -91,7 +91,7 @@ func (r Reading) Open(response message.Response) (*Answer, error) {
 // explainFailure returns the most telling error for a response that could not be read as a batch.
 func explainFailure(response message.Response, err error) error {
 	if cause.Of(err) == cause.TooLarge {
-		return fmt.Errorf("%s: %w", message.Public(response.URL), err)
+		return fmt.Errorf("%s: %w", message.PublicPage(response.URL), err)
 	}
 	return cmp.Or(response.Err(), response.NotTheList(err.Error()))
 }
@@ -119,10 +119,12 @@ func (r Reading) open(response message.Response, above cards.Above) (*Answer, er
 	} else {
 		err = r.readObjects(a, found, document)
 	}
-	// An error beside a whole batch may be about one field. Beside a gap or an empty batch, it means lost records.
-	looksWhole := err == nil && len(a.Records) > 0 && !a.hasGaps
-	if key := reportedError(document, r.Records); key != "" && (!looksWhole || timeoutKey.MatchString(key)) {
-		return a, fmt.Errorf("it reports an error under %q", key)
+	// An error beside records is about one of their fields, or about the gaps among them. With no record, the batch has failed.
+	if key := reportedError(document, r.Records); key != "" {
+		if err != nil || len(a.Records) == 0 || timeoutKey.MatchString(key) {
+			return a, fmt.Errorf("it reports an error under %q", key)
+		}
+		a.failed = a.gaps
 	}
 	if len(found) == 0 && !r.hasNoGroups(document) {
 		return a, errRecordsMissing

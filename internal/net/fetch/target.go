@@ -65,8 +65,10 @@ func newTarget(masked *url.URL) (target, error) {
 	return target{&u, masked, message.Origin((&url.URL{Scheme: u.Scheme, Host: u.Host}).String())}, nil
 }
 
-// String returns the address without its credentials and query, for use in messages.
-func (t target) String() string { return t.origin + t.url.RawPath }
+// String returns the address for use in messages; see [message.PublicPage].
+func (t target) String() string {
+	return t.origin + t.url.RawPath + message.PublicQuery(t.url.RawQuery)
+}
 
 // address returns the full address, including credentials and query.
 func (t target) address() string {

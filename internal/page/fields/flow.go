@@ -101,7 +101,9 @@ func (f *flow) fields() (fields []group) {
 // opensWithLink reports whether the element's text starts with one of the group's links on nearly every card,
 // as in "<a>Psycho</a> (1960), also known as …". That link is the title, whatever the later ones are.
 func (f *flow) opensWithLink(g group) bool {
-	opens := func(row []*node) bool { return len(row) > 0 && row[0].link != "" && row[0].hasWords() && row[0].order == firstPartOf(row[0].parent) }
+	opens := func(row []*node) bool {
+		return len(row) > 0 && row[0].link != "" && row[0].hasWords() && row[0].order == firstPartOf(row[0].parent)
+	}
 	return len(g.rows) >= minRegular && nearlyAll(g.rows, opens) && f.parents[0].closest(isTitleMarkup) == nil
 }
 

@@ -85,7 +85,7 @@ func SnapshotOfFile(name string, response message.Response) (*survey.Snapshot, e
 		if cause.Of(err) == cause.TooLarge {
 			advice = hint.Of(err)
 		}
-		return nil, hint.Wrap(cause.Of(err).Errorf("%s", strings.Replace(err.Error(), message.Public(response.URL), name, 1)), advice)
+		return nil, hint.Wrap(cause.Of(err).Errorf("%s", strings.Replace(err.Error(), message.PublicPage(response.URL), name, 1)), advice)
 	}
 	if canonical, ok := page.DOM().Find("link[rel=canonical][href^=http]").Attr("href"); ok && response.URL == unknownOrigin && canonical != unknownOrigin {
 		response.URL = canonical

@@ -32,7 +32,7 @@ func (r *AnswerRules) Apply(at source.Position, batch source.Batch) (source.Batc
 	answer, hasNext := batch.Answer, batch.Next != source.Nowhere
 	r.PagesClose = r.PagesClose || answer.Closed
 	if r.isCutShort(answer, hasNext) {
-		return source.Batch{}, cause.Network.Errorf("%s was cut short", message.Public(answer.URL))
+		return source.Batch{}, cause.Network.Errorf("%s was cut short", message.PublicPage(answer.URL))
 	}
 	if at == source.Start {
 		r.ProfileKeyMissing = answer.LacksProfileKey

@@ -8,6 +8,9 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
 
+// errFailedRecords is why a batch with gaps is asked for again. If the gaps stay, its other records are kept.
+var errFailedRecords = cause.Server.Errorf("some of the batch's records have failed")
+
 // fetch asks for the batch at the current position until it comes, or until asking again is pointless.
 func (l *Loop) fetch(ctx context.Context) (batch source.Batch, tries int, err error) {
 	if l.plan == nil {
@@ -21,6 +24,9 @@ func (l *Loop) fetch(ctx context.Context) (batch source.Batch, tries int, err er
 	for {
 		batch, err = l.next(ctx)
 		tries++
+		if err == nil && batch.Hints.Failed > 0 && l.abilities.Retries && patience.Again(ctx, errFailedRecords) {
+			continue
+		}
 		if err == nil {
 			if !l.abilities.Retries || len(unconfirmed) == source.Tries-1 {
 				return batch, tries, nil

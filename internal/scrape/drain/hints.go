@@ -8,12 +8,14 @@ import (
 
 // hinted is what the answers of a pass have let slip about records that they did not list. See [recipe.Hints].
 type hinted struct {
-	LeftOut  int `json:"left_out,omitempty"`
-	FacetSum int `json:"facet_sum,omitempty"` // of the first batch, since later ones may count only what is left
+	LeftOut       int `json:"left_out,omitempty"`
+	FailedRecords int `json:"failed_records,omitempty"`
+	FacetSum      int `json:"facet_sum,omitempty"` // of the first batch, since later ones may count only what is left
 }
 
 func (s *listState) noteHints(hints recipe.Hints) {
 	s.LeftOut += hints.LeftOut
+	s.FailedRecords += hints.Failed
 	if s.Batches == 0 {
 		s.FacetSum = hints.FacetSum
 	}
@@ -29,6 +31,9 @@ func (s *listState) hintedShortfall() error {
 	// Facets that ignore the list's filter count more too, so it takes a second sign: the list ends at a round number.
 	endsAtCap := records > 0 && records%roundNumber == 0
 	switch {
+	case s.FailedRecords > 0 && !s.matchesTotal():
+		return hint.Wrap(cause.Server.Errorf("the API sent an error in place of %d of its records", s.FailedRecords),
+			"the fault is the site's; run again later")
 	case endsAtCap && counted > records && !s.stated.Midway:
 		return hint.Wrap(cause.Total.Errorf("the list ends at %d records, and the site's facets count %d", records, counted), SplitHint)
 	case s.LeftOut > 0 && !s.matchesTotal():

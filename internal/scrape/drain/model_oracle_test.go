@@ -27,13 +27,13 @@ type shown struct {
 	after         []reply // those for what follows it
 }
 
-func (s *modelSite) shown() shown {
+func (s *modelSite) shown(answers []reply) shown {
 	w := shown{siteStyle: s.siteStyle, ids: map[int]bool{}}
 	if s.browsed {
 		w.paging = byBrowser
 	}
 	var withoutNew []reply
-	for _, r := range s.answers {
+	for _, r := range answers {
 		if r.total > 0 && !slices.Contains(w.totals, r.total) {
 			w.totals = append(w.totals, r.total)
 		}
@@ -66,12 +66,16 @@ const (
 // judge returns an error unless the records are the list's. If they differ only by a fault that left no trace,
 // it names that.
 func (s *modelSite) judge(held map[int]bool) (undetectable string, err error) {
-	w := s.shown()
+	w := s.shown(s.answers)
+	// The length of another list, which the site gives past the end of this one, is no sign that a record has moved.
+	own := s.shown(slices.DeleteFunc(slices.Clone(s.answers), func(r reply) bool {
+		return len(r.slots) > 0 && !slices.ContainsFunc(r.slots, func(each slot) bool { return each.id <= s.lastID }) && r.from >= len(s.slots)
+	}))
 	for _, id := range slices.Sorted(maps.Keys(s.stayed)) {
 		at := slices.IndexFunc(s.slots, func(s slot) bool { return s.id == id })
 		switch {
 		case held[id]:
-		case len(s.moved[id]) > 1, len(s.moved[id]) == 1 && w.addsUp() && !w.repeats:
+		case len(s.moved[id]) > 1, len(s.moved[id]) == 1 && own.addsUp() && !own.repeats:
 			undetectable = quietMove // in each of two readings, or in one that shows nothing of it
 		case at >= w.last.from && w.addsUp() && w.endsAsIfHealthy():
 			undetectable = quietEnd

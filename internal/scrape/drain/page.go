@@ -121,6 +121,7 @@ func (p *pageSource) noteAnswer(answer source.FeedAnswer) (last bool) {
 	p.batch.Hints.FacetSum = cmp.Or(p.batch.Hints.FacetSum, answer.Hints.FacetSum)
 	if !p.ReadsCards() {
 		p.batch.Hints.LeftOut += answer.Hints.LeftOut
+		p.batch.Hints.Failed += answer.Hints.Failed
 	}
 	return p.claim == recipe.NoMore
 }

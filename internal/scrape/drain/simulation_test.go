@@ -97,6 +97,15 @@ func (w draw) play(ctx context.Context) (string, error) {
 	return string(verdict.Complete), nil
 }
 
+// In these draws a record leaves unseen, and the page after the last is another list with more pages.
+func TestAnotherListPastTheEndIsNoSignOfAMove(t *testing.T) {
+	for _, seed := range []uint64{45017, 708296} {
+		if outcome, err := newDraw(seed).play(t.Context()); outcome != quietMove {
+			t.Errorf("seed %d: got %q, %v", seed, outcome, err)
+		}
+	}
+}
+
 // To look into one failure: go test ./internal/scrape/drain -run Simulation -seed N -draws 1
 func TestSimulationCompleteMeansEveryRecord(t *testing.T) {
 	outcomes, drawn := map[string]uint64{}, map[string]bool{}

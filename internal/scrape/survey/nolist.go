@@ -41,7 +41,7 @@ func NoList(snapshot *Snapshot, card string) error {
 		shown = View{snapshot.Served}
 	}
 	saysEmpty := slices.ContainsFunc(shown, func(page *Page) bool { return pager.SaysEmpty(page.dom) })
-	noList := &NoListError{message.Public(snapshot.Address), card, snapshot.Calls, saysEmpty}
+	noList := &NoListError{message.PublicPage(snapshot.Address), card, snapshot.Calls, saysEmpty}
 	advice := "check that the address shows the list in a browser; if it does, name the card in a profile, such as card: article.product"
 	if card != "" {
 		advice = "check that the address shows the list in a browser; if it does, correct the profile's card"
@@ -75,7 +75,7 @@ func (s *Snapshot) FailedCall() (failure error) {
 		case call.Status >= http.StatusBadRequest:
 			problem = infer.Response(call).Err()
 		case call.Failure != "" && call.Failure != abortedByPage:
-			problem = cause.Network.Errorf("%s: %s", message.Public(call.URL), call.Failure)
+			problem = cause.Network.Errorf("%s: %s", message.PublicPage(call.URL), call.Failure)
 		default:
 			worked[infer.Endpoint(call)] = true
 		}

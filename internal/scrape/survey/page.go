@@ -28,7 +28,7 @@ type Page struct {
 
 // ServedPage reads a response as a page.
 func ServedPage(response message.Response) (*Page, error) {
-	address := message.Public(response.URL)
+	address := message.PublicPage(response.URL)
 	switch {
 	case len(response.Body) == 0:
 		return nil, hint.Wrap(cause.NoList.Errorf("%s is empty", address), "check the address in a browser")

@@ -3,6 +3,8 @@ package message
 import (
 	"net"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -15,6 +17,33 @@ func Public(address string) string {
 		return "an unreadable address"
 	}
 	return (&url.URL{Scheme: parsed.Scheme, Host: parsed.Host, Path: parsed.Path, RawPath: parsed.RawPath}).String()
+}
+
+// pageNumber matches a parameter whose value is a small number. No token is that short, but a one-time code may be.
+var (
+	pageNumber = regexp.MustCompile(`^([\w.%\[\]-]{1,40})=\d{1,6}$`)
+	codeName   = regexp.MustCompile(`(?i)code|pin|otp|key|pass|pwd|token|secret|auth|sig|sess|sid`)
+)
+
+// PublicPage is [Public] with the numbers in the query that say which page of a list is meant, as in ?…&page=4.
+func PublicPage(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	_, query, _ := strings.Cut(address, "?")
+	return Public(address) + PublicQuery(query)
+}
+
+// PublicQuery returns what [PublicPage] shows of a query, with its question mark, or "".
+func PublicQuery(query string) string {
+	parameters := strings.Split(query, "&")
+	for i, parameter := range parameters {
+		if found := pageNumber.FindStringSubmatch(parameter); found == nil || codeName.MatchString(found[1]) {
+			parameters[i] = "…"
+		}
+	}
+	if shown := strings.Join(slices.Compact(parameters), "&"); shown != "…" {
+		return "?" + shown
+	}
+	return ""
 }
 
 // Origin is the scheme and host of an address, with its port unless that is the default.

@@ -41,7 +41,7 @@ func (r Response) Err() error {
 		kind, advice = cause.Server, "the fault is the site's; run again later"
 	}
 	status := strings.TrimSpace(strconv.Itoa(r.Status) + " " + http.StatusText(r.Status))
-	return hint.Wrap(kind.Errorf("%s answered %s", Public(r.URL), status), advice)
+	return hint.Wrap(kind.Errorf("%s answered %s", PublicPage(r.URL), status), advice)
 }
 
 // IsAbsent reports whether a status says that there is nothing at the address or in the range that was asked for.
@@ -56,7 +56,7 @@ func (r Response) WallError() error {
 	case r.isChallenge():
 		return r.challengeError()
 	case loginForm.Match(r.Body):
-		return hint.Wrap(cause.Auth.Errorf("%s shows a login form in place of the list", Public(r.URL)), "the site wants a login")
+		return hint.Wrap(cause.Auth.Errorf("%s shows a login form in place of the list", PublicPage(r.URL)), "the site wants a login")
 	}
 	return nil
 }
@@ -66,7 +66,7 @@ func (r Response) NotTheList(detail string) error {
 	if err := r.WallError(); err != nil {
 		return err
 	}
-	return hint.Wrap(cause.Shape.Errorf("%s answered with something other than the list (%s)", Public(r.URL), detail),
+	return hint.Wrap(cause.Shape.Errorf("%s answered with something other than the list (%s)", PublicPage(r.URL), detail),
 		"the site may be under maintenance; run again later")
 }
 
@@ -78,7 +78,7 @@ func (r Response) isChallenge() bool {
 }
 
 func (r Response) challengeError() error {
-	return hint.Wrap(cause.Challenge.Errorf("%s asks whether the visitor is human", Public(r.URL)),
+	return hint.Wrap(cause.Challenge.Errorf("%s asks whether the visitor is human", PublicPage(r.URL)),
 		"pagedrain does not solve challenges; ask the site for access, or try a longer --delay")
 }
 
