@@ -126,7 +126,7 @@ func TestLoad(t *testing.T) {
 	if err != nil || !regexp.MustCompile(`^shop\.test-hats-[0-9a-f]{6}$`).MatchString(hats.Name) || hats.Name == profile.NameFor("https://www.Shop.test/hats/") {
 		t.Errorf("got %+v, %v", hats, err)
 	}
-	for _, argument := range []string{"shop.test/hats", "ftp://shop.test", "https://", "http://a b", t.TempDir()} {
+	for _, argument := range []string{"shop/hats", "ftp://shop.test", "https://", "http://a b", t.TempDir()} {
 		if _, err := profile.Load(argument); hint.Of(err) == "" {
 			t.Errorf("%s: got %v", argument, err)
 		}

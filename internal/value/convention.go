@@ -36,7 +36,7 @@ const genericDomains = "AI AM CC CO EU FM GG IO LY ME SH SO TO TV WS"
 // PageLocale returns the locale of a page, from its lang attribute and its host. Either may be empty or invalid.
 //
 // Many templates say en or en-US wherever they are used, so a country's domain is the better evidence of the region.
-// A bare en names no region at all: shops in Canada, Australia and the United States all write it, and all write $.
+// A bare en names no region at all.
 func PageLocale(lang, host string) Locale {
 	l, _ := ParseLocale(lang)
 	hasRegion := strings.ContainsAny(lang, "-_")

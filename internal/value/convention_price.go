@@ -134,6 +134,9 @@ func (c Convention) Currency(p LonePrice, attributes func() []string) string {
 		}
 	}
 	codes, region := attributes(), c.locale().region
+	if language := c.locale().language; region == "" && (language == "" || language == "en") {
+		region = "US" // as for a profile's field with no locale
+	}
 	inRegion := ""
 	for _, candidate := range sign.currencies {
 		if slices.Contains(codes, candidate.code) {

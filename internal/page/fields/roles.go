@@ -79,7 +79,8 @@ func bestColumn(columns []*column, score func(*column) float64) (found *column) 
 func (t *table) mayBeTitle(c *column) bool {
 	isWords := most(c.texts, hasLetter) && (c.kind == wordsKind || c.kind == numberKind && c.mostlyIn(isTitleMarkup))
 	isBadge := c.isConstant() && !c.isCommon()
-	return isWords && c.attr != tooltipOf && !c.isList && !isBadge && !c.isShownAddress() && !t.isPosters(c) && !most(c.texts, value.IsRelativeTime)
+	isNoteInTable := c.heading == "" && c.isLong() && t.has(func(other *column) bool { return other.heading != "" && other.places[0].label == "" })
+	return isWords && !isNoteInTable && c.attr != tooltipOf && !c.isList && !isBadge && !c.isShownAddress() && !t.isPosters(c) && !most(c.texts, value.IsRelativeTime)
 }
 
 func (t *table) titleScore(c *column) float64 {

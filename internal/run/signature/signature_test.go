@@ -13,6 +13,7 @@ import (
 // unsigned lists the settings that no signature covers, each with the reason.
 var unsigned = map[string]string{
 	"Site.name":                       "signatures are stored under the name",
+	"Site.Given":                      "only finds the site under another spelling of its address",
 	"Site.mode":                       "is covered as Mode",
 	"Site.track":                      "changes what is compared, not what is read",
 	"Site.gate":                       "is applied after the reading",
