@@ -6,8 +6,11 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pagedrain/pagedrain/internal/store/database"
 )
 
 // raw sends a request as it is written, which net/http's client would not.
@@ -91,4 +94,33 @@ func TestLargeThingsComeInPartsThatSaySo(t *testing.T) {
 	next, _, _ := strings.Cut(strings.TrimPrefix(first.header.Get("Link"), "</api/v1"), ">")
 	d.has(first, "#", "55")
 	d.has(d.api(next), "#", "12")
+}
+
+func TestAStalledDownloadLetsTheLogBeEmptied(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.db = "" // the log is SQLite's
+	u.addSite("shop", serverRendered(t).typedProfile())
+	d := u.serve()
+	d.runs("shop")
+	// The export must be larger than the buffers of a connection.
+	u.query(`UPDATE records SET fields = '{"text":"` + strings.Repeat("x", 300<<10) + `"}' RETURNING site`)
+	download, err := http.Get(d.url + "/api/v1/sites/shop/export")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = download.Body.Close() }()
+	u.query(`UPDATE records SET fields = '{}' RETURNING site`)
+	db, err := database.Open(t.Context(), filepath.Join(u.folder, "pagedrain.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = db.Close() }()
+	var isBlocked bool
+	if err := db.QueryRow(`PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&isBlocked, new(int), new(int)); err != nil || isBlocked {
+		t.Errorf("the log could not be emptied: %v", err)
+	}
+	if rows, err := io.ReadAll(download.Body); err != nil || strings.Count(string(rows), `{"text":"x`) != stock {
+		t.Errorf("got %d bytes, and %v", len(rows), err)
+	}
 }

@@ -40,6 +40,8 @@ const (
 	// leaseDuration is how long a run stays held without a heartbeat. A holder on this machine is replaced sooner,
 	// as soon as its process is dead.
 	leaseDuration = 20 * time.Second
+	// heartbeatInterval lets several heartbeats fail before the lease expires.
+	heartbeatInterval = leaseDuration / 6
 	// After maxResumeAge, a list has probably changed too much for its remaining pages to fit those already read.
 	maxResumeAge = 24 * time.Hour
 )
@@ -83,6 +85,20 @@ func (q *Queue) withSiteLock(ctx context.Context, site string, work func(tx *sql
 		if err != nil {
 			return err
 		}
-		return work(tx, now)
+		if err := work(tx, now); err != nil {
+			return err
+		}
+		return q.renewBlockedLeases(ctx, tx, now)
 	})
+}
+
+// renewBlockedLeases renews the leases that were valid when a long transaction began. SQLite has one writer at a time,
+// so their holders could send no heartbeat meanwhile, and would otherwise lose their runs to whoever writes next.
+func (q *Queue) renewBlockedLeases(ctx context.Context, tx *sql.Tx, began time.Time) error {
+	if q.dialect.Postgres || time.Since(began) < heartbeatInterval {
+		return nil
+	}
+	_, err := tx.ExecContext(ctx, `UPDATE runs SET held_until = $1 WHERE `+isUnendedSQL+` AND held_until > $2`,
+		time.Now().Add(leaseDuration).UnixMilli(), began.UnixMilli())
+	return err
 }

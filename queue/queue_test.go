@@ -1,12 +1,14 @@
 package queue_test
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -281,3 +283,25 @@ func TestPruneSparesWhatIsWantedOrOpen(t *testing.T) {
 }
 
 func TestMain(m *testing.M) { os.Exit(servers.Main(m)) }
+
+func TestALeaseOutlastsAnotherSitesLongPublication(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	other, _ := f.begin(queue.Work{Site: "other"})
+	ctx, stop := context.WithCancel(t.Context())
+	var keeping sync.WaitGroup
+	defer keeping.Wait()
+	defer stop()
+	if servers.OnPostgres() { // there a publication blocks no heartbeat
+		keeping.Go(func() { _ = f.run.Keep(ctx) })
+	}
+	const publishing = 4 * time.Second
+	_, err := f.db.Exec(`UPDATE runs SET held_until = $1 WHERE id = $2`, time.Now().Add(publishing).UnixMilli(), f.run.ID)
+	f.is(err, nil)
+	f.is(other.Close(ctx, func(*sql.Tx, queue.Staged) (queue.Ending, error) {
+		time.Sleep(publishing)
+		return queue.Ending{}, nil
+	}), nil)
+	_, err = f.queue.Begin(ctx, shop)
+	f.is(err, queue.ErrBusy)
+}

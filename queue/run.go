@@ -28,8 +28,7 @@ type Run struct {
 // Keep renews the hold on the run until ctx ends, and then returns nil. It returns [ErrFenced] if the run is taken
 // over.
 func (r *Run) Keep(ctx context.Context) error {
-	const beatsPerLease = 6 // so that several heartbeats can fail before the lease expires
-	ticker := time.NewTicker(leaseDuration / beatsPerLease)
+	ticker := time.NewTicker(heartbeatInterval)
 	defer ticker.Stop()
 	for {
 		select {

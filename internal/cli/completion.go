@@ -50,7 +50,7 @@ func (a *app) completeSites(path *string) cobra.CompletionFunc {
 		}
 		ctx, cancel := context.WithTimeout(command.Context(), 2*time.Second)
 		defer cancel()
-		_ = withDatabase(ctx, *path, func(_ *sql.DB, q *queue.Queue) error {
+		_ = readDatabase(ctx, *path, func(_ *sql.DB, q *queue.Queue) error {
 			runs, err := q.Latest(ctx)
 			for _, run := range runs {
 				names = append(names, run.Site)

@@ -46,7 +46,7 @@ func (a *app) exportCommand() *cobra.Command {
 				return err
 			}
 			ctx := command.Context()
-			return withDatabase(ctx, path, func(db *sql.DB, q *queue.Queue) error {
+			return readDatabase(ctx, path, func(db *sql.DB, q *queue.Queue) error {
 				site, err := siteOf(ctx, db, q, args[0])
 				if err != nil {
 					return err
@@ -63,6 +63,17 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.BoolVar(&history, "history", false, "write a row for each thing that has happened to a record")
 	flags.BoolVar(&rejects, "rejects", false, "write the rejected records, each with its reason")
 	return command
+}
+
+// readDatabase is like [withDatabase] for a command that stores nothing, and also works on a read-only mount.
+func readDatabase(ctx context.Context, path string, read func(*sql.DB, *queue.Queue) error) error {
+	return database.Read(ctx, path, func(db *sql.DB) error {
+		q, err := queue.Open(ctx, db)
+		if err != nil {
+			return err
+		}
+		return read(db, q)
+	})
 }
 
 // withDatabase opens a database that must exist, calls use, and closes the database.

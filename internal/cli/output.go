@@ -53,7 +53,7 @@ func (o *outputFlags) check(a *app) error {
 
 // writeRecords writes the parts as one table. A terminal gets the first rows of each, unless a format is asked for.
 func (a *app) writeRecords(ctx context.Context, db *sql.DB, o outputFlags, parts ...dataset.Part) error {
-	if o.output == "" && o.format == "" && a.stdout.Terminal {
+	if a.isPreview(o) {
 		for _, part := range parts {
 			if err := a.previewPart(ctx, db, o, part); err != nil {
 				return err
@@ -72,6 +72,10 @@ func (a *app) writeRecords(ctx context.Context, db *sql.DB, o outputFlags, parts
 		}
 		return err
 	})
+}
+
+func (a *app) isPreview(o outputFlags) bool {
+	return o.output == "" && o.format == "" && a.stdout.Terminal
 }
 
 func (a *app) previewPart(ctx context.Context, db *sql.DB, o outputFlags, part dataset.Part) error {
@@ -111,6 +115,7 @@ func (a *app) writeTo(path string, write func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return write(a.stdout)
 	}
+	export.RemoveAbandoned(path)
 	return export.WriteFile(path, write)
 }
 

@@ -80,6 +80,7 @@ func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []e
 			return nil, err
 		}
 		job.Restart, job.Rediscover, job.Force, job.DryRun = f.restart || f.rediscover, f.rediscover, f.force, f.dryRun
+		job.Deliver = a.changesToDeliver(f.outputFlags)
 		if err := refuseOverwrite([]string{job.Site.Auth}, f.output, f.report); err != nil {
 			return nil, err
 		}
@@ -108,7 +109,6 @@ func (a *app) run(ctx context.Context, f *runFlags, jobs []engine.Job) error {
 // which may be the same database or nil.
 func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs []engine.Job) error {
 	reports, err := a.runJobs(ctx, db, paceDB, f.Options, jobs)
-	defer a.sendAlerts(ctx, db, jobs)
 	if ctx.Err() != nil && !f.dryRun {
 		err = hint.Wrap(err, "the same command goes on from where this run stopped")
 	}
@@ -116,6 +116,7 @@ func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs [
 		err = errors.Join(err, a.writeReports(f.report, reports))
 	}
 	if len(reports) < len(jobs) {
+		a.sendAlerts(ctx, db, jobs)
 		return err
 	}
 	worst := verdict.Complete
@@ -128,19 +129,14 @@ func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs [
 			published = append(published, dataset.Part{Site: r.Site, Run: r.ID})
 		}
 	}
-	if len(published) > 0 {
-		if err := a.writeRecords(ctx, db, f.outputFlags, published...); err != nil && !isClosedPipe(err) {
-			if f.dryRun {
-				return err
-			}
-			advice := "the records are stored, and pagedrain export " + published[0].Site + " gets them"
-			if earlier := hint.Of(err); earlier != "" {
-				advice = earlier + "; " + advice
-			}
-			return hint.Wrap(err, advice)
-		}
+	delivered, writeErr := a.writePublished(ctx, db, f.outputFlags, published)
+	a.sendAlerts(ctx, db, jobs)
+	// Delivery is noted last, and only if all went well. Whoever sees this command fail or die may well repeat it without
+	// reading its output, and the repeat replaces that output.
+	if delivered && err == nil {
+		writeErr = markDelivered(ctx, db, published, a.changesToDeliver(f.outputFlags))
 	}
-	return cmp.Or[error](err, verdictError(worst))
+	return cmp.Or[error](writeErr, err, verdictError(worst))
 }
 
 // runJobs runs the jobs one after the other, and shows how each goes.
@@ -165,7 +161,7 @@ func (a *app) runJobs(ctx context.Context, db, paceDB *sql.DB, chrome browser.Op
 		}
 		display.summary(r)
 		reports = append(reports, r)
-		if !job.DryRun && r.Verdict.Published() {
+		if !job.DryRun { // whatever the verdict, since an earlier run may have been killed before it wrote the file
 			outputErr = errors.Join(outputErr, a.writeProfileOutput(ctx, db, job.Site))
 		}
 	}

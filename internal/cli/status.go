@@ -49,7 +49,7 @@ func (a *app) statusCommand() *cobra.Command {
 				return usage(hint.Wrap(errors.New("--run and --dump need a site"), "pagedrain status lists the sites"))
 			}
 			ctx := command.Context()
-			return withDatabase(ctx, f.db, func(db *sql.DB, q *queue.Queue) error {
+			return readDatabase(ctx, f.db, func(db *sql.DB, q *queue.Queue) error {
 				if len(args) == 0 {
 					return a.showSites(ctx, db, q, f)
 				}

@@ -51,8 +51,7 @@ func Parse(name string, text []byte) (Profile, error) {
 	if err := r.joinProblems(name); err != nil {
 		return Profile{}, hint.Wrap(err, "docs/profiles.md lists every key")
 	}
-	fileStem := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
-	p.Name = cmp.Or(p.Name, strings.ToValidUTF8(fileStem, "\ufffd"), NameFor(p.URL[0]))
+	p.Name = cmp.Or(p.Name, fileStem(name), NameFor(p.URL[0]))
 	return p, nil
 }
 

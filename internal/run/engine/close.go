@@ -10,6 +10,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/run/report"
@@ -44,6 +45,11 @@ func (s *siteRun) close(ctx context.Context) (r report.Report, err error) {
 		}
 		if err := dataset.SaveEvidence(ctx, tx, r.Site, r.ID, s.evidence.all(s.lists)); err != nil {
 			return queue.Ending{}, err
+		}
+		if r.Verdict.Published() || r.Verdict == verdict.Withheld { // reprocessing may yet publish a run that is withheld
+			if err := dataset.MarkUndelivered(ctx, tx, r.Site, r.ID, s.job.Deliver); err != nil {
+				return queue.Ending{}, err
+			}
 		}
 		if age := s.started.Sub(s.run.ReadSince); s.run.Resumed && age > staleAfter {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("the run went on from batches that were read up to %s before", age.Round(time.Minute)))

@@ -13,6 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
 // Job is a site, and how to read it this time.
@@ -33,6 +34,9 @@ type Job struct {
 	Restart, Rediscover bool
 	Force               bool // publish even if the gate refuses
 	DryRun              bool // download no files, and mark the report; the caller has given the engine a database to throw away
+
+	// Deliver has the kinds of changes that the caller will write to an output; see [dataset.MarkUndelivered].
+	Deliver []dataset.Change
 
 	// These may be nil. The first two are called by one goroutine at a time.
 	OnProgress func(report.Progress)

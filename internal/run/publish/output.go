@@ -20,7 +20,7 @@ import (
 
 // WriteOutput writes the profile's output file, unless that has been tried since the site was last published.
 // The path is empty if nothing was tried. The records are read from reader, and the result is noted in db.
-func WriteOutput(ctx context.Context, db *sql.DB, reader dataset.Reader, site profile.Profile) (path string, warnings []string, _ error) {
+func WriteOutput(ctx context.Context, db, reader *sql.DB, site profile.Profile) (path string, warnings []string, _ error) {
 	if site.Output == "" {
 		return "", nil, nil
 	}
@@ -35,6 +35,7 @@ func WriteOutput(ctx context.Context, db *sql.DB, reader dataset.Reader, site pr
 	path = site.OutputOf(state.PublishedRun, state.PublishedAt)
 	failure := os.MkdirAll(filepath.Dir(path), 0o777)
 	if failure == nil {
+		export.RemoveAbandoned(path)
 		failure = export.WriteFile(path, func(w io.Writer) (err error) {
 			warnings, err = export.Write(w, export.FormatOf(path), table)
 			return err

@@ -41,9 +41,9 @@ type folder struct {
 }
 
 type profileFile struct {
-	lastSeen fs.FileInfo // at the latest scan
-	lastRead fs.FileInfo // when the file was last loaded
-	latest   profile.Profile
+	lastSeen fs.FileInfo     // at the latest scan
+	lastRead fs.FileInfo     // when the file was last loaded
+	latest   profile.Profile // only Name is set if there is a loadErr
 	loadErr  error
 	pending  bool // latest has been loaded, but has not yet replaced site
 	site     site
@@ -110,6 +110,9 @@ func (f *folder) refresh(name string, file *profileFile, info fs.FileInfo) {
 	if info == nil && file.loadErr != nil {
 		file.loadErr = errors.New(name + " cannot be opened; if it is a link, check where it leads")
 	}
+	if file.loadErr != nil {
+		file.latest.Name = profile.IntendedName(filepath.Join(f.path, name))
+	}
 	file.latest.Timezone = cmp.Or(file.latest.Timezone, f.timezone)
 }
 
@@ -155,14 +158,15 @@ func (f *folder) assignSites() {
 		}
 	}
 	for _, name := range names {
-		// A file that has never been valid is listed under its file name, so that its mistakes can be shown.
+		// A file that has never been valid is listed too, so that its mistakes and its site's stored records can be shown.
 		if bad := f.files[name].site; !bad.loaded && bad.problem != "" {
 			bad.scrubber = new(secret.Scrubber)
-			bad.Name = strings.TrimSuffix(name, filepath.Ext(name))
-			if _, taken := sites[bad.Name]; taken {
-				bad.Name = name
+			for _, candidate := range []string{f.files[name].latest.Name, strings.TrimSuffix(name, filepath.Ext(name)), name} {
+				bad.Name = strings.ToValidUTF8(candidate, "\ufffd")
+				if _, taken := sites[bad.Name]; !taken {
+					break
+				}
 			}
-			bad.Name = strings.ToValidUTF8(bad.Name, "\ufffd")
 			sites[bad.Name] = bad
 		}
 	}

@@ -30,6 +30,10 @@ func TestTheFolderFollowsItsFiles(t *testing.T) {
 		{"the name is free", ".b.yaml", "delay: 9s", 1, "b=a.yml 4s"},
 		{"a site is renamed", "a.yml", "name: cc\ndelay: 4s", 2, "cc=a.yml 4s"},
 		{"a bad file does not hide a site", "cc.yaml", "delay: 2", 2, "cc=a.yml 4s cc.yaml=cc.yaml!"},
+		{"a bad file keeps the name that it gives", "cc.yaml", "name: teas\ndelay: 2", 2, "cc=a.yml 4s teas=cc.yaml!"},
+		{"so does one that is no YAML", "cc.yaml", "card: 'li\nname: \"green teas\" # ours\n\t[", 2, "cc=a.yml 4s green teas=cc.yaml!"},
+		{"the typo is in that key", "cc.yaml", "nmae: mugs", 2, "cc=a.yml 4s mugs=cc.yaml!"},
+		{"a field's name is not the site's", "cc.yaml", "fields:\n  name: h2\ndelay: 2", 2, "cc=a.yml 4s cc.yaml=cc.yaml!"},
 	} {
 		if err = os.Remove(filepath.Join(path, step.file)); step.text != "" {
 			err = os.WriteFile(filepath.Join(path, step.file), []byte("url: https://shop.example\n"+step.text), 0o600)

@@ -58,11 +58,7 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	}
 	fileName := strings.TrimSuffix(table.Name+"-"+view, "-records") + "." + string(format)
 	out := &download{w: w, mediaType: mediaTypes[format], name: fileName}
-	if r.ProtoAtLeast(1, 1) {
-		_, err = export.Write(out, format, table)
-	} else {
-		err = out.sendWithLength(format, table)
-	}
+	err = out.send(format, table)
 	if err == nil {
 		_, err = out.Write(nil) // sends the headers, even if the file is empty
 	}
@@ -92,9 +88,10 @@ func (d *download) Write(p []byte) (int, error) {
 	return d.w.Write(p)
 }
 
-// sendWithLength writes the export to a temporary file first, to learn its Content-Length. HTTP/1.0, which some proxies
-// speak, has no chunked encoding, so only the length lets a client tell a broken connection from the end.
-func (d *download) sendWithLength(format export.Format, table export.Table) error {
+// send writes the export to a temporary file first, so that the query ends however slowly the client reads. While a query
+// is open, SQLite's write-ahead log grows with every commit, and PostgreSQL cannot vacuum. The file also gives the
+// Content-Length, by which a client can tell a broken connection from the end.
+func (d *download) send(format export.Format, table export.Table) error {
 	folder, err := process.Folder()
 	if err != nil {
 		return err

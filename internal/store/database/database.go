@@ -19,6 +19,9 @@ import (
 // Memory names a SQLite database that is kept in memory and lost when it is closed.
 const Memory = ":memory:"
 
+// tablesOwner is the name under which the versions of these migrations are stored.
+const tablesOwner = "dataset"
+
 //go:embed migrations
 var migrations embed.FS
 
@@ -39,7 +42,7 @@ func Exists(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist) || isConnectionString(name) || IsPostgres(name)
 }
 
-// OpenExisting is like [Open], but does not create a missing file. It is for commands that only read.
+// OpenExisting is like [Open], but does not create a missing file.
 func OpenExisting(ctx context.Context, name string) (*sql.DB, error) {
 	if !Exists(name) {
 		return nil, hint.Wrap(fmt.Errorf("there is no database %s", name), "make one with pagedrain run URL, or name another with --db")

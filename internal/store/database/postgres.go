@@ -76,7 +76,7 @@ func openPostgres(ctx context.Context, address string) (*sql.DB, error) {
 	if err = db.QueryRowContext(ctx, `SHOW server_encoding`).Scan(&encoding); err == nil && encoding != "UTF8" {
 		err = hint.Wrap(fmt.Errorf("the database %s has the encoding %s", redactedName(address), encoding), "create one with ENCODING 'UTF8'")
 	} else if err == nil {
-		err = migrate.Apply(ctx, db, "dataset", migrations)
+		err = migrate.Apply(ctx, db, tablesOwner, migrations)
 	}
 	if err != nil {
 		return nil, errors.Join(Explain(address, err), db.Close())

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,7 +20,10 @@ import (
 
 // With WAL and synchronous NORMAL, a commit survives a crash of the process. A power cut may lose the last few commits,
 // but never damages the file.
-const sqliteOptions = "?_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)&_txlock=immediate"
+const sqliteOptions = "?_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)&_txlock=immediate"
+
+// busyTimeout is how long to wait for a lock that another program holds. Tests shorten it.
+var busyTimeout = 10 * time.Second
 
 var (
 	errForeignTables = errors.New("it holds the tables of another program")
@@ -45,28 +49,56 @@ func OpenTemporary(ctx context.Context) (*sql.DB, error) { return openSQLiteWrit
 func openSQLiteWriter(ctx context.Context, path string) (*sql.DB, error) {
 	// A cache of 12 MiB speeds up writes to the index of keys. Readers are many, so they keep the smaller default.
 	const cache = "&_pragma=cache_size(-12288)"
-	db, err := sql.Open("sqlite", "file:"+uriEscaper.Replace(path)+sqliteOptions+cache)
+	// A large publication or a slow reader makes the write-ahead log grow. With a limit, it shrinks to 64 MiB afterwards.
+	const logLimit = "&_pragma=journal_size_limit(67108864)"
+	db, err := connectSQLite(path, sqliteOptions+cache+logLimit)
 	if err != nil {
 		return nil, Explain(path, err)
 	}
-	// SQLite allows only one writer, and waiting for the pool's connection is fairer than polling for the file's lock.
-	db.SetMaxOpenConns(1)
 	if err := migrateSQLite(ctx, db); err != nil {
 		return nil, errors.Join(Explain(path, err), db.Close())
 	}
 	return db, nil
 }
 
-func migrateSQLite(ctx context.Context, db *sql.DB) error {
+// connectSQLite returns a pool of one connection. SQLite allows only one writer, and waiting for the pool's connection is
+// fairer than polling for the file's lock.
+func connectSQLite(path, options string) (*sql.DB, error) {
+	connector, err := sqlite.NewConnector(fmt.Sprintf("file:%s%s&_pragma=busy_timeout(%d)", uriEscaper.Replace(path), options, busyTimeout.Milliseconds()))
+	if err != nil {
+		return nil, err
+	}
+	if isShared := path != "" && path != Memory; isShared {
+		connector = waitingConnector{connector, realPath(path) + heartbeatSuffix}
+	}
+	db := sql.OpenDB(connector)
+	db.SetMaxOpenConns(1)
+	return db, nil
+}
+
+// realPath follows symbolic links, as SQLite does to find the files beside a database.
+func realPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// checkTables refuses a database that another program has made.
+func checkTables(ctx context.Context, db *sql.DB) error {
 	var tables, versionTables int
 	err := db.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE name = $1) FROM sqlite_schema`, migrate.Table).Scan(&tables, &versionTables)
-	if err != nil {
-		return err
-	}
-	if tables > 0 && versionTables == 0 {
+	if err == nil && tables > 0 && versionTables == 0 {
 		return errForeignTables
 	}
-	if err := migrate.Apply(ctx, db, "dataset", migrations); err != nil {
+	return err
+}
+
+func migrateSQLite(ctx context.Context, db *sql.DB) error {
+	if err := checkTables(ctx, db); err != nil {
+		return err
+	}
+	if err := migrate.Apply(ctx, db, tablesOwner, migrations); err != nil {
 		return err
 	}
 	return useWAL(ctx, db) // last, because it writes to the file, and a file that is refused must stay untouched
@@ -93,7 +125,7 @@ func sqliteCode(err error) int {
 }
 
 func openSQLiteReader(path string) (*sql.DB, error) {
-	db, err := sql.Open("sqlite", "file:"+uriEscaper.Replace(path)+sqliteOptions+"&_pragma=query_only(1)")
+	db, err := connectSQLite(path, sqliteOptions+"&_pragma=query_only(1)")
 	if err != nil {
 		return nil, Explain(path, err)
 	}
@@ -103,6 +135,11 @@ func openSQLiteReader(path string) (*sql.DB, error) {
 	return db, nil
 }
 
+func isUnwritable(err error) bool {
+	code := sqliteCode(err)
+	return code == codes.SQLITE_READONLY || code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_PERM
+}
+
 func sqliteProblem(err error) (problem, advice string) {
 	switch code := sqliteCode(err); {
 	case errors.Is(err, errForeignTables):
@@ -110,10 +147,10 @@ func sqliteProblem(err error) (problem, advice string) {
 	case code == codes.SQLITE_NOTADB:
 		return "is not a SQLite file", "name another file with --db; this one was left as it was"
 	case code == codes.SQLITE_BUSY || code == codes.SQLITE_LOCKED:
-		return "is locked by another program", "close that program or end its transaction, and run the same command again"
+		return "is locked by another program, or by a pagedrain that is stuck", "close that program or end its transaction, and run the same command again"
 	case code == codes.SQLITE_FULL || code == codes.SQLITE_IOERR:
 		return "cannot be written; the disk may be full", "make room, and run the same command again: it goes on from the last batch"
-	case code == codes.SQLITE_READONLY || code == codes.SQLITE_CANTOPEN || code == codes.SQLITE_PERM:
+	case isUnwritable(err):
 		return "cannot be opened for writing", "make the file and its folder writable, or name another with --db"
 	case code == codes.SQLITE_CORRUPT:
 		return "is damaged", "restore a backup, or save what is left with: sqlite3 OLD .recover | sqlite3 NEW"

@@ -2,10 +2,12 @@ package dataset
 
 import (
 	"context"
+	"database/sql"
 	"iter"
 	"slices"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/store/dialect"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 )
 
@@ -52,18 +54,22 @@ type Query struct {
 type Part struct {
 	Site string
 	Run  int64
+	// FirstRun, if set, makes [Query.Only] cover all runs from this one up to Run.
+	FirstRun int64
 
-	stored Site
+	stored  Site
+	dialect dialect.Dialect
 }
 
 // Table returns the rows of one or more sites, in the order of their lists.
-func Table(ctx context.Context, db Reader, q Query, parts ...Part) (export.Table, error) {
+func Table(ctx context.Context, db *sql.DB, q Query, parts ...Part) (export.Table, error) {
 	if q.View == Records && len(q.Only) == 0 && !q.Since.IsZero() {
 		q.Only = []Change{New, Changed}
 	}
 	parts = slices.Clone(parts)
 	table := export.Table{Name: parts[0].Site, Trailing: q.metadataColumns(), Kinds: map[string]export.Kind{}}
 	for i := range parts {
+		parts[i].dialect = dialect.Of(db)
 		var err error
 		if parts[i].stored, err = LoadSite(ctx, db, parts[i].Site); err != nil {
 			return table, err

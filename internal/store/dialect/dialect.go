@@ -74,3 +74,12 @@ func (d Dialect) Time(column string) string {
 	}
 	return `strftime('%Y-%m-%dT%H:%M:%SZ', ` + column + ` / 1000, 'unixepoch')`
 }
+
+// JSONPairs returns an SQL aggregate that makes a JSON array with a pair [first, second] for each row, sorted by order.
+// Over no rows it is NULL or an empty array.
+func (d Dialect) JSONPairs(first, second, order string) string {
+	if d.Postgres {
+		return `CAST(json_agg(json_build_array(` + first + `, ` + second + `) ORDER BY ` + order + `) AS TEXT)`
+	}
+	return `json_group_array(json_array(` + first + `, ` + second + `) ORDER BY ` + order + `)`
+}

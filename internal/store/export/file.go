@@ -9,10 +9,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/system/process"
 )
 
-// tempPrefix starts the name of a file that is still being written.
-const tempPrefix = ".pagedrain-"
+// A file that is still being written is named .pagedrain-OWNER.RANDOM.tmp, where OWNER is [process.Self].
+const tempPrefix, tempSuffix = ".pagedrain-", ".tmp"
+
+func tempPathIn(dir string) string {
+	return filepath.Join(dir, fmt.Sprintf("%s%s.%016x%s", tempPrefix, process.Self(), rand.Uint64(), tempSuffix))
+}
 
 // WriteFile atomically replaces the file at path with the output of write. A reader sees either the old content or the
 // new, and a failure leaves the old.
@@ -26,9 +33,7 @@ func WritePrivateFile(path string, write func(io.Writer) error) error {
 }
 
 func replaceFile(path string, private bool, write func(io.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = followLinks(path)
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() { // such as /dev/null or a pipe, which must not be replaced
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
@@ -37,7 +42,7 @@ func replaceFile(path string, private bool, write func(io.Writer) error) error {
 		}
 		return errors.Join(write(file), file.Close())
 	}
-	tempPath := filepath.Join(filepath.Dir(path), fmt.Sprintf("%s%016x.tmp", tempPrefix, rand.Uint64()))
+	tempPath := tempPathIn(filepath.Dir(path))
 	mode := fs.FileMode(0o666)
 	if private {
 		mode = 0o600
@@ -56,7 +61,33 @@ func replaceFile(path string, private bool, write func(io.Writer) error) error {
 	return os.Rename(tempPath, path)
 }
 
-// RemoveUnfinished deletes the temporary files that a killed [WriteFile] has left in a folder.
+// RemoveAbandoned deletes the temporary files that killed processes have left in the folder of path, and spares those
+// that other processes are still writing. A file that cannot be deleted does no harm, and is left.
+func RemoveAbandoned(path string) {
+	// Whether a process in another container still runs cannot be told, but no export pauses for this long.
+	const maxIdle = time.Hour
+	dir := filepath.Dir(followLinks(path))
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name, hasPrefix := strings.CutPrefix(entry.Name(), tempPrefix)
+		if !hasPrefix || !strings.HasSuffix(name, tempSuffix) {
+			continue
+		}
+		owner, _, _ := strings.Cut(name, ".")
+		if info, err := entry.Info(); err == nil && (process.Dead(owner) || time.Since(info.ModTime()) > maxIdle) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+func followLinks(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// RemoveUnfinished deletes all temporary files of [WriteFile] in a folder to which no other process is writing.
 func RemoveUnfinished(dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -74,7 +105,7 @@ func CheckWritable(path string) error {
 	} else if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
-	probe, err := os.CreateTemp(filepath.Dir(path), tempPrefix+"*")
+	probe, err := os.OpenFile(tempPathIn(filepath.Dir(path)), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s cannot be written: %w", path, failure.Err)
 	}

@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/system/process"
 )
 
 func TestFileIsReplacedWholeOrNotAtAll(t *testing.T) {
@@ -46,5 +48,36 @@ func TestWritable(t *testing.T) {
 	}
 	if files, _ := os.ReadDir(dir); len(files) > 0 {
 		t.Errorf("left %v", files)
+	}
+}
+
+func TestOnlyAbandonedTemporaryFilesAreRemoved(t *testing.T) {
+	dir, longAgo := t.TempDir(), time.Now().Add(-2*time.Hour)
+	dead := process.Self() + "0" // the same PID with another start time
+	files := []struct {
+		name     string
+		modified time.Time
+		stays    bool
+	}{
+		{".pagedrain-" + dead + ".1.tmp", time.Now(), false},
+		{".pagedrain-elsewhere-1-1.1.tmp", time.Now(), true},
+		{".pagedrain-elsewhere-1-1.2.tmp", longAgo, false},
+		{".pagedrain-0123456789abcdef.tmp", longAgo, false}, // as the first release named them
+		{".pagedrain-notes", longAgo, true},
+	}
+	for _, file := range files {
+		path := filepath.Join(dir, file.name)
+		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, file.modified, file.modified)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	out := filepath.Join(dir, "out")
+	if err := export.WriteFile(out, func(io.Writer) error { export.RemoveAbandoned(out); return nil }); err != nil {
+		t.Errorf("a file that was being written is lost: %v", err)
+	}
+	for _, file := range files {
+		if _, err := os.Stat(filepath.Join(dir, file.name)); (err == nil) != file.stays {
+			t.Errorf("%s: got %v", file.name, err)
+		}
 	}
 }

@@ -19,13 +19,15 @@ import (
 // Table is the name of the table of schema versions. Its presence marks a database as pagedrain's.
 const Table = "pagedrain_versions"
 
+const filePattern = "migrations/*.sql"
+
 // ErrNewer is wrapped by the error for a database that a later release has written.
 var ErrNewer = errors.New("a newer pagedrain has written this database")
 
 // Apply runs the files migrations/*.sql that the database has not had yet. Each is committed together with its version
 // number. owner names the set of tables, since the queue and the dataset count their versions separately.
 func Apply(ctx context.Context, db *sql.DB, owner string, files fs.FS) error {
-	names, err := fs.Glob(files, "migrations/*.sql")
+	names, err := fs.Glob(files, filePattern)
 	if err != nil {
 		return err
 	}
@@ -38,6 +40,24 @@ func Apply(ctx context.Context, db *sql.DB, owner string, files fs.FS) error {
 			return err
 		}
 	}
+}
+
+// RefuseNewer returns an error if the database has had more migrations than there are files. It stands in for [Apply]
+// where the database cannot be written.
+func RefuseNewer(ctx context.Context, db *sql.DB, owner string, files fs.FS) error {
+	names, err := fs.Glob(files, filePattern)
+	if err != nil {
+		return err
+	}
+	version, err := versionOf(ctx, db, owner)
+	if version > len(names) {
+		return newerError(owner, version, len(names))
+	}
+	return err
+}
+
+func newerError(owner string, version, known int) error {
+	return fmt.Errorf("%w: its %s tables are at version %d, and this one knows %d", ErrNewer, owner, version, known)
 }
 
 func versionOf(ctx context.Context, db dialect.Querier, owner string) (version int, err error) {
@@ -58,7 +78,7 @@ func applyNext(ctx context.Context, tx *sql.Tx, sqlDialect dialect.Dialect, owne
 	case err != nil || version == len(names):
 		return err
 	case version > len(names):
-		return fmt.Errorf("%w: its %s tables are at version %d, and this one knows %d", ErrNewer, owner, version, len(names))
+		return newerError(owner, version, len(names))
 	}
 	var statements strings.Builder
 	migration, err := template.ParseFS(files, names[version])
