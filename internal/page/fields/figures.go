@@ -63,15 +63,16 @@ func (t *table) isFormerPrice(c *column) bool {
 const namedForRole = 2
 
 func priceScore(c *column) float64 {
-	name := c.markupName
-	isBareNumber := c.kind == numberKind && name == "price"
-	if !c.isPrice && !isBareNumber || c.isOldPrice() || c.isList || slices.Contains([]string{"salary", "shipping"}, name) || c.valueName() == "discount" {
+	isAmount := c.isPrice || c.kind == numberKind && c.markupName == "price"
+	isOtherAmount := c.isOldPrice() || c.markupName == "salary" || c.markupName == "shipping" || c.valueName() == "discount"
+	if !isAmount || isOtherAmount || c.isList {
 		return 0
 	}
 	score := float64(len(c.texts))
-	if name == "price" {
+	switch c.markupName {
+	case "price":
 		score *= namedForRole
-	} else if name == "discount" {
+	case "discount": // "price-discount" may be the reduced price
 		score /= namedForRole
 	}
 	if c.kind == priceKind {

@@ -102,17 +102,15 @@ func (f *flow) fields() (fields []group) {
 // as in "<a>Psycho</a> (1960), also known as …". That link is the title, whatever the later ones are.
 func (f *flow) opensWithLink(g group) bool {
 	opens := func(row []*node) bool {
-		return len(row) > 0 && row[0].link != "" && row[0].hasWords() && row[0].order == firstPartOf(row[0].parent)
+		return len(row) > 0 && row[0].link != "" && row[0].hasWords() && isFirstPart(row[0])
 	}
 	return len(g.rows) >= minRegular && nearlyAll(g.rows, opens) && f.parents[0].closest(isTitleMarkup) == nil
 }
 
-// firstPartOf returns the order of the first child with words.
-func firstPartOf(n *node) int {
-	if parts := partsOf(n); len(parts) > 0 {
-		return parts[0].order
-	}
-	return 0
+// isFirstPart reports whether no words stand before n in its parent.
+func isFirstPart(n *node) bool {
+	parts := partsOf(n.parent)
+	return len(parts) > 0 && parts[0] == n
 }
 
 // isWritersMarkup reports whether the group comes from whoever wrote the text, as a quote or a list in a post does,

@@ -113,17 +113,13 @@ var (
 
 // countStars counts the filled stars among the children of n, which are glyphs or icons.
 func countStars(n *node, isNamed bool) string {
-	var icons []*node
-	var glyphs string
-	for _, child := range n.children {
-		if glyphs += strings.TrimSpace(child.data); !child.isText() {
-			icons = append(icons, child)
-		}
-	}
-	if greyedOut := filter(icons, func(star *node) bool { return star.hasClassWord(emptyStarWords) }); len(icons) == 0 || glyphs != "" && len(greyedOut) == len(icons) {
+	icons := filter(n.children, func(child *node) bool { return !child.isText() })
+	glyphs := n.part(filter(n.children, (*node).isText)).text()
+	isGreyedOut := func(star *node) bool { return star.hasClassWord(emptyStarWords) }
+	if len(icons) == 0 || glyphs != "" && every(icons, isGreyedOut) {
 		filled := strings.Count(glyphs, "★") + strings.Count(glyphs, "⭐")
 		// One star is a rating only if the markup says so; otherwise it is as likely to mark a favourite.
-		if total := filled + strings.Count(glyphs, "☆") + len(greyedOut); total > 1 || total == 1 && isNamed {
+		if total := filled + strings.Count(glyphs, "☆") + len(icons); total > 1 || total == 1 && isNamed {
 			return strconv.Itoa(filled)
 		}
 		return ""
@@ -131,9 +127,10 @@ func countStars(n *node, isNamed bool) string {
 	isStar := func(star *node) bool {
 		return star.hasClassWord(ratingWords) || strings.ContainsAny(star.text(), "★☆")
 	}
-	isRow := count(icons, isStar) == len(icons) && len(icons) > 1 ||
-		len(icons) == maxStars && icons[0].tag == "svg" && (isNamed || icons[0].hasClassWord(filledStarWords))
-	if !isRow || len(icons) > 2*maxStars || slices.ContainsFunc(icons, func(star *node) bool { return len(star.children) > 1 }) {
+	areStars := len(icons) > 1 && every(icons, isStar)
+	areDrawings := len(icons) == maxStars && icons[0].tag == "svg" && (isNamed || icons[0].hasClassWord(filledStarWords))
+	isRowOfRows := slices.ContainsFunc(icons, func(star *node) bool { return len(star.children) > 1 })
+	if !areStars && !areDrawings || len(icons) > 2*maxStars || isRowOfRows {
 		return ""
 	}
 	return filledStars(icons)
@@ -211,7 +208,8 @@ func meaningOf(n *node) string {
 // maxIconPixels is the size of a large icon. The smallest thumbnails and avatars are larger.
 const maxIconPixels = 24
 
-var iconWords = dom.Set("icon icons ico sprite sprites emoji emoticon smilie smilies smiley spacer pixel blank clear transparent button buttons arrow star stars")
+var iconWords = dom.Set(`icon icons ico sprite sprites emoji emoticon smilie smilies smiley
+	spacer pixel blank clear transparent button buttons arrow star stars`)
 
 // isIconImage reports whether an image is a part of the site's design, and no picture of the record.
 func isIconImage(n *node) bool {

@@ -124,9 +124,10 @@ func labelAt(parent *node, at int) (label, rest string, ok bool) {
 		return label, "", ok && isLabelText(label)
 	}
 	isColumn := cellTags[n.tag] && parent.parent == nil // the card is a table's row
-	if isColumn || n.contains(func(inner *node) bool {
+	isMoreThanWords := func(inner *node) bool {
 		return inner.link != "" || inner.image != "" && !isIconImage(inner) || inner != n && isNamedBlock(inner)
-	}) {
+	}
+	if isColumn || !isShort(n) || n.contains(isMoreThanWords) {
 		return "", "", false
 	}
 	label, hasColon := cutColon(n.text())

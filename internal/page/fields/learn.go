@@ -21,7 +21,8 @@ const maxRounds = 3
 
 // Learn returns the known fields, followed by fields for all that the samples show and those do not read.
 func Learn(known []Field, samples []*html.Node, headingOf Headings) []Field {
-	t := &table{known: known, named: map[string][]*column{}, headingOf: headingOf, cards: mapped(samples, func(sample *html.Node) *Card { return Open(sample, known) })}
+	t := &table{known: known, named: map[string][]*column{}, headingOf: headingOf}
+	t.cards = mapped(samples, func(sample *html.Node) *Card { return Open(sample, known) })
 	for _, field := range known {
 		t.named[field.Name] = nil
 	}

@@ -50,8 +50,8 @@ var (
 func isMarkedAsItem(n *node) bool {
 	isItem := n.tag == "li" || n.isInline() && !n.contains(isNamedBlock)
 	isInTagList := isItem && n.parent != nil && n.parent.parent != nil && n.parent.hasClassWord(tagListWords)
-	isTagLink := n.link != "" && (slices.Contains(strings.Fields(n.attr("rel")), "tag") || hasAny(wordsOf(n.link), tagListWords) && n.hasClassWord(badgeWords))
-	return isInTagList || isTagLink
+	isLabelLink := hasAny(wordsOf(n.link), tagListWords) && n.hasClassWord(badgeWords)
+	return isInTagList || isLabelLink || slices.Contains(strings.Fields(n.attr("rel")), "tag")
 }
 
 // areAlike reports whether the items have the same markup and kind of text, and link to the same kind of page.

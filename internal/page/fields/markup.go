@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"cmp"
 	"math"
 	"net/url"
 	"regexp"
@@ -17,25 +18,27 @@ func nameInVocabulary(name string) (found string) {
 	if len(words) == 0 || isUtility(name) {
 		return ""
 	}
+	words = mapped(words, withoutGluedPrefix)
+	endsInKnownWord := false
 	for i, word := range words {
-		words[i] = withoutGluedPrefix(word)
-	}
-	for i, word := range words {
-		if i > 0 && vocabulary[words[i-1]+word] != "" {
-			found = vocabulary[words[i-1]+word]
-		} else if known := vocabulary[word]; known != "" && (known != "name" || found == "" || found == "body") {
+		known := vocabulary[word]
+		if i > 0 {
+			known = cmp.Or(vocabulary[words[i-1]+word], known) // "user-title" is "usertitle"
+		}
+		if endsInKnownWord = known != ""; endsInKnownWord && (known != "name" || found == "" || found == "body") {
 			found = known
 		}
 	}
-	// In "message-date" the block's name says nothing of the value, and in "price-note" the value is no price.
-	if last := words[len(words)-1]; vocabulary[last] == "" && !fillerWords[last] && !hasDigit(last) && len(words) > 1 && vocabulary[words[len(words)-2]+last] == "" {
+	// In "price-note" the value is no price. But "price-wrapper" and "price-2" hold one.
+	if last := words[len(words)-1]; !endsInKnownWord && !fillerWords[last] && !hasDigit(last) {
 		return ""
 	}
 	return found
 }
 
 // gluedEnding matches a name that is written as one word, such as newstitle and postdate.
-var gluedEnding = regexp.MustCompile(`^\w{3,}(title|price|author|description|summary|category|rating|signature)$|^(?:post|pub|news|msg|\w{3,}ed)(date)$`)
+var gluedEnding = regexp.MustCompile(`^\w{3,}(title|price|author|description|summary|category|rating|signature)$|` +
+	`^(?:post|pub|news|msg|\w{3,}ed)(date)$`)
 
 func withoutGluedPrefix(word string) string {
 	if found := gluedEnding.FindStringSubmatch(word); found != nil && vocabulary[word] == "" {
@@ -46,15 +49,18 @@ func withoutGluedPrefix(word string) string {
 
 var (
 	// utilityClass matches the classes that only say how something looks.
-	utilityClass = regexp.MustCompile(`^(u|text|font|bg|col|row|flex|grid|d|[mp][trblxyse]?|w|h|min|max|gap|space|align|float|pull|justify|items|border|rounded|` +
-		`line|leading|tracking|shadow|overflow|display|object|aspect|break|color|whitespace|place|fw|fs|lh|fa|icon|btn|hover|transition|a-(size|color|text|spacing))(-|$)|(?i)typography|mantine|chakra`)
+	utilityClass = regexp.MustCompile(`^(u|text|font|bg|col|row|flex|grid|d|[mp][trblxyse]?|w|h|min|max|gap|space|align|float|pull|` +
+		`justify|items|border|rounded|line|leading|tracking|shadow|overflow|display|object|aspect|break|color|whitespace|place|` +
+		`fw|fs|lh|fa|icon|btn|hover|transition|a-(size|color|text|spacing))(-|$)|(?i)typography|mantine|chakra`)
 	// fillerWords say nothing of what an element holds.
-	fillerWords = dom.Set(`link links text txt value val label content container wrapper wrap inner outer holder box block area item items list cell field
-		info data meta card product post entry result results search listing article main js el element root left right top bottom primary secondary
-		small large big sm md lg xl bold strong light dark muted grey gray red green blue white black inline clearfix truncate ellipsis clamp center
-		first last new default normal full line row col column columns span count number num img image images current final sale now views footer header
-		relative absolute group uppercase lowercase capitalize italic underline nowrap button icon emphasis upper lower disabled enabled modal track chunk clear
-		one two three four five six seven eight nine ten eleven twelve half third quarter width height grid view ui styles style`)
+	fillerWords = dom.Set(`link links text txt value val label content container wrapper wrap inner outer holder box block area
+		item items list cell field info data meta card product post entry result results search listing article main js el element
+		root left right top bottom primary secondary small large big sm md lg xl bold strong light dark muted
+		grey gray red green blue white black inline clearfix truncate ellipsis clamp center first last new default normal full
+		line row col column columns span count number num img image images current final sale now views footer header
+		relative absolute group uppercase lowercase capitalize italic underline nowrap button icon emphasis upper lower
+		disabled enabled modal track chunk clear width height grid view ui styles style smalltext
+		one two three four five six seven eight nine ten eleven twelve half third quarter`)
 )
 
 func isUtility(class string) bool { return utilityClass.MatchString(class) }
@@ -107,7 +113,8 @@ func namesOf(n *node) []string {
 	names := mapped([]string{"itemprop", "data-field", "data-testid", "data-test"}, func(attr string) string {
 		return strings.ReplaceAll(n.attr(attr), "-", "_")
 	})
-	return filter(append(names, mapped(n.classes, func(class string) string { return moduleHash.ReplaceAllString(class, "") })...), func(name string) bool { return name != "" })
+	classes := mapped(n.classes, func(class string) string { return moduleHash.ReplaceAllString(class, "") })
+	return filter(append(names, classes...), func(name string) bool { return name != "" })
 }
 
 // maxNameLevels is how far out a name may stand. Beyond that, it names a block and not a value.

@@ -34,8 +34,11 @@ func (t *table) mergeColumns() {
 // mayJoin reports whether nothing speaks against two columns being one.
 func (c *column) mayJoin(other *column) bool {
 	kindsAgree := c.kind == other.kind || !c.kind.isFigure() && !other.kind.isFigure() || c.heading != ""
+	if c.attr != other.attr || c.heading != other.heading || c.sharesCardWith(other) {
+		return false
+	}
 	lengthsAgree := c.isList == other.isList || c.isLong() == other.isLong()
-	return c.attr == other.attr && lengthsAgree && !c.sharesCardWith(other) && c.heading == other.heading && kindsAgree && c.isOldPrice() == other.isOldPrice()
+	return kindsAgree && lengthsAgree && c.isOldPrice() == other.isOldPrice()
 }
 
 // join moves the other column's places and values into c.

@@ -85,9 +85,8 @@ func (t *table) freeName(c *column, candidates []candidate) string {
 
 // qualified returns a taken name with a word from the markup that sets this column apart, as in "edit_date", or "".
 func (t *table) qualified(c *column, name string) string {
-	stem, isLink := strings.CutSuffix(name, "_url")
 	for _, word := range c.qualifiers() {
-		if longer := word + "_" + name; !strings.Contains(stem, word) && !(isLink && word == "url") && !t.isUsed(longer) {
+		if longer := word + "_" + name; !strings.Contains(name, word) && !t.isUsed(longer) {
 			return longer
 		}
 	}

@@ -80,7 +80,8 @@ func (t *table) mayBeTitle(c *column) bool {
 	isWords := most(c.texts, hasLetter) && (c.kind == wordsKind || c.kind == numberKind && c.mostlyIn(isTitleMarkup))
 	isBadge := c.isConstant() && !c.isCommon()
 	isNoteInTable := c.heading == "" && c.isLong() && t.has(func(other *column) bool { return other.heading != "" && other.places[0].label == "" })
-	return isWords && !isNoteInTable && c.attr != tooltipOf && !c.isList && !isBadge && !c.isShownAddress() && !t.isPosters(c) && !most(c.texts, value.IsRelativeTime)
+	isSomethingElse := isBadge || isNoteInTable || c.isShownAddress() || t.isPosters(c) || most(c.texts, value.IsRelativeTime)
+	return isWords && c.attr != tooltipOf && !c.isList && !isSomethingElse
 }
 
 func (t *table) titleScore(c *column) float64 {

@@ -16,8 +16,9 @@ func (n *node) text() string {
 	var text strings.Builder
 	n.writeText(&text)
 	clean := value.Clean(text.String())
-	// A colon stays, since it marks a label.
-	isPiece := n.isPartial || (n.isInline() || strings.HasSuffix(clean, " -")) && n.parent != nil && !strings.HasSuffix(clean, ":") && n.closest(isTitleMarkup) == nil
+	// An inline element may have its separator inside it. A title keeps what it has, and a colon marks a label.
+	mayHaveSeparator := (n.isInline() || strings.HasSuffix(clean, " -")) && n.parent != nil
+	isPiece := n.isPartial || mayHaveSeparator && !strings.HasSuffix(clean, ":") && n.closest(isTitleMarkup) == nil
 	if isPiece && hasWords(clean) {
 		return trimSeparators(clean)
 	}
