@@ -136,7 +136,7 @@ func (s shapes) isLookalike(n, card *html.Node) bool {
 	switch {
 	case n.Data != card.Data:
 		return false
-	case n.Data == "tr":
+	case n.Data == "tr" && cellCount(card) > 1:
 		return !isSecondRow(n) && cellCount(n) == cellCount(card)
 	}
 	return isTitle(n) || isVariantOf(n, card) || likeness(s.of(n).parts, s.of(card).parts) >= relatedKind

@@ -1,9 +1,12 @@
 package fields
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
+
+var imageFile = regexp.MustCompile(`(?i)\.(jpe?g|png|webp|avif|gif)(\?|$)`)
 
 // linkNames names a link after its text's column, its own fixed words, or where it leads.
 func (t *table) linkNames(c *column) (names []candidate) {
@@ -18,6 +21,9 @@ func (t *table) linkNames(c *column) (names []candidate) {
 	}
 	for _, text := range filter(t.columns, func(other *column) bool { return other.attr == textOf && c.isLinkOf(other) }) {
 		add(text.name)
+	}
+	if most(c.texts, imageFile.MatchString) && !c.isList {
+		names = append(names, candidate{"full_image", true})
 	}
 	add(c.captionName())
 	add(c.heading)

@@ -18,6 +18,8 @@ func (t *table) findCaptions() (captions []*column) {
 		next := t.find(func(c *column) bool { return c.attr == textOf && fixed.isRightBefore(c) })
 		number := t.find(func(c *column) bool { return c.isBareNumber() && c.isRightBefore(fixed) })
 		switch {
+		case next != nil && 2*len(fixed.texts) < len(next.texts) && !fixed.mostlyIn(isForScreenReaders) && fixed.endsInColon():
+			continue // a prefix that few titles have, such as "Sticky:"
 		case next != nil && (fixed.saysItIsCaption() || fixed.introduces(next)):
 			next.caption = fixed.texts[0]
 		case number != nil && fixed.isUnitOf(number):

@@ -114,6 +114,8 @@ func TestValuesAreWhole(t *testing.T) {
 			"", "title=Lamp | subtitle=One small complaint: it wobbles | size=1"},
 		{"a link that opens a sentence", `<td><a href="/{{.}}">The old {{thing .}}</a> first shown in the year 19{{.}}0{{if odd .}} and later as <a href="/x{{.}}">Other {{.}}</a> too{{end}}`,
 			"title=The old Hat | url=/0 | subtitle=first shown in the year 1900", ""},
+		{"a headline with a span for each word", `<h3><span>Fine</span><span>old</span><span>{{thing .}}</span>{{if odd .}}<span>here</span>{{end}}</h3>`, "title=Fine old Hat", ""},
+		{"a prefix that few titles have", `<h3>{{if lt . 2}}<span class=prefix>Sticky:</span> {{end}}<a href="/{{.}}">{{thing .}}</a></h3>`, "title=Hat | url=/0 | prefix=Sticky:", ""},
 		{"lines", `<td h=case>Roe v. {{person .}}<br><span>Court {{.}}</span><td h=no>2{{.}}-1`, "case=Roe v. Ann Lee | case_note=Court 0 | no=20-1", ""},
 		{"bullets", `<h3>{{thing .}}</h3><p>{{person .}} · 1{{.}} May 2024 · {{.}} comments</p>`, "title=Hat | subtitle=Ann Lee | date=10 May 2024 | comments=0 comments", ""},
 		{"a title in two markups", `{{if odd .}}<h2 class=job><a href="/{{.}}">{{thing .}} maker</a></h2>{{else}}<a class=job href="/{{.}}">{{thing .}} seller</a>{{end}}<p>£{{.}}</p>`,
@@ -165,6 +167,8 @@ func TestOnlyFurnitureIsLeftOut(t *testing.T) {
 	check(t, []example{
 		{"buttons", title + `<button>Add {{thing .}} to cart</button><a href="#">Save</a><a class=btn href="/cart?add={{.}}">Kaufen</a>`, row, ""},
 		{"repeats", `<a href="/{{.}}"><img src=/spacer.gif></a>` + title + `<span class=tip>{{thing .}}</span> | <a href="/{{.}}#more">Read more</a>`, row, ""},
+		{"toolbars", title + `<div class=share-buttons><h4>Pass it on</h4><a href="/s/{{.}}">Tweet</a></div><span class=MiniPager><a href="/{{.}}/1">1</a><a href="/{{.}}/2">2</a></span>` +
+			`<span class=bttn_report>Melden</span><a href="/{{.}}#more-70{{.}}">Weiter</a>`, row, ""},
 		{"share links", title + `<a href="https://social.test/sharer.php?u=/{{.}}">Social</a>`, row, ""},
 		{"a value that is alike on all cards", title + `<p class=stock>In stock</p><p>£{{.}}</p>`, row + " | stock=In stock | price=£0", ""},
 		{"a further link", title + `<a href="/annual-report-{{.}}.pdf">PDF</a>`, row + " | pdf_url=/annual-report-0.pdf", ""},

@@ -101,7 +101,7 @@ func endsInDate(text string) bool {
 
 func dateScore(c *column) float64 {
 	isNamed := c.markupName == "date" && most(c.texts, hasDigit)
-	if !c.isDate() && !isNamed || c.isList || c.places[0].label != "" {
+	if !c.isDate() && !isNamed || c.isList || c.places[0].label != "" && c.heading != "" {
 		return 0
 	}
 	score := float64(len(c.texts))

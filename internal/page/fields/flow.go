@@ -141,7 +141,7 @@ func (f *flow) hasOneText() bool {
 	if len(shown) == 0 || slices.ContainsFunc(shown, func(n *node) bool { return n.contains(isTakenText) }) {
 		return false
 	}
-	if shown[0].tag == "time" {
+	if shown[0].tag == "time" || shown[0].closest(isNamedAsTitle) != nil && most(shown, isWordByWord) {
 		return true
 	}
 	// A price or a date may have an element for each of its parts.
@@ -155,6 +155,14 @@ func (f *flow) hasOneText() bool {
 	// A text may be bare on one card, and in a link or in bold on another.
 	return every(shown, hasOnePart) && slices.ContainsFunc(shown, func(n *node) bool { return isPlain(partsOf(n)[0]) }) &&
 		!slices.ContainsFunc(f.groups, func(g group) bool { return isNamedBlock(g.nodes()[0]) })
+}
+
+// isWordByWord reports whether each word of n has a bare span, as in a headline that is drawn or animated word by word.
+func isWordByWord(n *node) bool {
+	parts := partsOf(n)
+	return len(parts) > 1 && every(parts, func(part *node) bool {
+		return part.tag == "span" && isPlain(part) && !strings.Contains(part.text(), " ")
+	})
 }
 
 // isFigure reports whether n is a price or a date, and nothing else.
@@ -186,7 +194,7 @@ func (f *flow) leadingFields(paragraphs group) (fields []group) {
 		isShort := every(g.nodes(), func(n *node) bool { return lengthOf(n.text()) <= maxLineLength })
 		startsWithLink := nearlyAll(g.nodes(), func(n *node) bool {
 			at := slices.IndexFunc(n.children, (*node).hasContent)
-			return at >= 0 && n.children[at].contains(isLink)
+			return at >= 0 && n.children[at].contains(isLink) && n.children[at].hasWords()
 		})
 		if !f.isRegular(g) || !isShort && !startsWithLink {
 			break

@@ -43,7 +43,7 @@ func (t *table) isDecoration(c *column) bool {
 	switch c.attr {
 	case imageIn:
 		hasOtherImage := t.has(func(other *column) bool { return other != c && other.attr == imageIn })
-		isRepeated := c.distinct() < len(c.texts) || len(c.texts) < minRegular
+		isRepeated := 2*c.distinct() <= len(c.texts) || len(c.texts) < minRegular
 		return c.mostly(isIconImage) && (isRepeated || c.isList) || c.isConstant() && hasOtherImage
 	case altOf:
 		isOnlyValueOfCell := c.heading != "" && !t.has(func(other *column) bool { return other.attr == textOf && other.heading == c.heading })

@@ -44,7 +44,7 @@ var (
 
 // pairsIn returns what may be pairs in a card, in document order.
 func pairsIn(n *node) (pairs []pair) {
-	if isForScreenReaders(n) {
+	if isForScreenReaders(n) || isToolbar(n) {
 		return nil
 	}
 	for i := 0; i < len(n.children); i++ {
@@ -114,7 +114,7 @@ func (p pair) hasValue() bool { return slices.ContainsFunc(p.value, (*node).hasC
 func labelAt(parent *node, at int) (label, rest string, ok bool) {
 	n := parent.children[at]
 	if n.isText() {
-		if !strings.ContainsAny(n.data, ":：") || !startsLine(parent, at) || parent.closest(isTitleMarkup) != nil || parent.hasClassWord(titleWords) {
+		if !strings.ContainsAny(n.data, ":：") || !startsLine(parent, at) || parent.closest(isTitleMarkup) != nil || isNamedAsTitle(parent) {
 			return "", "", false
 		}
 		if found := labelAndValue.FindStringSubmatch(n.data); found != nil {
@@ -152,6 +152,10 @@ func isLabelByMarkup(parent *node, at int) bool {
 // isTitleMarkup reports whether n is a heading, or a link that is not a whole block of the card.
 func isTitleMarkup(n *node) bool {
 	return isHeading(n) || isLink(n) && n.parent != nil && !slices.ContainsFunc(n.children, isNamedBlock)
+}
+
+func isNamedAsTitle(n *node) bool {
+	return isHeading(n) || n.parent != nil && n.hasClassWord(titleWords)
 }
 
 func cutColon(text string) (label string, found bool) {

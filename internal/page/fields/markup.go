@@ -81,7 +81,10 @@ var moduleHash = regexp.MustCompile(`__?[\w-]{0,7}(\d|\p{Ll}\p{Lu}\w?\p{Lu})[\w-
 
 // tellingWords returns the words of a class that say what its element is. It returns none for a generated class.
 func tellingWords(class string) []string {
-	class, _, _ = strings.Cut(moduleHash.ReplaceAllString(class, ""), "--")
+	class = moduleHash.ReplaceAllString(class, "")
+	if block, _, _ := strings.Cut(class, "--"); !fillerWords[block] { // a modifier counts only if the block says nothing
+		class = block
+	}
 	if isUtility(class) || generatedClass.MatchString(class) {
 		return nil
 	}
@@ -179,6 +182,15 @@ func (c *column) className() string {
 		}
 	}
 	return ""
+}
+
+// lastClassName returns the words of the element's last class, which sets it apart from the like elements beside it.
+func (c *column) lastClassName() string {
+	classes := c.firsts[0].classes
+	if len(classes) == 0 {
+		return ""
+	}
+	return strings.Join(tellingWords(classes[len(classes)-1]), "_")
 }
 
 // qualifiers returns words for what is around the column, from the nearest.

@@ -119,7 +119,7 @@ func (t *table) namesFor(c *column) []candidate {
 	if t.isFormerPrice(c) {
 		names = slices.Insert(names, 0, candidate{name: "old_price"})
 	}
-	if c.isLong() && t.hasPosts() && c.isCommon() {
+	if c.isLong() && t.hasPosts() && c.isCommon() || c.isLong() && c.markupName == "comment" {
 		names = slices.Insert(names, 0, candidate{name: "body"})
 	}
 	if c.meanLength() > maxLineLength {
@@ -129,6 +129,7 @@ func (t *table) namesFor(c *column) []candidate {
 		names = append(names, candidate{name: c.className()})
 	}
 	names = append(names, t.shapeNames(c)...)
+	names = append(names, candidate{name: c.lastClassName()})
 	if c.isList {
 		names = mapped(names, func(each candidate) candidate { return candidate{plural(each.name), each.isCertain} })
 	}
@@ -139,7 +140,12 @@ func (t *table) namesFor(c *column) []candidate {
 		return []candidate{{c.headingName(), true}}
 	}
 	// The cell has further values beside its main one.
-	names = filter(names, func(each candidate) bool { return each.isCertain && each.name != c.heading })
+	names = filter(names, func(each candidate) bool { return each.isCertain && each.name != c.heading && each.name != "" })
+	for i, each := range names {
+		if slices.Contains(promisedNames, each.name) || t.isUsed(each.name) {
+			names[i].name = c.heading + "_" + each.name
+		}
+	}
 	if class := c.className(); class != "" && class != c.heading {
 		names = append(names, candidate{name: c.heading + "_" + class})
 	}
@@ -150,9 +156,6 @@ func (t *table) namesFor(c *column) []candidate {
 func (c *column) headingName() string {
 	isPlural := func(m match) bool {
 		return m.parent != nil && slices.Contains(wordsOf(elementText(m.node)+" "+m.value), c.heading+"s")
-	}
-	if c.places[0].label == "by" {
-		return "author"
 	}
 	if c.places[0].label != "" && c.kind == numberKind && slices.ContainsFunc(c.firsts, isPlural) {
 		return c.heading + "s"

@@ -78,9 +78,9 @@ func bestColumn(columns []*column, score func(*column) float64) (found *column) 
 // mayBeTitle is true of words that are no address, time or poster's name.
 func (t *table) mayBeTitle(c *column) bool {
 	isWords := most(c.texts, hasLetter) && (c.kind == wordsKind || c.kind == numberKind && c.mostlyIn(isTitleMarkup))
-	isBadge := c.isConstant() && !c.isCommon()
+	isBadge := !c.isCommon() && (c.isConstant() || len(c.texts) == 1 && !c.mostlyIn(isHeading) && c.markupName != "title")
 	isNoteInTable := c.heading == "" && c.isLong() && t.has(func(other *column) bool { return other.heading != "" && other.places[0].label == "" })
-	isSomethingElse := isBadge || isNoteInTable || c.isShownAddress() || t.isPosters(c) || most(c.texts, value.IsRelativeTime)
+	isSomethingElse := isBadge || isNoteInTable || c.markupName == "comment" || c.isShownAddress() || t.isPosters(c) || most(c.texts, value.IsRelativeTime)
 	return isWords && c.attr != tooltipOf && !c.isList && !isSomethingElse
 }
 
@@ -140,7 +140,7 @@ func (t *table) isPosters(c *column) bool {
 	return isAboutUser && (t.hasPosts() || c.distinct() < len(c.texts) || !t.comesFirst(c))
 }
 
-var profileLink = regexp.MustCompile(`(?i)(^|/)(users?|members?|profiles?|authors?|people|u)(/|\.\w+\?)|(^|/)@\w+/?$|[?&](author|user|member)(_?id)?=`)
+var profileLink = regexp.MustCompile(`(?i)(^|/)(users?|members?|profiles?|authors?|editors?|people|u)(/|\.\w+\?)|(^|/)@\w+/?$|[?&](author|user|member)(_?id|_?name)?=`)
 
 // isAuthor reports whether the column holds the names of users, or the links to their profiles.
 func (c *column) isAuthor() bool {

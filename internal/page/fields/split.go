@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func split(at place, nodes []*node, cards int) (found []proposal) {
 		child := at.child(g.step)
 		if g.isList {
 			found = append(found, whole(child, true)...)
-		} else if inner := split(child, g.nodes(), cards); g.isRareAside(inner, cards) {
+		} else if inner := split(child, g.nodes(), cards); g.isRareAside(inner, cards) || g.isOtherRecords() {
 			found = append(found, whole(child, false)...)
 		} else {
 			found = append(found, inner...)
@@ -53,6 +54,15 @@ func (g group) isRareAside(inner []proposal, cards int) bool {
 	}
 	return 3*g.presence() <= cards && count(inner, func(p proposal) bool { return p.attr == textOf }) > maxTexts &&
 		!cellTags[g.tag] && !slices.ContainsFunc(g.nodes(), holdsMainValue) && every(g.nodes(), isMinorPart)
+}
+
+var relatedClass = regexp.MustCompile(`(?i)^(related|similar)`)
+
+func isRelatedBlock(n *node) bool { return slices.ContainsFunc(n.classes, relatedClass.MatchString) }
+
+// isOtherRecords reports whether the group is a block of teasers for other records, whose fields are not the card's.
+func (g group) isOtherRecords() bool {
+	return every(g.nodes(), func(n *node) bool { return isRelatedBlock(n) && isMinorPart(n) })
 }
 
 // isMinorPart reports whether the card has at least two texts outside n.

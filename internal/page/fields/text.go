@@ -20,18 +20,19 @@ func (n *node) text() string {
 	mayHaveSeparator := (n.isInline() || strings.HasSuffix(clean, " -")) && n.parent != nil
 	isPiece := n.isPartial || mayHaveSeparator && !strings.HasSuffix(clean, ":") && n.closest(isTitleMarkup) == nil
 	if isPiece && hasWords(clean) {
-		return trimSeparators(clean)
+		return trimSeparators(emptyBrackets.ReplaceAllString(clean, ""))
 	}
 	return clean
 }
 
 func (n *node) writeText(text *strings.Builder) {
 	text.WriteString(n.data)
+	isSpaced := len(n.children) > 2 && every(n.children, isWordInSpan)
 	for _, child := range n.children {
 		switch {
 		case child.isRaisedAfter(text.String()):
 			text.WriteString(superscript.Replace(child.children[0].data))
-		case child.isText() || dom.IsInline(child.tag):
+		case child.isText() || dom.IsInline(child.tag) && !isSpaced:
 			child.writeText(text)
 		default:
 			text.WriteByte(' ')
@@ -39,6 +40,11 @@ func (n *node) writeText(text *strings.Builder) {
 			text.WriteByte(' ')
 		}
 	}
+}
+
+// isWordInSpan reports whether n is a bare span with a word in it. A style sheet keeps a row of those apart.
+func isWordInSpan(n *node) bool {
+	return n.tag == "span" && len(n.classes) == 0 && len(n.children) == 1 && lengthOf(n.children[0].data) > 2 && hasLetter(n.children[0].data)
 }
 
 var (
@@ -55,6 +61,9 @@ func (n *node) isRaisedAfter(before string) bool {
 	isCents := len(n.children[0].data) == 2 && !isHighlight(n) && (n.tag == "span" || n.tag == "small")
 	return n.tag == "sup" || isCents
 }
+
+// emptyBrackets are what is left of "(<a>more</a>)" without the link. In "main()" there is no space between them.
+var emptyBrackets = regexp.MustCompile(` ?[(（\[] [)）\]]`)
 
 // trimSeparators removes what stood between a text and its neighbours. A minus sign and a path's slash stay.
 func trimSeparators(text string) string {

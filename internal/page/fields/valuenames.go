@@ -45,6 +45,8 @@ func (c *column) valueName() string {
 		return "old_price"
 	case c.saysUnavailable():
 		return "availability"
+	case c.mostly(isRelatedBlock):
+		return "related"
 	case c.countsUp():
 		return "rank"
 	case c.followsPrice():

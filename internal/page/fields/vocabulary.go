@@ -14,7 +14,8 @@ var vocabulary = synonyms(`
 	snippet snip
 	teaser
 	abstract
-	body message comment
+	body message
+	comment
 	author authors byline username creator poster writer user nickname
 	user_title usertitle
 	job_title jobtitle
