@@ -32,20 +32,21 @@ const (
 
 // Why a run is not complete, though every request may have worked.
 const (
-	Total     Cause = "total"     // the records do not add up to the site's own total
-	Shifted   Cause = "shifted"   // records kept moving while the list was read
-	Stuck     Cause = "stuck"     // the site says that there is more, but sends nothing new
-	Limit     Cause = "limit"     // a limit on pages, records or time was reached
-	Known     Cause = "known"     // the list was stopped at records that an earlier run had
-	Cap       Cause = "cap"       // a part of a split list has reached the site's cap, and cannot be halved
-	Empty     Cause = "empty"     // the list has no records
-	Key       Cause = "key"       // the records cannot be matched with the stored ones
-	Rejects   Cause = "rejects"   // too many records were rejected
-	Drop      Cause = "drop"      // a list is far shorter than it was
-	Detail    Cause = "detail"    // detail pages or files were not fetched, so that reprocessing lacks them
-	Busy      Cause = "busy"      // another run of the site is in progress
-	Cancelled Cause = "cancelled" // a person has stopped the run
-	Machine   Cause = "machine"   // anything else: the disk, the database
+	Total     Cause = "total"      // the records do not add up to the site's own total
+	Shifted   Cause = "shifted"    // records kept moving while the list was read
+	Stuck     Cause = "stuck"      // the site says that there is more, but sends nothing new
+	Limit     Cause = "limit"      // a limit on pages, records or time was reached
+	Known     Cause = "known"      // the list was stopped at records that an earlier run had
+	Cap       Cause = "cap"        // a part of a split list has reached the site's cap, and cannot be halved
+	Empty     Cause = "empty"      // the list has no records
+	Key       Cause = "key"        // the records cannot be matched with the stored ones
+	Rejects   Cause = "rejects"    // too many records were rejected
+	Drop      Cause = "drop"       // a list is far shorter than it was
+	OtherList Cause = "other_list" // the page shows another list than the stored one, as a parked domain does
+	Detail    Cause = "detail"     // detail pages or files were not fetched, so that reprocessing lacks them
+	Busy      Cause = "busy"       // another run of the site is in progress
+	Cancelled Cause = "cancelled"  // a person has stopped the run
+	Machine   Cause = "machine"    // anything else: the disk, the database
 )
 
 type errorWithCause struct {

@@ -168,3 +168,18 @@ func TestRecordsWithOneLinkDifferByANumberButNotByACount(t *testing.T) {
 		}
 	}
 }
+
+func TestKeyWithoutSession(t *testing.T) {
+	for key, want := range map[string]string{
+		"/item/5;jsessionid=A1.node2":     "/item/5",
+		"/item;JSESSIONID=A1?id=5":        "/item?id=5",
+		"/item?PHPSESSID=a1&id=5":         "/item?id=5",
+		"/item?id=5&PHPSESSID=a1&size=2":  "/item?id=5&size=2",
+		"/item/5?PHPSESSID=a1|large~00ff": "/item/5|large~00ff",
+		"/story?sid=ab12cd34ef":           "/story?sid=ab12cd34ef",
+	} {
+		if got := record.KeyWithoutSession(key); got != want {
+			t.Errorf("%s gave %s, want %s", key, got, want)
+		}
+	}
+}

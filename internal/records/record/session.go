@@ -11,9 +11,13 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
+// frameworkSessionNames name a session beyond doubt.
+const frameworkSessionNames = `(?i:jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid)`
+
 var (
-	// frameworkSession names a session beyond doubt.
-	frameworkSession = regexp.MustCompile(`(?i)^(jsessionid|phpsessid|aspsessionid\w*|oscsid|zenid)$`)
+	frameworkSession = regexp.MustCompile(`^` + frameworkSessionNames + `$`)
+	// sessionInKey matches a session with one of its separators. Its group is a question mark that must stay.
+	sessionInKey = regexp.MustCompile(`(\?)` + frameworkSessionNames + `=[\w.,!-]*&|[?&;]` + frameworkSessionNames + `=[\w.,!-]*`)
 	// possibleSession may also name a story, a shop or a conference's session, so its value has to decide.
 	possibleSession = regexp.MustCompile(`(?i)^(sid|sess|sess_?id|session|session_?(id|key|token))$`)
 
@@ -92,4 +96,13 @@ func (s Scheme) valueWithoutSession(value gjson.Result) string {
 		return jsonpath.Quote(withoutParameters(value.Str, func(p parameter) bool { return p.isAmong(s.Session) && p.mayBeSession() }))
 	}
 	return value.Raw
+}
+
+// KeyWithoutSession returns a key without any parameter that is a session beyond doubt, such as ;jsessionid=A1.
+// A key has one if the site had none when its scheme was chosen. Unlike a link, a key may go on after its last parameter.
+func KeyWithoutSession(key string) string {
+	if !strings.Contains(key, "=") {
+		return key
+	}
+	return sessionInKey.ReplaceAllString(key, "$1")
 }

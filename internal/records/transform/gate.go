@@ -21,7 +21,8 @@ type ListStats struct {
 	Records, Rejected int
 	Commonest         string // the commonest reason for a rejection
 	Complete          bool
-	Before            int // how many records it had when it was last published
+	Before            int   // how many records it had when it was last published
+	OtherList         error // why the records are not those of the stored list at all, or nil
 }
 
 // Judge returns why a list must not be published, or nil.
@@ -32,6 +33,8 @@ func (g Gate) Judge(list ListStats) error {
 	case share(list.Rejected, list.Records) > g.MaxRejected:
 		return hint.Wrap(cause.Rejects.Errorf("%d of %d records were rejected, and the gate allows %.4g%%; mostly for %s", list.Rejected, list.Records, 100*g.MaxRejected, list.Commonest),
 			"see them with pagedrain export "+list.Site+" --rejects; fix the profile and use pagedrain reprocess, or add --force to publish the others")
+	case list.OtherList != nil:
+		return list.OtherList
 	case list.Complete && share(list.Before-list.Records, list.Before) > g.MaxDrop:
 		return hint.Wrap(cause.Drop.Errorf("the list fell from %d records to %d, and the gate allows a drop of %.4g%%", list.Before, list.Records, 100*g.MaxDrop),
 			"check the list in a browser; if it really is that short, publish it with --force")

@@ -25,6 +25,8 @@ type audit struct {
 	accepted map[uint64]bool     // by the hash of the key, to save memory
 	rejects  []map[string]reject // for each list, by key
 
+	otherLists []error // for each list, why it is not the stored one, or nil
+
 	flaws         map[string]int    // of accepted records, by kind
 	flawExamples  map[string]string // by kind
 	filled        map[string]bool   // fields that some record has a value for
@@ -44,7 +46,7 @@ func newAudit(lists int) *audit {
 	return &audit{
 		seed: maphash.MakeSeed(), accepted: map[uint64]bool{}, rejects: make([]map[string]reject, lists),
 		flaws: map[string]int{}, flawExamples: map[string]string{}, filled: map[string]bool{}, missingPages: map[string]bool{},
-		missingFiles: map[string]bool{},
+		missingFiles: map[string]bool{}, otherLists: make([]error, lists),
 	}
 }
 
@@ -52,6 +54,9 @@ func newAudit(lists int) *audit {
 func auditRows(ctx context.Context, rows *rowReader, publication *dataset.Publication) (*audit, error) {
 	run := rows.run
 	a := newAudit(len(run.Lists))
+	for number, list := range rows.identified.lists {
+		a.otherLists[number] = list.otherList
+	}
 	hasRules := run.Rules.HasFields() || run.Profile.Detail != nil || len(run.Profile.Key) > 0
 	if !hasRules && !rows.reprocessing {
 		a.deferred = true
@@ -147,8 +152,9 @@ func (a *audit) countReasons(list int, counts map[string]int) {
 	}
 }
 
-// listStats returns what the gate holds against a list: its rejects that are not excused.
+// listStats returns what the gate holds against a list: its rejects that are not excused, and that it is another list.
 func (a *audit) listStats(list int) (stats transform.ListStats) {
+	stats.OtherList = a.otherLists[list]
 	counts := map[string]int{}
 	for _, rejected := range a.rejects[list] {
 		if rejected.excused {

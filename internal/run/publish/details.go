@@ -33,15 +33,16 @@ type DuePage struct {
 // DuePages returns the detail pages that are left to read, for each list, and how many the run has read already.
 // A page that several records link to is listed once. It also sets run.Learned.
 func (run *Run) DuePages(ctx context.Context, db *sql.DB, staged queue.Staged) (due [][]DuePage, read int, _ error) {
-	rows := &rowReader{run: run, staged: staged, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
-		return dataset.Lookup(ctx, db, run.Profile.Name, key)
-	}}
-	if err := rows.indexDetailPages(ctx); err != nil {
+	rows, err := run.rowsForCrawl(ctx, db, staged)
+	if err != nil {
 		return nil, 0, err
 	}
 	due = make([][]DuePage, len(run.Lists))
 	listed := map[string]bool{}
 	for number, list := range run.Lists {
+		if rows.isOtherList(number) {
+			continue
+		}
 		for r, err := range rows.ofList(ctx, list) {
 			if err != nil {
 				return nil, 0, err

@@ -58,10 +58,8 @@ func readDownloads(ctx context.Context, staged queue.Staged) (downloads, error) 
 // DueFiles returns the addresses of the files that the folder lacks, for each list, and how many files the run has
 // dealt with already. An address that several records have is listed once.
 func (run *Run) DueFiles(ctx context.Context, db *sql.DB, staged queue.Staged) (due [][]string, done int, _ error) {
-	rows := &rowReader{run: run, staged: staged, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
-		return dataset.Lookup(ctx, db, run.Profile.Name, key)
-	}}
-	if err := rows.indexDetailPages(ctx); err != nil {
+	rows, err := run.rowsForCrawl(ctx, db, staged)
+	if err != nil {
 		return nil, 0, err
 	}
 	earlier, err := readDownloads(ctx, staged)
@@ -71,6 +69,9 @@ func (run *Run) DueFiles(ctx context.Context, db *sql.DB, staged queue.Staged) (
 	due = make([][]string, len(run.Lists))
 	listed := map[string]bool{}
 	for number, list := range run.Lists {
+		if rows.isOtherList(number) {
+			continue
+		}
 		for r, err := range rows.ofList(ctx, list) {
 			if err != nil {
 				return nil, 0, err

@@ -42,7 +42,7 @@ func nextFrontier(ctx context.Context, rows *rowReader, list List) ([]byte, erro
 			return nil, err
 		}
 		for _, r := range batch.Records {
-			add(record.Digest(r.Key))
+			add(record.Digest(record.KeyWithoutSession(r.Key)))
 		}
 		if len(next.Keys) == maxLength {
 			break

@@ -4,12 +4,16 @@
 // their flaws (audit.go). Each list then meets the gate, and the site gets its verdict (verdict.go). If the verdict
 // allows it, the rows are stored (store.go). Rows are streamed both times, so that a long list need not fit in memory.
 //
+// Before all that, the run's keys are compared with the stored ones. That finds stored records under new keys
+// (identity.go), and pages that show some other list than the site's (otherlist.go).
+//
 // The package works on the database alone. It requests nothing, and holds no lease.
 package publish
 
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
@@ -45,8 +49,9 @@ type Run struct {
 
 	Learned detailfields.Learned // what is known of the detail pages; filled in as the staged batches are read
 
-	Force  bool // publish even if the gate refuses
-	DryRun bool // raise no alert
+	Force      bool // publish even if the gate refuses
+	DryRun     bool // raise no alert
+	Rediscover bool // the user has asked for a new choice of list, so the list need not be the stored one
 }
 
 // List is how the reading of one list has ended, before the gate.
@@ -93,14 +98,17 @@ func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r
 			return r, err
 		}
 		rows := &rowReader{run: run, staged: staged, lookup: publication.Lookup}
-		if r, err = judgeAndStore(ctx, rows, publication); err != nil {
+		if r, err = judgeAndStore(ctx, tx, rows, publication); err != nil {
 			return r, err
 		}
 	}
 	return r, Announce(ctx, tx, run.Profile, r)
 }
 
-func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Publication) (report.Report, error) {
+func judgeAndStore(ctx context.Context, tx *sql.Tx, rows *rowReader, publication *dataset.Publication) (report.Report, error) {
+	if err := rows.identify(ctx, tx); err != nil {
+		return report.Report{}, err
+	}
 	if err := rows.indexDetailPages(ctx); err != nil {
 		return report.Report{}, err
 	}
@@ -118,7 +126,19 @@ func judgeAndStore(ctx context.Context, rows *rowReader, publication *dataset.Pu
 	if !r.Verdict.Published() {
 		return r, nil
 	}
-	counts, err := store(ctx, rows, publication, audited)
+	mayTurnOverFirst, err := rows.mayTurnOverFirst(ctx, tx)
+	if err != nil {
+		return r, err
+	}
+	if err := store(ctx, rows, publication, audited); err != nil {
+		return r, err
+	}
+	counts, warnings, err := rows.run.finish(ctx, publication)
+	r.Warnings = slices.Concat(r.Warnings, rows.identified.warnings(), warnings)
+	r.Doubts = append(r.Doubts, rows.identified.doubts...)
+	if mayTurnOverFirst {
+		r.Doubts = append(r.Doubts, turnoverDoubts(counts, rows.identified.stored)...)
+	}
 	if audited.deferred {
 		r.Warnings = append(r.Warnings, audited.warnings(nil)...)
 	}

@@ -41,8 +41,8 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 	if err != nil {
 		return r, err
 	}
-	rows := &rowReader{run: run, staged: staged, lookup: publication.Lookup, reprocessing: true}
-	if r, err = judgeAndStore(ctx, rows, publication); err != nil {
+	rows := &rowReader{run: run, staged: staged, lookup: publication.Lookup, reprocessing: true, wasPublished: before.Verdict.Published()}
+	if r, err = judgeAndStore(ctx, tx, rows, publication); err != nil {
 		return r, err
 	}
 	r.Reprocessed, r.Resumed, r.Seconds = true, before.Resumed, before.Seconds

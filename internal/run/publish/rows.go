@@ -40,6 +40,19 @@ type rowReader struct {
 	// fieldsHaveChanged is set if the later pages have shown other detail fields than those that the pages were read with.
 	fieldsHaveChanged bool
 	extracted         extractionCache
+	identified        identification // see [rowReader.identify]
+	wasPublished      bool           // the run is being reprocessed, and has passed the gate before
+}
+
+// rowsForCrawl returns a reader for finding the detail pages or the files that are due, before the run is published.
+func (run *Run) rowsForCrawl(ctx context.Context, db dataset.Reader, staged queue.Staged) (*rowReader, error) {
+	rows := &rowReader{run: run, staged: staged, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
+		return dataset.Lookup(ctx, db, run.Profile.Name, key)
+	}}
+	if err := rows.identify(ctx, db); err != nil {
+		return nil, err
+	}
+	return rows, rows.indexDetailPages(ctx)
 }
 
 // batches yields the batches of one part of a list.
@@ -50,9 +63,9 @@ func (rr *rowReader) batches(ctx context.Context, part int) iter.Seq2[drain.Stag
 	return drain.DecodeBatches(rr.staged.Batches(ctx, part))
 }
 
-// ofList yields the rows of a list. It stops after an error.
-func (rr *rowReader) ofList(ctx context.Context, list List) iter.Seq2[row, error] {
-	storedKey, page := rr.run.History.storedKeyFunc(list), dom.Blank(list.Report.URL)
+// asListed yields the rows of a list, with only what the list has shown. It stops after an error.
+func (rr *rowReader) asListed(ctx context.Context, list List) iter.Seq2[row, error] {
+	storedKey := rr.run.History.storedKeyFunc(list)
 	return func(yield func(row, error) bool) {
 		for _, part := range list.Parts {
 			for batch, err := range rr.batches(ctx, part) {
@@ -61,11 +74,26 @@ func (rr *rowReader) ofList(ctx context.Context, list List) iter.Seq2[row, error
 					return
 				}
 				for _, r := range batch.Records {
-					whole, err := rr.complete(ctx, page, row{record: r, listFields: r.Fields, origin: origin{part, batch.Pass}, storedKey: storedKey(r), partial: r.Partial})
-					if !yield(whole, err) || err != nil {
+					listed := row{record: r, listFields: r.Fields, origin: origin{part, batch.Pass}, storedKey: storedKey(r), partial: r.Partial}
+					if !yield(rr.identified.withKeys(listed), nil) {
 						return
 					}
 				}
+			}
+		}
+	}
+}
+
+// ofList yields the completed rows of a list. It stops after an error.
+func (rr *rowReader) ofList(ctx context.Context, list List) iter.Seq2[row, error] {
+	page := dom.Blank(list.Report.URL)
+	return func(yield func(row, error) bool) {
+		for r, err := range rr.asListed(ctx, list) {
+			if err == nil {
+				r, err = rr.complete(ctx, page, r)
+			}
+			if !yield(r, err) || err != nil {
+				return
 			}
 		}
 	}

@@ -31,28 +31,25 @@ func (run *Run) fields() []transform.Field {
 }
 
 // store writes the rows of every list, with what the next run should know of the list.
-func store(ctx context.Context, rows *rowReader, publication *dataset.Publication, audited *audit) (counts dataset.Counts, err error) {
+func store(ctx context.Context, rows *rowReader, publication *dataset.Publication, audited *audit) (err error) {
 	run := rows.run
-	var complete []string
+	publication.NoteNewKeys(rows.identified.rekeyed.StoredKeys, rows.identified.rekeyed.KeyFields)
 	for number, list := range run.Lists {
 		entry := run.datasetList(number)
-		if entry.Complete {
-			complete = append(complete, entry.Address)
-		}
 		if entry.Plan, err = run.planToStore(list); err != nil {
-			return counts, err
+			return err
 		}
 		if len(audited.missingPages)+len(audited.missingFiles) == 0 { // otherwise the next run must not stop before the records that lack one
 			if entry.Known, err = nextFrontier(ctx, rows, list); err != nil {
-				return counts, err
+				return err
 			}
 		}
 		if err := publication.BeginList(ctx, entry); err != nil {
-			return counts, err
+			return err
 		}
 		companions, err := learnCompanions(ctx, rows, publication, list)
 		if err != nil {
-			return counts, err
+			return err
 		}
 		for r, err := range rows.ofList(ctx, list) {
 			if err == nil && r.storedKey != r.record.Key {
@@ -71,11 +68,11 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 				err = publication.MarkRejected(ctx, r.record.Key)
 			}
 			if err != nil {
-				return counts, err
+				return err
 			}
 		}
 	}
-	return publication.Finish(ctx, complete, len(complete) == len(run.Lists))
+	return nil
 }
 
 func (run *Run) datasetList(number int) dataset.List {

@@ -89,7 +89,7 @@ func (l *Loop) countKnown(records []record.Record) {
 			continue
 		}
 		l.KnownInARow++
-		if !l.Stops.Known[record.Digest(r.Key)] {
+		if !l.Stops.Known[record.Digest(record.KeyWithoutSession(r.Key))] {
 			l.KnownInARow = 0
 		}
 	}

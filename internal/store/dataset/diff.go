@@ -50,7 +50,7 @@ func (p *Publication) diffRecord(ctx context.Context, key string, old, current m
 		if equalJSON(was, is) || !p.tracks(key, name, was, is) {
 			continue
 		}
-		if p.restoresWhiteSpace(name, was, is) || p.hasOnlyAged(name, old, current) {
+		if p.restoresWhiteSpace(name, was, is) || p.hasOnlyMoved(key, name, was, is) || p.hasOnlyAged(name, old, current) {
 			continue
 		}
 		oldValue, newValue := cmp.Or(was.Raw, "null"), cmp.Or(is.Raw, "null")

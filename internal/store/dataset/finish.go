@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/records/record"
@@ -64,18 +65,43 @@ func (p *Publication) markGone(ctx context.Context, completeLists []string, whol
 	if wholeSite {
 		return p.markPresence(ctx, "gone", isMissing)
 	}
-	const listsPerStatement = 500 // many, because each statement scans all the site's records
-	for chunk := range slices.Chunk(completeLists, listsPerStatement) {
-		var digests []any
-		for _, address := range chunk {
-			digests = append(digests, record.Digest(address))
-		}
-		onlyInTheseLists := ` AND NOT shared AND list IN (SELECT id FROM lists WHERE site = $1 AND digest IN (` + p.placeholders(5, len(chunk)) + `))`
-		if err := p.markPresence(ctx, "gone", isMissing+onlyInTheseLists, digests...); err != nil {
+	for condition, digests := range p.missingFrom(completeLists, 5) {
+		if err := p.markPresence(ctx, "gone", condition, digests...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// CountMissing returns how many records these lists lack that are not marked as gone. Call it after [Publication.Finish].
+func (p *Publication) CountMissing(ctx context.Context, completeLists []string) (missing int, _ error) {
+	for condition, digests := range p.missingFrom(completeLists, 3) {
+		var count int
+		args := append([]any{p.Site, p.Run}, digests...)
+		if err := p.tx.QueryRowContext(ctx, `SELECT count(*) FROM records WHERE site = $1 AND `+condition, args...).Scan(&count); err != nil {
+			return 0, err
+		}
+		missing += count
+	}
+	return missing, nil
+}
+
+// missingFrom yields SQL conditions that together find the missing records which only these lists have shown. Each comes
+// with its parameters, which count from firstParameter.
+func (p *Publication) missingFrom(lists []string, firstParameter int) iter.Seq2[string, []any] {
+	const listsPerStatement = 500 // many, because each statement scans all the site's records
+	return func(yield func(string, []any) bool) {
+		for chunk := range slices.Chunk(lists, listsPerStatement) {
+			var digests []any
+			for _, address := range chunk {
+				digests = append(digests, record.Digest(address))
+			}
+			onlyInTheseLists := ` AND NOT shared AND list IN (SELECT id FROM lists WHERE site = $1 AND digest IN (` + p.placeholders(firstParameter, len(chunk)) + `))`
+			if !yield(isMissing+onlyInTheseLists, digests) {
+				return
+			}
+		}
+	}
 }
 
 // markPresence marks the records that meet an SQL condition as "gone" or as "back", and adds that to their history. The

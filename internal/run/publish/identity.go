@@ -1,0 +1,163 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/maphash"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/records/recognize"
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+)
+
+// An identification says which of a run's records are stored ones. The zero value is that of a site with no records.
+type identification struct {
+	// dropsSessions is set if no stored key has a session in it. A session that the site has begun to put into its links
+	// is then left out of the keys, which would otherwise be new on every run.
+	dropsSessions bool
+	rekeyed       recognize.Matches
+	rekeyedFirst  string // the new key of the first of them, as an example
+
+	stored int // how many records the site has that are not gone
+	kept   int // how many of those the run has read, under any key
+	lists  []listIdentification
+	doubts []doubt.Doubt // about lists that may be other ones than the stored
+}
+
+// A listIdentification says what one list has in common with the stored records.
+type listIdentification struct {
+	unknownKeys []string // of its records that are not stored, in order
+	known       int      // how many of its records are stored, under any key, even if as gone
+	otherList   error    // why it is taken for another list than the stored one, or nil; see otherlist.go
+}
+
+// A keyState is what is known of a key during the identification.
+type keyState uint8
+
+const (
+	keyUnknown keyState = iota // neither stored nor read so far
+	keyMissing                 // stored, and not read so far
+	keyGone                    // stored as gone
+	keyKept                    // stored, and read
+	keyNew                     // read, and not stored
+)
+
+// keyStates holds a hash of each key in place of the key, to save memory.
+type keyStates map[uint64]keyState
+
+var keySeed = maphash.MakeSeed()
+
+func (s keyStates) of(key string) keyState         { return s[maphash.String(keySeed, key)] }
+func (s keyStates) set(key string, state keyState) { s[maphash.String(keySeed, key)] = state }
+
+// identify compares the run's records with the stored ones. Afterwards each row has the key under which it is stored.
+func (rr *rowReader) identify(ctx context.Context, db dataset.Reader) error {
+	id := &rr.identified
+	id.lists = make([]listIdentification, len(rr.run.Lists))
+	states, err := rr.loadKeys(ctx, db)
+	if err != nil || id.stored == 0 {
+		return err
+	}
+	unknown, err := rr.readUnknown(ctx, states)
+	if err != nil {
+		return err
+	}
+	if min(unknown.Len(), id.stored-id.kept) >= recognize.MinMatches {
+		var missing recognize.Table
+		for r, err := range dataset.CurrentRecords(ctx, db, rr.run.Profile.Name) {
+			if err != nil {
+				return err
+			}
+			if states.of(r.Key) == keyMissing {
+				missing.Add(r.Key, r.Fields)
+			}
+		}
+		id.addMatches(recognize.Match(&missing, unknown, min(id.stored, id.kept+unknown.Len())))
+	}
+	return rr.findOtherLists(ctx, db)
+}
+
+func (rr *rowReader) loadKeys(ctx context.Context, db dataset.Reader) (keyStates, error) {
+	id, states, hasSessions := &rr.identified, keyStates{}, false
+	for stored, err := range dataset.Keys(ctx, db, rr.run.Profile.Name) {
+		if err != nil {
+			return nil, err
+		}
+		if stored.IsGone {
+			states.set(stored.Key, keyGone)
+			continue
+		}
+		states.set(stored.Key, keyMissing)
+		id.stored++
+		hasSessions = hasSessions || record.KeyWithoutSession(stored.Key) != stored.Key
+	}
+	id.dropsSessions = id.stored > 0 && !hasSessions
+	return states, nil
+}
+
+// readUnknown goes through the run's records, notes their keys in states, and returns the records that are not stored.
+func (rr *rowReader) readUnknown(ctx context.Context, states keyStates) (*recognize.Table, error) {
+	id, unknown := &rr.identified, &recognize.Table{}
+	for number, list := range rr.run.Lists {
+		for r, err := range rr.asListed(ctx, list) {
+			if err != nil {
+				return nil, err
+			}
+			key := r.storedKey
+			if states.of(key) == keyUnknown {
+				key = r.record.Key
+			}
+			switch states.of(key) {
+			case keyMissing:
+				states.set(key, keyKept)
+				id.kept++
+				id.lists[number].known++
+			case keyKept, keyGone:
+				id.lists[number].known++
+			case keyUnknown:
+				states.set(key, keyNew)
+				unknown.Add(key, r.record.Fields)
+				fallthrough
+			case keyNew:
+				id.lists[number].unknownKeys = append(id.lists[number].unknownKeys, strings.Clone(key))
+			}
+		}
+	}
+	return unknown, nil
+}
+
+func (id *identification) addMatches(matches recognize.Matches) {
+	id.rekeyed = matches
+	id.kept += len(matches.StoredKeys)
+	for number := range id.lists {
+		for _, key := range id.lists[number].unknownKeys {
+			if _, isRekeyed := matches.StoredKeys[key]; isRekeyed {
+				id.lists[number].known++
+				id.rekeyedFirst = cmp.Or(id.rekeyedFirst, key)
+			}
+		}
+	}
+}
+
+// withKeys returns a row with the key that it is to be stored under, and the key that it is stored under so far.
+func (id *identification) withKeys(r row) row {
+	if id.dropsSessions {
+		r.record.Key, r.storedKey = record.KeyWithoutSession(r.record.Key), record.KeyWithoutSession(r.storedKey)
+	}
+	if storedKey, isRekeyed := id.rekeyed.StoredKeys[r.record.Key]; isRekeyed {
+		r.storedKey = storedKey
+	}
+	return r
+}
+
+// warnings tells of the new keys, which matter to whoever keeps the records by their keys.
+func (id *identification) warnings() []string {
+	if id.rekeyedFirst == "" {
+		return nil
+	}
+	return []string{fmt.Sprintf("the site has given %d stored records new keys, such as %q for %q; they were recognized by their values, and keep their history",
+		len(id.rekeyed.StoredKeys), id.rekeyedFirst, id.rekeyed.StoredKeys[id.rekeyedFirst])}
+}
