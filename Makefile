@@ -34,7 +34,7 @@ test-race: ## Run the end-to-end tests with the race detector, which takes twice
 	go test $(RACE) -parallel 6 -timeout 20m ./e2e
 
 # The storage tests again on PostgreSQL, some commands too, and then the fleet.
-ON_POSTGRES := Changes|Redesign|FewRejects|NewKey|Detail|AFile|Downloads|Resume|SecondRun|PagesOfRecords|RequestedRead|Digest|NoRoute|Keep|Missed|Alert
+ON_POSTGRES := Changes|Redesign|FewRejects|NewKey|NewLinks|TurnsOver|MayHaveMoved|Detail|AFile|Downloads|Resume|SecondRun|PagesOfRecords|RequestedRead|Digest|NoRoute|Keep|Missed|Alert
 test-fleet: ## Run the tests that need PostgreSQL and Temporal; installs both if they are missing
 	@scripts/need chromium postgres temporal
 	TEST_STORE=postgres go test ./queue ./internal/store/dataset

@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+const half = 0.5
+
 // A pair is a row of the stored table and a row of the read one, which may be the same record.
 type pair struct{ stored, read int }
 
@@ -67,7 +69,7 @@ func align(stored, read *Table, pairs []pair) alignment {
 	}
 	a := alignment{stored: stored, read: read}
 	for _, readColumn := range read.columns {
-		best := columnPair{agreement: 0.5} // a column is kept if it agrees on most rows
+		best := columnPair{agreement: half} // a column is kept if it agrees on most rows
 		for _, storedColumn := range stored.columns {
 			candidate := comparedOn(sample, storedColumn, readColumn)
 			winsTie := candidate.agreement == best.agreement && storedColumn.path == readColumn.path
@@ -100,7 +102,7 @@ func comparedOn(sample []pair, stored, read *column) columnPair {
 // namingPower is how well a column tells records apart. A text counts double, because it changes less than a figure,
 // and is seldom equal by chance.
 func (c *column) namingPower() float64 {
-	power := c.variety() * float64(len(c.sample))
+	power := c.variety() * float64(c.filled)
 	if c.isText() {
 		return 2 * power
 	}
@@ -152,7 +154,7 @@ func (a alignment) replacedKinds() map[kind]bool {
 	kindsOf := func(t *Table) map[kind]bool {
 		kinds := map[kind]bool{}
 		for _, c := range a.unmatched(t) {
-			if t.isUsual(c) && !t.followsKey(c) && c.kind() != timestamp {
+			if t.share(c.filled) >= half && !t.followsKey(c) && c.kind() != timestamp {
 				kinds[c.kind()] = true
 			}
 		}

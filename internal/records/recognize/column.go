@@ -12,6 +12,7 @@ import (
 type column struct {
 	field, path string
 	values      []fingerprint // by row; rows after the last value are left out
+	filled      int           // how many rows have a value
 	sample      []cell        // the first values
 	knownKind   kind          // see [column.kind]; "" until that is first called
 }
@@ -27,6 +28,7 @@ func (c *column) add(row int, text string) {
 	}
 	c.values = append(c.values, make([]fingerprint, row-len(c.values))...)
 	c.values = append(c.values, fingerprintOf(text))
+	c.filled++
 	if len(c.sample) < SampleSize {
 		c.sample = append(c.sample, cell{row, strings.Clone(text)})
 	}
@@ -97,13 +99,12 @@ func (c *column) kind() kind {
 }
 
 func kindOf(path, text string) kind {
-	isLink := strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "/")
 	_, isNumber := value.MachineNumber(text)
-	isDate := !isLink && !isNumber && (value.StartsWithISODate(text) || value.IsDate(text))
+	isDate := !isLink(text) && !isNumber && (value.StartsWithISODate(text) || value.IsDate(text))
 	switch {
-	case isLink && (imageAddress.MatchString(text) || imageName.MatchString(path)):
+	case isLink(text) && (imageAddress.MatchString(text) || imageName.MatchString(path)):
 		return image
-	case isLink:
+	case isLink(text):
 		return link
 	case isNumber:
 		return number
@@ -119,6 +120,10 @@ func kindOf(path, text string) kind {
 		return code
 	}
 	return prose
+}
+
+func isLink(text string) bool {
+	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "/")
 }
 
 // isOutsideCodes also takes every letter beyond ASCII, since many scripts write whole sentences without a space.

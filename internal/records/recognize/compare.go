@@ -1,7 +1,6 @@
 package recognize
 
 import (
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -22,11 +21,18 @@ type Difference struct {
 	LinksOffSite bool
 }
 
-// Compare tells how two samples of a list differ. page is the address that the read records' links are relative to, or
-// "" if that is not known.
+// A feed's records vary from run to run: today most have a picture, tomorrow few. So a trait counts as lost only if it
+// was the rule among the stored records, and is rare among the read ones. Both are shares of the records.
+const (
+	minRuleShare = 0.8
+	maxRareShare = 0.2
+)
+
+// Compare tells how two samples of a list differ, each of at most [SampleSize] records. page is the address that
+// the read records' links are relative to, or "" if that is not known.
 func Compare(stored, read *Table, page string) Difference {
 	d := Difference{SameNames: isMost(len(likeliestNamePairs(stored, read)), read.Len())}
-	storedColumns, readColumns := stored.usualColumns(), read.usualColumns()
+	storedColumns, readColumns := stored.columnsOf(minRuleShare), read.columnsOf(maxRareShare)
 	withoutNamesake := slices.DeleteFunc(slices.Clone(storedColumns), func(c *column) bool { return read.byPath[c.path] != nil })
 	d.OtherFieldNames = isMost(len(withoutNamesake), len(storedColumns))
 	for _, c := range storedColumns {
@@ -36,17 +42,20 @@ func Compare(stored, read *Table, page string) Difference {
 		}
 	}
 
-	storedFolders, readFolders := stored.usualTargets(folderOf), read.usualTargets(folderOf)
-	d.LinksElsewhere = len(storedFolders)+len(readFolders) > 0 && !overlap(storedFolders, readFolders)
-	if storedHosts := stored.usualTargets(hostOf); len(storedHosts) > 0 && page != "" {
-		hasLinks := slices.ContainsFunc(readColumns, func(c *column) bool { return c.kind() == link })
-		d.LinksOffSite = hasLinks && !overlap(append(storedHosts, hostOf(page)), read.usualTargets(hostOf))
+	storedFolders, storedHosts := stored.targets(folderOf, minRuleShare), stored.targets(hostOf, minRuleShare)
+	switch {
+	case len(storedFolders) > 0:
+		d.LinksElsewhere = !overlap(storedFolders, read.targets(folderOf, maxRareShare))
+	case stored.hasLinks(maxRareShare): // to many places, as a list of news does
+		readFolders := read.targets(folderOf, minRuleShare)
+		d.LinksElsewhere = len(readFolders) > 0 && !overlap(readFolders, stored.targets(folderOf, maxRareShare))
+	default:
+		d.LinksElsewhere = read.hasLinks(minRuleShare)
+	}
+	if len(storedHosts) > 0 && page != "" && read.hasLinks(minRuleShare) {
+		d.LinksOffSite = !overlap(append(storedHosts, hostOf(page)), read.targets(hostOf, maxRareShare))
 	}
 	return d
-}
-
-func (t *Table) usualColumns() []*column {
-	return slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return !t.isUsual(c) })
 }
 
 // broadKind joins the kinds that one column can pass between, when a site only writes its values in another way.
@@ -63,22 +72,36 @@ func (c *column) broadKind() kind {
 	}
 }
 
-// usualTargets returns the places that most of the links in some column lead to. targetOf gives the place of a link.
-func (t *Table) usualTargets(targetOf func(address string) string) []string {
-	usual := map[string]bool{}
-	for _, c := range t.usualColumns() {
-		if c.kind() != link {
-			continue
+// targets returns the places that at least a share of the records link to. targetOf gives the place of a link.
+// A key that is a link counts too, since a profile's fields may leave the link out.
+func (t *Table) targets(targetOf func(address string) string, minShare float64) (targets []string) {
+	linksByColumn := [][]string{slices.DeleteFunc(slices.Clone(t.keys), func(key string) bool { return !isLink(key) })}
+	for _, c := range t.columns {
+		if c.kind() == link {
+			var links []string
+			for _, cell := range c.sample {
+				links = append(links, cell.text)
+			}
+			linksByColumn = append(linksByColumn, links)
 		}
+	}
+	for _, links := range linksByColumn {
 		counts := map[string]int{}
-		for _, cell := range c.sample {
-			target := targetOf(cell.text)
-			if counts[target]++; isMost(counts[target], len(c.sample)) {
-				usual[target] = true
+		for _, address := range links {
+			counts[targetOf(address)]++
+		}
+		for target, count := range counts {
+			if t.share(count) >= minShare {
+				targets = append(targets, target)
 			}
 		}
 	}
-	return slices.Collect(maps.Keys(usual))
+	return targets
+}
+
+func (t *Table) hasLinks(minShare float64) bool {
+	anywhere := func(string) string { return "" }
+	return len(t.targets(anywhere, minShare)) > 0
 }
 
 func overlap(a, b []string) bool {

@@ -1,6 +1,7 @@
 package recognize
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ var keyParts = [...]func(words []string) string{
 	func(words []string) string { return firstNumber(slices.Backward(words)) }, // /product/17 and /aisle-4/17
 }
 
-func firstNumber(words func(yield func(int, string) bool)) string {
+func firstNumber(words iter.Seq2[int, string]) string {
 	for _, word := range words {
 		if '0' <= word[0] && word[0] <= '9' {
 			return strings.TrimLeft(word, "0") + "#" // without the mark, the number 0 would pass for no number

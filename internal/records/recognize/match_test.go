@@ -151,3 +151,27 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+func TestAFeedMayVaryFromDayToDay(t *testing.T) {
+	// On the first day most stories are about sport and have a picture. On the second day few are.
+	day := func(sportInTen int) site {
+		return func(n int) (string, string) {
+			if n%10 < sportInTen {
+				return linked("https://news.example/sport/%d", with(`"title":"Match no. %d","image":"/%[1]d.jpg"`))(n)
+			}
+			return linked("https://news.example/world/%d", with(`"title":"Summit no. %d"`))(n)
+		}
+	}
+	if got := Compare(day(7).table(1, 50), day(1).table(51, 100), "https://news.example/"); fmt.Sprint(got) != fmt.Sprint(Difference{}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestKeysShowWhereRecordsWithoutLinksLead(t *testing.T) {
+	keyedBy := func(link string) site {
+		return func(n int) (string, string) { return fmt.Sprintf(link, n), fmt.Sprintf(`{"title":"No. %d"}`, n) }
+	}
+	if got := Compare(keyedBy(oldLink).table(1, 50), keyedBy("https://shop.example/go/%d").table(51, 100), ""); !got.LinksElsewhere {
+		t.Errorf("got %+v", got)
+	}
+}

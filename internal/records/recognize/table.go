@@ -9,6 +9,7 @@ package recognize
 
 import (
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -90,13 +91,10 @@ func fingerprintOf(text string) fingerprint {
 // isMost reports whether part is more than half of whole.
 func isMost(part, whole int) bool { return 2*part > whole }
 
-// isUsual reports whether most of the table's records have a value in the column.
-func (t *Table) isUsual(c *column) bool {
-	filled := 0
-	for _, f := range c.values {
-		if f != 0 {
-			filled++
-		}
-	}
-	return isMost(filled, t.Len())
+// share returns what share of the table's records a count is.
+func (t *Table) share(count int) float64 { return float64(count) / float64(max(t.Len(), 1)) }
+
+// columnsOf returns the columns in which at least a share of the records have a value.
+func (t *Table) columnsOf(minShare float64) []*column {
+	return slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return t.share(c.filled) < minShare })
 }

@@ -86,17 +86,21 @@ func (rr *rowReader) compareWithStored(ctx context.Context, db dataset.Reader, l
 	for _, r := range first {
 		stored.Add(r.Key, r.Without(notListed).Fields)
 	}
-	var page string
+	page, isPartial := "", false
 	for r, err := range rr.asListed(ctx, list) {
 		if err != nil {
 			return recognize.Difference{}, false, err
 		}
-		page = r.record.Raw.Base
+		page, isPartial = r.record.Raw.Base, isPartial || r.partial
 		if read.Add(r.record.Key, r.record.Without(notListed).Fields); read.Len() == recognize.SampleSize {
 			break
 		}
 	}
-	return recognize.Compare(&stored, &read, page), stored.Len() > 0 && read.Len() > 0, nil
+	difference := recognize.Compare(&stored, &read, page)
+	if isPartial { // cards were read in place of the API's objects, so fields are expected to be missing
+		difference.LostFields, difference.OtherFieldNames = nil, false
+	}
+	return difference, stored.Len() > 0 && read.Len() > 0, nil
 }
 
 // fileColumns returns the names of the columns that the fields of the type file are stored as.
