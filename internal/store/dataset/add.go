@@ -49,7 +49,11 @@ func (p *Publication) Lookup(ctx context.Context, key string) (Stored, error) {
 	if err := p.flushIfPending(ctx, key); err != nil {
 		return Stored{}, err
 	}
-	stored, err := Lookup(ctx, p.tx, p.Site, key)
+	lookup, err := p.prepare(ctx, lookupSQL)
+	if err != nil {
+		return Stored{}, err
+	}
+	stored, err := scanStored(lookup.QueryRowContext(ctx, p.Site, key))
 	stored.Fields = p.withoutCompanions(stored.Fields)
 	return stored, err
 }

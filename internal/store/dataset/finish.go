@@ -41,10 +41,11 @@ func (p *Publication) Finish(ctx context.Context, completeLists []string, wholeS
 	if err != nil {
 		return counts, err
 	}
+	// Grouping by the bare key would make SQLite use the index by key, and so read the site's whole history.
 	var returned int
 	err = p.tx.QueryRowContext(ctx, `SELECT count(*) FILTER (WHERE gone), count(*) FILTER (WHERE back AND NOT gone), count(*) FILTER (WHERE NOT back AND NOT gone) FROM (
 			SELECT count(*) FILTER (WHERE change = 'gone') > 0 AS gone, count(*) FILTER (WHERE change = 'back') > 0 AS back
-			FROM changes WHERE site = $1 AND run = $2 GROUP BY key
+			FROM changes WHERE site = $1 AND run = $2 GROUP BY key || ''
 		) AS touched`, p.Site, p.Run).Scan(&counts.Gone, &returned, &counts.Changed)
 	counts.New += returned
 	stored += back - counts.Gone

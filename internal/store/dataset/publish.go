@@ -32,9 +32,10 @@ type Publication struct {
 	PublishOptions
 
 	tx       *sql.Tx
-	atMillis int64       // Time, as it is stored
-	previous Site        // the site before this publication
-	index    recordIndex // nil until the first list begins
+	prepared map[string]*sql.Stmt // by their SQL
+	atMillis int64                // Time, as it is stored
+	previous Site                 // the site before this publication
+	index    recordIndex          // nil until the first list begins
 	pending  pendingUpsert
 	listID   int64    // the current list's row in the table lists
 	added    []Column // see [Publication.AddColumn]
@@ -52,7 +53,7 @@ type Publication struct {
 // Publish begins a publication, which lasts until the transaction ends. No record changes before
 // [Publication.BeginList] is called, so a run that the gate withholds can use a publication to store only its rejects.
 func Publish(ctx context.Context, tx *sql.Tx, options PublishOptions) (*Publication, error) {
-	p := &Publication{PublishOptions: options, tx: tx, atMillis: options.Time.UnixMilli()}
+	p := &Publication{PublishOptions: options, tx: tx, prepared: map[string]*sql.Stmt{}, atMillis: options.Time.UnixMilli()}
 	err := p.exec(ctx, `INSERT INTO sites (site, judged_run) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET judged_run = $2`)
 	if err == nil {
 		p.previous, err = LoadSite(ctx, tx, p.Site)
@@ -74,8 +75,20 @@ func (p *Publication) placeholders(first, count int) string {
 
 // exec runs a statement with the site as $1, the run as $2, and more from $3 on.
 func (p *Publication) exec(ctx context.Context, statement string, more ...any) error {
-	_, err := p.tx.ExecContext(ctx, statement, append([]any{p.Site, p.Run}, more...)...)
+	prepared, err := p.prepare(ctx, statement)
+	if err == nil {
+		_, err = prepared.ExecContext(ctx, append([]any{p.Site, p.Run}, more...)...)
+	}
 	return err
+}
+
+// prepare returns a statement that lasts until the transaction ends. Many statements run once for each record, and
+// SQLite takes longer to compile one than to run it.
+func (p *Publication) prepare(ctx context.Context, statement string) (_ *sql.Stmt, err error) {
+	if p.prepared[statement] == nil {
+		p.prepared[statement], err = p.tx.PrepareContext(ctx, statement)
+	}
+	return p.prepared[statement], err
 }
 
 // RevertRun prepares to publish a run a second time, as reprocessing does. It deletes the records that the first

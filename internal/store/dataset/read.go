@@ -13,8 +13,14 @@ type Stored struct {
 }
 
 // Lookup returns a site's record, even one that is gone.
-func Lookup(ctx context.Context, db Reader, site, key string) (s Stored, err error) {
-	err = db.QueryRowContext(ctx, `SELECT fields, coalesce(detailed, '') FROM records WHERE site = $1 AND key = $2`, site, key).Scan(&s.Fields, &s.DetailStamp)
+func Lookup(ctx context.Context, db Reader, site, key string) (Stored, error) {
+	return scanStored(db.QueryRowContext(ctx, lookupSQL, site, key))
+}
+
+const lookupSQL = `SELECT fields, coalesce(detailed, '') FROM records WHERE site = $1 AND key = $2`
+
+func scanStored(row *sql.Row) (s Stored, err error) {
+	err = row.Scan(&s.Fields, &s.DetailStamp)
 	if errors.Is(err, sql.ErrNoRows) {
 		return s, nil
 	}

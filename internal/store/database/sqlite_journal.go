@@ -1,0 +1,20 @@
+package database
+
+import (
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// A statement that writes several rows first copies each page that it changes to a journal of its own. By default that
+// journal moves to a temporary file at 64 KiB, and stays there until the transaction ends. Writing the file is a quarter
+// of the time for which a large publication holds the lock. This is enough for any statement that writes a batch of records.
+const maxStatementJournalInMemory = 4 << 20
+
+// The setting is for the whole process, and SQLite takes it only before its first use. The driver has no option for it.
+func init() {
+	tls := libc.NewTLS()
+	defer tls.Close()
+	arguments := libc.NewVaList(int32(maxStatementJournalInMemory))
+	defer libc.Xfree(tls, arguments)
+	sqlite3.Xsqlite3_config(tls, sqlite3.SQLITE_CONFIG_STMTJRNL_SPILL, arguments) // a refusal only costs speed
+}
