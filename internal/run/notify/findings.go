@@ -33,7 +33,11 @@ func (a *Alert) addFindings(ctx context.Context, db dataset.Reader, site profile
 		return err
 	}
 	locale, _ := value.ParseLocale(site.Locale) // validated when the profile was loaded
-	for event, err := range dataset.Events(ctx, db, site.Name, dataset.EventFilter{Run: a.Run}) {
+	filter := dataset.EventFilter{Run: a.Run, Fields: []string{}}
+	for _, trigger := range triggers {
+		filter.Fields = append(filter.Fields, trigger.Field)
+	}
+	for event, err := range dataset.Events(ctx, db, site.Name, filter) {
 		switch {
 		case err != nil:
 			return err

@@ -27,6 +27,9 @@ type EventFilter struct {
 	Run   int64
 	Key   string
 	Limit int
+	// Fields, unless it is nil, leaves out the changes of all other fields. Each event repeats its whole record, so
+	// asking for every change of a wide record is slow.
+	Fields []string
 }
 
 // Events yields a site's events, newest run first. The events of one run are in the order of its lists.
@@ -45,6 +48,14 @@ func Events(ctx context.Context, db Reader, site string, f EventFilter) iter.Seq
 	}
 	if f.Key != "" {
 		narrow("key", "key", f.Key)
+	}
+	if f.Fields != nil {
+		changesFilter += " AND (field IS NULL"
+		for _, field := range f.Fields {
+			args = append(args, field)
+			changesFilter += " OR field = $" + strconv.Itoa(len(args))
+		}
+		changesFilter += ")"
 	}
 	if f.Limit > 0 {
 		limit = " LIMIT " + strconv.Itoa(f.Limit)

@@ -43,6 +43,7 @@ func withHistory(t *testing.T, runs int64) *store {
 
 func TestWorkGrowsNoFasterThanTheHistoryItNeeds(t *testing.T) {
 	const shortRuns, longRuns = 300, 3000
+	const flat, linear = 1.5, 15 // the growth that each may show, with room for a deeper index
 	short, long := withHistory(t, shortRuns), withHistory(t, longRuns)
 	countEvents := func(s *store, filter dataset.EventFilter) {
 		for _, err := range dataset.Events(s.Context(), s.db, s.Site, filter) {
@@ -51,19 +52,19 @@ func TestWorkGrowsNoFasterThanTheHistoryItNeeds(t *testing.T) {
 	}
 	for _, c := range []struct {
 		name      string
-		maxGrowth int // with ten times the history
+		maxGrowth float64
 		work      func(*store)
 	}{
-		{"publishing", 2, func(s *store) { s.publish(longRuns+1, lists("a1b1c1d1f"), nil) }},
-		{"the latest changes", 2, func(s *store) { s.rows(dataset.Query{Only: dataset.Changes}, 0, "_key") }},
-		{"the latest events", 2, func(s *store) { countEvents(s, dataset.EventFilter{Limit: 8}) }},
-		{"a record's latest events", 2, func(s *store) { countEvents(s, dataset.EventFilter{Key: "a", Limit: 8}) }},
-		{"a run's events", 2, func(s *store) { countEvents(s, dataset.EventFilter{Run: 7}) }},
-		{"reprocessing", 2, func(s *store) { s.correct = true; s.publish(longRuns+1, lists("a2b2c2d2f"), nil) }},
-		{"all changes since the start", 20, func(s *store) { s.rows(dataset.Query{Since: day(1)}, 0, "_key") }},
+		{"publishing", flat, func(s *store) { s.publish(longRuns+1, lists("a1b1c1d1f"), nil) }},
+		{"the latest changes", flat, func(s *store) { s.rows(dataset.Query{Only: dataset.Changes}, 0, "_key") }},
+		{"the latest events", flat, func(s *store) { countEvents(s, dataset.EventFilter{Limit: 8}) }},
+		{"a record's latest events", flat, func(s *store) { countEvents(s, dataset.EventFilter{Key: "a", Limit: 8}) }},
+		{"a run's events", flat, func(s *store) { countEvents(s, dataset.EventFilter{Run: 7}) }},
+		{"reprocessing", flat, func(s *store) { s.correct = true; s.publish(longRuns+1, lists("a2b2c2d2f"), nil) }},
+		{"all changes since the start", linear, func(s *store) { s.rows(dataset.Query{Since: day(1)}, 0, "_key") }},
 	} {
 		few, many := short.pagesRead(func() { c.work(short) }), long.pagesRead(func() { c.work(long) })
-		if few == 0 || many > c.maxGrowth*few {
+		if few == 0 || float64(many) > c.maxGrowth*float64(few) {
 			t.Errorf("%s: reads %d pages after %d runs, and %d after %d", c.name, few, shortRuns, many, longRuns)
 		}
 	}
