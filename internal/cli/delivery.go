@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
@@ -55,6 +56,11 @@ func (a *app) writePublished(ctx context.Context, db *sql.DB, o outputFlags, par
 func markDelivered(ctx context.Context, db *sql.DB, parts []dataset.Part, changes []dataset.Change) error {
 	if len(changes) == 0 {
 		return nil
+	}
+	// Closing the database would do this slow work after the note, and leave more time for a kill to fall between the
+	// note and the exit.
+	if err := database.Checkpoint(ctx, db); err != nil {
+		return err
 	}
 	return migrate.Transact(ctx, db, func(tx *sql.Tx) error {
 		for _, part := range parts {

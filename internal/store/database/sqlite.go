@@ -15,6 +15,7 @@ import (
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/store/dialect"
 	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
@@ -112,6 +113,15 @@ func useWAL(ctx context.Context, db *sql.DB) (err error) {
 		if _, err = db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); sqliteCode(err) != codes.SQLITE_BUSY {
 			break
 		}
+	}
+	return err
+}
+
+// Checkpoint moves what it can from SQLite's write-ahead log into the file, without waiting for anyone. It does nothing
+// in PostgreSQL.
+func Checkpoint(ctx context.Context, db *sql.DB) (err error) {
+	if !dialect.Of(db).Postgres {
+		_, err = db.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`)
 	}
 	return err
 }
