@@ -53,14 +53,20 @@ func candidatesFor(n, scope *html.Node) []Candidate {
 	// A later card may well have one more link or paragraph, so these tags are too loose on their own.
 	candidates := slices.DeleteFunc(slices.Clone(own), func(c Candidate) bool { return c.CSS == "a" || c.CSS == "p" })
 	for outer, level := n.Parent, 0; outer != nil && outer != scope && level < maxAncestors; outer, level = outer.Parent, level+1 {
-		combinator := " "
-		if level == 0 {
-			combinator = " > "
-		}
-		for _, first := range namesOf(outer) {
-			for _, last := range own {
-				candidates = append(candidates, Candidate{first.CSS + combinator + last.CSS, first.Risk + last.Risk})
-			}
+		candidates = append(candidates, nested(namesOf(outer), own, level)...)
+	}
+	return candidates
+}
+
+// nested returns each name of an element under each name of an ancestor, whose level is 0 for the parent.
+func nested(outer, own []Candidate, level int) (candidates []Candidate) {
+	combinator := " "
+	if level == 0 {
+		combinator = " > "
+	}
+	for _, first := range outer {
+		for _, last := range own {
+			candidates = append(candidates, Candidate{first.CSS + combinator + last.CSS, first.Risk + last.Risk})
 		}
 	}
 	return candidates

@@ -114,6 +114,23 @@ func (d *draft) onCard(name string) (candidates []transform.Field) {
 	return candidates
 }
 
+// Ways returns the ways to write each value that a layout finds on some cards, as fields without a name.
+// Those for one value come together, the sturdiest first.
+func Ways(layout cards.Layout, raws []record.Raw) (ways []transform.Field) {
+	d := &draft{List: List{Layout: layout}, cards: openCards(layout, raws)}
+	seen := map[string]bool{}
+	for _, field := range layout.Fields {
+		if field.Name != "" && !seen[field.Name] {
+			seen[field.Name] = true
+			ways = append(ways, d.onCard(field.Name)...)
+		}
+	}
+	for _, field := range layout.Fields { // a value may also be one of a column's places, or one that no column has
+		ways = append(ways, transform.Field{Place: cards.FormatPlaces([]string{field.Place})})
+	}
+	return ways
+}
+
 // anchorsOf cuts a field's place at each step. It returns, by the rest of the place, the elements at the cut on each
 // card. Where a card has the field at another of its places, the elements come from a cut with the same rest.
 func (d *draft) anchorsOf(place string, places []string) map[string][]selector.Example {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
@@ -51,16 +52,22 @@ func (rs *Rules) open(raw record.Raw) (*dom.Page, *cards.Card) {
 }
 
 // shown returns the field's texts in a card.
-func (r *rule) shown(card *cards.Card) (texts []string) {
+func (r *rule) shown(card *cards.Card) []string {
+	texts, _ := r.shownIn(card)
+	return texts
+}
+
+// shownIn returns the field's texts in a card, and the element that has each.
+func (r *rule) shownIn(card *cards.Card) (texts []string, elements []*html.Node) {
 	for _, match := range card.Select(r.selector) {
 		if text, has := r.textOf(match); has && (text != "" || r.Type == Bool) {
-			texts = append(texts, text)
+			texts, elements = append(texts, text), append(elements, match.Node)
 			if !r.takesAll() {
 				break
 			}
 		}
 	}
-	return texts
+	return texts, elements
 }
 
 // textOf returns the part of a match that the field's type reads: an element's link for a url, and so on.
