@@ -42,13 +42,13 @@ to the profile as a diff, or make them with --write. The exit status is 3 if som
 			}
 			var result heal.Result
 			err := a.withFinder(command, &f, path, "looking for the stored records", func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
-				var known []mend.Known
+				var stored mend.Stored
 				err := withDatabase(ctx, databasePath, func(db *sql.DB, _ *queue.Queue) (err error) {
-					known, err = heal.Known(ctx, db, site.Name)
+					stored, err = heal.Load(ctx, db, site.Name)
 					return err
 				})
 				if err == nil {
-					result, err = heal.Site(ctx, finder, site, known)
+					result, err = heal.Site(ctx, finder, site, stored)
 				}
 				return err
 			})

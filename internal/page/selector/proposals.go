@@ -40,14 +40,14 @@ const (
 
 // lastResortsFor returns the element's loose names, and then those names under each loose name of an ancestor.
 func lastResortsFor(n, scope *html.Node) []Candidate {
-	own := looseNamesOf(n)
+	own := looseNamesOf(n, scope)
 	if n == scope {
 		return own
 	}
 	own = append(own, positionsOf(n)...)
 	candidates, path := slices.Clone(own), positionsOf(n)[0]
 	for outer, level := n.Parent, 0; isElement(outer); outer, level = outer.Parent, level+1 {
-		names := looseNamesOf(outer)
+		names := looseNamesOf(outer, scope)
 		for _, first := range names {
 			candidates = append(candidates, Candidate{first.CSS + " > " + path.CSS, first.Risk + path.Risk})
 		}
@@ -68,8 +68,12 @@ func lastResortsFor(n, scope *html.Node) []Candidate {
 
 func isElement(n *html.Node) bool { return n != nil && n.Type == html.ElementNode }
 
-// describingAttributes say what an element is for, in values that are the same on every card.
-var describingAttributes = strings.Fields("id rel role name property aria-label data-label data-field data-role")
+var (
+	// describingAttributes say what an element is for, in values that are the same on every card.
+	describingAttributes = strings.Fields("rel role property data-label data-field data-role")
+	// pageAttributes name one element of a page. Inside a card, they would name that one record.
+	pageAttributes = strings.Fields("id name aria-label")
+)
 
 // plainValue matches an attribute's value that can stand between double quotes as it is.
 var plainValue = regexp.MustCompile(`^[\pL\d _:-]{1,40}$`)
@@ -78,11 +82,15 @@ var plainValue = regexp.MustCompile(`^[\pL\d _:-]{1,40}$`)
 const maxLooseClasses = 4
 
 // looseNamesOf returns the names of [namesOf], and all else that tells an element from others without counting.
-func looseNamesOf(n *html.Node) []Candidate {
+func looseNamesOf(n, scope *html.Node) []Candidate {
 	names := namesOf(n)
 	slices.SortStableFunc(names, func(a, b Candidate) int { return cmp.Compare(a.Risk, b.Risk) })
 	names = names[:min(len(names), maxLooseClasses)]
-	for _, attribute := range describingAttributes {
+	attributes := describingAttributes
+	if scope.Type == html.DocumentNode {
+		attributes = slices.Concat(attributes, pageAttributes)
+	}
+	for _, attribute := range attributes {
 		if value := dom.Attr(n, attribute); plainValue.MatchString(value) {
 			names = append(names, Candidate{fmt.Sprintf(`%s[%s="%s"]`, tagOf(n), attribute, value), byModuleStem})
 		}

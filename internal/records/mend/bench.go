@@ -126,7 +126,7 @@ func (b *bench) read(s *subject, field transform.Field) reading {
 	r := reading{field, make([]string, len(b.probes)), make([][]*html.Node, len(b.probes))}
 	if trial, ok := b.rules.Trial(field); ok {
 		for i, probe := range b.probes {
-			json, elements := trial.Read(probe)
+			json, elements := trial.Read(probe, b.scheme)
 			r.values[i], r.elements[i] = s.comparable(json), elements
 		}
 	}

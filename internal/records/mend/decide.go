@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/page/selector"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
@@ -16,21 +15,40 @@ func (b *bench) findings() []Finding {
 	for i, s := range b.subjects {
 		findings[i], readings[i] = b.decide(s)
 	}
+	b.followSharedSources(findings, readings)
+	b.refuseTakenSources(findings, readings)
+	b.confirmTogether(findings, readings)
+	return findings
+}
+
+// followSharedSources mends a field by another one that read the same text. A currency is the same on every record,
+// and so proves no selector by itself, but it is wherever its price has gone.
+func (b *bench) followSharedSources(findings []Finding, readings []reading) {
 	for i, s := range b.subjects {
-		if findings[i].Status != Mended {
-			continue
-		}
-		// After a sale, the price is what the old price was. That does not make the price's selector the old price's.
 		for j, other := range b.subjects {
-			staysPut := findings[j].Status == Intact || findings[j].Status == Unmended && !selector.GoesByPosition(other.CSS+other.Place) && b.readsLikeStored(other)
-			takesOthersPlace := staysPut && slices.Equal(readings[i].values, other.own.values)
-			if takesOthersPlace && !slices.Equal(s.stored, other.stored) && !readings[i].readsApartFrom(other.own) {
+			if findings[i].Status != Unmended || findings[j].Status != Mended || sourceOf(s.Field) != sourceOf(other.Field) {
+				continue
+			}
+			r := b.read(s, sourceOf(findings[j].Field).of(s.Field))
+			if t := b.tallyOf(s, r, make([]bool, len(s.stored))); t.agreed > 0 && t.mismatches() == 0 {
+				findings[i], readings[i] = Finding{r.field, Mended, "is that of " + other.Name + ", as the old one was"}, r
+			}
+		}
+	}
+}
+
+// refuseTakenSources takes back a selector that reads what another field still does. After a sale, the price is what
+// the old price was. That does not make the price's selector the old price's.
+func (b *bench) refuseTakenSources(findings []Finding, readings []reading) {
+	for j, other := range b.subjects {
+		mayBeIntact := findings[j].Status == Intact || findings[j].Status == Unmended && b.stillReadsFigures(other)
+		for i, s := range b.subjects {
+			readsSame := slices.Equal(readings[i].values, other.own.values) && !readings[i].readsApartFrom(other.own)
+			if findings[i].Status == Mended && mayBeIntact && readsSame && !slices.Equal(s.stored, other.stored) {
 				findings[i] = s.unmended("its stored values are now those of %s", other.Name)
 			}
 		}
 	}
-	b.confirmTogether(findings, readings)
-	return findings
 }
 
 // confirmTogether reads the mended fields as a run of the mended profile would. That may give other values than
@@ -83,10 +101,16 @@ func (b *bench) decide(s *subject) (Finding, reading) {
 	return b.withoutCure(s, own, candidates), s.own
 }
 
-// mayHaveChanged reports whether the field's own selector still reads figures like the stored ones, so that the site
-// may just have changed them. The stored ones may then be on the card as last week's rank, or as the price before a sale.
+// mayHaveChanged reports whether the site may just have changed a field's values. The stored ones may then be on the
+// card as last week's rank, or as the price before a sale.
 func (b *bench) mayHaveChanged(s *subject) bool {
-	return s.kind.isFigure() && b.readsLikeStored(s) && b.ownerOfValues(s) == nil && !selector.GoesByPosition(s.CSS+s.Place)
+	return b.stillReadsFigures(s) && b.ownerOfValues(s) == nil
+}
+
+// stillReadsFigures reports whether a field's own selector names an element that has figures like the stored ones.
+// A position names nothing: in a table of figures, it finds some whichever column has moved there.
+func (b *bench) stillReadsFigures(s *subject) bool {
+	return s.kind.isFigure() && b.readsLikeStored(s) && !selector.GoesByPosition(s.CSS+s.Place)
 }
 
 // readsLikeStored reports whether the field's own selector gives values of the stored kind, where it gave values before.
@@ -162,10 +186,4 @@ const minAgreedPerChange = 2
 func (t tally) isSure() bool {
 	fewChanged := t.varied && t.agreed > minAgreedPerChange && t.agreed >= minAgreedPerChange*t.changed
 	return t.misread == 0 && (t.changed == 0 || fewChanged)
-}
-
-// Describe names the source of a field's text, for people.
-func Describe(field transform.Field) string {
-	parts := slices.DeleteFunc([]string{field.Above, field.CSS, field.Place, string(field.JSON)}, func(part string) bool { return part == "" })
-	return cmp.Or(strings.Join(parts, " "), "the card itself")
 }

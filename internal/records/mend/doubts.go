@@ -23,7 +23,7 @@ func (b *bench) doubtAbout(s *subject, candidates []candidate) string {
 		}
 	}
 	for _, other := range b.subjects {
-		isReadAlike := other.CSS == s.CSS && other.Place == s.Place && other.JSON == s.JSON
+		isReadAlike := sourceOf(other.Field) == sourceOf(s.Field)
 		isApart := mostlyGives(other.own, other) && best.readsApartFrom(other.own)
 		if !isReadAlike && !isApart && other.Attr == s.Attr && slices.Equal(other.stored, s.stored) {
 			return fmt.Sprintf("its stored values equal those of %s, and only %s gives them", other.Name, Describe(best.field))

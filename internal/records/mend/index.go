@@ -22,6 +22,7 @@ import (
 type Index struct {
 	spec    transform.Spec
 	rules   *transform.Rules
+	scheme  record.Scheme
 	fetched time.Time
 
 	known   []Known
@@ -37,15 +38,21 @@ type Index struct {
 // since a broken run may have stored a record a second time under another key.
 const maxHolders = 3
 
-// NewIndex returns the index of a site's stored records, of which the likeliest to be listed come first.
-// fetched is the time from which relative dates on today's pages count.
-func NewIndex(spec transform.Spec, known []Known, fetched time.Time) (*Index, error) {
+// Stored is what a site's runs have left.
+type Stored struct {
+	Records []Known       // the likeliest to be listed come first
+	Scheme  record.Scheme // says which session has been left out of their links
+}
+
+// NewIndex returns the index of a site's stored records. Relative dates on today's pages count from fetched.
+func NewIndex(spec transform.Spec, stored Stored, fetched time.Time) (*Index, error) {
+	known := stored.Records
 	rules, err := transform.Compile(spec)
 	if err != nil {
 		return nil, err
 	}
 	x := &Index{
-		spec: spec, rules: rules, fetched: fetched, known: known, weights: make([]int, len(known)),
+		spec: spec, rules: rules, scheme: stored.Scheme, fetched: fetched, known: known, weights: make([]int, len(known)),
 		holders: map[string][]int{}, converted: map[string][]string{}, shown: map[*html.Node][]string{},
 	}
 	for i, k := range known {
@@ -115,7 +122,7 @@ func (x *Index) telling(page *dom.Page, text string) []string {
 	}
 	found := []string{value.Clean(text)}
 	if address := page.Resolve(text); address != nil && len(text) > 1 {
-		found = append(found, address.String())
+		found = append(found, address.String(), comparableForm(x.scheme.WithoutSession(jsonpath.Quote(address.String()))))
 	}
 	for _, converter := range x.converters {
 		if len(text) <= maxConvertedLength {

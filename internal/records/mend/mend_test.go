@@ -56,7 +56,7 @@ func every(n int, special, usual string) func(int) string {
 
 func indexOf(t *testing.T, spec transform.Spec, known []Known) *Index {
 	t.Helper()
-	x, err := NewIndex(spec, known, time.Now())
+	x, err := NewIndex(spec, Stored{Records: known}, time.Now())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -189,6 +189,10 @@ func TestFieldsOfCards(t *testing.T) {
 		"two fields with equal values, and one element": {
 			[]field{price, {Name: "member", CSS: ".member", Type: transform.Money}}, always(tea(`<b class="price">{price}</b> <b class="member">{price}</b>`)),
 			always(tea(`<b class="one">{price}</b>`)), []string{"cannot tell", "cannot tell"}, false,
+		},
+		"a constant that is read from the same text as another field": {
+			[]field{price, {Name: "currency", CSS: ".price", Type: transform.Currency}}, always(tea(`<b class="price">€2{i}</b>`)),
+			always(tea(`<i>Shipping: €3</i><b class="cost">€2{i}</b>`)), []string{"b.cost", "b.cost"}, true,
 		},
 		"a constant": {
 			[]field{{Name: "stock", CSS: ".stock"}}, always(tea(`<p class="stock">Yes</p>`)), always(tea(`<p class="organic">Yes</p>`)), []string{"cannot tell"}, false,

@@ -36,20 +36,13 @@ func (b *bench) proposals(s *subject) (groups [][]reading) {
 	return groups
 }
 
-// sourceless returns the field without the keys that say where its text is.
-func (s *subject) sourceless() transform.Field {
-	field := s.Field
-	field.CSS, field.Place, field.Above, field.Attr, field.JSON, field.Without = "", "", "", "", "", ""
-	return field
-}
-
 // maxExamples is how many samples proposals are derived from. All the others check them.
 const maxExamples = 6
 
 // derive gathers the readings of the ways that propose finds on a few samples. It goes on to a further sample
 // only if no way so far gives the value there, as on a card with other markup.
 func (b *bench) derive(s *subject, propose func(sample int) []transform.Field) (readings []reading) {
-	tried, used := map[[4]string]bool{}, 0
+	tried, used := map[source]bool{}, 0
 	for _, i := range s.examples() {
 		isGiven := slices.ContainsFunc(readings, func(r reading) bool { return r.values[i] == s.stored[i].text })
 		if isGiven && used > 1 || used == maxExamples {
@@ -58,7 +51,7 @@ func (b *bench) derive(s *subject, propose func(sample int) []transform.Field) (
 		fields := propose(i)
 		used += min(len(fields), 1)
 		for _, field := range fields {
-			if key := [4]string{field.CSS, field.Place, field.Without, string(field.JSON)}; !tried[key] {
+			if key := sourceOf(field); !tried[key] {
 				tried[key] = true
 				if b.gives(s, field, i) {
 					readings = append(readings, b.read(s, field))
@@ -75,7 +68,7 @@ func (b *bench) gives(s *subject, field transform.Field, sample int) bool {
 	if !ok {
 		return false
 	}
-	json, _ := trial.Read(b.probes[sample])
+	json, _ := trial.Read(b.probes[sample], b.scheme)
 	return s.stored[sample].holds(s.comparable(json))
 }
 
@@ -155,8 +148,8 @@ func (b *bench) byCSS(s *subject, attribute string) []reading {
 	return b.derive(s, func(sample int) []transform.Field {
 		root, elements := b.probes[sample].Root, b.elementsWith(s, field, sample)
 		var fields []transform.Field
-		if slices.Contains(elements, root) {
-			fields = append(fields, field) // with no selector, a field reads the card itself
+		if attribute != "" && slices.Contains(elements, root) {
+			fields = append(fields, field) // with no selector, attr is that of the card itself
 		}
 		fields = append(fields, selectingAny(field, elements, root)...)
 		if s.Without != "" && attribute == "" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pagedrain/pagedrain/internal/page/selector"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
@@ -27,7 +28,8 @@ func (b *bench) unions(s *subject, readings []reading) (unions []reading) {
 	} {
 		parts := slices.DeleteFunc(slices.Clone(readings), func(r reading) bool {
 			joined, other := joinable(&r.field)
-			return *joined == "" || other != "" || !isNeverWrong(r)
+			fitsByChance := selector.GoesByPosition(*joined) && agreement(r, s.stored) < 2
+			return *joined == "" || other != "" || fitsByChance || !isNeverWrong(r)
 		})
 		chosen := cover(s, parts)
 		if len(chosen) < 2 {

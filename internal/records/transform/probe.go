@@ -48,13 +48,17 @@ func (rs *Rules) Trial(field Field) (Trial, bool) {
 }
 
 // Read returns the field's value on a record, and the elements that the value was taken from.
-func (t Trial) Read(p *Probe) (converted string, from []*html.Node) {
+// The scheme says what in a link is a session.
+func (t Trial) Read(p *Probe, scheme record.Scheme) (converted string, from []*html.Node) {
 	if !t.rule.onCard() {
 		converted, _ = t.rule.read(t.rule.inObject(p.Object), p.origin)
 		return converted, nil
 	}
 	texts, from := t.rule.shownIn(p.cardFor(t.rule))
 	converted, _ = t.rule.read(asInputs(texts), p.origin)
+	if t.rule.Place != "" { // as in [Reader.Read]
+		converted = scheme.WithoutSession(converted)
+	}
 	return converted, from
 }
 

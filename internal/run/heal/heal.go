@@ -1,4 +1,4 @@
-// Package heal mends a profile after a site's redesign. Start with [Site], and pass its result to [Result.Apply].
+// Package heal mends a profile after a site's redesign. Start with [Load] and [Site], and then call [Result.Apply].
 //
 // This package fetches today's pages, as a run would but with none of the profile's selectors to rely on.
 // Package mend compares them with the stored records. Nothing is stored or published.
@@ -16,7 +16,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
-	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
 // A Result is what has been found out about each selector of a profile.
@@ -53,26 +52,6 @@ func (r Result) Apply(editor *profile.Editor) {
 	}
 }
 
-// maxKnown bounds the stored records that are held in memory. Only the first pages are read, so the first records do.
-const maxKnown = 50_000
-
-// Known returns a site's stored records, in the form in which [Site] takes them.
-func Known(ctx context.Context, db dataset.Reader, site string) ([]mend.Known, error) {
-	lives, err := dataset.Lives(ctx, db, site, maxKnown)
-	if err == nil && len(lives) == 0 {
-		err = hint.Wrap(fmt.Errorf("the database has no records of %s, so there is nothing to go by", site),
-			"give the --db that the profile's runs have used; pagedrain init writes a profile afresh")
-	}
-	known := make([]mend.Known, len(lives))
-	for i, life := range lives {
-		known[i] = mend.Known{Fields: life.Fields, FirstRun: life.FirstRun}
-		for _, change := range life.Changes {
-			known[i].Changes = append(known[i].Changes, mend.Change(change))
-		}
-	}
-	return known, err
-}
-
 // A healer holds the state of one call of [Site].
 type healer struct {
 	site   profile.Profile
@@ -85,12 +64,12 @@ type healer struct {
 }
 
 // Site checks a profile's selectors on the list that a finder is for, and looks for new ones where they have broken.
-func Site(ctx context.Context, finder *discover.Finder, site profile.Profile, known []mend.Known) (Result, error) {
+func Site(ctx context.Context, finder *discover.Finder, site profile.Profile, stored mend.Stored) (Result, error) {
 	spec := transform.Spec{Locale: site.Locale, Fields: site.Fields, Key: site.Key}
 	if site.Detail != nil {
 		spec.Detail = site.Detail.Fields
 	}
-	index, err := mend.NewIndex(spec, known, time.Now())
+	index, err := mend.NewIndex(spec, stored, time.Now())
 	if err != nil {
 		return Result{}, err
 	}
