@@ -15,17 +15,12 @@ var ErrNothingStaged = errors.New("no finished run of this site has its batches"
 // stored report, Prune applies, and the rest is ignored.
 func (q *Queue) Review(ctx context.Context, site string, publish func(tx *sql.Tx, run Summary, staged Staged) (Ending, error)) error {
 	return q.withSiteLock(ctx, site, func(tx *sql.Tx, now time.Time) error {
-		var holder string
-		var heldUntil int64
-		err := tx.QueryRowContext(ctx, `SELECT holder, held_until FROM runs WHERE site = $1 AND state = 'open'`, site).Scan(&holder, &heldUntil)
-		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		if err := errIfHeld(ctx, tx, site, now); err != nil {
 			return err
-		} else if isHeld(holder, heldUntil, now) {
-			return ErrBusy
 		}
 		run := Summary{Site: site, State: Ended}
 		var started, ended int64
-		err = tx.QueryRowContext(ctx, `SELECT id, started_at, ended_at, report FROM runs
+		err := tx.QueryRowContext(ctx, `SELECT id, started_at, ended_at, report FROM runs
 			WHERE site = $1 AND state = 'closed' AND EXISTS (SELECT 1 FROM steps WHERE run = runs.id AND batch IS NOT NULL)
 			ORDER BY id DESC LIMIT 1`, site).Scan(&run.ID, &started, &ended, &run.Report)
 		if errors.Is(err, sql.ErrNoRows) {

@@ -83,7 +83,7 @@ func TestExamplesInTheReferencePageAndRoundTrip(t *testing.T) {
 		t.Run(example[1], func(t *testing.T) {
 			p := parse(t, example[2])
 			written, err := profile.Write(p)
-			p.Variables = nil
+			p.Variables, p.Credentials = nil, nil
 			if again := parse(t, string(written)); err != nil || !reflect.DeepEqual(again, p) {
 				t.Errorf("is written as\n%s(%v)", written, err)
 			}

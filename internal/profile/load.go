@@ -69,6 +69,7 @@ func (r *reader) read(text []byte, folder string) (p Profile) {
 		r.decodeStruct(root, reflect.ValueOf(&p).Elem())
 		r.check(&p, root, folder)
 		p.Variables = variablesIn(root, secretKeys...)
+		p.Credentials = findCredentials(p, root)
 	}
 	return p
 }

@@ -13,8 +13,8 @@ type node struct {
 	parent    *node
 	children  []*node
 	text      string
-	written   string   // the text before its variables were filled in
-	variables []string // the values of those variables
+	written   string // the text before its variables were filled in
+	variables []filledVariable
 
 	at, keyAt position
 	origin    position // differs from at for an alias: where the anchored value stands

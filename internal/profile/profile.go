@@ -20,6 +20,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/system/schedule"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 // Profile describes a site. All but URL is optional; docs/profiles.md is the reference.
@@ -59,6 +60,8 @@ type Profile struct {
 
 	// Variables holds the values of the environment variables that went into the site's requests. See [Profile.Scrubber].
 	Variables []string `yaml:"-"`
+	// Credentials are those of the values that are masked in all that is stored. See [Profile.Mask].
+	Credentials []secret.Credential `yaml:"-"`
 }
 
 // IgnoresRobots reports whether the profile says to ignore robots.txt, as it may with the site's permission.

@@ -25,6 +25,9 @@ func (p Profile) Scrubber() *secret.Scrubber {
 			}
 		}
 	}
+	for _, spelling := range p.Mask().Spellings() {
+		s.LearnWhole(spelling.Plain)
+	}
 	for _, address := range p.URL {
 		s.LearnFrom(message.Request{URL: address})
 	}
@@ -65,7 +68,9 @@ func variablesIn(n *node, keys ...string) (values []string) {
 	var collect func(*node)
 	collect = func(n *node) {
 		if n != nil {
-			values = append(values, n.variables...)
+			for _, v := range n.variables {
+				values = append(values, v.value)
+			}
 			for _, child := range n.children {
 				collect(child)
 			}

@@ -208,7 +208,7 @@ func (r *reader) expand(n *node) {
 		name := reference[2 : len(reference)-1]
 		value, set := os.LookupEnv(name)
 		n.fromVariable = true
-		n.variables = append(n.variables, value)
+		n.variables = append(n.variables, filledVariable{name, value})
 		if !set {
 			expandedAll = false
 			r.report(n, "%s is not set in the environment; set %s, or write $${ for the text ${", display(reference), display(name))

@@ -18,6 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 // Options say how a site is read this time, beyond what its profile says.
@@ -35,6 +36,7 @@ type Site struct {
 	Addresses []string    // of its lists
 	Whole     *span.Range // nil unless the lists are split
 	Rules     *transform.Rules
+	Mask      secret.Mask // for the credentials in its addresses
 
 	options Options
 	visitor *visit.Visitor
@@ -49,7 +51,7 @@ type Site struct {
 
 // NewSite returns a site, which the caller must close.
 func NewSite(site profile.Profile, options Options, pacer *pace.Pacer, pool *chrome.Pool) (_ *Site, err error) {
-	s := &Site{Profile: site, Addresses: site.Lists(), options: options}
+	s := &Site{Profile: site, Addresses: site.Lists(), Mask: site.Mask(), options: options}
 	if site.Split != nil {
 		s.Whole = new(site.Split.Whole(options.Today.In(site.Zone())))
 	}

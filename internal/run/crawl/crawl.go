@@ -48,7 +48,7 @@ type Job[T any] struct {
 	Plural    string // what the things are called in a note, such as "detail pages"
 	Due       [][]T  // for each of the site's lists
 
-	Address func(T) string
+	Address func(T) string // as the records have it, with any credential masked
 	// Prepare, if set, is called for each list before anything of that list is fetched.
 	Prepare func(context.Context, *visit.Session, []T)
 	// Plan, if set, returns what Prepare has learned. It is committed with the first step.
@@ -156,8 +156,11 @@ func (c *crawler[T]) fetchOne(ctx, reading context.Context, session *visit.Sessi
 	}
 	c.tried++
 	progress := c.Milestone(c.tried, c.due)
-	step.Batch = drain.Compress(batch.Encode())
+	step.Batch = batch.Encode()
 	step.Checkpoint, _ = json.Marshal(progress) // plain data always encodes
+	if step, err = drain.ForQueue(step, c.Site.Mask); err != nil {
+		return err
+	}
 	if err := c.lease.Commit(ctx, step); err != nil {
 		return err
 	}

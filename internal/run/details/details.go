@@ -60,7 +60,7 @@ func (c *pageCrawl) prepare(ctx context.Context, session *visit.Session, pages [
 	c.isPrepared = true
 	var subjects []detailpage.Subject
 	for _, page := range pages[:min(len(pages), detailfields.Samples)] {
-		subjects = append(subjects, detailpage.Subject{Address: page.Address, Row: page.Row})
+		subjects = append(subjects, c.subject(page, ""))
 	}
 	if c.options.Site.Profile.Detail.FindsFields() {
 		c.plan, _ = json.Marshal(c.reader.Learn(ctx, session, c.options.Known, subjects)) // plain data always encodes
@@ -73,7 +73,15 @@ func (c *pageCrawl) readPage(ctx context.Context, session *visit.Session, page p
 	if err != nil {
 		return record.Record{}, err
 	}
-	return c.reader.Read(ctx, session, detailpage.Subject{Address: page.Address, Row: page.Row, Stored: stored.Fields})
+	return c.reader.Read(ctx, session, c.subject(page, stored.Fields))
+}
+
+// subject returns a page that is due as the site knows it, with the credentials put back. stored is its record's stored fields.
+func (c *pageCrawl) subject(page publish.DuePage, stored string) detailpage.Subject {
+	mask := c.options.Site.Mask
+	return detailpage.Subject{
+		Address: mask.RevealLink(page.Address), Row: string(mask.RevealJSON([]byte(page.Row))), Stored: string(mask.RevealJSON([]byte(stored))),
+	}
 }
 
 // siteMayBeDown reports whether a page's failure may be that of the whole site, and not just of its address.

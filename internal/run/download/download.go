@@ -46,7 +46,7 @@ func Files(ctx, reading context.Context, options Options) (publish.CrawlResult, 
 
 // saveFile downloads one file, and returns the record to stage; see [publish.FileList].
 func (o Options) saveFile(ctx context.Context, session *visit.Session, address string) (record.Record, error) {
-	err := session.Download(ctx, address, func(response message.Response, body io.Reader) error {
+	err := session.Download(ctx, o.Site.Mask.RevealLink(address), func(response message.Response, body io.Reader) error {
 		content := bufio.NewReader(body)
 		start, err := content.Peek(filestore.SniffLength)
 		if err != nil && err != io.EOF {

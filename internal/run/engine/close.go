@@ -25,7 +25,7 @@ const staleAfter = 10 * time.Minute
 // toPublish returns what the run has read so far.
 func (s *siteRun) toPublish() *publish.Run {
 	run := &publish.Run{
-		Profile: s.job.Site, Rules: s.site.Rules, Signatures: s.signatures, Scrubber: s.job.Site.Scrubber(), History: s.history,
+		Profile: s.job.Site, Rules: s.site.Rules, Signatures: s.signatures, Scrubber: s.job.Site.Scrubber(), Mask: s.site.Mask, History: s.history,
 		Dialect: dialect.Of(s.engine.db), Lists: slices.Clone(s.lists), Details: s.detailResult, LoginFailure: s.loginFailure.Load(),
 		Force: s.job.Force, DryRun: s.job.DryRun, Rediscover: s.job.Rediscover, Folder: s.folder, Files: s.fileResult,
 	}
@@ -63,6 +63,9 @@ func (s *siteRun) close(ctx context.Context) (r report.Report, err error) {
 // Reprocess makes the records of a site's latest run anew from its staged batches, by the profile as it is now.
 // It sends no request.
 func (e *Engine) Reprocess(ctx context.Context, job Job) (r report.Report, err error) {
+	if err := e.maskStoredCredentials(ctx, job); err != nil {
+		return r, explainBusy(err)
+	}
 	s, err := e.prepare(ctx, job)
 	if err != nil {
 		return r, err

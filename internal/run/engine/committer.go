@@ -4,13 +4,15 @@ import (
 	"context"
 
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// An asyncCommitter is a journal that compresses and commits a step while the next one is fetched. At most one step is
+// An asyncCommitter is a journal that masks, compresses and commits a step while the next one is fetched. At most one step is
 // uncommitted at a time, so a kill costs at most one more request. Its user must call wait.
 type asyncCommitter struct {
 	lease     *queue.Lease
+	mask      secret.Mask
 	committed chan error // nil unless a commit is under way
 }
 
@@ -21,8 +23,11 @@ func (c *asyncCommitter) Commit(ctx context.Context, result queue.Result) error 
 	}
 	c.committed = make(chan error, 1)
 	go func(committed chan<- error) {
-		result.Batch = drain.Compress(result.Batch)
-		committed <- c.lease.Commit(ctx, result)
+		result, err := drain.ForQueue(result, c.mask)
+		if err == nil {
+			err = c.lease.Commit(ctx, result)
+		}
+		committed <- err
 	}(c.committed)
 	return nil
 }

@@ -5,12 +5,14 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 // An observer passes a run's progress and notes to its job's callbacks, one call at a time.
 type observer struct {
 	onProgress func(report.Progress)
 	onNote     func(address, note string)
+	mask       secret.Mask
 
 	mu    sync.Mutex
 	sum   *report.ProgressSum
@@ -18,7 +20,7 @@ type observer struct {
 }
 
 func newObserver(job Job, lists int) *observer {
-	return &observer{onProgress: job.OnProgress, onNote: job.OnNote, sum: report.NewProgressSum(lists), noted: map[string]bool{}}
+	return &observer{onProgress: job.OnProgress, onNote: job.OnNote, mask: job.Site.Mask(), sum: report.NewProgressSum(lists), noted: map[string]bool{}}
 }
 
 func (o *observer) progress(part int, reached drain.Milestone) {
@@ -34,7 +36,7 @@ func (o *observer) note(address, note string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.onNote != nil && !o.noted[note] {
-		o.onNote(address, note)
+		o.onNote(o.mask.Hide(address), o.mask.Hide(note))
 	}
 	o.noted[note] = true
 }

@@ -82,7 +82,7 @@ func (s *siteRun) readLists(ctx context.Context) error {
 
 // readList reads one list to its end. foundPages says that later lists have turned out to be pages of this one.
 func (s *siteRun) readList(ctx context.Context, number int) (_ publish.List, foundPages bool, _ error) {
-	address, concurrency := s.site.Addresses[number], max(s.job.Concurrency/len(s.lists), 1)
+	address, concurrency := s.storedAddresses[number], max(s.job.Concurrency/len(s.lists), 1)
 	if s.site.Whole == nil {
 		stops := s.chain.stops(number)
 		stops.AfterKnown, stops.Known = s.job.Site.StopAfterKnown, s.history.KnownKeys(address, s.signatures.Frontier)
@@ -107,13 +107,16 @@ func (s *siteRun) readPart(ctx context.Context, number int, part scrape.Part, st
 	if err != nil {
 		return result, err
 	}
-	part.Stored, part.Signature = s.history.Plans[address], s.signatures.Plan
+	part.Signature = s.signatures.Plan
+	if part.Stored, err = s.storedPlan(part.List); err != nil {
+		return result, err
+	}
 	planner, err := s.site.Planner(part)
 	if err != nil {
 		return result, err
 	}
 	defer planner.Close()
-	journal := &asyncCommitter{lease: lease}
+	journal := &asyncCommitter{lease: lease, mask: s.site.Mask}
 	loop := drain.New(drain.Options{
 		Planner: planner, Journal: journal, Budget: s.budget, Stops: stops, RetryPause: source.DefaultPause,
 		OnProgress: func(reached drain.Milestone) { s.observer.progress(number, reached) },
@@ -122,7 +125,7 @@ func (s *siteRun) readPart(ctx context.Context, number int, part scrape.Part, st
 	if verifyLogin {
 		loop.VerifyLogin = planner.VerifyLogin
 	}
-	saved := drain.Saved{Position: source.Position(lease.Position), Plan: lease.Plan, Checkpoint: lease.Checkpoint, Batches: s.staged().Batches(ctx, number)}
+	saved := drain.Saved{Position: source.Position(lease.Position), Plan: lease.Plan, Checkpoint: lease.Checkpoint, Batches: s.staged().Batches(ctx, number), Mask: s.site.Mask}
 	if err := loop.Restore(saved); err != nil {
 		return result, err
 	}

@@ -67,19 +67,20 @@ func (e *Engine) storedReport(ctx context.Context, id int64, notEnded error) (re
 
 // A siteRun is a job in progress.
 type siteRun struct {
-	engine     *Engine
-	job        Job
-	site       *scrape.Site
-	signatures signature.Set
-	history    publish.History
-	run        *queue.Run
-	folder     *filestore.Folder // nil unless the site's files are downloaded
-	started    time.Time
-	deadline   time.Time // of --max-time, or zero
-	budget     *drain.Budget
-	chain      *pageChain
-	observer   *observer
-	evidence   *evidence
+	engine          *Engine
+	job             Job
+	site            *scrape.Site
+	storedAddresses []string // of the site's lists; see [profile.Profile.StoredLists]
+	signatures      signature.Set
+	history         publish.History
+	run             *queue.Run
+	folder          *filestore.Folder // nil unless the site's files are downloaded
+	started         time.Time
+	deadline        time.Time // of --max-time, or zero
+	budget          *drain.Budget
+	chain           *pageChain
+	observer        *observer
+	evidence        *evidence
 
 	// These are what the steps have found.
 	lists        []publish.List
@@ -96,14 +97,15 @@ func (e *Engine) prepare(ctx context.Context, job Job) (*siteRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	history, err := publish.LoadHistory(ctx, e.db, job.Site.Name, site.Addresses)
+	storedAddresses := job.Site.StoredLists()
+	history, err := publish.LoadHistory(ctx, e.db, job.Site.Name, storedAddresses)
 	if err != nil {
 		site.Close()
 		return nil, err
 	}
 	site.PinKeys(history.Keys)
 	s := &siteRun{
-		engine: e, job: job, site: site, signatures: job.signatures(site), history: history, started: time.Now(),
+		engine: e, job: job, site: site, storedAddresses: storedAddresses, signatures: job.signatures(site), history: history, started: time.Now(),
 		budget: &drain.Budget{MaxPages: job.MaxPages, MaxRecords: job.MaxRecords}, chain: newPageChain(site.Addresses),
 		observer: newObserver(job, len(site.Addresses)), evidence: &evidence{scrubber: job.Site.Scrubber(), lists: len(site.Addresses)},
 	}
@@ -111,7 +113,7 @@ func (e *Engine) prepare(ctx context.Context, job Job) (*siteRun, error) {
 		site.Close()
 		return nil, err
 	}
-	for _, address := range site.Addresses { // the report of a list that a failed login keeps from being read
+	for _, address := range storedAddresses { // the report of a list that a failed login keeps from being read
 		s.lists = append(s.lists, publish.List{Report: report.List{URL: address, Ended: drain.EndedError}})
 	}
 	return s, nil
@@ -119,6 +121,9 @@ func (e *Engine) prepare(ctx context.Context, job Job) (*siteRun, error) {
 
 // begin starts or resumes a job's run. The caller must close the result's site.
 func (e *Engine) begin(ctx context.Context, job Job) (*siteRun, error) {
+	if err := e.maskStoredCredentials(ctx, job); err != nil {
+		return nil, explainBusy(err)
+	}
 	s, err := e.prepare(ctx, job)
 	if err != nil {
 		return nil, err

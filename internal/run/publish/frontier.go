@@ -42,7 +42,7 @@ func nextFrontier(ctx context.Context, rows *rowReader, list List) ([]byte, erro
 			return nil, err
 		}
 		for _, r := range batch.Records {
-			add(record.Digest(record.KeyWithoutSession(r.Key)))
+			add(record.Digest(record.KeyWithoutSession(run.Mask.Reveal(r.Key)))) // the drain loop meets the keys unmasked
 		}
 		if len(next.Keys) == maxLength {
 			break

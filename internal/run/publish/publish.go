@@ -38,6 +38,7 @@ type Run struct {
 	Rules      *transform.Rules
 	Signatures signature.Set
 	Scrubber   *secret.Scrubber
+	Mask       secret.Mask // the staged batches and the stored records are under it
 	History    History
 	Dialect    dialect.Dialect
 	Folder     *filestore.Folder // nil unless the site's files are downloaded
@@ -155,7 +156,7 @@ func (run *Run) Ending(r report.Report) (queue.Ending, error) {
 		}
 	}
 	text, err := stored.Encode(run.Scrubber)
-	return queue.Ending{Report: text, Resumable: r.Resumable, Prune: r.Verdict.Published()}, err
+	return queue.Ending{Report: run.Mask.HideJSON(text), Resumable: r.Resumable, Prune: r.Verdict.Published()}, err
 }
 
 // Announce adds a run that has ended to its site's results, and raises its alerts.

@@ -38,7 +38,7 @@ func (run *Run) report(audited *audit, detailPagesRead int) report.Report {
 		}
 	}
 	run.reportFiles(&r, audited)
-	return r
+	return r.Rewritten(run.Mask.Hide)
 }
 
 // addList adds a list to a report, with its figures, doubts and warnings. plan may be nil.

@@ -13,6 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -96,6 +97,9 @@ func (rr *rowReader) extractAgain(ctx context.Context, part int) iter.Seq2[drain
 	keyIsInRawRecord := len(run.Profile.Key) > 0 && !run.Rules.HasKey()
 	return func(yield func(drain.StagedBatch, error) bool) {
 		plan, err := run.rekeyedPlan(ctx, rr.staged, part)
+		if err == nil {
+			plan, err = secret.Revealed(run.Mask, plan)
+		}
 		if err != nil {
 			yield(drain.StagedBatch{}, err)
 		}
@@ -104,6 +108,7 @@ func (rr *rowReader) extractAgain(ctx context.Context, part int) iter.Seq2[drain
 		}
 		reader, keys := run.Rules.Reader(plan.Address, plan.Scheme, plan.Samples), drain.NewKeys()
 		for batch, err := range drain.DecodeBatches(rr.staged.Batches(ctx, part)) {
+			batch = batch.Revealed(run.Mask) // a key that is a hash must come out as it did in the run
 			raws := make([]record.Raw, len(batch.Records))
 			for i, r := range batch.Records {
 				raws[i] = r.Raw
@@ -116,7 +121,7 @@ func (rr *rowReader) extractAgain(ctx context.Context, part int) iter.Seq2[drain
 				err = hint.Wrap(fmt.Errorf("the staged records have no field %s to take the key from", run.Profile.Key), "correct key in the profile")
 			}
 			keys.Assign(batch.Records)
-			if !yield(batch, err) || err != nil {
+			if !yield(batch.Hidden(run.Mask), err) || err != nil {
 				return
 			}
 		}

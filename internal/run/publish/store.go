@@ -88,8 +88,9 @@ func (run *Run) planToStore(list List) ([]byte, error) {
 	}
 	plan := *list.Plan
 	plan.For, plan.Head, plan.PageTotal = run.Signatures.Plan, nil, 0
-	plan.Details = run.Learned
+	plan.Details, plan.Credentials = run.Learned, run.Mask.Fingerprint()
 	// If the list came up short, the plan may be to blame.
 	plan.Provisional = plan.Provisional || list.Report.Cause == cause.Total || list.Report.Cause == cause.Stuck
-	return json.Marshal(plan)
+	text, err := json.Marshal(plan)
+	return run.Mask.HideJSON(text), err
 }

@@ -50,7 +50,7 @@ func New(site profile.Profile) Report {
 func Aborted(site profile.Profile, why error) Report {
 	r := New(site)
 	r.Outcome = verdict.Because(verdict.Failed, why)
-	return r
+	return r.Rewritten(site.Mask().Hide)
 }
 
 // Succeeded reports whether a run counts as healthy. A run that reached a limit with nothing read does not,

@@ -8,28 +8,31 @@ import (
 )
 
 // Scrubbed returns a copy of the report with the secrets removed from its texts.
-func (r Report) Scrubbed(scrubber *secret.Scrubber) Report {
-	r.Outcome, r.Warnings, r.Lists = scrubOutcome(scrubber, r.Outcome), scrubLines(scrubber, r.Warnings), slices.Clone(r.Lists)
+func (r Report) Scrubbed(scrubber *secret.Scrubber) Report { return r.Rewritten(scrubber.Scrub) }
+
+// Rewritten returns a copy of the report with each text that may quote an address passed through a function.
+func (r Report) Rewritten(rewrite func(string) string) Report {
+	r.Outcome, r.Warnings, r.Lists = rewriteOutcome(rewrite, r.Outcome), rewriteLines(rewrite, r.Warnings), slices.Clone(r.Lists)
 	r.Doubts = slices.Clone(r.Doubts)
 	for i, d := range r.Doubts {
-		r.Doubts[i].Text = scrubber.Scrub(d.Text)
+		r.Doubts[i].Text = rewrite(d.Text)
 	}
 	for i := range r.Lists {
 		list := &r.Lists[i]
-		list.URL, list.Outcome, list.Story = scrubber.Scrub(list.URL), scrubOutcome(scrubber, list.Outcome), scrubLines(scrubber, list.Story)
+		list.URL, list.Outcome, list.Story = rewrite(list.URL), rewriteOutcome(rewrite, list.Outcome), rewriteLines(rewrite, list.Story)
 	}
 	return r
 }
 
-func scrubOutcome(scrubber *secret.Scrubber, o verdict.Outcome) verdict.Outcome {
-	o.Reason, o.Hint = scrubber.Scrub(o.Reason), scrubber.Scrub(o.Hint)
+func rewriteOutcome(rewrite func(string) string, o verdict.Outcome) verdict.Outcome {
+	o.Reason, o.Hint = rewrite(o.Reason), rewrite(o.Hint)
 	return o
 }
 
-func scrubLines(scrubber *secret.Scrubber, lines []string) []string {
+func rewriteLines(rewrite func(string) string, lines []string) []string {
 	lines = slices.Clone(lines)
 	for i, line := range lines {
-		lines[i] = scrubber.Scrub(line)
+		lines[i] = rewrite(line)
 	}
 	return lines
 }

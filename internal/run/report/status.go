@@ -29,7 +29,7 @@ func (s Status) Public(scrubber *secret.Scrubber) Status {
 	}
 	if s.Progress != nil {
 		s.Progress = new(*s.Progress)
-		s.Progress.Story = scrubLines(scrubber, s.Progress.Story)
+		s.Progress.Story = rewriteLines(scrubber.Scrub, s.Progress.Story)
 	}
 	return s
 }

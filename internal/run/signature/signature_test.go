@@ -35,6 +35,7 @@ var unsigned = map[string]string{
 	"Site.output":                     "is used after publishing",
 	"Site.files":                      "what is due follows from the folder, whatever the run has staged",
 	"Site.notify":                     "is used after publishing",
+	"Site.Credentials":                "are covered where they were put in",
 	"Site.Variables":                  "are covered where they were put in",
 	"Range":                           "has no exported fields; its released values are pinned",
 }

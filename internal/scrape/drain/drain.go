@@ -17,6 +17,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -64,6 +65,7 @@ type Saved struct {
 	Position         source.Position
 	Plan, Checkpoint []byte // nil before the first commit
 	Batches          iter.Seq2[[]byte, error]
+	Mask             secret.Mask // under which all this was committed
 }
 
 // A Milestone is how far a list has come. Any stored checkpoint can be decoded as one.

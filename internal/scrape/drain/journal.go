@@ -37,14 +37,14 @@ func (l *Loop) commit(ctx context.Context, result queue.Result) (err error) {
 
 // Restore rebuilds the state that the list had at its last commit. Call it before [Loop.Run].
 func (l *Loop) Restore(saved Saved) error {
-	l.at = saved.Position
+	l.at = source.Position(saved.Mask.RevealJSON([]byte(saved.Position)))
 	if saved.Checkpoint == nil {
 		return nil
 	}
-	err := json.Unmarshal(saved.Checkpoint, &l.checkpoint)
+	err := json.Unmarshal(saved.Mask.RevealJSON(saved.Checkpoint), &l.checkpoint)
 	if saved.Plan != nil {
 		l.planSaved = true
-		err = errors.Join(err, json.Unmarshal(saved.Plan, &l.plan))
+		err = errors.Join(err, json.Unmarshal(saved.Mask.RevealJSON(saved.Plan), &l.plan))
 	}
 	if err != nil {
 		return fmt.Errorf("reading the list's checkpoint: %w", err)
@@ -54,6 +54,7 @@ func (l *Loop) Restore(saved Saved) error {
 		if err != nil {
 			return err
 		}
+		batch = batch.Revealed(saved.Mask)
 		l.keys.add(batch.Records, batch.Pass, len(batch.Records))
 		if batch.Pass == l.Pass {
 			l.marks[batch.Mark] = true

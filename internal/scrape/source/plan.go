@@ -40,7 +40,7 @@ type Settings struct {
 	TotalSelector string // where a page has its count of records, or "" if that is to be found
 }
 
-// Plan is all that discovery learned about a list. It holds no secret, and is stored.
+// Plan is all that discovery learned about a list. It holds no session, and is stored with the profile's credentials masked.
 type Plan struct {
 	Mode    Mode   `json:"mode"`
 	Why     string `json:"why"`
@@ -73,6 +73,8 @@ type Plan struct {
 	Forced string `json:"forced,omitempty"`
 	// For stands for the profile that the plan was made under.
 	For string `json:"for,omitempty"`
+	// Credentials is the fingerprint of the credentials that the plan was made with, if the profile has any.
+	Credentials string `json:"credentials,omitempty"`
 	// InParts is set if the list is in tabs or sections, which only the browser can go through.
 	InParts bool `json:"in_parts,omitempty"`
 	// Whole is set if the first batch held the whole list.

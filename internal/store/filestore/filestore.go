@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/pagedrain/pagedrain/internal/store/export"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 var unfitForPath = regexp.MustCompile(`^\.|[^\pL\pN._-]`)
@@ -26,6 +27,9 @@ func Dir(root, site string) string {
 
 // Folder holds one site's files. It is safe for concurrent use.
 type Folder struct {
+	// Mask is for the addresses, which are given with their credentials masked. It may be left empty.
+	Mask secret.Mask
+
 	dir, site string
 
 	mu         sync.Mutex
@@ -57,9 +61,11 @@ func (f *Folder) stem(address string) string {
 func (f *Folder) Path(address string) string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	stem := f.stem(address)
-	if extension, exists := f.extensions[stem]; exists {
-		return filepath.Join(f.dir, stem+extension)
+	// The first release named a file by its address with the credentials in it.
+	for _, stem := range []string{f.stem(address), f.stem(f.Mask.Reveal(address))} {
+		if extension, exists := f.extensions[stem]; exists {
+			return filepath.Join(f.dir, stem+extension)
+		}
 	}
 	return ""
 }

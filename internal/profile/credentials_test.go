@@ -1,0 +1,43 @@
+package profile
+
+import (
+	"cmp"
+	"testing"
+)
+
+func TestOnlyCredentialsAreMaskedInAStoredAddress(t *testing.T) {
+	const random = "k1Zq8vX3mN7pL2wR"
+	for _, c := range []struct {
+		written, name, value string
+		want                 string // "" if the address is stored as it is written
+	}{
+		{"https://a.example/?api_key=${K}", "K", random, ""},
+		{"https://a.example/1234?api_key=${K}", "K", "1234", ""},
+		{"https://a.example/?k=${K}", "K", random, ""},
+		{"https://a.example/?key=${K}", "K", "sesame", ""},
+		{"https://a.example/?appid=${WEATHER}", "WEATHER", random, ""},
+		{"https://a.example/?t=${SHOP_KEY}", "SHOP_KEY", "ab+cd/ef==", ""},
+		{"https://a.example/bot${TOKEN}/updates", "TOKEN", "12:" + random, ""},
+		{"${URL}", "URL", "https://a.example/?c=teas&token=" + random, "https://a.example/?c=teas&token=${URL.token}"},
+		{"${BASE}/teas", "BASE", "https://a.example/" + random, "https://a.example/" + random + "/teas"},
+		{"https://a.example/?c=${CATEGORY}", "CATEGORY", random, "https://a.example/?c=" + random},
+		{"https://a.example/?key=${PROJECT}", "PROJECT", "KETTLES", "https://a.example/?key=KETTLES"},
+		{"https://a.example/?sort_key=${S}", "S", "price-down", "https://a.example/?sort_key=price-down"},
+		{"https://a.example/?id=${X}", "X", random, "https://a.example/?id=" + random},
+		{"https://a.example/${SHOP}", "SHOP", random, "https://a.example/" + random},
+		{"https://a.example/?q=${X}", "X", "green-teas", "https://a.example/?q=green-teas"},
+	} {
+		t.Setenv(c.name, c.value)
+		p, err := Parse("a.yaml", []byte("url: "+c.written))
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored := p.StoredLists()[0]
+		if want := cmp.Or(c.want, c.written); stored != want {
+			t.Errorf("%s with %s is stored as %s, want %s", c.written, c.value, stored, want)
+		}
+		if revealed := p.Mask().RevealLink(stored); revealed != p.URL[0] {
+			t.Errorf("%s comes back as %s, want %s", stored, revealed, p.URL[0])
+		}
+	}
+}

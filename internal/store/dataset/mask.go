@@ -1,0 +1,44 @@
+package dataset
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
+)
+
+// maskedColumns are the columns, by table, that may hold an address or a site's text. The evidence and the alerts
+// are not among them, because they are scrubbed of secrets before they are stored.
+var maskedColumns = map[string][]string{
+	"lists":   {"address", "public", "plan"},
+	"records": {"key", "fields"},
+	"changes": {"key", "old_value", "new_value"},
+	"rejects": {"key", "address", "public", "fields", "reason", "raw"},
+}
+
+// HideCredentials masks the credentials in all that is stored of a site. The history notes no change for it.
+func HideCredentials(ctx context.Context, tx *sql.Tx, site string, mask secret.Mask) error {
+	for table, columns := range maskedColumns {
+		for _, column := range columns {
+			statement := fmt.Sprintf(`UPDATE %s SET %s = replace(%[2]s, $2, $3) WHERE site = $1 AND %[2]s <> replace(%[2]s, $2, $3)`, table, column)
+			for _, spelling := range mask.Spellings() {
+				if _, err := tx.ExecContext(ctx, statement, site, spelling.Plain, spelling.Masked); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	lists, err := Lists(ctx, tx, site)
+	if err != nil {
+		return err
+	}
+	for _, list := range lists { // a list is found by the digest of its address
+		_, err := tx.ExecContext(ctx, `UPDATE lists SET digest = $3 WHERE site = $1 AND address = $2`, site, list.Address, record.Digest(list.Address))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
