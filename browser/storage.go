@@ -29,10 +29,12 @@ type Cookie struct {
 	SameSite string  `json:"sameSite"` // Strict, Lax or None
 }
 
-// Origin is the local storage of one origin, such as https://shop.example.
+// Origin is the storage of one origin, such as https://shop.example.
 type Origin struct {
 	Origin       string `json:"origin"`
 	LocalStorage []Item `json:"localStorage"`
+	// IndexedDB holds the databases as Playwright saves them. A tab restores them, but [Tab.Storage] does not read them.
+	IndexedDB json.RawMessage `json:"indexedDB,omitempty"`
 }
 
 // Item is one entry of local storage.

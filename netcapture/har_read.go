@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
@@ -28,7 +29,8 @@ const (
 )
 
 // ReadHAR returns the entries of a HAR file of up to 256 MiB and 250,000 calls, in the order in which they started.
-// The file may be in UTF-8 or UTF-16. A body that the file leaves out is empty.
+// The file may be in UTF-8 or UTF-16. A body that the file leaves out is empty. A call whose body Firefox has cut
+// short has a Failure.
 func ReadHAR(r io.Reader) ([]Call, error) {
 	file, err := io.ReadAll(io.LimitReader(r, maxHARSize+1))
 	if err != nil {
@@ -136,12 +138,22 @@ func readEntry(entry gjson.Result) (call Call, err error) {
 	if call.Body, err = readBody(content, call.Header); err != nil {
 		return call, fmt.Errorf("its answer: %w", err)
 	}
+	if isCutByFirefox(call.Body) {
+		call.Failure = cmp.Or(call.Failure, "the file has only the first 1 MiB of the answer")
+	}
 	if content.Get("encoding").Str != "base64" && !isUTF8(call.Header) { // the exporter has decoded the text
 		mediaType, _, _ := strings.Cut(call.Header.Get("Content-Type"), ";")
 		call.Header.Set("Content-Type", mediaType+"; charset=utf-8")
 	}
 	call.Kind = kindOf(call, entry.Get("_resourceType").Str)
 	return call, nil
+}
+
+// isCutByFirefox reports whether a body ends at the limit that Firefox has by default. The file need not say so: the
+// size that it states may be the shortened one. A character that was cut in two moves the end by a few bytes.
+func isCutByFirefox(body []byte) bool {
+	const limit = 1 << 20
+	return len(body) > limit-utf8.UTFMax && len(body) < limit+utf8.UTFMax && !json.Valid(body)
 }
 
 func readHeader(message gjson.Result) http.Header {

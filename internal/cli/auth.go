@@ -14,6 +14,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/net/login"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/internal/system/term"
@@ -41,6 +42,10 @@ The cookies and the local storage are saved in Playwright's storage-state format
 				storage, err = finder.Visit.RecordLogin(ctx, enterPressed(os.Stdin))
 				return err
 			})
+			if errors.Is(err, chrome.ErrNoScreen) {
+				return hint.Wrap(chrome.ErrNoScreen, "run pagedrain auth on a machine with a screen and copy the file here, "+
+					"or export the site's cookies from your own browser, or log in with before: steps in a profile")
+			}
 			if err != nil {
 				return err
 			}

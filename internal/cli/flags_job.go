@@ -47,7 +47,7 @@ func (v *visitFlags) register(flags *pflag.FlagSet) {
 	v.mode = source.Auto
 	flags.Var(durationFlag(&v.delay, time.Second), "delay", "the least time between two requests to a host")
 	flags.StringVar(&v.UserAgent, "user-agent", v.UserAgent, "the `name` to give; its first word is looked up in robots.txt")
-	flags.StringVar(&v.auth, "auth", "", "a login: the `file` that pagedrain auth has written, or a cookies.txt")
+	flags.StringVar(&v.auth, "auth", "", "a login: the `file` that pagedrain auth has written, a cookies.txt, or a cookie extension's JSON")
 	flags.StringArrayVar(&v.proxies, "proxy", nil, "an http, https or socks5 proxy's `address`; several are used in turn, one for each list")
 }
 

@@ -123,7 +123,7 @@ func isAddress(argument string) bool { return strings.Contains(argument, "://") 
 // capture records the calls of a page, or reads those in a file.
 func (a *app) capture(command *cobra.Command, f *captureFlags, argument string, stdin io.Reader) (c *capture.Capture, err error) {
 	if !isAddress(argument) {
-		calls, err := readHAR(argument)
+		calls, err := a.readHAR(argument)
 		if err != nil {
 			return nil, err
 		}
@@ -152,19 +152,4 @@ func enterPressed(stdin io.Reader) <-chan struct{} {
 		_, _ = bufio.NewReader(stdin).ReadString('\n') // the end of the input counts as Enter
 	}()
 	return done
-}
-
-func readHAR(path string) ([]netcapture.Call, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, usage(hint.Wrap(fmt.Errorf("%s is neither a file nor an address", path), "an address starts with https:// or http://"))
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	calls, err := netcapture.ReadHAR(file)
-	if err != nil {
-		return nil, hint.Wrap(fmt.Errorf("%s: %w", path, err), "in the browser's network panel, filter for the calls that you need, and export them as HAR")
-	}
-	return calls, nil
 }

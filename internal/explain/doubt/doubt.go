@@ -9,6 +9,7 @@ type Cause string
 const (
 	Rival Cause = "rival" // another list on the page is nearly as likely, or the one that was taken is weak
 	Start Cause = "start" // the address is in the middle of its list
+	Login Cause = "login" // a login was given, and part of it cannot apply
 
 	// These come from comparing a run's records with the stored ones. Package publish adds them to the report.
 	Emptied  Cause = "emptied"  // a column that most records had is mostly empty

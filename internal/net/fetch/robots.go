@@ -126,7 +126,9 @@ func isPermanent(err error) bool {
 }
 
 func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, error) {
-	client := c.Fresh() // the session's cookie jar is neither used nor changed
+	// The session's cookie jar is neither used nor changed. The login's cookies are sent, to their own host as ever:
+	// a site that is all behind its login would else answer with a form or a 401, and its rules would go unread.
+	client := c.Fresh()
 	client.timeout = min(c.timeout, robotsTimeout)
 	request := message.Request{URL: origin + "/robots.txt", Headers: map[string]string{"Accept": "text/plain,*/*;q=0.8"}}
 	var delay time.Duration // with 0, a Retry-After still holds, but the first page is not delayed

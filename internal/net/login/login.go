@@ -1,5 +1,6 @@
-// Package login reads a site's saved login from a file, in Playwright's storage state format or as a Netscape
-// cookies.txt. Start with [Read]. Its errors never quote a cookie's value. It does not log in, and sends nothing.
+// Package login reads a site's saved login from a file, which is Playwright's storage state, a cookie extension's JSON
+// export or a Netscape cookies.txt. Start with [Read]; [Problem] says what of a login cannot apply to a list. Errors
+// never quote a cookie's value. The package does not log in, and sends nothing.
 package login
 
 import (
@@ -13,6 +14,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +24,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 const maxFileBytes = 16 << 20 // above what a browser lets a site store
@@ -35,11 +38,14 @@ func Read(path string) (browser.Storage, error) {
 	if err == nil && IsEmpty(storage) {
 		err = errors.New("it holds no cookie and no local storage")
 	}
-	if err != nil {
-		return storage, hint.Wrap(fmt.Errorf("the login file %s cannot be used: %w", path, err),
-			"make one with pagedrain auth URL FILE, or export a cookies.txt from your browser")
+	if err == nil {
+		return storage, nil
 	}
-	return storage, nil
+	advice := "make one with pagedrain auth URL FILE, or export the site's cookies from your browser, as cookies.txt or JSON"
+	if errors.Is(err, fs.ErrPermission) {
+		advice = fmt.Sprintf("pagedrain runs as user %d and group %d; let that group read the file, as with: sudo chgrp %[2]d FILE && chmod 640 FILE", os.Getuid(), os.Getgid())
+	}
+	return storage, hint.Wrap(fmt.Errorf("the login file %s cannot be used: %w", path, err), advice)
 }
 
 func read(path string) (browser.Storage, error) {
@@ -56,25 +62,36 @@ func read(path string) (browser.Storage, error) {
 	case len(text) > maxFileBytes:
 		return browser.Storage{}, fmt.Errorf("it is larger than %d MiB", maxFileBytes>>20)
 	case bytes.HasPrefix(start, []byte("{")), bytes.HasPrefix(start, []byte("[")):
-		return parseStorageState(text)
+		return parseJSON(text)
 	}
 	return parseNetscape(string(text))
 }
 
-func parseStorageState(text []byte) (storage browser.Storage, _ error) {
+// parseJSON reads a storage state, or an array of cookies.
+func parseJSON(text []byte) (storage browser.Storage, _ error) {
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
-	err := json.Unmarshal(text, &storage)
+	var file struct {
+		Cookies []exportedCookie `json:"cookies"`
+		Origins []browser.Origin `json:"origins"`
+	}
+	var target any = &file
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
+		target = &file.Cookies
+	}
+	err := json.Unmarshal(text, target)
 	if failure, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return storage, fmt.Errorf("its JSON is broken in line %d", lineAt(failure.Offset))
 	} else if failure, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return storage, fmt.Errorf(`line %d does not fit Playwright's storage state, which is {"cookies": […], "origins": […]}`, lineAt(failure.Offset))
+		return storage, fmt.Errorf(`line %d does not fit Playwright's storage state, which is {"cookies": […], "origins": […]}, nor an array of cookies`, lineAt(failure.Offset))
 	}
-	for i := range storage.Cookies {
-		c := &storage.Cookies[i]
+	storage.Origins = file.Origins
+	for i, exported := range file.Cookies {
+		c := exported.cookie()
 		c.Path = cmp.Or(c.Path, "/")
 		if c.Domain == "" || !isCookieText(c.Name+c.Value) {
 			return storage, fmt.Errorf("cookie %d has no domain, or a character that no cookie can have", i+1)
 		}
+		storage.Cookies = append(storage.Cookies, c)
 	}
 	for i, origin := range storage.Origins {
 		if !strings.Contains(origin.Origin, "://") {
@@ -136,7 +153,7 @@ func isCookieText(text string) bool {
 // Cookies returns a login's cookies for net/http. A Domain that starts with a dot includes subdomains.
 func Cookies(storage browser.Storage) (cookies []*http.Cookie) {
 	for _, c := range storage.Cookies {
-		cookie := &http.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure}
+		cookie := &http.Cookie{Name: c.Name, Value: c.Value, Domain: message.ASCIIHost(c.Domain), Path: c.Path, Secure: c.Secure}
 		if c.Expires > 0 {
 			const maxExpires = 1 << 40 // far in the future, and safe from overflow
 			cookie.Expires = time.Unix(int64(min(c.Expires, maxExpires)), 0)
@@ -146,7 +163,10 @@ func Cookies(storage browser.Storage) (cookies []*http.Cookie) {
 	return cookies
 }
 
-// Secrets returns the values of a login's cookies and local storage, so that they can be kept out of logs and reports.
+// longString matches what may be a token among the records of IndexedDB.
+var longString = regexp.MustCompile(`[\w.+/=~-]{24,}`)
+
+// Secrets returns the values of a login's cookies and storage, so that they can be kept out of logs and reports.
 func Secrets(storage browser.Storage) (values []string) {
 	for _, c := range storage.Cookies {
 		values = append(values, c.Value)
@@ -154,6 +174,9 @@ func Secrets(storage browser.Storage) (values []string) {
 	for _, origin := range storage.Origins {
 		for _, item := range origin.LocalStorage {
 			values = append(values, item.Value)
+		}
+		for _, quoted := range longString.FindAll(origin.IndexedDB, -1) {
+			values = append(values, string(quoted))
 		}
 	}
 	return values

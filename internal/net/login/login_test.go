@@ -25,7 +25,7 @@ func TestBothFormatsAsPeopleSaveThem(t *testing.T) {
 	for text, want := range map[string]string{
 		"# Netscape HTTP Cookie File\n\nshop.test\tTRUE\t/\tTRUE\t2000000000\tsid\ta=b c\n#HttpOnly_.shop.test\tFALSE\t/x\tFALSE\t0\tempty\n": "{[{sid a=b c .shop.test / 2e+09 false true } {empty  shop.test /x -1 true false }] []}",
 		`{"cookies": [{"name": "sid", "value": "é", "domain": ".shop.test", "expires": 1.5, "sameSite": "Lax", "partitionKey": "x"}],` + "\n" +
-			`"origins": [{"origin": "https://shop.test", "localStorage": [{"name": "a", "value": "b"}]}]}`: "{[{sid é .shop.test / 1.5 false false Lax}] [{https://shop.test [{a b}]}]}",
+			`"origins": [{"origin": "https://shop.test", "localStorage": [{"name": "a", "value": "b"}]}]}`: "{[{sid é .shop.test / 1.5 false false Lax}] [{https://shop.test [{a b}] []}]}",
 	} {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), wide} {
@@ -45,17 +45,17 @@ func TestSpaceAroundAColumnIsNoPartOfACookie(t *testing.T) {
 
 func TestAFileThatIsNoLoginIsRefusedWithoutBeingQuoted(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                   "no cookie",
-		"{}":                                 "no cookie",
-		"sid=hush":                           "line 1 is neither",
-		"#\na\tTRUE\t/\tFALSE\thush\tn\tv":   "line 2 has no",
-		"{\n\"cookies\": [hush":              "broken in line 2",
-		`[{"name": "sid", "value": "hush"}]`: "does not fit",
-		"a\tTRUE\t/\tFALSE\tNaN\tn\thush":    "line 1 has no",
-		"a\tTRUE\t/\tFALSE\t0\tn\t\x1bhush":  "line 1 has no",
-		"a\tTRUE\t/\tFALSE\t0\tn\tv\thush":   "line 1 has no",
-		strings.Repeat("#", 16<<20+1):        "larger than 16 MiB",
-		`{"cookies": [{"value": "hush"}]}`:   "cookie 1 has no domain",
+		"":                                  "no cookie",
+		"{}":                                "no cookie",
+		"sid=hush":                          "line 1 is neither",
+		"#\na\tTRUE\t/\tFALSE\thush\tn\tv":  "line 2 has no",
+		"{\n\"cookies\": [hush":             "broken in line 2",
+		`["hush"]`:                          "does not fit",
+		"a\tTRUE\t/\tFALSE\tNaN\tn\thush":   "line 1 has no",
+		"a\tTRUE\t/\tFALSE\t0\tn\t\x1bhush": "line 1 has no",
+		"a\tTRUE\t/\tFALSE\t0\tn\tv\thush":  "line 1 has no",
+		strings.Repeat("#", 16<<20+1):       "larger than 16 MiB",
+		`{"cookies": [{"value": "hush"}]}`:  "cookie 1 has no domain",
 		`{"cookies": [{"domain": "a", "value": "hush\r\nX: y"}]}`: "cookie 1",
 	} {
 		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {

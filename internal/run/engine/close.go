@@ -27,7 +27,7 @@ func (s *siteRun) toPublish() *publish.Run {
 	run := &publish.Run{
 		Profile: s.job.Site, Rules: s.site.Rules, Signatures: s.signatures, Scrubber: s.job.Site.Scrubber(), Mask: s.site.Mask, History: s.history,
 		Dialect: dialect.Of(s.engine.db), Lists: slices.Clone(s.lists), Details: s.detailResult, LoginFailure: s.loginFailure.Load(),
-		Force: s.job.Force, DryRun: s.job.DryRun, Rediscover: s.job.Rediscover, Folder: s.folder, Files: s.fileResult,
+		Force: s.job.Force, DryRun: s.job.DryRun, Rediscover: s.job.Rediscover, Folder: s.folder, Files: s.fileResult, LoginDoubts: s.loginDoubts(),
 	}
 	for number := range run.Lists {
 		run.Lists[number].IsPage = s.chain.isPage(number)

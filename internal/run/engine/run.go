@@ -136,6 +136,7 @@ func (e *Engine) begin(ctx context.Context, job Job) (*siteRun, error) {
 		s.site.Close()
 		return nil, explainBusy(err)
 	}
+	s.noteLoginDoubts()
 	return s, nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
@@ -47,6 +48,7 @@ type Run struct {
 	Details      CrawlResult
 	Files        CrawlResult
 	LoginFailure *LoginFailure // nil if the login has held, or there is none
+	LoginDoubts  []doubt.Doubt
 
 	Learned detailfields.Learned // what is known of the detail pages; filled in as the staged batches are read
 

@@ -18,6 +18,7 @@ import (
 func (run *Run) report(audited *audit, detailPagesRead int) report.Report {
 	r := report.New(run.Profile)
 	r.ID, r.DryRun, r.Resumable = run.ID, run.DryRun, run.Details.Resumable
+	r.Doubts = slices.Clone(run.LoginDoubts)
 	for number, list := range run.Lists {
 		entry := list.Report
 		entry.Outcome = run.judgeAtGate(list, audited.listStats(number))

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/run/report"
@@ -29,6 +31,8 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 		return r, fmt.Errorf("reading the run's report: %w", err)
 	}
 	run.ID = ended.ID
+	// What counts is the login with which the run was read, and not today's file.
+	run.LoginDoubts = slices.DeleteFunc(before.Doubts, func(d doubt.Doubt) bool { return d.Cause != doubt.Login })
 	if err := run.keepFoundDetails(ctx, staged); err != nil {
 		return r, err
 	}

@@ -110,7 +110,7 @@ func cookie(c browser.Cookie) object {
 }
 
 func origin(o browser.Origin) object {
-	return object{always("origin", o.Origin), always("localStorage", each(o.LocalStorage, storageItem))}
+	return object{always("origin", o.Origin), always("localStorage", each(o.LocalStorage, storageItem)), ifSet("indexedDB", string(o.IndexedDB))}
 }
 
 func storageItem(i browser.Item) object {

@@ -5,6 +5,7 @@ package chrome
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -50,6 +51,11 @@ func (p *Pool) Waiting() int { return int(p.waiting.Load()) }
 // ErrUnavailable is wrapped by errors that mean that this machine cannot start a browser.
 var ErrUnavailable = errors.New("this list needs a browser")
 
+// ErrNoScreen is wrapped by the error for a browser that could not open its window.
+var ErrNoScreen = errors.New("there is no screen to open Chrome's window on")
+
+var lacksScreen = regexp.MustCompile(`(?i)needs a display|missing X server|open display|connect to Wayland|platform failed to initialize`)
+
 // acquire returns the browser to open one tab in, and starts it if need be.
 func (p *Pool) acquire(ctx context.Context) (*instance, error) {
 	p.mu.Lock()
@@ -58,6 +64,9 @@ func (p *Pool) acquire(ctx context.Context) (*instance, error) {
 		started, err := browser.Start(ctx, p.Options)
 		if err != nil && ctx.Err() != nil {
 			return nil, ctx.Err()
+		}
+		if err != nil && p.Options.Headed && lacksScreen.MatchString(err.Error()) {
+			err = ErrNoScreen // in place of a text about chromedp's options, or Chrome's log
 		}
 		if err != nil {
 			return nil, hint.Wrap(cause.Browser.Errorf("%w: %w", ErrUnavailable, err), p.adviceFor(err))
@@ -77,8 +86,10 @@ func (p *Pool) adviceFor(err error) string {
 		return "install Chromium (apt install chromium-headless-shell, or brew install --cask google-chrome), or name one with --browser"
 	case strings.Contains(p.Options.Path, "://"):
 		return "check that a Chrome with --remote-debugging-port is running at the address of --browser"
-	case p.Options.Headed:
+	case errors.Is(err, ErrNoScreen):
 		return "--headed needs a screen; without one, leave it out"
+	case p.Options.Headed:
+		return "Chrome's window needs a screen; if there is one, try --no-sandbox, or name another browser with --browser"
 	}
 	return "in a container, or where Chrome says that it has no usable sandbox, try --no-sandbox; else name another browser with --browser"
 }

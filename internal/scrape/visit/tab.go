@@ -13,6 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/net/login"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
@@ -49,7 +50,7 @@ func (s *Session) Open(ctx context.Context, address string, images Images) (*Tab
 	if err != nil {
 		return nil, err
 	}
-	options := browser.TabOptions{Proxy: proxy, Allow: v.client.Allow, Media: bool(images), Storage: v.Login, Headers: s.headersFor}
+	options := browser.TabOptions{Proxy: proxy, Allow: v.client.Allow, Media: bool(images), Storage: login.ForPage(v.Login, v.Address), Headers: s.headersFor}
 	var paceErr error
 	t := &Tab{visit: v}
 	t.chrome, t.release, err = v.seat.Open(ctx, address, options, func() error {

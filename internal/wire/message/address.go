@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 )
 
@@ -46,13 +48,23 @@ func PublicQuery(query string) string {
 	return ""
 }
 
+// ASCIIHost is a host's name as browsers and DNS spell it: in lower case, and xn--bcher-kva.example for bücher.example.
+func ASCIIHost(name string) string {
+	isInternational := strings.ContainsFunc(name, func(c rune) bool { return c > unicode.MaxASCII })
+	if !isInternational {
+		return strings.ToLower(name)
+	}
+	ascii, _ := idna.Lookup.ToASCII(name) // a name that breaks IDNA's rules is still converted as far as it can be
+	return ascii
+}
+
 // Origin is the scheme and host of an address, with its port unless that is the default.
 func Origin(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return ""
 	}
-	host := strings.ToLower(parsed.Host)
+	host := strings.Replace(parsed.Host, parsed.Hostname(), ASCIIHost(parsed.Hostname()), 1)
 	switch parsed.Scheme {
 	case "http":
 		host = strings.TrimSuffix(host, ":80")
@@ -69,7 +81,7 @@ func Site(address string) string {
 	if err != nil {
 		return ""
 	}
-	host := strings.ToLower(parsed.Hostname())
+	host := ASCIIHost(parsed.Hostname())
 	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
 		return domain
 	}

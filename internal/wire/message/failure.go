@@ -36,13 +36,15 @@ func (r Response) Err() error {
 	case r.Status == http.StatusProxyAuthRequired:
 		kind, advice = cause.Proxy, "check the user name and password in the proxy's address"
 	case r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden:
-		kind, advice = cause.Auth, "the site wants a login, or does not let programs in"
+		kind, advice = cause.Auth, "the site wants a login, or does not let programs in; "+howToLogIn
 	case r.Status >= http.StatusInternalServerError || r.Status == http.StatusRequestTimeout:
 		kind, advice = cause.Server, "the fault is the site's; run again later"
 	}
 	status := strings.TrimSpace(strconv.Itoa(r.Status) + " " + http.StatusText(r.Status))
 	return hint.Wrap(kind.Errorf("%s answered %s", PublicPage(r.URL), status), advice)
 }
+
+const howToLogIn = "save one with pagedrain auth URL FILE and pass --auth FILE, or log in with before: steps in a profile"
 
 // IsAbsent reports whether a status says that there is nothing at the address or in the range that was asked for.
 func IsAbsent(status int) bool {
@@ -56,7 +58,7 @@ func (r Response) WallError() error {
 	case r.isChallenge():
 		return r.challengeError()
 	case loginForm.Match(r.Body):
-		return hint.Wrap(cause.Auth.Errorf("%s shows a login form in place of the list", PublicPage(r.URL)), "the site wants a login")
+		return hint.Wrap(cause.Auth.Errorf("%s shows a login form in place of the list", PublicPage(r.URL)), "the site wants a login; "+howToLogIn)
 	}
 	return nil
 }
