@@ -115,6 +115,7 @@ func TestAKeyInTheAddressIsNeverStoredAndMayBeReplaced(t *testing.T) {
 	}
 	u.drain(0, "shop.yaml").changesNothing().says("as in the last run").hides(firstKey)
 	u.run(0, "reprocess", "shop.yaml").says("new=0 changed=0 gone=0").hides(firstKey)
+	u.run(0, "inspect", "shop.yaml").hides(firstKey)
 
 	s.use(u, secondKey, "${K}")
 	u.drain(0, "shop.yaml").changesNothing().hides(secondKey)

@@ -29,6 +29,8 @@ func (a *app) withFinder(command *cobra.Command, f *visitFlags, argument, activi
 		return err
 	}
 	defer site.Close()
+	// The page's links repeat the profile's credentials, and the command goes on to print them.
+	a.stdout.Writer, a.stderr.Writer = site.Mask.Writer(a.stdout.Writer), site.Mask.Writer(a.stderr.Writer)
 	finder, err := site.Finder(0)
 	if err != nil {
 		return err

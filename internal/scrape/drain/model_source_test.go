@@ -22,6 +22,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -253,7 +254,7 @@ func (j *memoryJournal) held() (map[int]bool, error) {
 // process is one process's work on the list: it resumes from the journal, and reads until it ends or is killed.
 func (j *memoryJournal) process(ctx context.Context, p Planner, limits *Budget) (Result, error) {
 	d := New(Options{Planner: p, Journal: j, Budget: limits, Stops: j.stops, OnProgress: func(Milestone) {}, OnNote: func(string) {}})
-	if err := d.Restore(Saved{j.at, j.plan, j.checkpoint, j.batchesSoFar()}); err != nil {
+	if err := d.Restore(Saved{j.at, j.plan, j.checkpoint, j.batchesSoFar(), secret.Mask{}}); err != nil {
 		return Result{}, err
 	}
 	return d.Run(context.WithoutCancel(ctx), ctx)

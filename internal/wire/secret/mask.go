@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
@@ -141,6 +142,26 @@ func (m Mask) RevealLink(address string) string {
 	site := message.Site(address)
 	own := slices.DeleteFunc(slices.Clone(m.credentials), func(c Credential) bool { return c.Site != site })
 	return NewMask(own...).Reveal(address)
+}
+
+// Writer returns a writer that hides the credentials in each write to w. A write must not end within one.
+func (m Mask) Writer(w io.Writer) io.Writer {
+	if m.IsEmpty() {
+		return w
+	}
+	return hidingWriter{w, m}
+}
+
+type hidingWriter struct {
+	to   io.Writer
+	mask Mask
+}
+
+func (h hidingWriter) Write(text []byte) (int, error) {
+	if _, err := io.WriteString(h.to, h.mask.Hide(string(text))); err != nil {
+		return 0, err
+	}
+	return len(text), nil
 }
 
 // Fingerprint returns a short hash that changes when a credential does, or "" for an empty mask.
