@@ -143,3 +143,9 @@ func TestSelectorLeavesOutPassingClasses(t *testing.T) {
 		}
 	}
 }
+
+func TestTablesWithOtherHeadingsAreOtherLists(t *testing.T) {
+	page := parse(t, `<div><table class=data><tr><th>Name<th>Price<th>Town`+times("9", row)+`</table></div>`+
+		`<div><table class=data><tr><th>Maker<th>Fee<th>Country`+times("5", strings.ReplaceAll(row, "Hat", "Firm"))+`</table></div>`)
+	checkHats(t, best(t, page).Layout(), page, true, 9)
+}

@@ -154,13 +154,33 @@ func (s shapes) isOtherList(other, largest section, sections int) bool {
 // shapeSample is how many elements of a section are enough to tell its shape.
 const shapeSample = 10
 
-// looksDifferent reports whether two sets of cards stand in different parts of the page and share no field.
+// looksDifferent reports whether two sets of cards stand in different parts of the page and share no field,
+// or are the rows of tables with other columns.
 func (s shapes) looksDifferent(a, b []*html.Node) bool {
 	if min(len(a), len(b)) < minCards || a[0].Parent.Parent == b[0].Parent.Parent {
 		return false
 	}
+	if haveOtherHeadings(a[0], b[0]) {
+		return true
+	}
 	a, b = a[:min(len(a), shapeSample)], b[:min(len(b), shapeSample)]
 	return likeness(s.usualParts(a), s.usualParts(b)) < sameKind && countShared(s.usualFields(a), s.usualFields(b)) == 0
+}
+
+// haveOtherHeadings reports whether two rows are in tables with headings, and most of those differ.
+func haveOtherHeadings(a, b *html.Node) bool {
+	if a.Data != "tr" || b.Data != "tr" {
+		return false
+	}
+	table := newTableHeadings()
+	namesOver := func(row *html.Node) []string {
+		return slices.DeleteFunc(slices.Clone(table.columnNames(closest(row, isTable))), func(name string) bool { return name == "" })
+	}
+	overA, overB := namesOver(a), namesOver(b)
+	fewer := min(len(overA), len(overB))
+	shared := slices.DeleteFunc(overA, func(name string) bool { return !slices.Contains(overB, name) })
+	// One heading may be the title of a group, as in tables that each have a month or a forum over their first column.
+	return fewer > 2 && 2*len(shared) < fewer
 }
 
 // sameTemplate reports whether two sections have the same markup around their cards. The groups of one list do,

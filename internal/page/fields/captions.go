@@ -105,3 +105,19 @@ func (c *column) isRightBefore(other *column) bool {
 	}
 	return false
 }
+
+// demoteLabels turns into captions the labels that are no names: "In:", and the label of a price that may be
+// the cards' price or old price. That is one such as "Special price", or one that stands in for an unlabelled price.
+func (t *table) demoteLabels() {
+	for _, c := range filter(t.columns, func(c *column) bool { return c.places[0].label != "" }) {
+		label := c.places[0].label
+		isIntroduction := every(wordsOf(label), func(word string) bool { return linkingWords[word] })
+		standsIn := t.has(func(other *column) bool {
+			return other.kind == priceKind && other.places[0].label == "" && !other.sharesCardWith(c)
+		})
+		hasRival := t.has(func(other *column) bool { return other != c && other.isPrice && !other.isOldPrice() && other.sharesCardWith(c) })
+		if isIntroduction || c.isPrice && (standsIn && (!hasRival || c.isOldPrice()) || strings.HasSuffix(label, "_price")) {
+			c.heading, c.caption = "", label
+		}
+	}
+}

@@ -39,11 +39,6 @@ func (t *table) newColumn(p proposal) *column {
 		return nil
 	}
 	c.heading = cmp.Or(p.label, t.headingOf(c.firsts[0].element))
-	isIntroduction := p.label != "" && every(wordsOf(p.label), func(word string) bool { return linkingWords[word] })
-	// "In:" is no name, and "Special price" and "Regular price" may be the price and the old one.
-	if isIntroduction || c.isPrice && strings.HasSuffix(p.label, "_price") {
-		c.heading, c.caption = "", p.label
-	}
 	return c
 }
 

@@ -16,7 +16,7 @@ func (t *table) isControl(c *column) bool {
 	switch {
 	case c.mostlyIn(isShareLink), c.mostlyIn(isToolbar) && (!c.isBareNumber() || c.mostlyIn(isLink)): // a count of shares is a value
 		return true
-	case c.attr == textOf && c.isConstant() && c.kind == wordsKind && slices.ContainsFunc(c.owners(), isNamedAsAction):
+	case c.attr == textOf && c.isConstant() && c.kind == wordsKind && slices.ContainsFunc(c.owners(), isNamedAsAction) && !c.isStatusOnButton():
 		return true
 	case c.attr == textOf && c.isConstant() && slices.Contains([]labels.Meaning{labels.Next, labels.Previous, labels.More}, labels.Of(c.texts[0])):
 		return true // of a carousel, or of a text that folds
@@ -31,7 +31,7 @@ var shareLink = regexp.MustCompile(`(?i)^(mailto:\?|whatsapp:)|wa\.me/\?|` +
 
 func isShareLink(n *node) bool { return shareLink.MatchString(n.link) }
 
-var toolbarClass = regexp.MustCompile(`(?i)^(sharedaddy|addthis|addtoany)|^(social-?)?(share|sharing)([-_]?(buttons?|links?|bar|icons?|tools))?$|` +
+var toolbarClass = regexp.MustCompile(`(?i)^(sharedaddy|addthis|addtoany)|^(social-?)?(share|sharing)([-_]?(buttons?|links?|bar|icons?|tools|title|label))?$|` +
 	`pager$|pagination$|^dropdown-menu$|^popupbody$`)
 
 // isToolbar reports whether n is a block of share buttons, page numbers or menu items.
@@ -59,7 +59,7 @@ func (t *table) isLabelOfControl(c *column) bool {
 		link := m.linkAround()
 		return link != nil && link.withoutAttachments().text() == m.value
 	})
-	if !isButtons && !isLinks || c.mostlyIn(isHeading) || c.saysUnavailable() {
+	if !isButtons && !isLinks || c.mostlyIn(isHeading) || c.saysUnavailable() || c.isStatusOnButton() {
 		return false
 	}
 	// One later card cannot show that its label repeats.
@@ -74,6 +74,13 @@ func (t *table) isLabelOfControl(c *column) bool {
 	}
 	// A category links all its records to one page. Fixed words that lead each record elsewhere only name the link.
 	return c.isConstant() && !hasDigit(c.texts[0]) && (isButtons || hasOwnTargets)
+}
+
+// isStatusOnButton reports whether the column is a button that leads nowhere, gives no command, and is on only some cards.
+// That tells something of those records, as "Fully booked" does.
+func (c *column) isStatusOnButton() bool {
+	isOnSome := len(c.cells) >= minRegular && 3*len(c.texts) <= 2*len(c.cells)
+	return isOnSome && c.isConstant() && c.mostlyIn(isButton) && labels.Of(c.texts[0]) == labels.Unknown
 }
 
 // saysUnavailable reports whether some of the column's buttons are disabled and say why, as "Sold out" does.
@@ -112,7 +119,7 @@ func (c *column) leadsIntoPagesOf(other *column) bool {
 	return other.attr == linkIn && other.distinct() >= c.distinct()
 }
 
-var actionWords = dom.Set("add cart basket wishlist compare reply newreply quote report abuse like vote hide bookmark login signin edit delete print")
+var actionWords = dom.Set("add addcart buy cart basket wishlist compare reply newreply quote report abuse like vote hide bookmark login signin edit delete print")
 
 func isNamedAsAction(n *node) bool { return n.hasClassWord(buttonWords) || n.hasClassWord(actionWords) }
 

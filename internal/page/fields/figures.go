@@ -34,7 +34,7 @@ func (c *column) isOldPrice() bool {
 		return struckTags[n.tag] || slices.ContainsFunc(n.classes, oldPriceClass.MatchString)
 	}
 	firstWord, _, _ := strings.Cut(c.texts[0], " ")
-	return c.mostlyIn(isStruck) || hasAny(wordsOf(c.caption+" "+firstWord), oldPriceWords)
+	return c.mostlyIn(isStruck) || slices.ContainsFunc(c.owners(), isStruck) || hasAny(wordsOf(c.caption+" "+firstWord), oldPriceWords)
 }
 
 func isDearer(price, other string) bool {

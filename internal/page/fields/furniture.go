@@ -43,8 +43,9 @@ func (t *table) isDecoration(c *column) bool {
 	switch c.attr {
 	case imageIn:
 		hasOtherImage := t.has(func(other *column) bool { return other != c && other.attr == imageIn })
+		isBesideWords := c.mostly(func(n *node) bool { return n.parent != nil && n.parent.isInline() && n.parent.hasWords() })
 		isRepeated := 2*c.distinct() <= len(c.texts) || len(c.texts) < minRegular
-		return c.mostly(isIconImage) && (isRepeated || c.isList) || c.isConstant() && hasOtherImage
+		return c.mostly(isIconImage) && (isRepeated || c.isList) || c.isConstant() && (hasOtherImage || isBesideWords)
 	case altOf:
 		isOnlyValueOfCell := c.heading != "" && !t.has(func(other *column) bool { return other.attr == textOf && other.heading == c.heading })
 		if isOnlyValueOfCell && !c.isConstant() || t.has(c.completes) {

@@ -40,6 +40,7 @@ func Learn(known []Field, samples []*html.Node, headingOf Headings) []Field {
 		}
 	}
 	slices.SortStableFunc(t.columns, func(a, b *column) int { return cmp.Compare(a.position(), b.position()) })
+	t.demoteLabels()
 	t.mergeColumns()
 	t.dropFurniture()
 	t.nameColumns()

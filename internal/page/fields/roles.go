@@ -61,7 +61,7 @@ func (t *table) mayHaveRole(c *column, name string, isFirst bool) bool {
 	case name == "url":
 		return slices.ContainsFunc(t.named["title"], c.isLinkOf)
 	}
-	return c.heading == "" && (c.caption == "" || name == "price" && strings.HasSuffix(c.caption, "price"))
+	return c.heading == "" && (c.caption == "" || name == "price" && c.places[0].label != "")
 }
 
 // bestColumn returns the first column with the highest score above 0, or nil.

@@ -25,7 +25,8 @@ func (p place) matches(card *Card) (matches []match) {
 			matches = appendAddresses(matches, n, p.attr)
 		}
 	}
-	return slices.DeleteFunc(matches, func(m match) bool { return m.value == "" })
+	isSeparator := func(m match) bool { return len(matches) > 1 && m.attr == textOf && trimSeparators(m.value) == "" }
+	return filter(matches, func(m match) bool { return m.value != "" && !isSeparator(m) })
 }
 
 // appendAddresses appends the node's own link or image, or else those that are in it.

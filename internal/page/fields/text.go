@@ -70,7 +70,7 @@ func trimSeparators(text string) string {
 	const separators = " ·•|»,:;–—"
 	for {
 		trimmed := strings.Trim(text, separators)
-		for _, sign := range []string{"-", "/"} {
+		for _, sign := range []string{"-", "/", "~"} {
 			trimmed = strings.TrimSuffix(strings.TrimPrefix(trimmed, sign+" "), " "+sign)
 		}
 		if trimmed == text {

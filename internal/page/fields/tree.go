@@ -40,14 +40,15 @@ var (
 )
 
 // bullets separate values within one text, as in "London · Full time".
-var bullets = regexp.MustCompile(`\s[·•|»]\s`)
+var bullets = regexp.MustCompile(`[\s\x{a0}][·•|»][\s\x{a0}]`)
 
 func newTree(card *html.Node) *node {
 	order := 0
 	var build func(element *html.Node, parent *node) *node
 	build = func(element *html.Node, parent *node) *node {
 		order++
-		n := &node{element: element, tag: element.Data, classes: dom.StableClasses(element), parent: parent, order: order}
+		n := &node{element: element, tag: element.Data, parent: parent, order: order}
+		n.classes = slices.DeleteFunc(dom.StableClasses(element), endsInRecordNumber)
 		if strings.ContainsAny(n.tag, ":.@") { // such as Word's st1:place, which no place could spell
 			n.tag = "span"
 		}
@@ -69,6 +70,12 @@ func newTree(card *html.Node) *node {
 	root.size = order
 	spellIcons(root)
 	return root
+}
+
+// endsInRecordNumber reports whether a class is one record's own, as item10053498 is.
+func endsInRecordNumber(class string) bool {
+	const minDigits = 5
+	return len(class)-len(strings.TrimRight(class, "0123456789")) >= minDigits && !strings.ContainsAny(class, "-_")
 }
 
 func splitAtBullets(text string) (parts []string) {

@@ -45,6 +45,8 @@ func (c *column) valueName() string {
 		return "old_price"
 	case c.saysUnavailable():
 		return "availability"
+	case c.isStatusOnButton():
+		return "status"
 	case c.mostly(isRelatedBlock):
 		return "related"
 	case c.countsUp():
@@ -58,7 +60,7 @@ func (c *column) valueName() string {
 	}
 	for _, each := range valuePatterns {
 		if most(c.texts, func(text string) bool { return each.pattern.MatchString(trimSeparators(text)) }) {
-			if name := c.markupName; each.name == "time" && name == "duration" || each.name == "number" && name == "rank" {
+			if name := c.markupName; each.name == "time" && name == "duration" || each.name == "number" && name != "" {
 				return name
 			}
 			return each.name
@@ -86,7 +88,7 @@ func (c *column) tooltipName() string {
 	if at < 0 || !c.isBareNumber() {
 		return ""
 	}
-	words := filter(wordsOf(cmp.Or(owners[at].attr("aria-label"), owners[at].attr("title"))), isWord)
+	words := filter(wordsOf(cmp.Or(owners[at].attr("aria-label"), owners[at].attr("title"))), func(word string) bool { return !hasDigit(word) })
 	if len(words) > maxWords {
 		return ""
 	}

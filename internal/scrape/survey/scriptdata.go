@@ -18,7 +18,7 @@ import (
 func scriptDataIn(page *Page) (data Candidate, found bool) {
 	call := netcapture.Call{Kind: netcapture.Document, Method: http.MethodGet, URL: page.URL, Status: page.Status, Header: page.Header, Body: page.Body}
 	feed := infer.Best(infer.Evidence{Address: page.URL, Calls: []netcapture.Call{call}})
-	if feed == nil || feed.Recipe.Cards != nil || !readsAsRecords(feed.Records()) {
+	if feed == nil || feed.Recipe.Cards != nil || !readsAsRecords(feed.Records()) || describesThePage(feed.Records()) {
 		return Candidate{}, false
 	}
 	records := feed.Records()
@@ -44,6 +44,16 @@ func readsAsRecords(objects []string) bool {
 		}
 	}
 	return record.NearlyAll(worded, len(objects))
+}
+
+// describesThePage reports whether the objects are structured data of several types, such as a site, its page and
+// its publisher. Those are no list.
+func describesThePage(objects []string) bool {
+	types := map[string]bool{}
+	for _, object := range objects {
+		types[gjson.Get(object, gjson.Escape("@type")).Raw] = true
+	}
+	return len(types) > 1 && 2*len(types) > len(objects)
 }
 
 // isWords reports whether a text is one that a person wrote, and not a code such as "ad-slot-3" or an address.

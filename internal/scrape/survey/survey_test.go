@@ -110,6 +110,9 @@ func TestOnlyRecordsCountAsAListInAScript(t *testing.T) {
 	if lists := Propose(script(`{"sizes":[[300,250],[728,90],[320,50]],"slots":[{"id":"top_1"},{"id":"side_2"}]}`), Wanted{}); len(lists) > 0 {
 		t.Errorf("the sizes of advertisements were taken for %v", lists)
 	}
+	if lists := Propose(script(`{"@graph":[{"@type":"WebSite","name":"Hat shop"},{"@type":"WebPage","name":"All hats"}]}`), Wanted{}); len(lists) > 0 {
+		t.Errorf("the description of the page was taken for %v", lists)
+	}
 }
 
 func TestOneAnswerHoldsAll(t *testing.T) {
