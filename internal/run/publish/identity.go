@@ -17,9 +17,10 @@ import (
 type identification struct {
 	// dropsSessions is set if no stored key has a session in it. A session that the site has begun to put into its links
 	// is then left out of the keys, which would otherwise be new on every run.
-	dropsSessions bool
-	rekeyed       recognize.Matches
-	rekeyedFirst  string // the new key of the first of them, as an example
+	dropsSessions    bool
+	rekeyed          recognize.Matches
+	hasStoredNewKeys bool   // the database has the rekeyed records under their new keys
+	rekeyedFirst     string // the new key of the first rekeyed record, as an example
 
 	stored int // how many records the site has that are not gone
 	kept   int // how many of those the run has read, under any key
@@ -147,10 +148,16 @@ func (id *identification) withKeys(r row) row {
 	if id.dropsSessions {
 		r.record.Key, r.storedKey = record.KeyWithoutSession(r.record.Key), record.KeyWithoutSession(r.storedKey)
 	}
-	if storedKey, isRekeyed := id.rekeyed.StoredKeys[r.record.Key]; isRekeyed {
+	if storedKey, isRekeyed := id.rekeyed.StoredKeys[r.record.Key]; isRekeyed && !id.hasStoredNewKeys {
 		r.storedKey = storedKey
 	}
 	return r
+}
+
+// storeNewKeys moves the stored records that were recognized to their new keys.
+func (id *identification) storeNewKeys(ctx context.Context, publication *dataset.Publication) error {
+	id.hasStoredNewKeys = true
+	return publication.Rekey(ctx, id.rekeyed.StoredKeys, id.rekeyed.KeyFields)
 }
 
 // warnings tells of the new keys, which matter to whoever keeps the records by their keys.

@@ -33,7 +33,9 @@ func (run *Run) fields() []transform.Field {
 // store writes the rows of every list, with what the next run should know of the list.
 func store(ctx context.Context, rows *rowReader, publication *dataset.Publication, audited *audit) (err error) {
 	run := rows.run
-	publication.NoteNewKeys(rows.identified.rekeyed.StoredKeys, rows.identified.rekeyed.KeyFields)
+	if err := rows.identified.storeNewKeys(ctx, publication); err != nil {
+		return err
+	}
 	for number, list := range run.Lists {
 		entry := run.datasetList(number)
 		if entry.Plan, err = run.planToStore(list); err != nil {

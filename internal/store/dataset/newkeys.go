@@ -1,7 +1,10 @@
 package dataset
 
 import (
+	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,10 +17,32 @@ type newKeys struct {
 	fields     []string
 }
 
-// NoteNewKeys says that the site has changed the keys of some records, and with them some fields, such as links and ids.
-// storedKeys is indexed by the new keys. The caller still moves each record with [Publication.Rename].
-func (p *Publication) NoteNewKeys(storedKeys map[string]string, fields []string) {
+// Rekey moves stored records and their history to the new keys that the site has given them, none of which may be taken.
+// storedKeys is indexed by the new keys. fields are those that have changed with the keys, such as links and ids.
+// Call it before the first list begins.
+func (p *Publication) Rekey(ctx context.Context, storedKeys map[string]string, fields []string) error {
+	const keysPerStatement = 200 // well within each database's limit on parameters
 	p.newKeys = newKeys{storedKeys, fields}
+	// In the order of the keys, a statement touches few of the index's pages.
+	for chunk := range slices.Chunk(slices.Sorted(maps.Keys(storedKeys)), keysPerStatement) {
+		var moves []string
+		var args []any
+		for _, key := range chunk {
+			moves = append(moves, "("+p.placeholders(len(args)+1, 3)+")")
+			args = append(args, p.Site, storedKeys[key], key)
+		}
+		for _, table := range []string{"records", "changes"} {
+			update, err := p.prepare(ctx, `UPDATE `+table+` SET key = moves.column3 FROM (VALUES `+strings.Join(moves, ", ")+`) AS moves
+				WHERE site = moves.column1 AND key = moves.column2`)
+			if err == nil {
+				_, err = update.ExecContext(ctx, args...)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // hasOnlyMoved reports whether a field differs only because the site now addresses the record in another way: by a new

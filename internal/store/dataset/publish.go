@@ -39,7 +39,7 @@ type Publication struct {
 	pending  pendingUpsert
 	listID   int64    // the current list's row in the table lists
 	added    []Column // see [Publication.AddColumn]
-	newKeys  newKeys  // see [Publication.NoteNewKeys]
+	newKeys  newKeys  // see [Publication.Rekey]
 
 	// wasRejected is nil unless the run is being reprocessed, and then holds the keys that the run rejected before.
 	// See [Publication.RevertRun].
