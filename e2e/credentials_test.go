@@ -147,3 +147,15 @@ func TestAStoredKeyIsMaskedAfterItWasReplaced(t *testing.T) {
 	s.use(u, secondKey, "${K}")
 	u.drain(0, "shop.yaml").changesNothing().hides(firstKey).hides(secondKey)
 }
+
+func TestAStoredKeyOfTheAPISectionIsMasked(t *testing.T) {
+	t.Parallel()
+	u, s := newUser(t), newShop(t)
+	s.HandleFunc("/api", func(w http.ResponseWriter, r *http.Request) {
+		send(w, object{"items": []object{{"id": 1, "link": "/product/1?api_key=" + r.FormValue("api_key")}}})
+	})
+	u.env = []string{"K=" + firstKey}
+	profile := "url: " + s.list + "\napi: {url: '" + s.url + "/api?api_key=%s', records: $.items}"
+	u.drain(0, u.write("shop.yaml", fmt.Sprintf(profile, firstKey)))
+	u.drain(0, u.write("shop.yaml", fmt.Sprintf(profile, "${K}"))).says("new=0 changed=0 gone=0").hides(firstKey)
+}

@@ -13,11 +13,11 @@ func TestACookieExtensionsExport(t *testing.T) {
 	got, err := parseJSON([]byte(`[
 		{"domain": ".shop.test", "expirationDate": 2000000000.5, "hostOnly": false, "httpOnly": true, "name": "sid", "path": "/",
 			"sameSite": "no_restriction", "secure": true, "session": false, "storeId": "0", "value": "a", "id": 1},
-		{"domain": "shop.test", "hostOnly": true, "name": "b", "sameSite": null, "session": true, "storeId": null, "value": "c"},
+		{"domain": "shop.test", "hostOnly": true, "name": "b", "sameSite": null, "expiry": 2000000000000, "storeId": null, "value": "c"},
 		{"domain": "shop.test", "hostOnly": false, "name": "d", "sameSite": "unspecified", "value": "e"}]`))
 	want := []browser.Cookie{
 		{Name: "sid", Value: "a", Domain: ".shop.test", Path: "/", Expires: 2000000000.5, HTTPOnly: true, Secure: true, SameSite: "None"},
-		{Name: "b", Value: "c", Domain: "shop.test", Path: "/"},
+		{Name: "b", Value: "c", Domain: "shop.test", Path: "/", Expires: 2e9},
 		{Name: "d", Value: "e", Domain: ".shop.test", Path: "/"},
 	}
 	if err != nil || !slices.Equal(got.Cookies, want) {

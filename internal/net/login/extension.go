@@ -22,6 +22,10 @@ var sameSiteValues = map[string]string{"no_restriction": "None", "none": "None",
 func (e exportedCookie) cookie() browser.Cookie {
 	c := e.Cookie
 	c.Expires, c.SameSite = cmp.Or(e.ExpirationDate, e.Expiry, c.Expires), sameSiteValues[strings.ToLower(c.SameSite)]
+	const maxSeconds = 1e11 // a later time than the year 5000 is one in milliseconds
+	if cmp.Or(e.ExpirationDate, e.Expiry) > maxSeconds {
+		c.Expires /= 1000
+	}
 	if e.HostOnly != nil && c.Domain != "" {
 		c.Domain = strings.TrimPrefix(c.Domain, ".")
 		if !*e.HostOnly {

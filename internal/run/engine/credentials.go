@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -40,22 +41,20 @@ func (e *Engine) maskStoredCredentials(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
-	mask := secret.NewMask(withFormerValues(site, lists)...)
-	isExposed := slices.ContainsFunc(lists, func(list dataset.List) bool {
-		text := list.Address + " " + string(list.Plan)
-		return mask.Hide(text) != text
-	})
-	// A list that has never been published may still have an interrupted run.
-	if !isExposed && areAllStored(site.StoredLists(), lists) {
+	if wasPublishedUnder(site.Mask(), lists) {
 		return nil
 	}
-	// The lists are masked last, so that after a kill they show that there is work left.
-	changed, err := e.queue.Rewrite(ctx, site.Name, mask.Hide, func(blob []byte) ([]byte, error) { return drain.HideInBatch(blob, mask) })
+	mask := secret.NewMask(withFormerValues(site, lists)...)
+	inQueue, err := e.queue.Rewrite(ctx, site.Name, mask.Hide, func(blob []byte) ([]byte, error) { return drain.HideInBatch(blob, mask) })
 	if err != nil {
 		return err
 	}
-	err = migrate.Transact(ctx, e.db, func(tx *sql.Tx) error { return dataset.HideCredentials(ctx, tx, site.Name, mask) })
-	if err != nil || !changed && !isExposed {
+	var inDataset bool
+	err = migrate.Transact(ctx, e.db, func(tx *sql.Tx) (err error) {
+		inDataset, err = dataset.HideCredentials(ctx, tx, site.Name, mask)
+		return err
+	})
+	if err != nil || !inQueue && !inDataset {
 		return err
 	}
 	if err := database.EraseDeleted(ctx, e.db); err != nil && job.OnNote != nil {
@@ -64,12 +63,12 @@ func (e *Engine) maskStoredCredentials(ctx context.Context, job Job) error {
 	return nil
 }
 
-func areAllStored(addresses []string, lists []dataset.List) bool {
-	isStored := map[string]bool{}
-	for _, list := range lists {
-		isStored[list.Address] = true
-	}
-	return !slices.ContainsFunc(addresses, func(address string) bool { return !isStored[address] })
+// wasPublishedUnder reports whether a run with these very credentials has been published, and so has masked them.
+func wasPublishedUnder(mask secret.Mask, lists []dataset.List) bool {
+	return slices.ContainsFunc(lists, func(list dataset.List) bool {
+		var plan source.Plan
+		return json.Unmarshal(list.Plan, &plan) == nil && plan.Credentials == mask.Fingerprint()
+	})
 }
 
 // withFormerValues returns a profile's credentials, and the values that they have had in the stored lists' addresses.
