@@ -1,14 +1,12 @@
 package queue_test
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -288,17 +286,15 @@ func TestALeaseOutlastsAnotherSitesLongPublication(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	other, _ := f.begin(queue.Work{Site: "other"})
-	ctx, stop := context.WithCancel(t.Context())
-	var keeping sync.WaitGroup
-	defer keeping.Wait()
-	defer stop()
-	if servers.OnPostgres() { // there a publication blocks no heartbeat
-		keeping.Go(func() { _ = f.run.Keep(ctx) })
-	}
-	const publishing = 4 * time.Second
+	ctx := t.Context()
+	const publishing = 4 * time.Second // longer than the time between two heartbeats
 	_, err := f.db.Exec(`UPDATE runs SET held_until = $1 WHERE id = $2`, time.Now().Add(publishing).UnixMilli(), f.run.ID)
 	f.is(err, nil)
 	f.is(other.Close(ctx, func(*sql.Tx, queue.Staged) (queue.Ending, error) {
+		if servers.OnPostgres() { // there a publication blocks no heartbeat, and taking a list sends one
+			_, err := f.run.Lease(ctx, 1, "1")
+			f.is(err, nil)
+		}
 		time.Sleep(publishing)
 		return queue.Ending{}, nil
 	}), nil)
