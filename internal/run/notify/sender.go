@@ -118,7 +118,7 @@ func (s Sender) deliver(ctx context.Context, stored storedAlert) (done bool, _ e
 		return false, err
 	}
 	result, failure := post(ctx, stored)
-	pause := max(backoff(stored.tries), result.RetryAfter(now))
+	pause := retryPause(stored.tries, result.RetryAfter(now))
 	wouldExpire := now.Add(pause).Sub(time.UnixMilli(stored.raisedAt)) > maxAlertAge
 	done = failure == nil || isRefusal(result.Status) || wouldExpire
 	if ctx.Err() == nil {
@@ -135,10 +135,13 @@ func (s Sender) deliver(ctx context.Context, stored storedAlert) (done bool, _ e
 	return done && err == nil, err
 }
 
-// backoff returns the pause after a number of failed tries: a second at first, and doubling up to maxRetryPause.
-func backoff(tries int) time.Duration {
+// retryPause returns the pause after a number of failed tries: a second at first and then doubling, or longer if the
+// webhook asks for that. maxRetryPause caps Retry-After too, because all of the webhook's later alerts wait behind
+// this one, and some services send milliseconds where seconds are meant.
+func retryPause(tries int, retryAfter time.Duration) time.Duration {
 	const maxDoublings = 20 // keeps the shift from overflowing
-	return min(time.Second<<min(tries-1, maxDoublings), maxRetryPause)
+	backoff := time.Second << min(tries-1, maxDoublings)
+	return min(max(backoff, retryAfter), maxRetryPause)
 }
 
 // isRefusal reports whether a status means that a retry would fail too.
