@@ -7,7 +7,6 @@ package schedule
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -79,22 +78,6 @@ func Parse(text string, zone *time.Location) (Schedule, error) {
 		return Schedule{}, fmt.Errorf("%q names a day that never comes; check the day and the month", text)
 	}
 	return s, nil
-}
-
-var endsOnSunday = regexp.MustCompile(`(?i)^(?:7|([0-6])-7|(mon|tue|wed|thu|fri|sat)-sun)$`)
-
-// sundayAsZero rewrites 7 as 0, and 5-7 or fri-sun as 5-6,0. The library knows Sunday only as the first day of the week.
-func sundayAsZero(weekdays string) string {
-	parts := strings.Split(weekdays, ",")
-	for i, part := range parts {
-		if found := endsOnSunday.FindStringSubmatch(part); found != nil {
-			parts[i] = "0"
-			if firstDay := found[1] + found[2]; firstDay != "" {
-				parts[i] = firstDay + "-6,0"
-			}
-		}
-	}
-	return strings.Join(parts, ",")
 }
 
 // Next returns the first scheduled time after the given one.

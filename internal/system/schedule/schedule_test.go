@@ -37,6 +37,9 @@ func TestNext(t *testing.T) {
 		{"Sunday as 7", "0 0 * * 6-7", "UTC", "2026-06-01T00:00", "06-06T00:00 06-07T00:00 06-13T00:00"},
 		{"Sunday alone", "0 0 * * 7", "UTC", "2026-06-01T00:00", "06-07T00:00 06-14T00:00"},
 		{"a day or a weekday", "0 0 10 * mon", "UTC", "2026-06-02T00:00", "06-08T00:00 06-10T00:00"},
+		{"a day with a step, or a weekday", "0 0 */10 * mon", "UTC", "2026-06-02T00:00", "06-08T00:00 06-11T00:00 06-15T00:00"},
+		{"a day, or a weekday with a step", "0 0 3 * */7", "UTC", "2026-06-02T00:00", "06-03T00:00 06-07T00:00 06-14T00:00"},
+		{"a step starts anew each month", "0 0 */2 * *", "UTC", "2026-07-30T00:00", "07-31T00:00 08-01T00:00 08-03T00:00"},
 		{"a leap day", "0 0 29 2 *", "America/New_York", "2026-06-01T00:00", "02-29T05:00"},
 		{"an interval in days", "@every 2d", "UTC", "2026-06-01T00:07", "06-02T00:00 06-04T00:00"},
 		{"an interval", "@every 90m", "Europe/Berlin", "2026-06-01T00:07", "06-01T01:30 06-01T03:00"},
@@ -54,10 +57,23 @@ func TestNext(t *testing.T) {
 	}
 }
 
+func TestWeekdays(t *testing.T) {
+	for field, want := range map[string][]int{
+		"1-7/2": {0, 1, 3, 5}, "2-7/2": {2, 4, 6}, "0-7/3": {0, 3, 6}, "Mon-Sun/3": {0, 1, 4}, "6-7/5": {6}, "2,5-7/2": {0, 2, 5},
+		"fri-7": {0, 5, 6}, "5-sun": {0, 5, 6}, "7-7": {0}, "0-7": {0, 1, 2, 3, 4, 5, 6}, "sun-7": {0, 1, 2, 3, 4, 5, 6},
+		"sun-sun": {0}, "0-sun": {0}, "*/2": {0, 2, 4, 6}, "1/2": {1, 3, 5},
+	} {
+		if got := parsed(t, "0 0 * * "+field, "UTC").Calendars(2026)[0].Weekdays; !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", field, got, want)
+		}
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"* * * *": "five fields", "0 0 3 * * *": "five fields", "daily": "five fields", "@often": "no schedule", "0 25 * * *": "maximum",
 		"0 0 31 2 *": "never comes", "@every 10": "whole seconds", "@every 10ms": "whole seconds", "TZ=UTC": "timezone", "@every": "no schedule",
+		"0 0 * * 1-7/0": "no schedule", "0 0 * * 1-8/2": "maximum",
 	} {
 		if _, err := Parse(text, time.UTC); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
@@ -82,7 +98,7 @@ func TestADailyRunHappensOnceOnEveryDay(t *testing.T) {
 }
 
 func TestCalendarsComeToTheSameTimes(t *testing.T) {
-	for _, text := range []string{"30 2 * * *", "0,30 2,3 * * *", "30 * * * *", "0 0 13 * fri", "0 2 */2 3,10 *"} {
+	for _, text := range []string{"30 2 * * *", "0,30 2,3 * * *", "30 * * * *", "0 0 13 * fri", "0 2 */2 3,10 *", "0 0 */10 * 1-7/2"} {
 		s := parsed(t, text, "Europe/Berlin")
 		calendars := s.Calendars(2026)
 		start := time.Date(2027, time.January, 1, 0, 0, 0, 0, s.zone)
