@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -17,10 +16,18 @@ import (
 // metrics is the Prometheus collector. Its counters cover this process only. The gauges of each site are read from the
 // database, so they survive a restart.
 type metrics struct {
-	daemon                 *Daemon
-	handler                http.Handler
-	runs, requests, alerts *prometheus.CounterVec
+	daemon       *Daemon
+	handler      http.Handler
+	runs, alerts *prometheus.CounterVec
+	requests     *requestCounter
 }
+
+// The results of a try to send an alert.
+const (
+	alertSent    = "sent"
+	alertRetried = "retried"
+	alertDropped = "dropped"
+)
 
 func newMetrics(d *Daemon) *metrics {
 	counter := func(name, help, label string) *prometheus.CounterVec {
@@ -32,11 +39,11 @@ func newMetrics(d *Daemon) *metrics {
 	m := &metrics{
 		daemon:   d,
 		runs:     counter("pagedrain_runs_total", "Runs that have ended.", "verdict"),
-		requests: counter("pagedrain_requests_total", "Requests to sites, by HTTP status, or error for no answer.", "status"),
+		requests: newRequestCounter(),
 		alerts:   counter("pagedrain_alerts_total", "Tries to send an alert: sent, retried or dropped.", "result"),
 	}
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(m, m.requests, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	registry.MustRegister(m, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		gauge("pagedrain_open_browsers", "Chromes that are running.", d.Engine.Browsers),
 		gauge("pagedrain_active_runs", "Runs that are being worked on.", d.runner.Active))
 	m.handler = promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
@@ -48,20 +55,12 @@ func (d *Daemon) Metrics() http.Handler { return d.metrics.handler }
 
 func (m *metrics) countRun(r report.Report) { m.runs.WithLabelValues(r.Site, string(r.Verdict)).Inc() }
 
-func (m *metrics) countResponse(site string, status int) {
-	label := "error"
-	if status != 0 {
-		label = strconv.Itoa(status)
-	}
-	m.requests.WithLabelValues(site, label).Inc()
-}
-
 func (m *metrics) countAlert(site string, failure error, givenUp bool) {
-	result := "sent"
+	result := alertSent
 	if givenUp {
-		result = "dropped"
+		result = alertDropped
 	} else if failure != nil {
-		result = "retried"
+		result = alertRetried
 	}
 	m.alerts.WithLabelValues(site, result).Inc()
 }
@@ -102,12 +101,21 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 			gauge("last_run_rejected", "Records that the latest run rejected.", int64(last.Rejected))
 			gauge("last_run_loaded", "Records that the latest run published.", int64(last.Loaded))
 		}
-		// Create the counters at 0, because Prometheus's increase() does not count a series' first value.
-		for _, v := range verdict.All {
-			m.runs.WithLabelValues(site.Name, string(v))
-		}
-		m.alerts.WithLabelValues(site.Name, "dropped")
+		m.createCounters(site.Name)
 	}
 	m.runs.Collect(out)
 	m.alerts.Collect(out)
+	m.requests.collect(out)
+}
+
+// createCounters creates a site's counters at 0, because Prometheus's increase() and rate() do not count a series'
+// first value.
+func (m *metrics) createCounters(site string) {
+	for _, v := range verdict.All {
+		m.runs.WithLabelValues(site, string(v))
+	}
+	for _, result := range []string{alertSent, alertRetried, alertDropped} {
+		m.alerts.WithLabelValues(site, result)
+	}
+	m.requests.createCommon(site)
 }

@@ -48,7 +48,7 @@ func (d *Daemon) JobFor(site profile.Profile, run int64) (engine.Job, error) {
 	log, scrubber := d.Log.With("site", site.Name, "run", run), site.Scrubber()
 	job, err := d.Job(site)
 	job.Run, job.PaceRobots = run, true
-	job.OnAnswer = func(status int) { d.metrics.countResponse(site.Name, status) }
+	job.OnAnswer = func(status int) { d.metrics.requests.count(site.Name, status) }
 	job.OnNote = func(address, note string) { log.Info(scrubber.Scrub(note), "list", scrubber.Scrub(address)) }
 	job.OnProgress = func(p report.Progress) { log.Debug("progress", "mode", p.Mode, "pages", p.Pages, "records", p.Records) }
 	return job, err
