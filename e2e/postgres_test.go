@@ -43,6 +43,28 @@ func TestPostgresTakesWhatASiteSends(t *testing.T) {
 	}
 }
 
+func TestPostgresTakesLibpqParametersDirectlyAndThroughPgBouncer(t *testing.T) {
+	t.Parallel()
+	s, server := serverRendered(t), servers.StartPostgres(t)
+	for schema, address := range map[string]string{"direct": server.Address, "pooled": server.StartPgBouncer()} {
+		if err := server.Exec("CREATE SCHEMA " + schema); err != nil {
+			t.Fatal(err)
+		}
+		u := newUser(t)
+		u.db = strings.Replace(address, "127.0.0.1", "db.invalid", 1) + "&hostaddr=127.0.0.1&search_path=" + schema +
+			"&keepalives=1&keepalives_idle=30&keepalives_interval=10&keepalives_count=5&tcp_user_timeout=9000&gssencmode=disable"
+		for _, wantNew := range []int{stock, 0} {
+			if got := u.drain(0, s.list, "--mode", "http").completes("http").report().New; got != wantNew {
+				t.Errorf("%s: %d records are new, want %d", schema, got, wantNew)
+			}
+		}
+		if got := u.query("SELECT count(*) FROM " + schema + ".records"); got != "67" {
+			t.Errorf("the schema %s has %s records", schema, got)
+		}
+		u.run(1, "status", "--db", address+"&colour=red").says("refuses a parameter", "colour").keepsSecret(servers.Password)
+	}
+}
+
 func TestPostgresAndTemporalThatCannotBeUsed(t *testing.T) {
 	t.Parallel()
 	u, server, temporal := newUser(t), servers.StartPostgres(t), servers.StartTemporal(t)

@@ -27,7 +27,6 @@ const MaxOutage = 2 * time.Minute
 
 const (
 	reconnectPause         = 500 * time.Millisecond
-	defaultConnectTimeout  = 10 * time.Second
 	maxPostgresConnections = 8 // for each pool; many processes may share a server, which allows 100 by default
 )
 
@@ -37,34 +36,26 @@ func IsPostgres(name string) bool {
 }
 
 func connectPostgres(address string) (*sql.DB, error) {
-	config, err := pgx.ParseConfig(address)
-	if err != nil || isMalformed(address) { // err is dropped because it quotes the address, with its password
-		return nil, hint.Wrap(errors.New("the address of the database cannot be read, or a file that it names"),
-			"write postgres://user:password@host:5432/name?sslmode=require; in the password, percent-encode @ / ? # and %, or set PGPASSWORD")
+	config, settings, err := parseAddress(address)
+	if err != nil {
+		return nil, err
 	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = defaultConnectTimeout
-	}
-	if config.RuntimeParams["application_name"] == "" {
-		config.RuntimeParams["application_name"] = "pagedrain"
-	}
+	// The timeout frees the locks of a process that froze in a transaction, so that another can take over.
+	settings["idle_in_transaction_session_timeout"] = "10s"
+	settings["default_transaction_isolation"] = "read committed"
 	configureSession := stdlib.OptionAfterConnect(func(ctx context.Context, c *pgx.Conn) error {
-		// The timeout frees the locks of a process that froze in a transaction, so that another can take over.
-		_, err := c.Exec(ctx, `SET idle_in_transaction_session_timeout = '10s'; SET default_transaction_isolation = 'read committed'`)
-		return err
+		for name, value := range settings {
+			if _, err := c.Exec(ctx, `SELECT set_config($1, $2, false)`, pgx.QueryExecModeExec, name, value); err != nil {
+				return errors.Join(err, c.Close(ctx))
+			}
+		}
+		return nil
 	})
 	db := sql.OpenDB(&retryingConnector{Connector: stdlib.GetConnector(*config, configureSession)})
 	db.SetMaxOpenConns(maxPostgresConnections)
 	db.SetMaxIdleConns(maxPostgresConnections)
 	db.SetConnMaxIdleTime(time.Minute)
 	return db, nil
-}
-
-// isMalformed catches addresses that pgx accepts but misreads. After an unescaped /, & or #, a part of the password
-// would be taken for the name of a host or database, and would then appear in error messages.
-func isMalformed(address string) bool {
-	parsed, err := url.Parse(address)
-	return err != nil || !strings.Contains(address, "://") || strings.ContainsAny(parsed.Path+parsed.Fragment, "@=")
 }
 
 func openPostgres(ctx context.Context, address string) (*sql.DB, error) {
@@ -168,6 +159,8 @@ func postgresProblem(err error) (problem, advice string) {
 		return "has another program's table of the same name", "give pagedrain a database of its own, or a schema with ?search_path=NAME"
 	case code == "42501" || code == "3F000" || code == "25006": // no privilege, no schema, a read-only replica
 		return "cannot be written", "name the primary server, and a user who may create tables in the schema"
+	case code == "42704" || code == "08P01" && strings.Contains(err.Error(), "startup parameter"): // from PostgreSQL; from PgBouncer
+		return "refuses a parameter of the address", "correct or remove it in --db or PGOPTIONS; through a pooler, name a schema with ?search_path=NAME, and set the rest with ALTER ROLE"
 	case code == "53100":
 		return "is full", "make room, and run the same command again: it goes on from the last batch"
 	case IsTransient(err):
