@@ -203,6 +203,18 @@ func TestFleetSchedulesFollowTheProfilesAndRunsCanBeCancelled(t *testing.T) {
 	a.until("/sites/rare", "records", "67")
 }
 
+func TestFleetExpectsALocalScheduleWhenTemporalStartsIt(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t)
+	f.env = append(f.env, "TZ=Pacific/Chatham") // the workers' zone, and not the server's
+	f.addSite("shop", "url: "+newShop(t).list+"\nschedule: 0 3 29 2 *\ntimezone: Local")
+	d := f.workers(1)[0]
+	eventually(t, "the worker and Temporal agree on the next run", func() bool {
+		theirs := f.askTemporal("schedule", "describe", "--schedule-id", "pagedrain/due/shop").Get("info.futureActionTimes.0").Time()
+		return theirs.Local().Format("01-02 15:04") == "02-29 03:00" && d.api("/sites/shop").Get("next_run").Time().Equal(theirs)
+	})
+}
+
 func TestFleetGoesOnThroughARestartAndAChangeOfProfile(t *testing.T) {
 	t.Parallel()
 	f, s := newFleet(t), serverRendered(t)

@@ -51,6 +51,10 @@ func (l *local) Work(ctx context.Context) error {
 
 func (l *local) Queued(context.Context, queue.Summary) { l.wakeUp() }
 
+func (l *local) NextDue(_ context.Context, site profile.Profile, after time.Time) (time.Time, bool) {
+	return site.Times().Next(after), true
+}
+
 func (l *local) wakeUp() {
 	select {
 	case l.wake <- struct{}{}:

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
@@ -20,6 +21,8 @@ type Runner interface {
 	// Queued and Cancelled report a change at once, which the runner would otherwise find by polling the database.
 	Queued(ctx context.Context, run queue.Summary)
 	Cancelled(ctx context.Context, run queue.Summary)
+	// NextDue returns when a site's schedule next asks for a run, or false if that cannot be told at the moment.
+	NextDue(ctx context.Context, site profile.Profile, after time.Time) (due time.Time, known bool)
 	// CurrentRun returns the id of the site's run in this process, or 0. A run counts until its output is written.
 	CurrentRun(site string) (run int64)
 	// Active returns how many runs, or steps of runs, this process is working on.

@@ -74,8 +74,12 @@ func (d *Daemon) RunScheduler(ctx context.Context, enqueue EnqueueFunc) error {
 
 // advanceSlot moves a site's slot to the first scheduled time after the given one.
 func (d *Daemon) advanceSlot(ctx context.Context, site profile.Profile, after time.Time) error {
+	due, known := d.runner.NextDue(ctx, site, after)
+	if !known { // the next pass tries again
+		return nil
+	}
 	_, err := d.DB.ExecContext(ctx, `INSERT INTO schedules (site, schedule, due_at) VALUES ($1, $2, $3)
-		ON CONFLICT (site) DO UPDATE SET schedule = $2, due_at = $3`, site.Name, scheduleKey(site), site.Times().Next(after).UnixMilli())
+		ON CONFLICT (site) DO UPDATE SET schedule = $2, due_at = $3`, site.Name, scheduleKey(site), due.UnixMilli())
 	return err
 }
 

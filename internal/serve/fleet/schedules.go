@@ -126,6 +126,25 @@ func (s *scheduleSyncer) delete(ctx context.Context, id string) error {
 	return nil
 }
 
+// serverZone is the zone's name that Temporal takes for the zone of its own server.
+const serverZone = "Local"
+
+// NextDue returns when Temporal will next start a site. A worker cannot work that out for a schedule in the server's
+// zone, and by its own zone would report runs as missed that are not yet due. So it asks Temporal for the next time.
+func (f *Fleet) NextDue(ctx context.Context, site profile.Profile, after time.Time) (time.Time, bool) {
+	if site.Timezone != serverZone || site.Times().Every() > 0 {
+		return site.Times().Next(after), true
+	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	stored, err := f.client.ScheduleClient().GetHandle(ctx, f.scheduleID(site.Name)).Describe(ctx)
+	// The scheduleSyncer may not have written this version of the schedule yet. It also logs Temporal's failures.
+	if err != nil || stored.Schedule.State.Note != noteOf(site) || len(stored.Info.NextActionTimes) == 0 {
+		return time.Time{}, false
+	}
+	return stored.Info.NextActionTimes[0], true
+}
+
 func specOf(site profile.Profile) client.ScheduleSpec {
 	times := site.Times()
 	if times.Every() > 0 {
