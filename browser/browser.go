@@ -50,7 +50,7 @@ const (
 // Start starts Chrome, or connects to one. The context bounds only the start; call [Browser.Close] to end it.
 func Start(ctx context.Context, options Options) (*Browser, error) {
 	b := &Browser{userAgent: options.UserAgent}
-	allocator, release, err := b.allocate(options)
+	allocator, release, err := b.allocate(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -80,9 +80,13 @@ func attach(ctx, tab context.Context, giveUp context.CancelFunc) error {
 	return err
 }
 
-func (b *Browser) allocate(options Options) (context.Context, context.CancelFunc, error) {
+func (b *Browser) allocate(ctx context.Context, options Options) (context.Context, context.CancelFunc, error) {
 	if strings.Contains(options.Path, "://") {
-		allocator, release := remote.NewAllocator(context.Background(), options.Path)
+		socket, err := findSocket(ctx, options.Path)
+		if err != nil {
+			return nil, nil, fmt.Errorf("connecting to Chrome: %w", err)
+		}
+		allocator, release := remote.NewAllocator(context.Background(), socket, remote.NoModifyURL)
 		return allocator, release, nil
 	}
 	path, err := findProgram(options.Path, options.Headed)
@@ -124,9 +128,12 @@ func (b *Browser) allocate(options Options) (context.Context, context.CancelFunc
 	return allocator, release, nil
 }
 
+// isRemote reports whether the browser was already running, with flags that we did not choose.
+func (b *Browser) isRemote() bool { return b.folder == "" }
+
 // Close ends Chrome with its tabs, and removes its folder. A browser that was already running keeps running.
 func (b *Browser) Close() {
-	if b.folder == "" {
+	if b.isRemote() {
 		b.stop()
 		return
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -51,6 +52,9 @@ var (
 var worldScript = treeScript + changesScript + chainsScript + snapshotScript + cardsScript + contextScript + imagesScript +
 	scrollScript + controlsScript + stepsScript + storageScript
 
+// errFrameGone is a command error, like the one that Chrome gives for a missing frame of the tab's own process.
+var errFrameGone = &cdproto.Error{Message: "the frame is gone"}
+
 // isCommandError reports whether Chrome answered a command with an error, which shows that Chrome is alive.
 func isCommandError(err error) bool {
 	_, ok := errors.AsType[*cdproto.Error](err)
@@ -80,16 +84,17 @@ func run[T any](ctx context.Context, t *Tab, frame cdp.FrameID, function string,
 }
 
 func (t *Tab) evaluate(ctx context.Context, frame cdp.FrameID, expression string) ([]byte, error) {
+	session := cmp.Or(t.sessions[frame], t.target)
 	world, known := t.worlds[frame]
 	if !known {
-		created, err := send(ctx, t, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: worldName})
+		created, err := sendTo(ctx, t, session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: worldName})
 		if err != nil {
 			return nil, err
 		}
 		world, t.worlds[frame] = created.ExecutionContextID, created.ExecutionContextID
 	}
 	ask := func(expression string) (runtime.EvaluateResult, error) {
-		return send(ctx, t, runtime.Evaluate, runtime.EvaluateParams{
+		return sendTo(ctx, t, session, runtime.Evaluate, runtime.EvaluateParams{
 			Expression: expression, ContextID: world, ReturnByValue: new(true), AwaitPromise: new(true), UserGesture: new(true),
 		})
 	}
@@ -112,20 +117,4 @@ func describe(details *runtime.ExceptionDetails) string {
 	}
 	line, _, _ := strings.Cut(details.Exception.Description, "\n")
 	return line
-}
-
-// frames returns the tab's frames, the main one first.
-func (t *Tab) frames(ctx context.Context) ([]cdp.FrameID, error) {
-	const maxFrames = 20 // each costs time at every look, and a page with more is full of adverts
-	tree, err := send(ctx, t, page.GetFrameTree, cdp.Empty{})
-	if isCommandError(err) {
-		return nil, nil // between documents
-	} else if err != nil {
-		return nil, err
-	}
-	var frames []cdp.FrameID
-	for queue := []*page.FrameTree{tree.FrameTree}; len(queue) > 0 && len(frames) < maxFrames; queue = queue[1:] {
-		frames, queue = append(frames, queue[0].Frame.ID), append(queue, queue[0].ChildFrames...)
-	}
-	return frames, nil
 }

@@ -66,6 +66,11 @@ func (t *Tab) restore(ctx context.Context, storage Storage) error {
 			return err
 		}
 	}
+	return nil
+}
+
+// restoreOrigins has each origin's storage restored when the session's tab or frame first shows that origin.
+func (t *Tab) restoreOrigins(ctx context.Context, session *chromedp.Target, storage Storage) error {
 	if len(storage.Origins) == 0 {
 		return nil
 	}
@@ -73,7 +78,7 @@ func (t *Tab) restore(ctx context.Context, storage Storage) error {
 	if err != nil {
 		return err
 	}
-	_, err = send(ctx, t, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+	_, err = sendTo(ctx, t, session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: fmt.Sprintf("%s\nrestoreStorage(%s)", storageScript, origins), WorldName: worldName + "-storage",
 	})
 	return err

@@ -10,9 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -46,7 +44,9 @@ type Tab struct {
 	target   *chromedp.Target
 	recorder *netcapture.Recorder
 	worlds   map[cdp.FrameID]runtime.ExecutionContextID // where our scripts run in each frame
-	changed  chan struct{}                              // receives a value when the document has changed
+	sessions map[cdp.FrameID]*chromedp.Target           // the session through which each frame is reached
+	isolated isolatedSessions
+	changed  chan struct{} // receives a value when the document has changed
 
 	pinned  atomic.Bool           // while it is set, no page or frame may be loaded
 	refusal atomic.Pointer[error] // the latest error of [TabOptions.Allow]
@@ -104,7 +104,8 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 	alive, markLost := context.WithCancel(tab)
 	t := &Tab{
 		ctx: alive, target: chromedp.FromContext(tab).Target,
-		worlds: map[cdp.FrameID]runtime.ExecutionContextID{}, changed: make(chan struct{}, 1),
+		worlds: map[cdp.FrameID]runtime.ExecutionContextID{}, sessions: map[cdp.FrameID]*chromedp.Target{},
+		changed: make(chan struct{}, 1),
 	}
 	var answering sync.WaitGroup
 	dialogs := make(chan page.DialogType, 1)
@@ -118,9 +119,8 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 		cancel()
 	}
 	err := chromedp.Listen(alive, func(event any) {
+		t.noteChange(event)
 		switch e := event.(type) {
-		case *runtime.EventBindingCalled, *page.EventFrameNavigated, *page.EventLoadEventFired, *page.EventDomContentEventFired:
-			sendIfRoom(t.changed, struct{}{})
 		case *page.EventJavascriptDialogOpening:
 			sendIfRoom(dialogs, e.Type)
 		case *inspector.EventTargetCrashed, *inspector.EventDetached:
@@ -128,7 +128,7 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 		}
 	})
 	if err == nil {
-		err = t.setUp(ctx, b.userAgent, options)
+		err = t.setUp(ctx, b, options)
 	}
 	if err != nil {
 		t.Close()
@@ -137,60 +137,19 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 	return t, nil
 }
 
+// noteChange wakes [Tab.wait] if an event means that a document has changed.
+func (t *Tab) noteChange(event any) {
+	switch event.(type) {
+	case *runtime.EventBindingCalled, *page.EventFrameNavigated, *page.EventLoadEventFired, *page.EventDomContentEventFired:
+		sendIfRoom(t.changed, struct{}{})
+	}
+}
+
 func sendIfRoom[T any](to chan T, value T) {
 	select {
 	case to <- value:
 	default:
 	}
-}
-
-func (t *Tab) setUp(ctx context.Context, userAgent string, options TabOptions) (err error) {
-	capture := netcapture.Options{SkipMedia: !options.Media, Headers: options.Headers, Allow: func(ctx context.Context, address string) (err error) {
-		if t.pinned.Load() {
-			return errors.New("the click would have left the list")
-		}
-		if options.Allow != nil {
-			err = options.Allow(ctx, address)
-		}
-		if err != nil {
-			t.refusal.Store(&err)
-		}
-		return err
-	}}
-	capture.AllowCall = t.allowsCall
-	if options.Proxy != nil {
-		capture.ProxyLogin = options.Proxy.User
-	}
-	if t.recorder, err = netcapture.Record(t.ctx, capture); err != nil {
-		return fmt.Errorf("%w: %w", ErrLost, err)
-	}
-	commands := map[string]any{
-		// chromedp enables these domains, whose events cost time on a long page.
-		"DOM.disable": nil, "CSS.disable": nil, "Log.disable": nil,
-		"Runtime.addBinding":                    runtime.AddBindingParams{Name: wakeBinding, ExecutionContextName: worldName},
-		"Page.addScriptToEvaluateOnNewDocument": page.AddScriptToEvaluateOnNewDocumentParams{Source: openRootsScript},
-		"Emulation.setFocusEmulationEnabled":    map[string]any{"enabled": true},
-		"Emulation.setDeviceMetricsOverride": map[string]any{
-			"width": viewportWidth, "height": viewportHeight, "deviceScaleFactor": 1, "mobile": false,
-		},
-	}
-	if userAgent != "" {
-		commands["Emulation.setUserAgentOverride"] = emulation.SetUserAgentOverrideParams{UserAgent: userAgent}
-	}
-	for method, params := range commands {
-		if err := t.call(ctx, method, params, nil); err != nil {
-			return fmt.Errorf("%s: %w", method, err)
-		}
-	}
-	if err := t.restore(ctx, options.Storage); err != nil {
-		return fmt.Errorf("restoring the storage: %w", err)
-	}
-	return t.command(ctx, commandTimeout, func(ctx context.Context) error {
-		chrome := chromedp.FromContext(t.ctx)
-		_, err := cdp.Call(ctx, chrome.Browser, cdpbrowser.SetDownloadBehavior,
-			cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: chrome.BrowserContextID})
-		return err
-	})
 }
 
 // answerDialogs closes dialogs, which would stop the page. It agrees to nothing but leaving the page.

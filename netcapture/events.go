@@ -75,5 +75,10 @@ func (r *Recorder) handle(ctx context.Context, event any) {
 		if e.TargetInfo.Type == serviceWorker {
 			r.addWorker(ctx, e.TargetInfo)
 		}
+		if e.TargetInfo.Type == isolatedFrame && r.options.OnFrame != nil {
+			r.spawn(func() { r.watchFrame(ctx, e) })
+		} else if e.WaitingForDebugger {
+			r.spawn(func() { release(ctx, e.SessionID) })
+		}
 	}
 }

@@ -30,6 +30,10 @@ type Options struct {
 	Headers func(address string) map[string]string
 	// ProxyLogin answers a proxy that asks for a password.
 	ProxyLogin *url.Userinfo
+	// OnFrame, if it is set, also has those frames recorded that Chrome runs in processes of their own, as it does with
+	// frames from other sites. It is called with the chromedp context of each such frame, which ends when the frame
+	// is gone. The frame's document waits until OnFrame returns.
+	OnFrame func(frame context.Context)
 }
 
 // Recorder holds the calls of one tab until they are taken.
@@ -57,8 +61,8 @@ type openCall struct {
 }
 
 // Record starts recording the tab of a chromedp context, with its frames and workers. Call it before navigating,
-// and call [Recorder.Close] before closing the tab. Frames from other sites are recorded only if Chrome was started
-// with --disable-site-isolation-trials. The shared workers of the tab's browser context count as the tab's own.
+// and call [Recorder.Close] before closing the tab. Frames from other sites are recorded only with [Options.OnFrame],
+// or if Chrome was started with --disable-site-isolation-trials. The shared workers of the tab's browser context count as the tab's own.
 func Record(tab context.Context, options Options) (*Recorder, error) {
 	if err := chromedp.Do(tab); err != nil { // chromedp ties the tab's life to the context of its first action
 		return nil, fmt.Errorf("opening the tab: %w", err)
@@ -76,6 +80,9 @@ func Record(tab context.Context, options Options) (*Recorder, error) {
 	if err = chromedp.Listen(ctx, func(event any) { r.handle(ctx, event) }); err == nil {
 		keepRecentBodies(ctx)
 		err = intercept(ctx)
+	}
+	if err == nil && options.OnFrame != nil {
+		err = holdNewFrames(ctx)
 	}
 	if err != nil {
 		r.Close()
