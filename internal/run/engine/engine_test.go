@@ -163,11 +163,22 @@ func TestTheWorstListGivesTheVerdict(t *testing.T) {
 	}
 }
 
-func TestOnlyTheListsThatCompletedMarkRecordsGone(t *testing.T) {
+func TestNoRecordIsGoneWhileAListIsDown(t *testing.T) {
 	s := newShop(t)
 	s.run(s.job("/a", "/b"), verdict.Complete, "", 24, 0)
 	s.change(func() { s.length, s.trouble["/b"] = 3, http.NotFound })
-	s.run(s.job("/a", "/b"), verdict.Incomplete, cause.NotFound, 9, 3)
+	s.run(s.job("/a", "/b"), verdict.Incomplete, cause.NotFound, 9, 0)
+	s.change(func() { clear(s.trouble) })
+	s.run(s.job("/a", "/b"), verdict.Complete, "", 18, 6)
+}
+
+func TestAListThatCompletedMarksRecordsGoneBesideOneThatIsCapped(t *testing.T) {
+	s := newShop(t)
+	job := s.job("/a", "/b")
+	s.run(job, verdict.Complete, "", 24, 0)
+	s.change(func() { s.length = 3 })
+	job.MaxPages = 4
+	s.run(job, verdict.Capped, cause.Limit, 12, 3)
 }
 
 func TestALongRetryAfterEndsTheRunResumably(t *testing.T) {
@@ -232,7 +243,7 @@ func TestOneListThatFallsTooFarWithholdsTheRun(t *testing.T) {
 		}
 	}
 	job.Force = true
-	s.run(job, verdict.Incomplete, cause.NotFound, 13, 11)
+	s.run(job, verdict.Incomplete, cause.NotFound, 13, 0)
 	job.Force = false
 	s.run(job, verdict.Incomplete, cause.NotFound, 13, 0)
 }
