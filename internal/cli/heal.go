@@ -44,7 +44,7 @@ to the profile as a diff, or make them with --write. The exit status is 3 if som
 			err := a.withFinder(command, &f, path, "looking for the stored records", func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
 				var stored mend.Stored
 				err := withDatabase(ctx, databasePath, func(db *sql.DB, _ *queue.Queue) (err error) {
-					stored, err = heal.Load(ctx, db, site.Name)
+					stored, err = heal.Load(ctx, db, site)
 					return err
 				})
 				if err == nil {

@@ -6,66 +6,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/page/selector"
-	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
-
-// findings decides on each field, and then reads the mended ones together.
-func (b *bench) findings() []Finding {
-	findings, readings := make([]Finding, len(b.subjects)), make([]reading, len(b.subjects))
-	for i, s := range b.subjects {
-		findings[i], readings[i] = b.decide(s)
-	}
-	b.followSharedSources(findings, readings)
-	b.refuseTakenSources(findings, readings)
-	b.confirmTogether(findings, readings)
-	return findings
-}
-
-// followSharedSources mends a field by another one that read the same text. A currency is the same on every record,
-// and so proves no selector by itself, but it is wherever its price has gone.
-func (b *bench) followSharedSources(findings []Finding, readings []reading) {
-	for i, s := range b.subjects {
-		for j, other := range b.subjects {
-			if findings[i].Status != Unmended || findings[j].Status != Mended || sourceOf(s.Field) != sourceOf(other.Field) {
-				continue
-			}
-			r := b.read(s, sourceOf(findings[j].Field).of(s.Field))
-			if t := b.tallyOf(s, r, make([]bool, len(s.stored))); t.agreed > 0 && t.mismatches() == 0 {
-				findings[i], readings[i] = Finding{r.field, Mended, "is that of " + other.Name + ", as the old one was"}, r
-			}
-		}
-	}
-}
-
-// refuseTakenSources takes back a selector that reads what another field still does. After a sale, the price is what
-// the old price was. That does not make the price's selector the old price's.
-func (b *bench) refuseTakenSources(findings []Finding, readings []reading) {
-	for j, other := range b.subjects {
-		mayBeIntact := findings[j].Status == Intact || findings[j].Status == Unmended && b.stillReadsFigures(other)
-		for i, s := range b.subjects {
-			readsSame := slices.Equal(readings[i].values, other.own.values) && !readings[i].readsApartFrom(other.own)
-			if findings[i].Status == Mended && mayBeIntact && readsSame && !slices.Equal(s.stored, other.stored) {
-				findings[i] = s.unmended("its stored values are now those of %s", other.Name)
-			}
-		}
-	}
-}
-
-// confirmTogether reads the mended fields as a run of the mended profile would. That may give other values than
-// trying them one by one did, since a field with a label lifts its value out of the card for all the others.
-func (b *bench) confirmTogether(findings []Finding, readings []reading) {
-	spec := transform.Spec{Locale: b.spec.Locale}
-	for _, finding := range findings {
-		spec.Fields = append(spec.Fields, finding.Field)
-	}
-	rules, _ := transform.Compile(spec) // each field has compiled on its own
-	b.open(rules)
-	for i, s := range b.subjects {
-		if findings[i].Status == Mended && !slices.Equal(b.read(s, findings[i].Field).values, readings[i].values) {
-			findings[i] = s.unmended("%s gives its values, but not together with the other fields", Describe(findings[i].Field))
-		}
-	}
-}
 
 func (s *subject) unmended(format string, args ...any) Finding {
 	return Finding{s.Field, Unmended, fmt.Sprintf(format, args...)}
@@ -90,7 +31,11 @@ func (b *bench) decide(s *subject) (Finding, reading) {
 		return intact, s.own
 	}
 	candidates, own := b.candidatesFor(s)
-	if len(candidates) > 0 && candidates[0].isSure() && candidates[0].mismatches() < own.mismatches() && !b.mayHaveChanged(s) {
+	if mostlyGives(s.own, s) { // another element with the stored values is then a copy that has missed a change
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.readsApartFrom(s.own) })
+	}
+	hasBetter := len(candidates) > 0 && candidates[0].isSure() && candidates[0].mismatches() < own.mismatches()
+	if hasBetter && (own.missed > 0 || !b.mayHaveChanged(s)) {
 		best := candidates[0]
 		if doubt := b.doubtAbout(s, candidates); doubt != "" {
 			return s.unmended("cannot tell: %s", doubt), s.own
@@ -132,11 +77,15 @@ func (b *bench) ownerOfValues(s *subject) *subject {
 	return nil
 }
 
+const allDiffer = "most of its values differ from the stored ones, which are nowhere to be found; the site may have changed them"
+
 // withoutCure returns the finding for a field that does not give all its stored values, and gets no new selector.
 func (b *bench) withoutCure(s *subject, own tally, candidates []candidate) Finding {
 	owner := b.ownerOfValues(s)
 	isElsewhere := len(candidates) > 0 && mostlyGives(candidates[0].reading, s)
 	switch {
+	case mostlyGives(s.own, s) && own.missed > 0:
+		return s.unmended("it finds nothing on %d records that still show their stored value, and no selector fits them all", own.missed)
 	case mostlyGives(s.own, s) && own.misread*minAgreedPerChange <= own.agreed:
 		return Finding{Field: s.Field}
 	case isElsewhere && candidates[0].isSure():
@@ -146,8 +95,10 @@ func (b *bench) withoutCure(s *subject, own tally, candidates []candidate) Findi
 		return s.unmended("the nearest selector, %s, gives the stored value on %d records, and not on %d", Describe(best.field), best.agreed, best.mismatches())
 	case owner != nil:
 		return s.unmended("it gives the values of %s, and its own are nowhere to be found", owner.Name)
+	case b.stillReadsFigures(s):
+		return Finding{s.Field, Intact, allDiffer}
 	case b.readsLikeStored(s):
-		return Finding{s.Field, Intact, "most of its values differ from the stored ones, which are nowhere to be found; the site seems to have changed them"}
+		return Finding{s.Field, Unchecked, allDiffer}
 	}
 	return s.unmended("no selector gives its stored values")
 }

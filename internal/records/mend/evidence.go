@@ -16,6 +16,7 @@ type tally struct {
 	agreed  int  // the reading gives the stored value, and that is not blank
 	changed int  // it gives another value or none, as it would after a change on the site
 	misread int  // it gives another value or none, and the sample shows that this is no change on the site
+	missed  int  // of the misread, those on which it gives nothing
 	varied  bool // the samples on which it agrees, blank ones included, do not all have the same value
 }
 
@@ -46,6 +47,9 @@ func (b *bench) tallyOf(s *subject, r reading, stillShown []bool) (t tally) {
 		case text == w.text:
 			agreedOn[text] = true
 			t.agreed += min(len(text), 1)
+		case stillShown[i] && text == "":
+			t.misread++
+			t.missed++
 		case stillShown[i] || text != "" && !b.isPlausible(s, i, text):
 			t.misread++
 		default:

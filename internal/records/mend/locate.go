@@ -3,14 +3,13 @@ package mend
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
-	"github.com/pagedrain/pagedrain/internal/page/selector"
 	"github.com/pagedrain/pagedrain/internal/records/record"
-	"github.com/pagedrain/pagedrain/internal/records/suggest"
 )
 
 // A List is the cards that a selector finds on today's pages, and the stored records that they show.
@@ -65,7 +64,28 @@ func (x *Index) Locate(pages []*dom.Page, card string, alike bool) List {
 	if float64(own.Recognised()) >= minKeptShare*float64(best.Recognised()) && 2*own.weight > best.weight {
 		return own
 	}
+	if strings.Contains(card, ":not(") { // the old selector left out some cards, so the strangers may be those
+		for _, class := range best.classesOfStrangers() {
+			if list := x.listOf(pages, best.Card+":not(."+class+")", alike); list.isBetterThan(best) {
+				return list
+			}
+		}
+	}
 	return best
+}
+
+// classesOfStrangers returns a few classes that only cards without a stored record have.
+func (l List) classesOfStrangers() []string {
+	var known, others []string
+	for i, card := range slices.Concat(l.cards...) {
+		if l.Known[i] != nil {
+			known = append(known, dom.Classes(card)...)
+		} else {
+			others = append(others, dom.StableClasses(card)...)
+		}
+	}
+	others = slices.DeleteFunc(distinct(others), func(class string) bool { return slices.Contains(known, class) })
+	return others[:min(len(others), shortlistLength)]
 }
 
 func (l List) isBetterThan(other List) bool { return compareLists(l, other) < 0 }
@@ -124,73 +144,6 @@ func (x *Index) gather(pages []*dom.Page, card string, cardsOf func(*dom.Page) [
 	}
 	list.Known, list.weight = x.match(shown)
 	return list
-}
-
-// cardSelectors returns the selectors that may find the stored records, the likeliest first: those of the lists that
-// discovery finds, and then those of the elements around the stored values. They come from the page that has most.
-func (x *Index) cardSelectors(pages []*dom.Page) (selectors []string) {
-	if len(pages) == 0 {
-		return nil
-	}
-	page := slices.MaxFunc(pages, func(a, b *dom.Page) int { return len(x.shownIn(a, a.Root())) - len(x.shownIn(b, b.Root())) })
-	for _, list := range cards.Find(page) {
-		selectors = append(selectors, suggest.Card(page, list.Selector))
-	}
-	var proposals []selector.Candidate
-	for _, n := range x.elementsAroundRecords(page) {
-		proposals = append(proposals, selector.Proposals(n, page.Root())...)
-	}
-	slices.SortStableFunc(proposals, func(a, b selector.Candidate) int { return cmp.Compare(a.Risk, b.Risk) })
-	var selections [][]*html.Node
-	for _, proposal := range proposals {
-		if selector.GoesByPosition(proposal.CSS) || len(selections) == maxCardProposals {
-			continue
-		}
-		found := page.Find(proposal.CSS).Nodes
-		if len(found) > 1 && !slices.ContainsFunc(selections, func(other []*html.Node) bool { return slices.Equal(found, other) }) {
-			selectors, selections = append(selectors, proposal.CSS), append(selections, found)
-		}
-	}
-	return selectors
-}
-
-// These bound the search for a card's selector.
-const (
-	maxCardProposals = 24
-	exampleRecords   = 3
-	maxCardLevels    = 3 // a card may be wrapped, and have all its content in one child
-)
-
-// elementsAroundRecords returns, for a few stored records, the outermost elements that show that record and no other.
-func (x *Index) elementsAroundRecords(page *dom.Page) (elements []*html.Node) {
-	levels := map[*html.Node]int{}
-	examples := 0
-	for n := range dom.Elements(page.Root()) {
-		level, isInRecord := levels[n.Parent]
-		switch {
-		case isInRecord:
-			levels[n] = level + 1
-			if level+1 < maxCardLevels && len(x.shownIn(page, n)) == len(x.shownIn(page, n.Parent)) {
-				elements = append(elements, n)
-			}
-		case examples < exampleRecords && x.showsOneRecord(page, n):
-			levels[n], elements = 0, append(elements, n)
-			examples++
-		}
-	}
-	return elements
-}
-
-// showsOneRecord reports whether an element shows most of one stored record, and not much of any other.
-func (x *Index) showsOneRecord(page *dom.Page, n *html.Node) bool {
-	shown := x.shownIn(page, n)
-	first, _ := x.match([][]string{shown})
-	if first[0] == nil {
-		return false
-	}
-	own := x.valuesOf(first[0].Fields, first[0].Changes)
-	second, _ := x.match([][]string{slices.DeleteFunc(shown, func(text string) bool { return slices.Contains(own, text) })})
-	return second[0] == nil
 }
 
 // maxSamples bounds the cards on which each proposal is tried.

@@ -27,7 +27,7 @@ const (
 	Intact    Status = iota // it reads what it did
 	Mended                  // it does not, and another one does
 	Unmended                // it does not, and no other one is sure to
-	Unchecked               // it finds nothing, and had found nothing on these records before
+	Unchecked               // nothing shows either way, as for a badge that none of these records has had
 )
 
 // A Finding is the result for one field.

@@ -194,6 +194,14 @@ func TestFieldsOfCards(t *testing.T) {
 			[]field{price, {Name: "currency", CSS: ".price", Type: transform.Currency}}, always(tea(`<b class="price">€2{i}</b>`)),
 			always(tea(`<i>Shipping: €3</i><b class="cost">€2{i}</b>`)), []string{"b.cost", "b.cost"}, true,
 		},
+		"a few texts have changed, and a copy of them has not": {
+			[]field{{Name: "town", CSS: ".town"}}, always(tea(`<p class="town">Harbour of Town {i}</p><i>Harbour of Town {i}</i>`)),
+			every(6, tea(`<p class="town">Elsewhere {i}</p><i>Harbour of Town {i}</i>`), tea(`<p class="town">Harbour of Town {i}</p><i>Harbour of Town {i}</i>`)),
+			[]string{"intact"}, false,
+		},
+		"a few cards have other markup": {
+			[]field{price}, priced, every(4, tea(`<i class="deal">{price}</i>`), tea(`<i>2</i><b class="price">{price}</b>`)), []string{"b.price, i.deal"}, true,
+		},
 		"a constant": {
 			[]field{{Name: "stock", CSS: ".stock"}}, always(tea(`<p class="stock">Yes</p>`)), always(tea(`<p class="organic">Yes</p>`)), []string{"cannot tell"}, false,
 		},
@@ -264,6 +272,16 @@ func TestTheCardIsThatOfTheStoredRecords(t *testing.T) {
 	today := shop(t, always(`<article data-id="t{i}"><div><h2>{name}</h2></div></article><aside class="tea"><h2>A teapot, size {i}</h2></aside>`))
 	x := indexOf(t, transform.Spec{Fields: fields}, history(stored[3:])) // the first three are new
 	list := x.Locate([]*dom.Page{today}, ".tea", false)
+	if rows := rowsOf(t, today, list.Card, fields); !slices.Equal(rows, stored) {
+		t.Errorf("%s gives %s, want %s", list.Card, rows, stored)
+	}
+}
+
+func TestACardThatLeftSomeOutStillDoes(t *testing.T) {
+	fields := []field{name}
+	stored := rowsOf(t, shop(t, every(4, `<div class="tea sold"><h2>{name}</h2></div>`, tea(""))), ".tea:not(.sold)", fields)
+	today := shop(t, every(4, `<div class="entry gone"><h2>{name}</h2></div>`, `<div class="entry"><h2>{name}</h2></div>`))
+	list := indexOf(t, transform.Spec{Fields: fields}, history(stored)).Locate([]*dom.Page{today}, ".tea:not(.sold)", false)
 	if rows := rowsOf(t, today, list.Card, fields); !slices.Equal(rows, stored) {
 		t.Errorf("%s gives %s, want %s", list.Card, rows, stored)
 	}

@@ -15,8 +15,8 @@ import (
 
 // checkCards checks card, more, and the fields that are read from the cards.
 func (h *healer) checkCards(ctx context.Context) error {
-	hasSelectors := h.site.API == nil && (h.site.Card != "" || h.site.More != profile.More{})
-	if len(h.listed) > 0 && !hasSelectors && !h.finder.Rules.WantsCards() {
+	namesCardOrMore := h.site.API == nil && (h.site.Card != "" || h.site.More != profile.More{})
+	if !namesCardOrMore && !h.finder.Rules.WantsCards() {
 		return nil
 	}
 	finder, found, err := h.discover(ctx, func(finder *discover.Finder) {
@@ -41,14 +41,17 @@ func (h *healer) checkCards(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if list.Recognised() == 0 {
+	if list.Recognised() == 0 && len(h.listed) > 0 && !h.finder.Rules.WantsCards() {
+		h.parts = nil // the records are in a script's JSON, and without cards there is no telling a page from the last
+		return nil
+	} else if list.Recognised() == 0 {
 		return errNoKnownRecord
 	}
 	if card := h.cardOf(found); h.site.Card != "" || list.Card != card {
 		h.parts = slices.Insert(h.parts, 0, cardPart(card, list))
 	}
 	h.listed = slices.DeleteFunc(slices.Clone(list.Known), func(known *mend.Known) bool { return known == nil })
-	h.note(h.index.Cards(list))
+	h.addFindings(h.index.Cards(list))
 	return nil
 }
 

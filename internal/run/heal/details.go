@@ -40,7 +40,7 @@ func (h *healer) checkDetails(ctx context.Context) error {
 		failure = cmp.Or(err, failure)
 	}
 	if len(pages) > 0 {
-		h.note(h.index.Details(pages))
+		h.addFindings(h.index.Details(pages))
 		return ctx.Err()
 	}
 	for _, field := range h.site.Detail.Fields {
@@ -51,15 +51,21 @@ func (h *healer) checkDetails(ctx context.Context) error {
 
 // detailSubjects returns the records whose pages are to be read, each with the address that was stored for it.
 func (h *healer) detailSubjects() (subjects []detailpage.Subject, known []*mend.Known) {
-	rows := make([]string, len(h.listed))
-	for i, listed := range h.listed {
-		rows[i] = listed.LastFilled()
+	listed := h.listed
+	if listed == nil { // the profile has no selector for the list, which therefore has not been read
+		for i := range min(len(h.stored), enoughKnown) {
+			listed = append(listed, &h.stored[i])
+		}
+	}
+	rows := make([]string, len(listed))
+	for i := range listed {
+		rows[i] = listed[i].LastFilled()
 	}
 	follow := cmp.Or(h.site.Detail.Follow, detailfields.FindLink(rows, ""))
 	listPage := dom.Blank(h.finder.Visit.Address)
 	for i, row := range rows {
 		if address := detailpage.Address(listPage, row, follow); address != "" && len(subjects) < detailSamples {
-			subjects, known = append(subjects, detailpage.Subject{Address: address, Row: row}), append(known, h.listed[i])
+			subjects, known = append(subjects, detailpage.Subject{Address: address, Row: row}), append(known, listed[i])
 		}
 	}
 	return subjects, known

@@ -57,6 +57,7 @@ type healer struct {
 	site   profile.Profile
 	finder *discover.Finder
 	index  *mend.Index
+	stored []mend.Known
 
 	parts    []Part                  // for card and more
 	findings map[string]mend.Finding // by the field's name
@@ -73,7 +74,7 @@ func Site(ctx context.Context, finder *discover.Finder, site profile.Profile, st
 	if err != nil {
 		return Result{}, err
 	}
-	h := &healer{site: site, finder: finder, index: index, findings: map[string]mend.Finding{}}
+	h := &healer{site: site, finder: finder, index: index, stored: stored.Records, findings: map[string]mend.Finding{}}
 	for _, step := range []func(context.Context) error{h.checkLogin, h.checkObjects, h.checkCards, h.checkDetails} {
 		if err := step(ctx); err != nil {
 			return Result{}, err
@@ -81,7 +82,7 @@ func Site(ctx context.Context, finder *discover.Finder, site profile.Profile, st
 	}
 	result := Result{Parts: append(h.parts, h.partsFor("fields.", spec.Fields, false)...)}
 	result.Parts = append(result.Parts, h.partsFor("detail.fields.", spec.Detail, true)...)
-	if result.Count(mend.Mended)+result.Count(mend.Unmended) > 0 { // after a redesign, a selector that finds nothing is suspect
+	if result.Count(mend.Mended)+result.Count(mend.Unmended) > 0 { // after a redesign, a selector that cannot be checked is suspect
 		for i, part := range result.Parts {
 			if part.Status == mend.Unchecked {
 				result.Parts[i].Status, result.Parts[i].Why = mend.Unmended, "cannot tell: "+part.Why
@@ -102,7 +103,7 @@ func (h *healer) checkLogin(ctx context.Context) error {
 	return err
 }
 
-func (h *healer) note(findings []mend.Finding) {
+func (h *healer) addFindings(findings []mend.Finding) {
 	for _, finding := range findings {
 		h.findings[finding.Field.Name] = finding
 	}

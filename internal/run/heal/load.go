@@ -2,12 +2,13 @@ package heal
 
 import (
 	"context"
-	"encoding/json"
+	"database/sql"
 	"fmt"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/mend"
-	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
@@ -15,13 +16,13 @@ import (
 const maxKnown = 50_000
 
 // Load returns a site's stored records, in the form in which [Site] takes them.
-func Load(ctx context.Context, db dataset.Reader, site string) (stored mend.Stored, _ error) {
-	lives, err := dataset.Lives(ctx, db, site, maxKnown)
+func Load(ctx context.Context, db *sql.DB, site profile.Profile) (stored mend.Stored, _ error) {
+	lives, err := dataset.Lives(ctx, db, site.Name, maxKnown)
 	if err != nil {
 		return stored, err
 	}
 	if len(lives) == 0 {
-		return stored, hint.Wrap(fmt.Errorf("the database has no records of %s, so there is nothing to go by", site),
+		return stored, hint.Wrap(fmt.Errorf("the database has no records of %s, so there is nothing to go by", site.Name),
 			"give the --db that the profile's runs have used; pagedrain init writes a profile afresh")
 	}
 	for _, life := range lives {
@@ -31,11 +32,9 @@ func Load(ctx context.Context, db dataset.Reader, site string) (stored mend.Stor
 		}
 		stored.Records = append(stored.Records, known)
 	}
-	lists, err := dataset.Lists(ctx, db, site)
-	for _, list := range lists { // a site's lists share their scheme
-		if plan := (source.Plan{}); json.Unmarshal(list.Plan, &plan) == nil {
-			stored.Scheme = plan.Scheme
-		}
+	history, err := publish.LoadHistory(ctx, db, site.Name, site.Lists())
+	if history.Keys != nil {
+		stored.Scheme = *history.Keys
 	}
 	return stored, err
 }

@@ -45,7 +45,7 @@ func showsNoCards(err error) bool {
 
 // checkObjects checks the fields that are paths in the API's objects.
 func (h *healer) checkObjects(ctx context.Context) error {
-	if !h.finder.Rules.WantsObjects() && (h.site.API == nil || h.finder.Rules.WantsCards()) {
+	if !h.finder.Rules.WantsObjects() {
 		return nil
 	}
 	finder, found, err := h.discover(ctx, func(finder *discover.Finder) {
@@ -64,7 +64,7 @@ func (h *healer) checkObjects(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	h.note(h.index.Objects(samples))
+	h.addFindings(h.index.Objects(samples))
 	return nil
 }
 

@@ -1,0 +1,65 @@
+package mend
+
+import (
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+)
+
+// findings decides on each field, and then reads the mended ones together.
+func (b *bench) findings() []Finding {
+	findings, readings := make([]Finding, len(b.subjects)), make([]reading, len(b.subjects))
+	for i, s := range b.subjects {
+		findings[i], readings[i] = b.decide(s)
+	}
+	b.followSharedSources(findings, readings)
+	b.refuseTakenSources(findings, readings)
+	b.confirmTogether(findings, readings)
+	return findings
+}
+
+// followSharedSources mends a field by another one that read the same text. A currency is the same on every record,
+// and so proves no selector by itself, but it is wherever its price has gone.
+func (b *bench) followSharedSources(findings []Finding, readings []reading) {
+	for i, s := range b.subjects {
+		for j, other := range b.subjects {
+			if findings[i].Status != Unmended || findings[j].Status != Mended || sourceOf(s.Field) != sourceOf(other.Field) {
+				continue
+			}
+			r := b.read(s, sourceOf(findings[j].Field).of(s.Field))
+			if t := b.tallyOf(s, r, make([]bool, len(s.stored))); t.agreed > 0 && t.mismatches() == 0 {
+				findings[i], readings[i] = Finding{r.field, Mended, "is that of " + other.Name + ", as the old one was"}, r
+			}
+		}
+	}
+}
+
+// refuseTakenSources takes back a selector that reads what another field still does. After a sale, the price is what
+// the old price was. That does not make the price's selector the old price's.
+func (b *bench) refuseTakenSources(findings []Finding, readings []reading) {
+	for j, other := range b.subjects {
+		mayBeIntact := findings[j].Status == Intact || findings[j].Status == Unmended && b.stillReadsFigures(other)
+		for i, s := range b.subjects {
+			readsSame := slices.Equal(readings[i].values, other.own.values) && !readings[i].readsApartFrom(other.own)
+			if findings[i].Status == Mended && mayBeIntact && readsSame && !slices.Equal(s.stored, other.stored) {
+				findings[i] = s.unmended("its stored values are now those of %s", other.Name)
+			}
+		}
+	}
+}
+
+// confirmTogether reads the mended fields as a run of the mended profile would. That may give other values than
+// trying them one by one did, since a field with a label lifts its value out of the card for all the others.
+func (b *bench) confirmTogether(findings []Finding, readings []reading) {
+	spec := transform.Spec{Locale: b.spec.Locale}
+	for _, finding := range findings {
+		spec.Fields = append(spec.Fields, finding.Field)
+	}
+	rules, _ := transform.Compile(spec) // each field has compiled on its own
+	b.open(rules)
+	for i, s := range b.subjects {
+		if findings[i].Status == Mended && !slices.Equal(b.read(s, findings[i].Field).values, readings[i].values) {
+			findings[i] = s.unmended("%s gives its values, but not together with the other fields", Describe(findings[i].Field))
+		}
+	}
+}
