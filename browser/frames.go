@@ -81,7 +81,8 @@ func (t *Tab) frames(ctx context.Context) ([]cdp.FrameID, error) {
 	return frames, nil
 }
 
-// sendTo is like [send], for the session of any frame. An isolated frame that is gone answers as any missing frame does.
+// sendTo runs a command of the DevTools protocol in the session of the tab or of an isolated frame. An isolated frame
+// that is gone answers as any missing frame does.
 func sendTo[P, R any](ctx context.Context, t *Tab, session *chromedp.Target, command cdp.Command[P, R], params P) (result R, err error) {
 	err = t.command(ctx, commandTimeout, func(ctx context.Context) (err error) {
 		result, err = cdp.Call(ctx, session, command, params)

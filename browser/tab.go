@@ -210,16 +210,12 @@ func (t *Tab) command(ctx context.Context, timeout time.Duration, exchange func(
 	return err
 }
 
-// call is like [send], for a command that has no Go type, or whose type would omit a zero value that matters.
+// call is like [sendWithin], for a command that has no Go type, or whose type would omit a zero value that matters.
 func (t *Tab) call(ctx context.Context, method string, params, result any) error {
 	return t.command(ctx, commandTimeout, func(ctx context.Context) error { return t.target.Call(ctx, method, params, result) })
 }
 
-// send runs a command of the DevTools protocol in the tab.
-func send[P, R any](ctx context.Context, t *Tab, command cdp.Command[P, R], params P) (R, error) {
-	return sendWithin(ctx, t, commandTimeout, command, params)
-}
-
+// sendWithin runs a command of the DevTools protocol in the tab.
 func sendWithin[P, R any](ctx context.Context, t *Tab, timeout time.Duration, command cdp.Command[P, R], params P) (result R, err error) {
 	err = t.command(ctx, timeout, func(ctx context.Context) (err error) {
 		result, err = cdp.Call(ctx, t.target, command, params)
