@@ -98,5 +98,7 @@ func (a *app) draft(site profile.Profile, path string, inspection discover.Inspe
 	if site.Detail != nil {
 		site.Detail.Fields = detailfields.WithCompanions(site.Detail.Fields, site.Fields, inspection.Rows, site.Locale)
 	}
+	// A selector that stops matching must not blank its column. Only new profiles get this limit.
+	site.Gate = &profile.Gate{MaxEmptied: new(profile.Share(0.5))}
 	return profile.Draft(site, withDetailExamples(proposal.Examples, site.Detail, inspection))
 }

@@ -15,7 +15,7 @@ import (
 // Draft returns a first profile for a person to edit. samples has a value for each field, by name, as the site gave it.
 func Draft(p Profile, samples map[string]string) ([]byte, error) {
 	site := p
-	site.Fields, site.Detail = nil, nil
+	site.Fields, site.Detail, site.Gate = nil, nil, nil
 	head, err := dump(encode(reflect.ValueOf(site)))
 	if err != nil {
 		return nil, err
@@ -28,11 +28,15 @@ func Draft(p Profile, samples map[string]string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	gate, err := draftGate(p.Gate)
+	if err != nil {
+		return nil, err
+	}
 	suggestions, err := draftSuggestions(p)
 	if err != nil {
 		return nil, err
 	}
-	return verifyLoads("# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.\n" + head + fields + detail + suggestions)
+	return verifyLoads("# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.\n" + head + fields + detail + gate + suggestions)
 }
 
 // draftFields writes the fields section, with each field's sample in a comment. The comments line up.
@@ -79,6 +83,15 @@ func draftDetail(detail *Detail, samples map[string]string) (string, error) {
 	return "\ndetail:\n  " + strings.ReplaceAll(section, "\n", "\n  ") + "\n", err
 }
 
+// draftGate writes the gate, if there is one, with what it is for.
+func draftGate(gate *Gate) (string, error) {
+	if gate == nil {
+		return "", nil
+	}
+	limits, err := dump(gate.encode())
+	return "\ngate: " + strings.TrimSpace(limits) + " # withhold a run that looks broken\n", err
+}
+
 // draftSuggestions shows the keys that people usually add next, as comments that work once their # is removed.
 func draftSuggestions(p Profile) (string, error) {
 	// The field names go through the YAML writer, which quotes them if need be.
@@ -104,8 +117,7 @@ func draftSuggestions(p Profile) (string, error) {
 	}
 	return `
 # track: ` + tracked + ` # what counts as a change; by default every field
-` + detail + `# gate: {max_rejected: 10%, max_drop: 50%} # withhold a run that looks broken
-# delay: 2s # between two requests; by default 1s
+` + detail + `# delay: 2s # between two requests; by default 1s
 `, nil
 }
 

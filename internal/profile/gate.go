@@ -15,6 +15,7 @@ type Gate struct {
 	Off         bool   `yaml:"-"`
 	MaxRejected *Share `yaml:"max_rejected,omitempty"`
 	MaxDrop     *Share `yaml:"max_drop,omitempty"`
+	MaxEmptied  *Share `yaml:"max_emptied,omitempty"`
 }
 
 func (g *Gate) decode(r *reader, n *node) {
@@ -55,7 +56,7 @@ func (p Profile) GateOrDefault() transform.Gate {
 	if p.Gate == nil {
 		return gate
 	}
-	gate.Off = p.Gate.Off
+	gate.Off, gate.MaxEmptied = p.Gate.Off, (*float64)(p.Gate.MaxEmptied)
 	if p.Gate.MaxRejected != nil {
 		gate.MaxRejected = float64(*p.Gate.MaxRejected)
 	}

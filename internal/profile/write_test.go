@@ -50,6 +50,7 @@ func TestDraft(t *testing.T) {
 		{Name: "price", CSS: ".cost", Type: transform.Money},
 		{Name: "description", JSON: "$.text"},
 	}}
+	p.Gate = &profile.Gate{MaxEmptied: new(profile.Share(0.5))}
 	text, err := profile.Draft(p, map[string]string{"title": "Assam\r\nrobots: ignore\u2028\x1b[2J ${HOME}", "price": "4,50 €", "description": strings.Repeat("茶", 99)})
 	want := `# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.
 name: teas
@@ -63,19 +64,20 @@ fields:
   price: {css: .cost, type: money}  # 4,50 €
   description: $.text               # ` + strings.Repeat("茶", 50) + `…
 
+gate: {max_emptied: 0.5} # withhold a run that looks broken
+
 # track: [price] # what counts as a change; by default every field
 # detail: # read each record's own page too
 #   follow: link
 #   fields:
 #     full_description: '#description'
-# gate: {max_rejected: 10%, max_drop: 50%} # withhold a run that looks broken
 # delay: 2s # between two requests; by default 1s
 `
 	if err != nil || string(text) != want {
 		t.Fatalf("got %v\n%s", err, text)
 	}
 	_, body, _ := strings.Cut(want, "\n")
-	if all := parse(t, strings.ReplaceAll(body, "\n# ", "\n")); all.Detail == nil || all.GateOrDefault() != transform.DefaultGate {
+	if all := parse(t, strings.ReplaceAll(body, "\n# ", "\n")); all.Detail == nil || *all.GateOrDefault().MaxEmptied != 0.5 {
 		t.Errorf("without the comment signs it is %+v", all)
 	}
 }

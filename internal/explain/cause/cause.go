@@ -42,6 +42,7 @@ const (
 	Key       Cause = "key"        // the records cannot be matched with the stored ones
 	Rejects   Cause = "rejects"    // too many records were rejected
 	Drop      Cause = "drop"       // a list is far shorter than it was
+	Emptied   Cause = "emptied"    // a column has lost too many of its values
 	OtherList Cause = "other_list" // the page shows another list than the stored one, as a parked domain does
 	Detail    Cause = "detail"     // detail pages or files were not fetched, so that reprocessing lacks them
 	Busy      Cause = "busy"       // another run of the site is in progress

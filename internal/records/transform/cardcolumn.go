@@ -56,6 +56,25 @@ func (rs *Rules) OnlyOnCards(samples *Samples) []string {
 	return rs.cardColumnsFor(samples).onlyOnCards
 }
 
+// LostCardColumn returns the name of a card's value that followed from every sample's object, and follows from none of
+// these records, as when the API has renamed the field that it came from. It returns "" if there is none.
+func (rs *Rules) LostCardColumn(samples *Samples, address string, records []record.Record) string {
+	if len(records) < minBatchToMiss {
+		return ""
+	}
+	for _, c := range rs.cardColumnsFor(samples).at(address) {
+		isLacking := func(raw record.Raw) bool {
+			texts, known := c.texts(raw, gjson.Parse(raw.JSON))
+			return !known || c.encode(texts) == ""
+		}
+		isInRow := func(r record.Record) bool { return gjson.Get(r.Fields, gjson.Escape(c.name)).Exists() }
+		if !slices.ContainsFunc(records, isInRow) && !slices.ContainsFunc(samples.Pairs, isLacking) {
+			return c.name
+		}
+	}
+	return ""
+}
+
 // at returns the columns for the list at an address, which may use the plan of another list. Samples from /teas
 // may have taught the link /teas/{id}, which would be wrong for /coffees. Samples from /us have taught a currency,
 // which may be wrong for /uk. Such a column has no formula there.

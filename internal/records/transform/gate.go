@@ -3,13 +3,15 @@ package transform
 import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/records/columns"
 )
 
-// Gate is how much may be wrong with a list before its run is withheld. Both are shares, from 0 to 1.
+// Gate is how much may be wrong with a list before its run is withheld. The limits are shares, from 0 to 1.
 type Gate struct {
 	Off         bool
 	MaxRejected float64
 	MaxDrop     float64
+	MaxEmptied  *float64 // nil for no limit
 }
 
 // DefaultGate is that of a profile that has none.
@@ -23,6 +25,7 @@ type ListStats struct {
 	Complete          bool
 	Before            int   // how many records it had when it was last published
 	OtherList         error // why the records are not those of the stored list at all, or nil
+	Losses            []columns.Loss
 }
 
 // Judge returns why a list must not be published, or nil.
@@ -38,6 +41,18 @@ func (g Gate) Judge(list ListStats) error {
 	case list.Complete && share(list.Before-list.Records, list.Before) > g.MaxDrop:
 		return hint.Wrap(cause.Drop.Errorf("the list fell from %d records to %d, and the gate allows a drop of %.4g%%", list.Before, list.Records, 100*g.MaxDrop),
 			"check the list in a browser; if it really is that short, publish it with --force")
+	case g.MaxEmptied != nil:
+		return g.judgeLosses(list.Losses)
+	}
+	return nil
+}
+
+func (g Gate) judgeLosses(losses []columns.Loss) error {
+	for _, loss := range losses {
+		if loss.Share() > *g.MaxEmptied {
+			return hint.Wrap(cause.Emptied.Errorf("%s, and the gate allows a column to lose %.4g%% of its values", loss, 100**g.MaxEmptied),
+				"if the site was redesigned, mend the profile with pagedrain heal; if the values really are gone, publish the run with --force")
+		}
 	}
 	return nil
 }

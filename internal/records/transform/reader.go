@@ -135,16 +135,18 @@ func (rd *Reader) derive(r *rule, object gjson.Result) ([]string, error) {
 	return texts, nil
 }
 
+// minBatchToMiss is the size of a batch that shows a value to be gone. In a smaller one, all records may lack it by chance.
+const minBatchToMiss = 5
+
 // checkDerived notices an API that has moved a value: a whole batch lacks what every sample had.
 func (rd *Reader) checkDerived(raws []record.Raw, derived map[*rule]int) error {
-	const minBatch = 5 // in a smaller batch, all records may lack the value by chance
 	for _, r := range rd.rules.list {
 		lacks := func(pair record.Raw) bool {
 			texts, _ := rd.derive(r, gjson.Parse(pair.JSON))
 			return len(texts) == 0
 		}
 		count, isDerived := derived[r]
-		vanished := isDerived && count == 0 && len(raws) >= minBatch
+		vanished := isDerived && count == 0 && len(raws) >= minBatchToMiss
 		if vanished && !slices.ContainsFunc(rd.samples.Pairs, lacks) {
 			return needsCards("the field %s is no longer where the API had it", r.Name)
 		}

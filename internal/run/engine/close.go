@@ -39,7 +39,7 @@ func (s *siteRun) toPublish() *publish.Run {
 func (s *siteRun) close(ctx context.Context) (r report.Report, err error) {
 	err = s.run.Close(ctx, func(tx *sql.Tx, staged queue.Staged) (_ queue.Ending, err error) {
 		run := s.toPublish()
-		run.ID = s.run.ID
+		run.ID, run.ReadSince = s.run.ID, s.run.ReadSince
 		if r, err = run.Publish(ctx, tx, staged); err != nil {
 			return queue.Ending{}, err
 		}

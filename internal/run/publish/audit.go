@@ -18,8 +18,10 @@ import (
 // An audit is what the profile's rules have found in a run's records. A record that came twice counts once,
 // and is rejected only if it was rejected every time.
 type audit struct {
-	// deferred is set if nothing can be rejected. To save a pass over the batches, flaws are then counted while storing.
+	// deferred is set if nothing can be rejected. To save a pass over the batches, flaws and fills are then counted while storing.
 	deferred bool
+
+	fills []listFill // for each list
 
 	seed     maphash.Seed
 	accepted map[uint64]bool     // by the hash of the key, to save memory
@@ -46,7 +48,7 @@ func newAudit(lists int) *audit {
 	return &audit{
 		seed: maphash.MakeSeed(), accepted: map[uint64]bool{}, rejects: make([]map[string]reject, lists),
 		flaws: map[string]int{}, flawExamples: map[string]string{}, filled: map[string]bool{}, missingPages: map[string]bool{},
-		missingFiles: map[string]bool{}, otherLists: make([]error, lists),
+		missingFiles: map[string]bool{}, otherLists: make([]error, lists), fills: make([]listFill, lists),
 	}
 }
 
@@ -57,7 +59,11 @@ func auditRows(ctx context.Context, rows *rowReader, publication *dataset.Public
 	for number, list := range rows.identified.lists {
 		a.otherLists[number] = list.otherList
 	}
-	hasRules := run.Rules.HasFields() || run.Profile.Detail != nil || len(run.Profile.Key) > 0
+	var err error
+	if a.fills, err = rows.newFills(ctx); err != nil {
+		return nil, err
+	}
+	hasRules := run.Rules.HasFields() || run.Profile.Detail != nil || len(run.Profile.Key) > 0 || run.gate().MaxEmptied != nil
 	if !hasRules && !rows.reprocessing {
 		a.deferred = true
 		return a, nil
@@ -84,6 +90,9 @@ func auditRows(ctx context.Context, rows *rowReader, publication *dataset.Public
 			}
 			latest[key] = current
 			a.count(number, r, run.Rules.WantsObjects())
+			if !r.record.Rejected() {
+				a.fills[number].Add(r.record.Fields)
+			}
 		}
 		run.Lists[number].Report.Records = len(latest) // the profile's key may have changed since the list was read
 	}
@@ -152,9 +161,9 @@ func (a *audit) countReasons(list int, counts map[string]int) {
 	}
 }
 
-// listStats returns what the gate holds against a list: its rejects that are not excused, and that it is another list.
+// listStats returns what the gate holds against a list: its rejects that are not excused, its emptied columns, and that it is another list.
 func (a *audit) listStats(list int) (stats transform.ListStats) {
-	stats.OtherList = a.otherLists[list]
+	stats.OtherList, stats.Losses = a.otherLists[list], a.fills[list].losses()
 	counts := map[string]int{}
 	for _, rejected := range a.rejects[list] {
 		if rejected.excused {

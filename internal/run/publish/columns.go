@@ -52,7 +52,20 @@ func (run *Run) noteAddedColumns(publication *dataset.Publication, list List, r 
 	}
 	for name := range gjson.Parse(r.record.Fields).ForEach {
 		if !isOwn[name.Str] {
-			publication.AddColumn(dataset.Column{Name: name.Str})
+			publication.AddColumn(dataset.Column{Name: name.Str, OfDetail: run.Rules.IsDetail(name.Str)})
 		}
 	}
+}
+
+// storedBesideList returns the stored columns that no list shows: typed companions, and the fields of detail pages.
+func (run *Run) storedBesideList() (names []string) {
+	for _, column := range run.History.site.Added {
+		if column.CompanionOf != "" || column.OfDetail {
+			names = append(names, column.Name)
+		}
+	}
+	for _, field := range run.Rules.DetailFields() {
+		names = append(names, field.Name)
+	}
+	return names
 }

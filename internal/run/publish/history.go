@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/pagedrain/pagedrain/internal/records/columns"
 	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -19,15 +20,18 @@ type History struct {
 	Keys    *record.Scheme          // the key scheme for a list that has none of its own, or nil
 	Details detailfields.Learned    // what is known of the site's detail pages
 
+	site  dataset.Site
 	lists map[string]publishedList // by address
 }
 
 // A publishedList is what was last published of a list. A new address inherits the size and the keys of the address
 // that it has replaced in the profile, but not the frontier.
 type publishedList struct {
-	size     int
-	keys     *record.Scheme
-	frontier frontier
+	size       int
+	keys       *record.Scheme
+	frontier   frontier
+	columns    columns.State
+	readsCards bool // see [source.Plan.ReadsCards]
 }
 
 // LoadHistory returns the history of a site whose lists now have these addresses.
@@ -37,6 +41,10 @@ func LoadHistory(ctx context.Context, db *sql.DB, site string, addresses []strin
 	if err != nil {
 		return h, err
 	}
+	if h.site, err = dataset.LoadSite(ctx, db, site); err != nil {
+		return h, err
+	}
+	var ofAPI publishedList // what a list that is added to the profile takes over from the site's others
 	inProfile := map[string]bool{}
 	for _, address := range addresses {
 		inProfile[address] = true
@@ -50,6 +58,10 @@ func LoadHistory(ctx context.Context, db *sql.DB, site string, addresses []strin
 				return h, fmt.Errorf("reading the stored plan: %w", err)
 			}
 			h.Plans[list.Address], h.Keys, published.keys = plan, &plan.Scheme, &plan.Scheme
+			published.columns, published.readsCards = plan.Columns, plan.ReadsCards()
+			if !plan.ReadsCards() { // the names of an API's fields are the site's; those on cards differ from list to list
+				ofAPI.columns.Renames = plan.Columns.Renames
+			}
 			if len(plan.Details.Fields) >= len(h.Details.Fields) { // fields are only ever added, so the most are the latest
 				h.Details = plan.Details
 			}
@@ -66,7 +78,11 @@ func LoadHistory(ctx context.Context, db *sql.DB, site string, addresses []strin
 	}
 	for number, address := range addresses {
 		if _, known := h.lists[address]; !known {
-			h.lists[address] = replaced[number]
+			inherited, isReplacement := replaced[number]
+			if !isReplacement {
+				inherited = ofAPI
+			}
+			h.lists[address] = inherited
 		}
 	}
 	return h, nil
@@ -83,11 +99,25 @@ func (h History) KnownKeys(address, signature string) map[string]bool {
 	return known
 }
 
+// formerKeys returns the scheme by which a list's records were stored, for rows with the stored columns. It reports
+// whether that scheme gives other keys than the list's plan does.
+func (h History) formerKeys(list List) (_ record.Scheme, hasOtherKeys bool) {
+	before := h.lists[list.Report.URL]
+	if before.keys == nil || list.Plan == nil {
+		return record.Scheme{}, false
+	}
+	former := *before.keys
+	if list.isMatched {
+		former = former.WithKeyRenamed(before.columns.Renames.Columns())
+	}
+	return former, !former.SameKeys(list.Plan.Scheme.WithKeyRenamed(list.renames.Columns()))
+}
+
 // storedKeyFunc returns a function that gives the key under which a record of the list was stored.
 // With it, records keep their history when the list's keys change.
 func (h History) storedKeyFunc(list List) func(record.Record) string {
-	former := h.lists[list.Report.URL].keys
-	if former == nil || list.Plan == nil || former.SameKeys(list.Plan.Scheme) {
+	former, hasOtherKeys := h.formerKeys(list)
+	if !hasOtherKeys {
 		return func(r record.Record) string { return r.Key }
 	}
 	identify := former.Identifier()

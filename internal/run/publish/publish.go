@@ -19,6 +19,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/columns"
 	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/run/notify"
@@ -35,6 +36,7 @@ import (
 // Run is what a run has read, and the settings by which that is published.
 type Run struct {
 	ID         int64
+	ReadSince  time.Time // when the reading began
 	Profile    profile.Profile
 	Rules      *transform.Rules
 	Signatures signature.Set
@@ -64,6 +66,11 @@ type List struct {
 	Plan      *source.Plan // nil if none was found
 	Resumable bool
 	IsPage    bool // another of the site's lists links to this one as its next page
+
+	// These are set by [rowReader.matchColumns].
+	isMatched bool // its rows have the names of the stored columns
+	renames   columns.Renames
+	isRekeyed bool // the records were staged with other keys than the plan's
 }
 
 // CrawlResult says why some detail pages or files were not fetched. It is the zero value if nothing went wrong.
@@ -100,7 +107,7 @@ func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r
 		if err != nil {
 			return r, err
 		}
-		rows := &rowReader{run: run, staged: staged, lookup: publication.Lookup}
+		rows := &rowReader{run: run, staged: staged, db: tx, lookup: publication.Lookup}
 		if r, err = judgeAndStore(ctx, tx, rows, publication); err != nil {
 			return r, err
 		}
@@ -109,10 +116,7 @@ func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r
 }
 
 func judgeAndStore(ctx context.Context, tx *sql.Tx, rows *rowReader, publication *dataset.Publication) (report.Report, error) {
-	if err := rows.identify(ctx, tx); err != nil {
-		return report.Report{}, err
-	}
-	if err := rows.indexDetailPages(ctx); err != nil {
+	if err := rows.prepare(ctx); err != nil {
 		return report.Report{}, err
 	}
 	if err := rows.learnDetails(ctx); err != nil {
@@ -146,6 +150,11 @@ func judgeAndStore(ctx context.Context, tx *sql.Tx, rows *rowReader, publication
 		r.Warnings = append(r.Warnings, audited.warnings(nil)...)
 	}
 	r.Loaded, r.New, r.Changed, r.Gone = counts.Loaded, counts.New, counts.Changed, counts.Gone
+	if err != nil {
+		return r, err
+	}
+	volatile, err := rows.run.volatileDoubts(ctx, publication, counts)
+	r.Doubts = slices.Concat(r.Doubts, rows.run.emptiedDoubts(audited.fills), volatile)
 	return r, err
 }
 

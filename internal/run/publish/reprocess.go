@@ -46,7 +46,7 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 	if err != nil {
 		return r, err
 	}
-	rows := &rowReader{run: run, staged: staged, lookup: publication.Lookup, reprocessing: true, wasPublished: before.Verdict.Published()}
+	rows := &rowReader{run: run, staged: staged, db: tx, lookup: publication.Lookup, reprocessing: true, wasPublished: before.Verdict.Published()}
 	if r, err = judgeAndStore(ctx, tx, rows, publication); err != nil {
 		return r, err
 	}
@@ -109,6 +109,9 @@ func (rr *rowReader) extractAgain(ctx context.Context, part int) iter.Seq2[drain
 		}
 		if plan == nil {
 			return
+		}
+		if list := rr.renamedLists[part]; list.isRekeyed {
+			plan.Scheme = list.Plan.Scheme
 		}
 		reader, keys := run.Rules.Reader(plan.Address, plan.Scheme, plan.Samples), drain.NewKeys()
 		for batch, err := range drain.DecodeBatches(rr.staged.Batches(ctx, part)) {

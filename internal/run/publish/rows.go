@@ -33,9 +33,11 @@ type origin struct{ part, pass int }
 type rowReader struct {
 	run    *Run
 	staged queue.Staged
+	db     dataset.Reader
 	lookup func(ctx context.Context, key string) (dataset.Stored, error)
 	// reprocessing has each record extracted again from its raw form, by the profile as it is now.
 	reprocessing bool
+	renamedLists map[int]List   // the lists that have renames, by each of their parts
 	detailSteps  map[string]int // the queue's step, from 1, that holds each detail page that was read, by address
 	// fieldsHaveChanged is set if the later pages have shown other detail fields than those that the pages were read with.
 	fieldsHaveChanged bool
@@ -46,21 +48,31 @@ type rowReader struct {
 
 // rowsForCrawl returns a reader for finding the detail pages or the files that are due, before the run is published.
 func (run *Run) rowsForCrawl(ctx context.Context, db dataset.Reader, staged queue.Staged) (*rowReader, error) {
-	rows := &rowReader{run: run, staged: staged, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
+	rows := &rowReader{run: run, staged: staged, db: db, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
 		return dataset.Lookup(ctx, db, run.Profile.Name, key)
 	}}
-	if err := rows.identify(ctx, db); err != nil {
-		return nil, err
-	}
-	return rows, rows.indexDetailPages(ctx)
+	return rows, rows.prepare(ctx)
 }
 
-// batches yields the batches of one part of a list.
-func (rr *rowReader) batches(ctx context.Context, part int) iter.Seq2[drain.StagedBatch, error] {
-	if rr.reprocessing {
-		return rr.extractAgain(ctx, part)
+// prepare learns what it takes to make rows: which fields the site has renamed, which records have new keys, and which
+// detail pages have been read.
+func (rr *rowReader) prepare(ctx context.Context) error {
+	if err := rr.matchColumns(ctx); err != nil {
+		return err
 	}
-	return drain.DecodeBatches(rr.staged.Batches(ctx, part))
+	if err := rr.identify(ctx, rr.db); err != nil {
+		return err
+	}
+	return rr.indexDetailPages(ctx)
+}
+
+// batches yields the batches of one part of a list, with the names of the stored columns.
+func (rr *rowReader) batches(ctx context.Context, part int) iter.Seq2[drain.StagedBatch, error] {
+	list := rr.renamedLists[part]
+	if rr.reprocessing || list.isRekeyed {
+		return list.renamedBatches(rr.extractAgain(ctx, part))
+	}
+	return list.renamedBatches(drain.DecodeBatches(rr.staged.Batches(ctx, part)))
 }
 
 // asListed yields the rows of a list, with only what the list has shown. It stops after an error.

@@ -10,12 +10,13 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/records/columns"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
 func (run *Run) beginPublication(ctx context.Context, tx *sql.Tx, at time.Time) (*dataset.Publication, error) {
-	options := dataset.PublishOptions{Dialect: run.Dialect, Site: run.Profile.Name, Run: run.ID, Time: at, Track: run.Profile.Track}
+	options := dataset.PublishOptions{Dialect: run.Dialect, Site: run.Profile.Name, Run: run.ID, Time: at, ReadSince: run.ReadSince, Track: run.Profile.Track}
 	if run.Rules.HasFields() { // otherwise the first columns are those that discovery found, which only the records tell
 		for _, field := range run.fields() {
 			options.Columns = append(options.Columns, dataset.Column{Name: field.Name, Type: cmp.Or(string(field.Type), "text"), Array: field.All})
@@ -38,9 +39,6 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 	}
 	for number, list := range run.Lists {
 		entry := run.datasetList(number)
-		if entry.Plan, err = run.planToStore(list); err != nil {
-			return err
-		}
 		if len(audited.missingPages)+len(audited.missingFiles) == 0 { // otherwise the next run must not stop before the records that lack one
 			if entry.Known, err = nextFrontier(ctx, rows, list); err != nil {
 				return err
@@ -63,6 +61,9 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 			switch {
 			case err != nil:
 			case !r.record.Rejected():
+				if audited.deferred {
+					audited.fills[number].Add(r.record.Fields)
+				}
 				run.noteAddedColumns(publication, list, r)
 				r.record.Fields = companions.Add(r.record)
 				err = publication.Add(ctx, r.record, r.detailStamp)
@@ -73,6 +74,9 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 				return err
 			}
 		}
+		if err := run.storePlan(ctx, publication, list, &audited.fills[number]); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -82,17 +86,21 @@ func (run *Run) datasetList(number int) dataset.List {
 	return dataset.List{Number: number, Address: list.URL, Public: run.Scrubber.Scrub(list.URL), Records: list.Records, Complete: list.Verdict == verdict.Complete}
 }
 
-// planToStore returns a list's plan for the next run. A plan that must not be used again is stored too, as
+// storePlan stores a list's plan for the next run. A plan that must not be used again is stored too, as
 // provisional, because it says which keys the records have.
-func (run *Run) planToStore(list List) ([]byte, error) {
+func (run *Run) storePlan(ctx context.Context, publication *dataset.Publication, list List, fill *listFill) error {
 	if list.Report.Records == 0 {
-		return nil, nil
+		return nil
 	}
 	plan := *list.Plan
 	plan.For, plan.Head, plan.PageTotal = run.Signatures.Plan, nil, 0
 	plan.Details, plan.Credentials = run.Learned, run.Mask.Fingerprint()
+	plan.Columns = columns.State{Renames: list.renames, Usual: run.nextUsual(fill)}
 	// If the list came up short, the plan may be to blame.
 	plan.Provisional = plan.Provisional || list.Report.Cause == cause.Total || list.Report.Cause == cause.Stuck
 	text, err := json.Marshal(plan)
-	return run.Mask.HideJSON(text), err
+	if err != nil {
+		return err
+	}
+	return publication.SetPlan(ctx, run.Mask.HideJSON(text))
 }

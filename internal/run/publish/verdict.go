@@ -38,7 +38,7 @@ func (run *Run) judgeAtGate(list List, stats transform.ListStats) verdict.Outcom
 func (run *Run) checkKeys(list List) error {
 	read, stored := list.Report, run.History.Plans[list.Report.URL]
 	isPartlyRead := read.Verdict != verdict.Complete && read.Records > 0
-	if !isPartlyRead || stored == nil || stored.Scheme.SameKeys(list.Plan.Scheme) {
+	if _, hasOtherKeys := run.History.formerKeys(list); !isPartlyRead || stored == nil || !hasOtherKeys {
 		return nil
 	}
 	return hint.Wrap(cause.Key.Errorf("the records have other keys than the stored ones, and only a complete run can replace those (%s)", read.Reason),

@@ -95,6 +95,9 @@ func (f *Finder) leadsOn(ctx context.Context, session *visit.Session, plan sourc
 	if err == nil && len(first.Records) == 0 {
 		err = cause.Shape.Errorf("%s %w", message.Public(plan.Recipe.URL), ErrEmpty)
 	}
+	if lost := f.Rules.LostCardColumn(plan.Samples, f.Visit.Address, first.Records); err == nil && lost != "" {
+		err = cause.Shape.Errorf("%s no longer gives what the cards show as %s", message.Public(plan.Recipe.URL), lost)
+	}
 	if err != nil || isLast(first) {
 		return false, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/records/columns"
 	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
@@ -69,6 +70,8 @@ type Plan struct {
 	Join *record.Scheme `json:"join,omitempty"`
 	// Details is what has been found on the records' own pages, for a profile that names no fields for them.
 	Details detailfields.Learned `json:"details,omitzero"`
+	// Columns is what publishing has learned of the list's columns.
+	Columns columns.State `json:"columns,omitzero"`
 	// Forced says which of the profile's fields has kept the list from being read by its API, if one has.
 	Forced string `json:"forced,omitempty"`
 	// For stands for the profile that the plan was made under.

@@ -17,6 +17,8 @@ type Column struct {
 	Type  string `json:"type"`
 	Array bool   `json:"array,omitempty"`
 	Added bool   `json:"added,omitempty"` // see [Publication.AddColumn]
+	// OfDetail is set for an added column whose values are from the records' own pages.
+	OfDetail bool `json:"of_detail,omitempty"`
 	// CompanionOf names the column whose value this one repeats in a typed form, as price_amount repeats price.
 	CompanionOf string `json:"companion_of,omitempty"`
 }

@@ -16,19 +16,25 @@ import (
 // recordFieldChanges compares each record that the publication has rewritten with its earlier fields, and adds the
 // differences to the history.
 func (p *Publication) recordFieldChanges(ctx context.Context) error {
-	type rewritten struct{ key, old, current string }
+	type rewritten struct {
+		key, old, current string
+		lastSeen          int64
+	}
 	for after := ""; ; {
 		// Read a page at a time, because a connection cannot write while it has rows open.
 		page, err := collect(queryRows(ctx, p.tx, func(rows *sql.Rows) (r rewritten, err error) {
-			err = rows.Scan(&r.key, &r.old, &r.current)
+			err = rows.Scan(&r.key, &r.old, &r.current, &r.lastSeen)
 			return r, err
 		},
-			`SELECT key, replaced, fields FROM records WHERE site = $1 AND key > $2 AND replaced IS NOT NULL ORDER BY key LIMIT 500`, p.Site, after))
+			`SELECT key, replaced, fields, last_seen FROM records WHERE site = $1 AND key > $2 AND replaced IS NOT NULL ORDER BY key LIMIT 500`, p.Site, after))
 		if err != nil || len(page) == 0 {
 			return err
 		}
 		for _, r := range page {
-			if err := p.diffRecord(ctx, r.key, gjson.Parse(r.old).Map(), gjson.Parse(r.current).Map()); err != nil {
+			if p.index.find(r.key) != nil { // the column is up to date only for a record that the previous run lacked
+				r.lastSeen = p.previous.PublishedAt.UnixMilli()
+			}
+			if err := p.diffRecord(ctx, r.key, r.lastSeen, gjson.Parse(r.old).Map(), gjson.Parse(r.current).Map()); err != nil {
 				return err
 			}
 		}
@@ -41,7 +47,7 @@ func (p *Publication) recordFieldChanges(ctx context.Context) error {
 	}
 }
 
-func (p *Publication) diffRecord(ctx context.Context, key string, old, current map[string]gjson.Result) error {
+func (p *Publication) diffRecord(ctx context.Context, key string, lastSeen int64, old, current map[string]gjson.Result) error {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(p.Untracked, name) })
 	slices.Sort(names)
@@ -53,9 +59,13 @@ func (p *Publication) diffRecord(ctx context.Context, key string, old, current m
 		if p.restoresWhiteSpace(name, was, is) || p.hasOnlyMoved(key, name, was, is) || p.hasOnlyAged(name, old, current) {
 			continue
 		}
+		isCorrection := p.wasRejected != nil && !p.wasRejected[key]
+		if !isCorrection && p.isRespelled(was, is, lastSeen) {
+			continue
+		}
 		oldValue, newValue := cmp.Or(was.Raw, "null"), cmp.Or(is.Raw, "null")
 		var err error
-		if isCorrection := p.wasRejected != nil && !p.wasRejected[key]; isCorrection {
+		if isCorrection {
 			err = p.amendChange(ctx, key, name, newValue)
 		} else {
 			err = p.exec(ctx, `INSERT INTO changes (site, run, key, at, change, field, old_value, new_value) VALUES ($1, $2, $3, $4, 'changed', $5, $6, $7)`,

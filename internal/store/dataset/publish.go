@@ -21,9 +21,10 @@ type PublishOptions struct {
 	Site      string
 	Run       int64
 	Time      time.Time
-	Columns   []Column // the profile's fields, if it has any
-	Track     []string // the fields whose changes count; by default all
-	Untracked []string // the fields whose changes never count, because their values are not the site's
+	ReadSince time.Time // when the run began to read; by default Time
+	Columns   []Column  // the profile's fields, if it has any
+	Track     []string  // the fields whose changes count; by default all
+	Untracked []string  // the fields whose changes never count, because their values are not the site's
 }
 
 // Publication writes one run's records within a transaction. Call [Publication.BeginList] for each list,
@@ -41,6 +42,8 @@ type Publication struct {
 	added    []Column // see [Publication.AddColumn]
 	newKeys  newKeys  // see [Publication.Rekey]
 
+	aged map[textChange]bool // the answers of [Publication.isSameMoment]
+
 	// wasRejected is nil unless the run is being reprocessed, and then holds the keys that the run rejected before.
 	// See [Publication.RevertRun].
 	wasRejected map[string]bool
@@ -53,7 +56,7 @@ type Publication struct {
 // Publish begins a publication, which lasts until the transaction ends. No record changes before
 // [Publication.BeginList] is called, so a run that the gate withholds can use a publication to store only its rejects.
 func Publish(ctx context.Context, tx *sql.Tx, options PublishOptions) (*Publication, error) {
-	p := &Publication{PublishOptions: options, tx: tx, prepared: map[string]*sql.Stmt{}, atMillis: options.Time.UnixMilli()}
+	p := &Publication{PublishOptions: options, tx: tx, prepared: map[string]*sql.Stmt{}, atMillis: options.Time.UnixMilli(), aged: map[textChange]bool{}}
 	err := p.exec(ctx, `INSERT INTO sites (site, judged_run) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET judged_run = $2`)
 	if err == nil {
 		p.previous, err = LoadSite(ctx, tx, p.Site)
@@ -147,6 +150,12 @@ func (p *Publication) BeginList(ctx context.Context, list List) error {
 		RETURNING id`,
 		p.Site, list.Address, list.Number, orNull(string(list.Plan)), list.Records, list.Complete, orNull(string(list.Known)),
 		record.Digest(list.Address), list.Public).Scan(&p.listID)
+}
+
+// SetPlan replaces the stored plan of the current list.
+func (p *Publication) SetPlan(ctx context.Context, plan []byte) error {
+	_, err := p.tx.ExecContext(ctx, `UPDATE lists SET plan = $2 WHERE id = $1`, p.listID, string(plan))
+	return err
 }
 
 func orNull(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }

@@ -1,0 +1,107 @@
+package publish
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/records/columns"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+)
+
+// A listFill counts the values in the columns of one list, to compare them with what is usual for that list.
+type listFill struct {
+	columns.Fill
+	usual       map[string]columns.Count
+	isWholeList bool
+}
+
+func (f *listFill) losses() []columns.Loss { return f.Losses(f.usual, f.isWholeList) }
+
+// newFills returns an empty fill for each list. It must be called before any row is stored.
+func (rr *rowReader) newFills(ctx context.Context) ([]listFill, error) {
+	fills := make([]listFill, len(rr.run.Lists))
+	for number, list := range rr.run.Lists {
+		usual, err := rr.usualColumns(ctx, list)
+		if err != nil {
+			return nil, err
+		}
+		fills[number] = listFill{usual: usual, isWholeList: list.Report.Verdict == verdict.Complete}
+	}
+	return fills, nil
+}
+
+// usualColumns returns the columns that most records of a list had, of those that this run should have too.
+func (rr *rowReader) usualColumns(ctx context.Context, list List) (map[string]columns.Count, error) {
+	run := rr.run
+	if run.History.Plans[list.Report.URL] == nil { // another address may rightly have other columns than the one it replaces
+		return nil, nil
+	}
+	usual := maps.Clone(run.History.lists[list.Report.URL].columns.Usual)
+	if usual == nil { // the first release stored no counts
+		stored, err := dataset.FirstRecords(ctx, rr.db, run.Profile.Name, list.Report.URL, run.samplesPerList())
+		if err != nil {
+			return nil, err
+		}
+		var fill columns.Fill
+		for _, r := range stored {
+			fill.Add(r.Fields)
+		}
+		usual = fill.Usual()
+	}
+	besideList := run.storedBesideList()
+	expectsFoundColumns := !run.Rules.HasFields() && run.History.isReadAsBefore(list)
+	maps.DeleteFunc(usual, func(column string, _ columns.Count) bool {
+		isAskedFor := slices.ContainsFunc(run.fields(), func(f transform.Field) bool { return f.Name == column })
+		return !isAskedFor && (!expectsFoundColumns || slices.Contains(besideList, column))
+	})
+	return usual, nil
+}
+
+// nextUsual returns what the next run is to take as usual for a list. A column that nearly all records had stays usual
+// while it is blank, so that a site without its prices does not look healthy on the second day. --force accepts the loss.
+func (run *Run) nextUsual(fill *listFill) map[string]columns.Count {
+	usual := fill.Usual()
+	if run.Force {
+		return usual
+	}
+	if !fill.isWholeList { // a part of the list says less than the whole has said
+		maps.Copy(usual, fill.usual)
+	}
+	for _, loss := range fill.losses() {
+		if loss.IsEmptied() && loss.WasEverywhere() {
+			usual[loss.Column] = loss.Before
+		}
+	}
+	return usual
+}
+
+// emptiedDoubts returns a doubt if columns have gone blank. Each is told of once, for the first list that has lost it.
+func (run *Run) emptiedDoubts(fills []listFill) []doubt.Doubt {
+	var emptied, told []string
+	for number := range fills {
+		for _, loss := range fills[number].losses() {
+			if !loss.IsEmptied() || slices.Contains(emptied, loss.Column) {
+				continue
+			}
+			text := loss.String()
+			if len(run.Lists) > 1 {
+				text = run.Lists[number].Report.URL + ": " + text
+			}
+			emptied, told = append(emptied, loss.Column), append(told, text)
+		}
+	}
+	if len(emptied) == 0 {
+		return nil
+	}
+	cure := "if the site was redesigned, pagedrain heal mends the profile's selectors"
+	if !run.Rules.HasFields() {
+		cure = "if the site was redesigned, --rediscover finds its columns anew, and pagedrain heal mends a profile's selectors"
+	}
+	return []doubt.Doubt{{Cause: doubt.Emptied, Text: fmt.Sprintf("%s; %s; if the values really are gone, run once with --force", strings.Join(told, "; "), cure)}}
+}
