@@ -168,7 +168,7 @@ func TestNetcaptureNamesWhatIsWrong(t *testing.T) {
 		args   []string
 	}{
 		{1, "cut.har: it is cut short", []string{cut}},
-		{2, "neither a file nor an address", []string{"shop.example"}},
+		{2, "neither a file nor an address", []string{"saved"}},
 		{2, "--curl and --json", []string{cut, "--json", "--curl"}},
 		{2, "--match", []string{cut, "--match", "("}},
 		{2, "needs an address", []string{cut, "--headed"}},
