@@ -3,6 +3,7 @@ package mend
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/page/selector"
@@ -116,10 +117,22 @@ func (b *bench) candidatesFor(s *subject) (candidates []candidate, own tally) {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(a.misread-b.misread, a.changed-b.changed, a.byPosition()-b.byPosition())
+		return cmp.Or(a.misread-b.misread, a.changed-b.changed, s.readsOtherPart(a)-s.readsOtherPart(b), a.byPosition()-b.byPosition())
 	})
 	return candidates, b.tallyOf(s, s.own, stillShown)
 }
+
+// readsOtherPart is 1 for a candidate that reads another part of its element than the field did, such as an image's alt
+// in place of a text, and else 0.
+func (s *subject) readsOtherPart(c candidate) int {
+	partOf := placeAttribute.FindString
+	if partOf(s.Place) != partOf(c.field.Place) && s.Place != "" && c.field.Place != "" {
+		return 1
+	}
+	return 0
+}
+
+var placeAttribute = regexp.MustCompile(`@\w+`)
 
 // byPosition is 1 for a selector that counts siblings, and else 0. Of selectors that give the same values, such a one
 // comes last: it finds another element on a card that has an optional one before it.

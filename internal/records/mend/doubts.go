@@ -18,7 +18,8 @@ func (b *bench) doubtAbout(s *subject, candidates []candidate) string {
 		return ""
 	}
 	for _, rival := range candidates[1:] {
-		if rival.group == best.group && rival.tally == best.tally && best.readsApartFrom(rival.reading) {
+		isAsGood := rival.group == best.group && rival.tally == best.tally && s.readsOtherPart(rival) == s.readsOtherPart(best)
+		if isAsGood && best.readsApartFrom(rival.reading) {
 			return fmt.Sprintf("%s and %s both give its stored values", Describe(best.field), Describe(rival.field))
 		}
 	}

@@ -43,12 +43,14 @@ type Sample struct {
 	Known *Known // nil if no run has stored the record
 }
 
-// Cards checks the fields that are read from the cards of a list.
-func (x *Index) Cards(list List) []Finding {
+// Cards checks the fields that are read from the cards of a list. It also counts the cards that seem to be no records.
+func (x *Index) Cards(list List) (findings []Finding, hollow int) {
 	fields := slices.DeleteFunc(slices.Clone(x.spec.Fields), func(f transform.Field) bool { return f.JSON != "" })
 	headings := x.headingsFor(list, fields)
 	layout, samples := list.read(slices.Concat(x.rules.SelectorsAbove(), headings))
-	return x.newBench(samples, fields, layout, headings).findings()
+	b := x.newBench(samples, fields, layout, headings)
+	findings = b.findings()
+	return findings, b.countHollow(findings)
 }
 
 // Objects checks the fields that are paths in an API's objects.

@@ -94,6 +94,11 @@ func history(runs ...[]string) (known []Known) {
 	return known
 }
 
+func findingsOn(x *Index, page *dom.Page) []Finding {
+	findings, _ := x.Cards(x.Locate([]*dom.Page{page}, ".tea", false))
+	return findings
+}
+
 // outcome is a finding in short: the new source of a mended field, or else its status.
 func outcome(f Finding) string {
 	if f.Status == Unmended && strings.HasPrefix(f.Why, "cannot tell") {
@@ -148,6 +153,10 @@ func TestFieldsOfCards(t *testing.T) {
 		"a place": {
 			[]field{{Name: "town", Place: "p.town"}}, always(tea(`<p class="town">Town {i}</p>`)),
 			always(tea(`<div><p class="origin">Town {i}</p></div>`)), []string{"p.origin :scope"}, true,
+		},
+		"a place whose text is also an image's alt": {
+			[]field{{Name: "town", Place: "p.town"}}, always(tea(`<p class="town">Town {i}</p>`)),
+			always(tea(`<img src="/{i}.png" alt="Town {i}"><p class="origin">Town {i}</p>`)), []string{"p.origin"}, true,
 		},
 		"without": {
 			[]field{{Name: "text", CSS: ".text", Without: ".share"}}, always(tea(`<p class="text">Tastes of {i} <a class="share">Share</a></p>`)),
@@ -212,7 +221,7 @@ func TestFieldsOfCards(t *testing.T) {
 			fields := append([]field{name}, c.fields...)
 			stored, today := rowsOf(t, shop(t, c.before), ".tea", fields), shop(t, c.after)
 			x := indexOf(t, transform.Spec{Fields: fields}, history(stored))
-			findings := x.Cards(x.Locate([]*dom.Page{today}, ".tea", false))
+			findings := findingsOn(x, today)
 			expect(t, findings, append([]string{"intact"}, c.want...)...)
 			for i, finding := range findings {
 				if finding.Status != Mended && !reflect.DeepEqual(finding.Field, fields[i]) {
@@ -242,14 +251,14 @@ func TestValuesComeFromBeforeABrokenRun(t *testing.T) {
 	broken := rowsOf(t, today, ".tea", fields)
 
 	x := indexOf(t, transform.Spec{Fields: fields}, history(good, broken, broken))
-	findings := x.Cards(x.Locate([]*dom.Page{today}, ".tea", false))
+	findings := findingsOn(x, today)
 	expect(t, findings, "intact", "b.cost", "p.town", "p.farm")
 
 	for i := range findings {
 		fields[i] = findings[i].Field
 	}
 	x = indexOf(t, transform.Spec{Fields: fields}, history(good, broken, good))
-	expect(t, x.Cards(x.Locate([]*dom.Page{today}, ".tea", false)), "intact", "intact", "intact", "intact")
+	expect(t, findingsOn(x, today), "intact", "intact", "intact", "intact")
 }
 
 func TestTheEndOfASaleIsNoRedesign(t *testing.T) {
@@ -258,7 +267,7 @@ func TestTheEndOfASaleIsNoRedesign(t *testing.T) {
 	today := shop(t, always(tea(`<b class="price">{price}</b>`)))
 	for _, known := range [][]Known{history(sale), history(sale, rowsOf(t, today, ".tea", fields))} {
 		x := indexOf(t, transform.Spec{Fields: fields}, known)
-		for _, finding := range x.Cards(x.Locate([]*dom.Page{today}, ".tea", false)) {
+		for _, finding := range findingsOn(x, today) {
 			if finding.Status == Mended {
 				t.Errorf("%s became %s", finding.Field.Name, Describe(finding.Field))
 			}
@@ -284,6 +293,17 @@ func TestACardThatLeftSomeOutStillDoes(t *testing.T) {
 	list := indexOf(t, transform.Spec{Fields: fields}, history(stored)).Locate([]*dom.Page{today}, ".tea:not(.sold)", false)
 	if rows := rowsOf(t, today, list.Card, fields); !slices.Equal(rows, stored) {
 		t.Errorf("%s gives %s, want %s", list.Card, rows, stored)
+	}
+}
+
+func TestACardThatLacksMostFieldsIsCounted(t *testing.T) {
+	fields := []field{name, price}
+	priced := tea(`<b class="price">{price}</b>`)
+	stored := rowsOf(t, shop(t, always(priced)), ".tea", fields)
+	today := shop(t, every(teaCount, `<div class="tea"><p>Ask us about the teas that we do not list</p></div>`, priced))
+	x := indexOf(t, transform.Spec{Fields: fields}, history(stored[2:])) // a new record is no such card
+	if _, hollow := x.Cards(x.Locate([]*dom.Page{today}, ".tea", false)); hollow != 1 {
+		t.Errorf("got %d, want 1", hollow)
 	}
 }
 

@@ -63,3 +63,26 @@ func (b *bench) confirmTogether(findings []Finding, readings []reading) {
 		}
 	}
 }
+
+// countHollow counts the samples that show no stored record, and lack most of the fields that every stored one has.
+// A pager's row is such a sample, if the redesign has made it look like the cards.
+func (b *bench) countHollow(findings []Finding) (hollow int) {
+	var alwaysFilled []reading
+	for i, s := range b.subjects {
+		if findings[i].Status != Unmended && len(s.examples()) == len(b.known) {
+			alwaysFilled = append(alwaysFilled, b.read(s, findings[i].Field))
+		}
+	}
+	for sample := len(b.known); sample < len(b.probes); sample++ {
+		blank := 0
+		for _, r := range alwaysFilled {
+			if r.values[sample] == "" {
+				blank++
+			}
+		}
+		if 2*blank > len(alwaysFilled) {
+			hollow++
+		}
+	}
+	return hollow
+}

@@ -51,7 +51,12 @@ func (h *healer) checkCards(ctx context.Context) error {
 		h.parts = slices.Insert(h.parts, 0, cardPart(card, list))
 	}
 	h.listed = slices.DeleteFunc(slices.Clone(list.Known), func(known *mend.Known) bool { return known == nil })
-	h.addFindings(h.index.Cards(list))
+	findings, hollow := h.index.Cards(list)
+	h.addFindings(findings)
+	if hollow > 0 {
+		why := fmt.Sprintf("%d of the %d cards that it finds lack most fields, and may be no records", hollow, len(list.Known))
+		h.parts = append(h.parts, Part{Name: "card", Status: mend.Unchecked, Why: why, write: keep})
+	}
 	return nil
 }
 
