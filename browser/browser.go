@@ -62,7 +62,7 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	b.ctx, b.stop = root, func() { cancel(); release() }
 	if err := attach(ctx, root, cancel); err != nil {
 		b.Close()
-		return nil, fmt.Errorf("starting Chrome: %w", err)
+		return nil, fmt.Errorf("starting Chrome: %w", withoutToken(err))
 	}
 	return b, nil
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -42,6 +43,18 @@ func findSocket(ctx context.Context, given string) (string, error) {
 		return "", fmt.Errorf("%s://%s%s: %w", address.Scheme, address.Host, address.Path, err)
 	}
 	return socket, nil
+}
+
+// quotedSocket matches a WebSocket address as chromedp quotes it, and captures its scheme, and its host with its path.
+var quotedSocket = regexp.MustCompile(`"(wss?://|https?://)(?:[^"/]*@)?([^"?#]*)(?:[^"\\]|\\.)*"`)
+
+// withoutToken returns the error of a failed dial without the password and the query of the address that it quotes.
+// A hosted browser's token is in one of those.
+func withoutToken(err error) error {
+	if text := quotedSocket.ReplaceAllString(err.Error(), `"$1$2"`); text != err.Error() {
+		return errors.New(text)
+	}
+	return err
 }
 
 // replaceHostName puts the host's IP address in place of its name, because Chrome refuses every name but localhost.

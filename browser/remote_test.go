@@ -29,6 +29,18 @@ func TestAnAddressThatIsNotChromesIsAnError(t *testing.T) {
 	}
 }
 
+func TestAFailedDialQuotesNoToken(t *testing.T) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	socket := server.Listener.Addr().String() + "/devtools/browser/1"
+	for _, address := range []string{"ws://" + socket + "?token=hush", "ws://me:hush@" + socket, "ws://" + socket + `?launch={"a":1}&key=hush`} {
+		_, err := Start(t.Context(), Options{Path: address})
+		if err == nil || !strings.Contains(err.Error(), "ws://"+socket) || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%s: got %v", address, err)
+		}
+	}
+}
+
 func TestAnAddressNeedsNoPort(t *testing.T) {
 	for _, address := range []string{"ws://127.0.0.1/devtools/browser/1", "ws://[::1]/devtools/browser/1", "wss://chrome.invalid/devtools/browser/1?token=a"} {
 		if got, err := findSocket(t.Context(), address); got != address || err != nil {
