@@ -139,6 +139,33 @@ func TestAStoredKeyIsMaskedAndItsRunResumes(t *testing.T) {
 	}
 }
 
+func TestAKeyThatIsWrittenOutIsNotedAndNotLogged(t *testing.T) {
+	t.Parallel()
+	u, s := newUser(t), newKeyedShop(t)
+	s.use(u, firstKey, firstKey)
+	const note = "write api_key=${API_KEY} in a profile"
+	if log := u.drain(0, "shop.yaml").says(note).stderr.String(); strings.Contains(log, firstKey) {
+		t.Errorf("the log has the key: %s", log)
+	}
+	s.use(u, firstKey, "${K}")
+	if log := u.drain(0, "shop.yaml").stderr.String(); strings.Contains(log, "written out") {
+		t.Errorf("a key in a variable is noted: %s", log)
+	}
+}
+
+func TestHealMendsLinksAndDetailsThatNeedTheKey(t *testing.T) {
+	t.Parallel()
+	u, s := newUser(t), newKeyedShop(t)
+	s.use(u, firstKey, "${K}")
+	u.drain(0, "shop.yaml")
+	u.write("shop.yaml", strings.NewReplacer("css: a,", "css: a.gone,", "#about", "#gone").Replace(u.read("shop.yaml")))
+	u.run(0, "heal", "shop.yaml", "--write").says("fields.url is mended", "detail.fields.about is mended").hides(firstKey)
+	if profile := u.read("shop.yaml"); !strings.Contains(profile, "?api_key=${K}\n") {
+		t.Errorf("the profile has lost its variable: %s", profile)
+	}
+	u.drain(0, "shop.yaml").changesNothing()
+}
+
 func TestAStoredKeyIsMaskedAfterItWasReplaced(t *testing.T) {
 	t.Parallel()
 	u, s := newUser(t), newKeyedShop(t)

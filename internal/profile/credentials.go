@@ -25,6 +25,29 @@ func (p Profile) StoredLists() []string {
 	return addresses
 }
 
+// WrittenCredentials returns the credentials that are written out in the queries of url and api, and so are stored.
+// They are not masked there, because that would change the keys and the _url of a stored site's records.
+// Only a parameter's name counts, since an id that picks a list may look as random as a key.
+func (p Profile) WrittenCredentials() (found []secret.Credential) {
+	addresses := slices.Clone(p.URL)
+	if p.API != nil {
+		addresses = append(addresses, p.API.URL)
+	}
+	mask := p.Mask()
+	for _, address := range addresses {
+		for _, pair := range queryPair.FindAllStringSubmatch(mask.Hide(address), -1) {
+			parameter, value := pair[1], pair[2]
+			c := secret.Credential{Name: strings.ToUpper(notInVariableName.ReplaceAllString(parameter, "_")), Value: value, Parameter: parameter}
+			if saysCredential(parameter) && !strings.Contains(value, "{") && !slices.Contains(found, c) {
+				found = append(found, c)
+			}
+		}
+	}
+	return found
+}
+
+var notInVariableName = regexp.MustCompile(`\W`)
+
 // A filledVariable is one use of ${NAME} in a value.
 type filledVariable struct{ name, value string }
 
@@ -89,11 +112,14 @@ var (
 	ownerName      = regexp.MustCompile(`(?i)shop|store|seller|user|account|channel|group|board|tenant|region|host|base|path`)
 )
 
+func saysCredential(name string) bool {
+	return credentialName.MatchString(name) && !secret.IsPagingName(name)
+}
+
 // isCredential reports whether a variable's value is a secret. label is the name of its parameter or header.
 // The names decide if they can. If they say nothing, as in ?k=${K}, a value that looks random is a secret.
 func isCredential(label, variable, value string) bool {
 	names := []string{label, variable}
-	saysCredential := func(name string) bool { return credentialName.MatchString(name) && !secret.IsPagingName(name) }
 	switch {
 	case slices.ContainsFunc(names, saysCredential):
 		return true

@@ -29,6 +29,14 @@ func (s *siteRun) storedPlan(list int) (*source.Plan, error) {
 	return plan, err
 }
 
+// noteWrittenCredentials tells the user of each key that will be stored, and how to prevent that.
+func (s *siteRun) noteWrittenCredentials() {
+	for _, c := range s.job.Site.WrittenCredentials() {
+		s.observer.note(s.site.Addresses[0], fmt.Sprintf("%s is written out in the address, so the database, reports and _url may show it; "+
+			"if it is a secret, write %[1]s=%s in a profile, and set that variable", c.Parameter, c.Placeholder()))
+	}
+}
+
 // maskStoredCredentials masks the credentials that a site's stored data holds in the clear. The first release stored
 // them so, and a profile may have had its key written out before it got a variable. This cannot be a migration,
 // because only the profile tells what is a credential.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/pagedrain/pagedrain/internal/run/report"
@@ -20,7 +21,9 @@ type observer struct {
 }
 
 func newObserver(job Job, lists int) *observer {
-	return &observer{onProgress: job.OnProgress, onNote: job.OnNote, mask: job.Site.Mask(), sum: report.NewProgressSum(lists), noted: map[string]bool{}}
+	// Notes go to logs, which travel further than the database, so even the credentials that are stored are masked.
+	mask := secret.NewMask(slices.Concat(job.Site.Credentials, job.Site.WrittenCredentials())...)
+	return &observer{onProgress: job.OnProgress, onNote: job.OnNote, mask: mask, sum: report.NewProgressSum(lists), noted: map[string]bool{}}
 }
 
 func (o *observer) progress(part int, reached drain.Milestone) {

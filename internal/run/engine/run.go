@@ -137,6 +137,7 @@ func (e *Engine) begin(ctx context.Context, job Job) (*siteRun, error) {
 		return nil, explainBusy(err)
 	}
 	s.noteLoginDoubts()
+	s.noteWrittenCredentials()
 	return s, nil
 }
 

@@ -63,8 +63,10 @@ func (h *healer) detailSubjects() (subjects []detailpage.Subject, known []*mend.
 	}
 	follow := cmp.Or(h.site.Detail.Follow, detailfields.FindLink(rows, ""))
 	listPage := dom.Blank(h.finder.Visit.Address)
+	mask := h.site.Mask()
 	for i, row := range rows {
 		if address := detailpage.Address(listPage, row, follow); address != "" && len(subjects) < detailSamples {
+			address = mask.RevealLink(mask.Hide(address)) // a link to another site must not take a credential along
 			subjects, known = append(subjects, detailpage.Subject{Address: address, Row: row}), append(known, listed[i])
 		}
 	}
