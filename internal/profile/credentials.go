@@ -38,12 +38,18 @@ func (p Profile) WrittenCredentials() (found []secret.Credential) {
 		for _, pair := range queryPair.FindAllStringSubmatch(mask.Hide(address), -1) {
 			parameter, value := pair[1], pair[2]
 			c := secret.Credential{Name: strings.ToUpper(notInVariableName.ReplaceAllString(parameter, "_")), Value: value, Parameter: parameter}
-			if saysCredential(parameter) && !strings.Contains(value, "{") && !slices.Contains(found, c) {
+			if isWrittenCredential(parameter, value) && !slices.Contains(found, c) {
 				found = append(found, c)
 			}
 		}
 	}
 	return found
+}
+
+// isWrittenCredential reports whether a query's parameter holds a key, and not a placeholder or a counter.
+func isWrittenCredential(parameter, value string) bool {
+	const minKeyLength = 8 // a shorter value is a switch or a word, as in auth=true and token=eth
+	return saysCredential(parameter) && len(value) >= minKeyLength && !strings.Contains(value, "{")
 }
 
 var notInVariableName = regexp.MustCompile(`\W`)

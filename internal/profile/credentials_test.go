@@ -3,6 +3,8 @@ package profile
 import (
 	"cmp"
 	"testing"
+
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 func TestOnlyCredentialsAreMaskedInAStoredAddress(t *testing.T) {
@@ -39,5 +41,14 @@ func TestOnlyCredentialsAreMaskedInAStoredAddress(t *testing.T) {
 		if revealed := p.Mask().RevealLink(stored); revealed != p.URL[0] {
 			t.Errorf("%s comes back as %s, want %s", stored, revealed, p.URL[0])
 		}
+	}
+}
+
+func TestWrittenCredentialsAreFoundByTheirParameters(t *testing.T) {
+	const query = "?api-key=k1Zq8vX3mN7p&auth=true&list=k2Ty5bH9cJ4dF6gS&page_token=k3Ue1aK0oV8i&secret=k4Wd7sA2xC9v"
+	site := Profile{URL: Strings{"https://shop.example/" + query}, Credentials: []secret.Credential{{Name: "SHOP_SECRET", Value: "k4Wd7sA2xC9v"}}}
+	want := secret.Credential{Name: "API_KEY", Value: "k1Zq8vX3mN7p", Parameter: "api-key"}
+	if got := site.WrittenCredentials(); len(got) != 1 || got[0] != want {
+		t.Errorf("got %v, want only %v", got, want)
 	}
 }
