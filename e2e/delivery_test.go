@@ -78,6 +78,25 @@ func TestChangesThatMissedTheOutputComeWithTheNextRun(t *testing.T) {
 	}
 }
 
+// Two commands that overlap write the same file, and the later one fails. Nobody may have read what that one wrote.
+func TestACommandThatMeetsABusySiteDeliversNothing(t *testing.T) {
+	t.Parallel()
+	u, quick, slow := newUser(t), newKeyedShop(t), newKeyedShop(t)
+	for name, s := range map[string]*keyedShop{"quick.yaml": quick, "slow.yaml": slow} {
+		u.write(name, "url: "+s.list+"?api_key="+firstKey+"\nmode: http\n")
+	}
+	await := slow.stallAt(t, 4)
+	other := u.startDrain("slow.yaml")
+	await()
+	u.run(1, "run", "quick.yaml", "slow.yaml", "--only", "new", "-o", "news.jsonl").says("another run of this site")
+	_ = other.Process.Kill()
+	other.ends(-1)
+	u.run(0, "run", "quick.yaml", "slow.yaml", "--only", "new", "-o", "news.jsonl")
+	if got := strings.Count(u.read("news.jsonl"), "\n"); got != 2*stock {
+		t.Errorf("got %d new records, want %d", got, 2*stock)
+	}
+}
+
 func TestAReleasesDatabaseIsReadWhereItCannotBeUpgraded(t *testing.T) {
 	t.Parallel()
 	folders, err := os.ReadDir(releases)

@@ -5,10 +5,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
@@ -132,8 +134,9 @@ func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs [
 	delivered, writeErr := a.writePublished(ctx, db, f.outputFlags, published)
 	a.sendAlerts(ctx, db, jobs)
 	// Delivery is noted last, and only if all went well. Whoever sees this command fail or die may well repeat it without
-	// reading its output, and the repeat replaces that output.
-	if delivered && err == nil {
+	// reading its output, and the repeat replaces that output. So may the command that is keeping a site busy.
+	metOtherRun := slices.ContainsFunc(reports, func(r report.Report) bool { return r.Cause == cause.Busy })
+	if delivered && err == nil && !metOtherRun {
 		writeErr = markDelivered(ctx, db, published, a.changesToDeliver(f.outputFlags))
 	}
 	return cmp.Or[error](writeErr, err, verdictError(worst))
