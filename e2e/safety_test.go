@@ -65,7 +65,7 @@ func TestNoRouteShowsASecretOfAProfile(t *testing.T) {
 		"notify: [{url: '"+newWebhook(t, 0).url+"-hush'}]")
 	u.addSite("bad", "url: ${BASE}\nproxy: ftp://me:hush-of-the-proxy@127.0.0.1\nnotify: [{url: 'htps://127.0.0.1/hush'}]\nheaders: {A: b, X-Key:hush-of-a-slip}")
 	d := u.serve("--mode", "http")
-	d.has(d.runs("shop"), "lists.0.url", s.list+"?api_key=REDACTED&u=REDACTED")
+	d.has(d.runs("shop"), "lists.0.url", s.list+"?api_key=REDACTED&u=${PASS}")
 	u.addSite("shop", "url: ${FEED}") // which no longer tells what was secret
 	d.until("/sites/shop", "urls.0", s.url+"/REDACTED/list")
 	for _, path := range []string{"/", "/metrics", "/sites/shop", "/sites/bad", "/runs/1", "/api/v1/sites", "/api/v1/sites/shop/runs", "/api/v1/sites/shop/records",

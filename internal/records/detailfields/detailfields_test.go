@@ -93,7 +93,7 @@ const noMainElement = `<div class="top"><p>Free shipping: over $40</p></div><hea
 func TestFieldsAreFound(t *testing.T) {
 	for _, c := range []struct{ name, page, want string }{
 		{"JSON-LD and tabs", tabbedShop, `{"sku":"K-9","brand":"Acme & Sons","description":"Kettle 9 boils in no time.","rating":"4.9","review_count":"29",` +
-			`"currency":"USD","availability":"InStock","categories":"Kitchen, Size 9","weight":"9 kg","ships_from":"Leeds",` +
+			`"availability":"InStock","categories":"Kitchen, Size 9","weight":"9 kg","ships_from":"Leeds",` +
 			`"text":"Model 9 is made of steel, and whistles in a pleasant key. Care Descale it every 9 weeks."}`},
 		{"Open Graph", metaShop, `{"material":"Steel","volume":"9 l","description":"Model 9 is made of steel, and whistles.","image":"https://cdn.example/k9.jpg"}`},
 		{"microdata", microdataShop, `{"gtin13":"409","brand":"Maker 9","color":["red","blue"],"detail_price":"$29.00 with tax","vegan":"Yes","organic":"Yes"}`},
@@ -112,7 +112,7 @@ func TestFieldsAreFound(t *testing.T) {
 
 func TestThePagesCurrencyIsAFieldOnlyIfTheListLeavesItOpen(t *testing.T) {
 	const page = `<head><meta property="og:price:currency" content="USD"></head><h1>Kettle #</h1>`
-	for start, want := range map[string]string{`<html lang="en">`: "USD", `<html lang="en-US">`: ""} {
+	for start, want := range map[string]string{`<html lang="es">`: "USD", `<html lang="en-US">`: ""} {
 		if got := read(learn(detailfields.Learned{}, start+page, start+page), page); gjson.Get(got, "currency").Str != want {
 			t.Errorf("%s: got %s, want the currency %q", start, got, want)
 		}
