@@ -97,12 +97,19 @@ func (m *matcher) propose() {
 	isRebuilt := false // one field has surely moved, so that less evidence will do for the others
 	for _, needsEvidence := range []bool{true, false} {
 		for _, c := range candidates {
-			isEvident := c.equal >= min(minEqualValues, m.rows) || c.nameLikeness == 1
-			if m.moves[c.field] == nil && !settled[c.column] && (isEvident || !needsEvidence && isRebuilt) {
+			isFree := m.moves[c.field] == nil && !settled[c.column]
+			if isFree && (!needsEvidence && isRebuilt || m.isEvident(c)) {
 				m.moves[c.field], settled[c.column], isRebuilt = c.column, true, true
 			}
 		}
 	}
+}
+
+// isEvident reports whether a move is sure by itself, even if no other field has moved.
+func (m *matcher) isEvident(c candidate) bool {
+	chance := c.field.chanceAgreementWith(c.column)
+	beatsChance := c.share() > (1+chance)/2 // it is nearer to full agreement than to chance
+	return c.nameLikeness == 1 || c.equal >= min(minEqualValues, m.rows) && beatsChance
 }
 
 // dataInName matches the name of a field that is about a day, a year or an id. Such a field does not continue another.
@@ -166,7 +173,21 @@ func (m *matcher) pinChangedFields() (pinnedAny bool) {
 			m.pinned[field], pinnedAny = true, true
 		}
 	}
+	for field, stored := range m.moves {
+		if m.isSplit(stored, field) {
+			m.pinned[field], pinnedAny = true, true
+		}
+	}
 	return pinnedAny
+}
+
+// isSplit reports whether a field that has a stored column's values is only one of that column's successors, as
+// regular_price is beside a new sale_price. To keep it under price would hide that the price has fallen.
+func (m *matcher) isSplit(stored, field *column) bool {
+	isSuccessor := func(c *column) bool {
+		return m.namesake[c] == nil && c.kind == figure && strings.HasSuffix(fields.Name(c.name), "_"+fields.Name(stored.name))
+	}
+	return isSuccessor(field) && slices.ContainsFunc(m.read, func(other *column) bool { return m.moves[other] == nil && isSuccessor(other) })
 }
 
 func (m *matcher) fieldMovedTo(stored *column) *column {

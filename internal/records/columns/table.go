@@ -84,6 +84,27 @@ func (c *column) agreementWith(other *column) (a agreement) {
 	return a
 }
 
+// chanceAgreementWith returns the share of rows in which two unrelated columns would have the same flag or number: if
+// in_stock and discontinued are both true throughout, it is 1. Texts are not counted, since they are never equal by chance.
+func (c *column) chanceAgreementWith(other *column) float64 {
+	counts, filled, equalPairs := map[string]int{}, 0, 0
+	for i, v := range c.values {
+		if v.IsBool() || v.Type == gjson.Number {
+			counts[c.prints[i]]++
+		}
+		if c.prints[i] != "" || other.prints[i] != "" {
+			filled++
+		}
+	}
+	for _, otherPrint := range other.prints {
+		equalPairs += counts[otherPrint]
+	}
+	if filled < minEqualValues { // so few rows say nothing of which values are common
+		return 0
+	}
+	return float64(equalPairs) / float64(filled*filled)
+}
+
 func (a agreement) share() float64 { return float64(a.equal) / float64(max(a.filled, 1)) }
 
 // A kind is what a column holds, as far as its values tell.
