@@ -207,3 +207,45 @@ func TestACardsValuesOutliveTheRenamingOfTheirFieldsInTheAPI(t *testing.T) {
 		}
 	}
 }
+
+func TestNewIDsHideNoOtherChange(t *testing.T) {
+	t.Parallel()
+	const record = `{"id":"a-{n}","name":"{name}","offer":{"url":"/a/{n}","price":10},"image":"/{n}.jpg?sig=a"}`
+	for name, edit := range map[string][2]string{
+		"a price beside a link": {`/b/103","price":10`, `/b/103","price":9`},
+		"a signed image":        {"/103.jpg", "/other.jpg"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newDriftingSite(t)
+			s.profile("api: {url: ADDRESS, records: $.items}")
+			s.draw(`{"items":[*]}`, record, 0)
+			s.publishes("run", 0, "")
+			s.draw(`{"items":[*]}`, strings.NewReplacer("a-", "b-", "/a/", "/b/", "sig=a", "sig=b").Replace(record), 0)
+			s.body.Store(new(strings.Replace(*s.body.Load(), edit[0], edit[1], 1)))
+			s.publishes("run", 1, "")
+		})
+	}
+}
+
+func TestNewIDsUnderANewNameEmptyNoColumn(t *testing.T) {
+	t.Parallel()
+	s := newDriftingSite(t)
+	s.profile("api: {url: ADDRESS, records: $.items}")
+	s.draw(`{"items":[*]}`, `{"id":{n},"name":"{name}","price":{price}}`, 0)
+	s.publishes("run", 0, "")
+	s.draw(`{"items":[*]}`, `{"productId":"sku-{n}","label":"{name}","cost":{price}}`, 1)
+	s.publishes("run", 1, "")
+	s.publishes("run", 0, "")
+}
+
+func TestTheEndOfASaleIsPublished(t *testing.T) {
+	t.Parallel()
+	s := newDriftingSite(t)
+	s.profile("gate: {max_emptied: 0.5}")
+	s.draw(teaList, strings.Replace(teaCard, `<span class="price">£{price}.50`, `<del>£{price}.50</del> <span class="price">£5.00`, 1), 0)
+	s.publishes("run", 0, "")
+	s.draw(teaList, teaCard, 0)
+	s.publishes("run", driftingTeas, "emptied volatile")
+	s.publishes("run", 0, "")
+}

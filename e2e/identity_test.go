@@ -195,3 +195,12 @@ func TestRecordsThatMayHaveMovedToAListThatIsDownAreNotGone(t *testing.T) {
 	sale.Store(cardsOf(products(17, 23)))
 	u.drain(0, "shop.yaml", "--only", "new,changed,gone").counts(0, 0, 1).gives(products(0, 1))
 }
+
+func TestAFeedMayHaveADayWithoutPictures(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	s, show := changingShop(t, repeated(8, `<article><h2><a href="/sport/%d">The report of match %[1]d</a></h2><img src="/%[1]d.jpg"></article>`))
+	u.drain(0, u.profile(s, "mode: http"))
+	show(repeated(8, `<article><h2><a href="/world/5%d">Leaders meet for summit %[1]d</a></h2></article>`))
+	u.drain(0, "shop.yaml").counts(8, 0, 8, "turnover", "emptied")
+}

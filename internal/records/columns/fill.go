@@ -3,11 +3,13 @@ package columns
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
@@ -104,6 +106,11 @@ func (l Loss) IsEmptied() bool { return l.Share() > 0.5 }
 
 // WasEverywhere reports whether nearly all records had the column, as they have a price, but not a reduced price.
 func (l Loss) WasEverywhere() bool { return record.NearlyAll(l.Before.Filled, l.Before.Records) }
+
+var saleColumn = regexp.MustCompile(`(^|_)((old|was|original|previous|compare_at|sale|special|discounted)_price|price_(old|was|before)|discount)(_|$)`)
+
+// MayEndWithSale reports whether the column is one that a healthy shop empties when a sale ends, such as old_price.
+func (l Loss) MayEndWithSale() bool { return saleColumn.MatchString(fields.Name(l.Column)) }
 
 func (l Loss) String() string {
 	return fmt.Sprintf("%s has a value on %d of %d records, and had one on %d of %d", l.Column, l.Now.Filled, l.Now.Records, l.Before.Filled, l.Before.Records)

@@ -2,6 +2,7 @@ package recognize
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 )
 
@@ -169,14 +170,16 @@ func (a alignment) replacedKinds() map[kind]bool {
 	return replaced
 }
 
-// keyFields returns the top-level fields, of either table, whose values have changed along with the keys.
-func (a alignment) keyFields() (fields []string) {
+var arrayIndex = regexp.MustCompile(`\[\d+\]`)
+
+// keyPaths returns the paths, in either table, of the values that have changed along with the keys.
+func (a alignment) keyPaths() (paths []string) {
 	for _, t := range []*Table{a.stored, a.read} {
 		for _, c := range a.unmatched(t) {
-			if t.followsKey(c) && !slices.Contains(fields, c.field) {
-				fields = append(fields, c.field)
+			if path := arrayIndex.ReplaceAllString(c.path, ""); t.followsKey(c) && !slices.Contains(paths, path) {
+				paths = append(paths, path)
 			}
 		}
 	}
-	return fields
+	return paths
 }

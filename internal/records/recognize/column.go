@@ -27,7 +27,7 @@ func (c *column) add(row int, text string) {
 		return
 	}
 	c.values = append(c.values, make([]fingerprint, row-len(c.values))...)
-	c.values = append(c.values, fingerprintOf(text))
+	c.values = append(c.values, fingerprintOf(record.Unsigned(text)))
 	c.filled++
 	if len(c.sample) < SampleSize {
 		c.sample = append(c.sample, cell{row, strings.Clone(text)})

@@ -13,6 +13,8 @@ type Difference struct {
 	SameNames bool
 	// LostFields are the stored fields for whose kind of value the records have no column, under any name.
 	LostFields []string
+	// LostOnlyImages is set if all of the LostFields are images.
+	LostOnlyImages bool
 	// OtherFieldNames is set if most of the stored fields have no namesake.
 	OtherFieldNames bool
 	// LinksElsewhere is set if the records do not link to where the stored ones do.
@@ -38,6 +40,7 @@ func Compare(stored, read *Table, page string) Difference {
 	for _, c := range storedColumns {
 		hasLike := slices.ContainsFunc(readColumns, func(other *column) bool { return other.broadKind() == c.broadKind() })
 		if !hasLike && !slices.Contains(d.LostFields, c.field) {
+			d.LostOnlyImages = c.kind() == image && (d.LostOnlyImages || len(d.LostFields) == 0)
 			d.LostFields = append(d.LostFields, c.field)
 		}
 	}

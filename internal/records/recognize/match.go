@@ -15,7 +15,9 @@ const minNameShare = 0.9
 // Matches are stored records that a run has read under other keys.
 type Matches struct {
 	StoredKeys map[string]string // by the new key
-	KeyFields  []string          // the fields that have changed along with the keys, such as links and ids
+	// KeyPaths lead to the values that have changed along with the keys, such as id and offer.url. The elements of an
+	// array have the array's path.
+	KeyPaths []string
 }
 
 // Match finds, one to one, the records that have only changed their keys. missing holds the stored records whose keys
@@ -32,7 +34,7 @@ func Match(missing, unknown *Table, siteSize int) Matches {
 	if pairs == nil {
 		return Matches{}
 	}
-	matches := Matches{StoredKeys: make(map[string]string, len(pairs)), KeyFields: a.keyFields()}
+	matches := Matches{StoredKeys: make(map[string]string, len(pairs)), KeyPaths: a.keyPaths()}
 	for _, p := range pairs {
 		matches.StoredKeys[unknown.keys[p.read]] = missing.keys[p.stored]
 	}

@@ -127,10 +127,10 @@ func TestAFewRecordsThatAreListedAnewAreNew(t *testing.T) {
 	}
 }
 
-func TestKeyFieldsAreThoseThatChangedWithTheKey(t *testing.T) {
+func TestKeyPathsAreThoseThatChangedWithTheKey(t *testing.T) {
 	fields := `"title":"Tea no. %d","views":%[1]d000,"photo":"https://cdn.example/%[1]d.jpg","reviews":"https://shop.example/`
 	before, after := linked(oldLink, with(fields+`reviews/%[1]d"`)), linked(newLink, with(fields+`r/%[1]d"`))
-	if got := Match(before.table(1, 9), after.table(1, 9), 9).KeyFields; !slices.Equal(got, []string{"url", "reviews"}) {
+	if got := Match(before.table(1, 9), after.table(1, 9), 9).KeyPaths; !slices.Equal(got, []string{"url", "reviews"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -50,7 +50,7 @@ func (t *Table) addValue(field, path string, value gjson.Result) {
 	case value.IsArray():
 		elements := value.Array()
 		for i, element := range elements[:min(len(elements), maxElements)] {
-			t.addValue(field, path+"."+strconv.Itoa(i), element)
+			t.addValue(field, path+"["+strconv.Itoa(i)+"]", element)
 		}
 	case value.IsObject():
 		for name, inner := range value.ForEach {

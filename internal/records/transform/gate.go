@@ -49,7 +49,7 @@ func (g Gate) Judge(list ListStats) error {
 
 func (g Gate) judgeLosses(losses []columns.Loss) error {
 	for _, loss := range losses {
-		if loss.Share() > *g.MaxEmptied {
+		if loss.Share() > *g.MaxEmptied && !loss.MayEndWithSale() {
 			return hint.Wrap(cause.Emptied.Errorf("%s, and the gate allows a column to lose %.4g%% of its values", loss, 100**g.MaxEmptied),
 				"if the site was redesigned, mend the profile with pagedrain heal; if the values really are gone, publish the run with --force")
 		}

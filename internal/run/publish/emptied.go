@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/columns"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 // A listFill counts the values in the columns of one list, to compare them with what is usual for that list.
@@ -60,7 +61,29 @@ func (rr *rowReader) usualColumns(ctx context.Context, list List) (map[string]co
 		isAskedFor := slices.ContainsFunc(run.fields(), func(f transform.Field) bool { return f.Name == column })
 		return !isAskedFor && (!expectsFoundColumns || slices.Contains(besideList, column))
 	})
+	for _, column := range rr.replacedKeyColumns(list, usual) {
+		delete(usual, column)
+	}
 	return usual, nil
+}
+
+// replacedKeyColumns returns the columns of a list's former key, if its records were recognized under new ids in a new
+// column. No values show that the one column continues the other, but nothing is lost.
+func (rr *rowReader) replacedKeyColumns(list List, usual map[string]columns.Count) (replaced []string) {
+	former, hasOtherKeys := rr.run.History.formerKeys(list)
+	if !hasOtherKeys || rr.run.Rules.HasFields() || len(rr.identified.rekeyed.StoredKeys) == 0 {
+		return nil
+	}
+	isNewColumn := func(path jsonpath.Path) bool {
+		_, isUsual := usual[list.renames.Column(path.Name())]
+		return !isUsual
+	}
+	if slices.ContainsFunc(list.Plan.Scheme.Key, isNewColumn) {
+		for _, path := range former.Key {
+			replaced = append(replaced, path.Name())
+		}
+	}
+	return replaced
 }
 
 // nextUsual returns what the next run is to take as usual for a list. A column that nearly all records had stays usual
@@ -74,7 +97,7 @@ func (run *Run) nextUsual(fill *listFill) map[string]columns.Count {
 		maps.Copy(usual, fill.usual)
 	}
 	for _, loss := range fill.losses() {
-		if loss.IsEmptied() && loss.WasEverywhere() {
+		if loss.IsEmptied() && loss.WasEverywhere() && !loss.MayEndWithSale() {
 			usual[loss.Column] = loss.Before
 		}
 	}

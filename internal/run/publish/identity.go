@@ -157,7 +157,7 @@ func (id *identification) withKeys(r row) row {
 // storeNewKeys moves the stored records that were recognized to their new keys.
 func (id *identification) storeNewKeys(ctx context.Context, publication *dataset.Publication) error {
 	id.hasStoredNewKeys = true
-	return publication.Rekey(ctx, id.rekeyed.StoredKeys, id.rekeyed.KeyFields)
+	return publication.Rekey(ctx, id.rekeyed.StoredKeys, id.rekeyed.KeyPaths)
 }
 
 // warnings tells of the new keys, which matter to whoever keeps the records by their keys.

@@ -115,10 +115,11 @@ func (run *Run) fileColumns() (names []string) {
 
 // signsOfOtherList returns a phrase for each way in which a list's records are unlike the stored ones.
 func signsOfOtherList(d recognize.Difference, hasOtherCards bool) (signs []string) {
-	if hasOtherCards || d.OtherFieldNames {
+	isBuiltDifferently := hasOtherCards || d.OtherFieldNames
+	if isBuiltDifferently {
 		signs = append(signs, "are built differently")
 	}
-	if len(d.LostFields) > 0 {
+	if len(d.LostFields) > 0 && (isBuiltDifferently || !d.LostOnlyImages) { // a feed may have a day without pictures
 		signs = append(signs, "have nothing like "+strings.Join(d.LostFields, " or "))
 	}
 	if d.LinksElsewhere {
