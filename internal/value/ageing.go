@@ -49,7 +49,11 @@ func HasOnlyAged(earlier, later Sighting) bool {
 		isYounger := is.precision == unchanged.precision && is.at.After(unchanged.at)
 		precision := was.precision + is.precision
 		isTooLate := is.at.Sub(was.at) >= precision+later.To.Sub(later.From)
-		isTooEarly := was.at.Sub(is.at) >= precision+earlier.To.Sub(earlier.From)
+		// Two counts of one unit are rounded alike, so "in 5 days" does not become "in 3 days" within an hour.
+		if again, _ := readAt(newTokens, newMatches, later.To.AddDate(1, 0, 0)); !again.at.Equal(is.at) && is.precision == was.precision {
+			precision = is.precision
+		}
+		isTooEarly := was.at.Sub(is.at) > precision+earlier.To.Sub(earlier.From)
 		return isRelative && !isYounger && !isTooLate && !isTooEarly
 	})
 }
