@@ -114,6 +114,7 @@ func TestRenamedFieldsKeepTheirColumns(t *testing.T) {
 			s.publishes("run", 0, "")
 			before := s.lastRow()
 			s.draw(c.newFrame, c.newRecord, 2)
+			s.run(0, "run", "shop.yaml", "--dry-run", "--report", "report.json").counts(0, 2, 0)
 			s.publishes("run", 2, "")
 			s.publishes("reprocess", 2, "")
 			s.draw(c.newFrame, c.newRecord, 3)

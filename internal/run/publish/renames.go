@@ -26,7 +26,7 @@ func (run *Run) samplesPerList() int { return max(samplesPerSite/len(run.Lists),
 // stored records. A profile with fields names its columns itself.
 func (rr *rowReader) matchColumns(ctx context.Context) error {
 	run := rr.run
-	if run.Rules.HasFields() || run.History.site.PublishedRun == 0 {
+	if run.Rules.HasFields() || len(run.History.Plans) == 0 {
 		return nil
 	}
 	rr.renamedLists = map[int]List{}
