@@ -59,6 +59,15 @@ func TestMatch(t *testing.T) {
 	}
 }
 
+func TestOneRecordShowsARenameOnlyInSeveralFields(t *testing.T) {
+	const stored, closed = `{"id":7,"title":"Leak","opened_by":"ann"}`, `{"id":7,"title":"Leak","closed_by":"ann"}`
+	for read, want := range map[string]string{closed: closed, `{"nr":7,"subject":"Leak","author":"ann"}`: stored} {
+		if got := columns.Match(columns.Pairs{Stored: []string{stored}, Read: []string{read}}, nil).Apply(read); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestARenamedFieldNeverReplacesAnother(t *testing.T) {
 	const row = `{"cost":1,"price":2}`
 	if got := (columns.Renames{"cost": {To: "price"}}).Apply(row); got != row {

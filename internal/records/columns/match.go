@@ -75,21 +75,24 @@ type candidate struct {
 	distance     int // between their places in their rows
 }
 
-// minEqualValues is how many records must show a move. In fewer, a value may have gone from one field to another, as
-// from opened_by to closed_by.
+// minEqualValues is how many values must show a move. Fewer may just have gone from one field to another, as from
+// opened_by to closed_by.
 const minEqualValues = 3
 
 // propose gives each stored column to the field that is most like it. Names and places only decide between columns
 // whose values do not.
 func (m *matcher) propose() {
 	m.moves = map[*column]*column{}
-	settled, candidates := map[*column]bool{}, []candidate{}
+	settled, candidates, movableFields := map[*column]bool{}, []candidate{}, 0
 	for i, field := range m.read {
 		found := m.candidatesFor(i)
 		if own := m.namesake[field]; own != nil && len(found) == 0 && !hasOtherMeaning(field, own) {
 			settled[own] = true
 		}
-		candidates = append(candidates, found...)
+		if len(found) > 0 {
+			candidates = append(candidates, found...)
+			movableFields++
+		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(b.share(), a.share()), cmp.Compare(b.nameLikeness, a.nameLikeness), a.distance-b.distance)
@@ -98,18 +101,20 @@ func (m *matcher) propose() {
 	for _, needsEvidence := range []bool{true, false} {
 		for _, c := range candidates {
 			isFree := m.moves[c.field] == nil && !settled[c.column]
-			if isFree && (!needsEvidence && isRebuilt || m.isEvident(c)) {
+			if isFree && (!needsEvidence && isRebuilt || m.isEvident(c, movableFields)) {
 				m.moves[c.field], settled[c.column], isRebuilt = c.column, true, true
 			}
 		}
 	}
 }
 
-// isEvident reports whether a move is sure by itself, even if no other field has moved.
-func (m *matcher) isEvident(c candidate) bool {
+// isEvident reports whether a move is sure before any other is. A list of one or two records has too few values in one
+// column, so all the fields that seem to have moved are counted together.
+func (m *matcher) isEvident(c candidate, movableFields int) bool {
+	hasEnoughValues := c.equal >= minEqualValues || c.equal == m.rows && m.rows*movableFields >= minEqualValues
 	chance := c.field.chanceAgreementWith(c.column)
 	beatsChance := c.share() > (1+chance)/2 // it is nearer to full agreement than to chance
-	return c.nameLikeness == 1 || c.equal >= min(minEqualValues, m.rows) && beatsChance
+	return c.nameLikeness == 1 || hasEnoughValues && beatsChance
 }
 
 // dataInName matches the name of a field that is about a day, a year or an id. Such a field does not continue another.
