@@ -116,6 +116,11 @@ func split(text string) tokens {
 	return ts
 }
 
+// Superscript returns digits as raised ones, which are read as cents after a number, and not as more of its digits.
+func Superscript(digits string) string { return raiseDigits.Replace(digits) }
+
+var raiseDigits = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
 // superscripts has the superscript digits in order, each padded to three bytes.
 const superscripts = "⁰¹ ² ³ ⁴⁵⁶⁷⁸⁹"
 

@@ -8,13 +8,13 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 var (
 	struckOutTags = dom.Set("del s strike")
 	looseCents    = regexp.MustCompile(`^\s*\d\d\s*$`)
 	endsInDigit   = regexp.MustCompile(`\d$`)
-	superscript   = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹", " ", "")
 )
 
 // PriceText returns the text of an element, prepared for reading a price from it. An old price that is struck out
@@ -30,7 +30,7 @@ func PriceText(n *html.Node) string {
 			old = append(old, inner)
 		case inner.Type != html.TextNode || text == "":
 		case looseCents.MatchString(text) && endsInDigit.MatchString(before):
-			inner.Data, before = superscript.Replace(text), ""
+			inner.Data, before = value.Superscript(text), ""
 		default:
 			before = text
 		}

@@ -115,7 +115,9 @@ func (t *table) demoteLabels() {
 		standsIn := t.has(func(other *column) bool {
 			return other.kind == priceKind && other.places[0].label == "" && !other.sharesCardWith(c)
 		})
-		hasRival := t.has(func(other *column) bool { return other != c && other.isPrice && !other.isOldPrice() && other.sharesCardWith(c) })
+		hasRival := t.has(func(other *column) bool {
+			return other != c && other.isPrice && !other.isOldPrice() && other.sharesCardWith(c)
+		})
 		if isIntroduction || c.isPrice && (standsIn && (!hasRival || c.isOldPrice()) || strings.HasSuffix(label, "_price")) {
 			c.heading, c.caption = "", label
 		}

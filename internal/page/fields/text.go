@@ -31,7 +31,7 @@ func (n *node) writeText(text *strings.Builder) {
 	for _, child := range n.children {
 		switch {
 		case child.isRaisedAfter(text.String()):
-			text.WriteString(superscript.Replace(child.children[0].data))
+			text.WriteString(value.Superscript(child.children[0].data))
 		case child.isText() || dom.IsInline(child.tag) && !isSpaced:
 			child.writeText(text)
 		default:
@@ -47,10 +47,7 @@ func isWordInSpan(n *node) bool {
 	return n.tag == "span" && len(n.classes) == 0 && len(n.children) == 1 && lengthOf(n.children[0].data) > 2 && hasLetter(n.children[0].data)
 }
 
-var (
-	superscript = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
-	onlyDigits  = regexp.MustCompile(`^\d+$`)
-)
+var onlyDigits = regexp.MustCompile(`^\d+$`)
 
 // isRaisedAfter reports whether n is digits that are drawn raised after a number: cents, or the mark of a footnote.
 // They are written as superscript, so that $19 and 99 do not run together as $1999.
