@@ -24,13 +24,17 @@ demo: build ## Drain a built-in shop; installs Chromium if there is none
 	bin/pagedrain demo
 
 # scripts/need fills bin/python only if the python3 on the PATH lacks requests.
+# These packages only compute. The race detector makes them ten times slower, so it sees them in test-race.
+PURE := $(addprefix ./internal/,api/... records/... page/... value/... wire/... store/export)
 test: ## Run the tests; installs Chromium, Xvfb, curl and Python's requests if they are missing
 	@scripts/need chromium window cc curl requests
-	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $$(go list ./... | grep -v /e2e$$)
+	PATH="$$PWD/bin/python/bin:$$PATH" go test $(PURE)
+	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $$(go list ./... | grep -vxF -e "$$(go list ./e2e $(PURE))")
 	go test -parallel 6 ./e2e
 
-test-race: ## Run the end-to-end tests with the race detector, which takes twice as long
-	@scripts/need chromium window cc
+test-race: ## Run the pure packages and the end-to-end tests with the race detector too
+	@scripts/need chromium window cc curl requests
+	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $(PURE)
 	go test $(RACE) -parallel 6 -timeout 20m ./e2e
 
 # The storage tests again on PostgreSQL, some commands too, and then the fleet.
