@@ -39,19 +39,14 @@ func (run *Run) DuePages(ctx context.Context, db *sql.DB, staged queue.Staged) (
 	}
 	due = make([][]DuePage, len(run.Lists))
 	listed := map[string]bool{}
-	for number, list := range run.Lists {
-		if rows.isOtherList(number) {
-			continue
+	err = rows.visitLinkingRows(ctx, run, func(number int, r row) {
+		if r.missingPage != "" && !listed[r.missingPage] {
+			listed[r.missingPage] = true
+			due[number] = append(due[number], DuePage{r.missingPage, strings.Clone(r.listFields), strings.Clone(r.storedKey)})
 		}
-		for r, err := range rows.ofList(ctx, list) {
-			if err != nil {
-				return nil, 0, err
-			}
-			if r.missingPage != "" && !listed[r.missingPage] {
-				listed[r.missingPage] = true
-				due[number] = append(due[number], DuePage{r.missingPage, strings.Clone(r.listFields), strings.Clone(r.storedKey)})
-			}
-		}
+	})
+	if err != nil {
+		return nil, 0, err
 	}
 	return due, len(rows.detailSteps), nil
 }

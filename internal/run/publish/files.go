@@ -68,21 +68,16 @@ func (run *Run) DueFiles(ctx context.Context, db *sql.DB, staged queue.Staged) (
 	}
 	due = make([][]string, len(run.Lists))
 	listed := map[string]bool{}
-	for number, list := range run.Lists {
-		if rows.isOtherList(number) {
-			continue
-		}
-		for r, err := range rows.ofList(ctx, list) {
-			if err != nil {
-				return nil, 0, err
-			}
-			for _, address := range r.missingFiles {
-				if !listed[address] && earlier.unavailable[address] == "" {
-					listed[address] = true
-					due[number] = append(due[number], address)
-				}
+	err = rows.visitLinkingRows(ctx, run, func(number int, r row) {
+		for _, address := range r.missingFiles {
+			if !listed[address] && earlier.unavailable[address] == "" {
+				listed[address] = true
+				due[number] = append(due[number], address)
 			}
 		}
+	})
+	if err != nil {
+		return nil, 0, err
 	}
 	return due, earlier.saved + len(earlier.unavailable), nil
 }

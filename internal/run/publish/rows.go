@@ -148,3 +148,20 @@ func (rr *rowReader) complete(ctx context.Context, listPage *dom.Page, whole row
 	})
 	return whole, nil
 }
+
+// visitLinkingRows calls visit for each row whose links are to be followed, with the number of its list.
+// The rows of a list that is not the site's are left out.
+func (rr *rowReader) visitLinkingRows(ctx context.Context, run *Run, visit func(number int, linking row)) error {
+	for number, list := range run.Lists {
+		if rr.isOtherList(number) {
+			continue
+		}
+		for linking, err := range rr.ofList(ctx, list) {
+			if err != nil {
+				return err
+			}
+			visit(number, linking)
+		}
+	}
+	return nil
+}
