@@ -8,9 +8,7 @@
 package payload
 
 import (
-	"encoding/json"
 	"errors"
-	"io"
 	"regexp"
 	"strings"
 	"unicode"
@@ -37,45 +35,58 @@ var (
 	hijackGuard = regexp.MustCompile(`^(\)\]\}',?|while\s*\(\w+\);|for\s*\(;;\);|\{\}\s*&&)`)
 )
 
-// streamSeparators may follow the last value of a stream. \x1e is the record separator of RFC 7464.
-const streamSeparators = "{}[], \t\r\n\x1e"
-
 // maxGuardLength spares searching a whole body for a hijackGuard.
 const maxGuardLength = 20
 
+// A body is an answer's content, in the forms that the formats need.
+type body struct {
+	mediaType string
+	bytes     []byte // as the server sent them
+	untrimmed string // as UTF-8, without leading space and a hijackGuard
+	text      string // the same without trailing space
+}
+
+func bodyOf(response message.Response) body {
+	untrimmed := strings.TrimLeftFunc(response.Text(), unicode.IsSpace)
+	guard := hijackGuard.FindString(untrimmed[:min(len(untrimmed), maxGuardLength)])
+	untrimmed = untrimmed[len(guard):]
+	return body{response.MediaType(), response.Body, untrimmed, strings.TrimRightFunc(untrimmed, unicode.IsSpace)}
+}
+
+// A format is one way in which answers carry their data.
+type format struct {
+	name    string
+	matches func(body) bool
+	decode  func(body) (document string, _ error)
+}
+
+// formats are tried in order, and the first that matches decodes the body.
+var formats = []format{
+	{"JSON", isJSON, func(b body) (string, error) { return b.text, nil }},
+	{"HTML", isHTML, decodeHTML},
+	{"React's rows", isRows, decodeRows},
+}
+
+// valuesInText is the format of a body that no other format matches.
+var valuesInText = format{name: "JSON", decode: decodeValues}
+
+func formatOf(b body) format {
+	for _, f := range formats {
+		if f.matches(b) {
+			return f
+		}
+	}
+	return valuesInText
+}
+
 // Decode returns the data in a response as one JSON document.
 func Decode(response message.Response) (gjson.Result, error) {
-	whole := strings.TrimLeftFunc(response.Text(), unicode.IsSpace)
-	guard := hijackGuard.FindString(whole[:min(len(whole), maxGuardLength)])
-	whole = whole[len(guard):]
-	text := strings.TrimRightFunc(whole, unicode.IsSpace)
-	mediaType := response.MediaType()
-	isStream := strings.Contains(mediaType, "ndjson") || strings.Contains(mediaType, "jsonl") || strings.Contains(mediaType, "json-seq")
-	switch {
-	case !isStream && jsonpath.Valid(text):
-		return gjson.Parse(text), nil
-	case !isStream && (text == "" || text[0] == '<'):
-		return gjson.Parse(`{"html":` + jsonpath.Quote(text) + `,"scripts":` + Scripts(text) + `}`), nil
-	case rowStart.MatchString(text):
-		document, err := decodeRows(whole) // untrimmed, since the stated length of a text row counts its trailing spaces
-		return gjson.Parse(document), err
-	}
-	values, err := scan(text)
-	switch {
-	case err != nil:
+	b := bodyOf(response)
+	document, err := formatOf(b).decode(b)
+	if err != nil {
 		return gjson.Result{}, err
-	case isStream && strings.Trim(textAfter(values, text), streamSeparators) != "": // an error message may have ended the stream
-		return gjson.Result{}, errDamaged
-	case len(values) == 0 && !isStream:
-		return gjson.Result{}, errNoData
-	case len(values) == 1 && !isStream:
-		return gjson.Parse(values[0].raw), nil
 	}
-	raws := make([]string, len(values))
-	for i, v := range values {
-		raws[i] = v.raw
-	}
-	return gjson.Parse("[" + strings.Join(raws, ",") + "]"), nil
+	return gjson.Parse(document), nil
 }
 
 // IsTruncated reports whether a body breaks off in the middle of its JSON.
@@ -84,51 +95,10 @@ func IsTruncated(body []byte) bool {
 	return errors.Is(err, errTruncated)
 }
 
-// A value is an object or array found in a text.
-type value struct {
-	raw string
-	at  int // its offset in the text
-}
+func isJSON(b body) bool { return !isStream(b) && jsonpath.Valid(b.text) }
 
-// textAfter returns what follows the last of a text's values.
-func textAfter(values []value, text string) string {
-	if len(values) == 0 {
-		return text
-	}
-	last := values[len(values)-1]
-	return text[last.at+len(last.raw):]
-}
+func isHTML(b body) bool { return !isStream(b) && (b.text == "" || b.text[0] == '<') }
 
-// scan finds the JSON objects and arrays in a text. It returns an error if one is truncated or damaged,
-// so that the values inside or around that one are not taken for the whole answer.
-func scan(text string) (values []value, damage error) {
-	for at := 0; ; {
-		skip := strings.IndexAny(text[at:], "{[")
-		if skip < 0 {
-			return values, damage
-		}
-		at += skip
-		var raw json.RawMessage
-		err := json.NewDecoder(strings.NewReader(text[at:])).Decode(&raw)
-		end := at + max(len(raw), 1)
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			end = at + max(int(syntax.Offset)-1, 1)
-		}
-		parsed := text[at:end] // the value, or as much of it as was valid
-		// An empty {} or [] is usually part of a script. It counts only as the sole value, as in callback([]);
-		isSoleValue := len(values) == 0 && strings.TrimLeft(text[end:], " );\n") == ""
-		switch {
-		case errors.Is(err, io.ErrUnexpectedEOF):
-			return values, errTruncated
-		case jsonpath.TooDeep(parsed):
-			return values, errTooDeep
-		case err != nil:
-			if strings.ContainsAny(parsed[1:], ":,[{") { // a script's brackets fail at their first word, and are no damage
-				damage = errDamaged
-			}
-		case len(parsed) > len("{}") || isSoleValue:
-			values = append(values, value{parsed, at})
-		}
-		at = end
-	}
+func decodeHTML(b body) (string, error) {
+	return `{"html":` + jsonpath.Quote(b.text) + `,"scripts":` + Scripts(b.text) + `}`, nil
 }

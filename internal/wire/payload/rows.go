@@ -12,9 +12,12 @@ import (
 
 var rowStart = regexp.MustCompile(`^([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),|[A-Z]{0,2}[\[{"nt\d])`)
 
+func isRows(b body) bool { return rowStart.MatchString(b.text) }
+
 // decodeRows turns the payload of React Server Components (the "flight" format) into an object of its rows by id.
 // A row is a line of ID:JSON, or a text of a stated length, as ID:T<length in hex>,<text>, to which other rows refer.
-func decodeRows(text string) (string, error) {
+func decodeRows(b body) (string, error) {
+	text := b.untrimmed // the stated length of a text row counts its trailing spaces
 	var ids []string
 	rows := map[string]*node{}
 	for text != "" {
