@@ -95,9 +95,8 @@ func TestFailuresKeepSecrets(t *testing.T) {
 	for _, answer := range []string{
 		"",
 		"GET /?token=s3cret HTTP/1.1\r\n\r\n",
-		"HTTP/1.1 200 OK\r\nSet-Cookie s3cret\r\n\r\n",
-		"HTTP/1.1 200 OK\r\n Set-Cookie: s3cret\r\n\r\n",
-		"HTTP/1.1 200 OK\r\nSet-Cookie: s3cret\x01\r\n\r\n",
+		"HTTP/1.1 s3cret\r\n\r\n",
+		"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nSet-Cookie s3cret\r\n\r\n",
 		"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf",
 		"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n4\r\nhalf\r\n",
 	} {

@@ -1,6 +1,7 @@
 package route
 
 import (
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
@@ -24,7 +25,7 @@ func forward(t *testing.T, r *Route) *Forwarder {
 func through(t *testing.T, f *Forwarder) *http.Transport {
 	proxy := parse(f.Address)
 	proxy.User = url.UserPassword(f.User, f.Password)
-	transport := &http.Transport{Proxy: http.ProxyURL(proxy), TLSClientConfig: f.route.tunnelled.TLSClientConfig.Clone(), ForceAttemptHTTP2: true}
+	transport := &http.Transport{Proxy: http.ProxyURL(proxy), TLSClientConfig: &tls.Config{RootCAs: f.route.roots}, ForceAttemptHTTP2: true}
 	t.Cleanup(transport.CloseIdleConnections)
 	return transport
 }

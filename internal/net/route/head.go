@@ -2,8 +2,9 @@ package route
 
 import (
 	"bufio"
-	"errors"
+	"fmt"
 	"io"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,7 +40,7 @@ func readHead(reader *bufio.Reader) (head, error) {
 			return head{lines[0], lines[1:]}, nil
 		}
 	}
-	return head{}, errors.New("the headers are too large")
+	return head{}, fmt.Errorf("the headers exceeded %d bytes", maxHeadBytes)
 }
 
 func (h head) writeTo(w io.Writer) error {
@@ -57,6 +58,11 @@ func (h head) status() int {
 	return status
 }
 
+// isInterim reports whether another head follows this one, as it does 100 Continue and 103 Early Hints.
+func (h head) isInterim() bool {
+	return h.status()/100 == 1 && h.status() != http.StatusSwitchingProtocols
+}
+
 func (h head) get(name string) string {
 	for _, field := range h.fields {
 		if key, value, _ := strings.Cut(field, ":"); strings.EqualFold(key, name) {
@@ -64,6 +70,19 @@ func (h head) get(name string) string {
 		}
 	}
 	return ""
+}
+
+// list returns the comma-separated values of all the fields with a name.
+func (h head) list(name string) []string {
+	var values []string
+	for _, field := range h.fields {
+		if key, value, _ := strings.Cut(field, ":"); strings.EqualFold(key, name) {
+			for item := range strings.SplitSeq(value, ",") {
+				values = append(values, strings.TrimSpace(item))
+			}
+		}
+	}
+	return values
 }
 
 func (h head) with(name, value string) head {

@@ -121,7 +121,6 @@ func TestTransportSpeaksHTTP2AndAsksForNoCompression(t *testing.T) {
 		}
 	})
 	r := newRoute(t, site.URL, nil)
-	r.tunnelled.TLSClientConfig.NextProtos = nil
 	if _, err := get(r.Transport(), site.URL); err != nil {
 		t.Error(err)
 	}

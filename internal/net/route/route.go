@@ -2,7 +2,8 @@
 // keeps a public site from leading to a private address (server-side request forgery).
 //
 // Start with [New]. Go's requests use [Route.Transport] and Chrome's use [Route.Forward], and both end in the same
-// dialer. Rate limits and robots.txt are package fetch's job.
+// dialer. The transport accepts the servers that Chrome accepts: those with an old key exchange, a missing intermediate
+// certificate or a malformed header. Rate limits and robots.txt are package fetch's job.
 package route
 
 import (
@@ -21,7 +22,7 @@ import (
 const (
 	dialTimeout   = 30 * time.Second // for a lookup, a connection and a proxy's handshake together
 	nextIPTimeout = 8 * time.Second  // for each of a host's IP addresses but the last
-	tlsTimeout    = 20 * time.Second
+	tlsTimeout    = 30 * time.Second // includes downloading the certificates that a server leaves out
 	headerTimeout = 60 * time.Second
 )
 
@@ -38,6 +39,8 @@ type Route struct {
 	startIPs        atomic.Pointer[[]netip.Addr] // the first answer that DNS gave for startHost
 	isPrivateByHost sync.Map                     // caches resolvesToPrivate
 
+	certificatesByAddress sync.Map // caches certificatesAt
+
 	tunnelled *http.Transport // talks to sites, over dial
 	relayed   *http.Transport // talks to an HTTP(S) proxy, in absolute form; nil without one
 }
@@ -52,6 +55,7 @@ func New(start, proxy *url.URL) *Route {
 		connect:   new(net.Dialer).DialContext,
 	}
 	r.tunnelled = newTransport(r.dial)
+	r.tunnelled.DialTLSContext = func(ctx context.Context, _, address string) (net.Conn, error) { return r.dialTLS(ctx, address) }
 	if r.hasHTTPProxy() {
 		r.relayed = newTransport(func(ctx context.Context, _ string) (net.Conn, error) { return r.dialProxy(ctx) })
 		// The scheme is http even for an HTTPS proxy, because dialProxy does the TLS.

@@ -72,7 +72,7 @@ func newRoute(t *testing.T, start string, proxy *url.URL) *Route {
 	r := New(parse(start), proxy)
 	t.Cleanup(r.Close)
 	trust := serve(t, "https", echo).Client().Transport.(*http.Transport).TLSClientConfig
-	r.roots, r.tunnelled.TLSClientConfig = trust.RootCAs, trust.Clone()
+	r.roots = trust.RootCAs
 	r.connect = func(_ context.Context, _, address string) (net.Conn, error) { return dialLoopback(address) }
 	r.lookup = func(_ context.Context, _, host string) ([]netip.Addr, error) {
 		return nil, &net.DNSError{Err: "no such host", Name: host, IsNotFound: true}

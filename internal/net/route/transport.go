@@ -19,6 +19,7 @@ func (r *Route) Transport() http.RoundTripper { return transport{r} }
 type transport struct{ *Route }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = withLenientHead(request)
 	if request.URL.Scheme != "http" || !t.hasHTTPProxy() {
 		return t.tunnelled.RoundTrip(withRawPath(request, false))
 	}
@@ -60,11 +61,16 @@ func needsEscape(r rune) bool { return r <= ' ' || r > '~' }
 
 func newTransport(dial func(ctx context.Context, address string) (net.Conn, error)) *http.Transport {
 	return &http.Transport{
-		DialContext:            func(ctx context.Context, _, address string) (net.Conn, error) { return dial(ctx, address) },
+		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
+			conn, err := dial(ctx, address)
+			if err != nil {
+				return nil, err
+			}
+			return newLenientConn(conn), nil
+		},
 		ForceAttemptHTTP2:      true,
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second}, // otherwise every retry would reuse a dead connection
 		DisableCompression:     true,
-		TLSHandshakeTimeout:    tlsTimeout,
 		ResponseHeaderTimeout:  headerTimeout,
 		MaxResponseHeaderBytes: maxHeadBytes,
 		MaxIdleConnsPerHost:    32,

@@ -177,8 +177,19 @@ func (t *Tab) Explain(err error) error {
 // unreachable explains a request of Chrome's that got no answer: by the proxy or the rule against private addresses
 // if either has stopped one, and else by the network.
 func (v *Visit) unreachable(err error) error {
-	return cmp.Or(v.proxy.refusal(), cause.Network.Errorf("%w", err))
+	failure := cause.Network.Errorf("%w", err)
+	if strings.Contains(err.Error(), unknownAuthority) {
+		failure = hint.Wrap(failure, addAuthorityHint)
+	}
+	return cmp.Or(v.proxy.refusal(), failure)
 }
+
+const (
+	// unknownAuthority is Chrome's error for a certificate whose chain ends in none of its roots.
+	unknownAuthority = "net::ERR_CERT_AUTHORITY_INVALID"
+	addAuthorityHint = "Chrome does not read SSL_CERT_FILE; give it the site's certificate authority on Linux with " +
+		"mkdir -p ~/.pki/nssdb && certutil -d sql:$HOME/.pki/nssdb -A -t C,, -n site -i ca.pem, and elsewhere in the system's trust store"
+)
 
 // noteCalls adds the page's own calls to the trail, and tells the pacer of them, so that a 429 slows pagedrain too.
 func (v *Visit) noteCalls(ctx context.Context, calls []netcapture.Call) error {
