@@ -91,6 +91,9 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 		if inspection.Snapshot == nil {
 			return cmp.Or(err, errors.New("there is no snapshot to save: the profile's api section needs no look at the page"))
 		}
+		if inspection.Snapshot.Data != nil {
+			return cmp.Or(err, errors.New("there is no snapshot to save: the address answers with data, and not with a page"))
+		}
 		return errors.Join(err, export.WritePrivateFile(f.snapshot, func(w io.Writer) error {
 			return capture.SaveSnapshot(w, inspection.Snapshot, site.Scrubber(), finder.Visit.Scrubber())
 		}))

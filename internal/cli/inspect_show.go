@@ -70,7 +70,7 @@ func (a *app) showLists(inspection discover.Inspection) {
 		if list.Number == inspection.Choice.Number {
 			number += " (taken)"
 		}
-		cells = append(cells, []string{number, term.Number(list.Count), cmp.Or(list.Card, "JSON in a script"), record.Label("", list.Sample())})
+		cells = append(cells, []string{number, term.Number(list.Count), cmp.Or(list.Card, string(list.Path()), "JSON in a script"), record.Label("", list.Sample())})
 	}
 	a.stdout.Print("\nThe page has " + term.Count(len(cells), "list") + "; --list N takes another.\n")
 	a.stdout.Print(a.stdout.Table([]string{"list", "count", "card", "sample"}, cells))

@@ -49,6 +49,7 @@ func (s *Site) Planner(part Part) (*Planner, error) {
 	if part.Stored != nil {
 		finder.Pinned = &part.Stored.Scheme
 		finder.Wanted.Stored, finder.Wanted.StayWithStored = new(part.Stored.CardLayout()), !s.options.Rediscover
+		finder.Wanted.StoredReading = part.Stored.Reading()
 	}
 	return p, nil
 }
@@ -143,6 +144,7 @@ func (p *Planner) discover(ctx context.Context, rung drain.Rung) (discover.Resul
 func (p *Planner) keepTo(plan source.Plan) {
 	p.finder.Pinned = &plan.Scheme
 	p.finder.Wanted.Stored, p.finder.Wanted.StayWithStored = new(plan.CardLayout()), true
+	p.finder.Wanted.StoredReading = plan.Reading()
 }
 
 func (p *Planner) reuse(ctx context.Context) (discover.Result, bool) {
@@ -154,9 +156,10 @@ func (p *Planner) reuse(ctx context.Context) (discover.Result, bool) {
 	return reused, ok
 }
 
-// share offers a plan to the site's other lists and parts, if it has any.
+// share offers a plan to the site's other lists and parts, if it has any. An API's own address needs no Chrome,
+// and what its first answer says holds only for itself.
 func (p *Planner) share(ctx context.Context, found discover.Result) {
-	if ctx.Err() == nil && (len(p.site.Addresses) > 1 || p.site.Whole != nil) {
+	if ctx.Err() == nil && !found.Plan.Direct && (len(p.site.Addresses) > 1 || p.site.Whole != nil) {
 		p.site.plans.Add(ctx, p.finder, found)
 	}
 }
@@ -200,7 +203,7 @@ func (p *Planner) stored(ctx context.Context) (discover.Result, error) {
 // Offers reports whether a rung is allowed, and might get past the failure that stopped the current plan.
 func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bool {
 	kind := cause.Of(failure)
-	mayBrowse := p.finder.Mode == source.Auto || p.finder.Mode == source.Browser
+	mayBrowse := (p.finder.Mode == source.Auto || p.finder.Mode == source.Browser) && !current.Direct
 	inBrowser, crashed := current.Mode == source.Browser, kind == cause.Browser
 	switch {
 	case kind == cause.Field:

@@ -104,10 +104,8 @@ func (t *trace) nearestSource(name *regexp.Regexp, fits func(recipe.Source) bool
 		if !name.MatchString(normalizedName(source)) || !fits(source) {
 			continue
 		}
-		steps, shared := pathSteps(string(source)), 0
-		for shared < min(len(steps), len(toRecords)) && steps[shared] == toRecords[shared] {
-			shared++
-		}
+		steps := pathSteps(string(source))
+		shared := sharedSteps(steps, toRecords)
 		// A value inside another array describes an element of that array.
 		if branch := steps[shared:]; len(branch) <= maxStepsFromRecords && !slices.ContainsFunc(branch, isArrayIndex) {
 			candidates = append(candidates, candidate{source, shared, len(steps)})
@@ -137,4 +135,14 @@ func pathSteps(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' })
 }
 
-func isArrayIndex(step string) bool { return strings.HasSuffix(step, "]") && step[0] != '"' }
+// sharedSteps counts the steps with which two paths begin alike.
+func sharedSteps(a, b []string) (shared int) {
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	return shared
+}
+
+func isArrayIndex(step string) bool {
+	return strings.HasSuffix(step, "]") && !strings.HasSuffix(step, `"]`)
+}

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -54,6 +55,7 @@ func (a *Answer) Document() gjson.Result {
 //	last.id            in the last record
 //	header.X-Cursor    a header
 //	link.next          in the Link header
+//	rel.next           in the body's array of links, as in [{"rel": "next", "href": …}]; only discovery writes this
 //	html.next          the next link in the HTML
 //	html.@data-cursor  the last attribute of that name in the HTML
 //	html.cursor        the value of the input of that name
@@ -65,6 +67,7 @@ type Source string
 // The sources that have no parameter.
 const (
 	LinkNext Source = "link.next"
+	RelNext  Source = "rel.next"
 	HTMLNext Source = "html.next"
 )
 
@@ -95,6 +98,8 @@ func (a *Answer) Value(source Source) string {
 		return a.Header.Get(name)
 	case kind == "link":
 		return a.Link(strings.ToLower(name))
+	case source == RelNext: // the second form is that of FHIR
+		return cmp.Or(a.Document().Get(`links.#(rel=="next").href`).Str, a.Document().Get(`link.#(relation=="next").url`).Str)
 	case source.isLink() && a.html() == nil:
 		return ""
 	case source == HTMLNext:

@@ -16,6 +16,9 @@ var (
 	anyIndex   = regexp.MustCompile(`\[\d+\]`)
 )
 
+// ReportedError returns the key under which an answer without records says that something went wrong, or "".
+func ReportedError(document gjson.Result) (key string) { return reportedError(document, jsonpath.Root) }
+
 // reportedError returns the key under which an answer says that something went wrong, or "".
 // Many APIs do that with status 200. It looks at each object on the way to the records.
 func reportedError(document gjson.Result, records jsonpath.Path) (key string) {

@@ -43,6 +43,8 @@ type Hints struct {
 	LeftOut  int // objects in another array that may be records of the batch; see [Spill]
 	Failed   int // records that are null beside an error, as GraphQL sends those that it could not load
 	FacetSum int // see [Facet]
+	// Unfollowed is why records seem to follow a batch from which no way leads on, or "".
+	Unfollowed string
 }
 
 // Read returns the batch in the response to the request for a position.
@@ -108,6 +110,9 @@ func (p Position) mayBePage(number int) bool { return number == p.Batch+1 || num
 func (r Recipe) flag(answer *Answer) (more, isStated bool) {
 	if done, err := strconv.ParseBool(answer.Value(r.Done)); err == nil {
 		return !done, true
+	}
+	if r.Unended != "" {
+		return answer.has(r.Unended), true
 	}
 	more, err := strconv.ParseBool(answer.Value(r.More))
 	return more, err == nil

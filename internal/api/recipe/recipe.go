@@ -42,6 +42,8 @@ type Recipe struct {
 	// Discovery learns these, and a run uses them to notice missing records. A profile does not give them.
 	Facet Facet `json:"facet,omitzero" yaml:"-"`
 	Spill Spill `json:"spill,omitzero" yaml:"-"`
+	// Unended is an object that the answers have for as long as the list goes on, whether or not it holds the cursor.
+	Unended Source `json:"unended,omitempty" yaml:"-"`
 }
 
 // Reading says where an answer has its records.

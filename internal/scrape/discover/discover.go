@@ -7,6 +7,8 @@
 //   - [survey.Choose] takes one of them;
 //   - served.go and prove.go make a plan for that list, and try it against the site. So do tie.go and label.go, for
 //     doubtful links, and confirm.go, for a served page that may load more of its cards.
+//
+// An address that answers with data in place of a page needs no Chrome: see direct.go and guesses.go.
 package discover
 
 import (
@@ -128,8 +130,22 @@ func (f *Finder) discoverByNumber(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-// discover tries plain HTTP, and then Chrome.
+// discover finds the plan for the likeliest list, or for the one that is settled. A page without a list may be what
+// an API shows to browsers, such as its documentation.
 func (f *Finder) discover(ctx context.Context) (Result, error) {
+	result, err := f.discoverAsBrowser(ctx)
+	served := result.Snapshot.Served
+	if cause.Of(err) == cause.NoList && served != nil && variesByAccept(served.Response) {
+		if data := (Result{Session: f.Visit.NewSession()}); f.observeJSON(ctx, &data, anyRecord) {
+			err = f.planFromData(ctx, &data)
+			return data, err
+		}
+	}
+	return result, err
+}
+
+// discoverAsBrowser asks for what a browser would: by plain HTTP, and then in Chrome.
+func (f *Finder) discoverAsBrowser(ctx context.Context) (Result, error) {
 	plain := Result{Snapshot: &survey.Snapshot{Address: f.Visit.Address}, Session: f.Visit.NewSession()}
 	settled, err := f.tryPlainHTTP(ctx, &plain)
 	if settled || err != nil {
@@ -164,6 +180,8 @@ func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool
 		return false, nil
 	case err != nil:
 		return false, err
+	case result.Snapshot.Data != nil:
+		return true, f.planFromData(ctx, result)
 	case f.Mode != source.Auto && f.Mode != source.HTTP:
 		result.addFinding("asked", "the mode %s was asked for", f.Mode)
 		return false, nil

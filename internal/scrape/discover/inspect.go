@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -155,6 +156,9 @@ func (i Inspection) KeyWhy() clue.List {
 // WayOnWhy returns the clues behind the way from one batch to the next.
 func (i Inspection) WayOnWhy() (clues clue.List) {
 	fact := func(name, text string) { clues = append(clues, clue.Clue{Name: name, Text: text}) }
+	if i.Plan.Direct {
+		fact("data", cmp.Or(i.Plan.Unfollowed, i.Plan.Recipe.Describe()))
+	}
 	if w := i.Choice.Watched; w != nil {
 		for _, move := range w.Moves {
 			fact("move", move+" brought new cards")

@@ -15,11 +15,21 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// observeServed adds the page to the snapshot, as plain HTTP brings it.
+// observeServed adds the page to the snapshot, as plain HTTP brings it, or else the data that the address answers with.
 func (f *Finder) observeServed(ctx context.Context, result *Result) error {
-	response, err := getPage(ctx, result.Session, message.Request{URL: f.Visit.Address})
-	if err == nil {
-		result.Snapshot.Served, err = survey.ServedPage(response)
+	request := message.Request{URL: f.Visit.Address}
+	response, err := getPage(ctx, result.Session, request)
+	switch {
+	case refusesBrowsers(response) && f.observeJSON(ctx, result, anyRecord):
+		return nil
+	case err != nil:
+		return err
+	case survey.IsData(response):
+		result.Snapshot.Data = &survey.Data{Request: request, Response: response}
+		return nil
+	}
+	if result.Snapshot.Served, err = survey.ServedPage(response); err == nil && variesByAccept(response) {
+		f.observePrintedJSON(ctx, result)
 	}
 	return err
 }

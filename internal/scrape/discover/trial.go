@@ -27,7 +27,9 @@ type trial struct {
 
 	session *visit.Session
 	headers []string // those of the feed's opaque headers that are sent
-	midway  bool     // see [trial.checkBeginning]
+	// guessing is set where most requests are expected to be refused, so that a refusal gets no second try.
+	guessing bool
+	midway   bool // see [trial.checkBeginning]
 }
 
 func (f *Finder) newTrial(feed *infer.Feed, latest message.Request, samples *transform.Samples) (_ *trial, err error) {
@@ -74,7 +76,8 @@ func (t *trial) send(ctx context.Context, r recipe.Recipe, at recipe.Position) (
 		response, err := t.session.Send(ctx, request)
 		r.Refresh(t.session.Tokens, response)
 		// Many servers answer a request that they do not understand with 500, so that is not worth another try.
-		if err == nil && response.Status != http.StatusInternalServerError {
+		isRefusedGuess := t.guessing && turnedDown(response.Err())
+		if err == nil && response.Status != http.StatusInternalServerError && !isRefusedGuess {
 			err = response.Err()
 		}
 		return response, err

@@ -80,6 +80,10 @@ type Plan struct {
 	Credentials string `json:"credentials,omitempty"`
 	// InParts is set if the list is in tabs or sections, which only the browser can go through.
 	InParts bool `json:"in_parts,omitempty"`
+	// Direct is set if the list's address is an API's own, so that there is no page for a browser to read.
+	Direct bool `json:"direct,omitempty"`
+	// Unfollowed is why such an address seems to have more records than the recipe leads to, or "".
+	Unfollowed string `json:"unfollowed,omitempty"`
 	// Whole is set if the first batch held the whole list.
 	Whole bool `json:"whole,omitempty"`
 	// Unproved is set if a mistake in the recipe would look like a list that ends with its first batch.
@@ -94,6 +98,14 @@ func (p Plan) ReadsCards() bool {
 		return p.Mode == Browser
 	}
 	return p.Recipe.Cards != nil || p.Join != nil
+}
+
+// Reading is the way in which the plan finds the records in an answer, or nil if it reads no answers.
+func (p Plan) Reading() *recipe.Reading {
+	if p.Recipe == nil {
+		return nil
+	}
+	return &p.Recipe.Reading
 }
 
 // CardLayout is the way in which the list's cards are read, in answers or else in the browser. It may be empty.

@@ -116,6 +116,7 @@ func (r *Replay) showsEmpty(response message.Response, read recipe.Batch, readEr
 func (r *Replay) batchOf(read recipe.Batch, response message.Response, first bool) (Batch, error) {
 	batch := Batch{Fetched: time.Now(), Claim: read.Claim, Extent: r.settings.extent(r.plan, read.Extent, read.Elements()), Final: read.Final}
 	batch.Hints = read.Hints
+	batch.Hints.Unfollowed = r.plan.Unfollowed
 	if r.plan.SideList {
 		read.Next, batch.Claim = nil, recipe.NoMore
 	}

@@ -28,6 +28,8 @@ type Wanted struct {
 	// Stored is the layout that earlier runs have read the list by. Its columns keep their names. Without a card,
 	// it stands for records that were read from a script's JSON.
 	Stored *cards.Layout
+	// StoredReading is where earlier runs have found the records in an answer, or nil.
+	StoredReading *recipe.Reading
 	// StayWithStored takes the stored list even if another seems likelier today, so that the site keeps its records.
 	StayWithStored bool
 
@@ -61,7 +63,7 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 	choice := Choice{Candidate: survey[0], takesLookalikes: wanted.Card == "" || wanted.Alike, wanted: wanted}
 	switch {
 	case wanted.Settled != nil:
-		if at := slices.IndexFunc(survey, func(c Candidate) bool { return c.Card == wanted.Settled.Card }); at >= 0 {
+		if at := slices.IndexFunc(survey, wanted.Settled.isSameList); at >= 0 {
 			choice.Candidate = survey[at]
 		}
 		choice.Number, choice.Clues, choice.Doubts = wanted.Settled.Number, wanted.Settled.Clues, wanted.Settled.Doubts
@@ -80,11 +82,18 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 	return choice, nil
 }
 
+func (c Candidate) isSameList(other Candidate) bool {
+	return c.Card == other.Card && c.Path() == other.Path()
+}
+
 // stored returns the list that earlier runs have read, with the selector that they read it by. That selector counts
 // only where its cards still make a list: after a redesign it may find a menu.
 func (s Survey) stored(wanted Wanted) (_ Candidate, found bool) {
 	if wanted.Stored == nil || !wanted.StayWithStored && !s[0].wasStoredInParts(*wanted.Stored) {
 		return Candidate{}, false
+	}
+	if s[0].Path() != "" {
+		return s.storedData(wanted.StoredReading)
 	}
 	selector := wanted.Stored.Card
 	if at := slices.IndexFunc(s, func(c Candidate) bool { return c.Card == selector }); at >= 0 {
@@ -118,7 +127,7 @@ func (s Survey) doubtsAbout(taken Candidate) []doubt.Doubt {
 	switch {
 	case taken.Number > 1:
 		return rival("%s is read as in earlier runs, but %s seems likelier; take that with --rediscover, or keep this one with card in a profile", taken, s[0])
-	case len(s) > 1 && s[1].Score() > taken.Score()-cards.RivalMargin && taken.Card != "":
+	case len(s) > 1 && s[1].Score() > taken.Score()-cards.RivalMargin && (taken.Card != "" || taken.Path() != ""):
 		return rival("%s was taken, and %s is nearly as likely; see both with pagedrain inspect, and pick with --list 1, --list 2 or card in a profile", taken, s[1])
 	case taken.weak:
 		return rival("%s was taken, but it may not be the page's list; see its rows with pagedrain inspect, and settle it with --list or card in a profile", taken)
@@ -132,6 +141,9 @@ func (s Survey) doubtsAbout(taken Candidate) []doubt.Doubt {
 
 // String names the list for people.
 func (c Candidate) String() string {
+	if c.Path() != "" {
+		return fmt.Sprintf("the list of %d records in %s", c.Count, c.Path())
+	}
 	if c.Card == "" {
 		return fmt.Sprintf("the list of %d records in the page's scripts", c.Count)
 	}

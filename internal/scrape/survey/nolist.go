@@ -36,6 +36,9 @@ func IsNoList(err error) bool {
 // NoList returns a [*NoListError] for a snapshot, with its cause and a hint. card is the selector that was looked for,
 // or "". If a call that may have been meant to bring the list has failed, the error says so.
 func NoList(snapshot *Snapshot, card string) error {
+	if snapshot.Data != nil {
+		return noListInData(snapshot.Data.Response)
+	}
 	shown := snapshot.AtRest
 	if shown == nil && snapshot.Served != nil {
 		shown = View{snapshot.Served}

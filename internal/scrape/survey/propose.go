@@ -29,6 +29,8 @@ const clueGrows, clueFed = "grows", "fed"
 func Propose(snapshot *Snapshot, wanted Wanted) Survey {
 	var survey Survey
 	switch {
+	case snapshot.Data != nil:
+		survey = proposeData(snapshot.Data.Response)
 	case snapshot.AtRest != nil:
 		survey = proposeInChrome(snapshot, wanted.selector())
 	case snapshot.Served != nil:

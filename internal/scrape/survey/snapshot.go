@@ -10,6 +10,8 @@ import (
 type Snapshot struct {
 	Address string
 
+	Data *Data // what the address answered, if that is no page; the snapshot then has nothing else
+
 	Served   *Page // the page before any script has run
 	NextPage *Page // where the served page's next link leads
 

@@ -21,9 +21,9 @@ type Survey []Candidate
 // Candidate is one list on a page.
 type Candidate struct {
 	Number int    // its place in the survey, from 1, as --list takes it
-	Card   string // the selector for its cards; "" if its records are JSON in a script element
+	Card   string // the selector for its cards; "" if its records are JSON in a script element or in an API's answer
 	Count  int    // how many records the page shows at first
-	Page   *Page  // the served page, or the frame in Chrome, that shows it
+	Page   *Page  // the served page, or the frame in Chrome, that shows it; nil for a list in an API's answer
 	Clues  clue.List
 	// Clear is set if it is plainly a list of records. Any other may be a menu on a page whose list is yet to load.
 	Clear bool

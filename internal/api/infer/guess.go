@@ -1,0 +1,281 @@
+package infer
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
+	"github.com/pagedrain/pagedrain/internal/wire/leaf"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
+
+// This file guesses how a [Direct] feed goes on. Names give the guesses and their order; only a trial can prove one.
+
+// These match the end of a source, as [normalizedName] spells it.
+var (
+	nextValueName = regexp.MustCompile(`[.:"]x?(ms)?next(page|records|results)?(url|uri|link|href|token|cursor|cursormark|marker|key|id|offset|start|number)?` +
+		`(\.(href|url|uri|after|offset|cursor|startingafter))?["\]]*$`)
+	cursorName = regexp.MustCompile(`\.x?(ms)?((end|page)?cursor|after|(page|pagination|continuation)token|continuation|bookmark|scrollid|` +
+		`lastevaluatedkey|offset|continue\.\w*(continue|offset)|continue)$`)
+)
+
+// These match the names of parameters, and of the keys that repeat them in an answer.
+var (
+	pageName     = regexp.MustCompile(`(?i)^(_?page|p|pg|paged|pagina|seite|page_?(no|num|number|index)|(page|pagination)\[(number|page)\])$`)
+	offsetName   = regexp.MustCompile(`(?i)^([_$]?(offset|skip|start)|from|start_?(at|index|row)|resultOffset|(page|pagination)\[(offset|start)\])$`)
+	pageSizeName = regexp.MustCompile(`(?i)^([_$]?(limit|top|size|rows|count|take|first)|(page|pagination)\[(size|limit|pageSize)\]|` +
+		`(hits|items|results|_)?_?per_?page|page_?size|max_?results|\w\wlimit)$`)
+	idParameterName = regexp.MustCompile(`^(starting_after|after|after_id|since|since_id|max_id)$`)
+)
+
+// The parameters to try where neither the address nor the answer names one, commonest first. Each costs a request or two.
+var (
+	usualCursors  = []string{"cursor", "after", "page_token", "pageToken", "pagination_token", "start_cursor", "from"}
+	usualCounters = []string{"page", "offset", "skip", "start", "from", "$offset", "$skip", "startIndex", "page[number]", "page[offset]",
+		"_page", "p", "pageNumber", "pagination[page]", "resultOffset"}
+	usualIDParameters = []string{"starting_after", "after"}
+)
+
+const (
+	// Where nothing hints at more records, only the first few of the usual counters are tried.
+	countersTriedBlindly = 4
+	maxCursorsTried      = 2
+	// A larger page size is looked for by its usual names only if the list has at least this many batches.
+	minBatchesToGuessSize = 6
+)
+
+// Guesses returns the recipes that may lead to the next batch, likeliest first. A counter starts at the value that
+// the address has for it. If the address has none, pages count from 1 and offsets from 0.
+func (d *Direct) Guesses() (guesses []recipe.Recipe) {
+	carrying := func(carry recipe.Carry) {
+		r := d.paged()
+		r.Carried = []recipe.Carry{carry}
+		if strings.HasPrefix(string(carry.From), "$.continue.") {
+			r.Unended = "$.continue" // MediaWiki may go on under another key of this object
+		}
+		guesses = append(guesses, r)
+	}
+	if d.StatesEnd() {
+		return nil
+	}
+	for _, source := range d.nextLinks() {
+		carrying(recipe.Carry{At: leaf.URL, From: source})
+	}
+	cursors := d.cursors()
+	for _, source := range cursors[:min(len(cursors), maxCursorsTried)] {
+		for _, at := range d.leavesForCursor(source) {
+			carrying(recipe.Carry{At: at, From: source})
+		}
+	}
+	for _, counter := range d.counters() {
+		r := d.paged()
+		r.Counters = []recipe.Counter{counter}
+		guesses = append(guesses, r)
+	}
+	if d.answer().Value("last.id") != "" && d.statedMore() != "" {
+		for _, at := range distinct(d.parametersNamed(idParameterName), inQuery(usualIDParameters...)) {
+			carrying(recipe.Carry{At: at, From: "last.id"})
+		}
+	}
+	return guesses
+}
+
+func (d *Direct) paged() recipe.Recipe {
+	r := d.Recipe.Clone()
+	r.Size.Value = d.Covered
+	return r
+}
+
+// nextLinks returns the places where the answer has the address of the next batch.
+func (d *Direct) nextLinks() []recipe.Source {
+	links := slices.DeleteFunc(d.named(nextValueName), func(s recipe.Source) bool { return s != recipe.LinkNext && !isAddress(d.value(s)) })
+	if d.answer().Value(recipe.RelNext) != "" {
+		links = append(links, recipe.RelNext)
+	}
+	return links
+}
+
+// addressStart matches a URL, or a path or query that is relative to one. A cursor in base64 may begin with a slash too.
+var addressStart = regexp.MustCompile(`^(https?://|[\w./-]*\?\S+=|/[\w.-]+/[\w./-]*$)`)
+
+func isAddress(text string) bool { return addressStart.MatchString(text) }
+
+// cursors returns the places where the answer may have a cursor for the next batch.
+func (d *Direct) cursors() []recipe.Source {
+	isNoCursor := func(s recipe.Source) bool {
+		value := recipe.Carry{From: s}.Take(d.answer())
+		isEcho := slices.ContainsFunc(leaf.Flat(leaf.Of(d.Calls[0].Request)), func(l leaf.Leaf) bool {
+			return l.Value == value && (!isNumber(value) || l.Name == keyOf(s))
+		})
+		isOwnOffset := keyOf(s) == "offset" && isNumber(value) && !nextValueName.MatchString(normalizedName(s))
+		isObject := strings.HasPrefix(value, "{") && !strings.HasSuffix(normalizedName(s), "key")
+		return value == "" || value == "true" || s == recipe.LinkNext || isAddress(value) || isEcho || isOwnOffset || isObject
+	}
+	return slices.DeleteFunc(distinct(d.named(nextValueName), d.named(cursorName)), isNoCursor)
+}
+
+var nextPrefix = regexp.MustCompile(`(?i)^(x-)?(ms-)?(next[-_]?)?`)
+
+// leavesForCursor returns the parameters that may take a cursor: nextPageToken most likely goes into pageToken.
+func (d *Direct) leavesForCursor(source recipe.Source) []string {
+	var names []string
+	if stem := nextPrefix.ReplaceAllString(keyOf(source), ""); strings.HasPrefix(string(source), "header.") && stem != "" {
+		names = []string{strings.ToLower(strings.ReplaceAll(stem, "-", "_"))}
+	} else if stem != "" {
+		names = []string{strings.ToLower(stem[:1]) + stem[1:]}
+	}
+	names = append(names, keyOf(source))
+	// In a counter's place, a number that is meant for another parameter would bring other records, and skip some.
+	if isNumber(d.value(source)) {
+		names = slices.DeleteFunc(names, func(name string) bool { return pageName.MatchString(name) || offsetName.MatchString(name) })
+		if len(names) < 2 && !strings.EqualFold(keyOf(source), "next") {
+			return nil // the counters are tried anyway, and more strictly
+		}
+	}
+	return distinct(d.parametersNamed(nextName), inQuery(names...), inQuery(usualCursors...))
+}
+
+// counters returns the counters to try: those of the address, those that the answer names, and the usual ones.
+func (d *Direct) counters() (counters []recipe.Counter) {
+	var named []string
+	for _, source := range d.first.sources[0] {
+		if name := nextPrefix.ReplaceAllString(keyOf(source), ""); isNumber(d.value(source)) && unitOf(name) != "" {
+			named = append(named, strings.ToLower(name[:1])+name[1:])
+		}
+	}
+	usual := usualCounters
+	if d.SignOfMore() == "" {
+		usual = usual[:countersTriedBlindly]
+	}
+	own := slices.Concat(d.parametersNamed(pageName), d.parametersNamed(offsetName))
+	for _, at := range distinct(own, inQuery(named...), inQuery(usual...)) {
+		counter := recipe.Counter{At: at, By: unitOf(strings.TrimPrefix(at, "query."))}
+		given, err := strconv.ParseInt(d.parameter(at), 10, 64)
+		switch {
+		case err == nil:
+			counter.Start = given
+		case d.parameter(at) != "": // such as from=2024-01-01, which is the user's filter
+			continue
+		case counter.By == recipe.ByPage:
+			counter.Start = 1
+		}
+		counters = append(counters, counter)
+	}
+	return distinct(d.countersInPath(), d.countersInLinks(), counters)
+}
+
+// countersInLinks returns the counters that the answer shows in links to its own endpoint, whatever those are called:
+// a parameter that the address lacks, and that has the value which it would have for the second batch.
+func (d *Direct) countersInLinks() (counters []recipe.Counter) {
+	for _, source := range d.first.sources[0] {
+		link := message.Request{URL: recipe.Carry{At: leaf.URL, From: source}.Take(d.answer())}
+		if !isAddress(d.value(source)) || message.Public(link.URL) != message.Public(d.answer().URL) {
+			continue
+		}
+		for _, l := range leaf.Flat(leaf.Of(link)) {
+			switch {
+			case !isQueryParameter(l), d.parameter(l.Address) != "", pageSizeName.MatchString(l.Name):
+			case l.Value == strconv.Itoa(d.Covered):
+				counters = append(counters, recipe.Counter{At: l.Address, By: recipe.ByOffset})
+			case l.Value == "2":
+				counters = append(counters, recipe.Counter{At: l.Address, By: recipe.ByPage, Start: 1})
+			}
+		}
+	}
+	return counters
+}
+
+// countersInPath returns the counter in a path such as /teas/page/1, if the address has one.
+func (d *Direct) countersInPath() []recipe.Counter {
+	before := ""
+	for _, segment := range d.first.leaves[0]["path"].Inside {
+		if number, err := strconv.ParseInt(segment.Value, 10, 64); err == nil && before == "page" {
+			return []recipe.Counter{{At: segment.Address, By: recipe.ByPage, Start: number}}
+		}
+		before = segment.Value
+	}
+	return nil
+}
+
+func unitOf(name string) recipe.Unit {
+	switch {
+	case pageName.MatchString(name):
+		return recipe.ByPage
+	case offsetName.MatchString(name):
+		return recipe.ByOffset
+	}
+	return ""
+}
+
+// sizeLeaves returns the parameters of a request that ask for as many records as the first batch has.
+func (d *Direct) sizeLeaves(request message.Request) (leaves []string) {
+	for _, l := range leaf.Flat(leaf.Of(request)) {
+		if isQueryParameter(l) && pageSizeName.MatchString(l.Name) && l.Value == strconv.Itoa(d.Covered) {
+			leaves = append(leaves, l.Address)
+		}
+	}
+	return leaves
+}
+
+// sizesToTry returns the parameters that may set the page size, given the request for the second batch.
+func (d *Direct) sizesToTry(second message.Request) []string {
+	var names []string
+	for _, source := range d.first.sources[0] {
+		if key := keyOf(source); key != "count" && pageSizeName.MatchString(key) && d.first.firstCount(source) == d.Covered {
+			names = append(names, key)
+		}
+	}
+	if d.first.firstCount(d.Recipe.Total) >= minBatchesToGuessSize*d.Covered {
+		names = append(names, "limit", "per_page")
+	}
+	if own := d.sizeLeaves(second); len(own) > 0 {
+		return own
+	}
+	return distinct(inQuery(names...))
+}
+
+// parametersNamed returns the addresses of the query's parameters that have such a name.
+func (d *Direct) parametersNamed(name *regexp.Regexp) (addresses []string) {
+	for _, l := range d.first.leaves[0]["query"].Inside {
+		// An access token has a name like a cursor's, and must not be replaced by one.
+		if name.MatchString(l.Name) && !hasSecretName(l.Name) {
+			addresses = append(addresses, l.Address)
+		}
+	}
+	return addresses
+}
+
+func isQueryParameter(l leaf.Leaf) bool { return l.Address == "query."+l.Name && !l.Piece }
+
+func inQuery(names ...string) (addresses []string) {
+	for _, name := range names {
+		addresses = append(addresses, "query."+name)
+	}
+	return addresses
+}
+
+// keyOf returns the name of a source's key or header.
+func keyOf(source recipe.Source) string {
+	if name, isHeader := strings.CutPrefix(string(source), "header."); isHeader {
+		return name
+	}
+	return jsonpath.Path(source).Name()
+}
+
+func isNumber(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
+}
+
+// distinct joins lists, and keeps only the first of equal elements.
+func distinct[T comparable](lists ...[]T) (all []T) {
+	for _, element := range slices.Concat(lists...) {
+		if !slices.Contains(all, element) {
+			all = append(all, element)
+		}
+	}
+	return all
+}
