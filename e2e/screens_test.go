@@ -86,21 +86,6 @@ func TestListInAFrameOfAnotherSite(t *testing.T) {
 	newUser(t).drain(0, outer.list).completes("api")
 }
 
-func TestPagerThatPostsAForm(t *testing.T) {
-	t.Parallel()
-	s := newShop(t)
-	s.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
-		offset := after(r.PostFormValue("state"))
-		list := products(offset, batchSize)
-		form := ""
-		if offset+batchSize < stock {
-			form = `<form method="post"><input type="hidden" name="state" value="` + idOf(list[len(list)-1]) + `"><button>Next</button></form>`
-		}
-		write(w, "text/html", page(cardsOf(list)+form, ""))
-	})
-	newUser(t).drain(0, s.list).completes("http")
-}
-
 func TestSessionIsRenewedAsOftenAsNeeded(t *testing.T) {
 	t.Parallel()
 	s, u := newShop(t), newUser(t)

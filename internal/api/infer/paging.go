@@ -97,8 +97,11 @@ func (p *paging) explainInside(l leaf.Leaf) (explained bool) {
 }
 
 // isSessionToken reports whether a carried leaf is a token that each answer renews, and not the position in the list.
-// That takes a secret's name, and another leaf that can be the position.
+// That takes a secret's name, and another leaf that can be the position. A page's view state always belongs to the session.
 func (p *paging) isSessionToken(token leaf.Leaf, carry recipe.Carry) bool {
+	if secret.IsViewState(token.Name) {
+		return true
+	}
 	if !hasSecretName(token.Name) || secret.IsPagingName(token.Name+string(carry.From)) {
 		return false
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 // Answer is a response together with the records that were found in it.
@@ -30,6 +31,7 @@ type Answer struct {
 	failed     int          // the gaps, if the answer also reports an error
 
 	page     *dom.Page // the HTML in the answer, once it has been parsed
+	isPage   bool      // that HTML is a whole page, and not a fragment
 	parseErr error     // why parsing it failed
 	nextLink func() string
 	cards    []*html.Node
@@ -145,7 +147,7 @@ const (
 func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]string) {
 	values = map[Source]string{}
 	add := func(source Source, value string) {
-		if value != "" && len(value) <= maxValueLength {
+		if value != "" && (len(value) <= maxValueLength || secret.IsViewState(string(source))) {
 			sources = append(sources, source)
 			values[source] = value
 		}

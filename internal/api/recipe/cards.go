@@ -27,9 +27,11 @@ func JoinedText(values []gjson.Result) string {
 // A Turbo stream wraps what it adds in template elements, which would hide it.
 var turboTemplate = regexp.MustCompile(`(<turbo-stream[^>]*>)\s*<template>|</template>\s*(</turbo-stream>)`)
 
+var errNoCards = errors.New("it has no cards")
+
 // readCards adds to the answer a record for each card in the markup. Markup without cards is an error,
-// unless it looks like an empty batch.
-func (r Reading) readCards(a *Answer, markup string) (err error) {
+// unless it looks like an empty batch. isPartial is set if the markup is from a partial response.
+func (r Reading) readCards(a *Answer, markup string, isPartial bool) (err error) {
 	if r.Cards == nil {
 		return errors.New("the recipe names neither records nor cards")
 	}
@@ -47,8 +49,10 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 		r.Cards.Language = a.page.Language()
 	}
 	a.source = a.page
-	isPage := a.page.Find("body").Length() > 0
-	if a.cards, a.adverts, err = r.Cards.Cards(a.page, isPage); err != nil {
+	a.isPage = a.page.Find("body").Length() > 0
+	// A partial response may redraw the cards together with the elements around them, and other parts of the page too.
+	hasContext := a.isPage || isPartial && a.page.Find(r.Cards.Card).Length() > 0
+	if a.cards, a.adverts, err = r.Cards.Cards(a.page, hasContext); err != nil {
 		return err
 	}
 	if len(a.cards) > maxRecords {
@@ -68,11 +72,11 @@ func (r Reading) readCards(a *Answer, markup string) (err error) {
 	text := dom.Text(a.page.Root())
 	// An empty fragment is how a "load more" call ends, and WordPress sends "0". An empty whole page is an app's shell
 	// or a challenge. A reading without a Base expects whole pages, so for it an empty answer is a failure too.
-	expectsFragment := !isPage && r.Base != ""
+	expectsFragment := !a.isPage && r.Base != ""
 	isEmptyFragment := expectsFragment && (text == "" || text == "0")
 	isEmptyBatch := isEmptyFragment || labels.SaysNoMore(text) || a.Value(HTMLNext) != ""
 	if isEmptyBatch && a.WallError() == nil {
 		return nil
 	}
-	return errors.New("it has no cards")
+	return errNoCards
 }

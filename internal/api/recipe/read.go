@@ -55,6 +55,9 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if errors.Is(err, errRecordsMissing) && slices.ContainsFunc([]Source{r.More, r.Done, r.Total}, hasSignal) {
 		err = nil
 	}
+	if errors.Is(err, errNoCards) && r.Postback != nil && at.Batch > 0 && pagerOf(at, answer).Found {
+		err = nil // a page past the last keeps its pager, and an error page has none
+	}
 	if err != nil {
 		return Batch{}, explainFailure(response, err)
 	}
@@ -73,7 +76,11 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if pages := ParseCount(answer.Value(r.Pages)); pages > 0 {
 		batch.Extent.Pages = pages
 	}
-	batch.Next, batch.Claim = r.nextPosition(at, answer)
+	if r.Postback == nil {
+		batch.Next, batch.Claim = r.nextPosition(at, answer)
+	} else if err := r.Postback.readPager(at, answer, &batch); err != nil {
+		return Batch{}, explainFailure(response, err)
+	}
 	if batch.Next != nil {
 		batch.Next.Above = answer.above
 	}

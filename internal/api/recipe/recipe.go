@@ -32,6 +32,8 @@ type Recipe struct {
 	// a GraphQL query, which is worded differently while there is no cursor yet.
 	First map[string]string `json:"first,omitempty" yaml:"first,omitempty"`
 	Size  Size              `json:"size,omitzero" yaml:"size,omitempty"`
+	// Postback takes the place of counters and carried leaves. Only discovery sets it.
+	Postback *Postback `json:"postback,omitempty" yaml:"-"`
 
 	Reading `yaml:",inline"`
 	More    Source `json:"more,omitempty" yaml:"more,omitempty"` // true while there is more
@@ -116,10 +118,12 @@ type Position struct {
 	Carried []string `json:"carried,omitempty"`
 	// Above holds the headings over the last card before this position. The batch may begin without them.
 	Above cards.Above `json:"above,omitempty"`
+	// Form leads to this position, in a recipe of postbacks.
+	Form *Form `json:"-"`
 }
 
 // Paged reports whether the recipe can ask for more than one batch.
-func (r Recipe) Paged() bool { return len(r.Counters)+len(r.Carried) > 0 }
+func (r Recipe) Paged() bool { return len(r.Counters)+len(r.Carried) > 0 || r.Postback != nil }
 
 // Clone returns a copy whose request, session, paging leaves and card selector can be changed without affecting r.
 func (r Recipe) Clone() Recipe {
@@ -134,6 +138,9 @@ func (r Recipe) Clone() Recipe {
 
 // Ask returns the request for the batch at a position.
 func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
+	if r.Postback != nil && at.Batch > 0 {
+		return r.Postback.request(at.Form)
+	}
 	request := r.Request
 	var err error
 	// apply keeps the result of each edit, until one fails.
@@ -194,6 +201,9 @@ func (r Recipe) CarriesFrom(source Source) bool {
 // FollowsLinks reports whether the recipe reads a chain of pages.
 func (r Recipe) FollowsLinks() bool { return len(r.Carried) == 1 && r.Carried[0].From.isLink() }
 
+// TurnsPages reports whether the recipe starts at the list's own page, and goes on as the pager of each page says.
+func (r Recipe) TurnsPages() bool { return r.FollowsLinks() || r.Postback != nil }
+
 // IsPaging reports whether the leaf is a counter, a carried value or the page size, or lies in or around one of those.
 func (r Recipe) IsPaging(address string) bool {
 	overlaps := func(at string) bool { return at != "" && leaf.Overlap(address, at) }
@@ -223,6 +233,9 @@ func (r Recipe) Describe() string {
 	}
 	for _, c := range r.Carried {
 		ways = append(ways, fmt.Sprintf("%s comes from %s", c.At, c.From))
+	}
+	if r.Postback != nil {
+		ways = append(ways, "each page's form is posted for the next")
 	}
 	if len(ways) == 0 {
 		ways = []string{"one call holds the whole list"}

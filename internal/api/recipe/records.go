@@ -15,6 +15,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/wire/payload"
 )
 
 // Contents are the records of an answer.
@@ -107,7 +108,11 @@ func (r Reading) open(response message.Response, above cards.Above) (*Answer, er
 	case response.Status == http.StatusNoContent:
 		return a, nil
 	case r.Records == "":
-		return a, r.readCards(a, response.Text())
+		markup, isPartial, err := payload.Markup(response)
+		if err != nil {
+			return a, err
+		}
+		return a, r.readCards(a, markup, isPartial)
 	}
 	document, err := a.document()
 	if err != nil {
@@ -115,7 +120,7 @@ func (r Reading) open(response message.Response, above cards.Above) (*Answer, er
 	}
 	found := r.Records.All(document)
 	if r.Cards != nil {
-		err = r.readCards(a, JoinedText(found))
+		err = r.readCards(a, JoinedText(found), false)
 	} else {
 		err = r.readObjects(a, found, document)
 	}

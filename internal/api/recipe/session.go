@@ -23,6 +23,21 @@ func (r Recipe) SessionOf(request message.Request) Session {
 	return session
 }
 
+// SessionIn takes the session from the form fields of a served page. It reports whether the page has all of it,
+// apart from the cookies, which the client keeps.
+func (r Recipe) SessionIn(page message.Response) (_ Session, isWhole bool) {
+	session, leaves, answer := Session{}, leaf.Index(leaf.Of(r.Request)), newAnswer(page)
+	for _, address := range r.Session {
+		if address == "header.Cookie" {
+			continue
+		}
+		if session[address] = answer.Value(Source("html." + leaves[address].Name)); session[address] == "" {
+			return nil, false
+		}
+	}
+	return session, true
+}
+
 // Refresh updates the session with the values that a response renews, such as a token that is good for one call.
 func (r Recipe) Refresh(session Session, response message.Response) {
 	if len(r.Refreshed) == 0 {

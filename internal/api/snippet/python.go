@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/wire/payload"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
@@ -23,6 +24,9 @@ func Python(list List) (string, error) {
 	r, err := list.sendable()
 	if err == nil {
 		err = checkKnown(r)
+	}
+	if err == nil && payload.IsPartial(list.Sample) {
+		err = errors.New("the script cannot take the HTML out of a partial response")
 	}
 	if err != nil {
 		return "", err

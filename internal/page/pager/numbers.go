@@ -22,6 +22,7 @@ type row struct {
 // A number is one page number in a row.
 type number struct {
 	value   int
+	node    *html.Node
 	address *url.URL // nil if it leads nowhere
 	plain   bool     // it is text, and not even a button or a link that a script handles
 	marked  bool     // the markup calls it the current one
@@ -104,8 +105,8 @@ func readNumbers(box *html.Node, addresses map[*html.Node]*url.URL) []number {
 			case n.Type == html.TextNode:
 			case n.Type != html.ElementNode, n.Data == "select", dom.HidesItself(n):
 				continue
-			case n.Data == "a" || n.Data == "button":
-				text = dom.Text(n)
+			case n.Data == "a" || n.Data == "button" || dom.InputType(n) == "submit":
+				text = captionOf(n)
 			default:
 				visit(n)
 				continue
@@ -120,7 +121,7 @@ func readNumbers(box *html.Node, addresses map[*html.Node]*url.URL) []number {
 			if len(run) > 0 && value <= run[len(run)-1].value {
 				run = nil
 			}
-			run = append(run, number{value: value, address: addresses[n], plain: !pressable(n), marked: marked(n, box)})
+			run = append(run, number{value: value, node: n, address: addresses[n], plain: !pressable(n), marked: marked(n, box)})
 			if len(run) > len(longest) { // the two then share their elements, so longest gets a later "…" too
 				longest = run
 			}
@@ -131,7 +132,7 @@ func readNumbers(box *html.Node, addresses map[*html.Node]*url.URL) []number {
 }
 
 func pressable(n *html.Node) bool {
-	return (n.Data == "button" || dom.HasAttr(n, "href")) && n.Type == html.ElementNode && !disabled(n)
+	return (n.Data == "button" || dom.InputType(n) == "submit" || dom.HasAttr(n, "href")) && n.Type == html.ElementNode && !disabled(n)
 }
 
 var currentClass = regexp.MustCompile(`(?i)(^|[\s_-])(active|current|currentpage|selected|cur|curr|now|on)(\s|$|[_-]page)`)

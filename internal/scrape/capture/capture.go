@@ -84,7 +84,7 @@ func (c *Capture) followsLinksFromPage(r *recipe.Recipe) bool {
 // preferNextLinks returns the plan for following the page's next links if that is proved, and the other plan if not.
 func preferNextLinks(ctx context.Context, finder discover.Finder, other discover.Result) discover.Result {
 	finder.Mode = source.HTTP
-	if chain, err := finder.Discover(ctx); err == nil && !chain.Plan.Provisional {
+	if chain, err := finder.Discover(ctx); err == nil && !chain.Plan.Provisional && chain.Plan.Recipe.FollowsLinks() {
 		return chain
 	}
 	return other

@@ -84,7 +84,7 @@ func (c *PlanCache) setTokens(plan source.Plan, tokens recipe.Session) {
 // hasPaged reports whether the plan has been seen to lead from one batch to the next.
 func (e cachedPlan) hasPaged() bool {
 	r := e.plan.Recipe
-	return r != nil && r.Paged() && (!r.FollowsLinks() || !e.plan.Whole)
+	return r != nil && r.Paged() && (!r.TurnsPages() || !e.plan.Whole)
 }
 
 // sessionFor returns a session with the cached plan's tokens. Cookies are not shared: each list gets its own.
@@ -131,7 +131,7 @@ func (e cachedPlan) readsAllOf(first source.Batch, all []cachedPlan) bool {
 	if count == 0 && (movedByName || first.Claim == recipe.Linked) {
 		return false
 	}
-	if e.hasPaged() && (!e.plan.Recipe.FollowsLinks() || first.Next != source.Nowhere) {
+	if e.hasPaged() && (!e.plan.Recipe.TurnsPages() || first.Next != source.Nowhere) {
 		return true
 	}
 	if first.Extent.Records > 0 || first.Claim != recipe.NoMore {

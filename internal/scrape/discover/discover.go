@@ -50,7 +50,8 @@ type Finder struct {
 	Samples *transform.Samples // that an earlier run took for the profile's api section
 	Note    func(string)       // is told what was tried, and why it was given up; may be nil
 
-	evidence record.Evidence // about the key, from the answers that discovery has compared
+	callsOnly bool            // a recipe must be one that a profile or a script can hold, which rules out postbacks
+	evidence  record.Evidence // about the key, from the answers that discovery has compared
 }
 
 // Result is a plan, with all that it takes to use it and to explain it.
@@ -200,7 +201,8 @@ func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool
 }
 
 // InChrome discovers in Chrome even where plain HTTP would do, so that the result has the page's calls.
-func (f *Finder) InChrome(ctx context.Context) (Result, error) {
+func (f Finder) InChrome(ctx context.Context) (Result, error) {
+	f.callsOnly = true
 	plain := Result{Snapshot: &survey.Snapshot{Address: f.Visit.Address}, Session: f.Visit.NewSession()}
 	_ = f.observeServed(ctx, &plain) // whatever is wrong with the page, Chrome meets it too, and may get past it
 	return f.tryChrome(ctx, plain)

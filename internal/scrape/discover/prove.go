@@ -56,6 +56,9 @@ func (f *Finder) prove(ctx context.Context, w *survey.Watched, latest message.Re
 	if !w.FeedCoversCards() || w.FeedIsPage() {
 		return Result{}, objectionf("no call of the page holds its cards in a form that can be read")
 	}
+	if proved, err := f.provePostbacks(ctx, w); err != nil || proved.hasPlan() {
+		return proved, err
+	}
 	if err := Objection(w.Feed); err != nil {
 		return Result{}, err
 	}

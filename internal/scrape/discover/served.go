@@ -48,6 +48,11 @@ func (f *Finder) planFromServed(ctx context.Context, result *Result) error {
 		return nil
 	}
 	plan, err := f.proveChain(ctx, result, result.Choice.Reading(), nil)
+	if err == nil && plan.Whole {
+		if err = f.planFromPostbacks(ctx, result); result.hasPlan() {
+			return err
+		}
+	}
 	switch {
 	case err != nil:
 		return err

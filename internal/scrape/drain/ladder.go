@@ -62,8 +62,8 @@ func (l *Loop) climb(failure error) bool {
 		l.Rung, l.RecordsAtClimb = FirstPlan, l.records()
 	}
 	kind := cause.Of(failure)
-	// A browser that followed the same next link would get the same page.
-	linkIsBroken := l.plan.Mode == source.HTTP && l.Batches > 0 && kind != cause.Field
+	// A browser that followed the same next link would get the same page. It would post a form of its own, though.
+	linkIsBroken := l.plan.Mode == source.HTTP && !l.abilities.Forgets && l.Batches > 0 && kind != cause.Field
 	if !PlanMayBeAtFault(kind) || linkIsBroken || errors.Is(failure, chrome.ErrUnavailable) {
 		return false
 	}

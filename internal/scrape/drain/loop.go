@@ -68,7 +68,7 @@ func (l *Loop) resumePass() {
 	}
 	if l.plan != nil {
 		l.openSource()
-		if !l.abilities.Seeks {
+		if !l.abilities.Seeks || l.abilities.Forgets {
 			l.abandonPass()
 			l.at = source.Start
 		}

@@ -85,6 +85,8 @@ type Abilities struct {
 	// Seeks is set if the source can begin at any position, such as one that an earlier process has stored.
 	// Otherwise it can only go forward from [Start].
 	Seeks bool
+	// Forgets is set if a source that seeks can do so only to positions that it has given out itself.
+	Forgets bool
 	// Retries is set if the source can be asked for the same batch again.
 	Retries bool
 	// SendsUpdates is set if the source sends a record a second time only to update it.

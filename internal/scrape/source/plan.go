@@ -136,7 +136,7 @@ func (p Plan) Move(address string) (Plan, bool) {
 		var moved recipe.Recipe
 		moved, movable = p.Recipe.Retarget(p.Slots, from, address)
 		p.Recipe = &moved
-	case p.Recipe != nil && p.Recipe.FollowsLinks() && p.Recipe.URL == from && sameShape:
+	case p.Recipe != nil && p.Recipe.TurnsPages() && p.Recipe.URL == from && sameShape:
 		p.Recipe = new(p.Recipe.Clone())
 		p.Recipe.URL = address
 	default:

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/infer"
-	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
@@ -21,16 +21,25 @@ func (r *Replay) ensureSession(ctx context.Context) error {
 	switch {
 	case len(r.recipe.Session) == 0 || r.session.Tokens != nil:
 		return nil
-	case !slices.Equal(r.recipe.Session, []string{"header.Cookie"}) || len(r.session.Visit.Steps) > 0:
+	case slices.ContainsFunc(r.recipe.Session, needsScript) || len(r.session.Visit.Steps) > 0:
 		_, err := r.Renew(ctx)
 		return err
 	}
-	// The page may set its cookies without running any script.
-	_, err := r.session.Send(ctx, message.Request{URL: r.session.Visit.Address})
-	if err == nil {
-		r.session.Tokens = recipe.Session{}
+	response, err := r.session.Send(ctx, message.Request{URL: r.session.Visit.Address})
+	if err != nil {
+		return err
 	}
+	if tokens, isWhole := r.recipe.SessionIn(response); isWhole {
+		r.session.Tokens = tokens
+		return nil
+	}
+	_, err = r.Renew(ctx)
 	return err
+}
+
+// needsScript reports whether a session leaf may take more than the served page, which has its cookies and its view state.
+func needsScript(address string) bool {
+	return address != "header.Cookie" && !secret.IsViewState(address)
 }
 
 // Renew takes a fresh session from the page in Chrome. It reports whether the recipe has a session at all.

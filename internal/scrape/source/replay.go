@@ -30,6 +30,7 @@ type Replay struct {
 	reader   *transform.Reader
 	ahead    *lookahead
 
+	postbacks      postbackState
 	latestRequest  message.Request
 	latestResponse message.Response
 }
@@ -54,8 +55,10 @@ func (r *Replay) IgnoreFields() {
 	r.reader = new(transform.Rules).Reader(r.session.Visit.Address, r.plan.Scheme, nil)
 }
 
-// Abilities reports that any request can be sent at any time.
-func (r *Replay) Abilities() Abilities { return Abilities{Seeks: true, Retries: true} }
+// Abilities reports that any request can be sent at any time. A postback needs the answer before it.
+func (r *Replay) Abilities() Abilities {
+	return Abilities{Seeks: true, Retries: true, Forgets: r.recipe.Postback != nil}
+}
 
 // KeepAnswer saves the latest answer in the session, so that the next reader of that batch sends no request.
 func (r *Replay) KeepAnswer() {
@@ -70,38 +73,48 @@ func (r *Replay) Next(ctx context.Context, position Position) (Batch, error) {
 	if err := json.Unmarshal([]byte(position), &at); err != nil {
 		return Batch{}, fmt.Errorf("reading the stored position: %w", err)
 	}
+	if r.recipe.Postback != nil {
+		return r.nextPostback(ctx, at)
+	}
+	batch, _, err := r.fetch(ctx, at)
+	return batch, err
+}
+
+// fetch sends the request for a position. It returns the batch, and what the recipe has read it from.
+func (r *Replay) fetch(ctx context.Context, at recipe.Position) (Batch, recipe.Batch, error) {
 	if err := r.ensureSession(ctx); err != nil {
-		return Batch{}, err
+		return Batch{}, recipe.Batch{}, err
 	}
 	request, err := r.recipe.Ask(at, r.session.Tokens)
 	if err != nil {
-		return Batch{}, cause.Shape.Errorf("%w", err)
+		return Batch{}, recipe.Batch{}, cause.Shape.Errorf("%w", err)
 	}
 	response, err := r.ahead.send(ctx, request, r.following(at))
 	if err != nil {
-		return Batch{}, err
+		return Batch{}, recipe.Batch{}, err
 	}
 	r.recipe.Refresh(r.session.Tokens, response)
 	read, err := r.recipe.Read(at, response)
 	// A page without the list may be an error page, which has no sign of a login either.
 	if r.plan.Mode == HTTP && (err == nil || response.WallError() != nil) {
 		if lost := r.session.Visit.CheckStillMember(response); lost != nil {
-			return Batch{}, lost
+			return Batch{}, recipe.Batch{}, lost
 		}
 	}
 	r.latestRequest, r.latestResponse = request, response
-	if position == Start && r.showsEmpty(response, read, err) {
-		return Batch{ShowsEmpty: true}, nil
+	if at.Batch == 0 && r.showsEmpty(response, read, err) {
+		return Batch{ShowsEmpty: true}, read, nil
 	}
 	if err != nil {
-		return Batch{}, err
+		return Batch{}, recipe.Batch{}, err
 	}
-	return r.batchOf(read, response, position == Start)
+	batch, err := r.batchOf(read, response, at.Batch == 0)
+	return batch, read, err
 }
 
 // showsEmpty reports whether a chain's page has its list with nothing in it. readErr is set if it has no cards.
 func (r *Replay) showsEmpty(response message.Response, read recipe.Batch, readErr error) bool {
-	if !r.recipe.FollowsLinks() {
+	if !r.recipe.TurnsPages() {
 		return false
 	}
 	frame := r.plan.Frame
@@ -153,7 +166,7 @@ func (r *Replay) describe(read recipe.Batch, response message.Response, records,
 	if keyed == 0 && records > 0 {
 		answer.Keyless = response.NotTheList("its records lack their key")
 	}
-	if r.recipe.FollowsLinks() {
+	if r.recipe.TurnsPages() {
 		has := func(tag string) bool { return bytes.Contains(response.Body, []byte(tag)) }
 		answer.Closed = has("</html>") || has("</body>")
 		answer.Unclosed = !answer.Closed && has("<body")
@@ -224,4 +237,9 @@ func (r *Replay) Address(position Position) string {
 }
 
 // Close stops the requests that are under way.
-func (r *Replay) Close() { r.ahead.stop() }
+func (r *Replay) Close() {
+	r.ahead.stop()
+	if r.postbacks.postedNext { // the session's next reader would not know that the server may have turned the page
+		r.session.Restart(nil)
+	}
+}

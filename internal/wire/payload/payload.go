@@ -4,6 +4,7 @@
 //	plain JSON, JSONP, a guard prefix, a socket frame   that value
 //	several values in one body                          an array of them
 //	numbered rows, as React's server actions send       an object, by row
+//	HTML inside XML, or in an UpdatePanel's delta       the same as for that HTML
 //	HTML                                                {"html": the text, "scripts": {by id or name: their JSON}}
 package payload
 
@@ -63,6 +64,7 @@ type format struct {
 // formats are tried in order, and the first that matches decodes the body.
 var formats = []format{
 	{"JSON", isJSON, func(b body) (string, error) { return b.text, nil }},
+	{"a partial response", isPartial, decodePartial},
 	{"HTML", isHTML, decodeHTML},
 	{"React's rows", isRows, decodeRows},
 }

@@ -88,7 +88,9 @@ func (s *Scrubber) LearnAllOf(other *Scrubber) {
 var (
 	labelled  = regexp.MustCompile(`(?i)((?:` + secretWords + `)[\w-]*\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token) +)?)([\w+/=.%:~-]{6,})`)
 	secretTag = regexp.MustCompile(`(?i)<(?:meta|input)\b[^>]*(?:` + secretWords + `|type=["']?(?:hidden|password))[^>]*>`)
-	tagValue  = regexp.MustCompile(`(?i)(\b(?:content|value)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)`)
+	// renewedField matches a hidden field in a partial response, as an UpdatePanel and Faces write it.
+	renewedField = regexp.MustCompile(`(\|hiddenField\|[^|]*\||ViewState[^<>]*><!\[CDATA\[)[^|\]]+`)
+	tagValue     = regexp.MustCompile(`(?i)(\b(?:content|value)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)`)
 )
 
 // Scrub returns the text without secrets.
@@ -97,6 +99,7 @@ func (s *Scrubber) Scrub(text string) string {
 	text = secretTag.ReplaceAllStringFunc(text, func(tag string) string {
 		return tagValue.ReplaceAllString(tag, `$1"`+Placeholder+`"`)
 	})
+	text = renewedField.ReplaceAllString(text, "${1}"+Placeholder)
 	return labelled.ReplaceAllString(text, "${1}"+Placeholder)
 }
 

@@ -8,7 +8,9 @@ import (
 	"unicode"
 )
 
-const secretWords = `token|nonce|[cx]srf|secret|authoriz|session|passw|jwt|credential|api.?key`
+const viewStateWords = `view.?state|eventvalidation`
+
+const secretWords = `token|nonce|[cx]srf|secret|authoriz|session|passw|jwt|credential|api.?key|` + viewStateWords
 
 var (
 	secretName = regexp.MustCompile(`(?i)` + secretWords + `|cookie|crumb$|verif|(^|[^a-z])(auth|sid|sig|signature)$`)
@@ -38,6 +40,12 @@ func looksRandom(value string) bool {
 
 // IsSecretName reports whether a name is that of a secret.
 func IsSecretName(name string) bool { return secretName.MatchString(name) }
+
+var viewStateName = regexp.MustCompile(`(?i)` + viewStateWords)
+
+// IsViewState reports whether a name is that of the hidden state of a WebForms or Faces page. That state may well
+// hold the position in a list, but also whatever else the server knows of the visitor.
+func IsViewState(name string) bool { return viewStateName.MatchString(name) }
 
 // IsPagingName reports whether a name is that of a position in a list. A cursor looks as random as a secret, but is not one.
 func IsPagingName(name string) bool { return pagingName.MatchString(name) }
