@@ -48,6 +48,9 @@ func candidateReadings(calls []netcapture.Call, evidence Evidence, matcher *matc
 			continue
 		}
 		jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
+			if path == payload.NuxtTable {
+				return false
+			}
 			if layout := layoutIn(value.Str, evidence); layout != nil {
 				// payload.Decode turns an HTML answer into an object with its markup and its scripts.
 				// A reading of such an answer has no path.

@@ -38,6 +38,7 @@ func (r Reading) readObjects(a *Answer, holders []gjson.Result, document gjson.R
 		holder = jsonpath.Unwrap(holder)
 		switch {
 		case holder.Type == gjson.Null:
+		case holder.Raw == "[[]]": // an empty list as devalue and turbo-stream send it, which cannot be told from JSON
 		case r.Keyed && r.Order != "" && holder.IsObject():
 			byID, ids := holder.Map(), r.Order.Get(document)
 			for _, id := range ids.Array() {

@@ -1,6 +1,7 @@
 package snippet
 
 import (
+	"cmp"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
@@ -23,7 +25,7 @@ var parts embed.FS
 func Python(list List) (string, error) {
 	r, err := list.sendable()
 	if err == nil {
-		err = checkKnown(r)
+		err = cmp.Or(checkKnown(r), checkReadable(r, list.Sample))
 	}
 	if err == nil && payload.IsPartial(list.Sample) {
 		err = errors.New("the script cannot take the HTML out of a partial response")
@@ -86,6 +88,20 @@ func checkKnown(r recipe.Recipe) error {
 	}
 	if r.Cards != nil && (r.Cards.ReadsSiblings() || r.Cards.Group != "") {
 		return errors.New("the script cannot read the parts of a record that stand outside its card")
+	}
+	return nil
+}
+
+// readableFormats are those that the files python/data_*.py implement.
+var readableFormats = []string{payload.FormatJSON, payload.FormatHTML, payload.FormatRows}
+
+func checkReadable(r recipe.Recipe, sample message.Response) error {
+	format := payload.FormatOf(sample)
+	switch {
+	case r.Records != "" && !slices.Contains(readableFormats, format):
+		return fmt.Errorf("the script cannot read answers in %s", format)
+	case format == payload.FormatHTML && r.Records.Within(payload.State):
+		return fmt.Errorf("the script cannot read %s, which is not JSON in the page", r.Records)
 	}
 	return nil
 }

@@ -4,8 +4,9 @@
 //	plain JSON, JSONP, a guard prefix, a socket frame   that value
 //	several values in one body                          an array of them
 //	numbered rows, as React's server actions send       an object, by row
+//	turbo-stream, devalue, MessagePack, CBOR            the value that was encoded
 //	HTML inside XML, or in an UpdatePanel's delta       the same as for that HTML
-//	HTML                                                {"html": the text, "scripts": {by id or name: their JSON}}
+//	HTML                                                {"html": the text, "scripts": their JSON, "state": their other data}
 package payload
 
 import (
@@ -22,14 +23,21 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// HTML is where the document of an HTML answer has its text.
-const HTML jsonpath.Path = "$.html"
+// Places in the document of an HTML answer.
+const (
+	HTML  jsonpath.Path = "$.html"  // its text
+	State jsonpath.Path = "$.state" // the data in its scripts that is not plain JSON
+	// NuxtTable is Nuxt's data while it is still flattened. It looks like a long list, but its value is under [State].
+	NuxtTable jsonpath.Path = "$.scripts." + nuxtScriptID
+)
 
 var (
 	errTruncated = errors.New("its JSON is cut short")
 	errDamaged   = errors.New("its JSON is damaged")
 	errNoData    = errors.New("it holds neither JSON nor HTML")
-	errTooDeep   = hint.Wrap(cause.TooLarge.Errorf("its JSON is nested more than %d levels deep", jsonpath.MaxDepth),
+	// errOtherFormat is for a body that only began like a format.
+	errOtherFormat = errors.New("it is in another format")
+	errTooDeep     = hint.Wrap(cause.TooLarge.Errorf("its JSON is nested more than %d levels deep", jsonpath.MaxDepth),
 		"if the page shows the records, read its cards: give card in a profile, and add --mode browser")
 
 	// hijackGuard matches the prefixes that sites put before JSON, so that it cannot be run as a script.
@@ -61,34 +69,55 @@ type format struct {
 	decode  func(body) (document string, _ error)
 }
 
-// formats are tried in order, and the first that matches decodes the body.
+// formats are tried in order. The first that matches decodes the body, unless it then returns errOtherFormat.
 var formats = []format{
-	{"JSON", isJSON, func(b body) (string, error) { return b.text, nil }},
+	{"CBOR", isCBOR, decodeCBOR},
+	{"MessagePack", isMessagePack, decodeMessagePack},
+	{"MessagePack or CBOR", mayBeBinary, decodeUndeclaredBinary},
+	{"turbo-stream", isTurbo2, decodeTurbo2},
+	{"SvelteKit's data", isSvelteKit, decodeSvelteKit},
+	{"devalue", isDevalue, decodeDevalue},
+	{FormatJSON, isJSON, func(b body) (string, error) { return b.text, nil }},
 	{"a partial response", isPartial, decodePartial},
-	{"HTML", isHTML, decodeHTML},
-	{"React's rows", isRows, decodeRows},
+	{FormatHTML, isHTML, decodeHTML},
+	{FormatRows, isRows, decodeRows},
+	{"turbo-stream", mayBeTurbo3, decodeTurbo3},
 }
 
-// valuesInText is the format of a body that no other format matches.
-var valuesInText = format{name: "JSON", decode: decodeValues}
+// The names of the formats that callers tell apart.
+const (
+	FormatJSON = "JSON"
+	FormatHTML = "HTML"
+	FormatRows = "React's rows"
+)
 
-func formatOf(b body) format {
+func decode(response message.Response) (document, formatName string, _ error) {
+	b := bodyOf(response)
 	for _, f := range formats {
-		if f.matches(b) {
-			return f
+		if !f.matches(b) {
+			continue
+		}
+		if document, err := f.decode(b); !errors.Is(err, errOtherFormat) {
+			return document, f.name, err
 		}
 	}
-	return valuesInText
+	document, err := decodeValues(b)
+	return document, FormatJSON, err
 }
 
 // Decode returns the data in a response as one JSON document.
 func Decode(response message.Response) (gjson.Result, error) {
-	b := bodyOf(response)
-	document, err := formatOf(b).decode(b)
+	document, _, err := decode(response)
 	if err != nil {
 		return gjson.Result{}, err
 	}
 	return gjson.Parse(document), nil
+}
+
+// FormatOf names the format that [Decode] reads a response in.
+func FormatOf(response message.Response) string {
+	_, name, _ := decode(response)
+	return name
 }
 
 // IsTruncated reports whether a body breaks off in the middle of its JSON.
@@ -102,5 +131,13 @@ func isJSON(b body) bool { return !isStream(b) && jsonpath.Valid(b.text) }
 func isHTML(b body) bool { return !isStream(b) && (b.text == "" || b.text[0] == '<') }
 
 func decodeHTML(b body) (string, error) {
-	return `{"html":` + jsonpath.Quote(b.text) + `,"scripts":` + Scripts(b.text) + `}`, nil
+	elements := inlineScripts(b.text)
+	scripts := jsonIn(elements)
+	var document jsonpath.Object
+	document.Add("html", jsonpath.Quote(b.text))
+	document.Add("scripts", scripts)
+	if state := stateIn(elements, gjson.Parse(scripts)); state != "{}" {
+		document.Add("state", state)
+	}
+	return document.String(), nil
 }

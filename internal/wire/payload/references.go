@@ -1,7 +1,6 @@
 package payload
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,16 +21,6 @@ import (
 //
 // The rest, such as symbols and references to code, are no data and stay as they are.
 var referencePattern = regexp.MustCompile(`(?s)^\$[@LQW]?([0-9a-f]+)(:.*)?$`)
-
-const (
-	// maxExpansion bounds the bytes that references add, and the work of following them. A small answer can
-	// refer to one row any number of times, and to rows that do the same.
-	maxExpansion = 64 << 20
-	// referenceCost is what following a reference counts as, in bytes, even if it adds none.
-	referenceCost = 32
-)
-
-var errTooMuchExpansion = fmt.Errorf("the values that its rows refer to come to more than %d MiB", maxExpansion>>20)
 
 // A node is a value in a row. Its members are parsed once, when they are first needed.
 type node struct {
@@ -75,16 +64,13 @@ func (n *node) member(key string) *node {
 
 // An expansion writes rows as plain JSON, with each reference replaced by the value that it stands for.
 type expansion struct {
-	rows   map[string]*node
-	out    []byte
-	budget int // how many bytes may still be written
-	depth  int // the nodes that are entered
-	err    error
+	output
+	rows map[string]*node
 }
 
 // expandRows returns an object of the rows with these ids. A reference that closes a cycle becomes null.
 func expandRows(ids []string, rows map[string]*node) (string, error) {
-	e := &expansion{rows: rows, budget: maxExpansion}
+	e := &expansion{output{budget: maxExpansion}, rows}
 	for _, row := range rows {
 		e.budget += len(row.Raw)
 	}
@@ -104,36 +90,6 @@ func expandRows(ids []string, rows map[string]*node) (string, error) {
 	return document.String(), nil
 }
 
-func (e *expansion) spend(bytes int) {
-	if e.budget -= bytes; e.budget < 0 {
-		e.err = errTooMuchExpansion
-	}
-}
-
-func (e *expansion) emit(raw string) {
-	if e.spend(len(raw)); e.err == nil {
-		e.out = append(e.out, raw...)
-	}
-}
-
-// enter marks a node until leave is called. It reports false at a cycle, and once the expansion has failed.
-func (e *expansion) enter(n *node) bool {
-	if e.depth > jsonpath.MaxDepth {
-		e.err = errTooDeep
-	}
-	if n.entered || e.err != nil {
-		return false
-	}
-	n.entered = true
-	e.depth++
-	return true
-}
-
-func (e *expansion) leave(n *node) {
-	n.entered = false
-	e.depth--
-}
-
 func (e *expansion) write(n *node) {
 	switch target := e.resolve(n); {
 	case target == nil:
@@ -142,9 +98,9 @@ func (e *expansion) write(n *node) {
 		e.emit(target.Raw)
 	case target.Type == gjson.String:
 		e.emit(plainValue(target.Result))
-	case e.enter(target):
+	case e.enter(&target.entered):
 		e.writeMembers(target)
-		e.leave(target)
+		e.leave(&target.entered)
 	default:
 		e.emit("null")
 	}
@@ -181,10 +137,10 @@ func (e *expansion) resolve(n *node) *node {
 	if reference == nil {
 		return n
 	}
-	if e.spend(referenceCost + len(n.Raw)); !e.enter(n) {
+	if e.spend(referenceCost + len(n.Raw)); !e.enter(&n.entered) {
 		return nil
 	}
-	defer e.leave(n)
+	defer e.leave(&n.entered)
 	target := e.resolve(e.rows[reference[1]])
 	for _, key := range strings.Split(reference[2], ":")[1:] {
 		if target != nil {

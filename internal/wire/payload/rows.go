@@ -14,10 +14,12 @@ var rowStart = regexp.MustCompile(`^([0-9a-f]{0,8}):(?:T([0-9a-f]{1,8}),|[A-Z]{0
 
 func isRows(b body) bool { return rowStart.MatchString(b.text) }
 
-// decodeRows turns the payload of React Server Components (the "flight" format) into an object of its rows by id.
+// decodeRows reads the untrimmed body, since the stated length of a text row counts its trailing spaces.
+func decodeRows(b body) (string, error) { return readRows(b.untrimmed) }
+
+// readRows turns the payload of React Server Components (the "flight" format) into an object of its rows by id.
 // A row is a line of ID:JSON, or a text of a stated length, as ID:T<length in hex>,<text>, to which other rows refer.
-func decodeRows(b body) (string, error) {
-	text := b.untrimmed // the stated length of a text row counts its trailing spaces
+func readRows(text string) (string, error) {
 	var ids []string
 	rows := map[string]*node{}
 	for text != "" {
