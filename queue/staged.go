@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -22,15 +23,42 @@ func (q *Queue) Staged(run int64) Staged { return Staged{q.db, run} }
 // Batches yields the batches of a list, in the order in which they were committed.
 func (s Staged) Batches(ctx context.Context, list int) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		for number := 0; ; {
-			var batch []byte
-			err := s.db.QueryRowContext(ctx, `SELECT number, batch FROM steps
-				WHERE run = $1 AND list = $2 AND number > $3 AND batch IS NOT NULL ORDER BY number LIMIT 1`, s.run, list, number).Scan(&number, &batch)
-			if errors.Is(err, sql.ErrNoRows) || !yield(batch, err) || err != nil {
+		for after := 0; ; {
+			batches, last, err := s.batchesAfter(ctx, list, after)
+			if err != nil {
+				yield(nil, err)
+			}
+			if err != nil || len(batches) == 0 {
 				return
 			}
+			for _, batch := range batches {
+				if !yield(batch, nil) {
+					return
+				}
+			}
+			after = last
 		}
 	}
+}
+
+// batchesAfter returns the next few batches after a step, and the step of the last of them. A query for each batch
+// would take longer than the reading itself.
+func (s Staged) batchesAfter(ctx context.Context, list, step int) (batches [][]byte, last int, _ error) {
+	const enoughBytes = 1 << 20 // large batches are not held in memory together
+	rows, err := s.db.QueryContext(ctx, `SELECT number, batch FROM steps
+		WHERE run = $1 AND list = $2 AND number > $3 AND batch IS NOT NULL ORDER BY number LIMIT 32`, s.run, list, step)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer func() { _ = rows.Close() }()
+	for size := 0; size < enoughBytes && rows.Next(); {
+		var batch []byte
+		if err := rows.Scan(&last, &batch); err != nil {
+			return nil, 0, err
+		}
+		batches, size = append(batches, batch), size+len(batch)
+	}
+	return batches, last, cmp.Or(rows.Err(), rows.Close())
 }
 
 // Batch returns the batch of one step of a list. Steps count from 1.

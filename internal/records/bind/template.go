@@ -33,7 +33,8 @@ func newSlot(path jsonpath.Path, f format) slot {
 }
 
 func (s slot) texts(object gjson.Result) (texts []string) {
-	for _, found := range s.compiled.All(object) {
+	var room [1]gjson.Result // spares most slots an allocation
+	for _, found := range s.compiled.AppendAll(room[:0], object) {
 		if text := s.write(found); text != "" {
 			texts = append(texts, text)
 		}

@@ -111,9 +111,10 @@ func (rd *Reader) addCardColumns(r *record.Record) {
 	if !isObject {
 		return
 	}
-	row := []byte(strings.TrimSpace(opening))
+	const columnBytes = 96 // room for a name and a link, so that most rows need one allocation
+	row := append(make([]byte, 0, len(opening)+columnBytes*len(rd.added)), strings.TrimSpace(opening)...)
 	for _, c := range rd.added {
-		if object.Get(gjson.Escape(c.name)).Exists() { // no sample had this field, but it keeps its name
+		if jsonpath.HasKey(object, c.name) { // no sample had this field, but it keeps its name
 			continue
 		}
 		texts, known := c.texts(r.Raw, object)

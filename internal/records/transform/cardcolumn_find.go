@@ -99,14 +99,27 @@ func (f *columnFinder) addAddress(field cardField) {
 
 // absolute returns a link as a browser would resolve it, or "".
 func (f *columnFinder) absolute(link string) string {
-	mayBeEscaped := func(r rune) bool { return r <= ' ' || r > 'z' || strings.ContainsRune("\"'<>[\\]^`%", r) }
-	if isAddress(link) && !strings.ContainsFunc(link, mayBeEscaped) && !strings.Contains(link, "/.") {
+	if isAddress(link) && !mayNeedEscaping(link) && !strings.Contains(link, "/.") {
 		return link // most links need no change, and parsing them would slow a long list
 	}
 	if resolved := f.page.Resolve(link); resolved != nil {
 		return resolved.String()
 	}
 	return ""
+}
+
+func mayNeedEscaping(link string) bool {
+	for i := range len(link) {
+		switch b := link[i]; b {
+		case '"', '\'', '<', '>', '[', '\\', ']', '^', '`', '%':
+			return true
+		default:
+			if b <= ' ' || b > 'z' {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // addPrice adds a price as the card shows it, which later gets its amount and currency as any column of money does.

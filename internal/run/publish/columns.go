@@ -2,11 +2,13 @@ package publish
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/records/companion"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 // learnCompanions returns the typed companions of a list's columns, and declares them to the publication.
@@ -46,15 +48,22 @@ func (run *Run) noteAddedColumns(publication *dataset.Publication, list List, r 
 	if own == r.record.Fields {
 		return
 	}
-	isOwn := map[string]bool{}
-	for name := range gjson.Parse(own).ForEach {
-		isOwn[name.Str] = true
-	}
-	for name := range gjson.Parse(r.record.Fields).ForEach {
-		if !isOwn[name.Str] {
+	for name := range gjson.Parse(appendedTo(own, r.record.Fields)).ForEach {
+		// Most rows have the same added columns, so the search in the object is seldom needed.
+		if !publication.HasColumn(name.Str) && !jsonpath.HasKey(gjson.Parse(own), name.Str) {
 			publication.AddColumn(dataset.Column{Name: name.Str, OfDetail: run.Rules.IsDetail(name.Str)})
 		}
 	}
+}
+
+// appendedTo returns an object with the fields that a row has after those of own. If the row does not begin with
+// own's very text, it returns the whole row.
+func appendedTo(own, row string) string {
+	opening, isObject := strings.CutSuffix(own, "}")
+	if rest, extends := strings.CutPrefix(row, opening); isObject && extends && strings.HasPrefix(rest, ",") {
+		return "{" + rest[1:]
+	}
+	return row
 }
 
 // storedBesideList returns the stored columns that no list shows: typed companions, and the fields of detail pages.

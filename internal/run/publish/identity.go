@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"hash/maphash"
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/records/keymap"
 	"github.com/pagedrain/pagedrain/internal/records/recognize"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -35,34 +35,16 @@ type listIdentification struct {
 	otherList   error    // why it is taken for another list than the stored one, or nil; see otherlist.go
 }
 
-// A keyState is what is known of a key during the identification.
-type keyState uint8
-
-const (
-	keyUnknown keyState = iota // neither stored nor read so far
-	keyMissing                 // stored, and not read so far
-	keyGone                    // stored as gone
-	keyKept                    // stored, and read
-	keyNew                     // read, and not stored
-)
-
-// keyStates holds a hash of each key in place of the key, to save memory.
-type keyStates map[uint64]keyState
-
-var keySeed = maphash.MakeSeed()
-
-func (s keyStates) of(key string) keyState         { return s[maphash.String(keySeed, key)] }
-func (s keyStates) set(key string, state keyState) { s[maphash.String(keySeed, key)] = state }
-
 // identify compares the run's records with the stored ones. Afterwards each row has the key under which it is stored.
 func (rr *rowReader) identify(ctx context.Context, db dataset.Reader) error {
 	id := &rr.identified
 	id.lists = make([]listIdentification, len(rr.run.Lists))
-	states, err := rr.loadKeys(ctx, db)
-	if err != nil || id.stored == 0 {
+	index, err := rr.loadIndex(ctx)
+	if err != nil || index.Current == 0 {
 		return err
 	}
-	unknown, err := rr.readUnknown(ctx, states)
+	id.stored, id.dropsSessions = index.Current, !index.HasSessions
+	unknown, err := rr.readUnknown(ctx, index)
 	if err != nil {
 		return err
 	}
@@ -72,7 +54,7 @@ func (rr *rowReader) identify(ctx context.Context, db dataset.Reader) error {
 			if err != nil {
 				return err
 			}
-			if states.of(r.Key) == keyMissing {
+			if index.IsMissing(r.Key) {
 				missing.Add(r.Key, r.Fields)
 			}
 		}
@@ -81,50 +63,32 @@ func (rr *rowReader) identify(ctx context.Context, db dataset.Reader) error {
 	return rr.findOtherLists(ctx, db)
 }
 
-func (rr *rowReader) loadKeys(ctx context.Context, db dataset.Reader) (keyStates, error) {
-	id, states, hasSessions := &rr.identified, keyStates{}, false
-	for stored, err := range dataset.Keys(ctx, db, rr.run.Profile.Name) {
-		if err != nil {
-			return nil, err
-		}
-		if stored.IsGone {
-			states.set(stored.Key, keyGone)
-			continue
-		}
-		states.set(stored.Key, keyMissing)
-		id.stored++
-		hasSessions = hasSessions || record.KeyWithoutSession(stored.Key) != stored.Key
-	}
-	id.dropsSessions = id.stored > 0 && !hasSessions
-	return states, nil
-}
-
-// readUnknown goes through the run's records, notes their keys in states, and returns the records that are not stored.
-func (rr *rowReader) readUnknown(ctx context.Context, states keyStates) (*recognize.Table, error) {
+// readUnknown goes through the run's records, marks their keys as read, and returns the records that are not stored.
+func (rr *rowReader) readUnknown(ctx context.Context, index *dataset.Index) (*recognize.Table, error) {
 	id, unknown := &rr.identified, &recognize.Table{}
+	var newKeys keymap.Map[struct{}]
 	for number, list := range rr.run.Lists {
 		for r, err := range rr.asListed(ctx, list) {
 			if err != nil {
 				return nil, err
 			}
 			key := r.storedKey
-			if states.of(key) == keyUnknown {
+			isStored, wasMissing := index.MarkRead(key)
+			if !isStored && key != r.record.Key && newKeys.Find(key) == nil {
 				key = r.record.Key
+				isStored, wasMissing = index.MarkRead(key)
 			}
-			switch states.of(key) {
-			case keyMissing:
-				states.set(key, keyKept)
+			if wasMissing {
 				id.kept++
-				id.lists[number].known++
-			case keyKept, keyGone:
-				id.lists[number].known++
-			case keyUnknown:
-				states.set(key, keyNew)
-				unknown.Add(key, r.record.Fields)
-				fallthrough
-			case keyNew:
-				id.lists[number].unknownKeys = append(id.lists[number].unknownKeys, strings.Clone(key))
 			}
+			if isStored {
+				id.lists[number].known++
+				continue
+			}
+			if _, isFirst := newKeys.Add(key); isFirst {
+				unknown.Add(key, r.record.Fields)
+			}
+			id.lists[number].unknownKeys = append(id.lists[number].unknownKeys, strings.Clone(key))
 		}
 	}
 	return unknown, nil

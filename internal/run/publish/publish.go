@@ -107,7 +107,7 @@ func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r
 		if err != nil {
 			return r, err
 		}
-		rows := &rowReader{run: run, staged: staged, db: tx, lookup: publication.Lookup}
+		rows := &rowReader{run: run, staged: staged, db: tx, lookup: publication.Lookup, loadIndex: publication.Index}
 		if r, err = judgeAndStore(ctx, tx, rows, publication); err != nil {
 			return r, err
 		}

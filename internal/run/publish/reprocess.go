@@ -46,7 +46,7 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 	if err != nil {
 		return r, err
 	}
-	rows := &rowReader{run: run, staged: staged, db: tx, lookup: publication.Lookup, reprocessing: true, wasPublished: before.Verdict.Published()}
+	rows := &rowReader{run: run, staged: staged, db: tx, lookup: publication.Lookup, loadIndex: publication.Index, reprocessing: true, wasPublished: before.Verdict.Published()}
 	if r, err = judgeAndStore(ctx, tx, rows, publication); err != nil {
 		return r, err
 	}

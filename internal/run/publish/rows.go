@@ -35,6 +35,8 @@ type rowReader struct {
 	staged queue.Staged
 	db     dataset.Reader
 	lookup func(ctx context.Context, key string) (dataset.Stored, error)
+	// loadIndex lets a publication share its index, which takes long to read for a large site.
+	loadIndex func(context.Context) (*dataset.Index, error)
 	// reprocessing has each record extracted again from its raw form, by the profile as it is now.
 	reprocessing bool
 	renamedLists map[int]List   // the lists that have renames, by each of their parts
@@ -51,6 +53,7 @@ func (run *Run) rowsForCrawl(ctx context.Context, db dataset.Reader, staged queu
 	rows := &rowReader{run: run, staged: staged, db: db, lookup: func(ctx context.Context, key string) (dataset.Stored, error) {
 		return dataset.Lookup(ctx, db, run.Profile.Name, key)
 	}}
+	rows.loadIndex = func(ctx context.Context) (*dataset.Index, error) { return dataset.LoadIndex(ctx, db, run.Profile.Name) }
 	return rows, rows.prepare(ctx)
 }
 

@@ -2,17 +2,16 @@ package drain
 
 import (
 	"fmt"
-	"hash/maphash"
 	"math"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/records/keymap"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
 // Keys deduplicates the records of a list. It keeps a hash of each key and no record, as a list may have millions.
 type Keys struct {
-	seed maphash.Seed
-	seen map[uint64]sighting
+	seen keymap.Map[sighting]
 
 	pass    int
 	inPass  int             // distinct records of this pass
@@ -27,7 +26,7 @@ type sighting struct {
 
 // NewKeys returns the keys of a list with no records yet.
 func NewKeys() *Keys {
-	k := &Keys{seed: maphash.MakeSeed(), seen: map[uint64]sighting{}}
+	k := &Keys{}
 	k.beginPass(1)
 	return k
 }
@@ -38,16 +37,23 @@ func (k *Keys) Assign(records []record.Record) { k.add(records, k.pass, math.Max
 
 func (k *Keys) beginPass(pass int) { k.pass, k.inPass, k.batches = pass, 0, map[uint64]bool{} }
 
-// identify returns the hash of a record's key, which it lengthens if a different record has that key.
-func (k *Keys) identify(r *record.Record) (uint64, sighting) {
-	id := maphash.String(k.seed, r.Key)
-	seen := k.seen[id]
+func (k *Keys) forgetAll() { k.seen = keymap.Map[sighting]{} }
+
+// identify returns what is remembered of a record, whose key it lengthens if a different record has that key.
+func (k *Keys) identify(r *record.Record) sighting {
+	seen := k.sightingOf(r.Key)
 	if seen.tieBreaker != 0 && r.TieBreaker != 0 && seen.tieBreaker != r.TieBreaker {
 		r.Key = fmt.Sprintf("%s~%08x", r.Key, r.TieBreaker)
-		id = maphash.String(k.seed, r.Key)
-		seen = k.seen[id]
+		return k.sightingOf(r.Key)
 	}
-	return id, seen
+	return seen
+}
+
+func (k *Keys) sightingOf(key string) sighting {
+	if seen := k.seen.Find(key); seen != nil {
+		return *seen
+	}
+	return sighting{}
 }
 
 // novelty is what a batch adds to a pass, in records.
@@ -63,7 +69,8 @@ type novelty struct {
 func (k *Keys) compare(records []record.Record) (n novelty) {
 	var repeated []uint64
 	for _, r := range records {
-		id, seen := k.identify(&r)
+		seen := k.identify(&r)
+		id := keymap.Hash(r.Key)
 		n.fingerprint += id // a sum, so that the order of the records does not matter
 		if int(seen.pass) == k.pass {
 			repeated = append(repeated, id)
@@ -85,7 +92,7 @@ func (k *Keys) compare(records []record.Record) (n novelty) {
 func (k *Keys) add(records []record.Record, pass, room int) (kept []record.Record, clashes int) {
 	var fingerprint uint64
 	for i := range records {
-		id, seen := k.identify(&records[i])
+		seen := k.identify(&records[i])
 		if seen.pass == 0 {
 			if room <= 0 {
 				return records[:i], clashes
@@ -100,8 +107,9 @@ func (k *Keys) add(records []record.Record, pass, room int) (kept []record.Recor
 		case seen.details != 0 && details != 0 && seen.details != uint16(details):
 			clashes++
 		}
-		k.seen[id] = sighting{max(seen.tieBreaker, records[i].TieBreaker), uint16(details), uint16(pass)}
-		fingerprint += id
+		latest, _ := k.seen.Add(records[i].Key)
+		*latest = sighting{max(seen.tieBreaker, records[i].TieBreaker), uint16(details), uint16(pass)}
+		fingerprint += keymap.Hash(records[i].Key)
 	}
 	if pass == k.pass {
 		k.batches[fingerprint] = true

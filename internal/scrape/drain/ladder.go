@@ -93,7 +93,7 @@ func (l *Loop) usePlan(plan source.Plan) {
 	if l.plan != nil {
 		if !plan.Scheme.SameKeys(l.plan.Scheme) { // records with no common key cannot be merged
 			l.Budget.spend(0, -l.records())
-			clear(l.keys.seen)
+			l.keys.forgetAll()
 			l.discardStaged = true
 		}
 		// A page may silently take the same failure for the end of its list, so the next pass must get further than

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"iter"
 	"strings"
 	"sync"
 	"time"
@@ -42,16 +41,22 @@ var (
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(2))
 		return decoder
 	})
 )
 
+var decompressionBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Encode returns the batch as a plain blob.
 func (s StagedBatch) Encode() []byte {
-	size := 32 + len(s.Mark)
+	const maxOverhead = 24 // bytes for the numbers of the batch, or of a record of the usual size
+	size := maxOverhead + len(s.Mark)
 	for _, r := range s.Records {
-		size += len(r.Key) + len(r.Fields) + 12
+		size += len(r.Key) + len(r.Fields) + maxOverhead
+		if hasOrigin(r) {
+			size += len(r.Raw.JSON) + len(r.Raw.Card) + len(r.Raw.HTML) + len(r.Raw.Base)
+		}
 	}
 	blob := binary.AppendVarint(binary.AppendVarint(append(make([]byte, 0, size), formPlain), int64(s.Pass)), s.Fetched.UnixMilli())
 	blob = appendTexts(blob, s.Mark)
@@ -60,7 +65,7 @@ func (s StagedBatch) Encode() []byte {
 		if r.Partial {
 			flags |= flagPartial
 		}
-		if r.Raw != (record.Raw{JSON: r.Fields}) || len(r.Flaws) > 0 {
+		if hasOrigin(r) {
 			flags |= flagHasOrigin
 		}
 		blob = appendTexts(binary.AppendVarint(binary.AppendVarint(blob, flags), int64(r.TieBreaker)), r.Key, r.Fields)
@@ -73,6 +78,11 @@ func (s StagedBatch) Encode() []byte {
 		}
 	}
 	return blob
+}
+
+// hasOrigin reports whether there is more to store of a record than its key and its fields.
+func hasOrigin(r record.Record) bool {
+	return r.Raw != (record.Raw{JSON: r.Fields}) || len(r.Flaws) > 0
 }
 
 // Compress returns a plain blob as it is stored. Compressing takes less time than writing the bytes that it saves.
@@ -121,6 +131,9 @@ func (b *blobReader) text() (text string) {
 	return text
 }
 
+// maxGuessedRecords bounds the room that is set aside for the records of a batch before they are decoded.
+const maxGuessedRecords = 256
+
 // DecodeBatch reads a blob, plain or compressed.
 func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
 	if len(blob) == 0 || blob[0] != formPlain && blob[0] != formCompressed {
@@ -128,7 +141,10 @@ func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
 	}
 	body := blob[1:]
 	if blob[0] == formCompressed {
-		body, err = decompressor().DecodeAll(body, nil)
+		buffer := decompressionBuffers.Get().(*[]byte)
+		defer decompressionBuffers.Put(buffer)
+		body, err = decompressor().DecodeAll(body, (*buffer)[:0])
+		*buffer = body
 	}
 	b := blobReader{string(body), err != nil}
 	s := StagedBatch{Pass: int(b.number()), Fetched: time.UnixMilli(b.number()), Mark: strings.Clone(b.text())} // a mark outlives its blob
@@ -141,6 +157,9 @@ func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
 			if flaws := b.text(); flaws != "" {
 				r.Flaws = b.decodeFlaws(flaws)
 			}
+		}
+		if s.Records == nil { // the other records are probably about as long as the first
+			s.Records = make([]record.Record, 0, min(len(body)/(len(body)-len(b.rest))*9/8+1, maxGuessedRecords))
 		}
 		s.Records = append(s.Records, r)
 	}
@@ -155,19 +174,4 @@ func (b *blobReader) decodeFlaws(text string) (flaws []record.Flaw) {
 		b.damaged = true
 	}
 	return flaws
-}
-
-// DecodeBatches yields the batches of a list. It ends with the first error.
-func DecodeBatches(blobs iter.Seq2[[]byte, error]) iter.Seq2[StagedBatch, error] {
-	return func(yield func(StagedBatch, error) bool) {
-		for blob, err := range blobs {
-			var batch StagedBatch
-			if err == nil {
-				batch, err = DecodeBatch(blob)
-			}
-			if !yield(batch, err) || err != nil {
-				return
-			}
-		}
-	}
 }

@@ -93,7 +93,7 @@ func (s *listState) minRecords() int {
 }
 
 // records is how many distinct records all passes have brought.
-func (s *listState) records() int { return len(s.keys.seen) }
+func (s *listState) records() int { return s.keys.seen.Len() }
 
 // measure notes what a batch says about the length of the list and about its order.
 func (s *listState) measure(batch source.Batch, n novelty) {

@@ -85,7 +85,7 @@ func (l *Loop) countKnown(records []record.Record) {
 		return
 	}
 	for _, r := range records {
-		if _, seen := l.keys.identify(&r); int(seen.pass) == l.Pass {
+		if seen := l.keys.identify(&r); int(seen.pass) == l.Pass {
 			continue
 		}
 		l.KnownInARow++

@@ -26,10 +26,16 @@ type Column struct {
 // AddColumn declares a column that pagedrain has put beside the site's own fields, such as a value from the record's
 // detail page. That such a column comes or goes is pagedrain's doing, and so is no change of a record.
 func (p *Publication) AddColumn(column Column) {
-	if _, declared := columnNamed(p.added, column.Name); !declared {
+	if !p.HasColumn(column.Name) {
 		column.Name, column.Added = strings.Clone(column.Name), true // a substring would keep its whole batch in memory
 		p.added = append(p.added, column)
 	}
+}
+
+// HasColumn reports whether [Publication.AddColumn] has declared a column.
+func (p *Publication) HasColumn(name string) bool {
+	_, declared := columnNamed(p.added, name)
+	return declared
 }
 
 func columnNamed(columns []Column, name string) (_ Column, found bool) {

@@ -1,14 +1,15 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	"hash/maphash"
 	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/pagedrain/pagedrain/internal/records/keymap"
+	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
 // Most records do not change between runs, and rewriting each row only to update last_run and last_seen would be most
@@ -21,12 +22,23 @@ const (
 	lastSeenSQL = `CASE WHEN last_run = ` + latestRunSentinel + ` THEN (SELECT published_at FROM sites WHERE site = $1) ELSE last_seen END`
 )
 
-// An indexEntry describes one record of the previous publication. It holds only hashes, so that the entries of a large
-// site fit in memory.
+// An Index knows the keys of a site's stored records. With it, a run tells which of its records are stored, and a
+// publication skips those that have not changed. It holds only hashes, so that a large site fits in memory.
+type Index struct {
+	Current     int  // how many records are not gone
+	HasSessions bool // the key of one of those has a session in it; see [record.KeyWithoutSession]
+
+	entries     keymap.Map[indexEntry]
+	maxPosition int64 // among the records of the latest publication
+}
+
+// An indexEntry describes one stored record.
 type indexEntry struct {
-	keyHash, contentHash uint64
-	position             int64
-	state                entryState
+	contentHash uint64
+	position    int64
+	state       entryState
+	isLatest    bool // the site's latest publication had the record
+	isMissing   bool // see [Index.IsMissing]
 }
 
 // An entryState says what the current run has done with a record.
@@ -38,65 +50,79 @@ const (
 	written                     // the run has seen it and written its row
 )
 
-// A recordIndex lets a publication skip the records that have not changed. It is sorted by keyHash.
-type recordIndex []indexEntry
-
-var keySeed = maphash.MakeSeed()
-
-// find returns the entry for a key, or nil. Hashes are spread evenly, so an interpolation search lands beside the entry
-// in a few steps, where a binary search would miss the processor's cache at every step.
-func (index recordIndex) find(key string) *indexEntry {
-	const interpolations = 3 // each leaves about the square root of the error before it
-	if len(index) == 0 {
-		return nil
+// LoadIndex reads the index of a site. Within a publication, use [Publication.Index].
+func LoadIndex(ctx context.Context, db Reader, site string) (*Index, error) {
+	var key string
+	var content, position, presence int64
+	targets := []any{&key, &content, &position, &presence}
+	scan := func(rows *sql.Rows) (struct{}, error) { return struct{}{}, rows.Scan(targets...) }
+	const gone, latest = 1, 2 // the values of presence, which is one column because each column costs time
+	index := &Index{}
+	for _, err := range queryRows(ctx, db, scan, `SELECT key, content, position,
+		CASE WHEN last_run = `+latestRunSentinel+` THEN 2 WHEN gone_at IS NOT NULL THEN 1 ELSE 0 END FROM records WHERE site = $1`, site) {
+		if err != nil {
+			return nil, err
+		}
+		entry, _ := index.entries.Add(key)
+		*entry = indexEntry{contentHash: uint64(content), position: position, isLatest: presence == latest, isMissing: presence != gone}
+		if entry.isLatest {
+			index.maxPosition = max(index.maxPosition, position)
+		}
+		if presence != gone {
+			index.Current++
+			index.HasSessions = index.HasSessions || record.KeyWithoutSession(key) != key
+		}
 	}
-	hash := maphash.String(keySeed, key)
-	at, last := 0, len(index)-1
-	for range interpolations {
-		shareOfRange := (float64(hash) - float64(index[at].keyHash)) / (1 << 64)
-		at += int(shareOfRange * float64(len(index)))
-		at = min(max(at, 0), last)
-	}
-	for at > 0 && index[at].keyHash > hash {
-		at--
-	}
-	for at < last && index[at].keyHash < hash {
-		at++
-	}
-	if index[at].keyHash != hash {
-		return nil
-	}
-	return &index[at]
+	return index, nil
 }
 
-func (index recordIndex) contains(state entryState) bool {
-	return slices.ContainsFunc(index, func(entry indexEntry) bool { return entry.state == state })
+// Index returns the index of the site as it was before this publication's first list.
+func (p *Publication) Index(ctx context.Context) (_ *Index, err error) {
+	if p.index == nil {
+		p.index, err = LoadIndex(ctx, p.tx, p.Site)
+	}
+	return p.index, err
+}
+
+// MarkRead notes that the run has read a key. It reports whether a record is stored under the key, even as gone, and
+// whether that record was missing until this call.
+func (index *Index) MarkRead(key string) (isStored, wasMissing bool) {
+	entry := index.entries.Find(key)
+	if entry == nil {
+		return false, false
+	}
+	wasMissing, entry.isMissing = entry.isMissing, false
+	return true, wasMissing
+}
+
+// IsMissing reports whether a record is stored and not gone, and has not been marked as read.
+func (index *Index) IsMissing(key string) bool {
+	entry := index.entries.Find(key)
+	return entry != nil && entry.isMissing
+}
+
+// find returns the entry for a record of the latest publication, or nil.
+func (index *Index) find(key string) *indexEntry {
+	if entry := index.entries.Find(key); entry != nil && entry.isLatest {
+		return entry
+	}
+	return nil
+}
+
+// contains reports whether some record of the latest publication is in a state.
+func (index *Index) contains(state entryState) bool {
+	for entry := range index.entries.Values() {
+		if entry.isLatest && entry.state == state {
+			return true
+		}
+	}
+	return false
 }
 
 // contentHash is a fingerprint of all that is written for a record. It is stored, so it must stay the same from release
 // to release, or the first run after an upgrade rewrites every record.
 func contentHash(list int64, fields, detailStamp string) uint64 {
 	return xxhash.Sum64String(fields) ^ xxhash.Sum64String(strconv.FormatInt(list, 10)+" "+detailStamp)
-}
-
-func (p *Publication) loadIndex(ctx context.Context) error {
-	p.index = make(recordIndex, 0, p.previous.Stored)
-	var key sql.RawBytes
-	var content int64
-	var entry indexEntry
-	targets := []any{&key, &content, &entry.position}
-	scan := func(rows *sql.Rows) (struct{}, error) { return struct{}{}, rows.Scan(targets...) }
-	for _, err := range queryRows(ctx, p.tx, scan,
-		`SELECT key, content, position FROM records WHERE site = $1 AND last_run = `+latestRunSentinel, p.Site) {
-		if err != nil {
-			return err
-		}
-		entry.keyHash, entry.contentHash = maphash.Bytes(keySeed, key), uint64(content)
-		p.index = append(p.index, entry)
-		p.maxStoredPosition = max(p.maxStoredPosition, entry.position)
-	}
-	slices.SortFunc(p.index, func(a, b indexEntry) int { return cmp.Compare(a.keyHash, b.keyHash) })
-	return nil
 }
 
 // advancePosition sets p.position for the next record of the list. entry is nil for a record that is not in the index.
@@ -119,7 +145,7 @@ func (p *Publication) advancePosition(entry *indexEntry) {
 			return
 		}
 	}
-	if p.position < p.maxStoredPosition {
+	if p.position < p.index.maxPosition {
 		p.position++
 	} else {
 		p.position += gap
@@ -146,7 +172,7 @@ func (p *Publication) stampUnseen(ctx context.Context) error {
 	const stampAll = `UPDATE records SET last_run = $3, last_seen = $4 WHERE site = $1 AND written_run <> $2 AND last_run = ` + latestRunSentinel
 	previousRun := []any{p.previous.PublishedRun, p.previous.PublishedAt.UnixMilli()}
 	switch {
-	case !p.index.contains(unseen):
+	case p.index == nil || !p.index.contains(unseen):
 		return nil
 	case !p.index.contains(unchanged): // every record that the run has seen says so in its row
 		return p.exec(ctx, stampAll, previousRun...)

@@ -23,6 +23,9 @@ type newKeys struct {
 func (p *Publication) Rekey(ctx context.Context, storedKeys map[string]string, paths []string) error {
 	const keysPerStatement = 200 // well within each database's limit on parameters
 	p.newKeys = newKeys{storedKeys, paths}
+	if len(storedKeys) > 0 {
+		p.index = nil // it has the old keys
+	}
 	// In the order of the keys, a statement touches few of the index's pages.
 	for chunk := range slices.Chunk(slices.Sorted(maps.Keys(storedKeys)), keysPerStatement) {
 		var moves []string

@@ -36,7 +36,7 @@ type Publication struct {
 	prepared map[string]*sql.Stmt // by their SQL
 	atMillis int64                // Time, as it is stored
 	previous Site                 // the site before this publication
-	index    recordIndex          // nil until the first list begins
+	index    *Index               // nil until it is needed
 	pending  pendingUpsert
 	listID   int64    // the current list's row in the table lists
 	added    []Column // see [Publication.AddColumn]
@@ -49,7 +49,6 @@ type Publication struct {
 	wasRejected map[string]bool
 
 	position          int64 // the position of the latest record in the current list
-	maxStoredPosition int64 // the highest position in the index
 	lastAheadPosition int64 // the stored position of the latest record that was stored ahead of position
 }
 
@@ -104,7 +103,7 @@ func (p *Publication) RevertRun(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.wasRejected = map[string]bool{}
+	p.wasRejected, p.index = map[string]bool{}, nil
 	for _, key := range keys {
 		p.wasRejected[key] = true
 	}
@@ -139,10 +138,8 @@ func (p *Publication) BeginList(ctx context.Context, list List) error {
 		return err
 	}
 	p.position = 0
-	if p.index == nil {
-		if err := p.loadIndex(ctx); err != nil {
-			return err
-		}
+	if _, err := p.Index(ctx); err != nil {
+		return err
 	}
 	return p.tx.QueryRowContext(ctx, `INSERT INTO lists (site, address, number, plan, size, known, digest, public) VALUES ($1, $2, $3, $4, $5, $7, $8, $9)
 		ON CONFLICT (site, digest) DO UPDATE SET number = $3, public = $9, plan = coalesce($4, lists.plan), known = coalesce($7, lists.known),

@@ -8,20 +8,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
-// A StoredKey is the key of a stored record.
-type StoredKey struct {
-	Key    string
-	IsGone bool
-}
-
-// Keys yields the keys of all of a site's records, in no order.
-func Keys(ctx context.Context, db Reader, site string) iter.Seq2[StoredKey, error] {
-	return queryRows(ctx, db, func(rows *sql.Rows) (k StoredKey, err error) {
-		err = rows.Scan(&k.Key, &k.IsGone)
-		return k, err
-	}, `SELECT key, gone_at IS NOT NULL FROM records WHERE site = $1`, site)
-}
-
 // CurrentRecords yields the keys and fields of a site's records that are not gone, in the order of the keys.
 func CurrentRecords(ctx context.Context, db Reader, site string) iter.Seq2[record.Record, error] {
 	return queryRows(ctx, db, scanKeyAndFields, `SELECT key, fields FROM records WHERE site = $1 AND gone_at IS NULL ORDER BY key`, site)

@@ -2,8 +2,11 @@ package jsonpath
 
 import (
 	"fmt"
+	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 )
 
 // Object builds a JSON object whose keys keep their order. The zero value is empty.
@@ -30,6 +33,12 @@ func (o *Object) Add(key, raw string) {
 
 // String is the object as JSON.
 func (o *Object) String() string { return "{" + string(o.text) + "}" }
+
+// HasKey reports whether an object has a key. It is quick to say no.
+func HasKey(object gjson.Result, key string) bool {
+	mayBeEscaped := strings.Contains(object.Raw, `\`)
+	return (mayBeEscaped || strings.Contains(object.Raw, key)) && object.Get(gjson.Escape(key)).Exists()
+}
 
 // Quote returns text as a JSON string. It escapes what JSON demands, and the control characters that a terminal would obey.
 func Quote(text string) string { return string(AppendQuoted(make([]byte, 0, len(text)+2), text)) }

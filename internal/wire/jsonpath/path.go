@@ -67,6 +67,7 @@ func (p Path) BeforeWildcard() Path {
 
 type step struct {
 	key               string
+	escapedKey        string // for gjson
 	index             int
 	isKey, isWildcard bool
 }
@@ -91,7 +92,7 @@ func (p Path) Compile() (Compiled, error) {
 		bareKey, quotedKey, inBrackets := found[1], found[2], found[3]
 		index, _ := strconv.Atoi(inBrackets)
 		key := cmp.Or(bareKey, gjson.Parse(quotedKey).Str)
-		compiled.steps = append(compiled.steps, step{key: key, index: index, isKey: inBrackets == "", isWildcard: inBrackets == "*"})
+		compiled.steps = append(compiled.steps, step{key: key, escapedKey: gjson.Escape(key), index: index, isKey: inBrackets == "", isWildcard: inBrackets == "*"})
 		rest = rest[len(found[0]):]
 	}
 	return compiled, nil
@@ -122,18 +123,22 @@ func (p Path) Name() (name string) {
 
 // Get returns the first value at the path.
 func (c Compiled) Get(document gjson.Result) gjson.Result {
-	if found := c.All(document); len(found) > 0 {
+	var room [1]gjson.Result // spares most lookups an allocation
+	if found := c.AppendAll(room[:0], document); len(found) > 0 {
 		return found[0]
 	}
 	return gjson.Result{}
 }
 
 // All returns every value at the path.
-func (c Compiled) All(document gjson.Result) []gjson.Result {
+func (c Compiled) All(document gjson.Result) []gjson.Result { return c.AppendAll(nil, document) }
+
+// AppendAll appends what [Compiled.All] returns.
+func (c Compiled) AppendAll(found []gjson.Result, document gjson.Result) []gjson.Result {
 	if !c.valid {
-		return nil
+		return found
 	}
-	return follow(document, c.steps, nil)
+	return follow(document, c.steps, found)
 }
 
 func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Result {
@@ -143,7 +148,7 @@ func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Resu
 	value = Unwrap(value)
 	switch s := steps[0]; {
 	case s.isKey && value.IsObject():
-		if inner := value.Get(gjson.Escape(s.key)); inner.Exists() {
+		if inner := value.Get(s.escapedKey); inner.Exists() {
 			return follow(inner, steps[1:], found)
 		}
 	case s.isKey || !value.IsArray(): // the step does not fit the value
