@@ -116,6 +116,7 @@ func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r
 }
 
 func judgeAndStore(ctx context.Context, tx *sql.Tx, rows *rowReader, publication *dataset.Publication) (report.Report, error) {
+	defer publication.Close()
 	if err := rows.prepare(ctx); err != nil {
 		return report.Report{}, err
 	}

@@ -19,7 +19,8 @@ const upsertSize = 64
 type pendingUpsert struct {
 	keys          []string
 	values        []any
-	fullStatement *sql.Stmt // prepared for exactly upsertSize records
+	mayDiffer     map[string]string // by key, the fields of those records that may replace other stored fields
+	fullStatement *sql.Stmt         // prepared for exactly upsertSize records
 }
 
 // Add stores a record of the current list. [Lookup] later returns detailStamp as [Stored.DetailStamp].
@@ -28,12 +29,16 @@ func (p *Publication) Add(ctx context.Context, r record.Record, detailStamp stri
 	content := contentHash(p.listID, r.Fields, detailStamp)
 	p.advancePosition(entry)
 	firstSighting := entry != nil && entry.state == unseen
-	if firstSighting && entry.contentHash == content && entry.position == p.position {
+	hasSameContent := firstSighting && entry.contentHash == content
+	if hasSameContent && entry.position == p.position {
 		entry.state = unchanged
 		return nil
 	}
 	if err := cmp.Or(p.flushIfPending(ctx, r.Key), p.markWritten(ctx, r.Key, entry)); err != nil {
 		return err
+	}
+	if !hasSameContent && p.index.entries.Find(r.Key) != nil {
+		p.pending.mayDiffer[r.Key] = r.Fields
 	}
 	p.pending.keys = append(p.pending.keys, r.Key)
 	p.pending.values = append(p.pending.values, r.Key, p.position, r.Fields, orNull(detailStamp), int64(content))
@@ -67,6 +72,10 @@ func (p *Publication) flushIfPending(ctx context.Context, keys ...string) error 
 }
 
 func (p *Publication) flush(ctx context.Context) (err error) {
+	if err := p.noteReplacements(ctx, p.pending.mayDiffer); err != nil {
+		return err
+	}
+	clear(p.pending.mayDiffer)
 	count := len(p.pending.keys)
 	args := append([]any{p.Site, p.Run, p.atMillis, p.listID}, p.pending.values...)
 	p.pending.keys, p.pending.values = p.pending.keys[:0], p.pending.values[:0]
@@ -86,8 +95,7 @@ func (p *Publication) flush(ctx context.Context) (err error) {
 }
 
 // upsertSQL returns the statement that writes a number of records. A record that the run sees twice keeps its first
-// list and position, and gets its latest fields. If the fields differ from the stored ones, those are kept in the
-// column replaced for [Publication.recordFieldChanges].
+// list and position, and gets its latest fields.
 func (p *Publication) upsertSQL(records int) string {
 	const sharedArgs, argsPerRecord = 4, 5 // as flush and Add pass them
 	rows := make([]string, records)
@@ -100,7 +108,6 @@ func (p *Publication) upsertSQL(records int) string {
 			list = CASE WHEN records.written_run = $2 THEN records.list ELSE $4 END,
 			position = CASE WHEN records.written_run = $2 THEN records.position ELSE excluded.position END,
 			shared = records.shared OR records.written_run = $2 AND records.list <> $4,
-			replaced = coalesce(records.replaced, CASE WHEN records.fields <> excluded.fields AND records.first_run <> $2 THEN records.fields END),
 			content = CASE WHEN records.written_run = $2 AND records.list <> $4 THEN 0 ELSE excluded.content END,
 			fields = excluded.fields, written_run = $2, last_run = excluded.last_run, rejected = FALSE, detailed = excluded.detailed`
 }
@@ -126,6 +133,7 @@ func (p *Publication) Rename(ctx context.Context, from, to string) error {
 	if entry != nil {
 		entry.contentHash = 0 // no row has the old key any more, so a record with that key must be written
 	}
+	p.index.entries.Add(to) // so that Add knows that there are stored fields to compare with
 	_, err = p.tx.ExecContext(ctx, `UPDATE changes SET key = $3 WHERE site = $1 AND key = $2`, p.Site, from, to)
 	return err
 }

@@ -60,12 +60,12 @@ func (p *Publication) withoutCompanions(fields string) string {
 
 // hasOnlyAged reports whether a field's text, such as "3 days ago", differs only because time has passed: its
 // companion has the same date as before.
-func (p *Publication) hasOnlyAged(name string, old, current map[string]gjson.Result) bool {
+func (p *Publication) hasOnlyAged(name string, old, current fieldsByName) bool {
 	hasSameDate := slices.ContainsFunc(p.added, func(c Column) bool {
 		isDateCompanion := c.CompanionOf == name && c.kind().IsTime()
-		return isDateCompanion && old[c.Name].Str != "" && old[c.Name].Str == current[c.Name].Str
+		return isDateCompanion && old.get(c.Name).Str != "" && old.get(c.Name).Str == current.get(c.Name).Str
 	})
-	return hasSameDate && (value.DependsOnToday(old[name].Str) || value.DependsOnToday(current[name].Str))
+	return hasSameDate && (value.DependsOnToday(old.get(name).Str) || value.DependsOnToday(current.get(name).Str))
 }
 
 // kind returns how a format with types of its own is to write the column.

@@ -3,9 +3,9 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/shopspring/decimal"
 	"github.com/tidwall/gjson"
@@ -16,43 +16,49 @@ import (
 // recordFieldChanges compares each record that the publication has rewritten with its earlier fields, and adds the
 // differences to the history.
 func (p *Publication) recordFieldChanges(ctx context.Context) error {
-	type rewritten struct {
-		key, old, current string
-		lastSeen          int64
-	}
-	for after := ""; ; {
-		// Read a page at a time, because a connection cannot write while it has rows open.
-		page, err := collect(queryRows(ctx, p.tx, func(rows *sql.Rows) (r rewritten, err error) {
-			err = rows.Scan(&r.key, &r.old, &r.current, &r.lastSeen)
-			return r, err
-		},
-			`SELECT key, replaced, fields, last_seen FROM records WHERE site = $1 AND key > $2 AND replaced IS NOT NULL ORDER BY key LIMIT 500`, p.Site, after))
-		if err != nil || len(page) == 0 {
+	for r := range p.replaced.byKey() {
+		old, oldErr := p.replaced.fields.Text(r.old)
+		current, currentErr := p.replaced.fields.Text(r.current)
+		if err := cmp.Or(oldErr, currentErr); err != nil {
 			return err
 		}
-		for _, r := range page {
-			if p.index.find(r.key) != nil { // the column is up to date only for a record that the previous run lacked
-				r.lastSeen = p.previous.PublishedAt.UnixMilli()
-			}
-			if err := p.diffRecord(ctx, r.key, r.lastSeen, gjson.Parse(r.old).Map(), gjson.Parse(r.current).Map()); err != nil {
-				return err
-			}
+		if p.index.find(r.key) != nil { // the column is up to date only for a record that the previous run lacked
+			r.lastSeen = p.previous.PublishedAt.UnixMilli()
 		}
-		last := page[len(page)-1].key
-		_, err = p.tx.ExecContext(ctx, `UPDATE records SET replaced = NULL WHERE site = $1 AND key > $2 AND key <= $3 AND replaced IS NOT NULL`, p.Site, after, last)
-		after = last
-		if err != nil {
+		if err := p.diffRecord(ctx, r.key, r.lastSeen, fieldMap(old), fieldMap(current)); err != nil {
 			return err
 		}
 	}
+	return p.flushChanges(ctx)
 }
 
-func (p *Publication) diffRecord(ctx context.Context, key string, lastSeen int64, old, current map[string]gjson.Result) error {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
-	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(p.Untracked, name) })
+// A fieldsByName has the JSON text of each of a record's fields. Only the few that differ need be parsed.
+type fieldsByName map[string]string
+
+func fieldMap(object string) fieldsByName {
+	fields := fieldsByName{}
+	for name, v := range gjson.Parse(object).ForEach {
+		if _, isRepeated := fields[name.Str]; !isRepeated {
+			fields[name.Str] = v.Raw
+		}
+	}
+	return fields
+}
+
+func (f fieldsByName) get(name string) gjson.Result { return gjson.Parse(f[name]) }
+
+func (p *Publication) diffRecord(ctx context.Context, key string, lastSeen int64, old, current fieldsByName) error {
+	var names []string
+	for _, fields := range []fieldsByName{old, current} {
+		for name := range fields {
+			if old[name] != current[name] && !slices.Contains(p.Untracked, name) {
+				names = append(names, name)
+			}
+		}
+	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		was, is := old[name], current[name]
+		was, is := old.get(name), current.get(name)
 		if equalJSON(was, is) || !p.tracks(key, name, was, is) {
 			continue
 		}
@@ -68,14 +74,39 @@ func (p *Publication) diffRecord(ctx context.Context, key string, lastSeen int64
 		if isCorrection {
 			err = p.amendChange(ctx, key, name, newValue)
 		} else {
-			err = p.exec(ctx, `INSERT INTO changes (site, run, key, at, change, field, old_value, new_value) VALUES ($1, $2, $3, $4, 'changed', $5, $6, $7)`,
-				key, p.atMillis, name, oldValue, newValue)
+			err = p.addChange(ctx, key, name, oldValue, newValue)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// valuesPerChange is how many values [Publication.addChange] passes for each change.
+const valuesPerChange = 4
+
+// addChange adds the change of a field to the history. Like records, changes are written many to a statement.
+func (p *Publication) addChange(ctx context.Context, key, field, oldValue, newValue string) error {
+	p.pendingChanges = append(p.pendingChanges, key, field, oldValue, newValue)
+	if len(p.pendingChanges) < upsertSize*valuesPerChange {
+		return nil
+	}
+	return p.flushChanges(ctx)
+}
+
+func (p *Publication) flushChanges(ctx context.Context) error {
+	const sharedArgs = 3 // the site, the run and the time
+	rows := make([]string, len(p.pendingChanges)/valuesPerChange)
+	if len(rows) == 0 {
+		return nil
+	}
+	for i := range rows {
+		rows[i] = "($1, $2, $3, 'changed', " + p.placeholders(1+sharedArgs+valuesPerChange*i, valuesPerChange) + ")"
+	}
+	args := append([]any{p.atMillis}, p.pendingChanges...)
+	p.pendingChanges = p.pendingChanges[:0]
+	return p.exec(ctx, `INSERT INTO changes (site, run, at, change, key, field, old_value, new_value) VALUES `+strings.Join(rows, ", "), args...)
 }
 
 // amendChange corrects the new value of the change that this run recorded for a field, if there is one. A change whose

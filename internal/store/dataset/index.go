@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 	"strconv"
 
@@ -52,25 +51,29 @@ const (
 
 // LoadIndex reads the index of a site. Within a publication, use [Publication.Index].
 func LoadIndex(ctx context.Context, db Reader, site string) (*Index, error) {
-	var key string
-	var content, position, presence int64
-	targets := []any{&key, &content, &position, &presence}
-	scan := func(rows *sql.Rows) (struct{}, error) { return struct{}{}, rows.Scan(targets...) }
 	const gone, latest = 1, 2 // the values of presence, which is one column because each column costs time
+	type stored struct {
+		key                         string
+		content, position, presence int64
+	}
+	const bytesBesideKey = 40
+	var scanned stored
+	records := queryRows(ctx, db, scanInto(&scanned, &scanned.key, &scanned.content, &scanned.position, &scanned.presence),
+		`SELECT key, content, position, CASE WHEN last_run = `+latestRunSentinel+` THEN 2 WHEN gone_at IS NOT NULL THEN 1 ELSE 0 END
+		FROM records WHERE site = $1`, site)
 	index := &Index{}
-	for _, err := range queryRows(ctx, db, scan, `SELECT key, content, position,
-		CASE WHEN last_run = `+latestRunSentinel+` THEN 2 WHEN gone_at IS NOT NULL THEN 1 ELSE 0 END FROM records WHERE site = $1`, site) {
+	for r, err := range prefetch(records, func(r stored) int { return len(r.key) + bytesBesideKey }) {
 		if err != nil {
 			return nil, err
 		}
-		entry, _ := index.entries.Add(key)
-		*entry = indexEntry{contentHash: uint64(content), position: position, isLatest: presence == latest, isMissing: presence != gone}
+		entry, _ := index.entries.Add(r.key)
+		*entry = indexEntry{contentHash: uint64(r.content), position: r.position, isLatest: r.presence == latest, isMissing: r.presence != gone}
 		if entry.isLatest {
-			index.maxPosition = max(index.maxPosition, position)
+			index.maxPosition = max(index.maxPosition, r.position)
 		}
-		if presence != gone {
+		if r.presence != gone {
 			index.Current++
-			index.HasSessions = index.HasSessions || record.KeyWithoutSession(key) != key
+			index.HasSessions = index.HasSessions || record.KeyWithoutSession(r.key) != r.key
 		}
 	}
 	return index, nil

@@ -5,18 +5,18 @@ import (
 	"sync"
 )
 
-// prefetch reads rows in a goroutine, so that the database produces the next rows while the caller writes the last. The
-// goroutine has ended when the loop over the result ends.
-func prefetch(rows iter.Seq2[string, error]) iter.Seq2[string, error] {
+// prefetch reads rows in a goroutine, so that the database produces the next rows while the caller works on the last.
+// The goroutine has ended when the loop over the result ends. bytesOf tells roughly how much memory a row takes.
+func prefetch[T any](rows iter.Seq2[T, error], bytesOf func(T) int) iter.Seq2[T, error] {
 	const (
 		chunkBytes  = 64 << 10 // sending each row by itself would cost more than it saves
 		chunksAhead = 4
 	)
 	type chunk struct {
-		rows []string
+		rows []T
 		err  error // the error that followed the rows, if any
 	}
-	return func(yield func(string, error) bool) {
+	return func(yield func(T, error) bool) {
 		chunks, done := make(chan chunk, chunksAhead), make(chan struct{})
 		var reading sync.WaitGroup
 		defer reading.Wait()
@@ -27,7 +27,7 @@ func prefetch(rows iter.Seq2[string, error]) iter.Seq2[string, error] {
 			send := func() bool {
 				select {
 				case chunks <- next:
-					next = chunk{}
+					next = chunk{rows: make([]T, 0, len(next.rows))}
 					return true
 				case <-done:
 					return false
@@ -40,7 +40,7 @@ func prefetch(rows iter.Seq2[string, error]) iter.Seq2[string, error] {
 					break
 				}
 				next.rows = append(next.rows, row)
-				size += len(row)
+				size += bytesOf(row)
 				if size >= chunkBytes {
 					size = 0
 					if !send() {
@@ -57,7 +57,8 @@ func prefetch(rows iter.Seq2[string, error]) iter.Seq2[string, error] {
 				}
 			}
 			if c.err != nil {
-				yield("", c.err)
+				var none T
+				yield(none, c.err)
 			}
 		}
 	}

@@ -28,19 +28,21 @@ type PublishOptions struct {
 }
 
 // Publication writes one run's records within a transaction. Call [Publication.BeginList] for each list,
-// [Publication.Add] for each of that list's records, and [Publication.Finish] at the end.
+// [Publication.Add] for each of that list's records, [Publication.Finish] at the end, and [Publication.Close] in any case.
 type Publication struct {
 	PublishOptions
 
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt // by their SQL
-	atMillis int64                // Time, as it is stored
-	previous Site                 // the site before this publication
-	index    *Index               // nil until it is needed
-	pending  pendingUpsert
-	listID   int64    // the current list's row in the table lists
-	added    []Column // see [Publication.AddColumn]
-	newKeys  newKeys  // see [Publication.Rekey]
+	tx             *sql.Tx
+	prepared       map[string]*sql.Stmt // by their SQL
+	atMillis       int64                // Time, as it is stored
+	previous       Site                 // the site before this publication
+	index          *Index               // nil until it is needed
+	pending        pendingUpsert
+	replaced       replacements
+	pendingChanges []any    // see [Publication.addChange]
+	listID         int64    // the current list's row in the table lists
+	added          []Column // see [Publication.AddColumn]
+	newKeys        newKeys  // see [Publication.Rekey]
 
 	aged map[textChange]bool // the answers of [Publication.isSameMoment]
 
@@ -56,6 +58,7 @@ type Publication struct {
 // [Publication.BeginList] is called, so a run that the gate withholds can use a publication to store only its rejects.
 func Publish(ctx context.Context, tx *sql.Tx, options PublishOptions) (*Publication, error) {
 	p := &Publication{PublishOptions: options, tx: tx, prepared: map[string]*sql.Stmt{}, atMillis: options.Time.UnixMilli(), aged: map[textChange]bool{}}
+	p.pending.mayDiffer = map[string]string{}
 	err := p.exec(ctx, `INSERT INTO sites (site, judged_run) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET judged_run = $2`)
 	if err == nil {
 		p.previous, err = LoadSite(ctx, tx, p.Site)
@@ -65,6 +68,9 @@ func Publish(ctx context.Context, tx *sql.Tx, options PublishOptions) (*Publicat
 	}
 	return p, err
 }
+
+// Close frees the temporary file that a publication with many changes has.
+func (p *Publication) Close() { p.replaced.fields.Discard() }
 
 // placeholders returns count SQL placeholders, numbered from first, such as "$4, $5, $6".
 func (p *Publication) placeholders(first, count int) string {

@@ -38,6 +38,14 @@ func scanOne[T any](rows *sql.Rows) (value T, err error) {
 	return value, err
 }
 
+// scanInto returns a scan that fills the same fields of one value for every row, and so spares each row an allocation.
+func scanInto[T any](value *T, fields ...any) func(*sql.Rows) (T, error) {
+	return func(rows *sql.Rows) (T, error) {
+		err := rows.Scan(fields...)
+		return *value, err
+	}
+}
+
 func collect[T any](rows iter.Seq2[T, error]) (values []T, _ error) {
 	for value, err := range rows {
 		if err != nil {

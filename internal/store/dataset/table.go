@@ -96,7 +96,7 @@ func Table(ctx context.Context, db *sql.DB, q Query, parts ...Part) (export.Tabl
 				}
 			}
 		}
-	})
+	}, func(row string) int { return len(row) })
 	return table, nil
 }
 

@@ -75,7 +75,9 @@ func (q Query) changedRows(ctx context.Context, db Reader, part Part) iter.Seq2[
 func scanChangedRecord(rows *sql.Rows) (row, error) {
 	var change string
 	var oldValues sql.NullString
-	r, err := scanRecord(rows, &change, &oldValues)
+	var scanned listedRecord
+	err := rows.Scan(append(scanned.columns(), &change, &oldValues)...)
+	r := scanned.row()
 	var previous jsonpath.Object // keeps the first value that it is given for a field
 	for _, pair := range gjson.Parse(oldValues.String).ForEach {
 		previous.Add(escapeName(pair.Get("0").Str), pair.Get("1").Str)

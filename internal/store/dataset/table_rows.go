@@ -29,23 +29,39 @@ func (q Query) paged(records string) (selected, order string) {
 	return `(` + records + ` AND key > $4 ORDER BY key LIMIT ` + strconv.Itoa(q.Limit) + `)`, ` ORDER BY r.key`
 }
 
-func scanRecord(rows *sql.Rows, more ...any) (row, error) {
-	var key, fields, address string
-	var first, last int64
-	err := rows.Scan(append([]any{&key, &fields, &address, &first, &last}, more...)...)
-	r := newRow(fields)
-	r.addString("_key", key)
-	r.addString("_url", address)
-	r.addTime("_first_seen", first)
-	r.addTime("_last_seen", last)
-	return r, err
+// A listedRecord is a stored record, with what a row of [Records] says about it.
+type listedRecord struct {
+	key, fields, address string
+	firstSeen, lastSeen  int64
+}
+
+// columns returns the places to scan a query's first columns into.
+func (r *listedRecord) columns() []any {
+	return []any{&r.key, &r.fields, &r.address, &r.firstSeen, &r.lastSeen}
+}
+
+func (r *listedRecord) row() row {
+	built := newRow(r.fields)
+	built.addString("_key", r.key)
+	built.addString("_url", r.address)
+	built.addTime("_first_seen", r.firstSeen)
+	built.addTime("_last_seen", r.lastSeen)
+	return built
 }
 
 func (q Query) currentRows(ctx context.Context, db Reader, part Part) iter.Seq2[row, error] {
-	records, order := q.paged(`SELECT * FROM records WHERE site = $1 AND gone_at IS NULL AND ($3 OR last_run IN ($2, ` + latestRunSentinel + `) AND NOT rejected)`)
-	return queryRows(ctx, db, func(rows *sql.Rows) (row, error) { return scanRecord(rows) },
-		`SELECT key, fields, `+q.addressColumn()+`, first_seen, `+lastSeenSQL+`
-		FROM lists CROSS JOIN `+records+` AS r WHERE lists.site = $1 AND lists.id = list`+order, part.Site, part.Run, part.Run == 0, q.After)
+	selected, order := q.paged(`SELECT * FROM records WHERE site = $1 AND gone_at IS NULL AND ($3 OR last_run IN ($2, ` + latestRunSentinel + `) AND NOT rejected)`)
+	return func(yield func(row, error) bool) {
+		var scanned listedRecord
+		records := queryRows(ctx, db, scanInto(&scanned, scanned.columns()...),
+			`SELECT key, fields, `+q.addressColumn()+`, first_seen, `+lastSeenSQL+`
+			FROM lists CROSS JOIN `+selected+` AS r WHERE lists.site = $1 AND lists.id = list`+order, part.Site, part.Run, part.Run == 0, q.After)
+		for r, err := range prefetch(records, func(r listedRecord) int { return len(r.key) + len(r.fields) + len(r.address) }) {
+			if !yield(r.row(), err) {
+				return
+			}
+		}
+	}
 }
 
 func (q Query) historyRows(ctx context.Context, db Reader, part Part) iter.Seq2[row, error] {

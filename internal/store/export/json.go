@@ -60,28 +60,26 @@ var needsInspection = func() (bytes [256]bool) {
 // which a terminal would act on.
 func AppendCompact(line []byte, raw string) []byte {
 	const hex = "0123456789abcdef"
-	inString := false
+	inString, copied := false, 0 // most JSON needs no change, and is copied in one go at the end
 	for i := 0; i < len(raw); i++ {
-		from := i
-		for i < len(raw)-1 && !needsInspection[raw[i]] {
-			i++
+		b := raw[i]
+		if !needsInspection[b] {
+			continue
 		}
-		line = append(line, raw[from:i]...)
-		switch b := raw[i]; {
-		case b == '\\' && i+1 < len(raw):
-			line = append(line, b, raw[i+1])
+		switch {
+		case b == '"':
+			inString = !inString
+		case b == '\\':
 			i++
 		case b == del:
-			line = append(line, `\u007f`...)
+			line, copied = append(append(line, raw[copied:i]...), `\u007f`...), i+1
 		case b == c1Lead && i+1 < len(raw) && raw[i+1] >= 0x80 && raw[i+1] < 0xa0:
+			line = append(line, raw[copied:i]...)
 			i++
-			line = append(line, '\\', 'u', '0', '0', hex[raw[i]>>4], hex[raw[i]&15])
-		case inString || b > ' ':
-			if b == '"' {
-				inString = !inString
-			}
-			line = append(line, b)
+			line, copied = append(line, '\\', 'u', '0', '0', hex[raw[i]>>4], hex[raw[i]&15]), i+1
+		case b <= ' ' && !inString:
+			line, copied = append(line, raw[copied:i]...), i+1
 		}
 	}
-	return line
+	return append(line, raw[copied:]...)
 }
