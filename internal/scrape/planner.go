@@ -21,6 +21,7 @@ type Part struct {
 	Range       *span.Range // nil unless the list is split
 	Card        string      // as an earlier part of the list has shown it, or ""
 	Concurrency int
+	ReadsToEnd  bool // see [source.Replay]
 
 	Stored    *source.Plan // what read the list in the last run, or nil
 	Signature string       // of today's settings; a stored plan is used only if it was made for the same
@@ -227,7 +228,9 @@ func (p *Planner) Open(plan source.Plan) drain.Source {
 	case plan.Mode == source.Browser:
 		return drain.FromPage(source.NewLive(p.opened, p.finder.Settings, plan))
 	}
-	return p.finder.Replay(p.opened, plan, p.part.Concurrency)
+	replay := p.finder.Replay(p.opened, plan, p.part.Concurrency)
+	replay.ReadsToEnd = p.part.ReadsToEnd
+	return replay
 }
 
 // VerifyLogin is [discover.Finder.VerifyLogin] for the session that has read the part.

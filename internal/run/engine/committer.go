@@ -9,7 +9,7 @@ import (
 )
 
 // An asyncCommitter is a journal that masks, compresses and commits a step while the next one is fetched. At most one step is
-// uncommitted at a time, so a kill costs at most one more request. Its user must call wait.
+// uncommitted at a time, so a kill costs at most one more request than those that are under way or being read. Its user must call wait.
 type asyncCommitter struct {
 	lease     *queue.Lease
 	mask      secret.Mask

@@ -108,6 +108,7 @@ func (s *siteRun) readPart(ctx context.Context, number int, part scrape.Part, st
 		return result, err
 	}
 	part.Signature = s.signatures.Plan
+	part.ReadsToEnd = s.job.MaxPages == 0 && s.job.MaxRecords == 0 && stops.AfterKnown == 0 && stops.Cap == 0
 	if part.Stored, err = s.storedPlan(part.List); err != nil {
 		return result, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
@@ -62,4 +63,24 @@ func (l *lookahead) stop() {
 		<-p.done
 	}
 	l.pending = nil
+}
+
+// minBatchesToSendEarly keeps early requests to long lists, where they save time that can be felt. A list that ends in
+// spite of its promise then costs the site one needless request among many.
+const minBatchesToSendEarly = 50
+
+// sendNextEarly sends the request that an answer has promised a batch for, so that the site works on that request while
+// the answer's records are made and checked. The answer is in, so there is still only one request under way.
+func (r *Replay) sendNextEarly(ctx context.Context, at recipe.Position, read recipe.Batch) {
+	isPromised := read.Next != nil && !read.Final && (read.Claim == recipe.Cursor || read.Claim == recipe.More)
+	isSound := len(read.Records) > 0 && read.Hints.Failed == 0 // otherwise the same batch is asked for again
+	isLongList := r.ReadsToEnd && at.Batch >= minBatchesToSendEarly
+	// A postback is built from the whole answer, and a token that each answer replaces would be lost with a dropped answer.
+	keepsState := r.recipe.Postback != nil || len(r.recipe.Refreshed) > 0
+	if !isPromised || !isSound || !isLongList || keepsState || len(r.ahead.pending) > 0 {
+		return
+	}
+	if request, err := r.recipe.Ask(*read.Next, r.session.Tokens); err == nil { // an error comes again in the request's turn
+		r.ahead.pending = append(r.ahead.pending, r.ahead.start(ctx, request))
+	}
 }

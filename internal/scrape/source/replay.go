@@ -22,6 +22,9 @@ import (
 type Replay struct {
 	// LinksOnly has "load more" buttons overlooked, for a user who wants only what links lead to.
 	LinksOnly bool
+	// ReadsToEnd says that no limit will stop the reader before the list's end, so a request that is sure to come may
+	// be sent early; see [Replay.sendNextEarly].
+	ReadsToEnd bool
 
 	session  *visit.Session
 	settings Settings
@@ -108,6 +111,7 @@ func (r *Replay) fetch(ctx context.Context, at recipe.Position) (Batch, recipe.B
 	if err != nil {
 		return Batch{}, recipe.Batch{}, err
 	}
+	r.sendNextEarly(ctx, at, read)
 	batch, err := r.batchOf(read, response, at.Batch == 0)
 	return batch, read, err
 }

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
 
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/store/spool"
 )
 
@@ -61,12 +63,15 @@ func (rs *replacements) add(rows *sql.Rows, fieldsOf map[string]string) (err err
 	if err := rows.Scan(&r.key, &old, &r.lastSeen); err != nil || old == fieldsOf[r.key] {
 		return err
 	}
-	if r.old, err = rs.fields.Append(old); err != nil {
-		return err
+	if r.old, err = rs.fields.Append(old); err == nil {
+		r.current, err = rs.fields.Append(fieldsOf[r.key])
 	}
-	r.current, err = rs.fields.Append(fieldsOf[r.key])
+	if err != nil {
+		return hint.Wrap(fmt.Errorf("keeping the changed records in a temporary file: %w", err),
+			"set TMPDIR (TMP on Windows) to a folder with room, and run the same command again")
+	}
 	rs.entries = append(rs.entries, r)
-	return err
+	return nil
 }
 
 // byKey yields one replacement for each record, in the order of the keys. For a record that was written several times,

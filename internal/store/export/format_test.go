@@ -152,8 +152,9 @@ func TestMissingTemporaryFolder(t *testing.T) {
 	missing := filepath.Join(t.TempDir(), "missing")
 	t.Setenv("TMPDIR", missing)
 	t.Setenv("TMP", missing)
+	tooLargeForMemory := tableOf(`{"a":"` + strings.Repeat("x", 2<<20) + `"}`)
 	for _, format := range []export.Format{export.CSV, export.XLSX} {
-		if _, err := export.Write(io.Discard, format, tableOf(`{"a":1}`)); !strings.Contains(hint.Of(err), "TMPDIR") {
+		if _, err := export.Write(io.Discard, format, tooLargeForMemory); !strings.Contains(hint.Of(err), "TMPDIR") {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}

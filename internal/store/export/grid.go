@@ -8,12 +8,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/store/spool"
 )
 
 // A grid is a table that has been read to its end, so that its columns are known.
 type grid struct {
 	columns []Column
-	lines   *spool // the rows as JSON Lines
+	lines   *spool.Spool // the rows as JSON Lines
 }
 
 // checkColumnCount applies Excel's limit on columns, to CSV as well. If a site uses ids as keys, each row brings new
@@ -33,13 +34,10 @@ func newGrid(t Table, checkSize func(rows, columns int) error) (_ *grid, err err
 	if err := checkSize(0, columns.count()); err != nil {
 		return nil, err
 	}
-	lines, err := newSpool()
-	if err != nil {
-		return nil, err
-	}
+	lines := &spool.Spool{}
 	defer func() {
 		if err != nil {
-			lines.discard()
+			lines.Discard()
 		}
 	}()
 	var line []byte
@@ -54,8 +52,8 @@ func newGrid(t Table, checkSize func(rows, columns int) error) (_ *grid, err err
 			return nil, err
 		}
 		line = append(AppendCompact(line[:0], row), '\n')
-		if err := lines.write(line); err != nil {
-			return nil, err
+		if _, err := lines.Write(line); err != nil {
+			return nil, temporaryFileError(err)
 		}
 	}
 	return &grid{columns: columns.ordered(), lines: lines}, nil
@@ -69,9 +67,9 @@ func (g *grid) rows() iter.Seq2[[]gjson.Result, error] {
 			columnIndex[column.Name] = i
 		}
 		values := make([]gjson.Result, len(g.columns))
-		in, err := g.lines.reader()
+		in, err := g.lines.Reader()
 		if err != nil {
-			yield(nil, err)
+			yield(nil, temporaryFileError(err))
 			return
 		}
 		for {
@@ -95,7 +93,7 @@ func (g *grid) rows() iter.Seq2[[]gjson.Result, error] {
 	}
 }
 
-func (g *grid) discard() { g.lines.discard() }
+func (g *grid) discard() { g.lines.Discard() }
 
 // cellText returns a string's text, nothing for null, and the JSON of any other value.
 func cellText(value gjson.Result) string {

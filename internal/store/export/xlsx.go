@@ -18,15 +18,8 @@ func writeXLSX(w io.Writer, t Table) (warnings []string, err error) {
 		return nil, err
 	}
 	defer g.discard()
-	escapes, err := newEscapes()
-	if err != nil {
-		return nil, err
-	}
+	escapes, links := &escapes{}, &links{}
 	defer escapes.discard()
-	links, err := newLinks()
-	if err != nil {
-		return nil, err
-	}
 	defer links.discard()
 	folder, err := os.MkdirTemp("", "pagedrain-export-*")
 	if err != nil {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/pagedrain/pagedrain/internal/store/spool"
 )
 
 // placeholder stands in for an escaped character while the text is inside excelize. It is one byte that XML allows, and
@@ -19,15 +21,10 @@ const placeholder = '\x7f'
 // So excelize is given a placeholder for each such character, and the real escapes are queued. As the sheet's XML goes
 // into the archive, each placeholder is replaced with the next escape from the queue.
 type escapes struct {
-	queue *spool
+	queue spool.Spool
 }
 
-func newEscapes() (*escapes, error) {
-	queue, err := newSpool()
-	return &escapes{queue}, err
-}
-
-func (e *escapes) discard() { e.queue.discard() }
+func (e *escapes) discard() { e.queue.Discard() }
 
 // substitute returns text with placeholders, and queues their escapes. It must be called in the order of the sheet's
 // cells.
@@ -38,7 +35,7 @@ func (e *escapes) substitute(text string) string {
 	var out strings.Builder
 	for i, r := range text {
 		if needsEscape(r) || r == '_' && readsAsEscape(text[i:]) {
-			_, _ = fmt.Fprintf(e.queue.out, "_x%04X_", r) // bufio keeps any error, and newRestorer reports it
+			_, _ = fmt.Fprintf(&e.queue, "_x%04X_", r) // the spool keeps any error, and newRestorer reports it
 			r = placeholder
 		}
 		out.WriteRune(r)
@@ -61,8 +58,8 @@ func readsAsEscape(text string) bool {
 
 // newRestorer returns a writer that passes the sheet's XML on to w, with an escape for each placeholder.
 func (e *escapes) newRestorer(w io.Writer) (io.Writer, error) {
-	queue, err := e.queue.reader()
-	return &restorer{w: w, queue: queue}, err
+	queue, err := e.queue.Reader()
+	return &restorer{w: w, queue: queue}, temporaryFileError(err)
 }
 
 type restorer struct {

@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/pagedrain/pagedrain/internal/store/spool"
 )
 
 // Excel reports a file as damaged if it exceeds one of these limits.
@@ -22,17 +24,12 @@ const (
 // links are the hyperlinks of a sheet. Excelize's own take a time that grows with the square of their number, so these
 // are put into the archive directly. A link is an entry beside the cells, and never a formula.
 type links struct {
-	cells   []string // the cell of each link, such as B2
-	targets *spool   // the relationship of each link, as XML
-	omitted int      // how many addresses came after the limit was reached
+	cells   []string    // the cell of each link, such as B2
+	targets spool.Spool // the relationship of each link, as XML
+	omitted int         // how many addresses came after the limit was reached
 }
 
-func newLinks() (*links, error) {
-	targets, err := newSpool()
-	return &links{targets: targets}, err
-}
-
-func (l *links) discard() { l.targets.discard() }
+func (l *links) discard() { l.targets.Discard() }
 
 // add makes a cell a link if its text is a web address, and reports whether it has. column and row count from 1.
 func (l *links) add(column, row int, text string) bool {
@@ -44,10 +41,10 @@ func (l *links) add(column, row int, text string) bool {
 	}
 	cell, _ := excelize.CoordinatesToCellName(column, row) // the sheet's size has been checked
 	l.cells = append(l.cells, cell)
-	// bufio keeps any error, and writeTargets reports it.
-	_, _ = fmt.Fprintf(l.targets.out, `<Relationship Id="rId%d" Type="%s" TargetMode="External" Target="`, len(l.cells), excelize.SourceRelationshipHyperLink)
-	_ = xml.EscapeText(l.targets.out, []byte(text))
-	_, _ = l.targets.out.WriteString(`"/>`)
+	// The spool keeps any error, and writeTargets reports it.
+	_, _ = fmt.Fprintf(&l.targets, `<Relationship Id="rId%d" Type="%s" TargetMode="External" Target="`, len(l.cells), excelize.SourceRelationshipHyperLink)
+	_ = xml.EscapeText(&l.targets, []byte(text))
+	_, _ = fmt.Fprint(&l.targets, `"/>`)
 	return true
 }
 
@@ -81,9 +78,9 @@ func (l *links) writeCells(w io.Writer) error {
 
 // writeTargets writes the part of the archive that says where the links lead.
 func (l *links) writeTargets(w io.Writer) error {
-	targets, err := l.targets.reader()
+	targets, err := l.targets.Reader()
 	if err != nil {
-		return err
+		return temporaryFileError(err)
 	}
 	const start = xml.Header + `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">`
 	_, err = io.Copy(w, io.MultiReader(strings.NewReader(start), targets, strings.NewReader(`</Relationships>`)))

@@ -2,10 +2,10 @@
 package spool
 
 import (
-	"fmt"
+	"bufio"
+	"bytes"
+	"io"
 	"os"
-
-	"github.com/pagedrain/pagedrain/internal/explain/hint"
 )
 
 // maxInMemory is how many bytes a spool gathers before it moves them to its file. Most spools never need a file.
@@ -18,18 +18,28 @@ type Spool struct {
 	unlinked bool
 	inFile   int64  // how many bytes the file has
 	recent   []byte // what follows them
+	err      error  // of the first write that failed
 }
 
 // A Span is the place of a text in a spool.
 type Span struct{ Offset, Length int64 }
 
-// Append adds a text to the end.
+// Write adds data to the end. Once a write has failed, every later one fails too, and so does [Spool.Reader].
+func (s *Spool) Write(data []byte) (int, error) {
+	if s.err != nil {
+		return 0, s.err
+	}
+	if s.recent = append(s.recent, data...); len(s.recent) >= maxInMemory {
+		s.err = s.moveToFile()
+	}
+	return len(data), s.err
+}
+
+// Append writes a text, and returns its place.
 func (s *Spool) Append(text string) (Span, error) {
 	span := Span{Offset: s.inFile + int64(len(s.recent)), Length: int64(len(text))}
-	if s.recent = append(s.recent, text...); len(s.recent) < maxInMemory {
-		return span, nil
-	}
-	return span, explain(s.moveToFile())
+	_, err := s.Write([]byte(text))
+	return span, err
 }
 
 func (s *Spool) moveToFile() (err error) {
@@ -54,7 +64,13 @@ func (s *Spool) Text(span Span) (string, error) {
 	}
 	text := make([]byte, span.Length)
 	_, err := s.file.ReadAt(text, span.Offset)
-	return string(text), explain(err)
+	return string(text), err
+}
+
+// Reader returns a reader of all that has been written. It must not be used after a further write.
+func (s *Spool) Reader() (*bufio.Reader, error) {
+	const bufferSize = 1 << 16
+	return bufio.NewReaderSize(io.MultiReader(io.NewSectionReader(s.file, 0, s.inFile), bytes.NewReader(s.recent)), bufferSize), s.err
 }
 
 // Discard removes the file, if there is one.
@@ -66,13 +82,4 @@ func (s *Spool) Discard() {
 	if !s.unlinked {
 		_ = os.Remove(s.file.Name())
 	}
-}
-
-// explain says that err concerns the temporary folder, so that the user does not blame another disk. It returns nil if
-// err is nil.
-func explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	return hint.Wrap(fmt.Errorf("keeping the rows in a temporary file: %w", err), "set TMPDIR (TMP on Windows) to a folder with room")
 }
