@@ -149,6 +149,46 @@ var protocols = map[string]struct {
 			send(w, object{"data": object{"shelf": object{"nodes": list, "pageInfo": info}}})
 		},
 	},
+	"ranges of any length, which overlap": {
+		`onScroll(async function* () {
+			for (let shown = 0, call = 0; ; call++) {
+				const start = Math.max(shown - call % 3, 0), end = shown + [20, 7, 11][call % 3];
+				const items = (await get('/api?start=' + start + '&end=' + end)).slice(shown - start);
+				if (!items.length) return;
+				shown += items.length;
+				yield items;
+			}
+		})`,
+		func(w http.ResponseWriter, r *http.Request) {
+			send(w, products(number(r, "start"), min(number(r, "end")-number(r, "start"), 25)))
+		},
+	},
+	"a cursor that is pasted into the query, and has a plus sign only near the end": {
+		`onScroll(async function* () {
+			for (let after = ''; ;) {
+				const {items, next} = await get('/api?after=' + after);
+				if (!(after = next)) return items;
+				yield items;
+			}
+		})`,
+		func(w http.ResponseWriter, r *http.Request) {
+			const batch, firstWithPlus = 8, 56
+			_, id, _ := strings.Cut(r.URL.RawQuery, "k")
+			offset := after(strings.TrimSuffix(id, "+"))
+			if id != "" && offset == 0 {
+				http.Error(w, "bad cursor", http.StatusBadRequest)
+				return
+			}
+			list, next := products(offset, batch), ""
+			if offset+batch < stock {
+				next = "k" + idOf(list[batch-1])
+			}
+			if next != "" && offset+batch >= firstWithPlus {
+				next += "+"
+			}
+			send(w, object{"items": list, "next": next})
+		},
+	},
 	"a header's cursor, with rows as arrays in zstd": {
 		`onScroll(async function* () {
 			for (let headers = {}; ;) {

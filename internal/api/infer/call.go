@@ -10,8 +10,9 @@ import (
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
-// variableSegment matches a path segment that may be a page number or a cursor: it has a digit, or is too long for a word.
-var variableSegment = regexp.MustCompile(`/(?:[^/]*\d[^/]*|[^/]{20,})`)
+// variableSegment matches a path segment that may be a page number or a cursor: it has a digit or
+// a sign that no name has, or is too long for a word.
+var variableSegment = regexp.MustCompile(`/(?:[^/]*[\d%+=][^/]*|[^/]{20,})`)
 
 // Endpoint returns what the calls of one feed have in common, however they are paginated:
 // their kind, method, origin and the fixed parts of their path.

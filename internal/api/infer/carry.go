@@ -13,6 +13,7 @@ import (
 const (
 	minRepeatedCursorLength = 8    // a shorter value that was sent twice running is in the answer by chance
 	minConvertedLength      = 4    // shorter numbers are one more or less than each other by chance
+	maxEscapedGrowth        = 6    // a quotation mark is six bytes as &quot;
 	maxNextURLLength        = 4095 // a longer text with a slash in it is content, not a link
 )
 
@@ -30,7 +31,8 @@ func (t *trace) asCarry(address string) (recipe.Carry, bool) {
 	var found []recipe.Carry
 	for _, source := range t.sources[last-1] {
 		for _, carry := range guessCarries(address, want, source, t.values[last-1][source]) {
-			if t.explainsEveryCall(carry) {
+			fitsPlace := !carry.As.WritesRaw() || t.leaves[last][address].Raw != ""
+			if fitsPlace && t.explainsEveryCall(carry) {
 				found = append(found, carry)
 			}
 		}
@@ -48,11 +50,13 @@ func guessCarries(address, want string, source recipe.Source, value string) (gue
 	if value == want || mayBeNextURL {
 		guesses = append(guesses, recipe.Carry{At: address, From: source})
 	}
-	if source.InLastRecord() && len(want) >= minConvertedLength {
-		for _, conversion := range recipe.Conversions {
-			if conversion != "" && conversion.Apply(value) == want {
-				guesses = append(guesses, recipe.Carry{At: address, From: source, As: conversion})
-			}
+	mayBeConverted := source.InLastRecord() && len(want) >= minConvertedLength
+	mayBeEscaped := address != leaf.URL && len(value) <= maxEscapedGrowth*len(want)
+	for _, conversion := range recipe.Conversions[1:] {
+		carry := recipe.Carry{At: address, From: source, As: conversion}
+		isPlausible := conversion.IsEscaping() && mayBeEscaped || !conversion.IsEscaping() && mayBeConverted
+		if isPlausible && carry.AsSent(conversion.Apply(value)) == want {
+			guesses = append(guesses, carry)
 		}
 	}
 	// The page may have picked the value out of a link or a query string.
@@ -68,7 +72,11 @@ func guessCarries(address, want string, source recipe.Source, value string) (gue
 
 func (t *trace) explainsEveryCall(carry recipe.Carry) bool {
 	for call := 1; call <= t.last(); call++ {
-		if carry.Take(t.feed.Calls[call-1].Answer) != t.sent(call, carry.At) {
+		taken, sent := carry.AsSent(carry.Take(t.feed.Calls[call-1].Answer)), t.sent(call, carry.At)
+		if carry.At == leaf.URL { // a browser escapes the spaces, quotes and non-ASCII letters of a link
+			taken, sent = leaf.Unescape(taken, false), leaf.Unescape(sent, false)
+		}
+		if taken != sent {
 			return false
 		}
 	}

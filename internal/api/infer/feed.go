@@ -27,6 +27,7 @@ type Feed struct {
 	Reasons        []string // the evidence, worded for people
 
 	matcher *matcher
+	offsets []int // of each call's first record, if the calls ask for [ranges]
 }
 
 // Observed is one call of a feed.
@@ -40,16 +41,16 @@ func (f *Feed) latestRequest() message.Request { return f.Calls[len(f.Calls)-1].
 
 // Records returns the records of all the feed's calls.
 func (f *Feed) Records() (records []string) {
-	for _, call := range f.Calls {
-		records = append(records, call.Answer.Records...)
+	for i, call := range f.Calls {
+		records = append(records, call.Answer.Records[f.repeated(i):]...)
 	}
 	return records
 }
 
 // Raws returns the records of all the feed's calls, in the form in which they are staged.
 func (f *Feed) Raws() (raws []record.Raw) {
-	for _, call := range f.Calls {
-		raws = append(raws, call.Answer.Raws()...)
+	for i, call := range f.Calls {
+		raws = append(raws, call.Answer.Raws()[f.repeated(i):]...)
 	}
 	return raws
 }

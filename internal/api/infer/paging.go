@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
@@ -18,6 +19,7 @@ type paging struct {
 	// value cannot, so counters are preferred.
 	rewinding bool
 
+	ranges      *ranges          // nil if the calls ask for batches of one length
 	counters    []recipe.Counter // each starts at the first call, even if that call lacks the leaf
 	carried     []recipe.Carry   // positions taken from the previous answer, such as cursors
 	refreshed   []recipe.Carry   // session tokens taken from the previous answer
@@ -37,6 +39,16 @@ func (f *Feed) findPaging() {
 		f.addReason("%s was each time the value at %s in the answer before", c.At, c.From)
 	}
 	f.Sizes = p.sizeLeaves()
+	if p.ranges != nil {
+		f.addReason("the calls asked for ranges of different lengths")
+		f.offsets = p.ranges.offsets
+		if p.ranges.sizeLeaf != "" {
+			f.Sizes = []string{p.ranges.sizeLeaf}
+		}
+		if f.Form == record.JSON {
+			f.bindCards() // a record that came twice could not be paired with its card
+		}
+	}
 }
 
 // The browser fills in these headers, and they never page. The random boundary in a form's Content-Type
@@ -52,6 +64,9 @@ func (p *paging) explainAll() {
 			roots = slices.DeleteFunc(roots, func(root leaf.Leaf) bool { return leaf.Within(root.Address, leaf.URL) })
 		}
 	}
+	if len(p.carried) == 0 {
+		p.ranges = p.findRanges()
+	}
 	for _, root := range roots {
 		if !slices.Contains(browserHeaders, root.Address) {
 			p.explain(root)
@@ -64,6 +79,9 @@ func (p *paging) explainAll() {
 func (p *paging) explain(l leaf.Leaf) bool {
 	if !p.changes(l.Address) {
 		return false
+	}
+	if p.ranges.explains(l.Address) {
+		return true
 	}
 	carry, isCarried := p.asCarry(l.Address)
 	counter, isCounter := p.asCounter(l.Address)
@@ -170,11 +188,16 @@ func (p *paging) recipe() (r recipe.Recipe, anchor int) {
 		anchor = 1
 	}
 	for _, carry := range r.Carried {
-		r.Request, _ = leaf.Set(r.Request, carry.At, p.sent(anchor, carry.At)) // cannot fail: the leaf came from this request
+		// Neither can fail: the leaf came from this request.
+		if sent := p.leaves[anchor][carry.At]; carry.As.WritesRaw() {
+			r.Request, _ = leaf.SetRaw(r.Request, carry.At, sent.Raw)
+		} else {
+			r.Request, _ = leaf.Set(r.Request, carry.At, sent.Value)
+		}
 	}
 
 	r.Size = recipe.Size{}
-	if !r.Paged() {
+	if !r.Paged() && p.ranges == nil {
 		return r, anchor
 	}
 	for _, call := range p.feed.Calls {
@@ -188,6 +211,12 @@ func (p *paging) recipe() (r recipe.Recipe, anchor int) {
 		}
 	}
 	p.markRangeEnds(r.Counters, int64(r.Size.Value))
+	if p.ranges != nil {
+		r.Size = recipe.Size{At: p.ranges.sizeLeaf, Value: p.ranges.size}
+		// Beside ranges, an offset that goes up evenly does so by chance, but a call may have a number.
+		r.Counters = slices.DeleteFunc(r.Counters, func(c recipe.Counter) bool { return c.By != recipe.ByPage })
+		r.Counters = append(r.Counters, p.ranges.counters...)
+	}
 	return r, anchor
 }
 

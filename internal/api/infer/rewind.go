@@ -56,6 +56,9 @@ func (f *Feed) rewind(from recipe.Recipe, anchor int) (variants []recipe.Recipe)
 		r := from.Clone()
 		for i, c := range r.Counters {
 			start := counterStarts(c, int64(batchesBefore), int64(size))[guess]
+			if guess == 0 && c.By != recipe.ByPage && countsFrom(from, recordsBefore) {
+				start = c.Start - int64(recordsBefore)
+			}
 			if c.By != recipe.ByEnd { // the end of an inclusive range starts at -1
 				start = max(start, 0)
 			}
@@ -73,6 +76,14 @@ func (f *Feed) rewind(from recipe.Recipe, anchor int) (variants []recipe.Recipe)
 		}
 	}
 	return variants
+}
+
+// countsFrom reports whether a recipe's offset is just the number of records before it, counted from 0 or 1.
+// Those need not be whole batches: a page may come with 25 records, and load 10 at a time.
+func countsFrom(r recipe.Recipe, recordsBefore int) bool {
+	return slices.ContainsFunc(r.Counters, func(c recipe.Counter) bool {
+		return c.By == recipe.ByOffset && (c.Start == int64(recordsBefore) || c.Start == int64(recordsBefore)+1)
+	})
 }
 
 // counterStarts guesses a counter's first value: by counting back, and then by where counters usually start.

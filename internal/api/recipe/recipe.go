@@ -152,7 +152,7 @@ func (r Recipe) Ask(at Position, session Session) (message.Request, error) {
 	for i, carry := range r.Carried {
 		switch {
 		case i < len(at.Carried):
-			apply(leaf.Set(request, carry.At, at.Carried[i]))
+			apply(carry.put(request, at.Carried[i]))
 		case carry.First == Omit:
 			apply(leaf.Remove(request, carry.At))
 		case carry.First == Null:

@@ -46,7 +46,7 @@ func (r Recipe) Refresh(session Session, response message.Response) {
 	answer, _ := r.open(response, nil) // a refusal may bring a token too
 	for _, token := range r.Refreshed {
 		if value := token.Take(answer); value != "" {
-			session[token.At] = value
+			session[token.At] = token.AsSent(value)
 		}
 	}
 }

@@ -126,6 +126,10 @@ func (t *trial) earlierBatch() (r recipe.Recipe, at recipe.Position, records []s
 	if feed.Anchor == last && last > 0 && len(feed.Rewinds) > 0 { // the recipe starts at the latest call, so only a rewind goes back
 		return feed.Rewinds[0], at, feed.Calls[0].Answer.Records
 	}
+	if position, isKnown := feed.PositionOf(max(last-1, 0)); isKnown {
+		records = feed.Calls[max(last-1, 0)].Answer.Records
+		return feed.Recipe, position, records[:min(len(records), feed.Recipe.Size.Value)]
+	}
 	records = feed.Calls[feed.Anchor].Answer.Records
 	position := at
 	for _, call := range feed.Calls[feed.Anchor:max(last, feed.Anchor)] {

@@ -33,6 +33,7 @@ type Replay struct {
 	reader   *transform.Reader
 	ahead    *lookahead
 
+	cursors        cursorState
 	postbacks      postbackState
 	latestRequest  message.Request
 	latestResponse message.Response
@@ -79,8 +80,7 @@ func (r *Replay) Next(ctx context.Context, position Position) (Batch, error) {
 	if r.recipe.Postback != nil {
 		return r.nextPostback(ctx, at)
 	}
-	batch, _, err := r.fetch(ctx, at)
-	return batch, err
+	return r.fetchWithAnyEscaping(ctx, at)
 }
 
 // fetch sends the request for a position. It returns the batch, and what the recipe has read it from.

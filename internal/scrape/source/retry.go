@@ -14,6 +14,9 @@ import (
 // Tries is how often anything is tried that may fail for a moment.
 const Tries = 3
 
+// triesIfRefused is fewer, because a refusal is seldom an accident.
+const triesIfRefused = 2
+
 // Patience decides whether to try again after an error. The zero value is ready for a first try.
 type Patience struct {
 	// Pause is the wait before the second try; each later one is three times as long.
@@ -37,7 +40,7 @@ func (p *Patience) Again(ctx context.Context, err error) bool {
 		p.rateLimits++
 		return p.rateLimits <= maxRateLimits
 	case kind == cause.NotFound, kind == cause.Refused, kind == cause.Auth, kind == cause.Challenge:
-		tries = 2 // such an answer is seldom an accident
+		tries = triesIfRefused
 	case !mayPass(kind):
 		return false
 	}

@@ -32,6 +32,7 @@ type part struct {
 	nameStart   int    // an offset in the text, from which the part is cut when it is removed
 	start, end  int    // the offsets of its encoded value
 	null, piece bool   // as in [Leaf]
+	quoted      bool   // a piece that is the inside of a string literal
 }
 
 var (

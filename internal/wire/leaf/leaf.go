@@ -29,6 +29,7 @@ type Leaf struct {
 	Address string
 	Name    string // the nearest name that the site gave it
 	Value   string // decoded
+	Raw     string // the value before decoding, if its place is percent-encoded
 	Null    bool   // JSON's null
 	Piece   bool   // cut out of a longer text, as 20 is in "rows 20 to 40"; it has no name of its own and cannot be removed
 	Inside  []Leaf
@@ -82,7 +83,11 @@ func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
 func expand(l Leaf, c codec, depth int) Leaf {
 	parts := partsOf(l, c, depth)
 	for _, p := range parts[:min(len(parts), maxInnerLeaves)] {
-		l.Inside = append(l.Inside, expand(l.inner(p), sniffInside(p, l.Value), depth+1))
+		inner := l.inner(p)
+		if percentEncodes(c) {
+			inner.Raw = l.Value[p.start:p.end]
+		}
+		l.Inside = append(l.Inside, expand(inner, sniffInside(p, l.Value), depth+1))
 	}
 	return l
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// unescape undoes percent-encoding. Like servers, and unlike net/url, it keeps a percent sign that escapes nothing.
-func unescape(raw string, plusIsSpace bool) string {
+// Unescape undoes percent-encoding. Like servers, and unlike net/url, it keeps a percent sign that escapes nothing.
+func Unescape(raw string, plusIsSpace bool) string {
 	if !strings.ContainsAny(raw, "%+") {
 		return raw
 	}
@@ -36,7 +36,7 @@ func percentByte(raw string) (byte, bool) {
 // splicePercent is [splice] for percent-encoding. A stray percent sign that is kept may form an escape with the new
 // text after it. In that case the whole value is escaped afresh.
 func splicePercent(raw, old, value string, plusIsSpace bool, escape func(string) string) string {
-	if spliced := splice(raw, old, value, percentWidth, escape); unescape(spliced, plusIsSpace) == value {
+	if spliced := splice(raw, old, value, percentWidth, escape); Unescape(spliced, plusIsSpace) == value {
 		return spliced
 	}
 	return escape(value)

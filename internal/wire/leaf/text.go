@@ -4,6 +4,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 // textCodec cuts any other text into pieces, by the first of the pieceShapes that splits it.
@@ -14,10 +18,10 @@ const timestamp = `(\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\
 
 var (
 	pieceShapes = []*regexp.Regexp{
-		regexp.MustCompile(`"([^"\\]*)"|'([^'\\]*)'|` + timestamp + `|\b(\d+)\b`), // quoted strings and numbers, as in a GraphQL query
-		regexp.MustCompile(timestamp + `|([^\s,;:|~=()<>{}\[\]]+)`),               // what stands between punctuation
-		regexp.MustCompile(`^(.+)\.[a-z]{2,5}$`),                                  // the stem of a file name
-		regexp.MustCompile(`(\d+)`),                                               // runs of digits
+		regexp.MustCompile(`"((?:[^"\\]|\\.)*)"|'([^'\\]*)'|` + timestamp + `|\b(\d+)\b`), // quoted strings and numbers, as in a GraphQL query
+		regexp.MustCompile(timestamp + `|([^\s,;:|~=()<>{}\[\]]+)`),                       // what stands between punctuation
+		regexp.MustCompile(`^(.+)\.[a-z]{2,5}$`),                                          // the stem of a file name
+		regexp.MustCompile(`(\d+)`),                                                       // runs of digits
 	}
 	wordBefore = regexp.MustCompile(`([A-Za-z_]+)[^A-Za-z_\d]*$`)
 )
@@ -38,6 +42,9 @@ func (textCodec) split(text string) []part {
 				span = span[2:]
 			}
 			p := part{step: "#" + strconv.Itoa(len(parts)+1), value: text[span[0]:span[1]], start: span[0], end: span[1], piece: true}
+			if literal, ok := stringLiteral(text, p); ok {
+				p.value, p.quoted = gjson.Parse(literal).Str, true
+			}
 			if word := wordBefore.FindStringSubmatch(text[max(0, p.start-nameLookback):p.start]); word != nil {
 				p.name = word[1]
 			}
@@ -50,4 +57,19 @@ func (textCodec) split(text string) []part {
 	return nil
 }
 
-func (textCodec) encode(_ string, _ part, value string) string { return value }
+// stringLiteral returns a piece with its quotes, if it is a string as GraphQL and JSON write one.
+func stringLiteral(text string, p part) (string, bool) {
+	if p.start == 0 || p.end == len(text) || text[p.start-1] != '"' {
+		return "", false
+	}
+	literal := text[p.start-1 : p.end+1]
+	return literal, jsonpath.Valid(literal)
+}
+
+func (textCodec) encode(raw string, p part, value string) string {
+	if !p.quoted {
+		return value
+	}
+	literal := jsonCodec{}.encode(`"`+raw+`"`, p, value)
+	return literal[1 : len(literal)-1]
+}

@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+func percentEncodes(c codec) bool { return c == formCodec{} || c == pathCodec{} || c == urlCodec{} }
+
 // formCodec reads a query string or a form body.
 type formCodec struct{}
 
@@ -14,7 +16,7 @@ func (formCodec) split(text string) []part {
 	for pair := range strings.SplitSeq(text, "&") {
 		if name, value, ok := strings.Cut(pair, "="); ok {
 			parts = append(parts, part{
-				name: unescape(name, true), value: unescape(value, true),
+				name: Unescape(name, true), value: Unescape(value, true),
 				nameStart: at, start: at + len(name) + 1, end: at + len(pair),
 			})
 		}
@@ -52,7 +54,7 @@ func (pathCodec) split(text string) []part {
 	for i, segment := range strings.Split(text, "/") {
 		if i > 0 {
 			parts = append(parts, part{
-				step: strconv.Itoa(i), name: previous, value: unescape(segment, false),
+				step: strconv.Itoa(i), name: previous, value: Unescape(segment, false),
 				nameStart: at - 1, start: at, end: at + len(segment),
 			})
 		}

@@ -14,6 +14,11 @@ func Set(request message.Request, address, value string) (message.Request, error
 	return change(request, address, edit{value: value})
 }
 
+// SetRaw is [Set] for a value that is already percent-encoded, or is meant not to be.
+func SetRaw(request message.Request, address, value string) (message.Request, error) {
+	return change(request, address, edit{value: value, raw: true})
+}
+
 // SetNull returns the request with the leaf set to null in JSON, and emptied elsewhere.
 func SetNull(request message.Request, address string) (message.Request, error) {
 	return change(request, address, edit{null: true})
@@ -27,6 +32,7 @@ func Remove(request message.Request, address string) (message.Request, error) {
 // An edit is what to do to one leaf: set it to a value, set it to null, or remove it.
 type edit struct {
 	value        string
+	raw          bool // the value is not to be percent-encoded
 	null, remove bool
 }
 
@@ -97,6 +103,9 @@ func rewrite(text string, c codec, steps []string, e edit) (string, bool) {
 	p := parts[at]
 	if isJSON && last && e.null {
 		return text[:p.start] + "null" + text[p.end:], true
+	}
+	if last && e.raw && percentEncodes(c) {
+		return text[:p.start] + e.value + text[p.end:], true
 	}
 	value, ok := rewrite(p.value, sniffInside(p, text), steps[1:], e)
 	if !ok || value == p.value && !p.null {
