@@ -48,7 +48,7 @@ func (s *Site) Planner(part Part) (*Planner, error) {
 		finder.Wanted.Card, finder.Wanted.Alike, finder.Wanted.Number = part.Card, true, 0 // the parent part has found the selector
 	}
 	if part.Stored != nil {
-		finder.Pinned = &part.Stored.Scheme
+		finder.Stored, finder.Pinned = part.Stored, &part.Stored.Scheme
 		finder.Wanted.Stored, finder.Wanted.StayWithStored = new(part.Stored.CardLayout()), !s.options.Rediscover
 		finder.Wanted.StoredReading = part.Stored.Reading()
 	}

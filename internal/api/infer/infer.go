@@ -15,6 +15,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/wire/payload"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
 
@@ -36,7 +37,7 @@ func Best(evidence Evidence) *Feed {
 	for _, calls := range groupByEndpoint(evidence.Calls) {
 		for _, reading := range candidateReadings(calls, evidence, matcher) {
 			feed := newFeed(calls, reading, matcher)
-			if feed != nil && (best == nil || feed.betterThan(best)) {
+			if feed != nil && !feed.isOnlyHead() && (best == nil || feed.betterThan(best)) {
 				best = feed
 			}
 		}
@@ -51,6 +52,16 @@ func Best(evidence Evidence) *Feed {
 // A call that matches a single card is more likely to be that card's details.
 const minCardsCovered = 2
 
+func (f *Feed) isInPageState() bool {
+	return f.Calls[0].Kind == netcapture.Document && f.Recipe.Records.Within(payload.State)
+}
+
+// isOnlyHead reports whether the feed is a page's state that has just the first batch. However large that batch is,
+// it must not outrank the call that brings the others.
+func (f *Feed) isOnlyHead() bool {
+	return f.isInPageState() && f.matcher.hasCards() && !record.NearlyAll(f.Covered, len(f.matcher.cards))
+}
+
 // betterThan decides which of two feeds is taken. The first difference counts.
 func (f *Feed) betterThan(other *Feed) bool {
 	// A page may embed its first batch, but only a script's call leads to the later ones.
@@ -58,10 +69,14 @@ func (f *Feed) betterThan(other *Feed) bool {
 	// A script's call is best read as JSON, and a page as cards.
 	inUsualForm := func(f *Feed) bool { return (f.Form == record.JSON) == fromScript(f) }
 	recordLength := func(f *Feed) int { return len(f.Calls[0].Answer.Records[0]) }
+	// A page's state is full of menus and settings. With no cards to check by, it is the last resort.
+	isGuessInState := func(f *Feed) bool { return f.isInPageState() && !f.matcher.hasCards() }
 	return cmp.Or(
+		preferTrue(!isGuessInState(f), !isGuessInState(other)),
 		preferMore(f.Covered, other.Covered),
 		preferTrue(fromScript(f), fromScript(other)),
 		preferTrue(inUsualForm(f), inUsualForm(other)),
+		preferTrue(!f.isInPageState(), !other.isInPageState()),
 		preferMore(recordLength(f), recordLength(other)),
 	) < 0
 }

@@ -118,7 +118,7 @@ func (r Reading) open(response message.Response, above cards.Above) (*Answer, er
 	if err != nil {
 		return a, err
 	}
-	found := r.Records.All(document)
+	found := payload.Lists(r.Records, document)
 	if r.Cards != nil {
 		err = r.readCards(a, JoinedText(found), false)
 	} else {

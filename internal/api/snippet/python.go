@@ -92,16 +92,9 @@ func checkKnown(r recipe.Recipe) error {
 	return nil
 }
 
-// readableFormats are those that the files python/data_*.py implement.
-var readableFormats = []string{payload.FormatJSON, payload.FormatHTML, payload.FormatRows}
-
 func checkReadable(r recipe.Recipe, sample message.Response) error {
-	format := payload.FormatOf(sample)
-	switch {
-	case r.Records != "" && !slices.Contains(readableFormats, format):
-		return fmt.Errorf("the script cannot read answers in %s", format)
-	case format == payload.FormatHTML && r.Records.Within(payload.State):
-		return fmt.Errorf("the script cannot read %s, which is not JSON in the page", r.Records)
+	if encoding := payload.EncodingAt(r.Records, sample); r.Records != "" && encoding != "" {
+		return fmt.Errorf("the script cannot read records that are sent in %s", encoding)
 	}
 	return nil
 }

@@ -256,3 +256,15 @@ func TestPythonRefusesASelectorThatItCannotFollow(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestPythonRefusesAnEncodingThatItCannotRead(t *testing.T) {
+	for _, c := range []struct{ records, answer, want string }{
+		{"$.items", `[{"items":1},[2],{"id":3},7]`, "devalue"},
+		{"$.state.items", `<script>items = [{id: 7}]</script>`, "a script's own notation"},
+	} {
+		s := newSite(t, `{url: SITE/, records: `+c.records+`}`, nil, c.answer)
+		if _, err := snippet.Python(s.list); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v", c.answer, err)
+		}
+	}
+}

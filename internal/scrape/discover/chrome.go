@@ -103,6 +103,10 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 		w.Feed = nil // its answers have records that the search has left out
 		return f.planInBrowser(&seen.Result, w, nil, objectionf("the page shows only some of the records that its calls bring"))
 	}
+	if w.FeedCoversCards() && f.mustKeepCards(w.Feed) {
+		w.Feed = nil
+		return f.planInBrowser(&seen.Result, w, nil, errStoredAsCards)
+	}
 	obstacle := seen.replayObjection
 	if obstacle == nil && samples != nil && w.FeedCoversCards() {
 		obstacle = f.Rules.CheckDerivable(samples)

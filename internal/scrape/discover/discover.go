@@ -46,6 +46,7 @@ type Finder struct {
 	// SeveralLists is set if the site has several addresses, or a list that is split.
 	SeveralLists bool
 
+	Stored  *source.Plan       // that read the list in the last run, or nil
 	Pinned  *record.Scheme     // the keys that the site's stored records have
 	Samples *transform.Samples // that an earlier run took for the profile's api section
 	Note    func(string)       // is told what was tried, and why it was given up; may be nil

@@ -95,7 +95,7 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	if err := t.findSession(ctx); err != nil {
 		return plan, err
 	}
-	start, err := t.rewind(ctx)
+	start, err := t.rewind(ctx, w.Calls)
 	if err != nil {
 		return plan, err
 	}
@@ -112,7 +112,7 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	if err != nil {
 		return plan, err
 	}
-	plan.Mode = source.API
+	plan.Mode, plan.HeadInScripts = source.API, start.inScripts
 	if t.feed.Calls[0].Kind == netcapture.Document {
 		plan.Mode = source.HTTP
 	}

@@ -5,14 +5,16 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/netcapture"
 )
 
 // A start is a recipe that begins as near to the list's first record as the API allows.
 type start struct {
-	recipe  recipe.Recipe
-	first   []string     // the records of its first batch
-	records []record.Raw // those before that batch, from the page's own calls
-	cards   []string     // those before the calls, which only the page has
+	recipe    recipe.Recipe
+	first     []string     // the records of its first batch
+	records   []record.Raw // those before that batch, from the page's own scripts and calls
+	cards     []string     // those before the calls, which only the page has
+	inScripts bool         // the records begin with those from the scripts
 }
 
 // The cards that the page shows before the feed's first record are either a batch that came with the HTML, or strays
@@ -25,7 +27,7 @@ const (
 func areStrays(cards, batchSize int) bool { return float64(cards) < minShareOfBatch*float64(batchSize) }
 
 // rewind finds the way to ask for the first batch, which often came with the HTML and not by a call.
-func (t *trial) rewind(ctx context.Context) (start, error) {
+func (t *trial) rewind(ctx context.Context, calls []netcapture.Call) (start, error) {
 	feed := t.feed
 	asSeen := start{recipe: feed.Recipe, first: feed.Calls[feed.Anchor].Answer.Records, cards: feed.Head}
 	for _, call := range feed.Calls[:feed.Anchor] {
@@ -47,6 +49,11 @@ func (t *trial) rewind(ctx context.Context) (start, error) {
 		}
 	}
 	t.note("the API does not give the first batch; it is taken from the page")
+	if !t.mustKeepHeadOfCards() {
+		inScripts, cards := feed.HeadFromScripts(calls)
+		asSeen.records, asSeen.cards = append(inScripts, asSeen.records...), cards
+		asSeen.inScripts = len(inScripts) > 0
+	}
 	return asSeen, nil
 }
 

@@ -144,7 +144,7 @@ func (f *Finder) planFromConfirmedHTML(ctx context.Context, result *Result) erro
 	}
 	holdsEveryCard := w.Feed.Calls[0].URL == served.URL && len(w.Feed.Head) == 0 && w.Feed.Covered == len(w.Cards)
 	mayGrow := w.Feed.Form == record.Card && !w.Ended // served cards with a next link would not have come this far
-	if !holdsEveryCard || mayGrow || w.InParts || w.Stuck {
+	if !holdsEveryCard || mayGrow || w.InParts || w.Stuck || f.mustKeepCards(w.Feed) {
 		return nil
 	}
 	plan, err := f.proveChain(ctx, result, w.Feed.Recipe.Reading, w.FeedSamples())

@@ -64,6 +64,8 @@ type Plan struct {
 	PageTotal int `json:"page_total,omitempty"`
 	// Head is the records before the recipe's first batch, which only the page had.
 	Head []record.Raw `json:"head,omitempty"`
+	// HeadInScripts is set if those records are objects from the page's scripts, and not its cards.
+	HeadInScripts bool `json:"head_in_scripts,omitempty"`
 	// Samples tie the profile's fields on the card to the API's objects.
 	Samples *transform.Samples `json:"samples,omitempty"`
 	// Join is set if the browser takes the cards though it can read the answers. It finds each card's object.

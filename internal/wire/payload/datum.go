@@ -100,6 +100,24 @@ func (d *datum) get(key string) *datum {
 
 func (d *datum) add(key string, value *datum) { d.members = append(d.members, newText(key), value) }
 
+type namedDatum struct {
+	name  string
+	value *datum
+}
+
+// groupByName returns an object that has, for each name, the array of its values.
+func groupByName(members []namedDatum) *datum {
+	result, byName := newObject(), map[string]*datum{}
+	for _, member := range members {
+		if byName[member.name] == nil {
+			byName[member.name] = newArray()
+			result.add(member.name, byName[member.name])
+		}
+		byName[member.name].members = append(byName[member.name].members, member.value)
+	}
+	return result
+}
+
 // toJSON writes out a datum that was decoded from sourceSize bytes. A reference that closes a cycle becomes null.
 func (d *datum) toJSON(sourceSize int) (string, error) {
 	o := &output{budget: sourceSize + maxExpansion}

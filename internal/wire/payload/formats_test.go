@@ -154,7 +154,10 @@ func TestAMutatedSampleGivesJSONOrAnError(t *testing.T) {
 	for seed := range uint64(5000) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		sample := encodedSamples[random.IntN(len(encodedSamples))]
-		if seed%3 == 0 {
+		switch seed % 5 {
+		case 0:
+			sample.contentType, sample.body = "application/xml", rssFeed
+		case 1:
 			sample.contentType, sample.body = "text/html", pageSamples[random.IntN(len(pageSamples))].page
 		}
 		body := []byte(sample.body)

@@ -19,6 +19,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add("text/x-component", "0:{\"a\":\"$@1\"}\n2:T3,a\nb1:[\"$2\",\"$$5\",\"$D2024\",\"$undefined\"]\n")
 	f.Add("text/x-component", `1:{"a":["$","li",null,{"b":"$1"}],"c":"$1:a:props:b:c","d":"$L1:a"}`)
 	f.Add("text/html; charset=gbk", `<script id=a>{"a":1}</script><script>b = JSON.parse("[1]"); c = {"d":[2]}</script>`)
+	f.Add("application/xml", rssFeed)
 	for _, sample := range encodedSamples {
 		f.Add(sample.contentType, sample.body)
 	}

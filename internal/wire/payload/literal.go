@@ -129,11 +129,22 @@ func (e *evaluator) object(x *js.ObjectExpr) *datum {
 		switch {
 		case value == nil && e.arrays > 0:
 			return nil
+		case value == nil && property.Name != nil && mayBeList(property.Value):
+			// A list that is merely missing would pass for an empty one.
+			result.add(nameOf(property.Name.Literal), newObject(newText("error"), newText("it takes a script to compute")))
 		case value != nil && !property.Name.IsIdent([]byte("__proto__")):
 			result.add(nameOf(property.Name.Literal), value)
 		}
 	}
 	return result
+}
+
+func mayBeList(expression js.IExpr) bool {
+	switch ungrouped(expression).(type) {
+	case *js.ArrayExpr, *js.CallExpr:
+		return true
+	}
+	return false
 }
 
 // construct gives the value of new Date(…) and the like.

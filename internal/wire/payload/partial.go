@@ -158,9 +158,7 @@ func isXMLAroundHTML(b body) bool {
 const maxXMLDepth = 512
 
 func (f *fragment) readXML(text string) error {
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	decoder.Entity = xml.HTMLEntity
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	decoder := newXMLDecoder(text)
 	var innermost *xml.StartElement // nil once an element has closed, since only one without children has a value
 	var content strings.Builder
 	for depth := 0; depth <= maxXMLDepth; {

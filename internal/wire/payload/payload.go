@@ -5,6 +5,7 @@
 //	several values in one body                          an array of them
 //	numbered rows, as React's server actions send       an object, by row
 //	turbo-stream, devalue, MessagePack, CBOR            the value that was encoded
+//	XML                                                 its elements, under "xml"
 //	HTML inside XML, or in an UpdatePanel's delta       the same as for that HTML
 //	HTML                                                {"html": the text, "scripts": their JSON, "state": their other data}
 package payload
@@ -64,7 +65,7 @@ func bodyOf(response message.Response) body {
 
 // A format is one way in which answers carry their data.
 type format struct {
-	name    string
+	name    string // "" if the records stand in the body as JSON
 	matches func(body) bool
 	decode  func(body) (document string, _ error)
 }
@@ -77,19 +78,13 @@ var formats = []format{
 	{"turbo-stream", isTurbo2, decodeTurbo2},
 	{"SvelteKit's data", isSvelteKit, decodeSvelteKit},
 	{"devalue", isDevalue, decodeDevalue},
-	{FormatJSON, isJSON, func(b body) (string, error) { return b.text, nil }},
+	{"", isJSON, func(b body) (string, error) { return b.text, nil }},
+	{"XML", isXML, decodeXML},
 	{"a partial response", isPartial, decodePartial},
-	{FormatHTML, isHTML, decodeHTML},
-	{FormatRows, isRows, decodeRows},
+	{"", isHTML, decodeHTML},
+	{"", isRows, decodeRows},
 	{"turbo-stream", mayBeTurbo3, decodeTurbo3},
 }
-
-// The names of the formats that callers tell apart.
-const (
-	FormatJSON = "JSON"
-	FormatHTML = "HTML"
-	FormatRows = "React's rows"
-)
 
 func decode(response message.Response) (document, formatName string, _ error) {
 	b := bodyOf(response)
@@ -102,7 +97,7 @@ func decode(response message.Response) (document, formatName string, _ error) {
 		}
 	}
 	document, err := decodeValues(b)
-	return document, FormatJSON, err
+	return document, "", err
 }
 
 // Decode returns the data in a response as one JSON document.
@@ -114,8 +109,12 @@ func Decode(response message.Response) (gjson.Result, error) {
 	return gjson.Parse(document), nil
 }
 
-// FormatOf names the format that [Decode] reads a response in.
-func FormatOf(response message.Response) string {
+// EncodingAt names the encoding that the value at a path has in a response. It returns "" for plain JSON, also if that
+// stands in a script element or in React's rows.
+func EncodingAt(path jsonpath.Path, response message.Response) string {
+	if strings.HasPrefix(bodyOf(response).text, "<") && path.Within(State) {
+		return "a script's own notation"
+	}
 	_, name, _ := decode(response)
 	return name
 }
@@ -130,14 +129,16 @@ func isJSON(b body) bool { return !isStream(b) && jsonpath.Valid(b.text) }
 
 func isHTML(b body) bool { return !isStream(b) && (b.text == "" || b.text[0] == '<') }
 
-func decodeHTML(b body) (string, error) {
-	elements := inlineScripts(b.text)
+func decodeHTML(b body) (string, error) { return htmlDocument(b.text).String(), nil }
+
+func htmlDocument(markup string) *jsonpath.Object {
+	elements := inlineScripts(markup)
 	scripts := jsonIn(elements)
-	var document jsonpath.Object
-	document.Add("html", jsonpath.Quote(b.text))
+	document := &jsonpath.Object{}
+	document.Add("html", jsonpath.Quote(markup))
 	document.Add("scripts", scripts)
 	if state := stateIn(elements, gjson.Parse(scripts)); state != "{}" {
 		document.Add("state", state)
 	}
-	return document.String(), nil
+	return document
 }

@@ -70,16 +70,3 @@ func propsOfElement(element *datum) (props []namedDatum) {
 	}
 	return props
 }
-
-// groupByName returns an object that has, for each name, the array of its values.
-func groupByName(props []namedDatum) *datum {
-	result, byName := newObject(), map[string]*datum{}
-	for _, prop := range props {
-		if byName[prop.name] == nil {
-			byName[prop.name] = newArray()
-			result.add(prop.name, byName[prop.name])
-		}
-		byName[prop.name].members = append(byName[prop.name].members, prop.value)
-	}
-	return result
-}

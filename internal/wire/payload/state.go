@@ -68,11 +68,6 @@ type stateFinder struct {
 	flight, turboStream strings.Builder
 }
 
-type namedDatum struct {
-	name  string
-	value *datum
-}
-
 // note keeps a value if it is an array or object with members, and reports whether it is.
 func (f *stateFinder) note(name string, value *datum) bool {
 	isData := name != "" && value != nil && len(value.members) > 0

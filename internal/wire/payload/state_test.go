@@ -27,6 +27,7 @@ var pageSamples = []struct{ name, page, want string }{
 	{"minified literal", scripts(`draw([{a:!0,"b c":-.5,d:void 0,e:1e3,7:'x',},],{size:2,done:function(){}})`),
 		`{"draw":[{"a":true,"b c":-0.5,"d":null,"e":1e3,"7":"x"}],"draw-2":{"size":2}}`},
 	{"a list that is partly computed", scripts(`a = [{id:1}, ...more]; b = [{id:1, price:net(2)}]; c = [{id:1}, other]; d = [{id:1, ...e}]`), ``},
+	{"a computed list beside its flag", scripts(`a = {rows: [{id:1}, other], more: true}`), `{"a":{"rows":{"error":"it takes a script to compute"},"more":true}}`},
 	{"plain JSON", scripts(`a = [{"id": 1}]`), ``},
 	{"devalue 6", scripts(`a = (function(){let a={};a.name="tea";return {items:[{id:9007199254740993n,name:"\u003CSencha> é",kind:a,added:new Date(1772359200000),` +
 		`tags:new Set(["new"]),stock:new Map([[7,2.5]])},{id:2n,name:void 0,kind:a,added:null,tags:new Set([]),stock:new Map([])}],more:true}}())`), `{"a":` + shop + `}`},
