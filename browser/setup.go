@@ -29,7 +29,9 @@ func (t *Tab) setUp(ctx context.Context, b *Browser, options TabOptions) (err er
 		}
 		return err
 	}}
-	capture.AllowCall = t.allowsCall
+	capture.AllowCall = func(call netcapture.Call) bool {
+		return t.allowsCall(call) && (options.AllowCall == nil || options.AllowCall(call))
+	}
 	if options.Proxy != nil {
 		capture.ProxyLogin = options.Proxy.User
 	}

@@ -29,6 +29,9 @@ type TabOptions struct {
 	Proxy *url.URL
 	// Allow is asked before a page or frame is loaded. An error stops it, and fails [Browser.Open] if it is the first.
 	Allow func(ctx context.Context, address string) error
+	// AllowCall is asked before any other request is sent, which it can hold back or refuse. It is called from
+	// several goroutines at once.
+	AllowCall func(netcapture.Call) bool
 	// Media loads images, fonts, sound and video, which are otherwise skipped.
 	Media bool
 	// Storage is what the tab starts with, such as a login.

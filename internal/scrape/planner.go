@@ -122,7 +122,8 @@ func (p *Planner) mayBeEmpty() bool {
 func (p *Planner) discover(ctx context.Context, rung drain.Rung) (discover.Result, error) {
 	finder := *p.finder
 	finder.Pinned = cmp.Or(finder.Pinned, p.site.keys)
-	if rung >= drain.UseBrowser {
+	finder.InPageOnly = rung == drain.SendInPage
+	if rung == drain.UseBrowser || rung == drain.UseCards {
 		finder.Mode, finder.CardsOnly = source.Browser, rung == drain.UseCards
 	}
 	finder.Samples = p.site.samples
@@ -211,6 +212,9 @@ func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bo
 		return mayBrowse && rung == drain.UseCards
 	case rung == drain.Rediscover:
 		return !inBrowser || crashed || kind == cause.NoList
+	case rung == drain.SendInPage:
+		isPlainReplay := current.Mode == source.API && current.InPage == nil && p.finder.API == nil
+		return isPlainReplay && (kind == cause.Auth || kind == cause.Refused || kind == cause.Challenge)
 	case kind == cause.Total, kind == cause.Stuck: // the user who has written the recipe knows what it should read
 		return mayBrowse && !inBrowser && p.finder.API == nil
 	case rung == drain.UseBrowser:

@@ -24,15 +24,16 @@ const (
 	maxEncodings   = 4 // each decoder allocates memory before it produces any output
 )
 
-var errTooLarge = errors.New("too large")
+// ErrTooLarge is how a reader or a [Carrier] says that a body is over its limit.
+var ErrTooLarge = errors.New("too large")
 
 func readWhole(response *http.Response) ([]byte, error) {
 	if response.ContentLength > MaxBody && response.Request.Method != http.MethodHead {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	body, err := readUpTo(response, MaxBody+1)
 	if len(body) > MaxBody {
-		return nil, errTooLarge
+		return nil, ErrTooLarge
 	}
 	return body, err
 }
@@ -114,7 +115,7 @@ func (c *strictLimitReader) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.left -= n
 	if c.left < 0 {
-		return n, errTooLarge
+		return n, ErrTooLarge
 	}
 	return n, err
 }

@@ -25,7 +25,7 @@ func (c *Client) Download(ctx context.Context, request message.Request, cookieOr
 			return readUpTo(raw, maxErrorPage)
 		}
 		if raw.ContentLength > MaxBody {
-			return nil, errTooLarge
+			return nil, ErrTooLarge
 		}
 		return nil, withDecompressed(raw, func(decompressed io.Reader) error {
 			body := &errorRecorder{Reader: &strictLimitReader{decompressed, MaxBody}}

@@ -37,7 +37,7 @@ func sendError(to target, err error) error {
 
 // readError explains why a body could not be read to its end.
 func readError(to target, err error) error {
-	if errors.Is(err, errTooLarge) {
+	if errors.Is(err, ErrTooLarge) {
 		return hint.Wrap(cause.TooLarge.Errorf("the answer from %s is larger than %d MiB", to, MaxBody>>20),
 			"check that the address is that of a list, or ask for smaller batches")
 	}

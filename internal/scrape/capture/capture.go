@@ -5,6 +5,7 @@ package capture
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/infer"
@@ -61,6 +62,10 @@ func Watch(ctx context.Context, finder *discover.Finder) (*Capture, error) {
 	}
 	if found.Plan.Mode == source.Browser {
 		c.Why = found.Plan.Why
+		return c, ctx.Err()
+	}
+	if inPage := found.Plan.InPage; inPage != nil {
+		c.Why = fmt.Sprintf("the call works only through the page's own %s, so no command or script can send it; pagedrain run can", inPage.Client.Name())
 		return c, ctx.Err()
 	}
 	c.adopt(found.Plan, found.Session.Tokens, served)

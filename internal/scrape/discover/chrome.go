@@ -18,6 +18,7 @@ import (
 type look struct {
 	Result
 	latest message.Request // the feed's last request, with the newest cookies; it holds the session
+	caller visit.Caller    // of the feed
 	images visit.Images
 }
 
@@ -88,6 +89,9 @@ func (f *Finder) lookOnce(ctx context.Context, plain Result, wanted survey.Wante
 	if err == nil {
 		seen.latest, err = observer.latestRequest(ctx)
 	}
+	if err == nil && f.Mode != source.Browser {
+		seen.caller, err = observer.caller(ctx)
+	}
 	return seen, err
 }
 
@@ -116,7 +120,7 @@ func (f *Finder) planFromCalls(ctx context.Context, seen *look) (err error) {
 	case f.Mode == source.Browser:
 		obstacle = objectionf("nothing is to be replayed")
 	default:
-		proved, err := f.prove(ctx, w, seen.latest, samples)
+		proved, err := f.prove(ctx, seen, samples)
 		if err == nil {
 			seen.Plan, seen.Session, seen.midway = proved.Plan, proved.Session, proved.midway
 			seen.addFinding("replay", "%s", proved.Plan.Why)

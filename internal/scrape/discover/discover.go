@@ -36,6 +36,8 @@ type Finder struct {
 	Wanted survey.Wanted
 	// CardsOnly has the browser read the cards, even where the page's answers can be read.
 	CardsOnly bool
+	// InPageOnly has a call replayed only from inside the page, and never by plain HTTP.
+	InPageOnly bool
 
 	// What else the profile says, if anything.
 	Link string // a selector for the next link

@@ -23,6 +23,7 @@ import (
 type objection struct {
 	reason    string
 	temporary bool // it may not hold for the next run
+	ofSender  bool // the site has refused the request, and may take it from another sender
 }
 
 func (o objection) Error() string { return o.reason }
@@ -50,28 +51,53 @@ func Objection(feed *infer.Feed) error {
 	return nil
 }
 
-// prove returns the plan for replaying a list's feed, and the session that it works with. latest is the feed's
-// last request. If the feed cannot be replayed, the error is an [objection].
-func (f *Finder) prove(ctx context.Context, w *survey.Watched, latest message.Request, samples *transform.Samples) (Result, error) {
-	if !w.FeedCoversCards() || w.FeedIsPage() {
-		return Result{}, objectionf("no call of the page holds its cards in a form that can be read")
+// prove returns the plan for replaying a list's feed, and the session that it works with. It tries plain HTTP, and
+// then the page's own client. If the feed cannot be replayed, the error is an [objection].
+func (f *Finder) prove(ctx context.Context, seen *look, samples *transform.Samples) (Result, error) {
+	w := seen.Snapshot.Watched()
+	if w.FeedCoversCards() && !w.FeedIsPage() && !f.InPageOnly {
+		if proved, err := f.provePostbacks(ctx, w); err != nil || proved.hasPlan() {
+			return proved, err
+		}
 	}
-	if proved, err := f.provePostbacks(ctx, w); err != nil || proved.hasPlan() {
-		return proved, err
-	}
-	if err := Objection(w.Feed); err != nil {
+	if err := objectionToTrial(w); err != nil {
 		return Result{}, err
 	}
-	if !w.Feed.Recipe.Paged() && !w.Ended && !w.OneAnswerHoldsAll() {
-		return Result{}, objection{"the page made too few calls to show how they page", true}
+	if f.InPageOnly {
+		return f.proveInPage(ctx, seen, samples)
 	}
-	if !w.Feed.Recipe.Paged() && w.Stuck {
-		return Result{}, objection{"the page offers more than its one call has brought", true}
-	}
-	t, err := f.newTrial(w.Feed, latest, samples)
+	t, err := f.newTrial(w.Feed, seen.latest, samples)
 	if err != nil {
 		return Result{}, err
 	}
+	proved, err := t.run(ctx, w)
+	if refused, _ := errors.AsType[objection](err); !refused.ofSender || !seen.pageMayDoBetter() {
+		return proved, err
+	}
+	f.note("%v; trying it from inside the page", err)
+	seen.addFinding("no_plain_replay", "by plain HTTP, %v", err)
+	return f.proveInPage(ctx, seen, samples)
+}
+
+// objectionToTrial says why a list's feed is not worth a trial, if it is not.
+func objectionToTrial(w *survey.Watched) error {
+	if !w.FeedCoversCards() || w.FeedIsPage() {
+		return objectionf("no call of the page holds its cards in a form that can be read")
+	}
+	if err := Objection(w.Feed); err != nil {
+		return err
+	}
+	if !w.Feed.Recipe.Paged() && !w.Ended && !w.OneAnswerHoldsAll() {
+		return objection{reason: "the page made too few calls to show how they page", temporary: true}
+	}
+	if !w.Feed.Recipe.Paged() && w.Stuck {
+		return objection{reason: "the page offers more than its one call has brought", temporary: true}
+	}
+	return nil
+}
+
+// run returns the plan that the trial proves, or an [objection].
+func (t *trial) run(ctx context.Context, w *survey.Watched) (Result, error) {
 	plan, err := t.plan(ctx, w)
 	return Result{Plan: plan, Session: t.session, midway: t.midway}, asObjection(ctx, err, w.Feed)
 }
@@ -87,7 +113,9 @@ func asObjection(ctx context.Context, err error, feed *infer.Feed) error {
 	case kind == cause.Robots:
 		return objectionf("robots.txt forbids %s", message.Public(feed.Recipe.URL))
 	}
-	return objection{"a replay failed: " + err.Error(), true}
+	// A server that wants only browsers may also drop the connection.
+	ofSender := turnedDown(err) || cause.Of(err) == cause.Network
+	return objection{reason: "a replay failed: " + err.Error(), temporary: true, ofSender: ofSender}
 }
 
 // plan takes the trial through its steps: the session, the first batch, the page size, and the way on.
@@ -119,6 +147,10 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	plan.Layout, plan.Samples, plan.Recipe = w.Layout, t.samples, new(t.storable(r))
 	plan.Why = fmt.Sprintf("%s %s feeds the list: %s, and a replay brought the records that the browser got",
 		r.Method, message.Public(r.URL), r.Describe())
+	if t.page != nil {
+		plan.InPage, plan.Images = t.page.InPage, t.page.Images
+		plan.Why += "; it works only from inside the page" + describeWrapper(*plan.InPage)
+	}
 	goesOn, err := t.leadsOn(ctx, t.session, plan)
 	if err != nil {
 		return plan, err

@@ -86,7 +86,7 @@ func (s *sessionSearch) dropNeedless(ctx context.Context, withAll agreement) err
 
 func (s *sessionSearch) use(headers []string) {
 	s.headers, s.session = headers, s.withCookies
-	if !slices.Contains(headers, cookieHeader) {
+	if s.page == nil && !slices.Contains(headers, cookieHeader) { // a page keeps its own cookies
 		s.session = s.withCookies.WithoutCookies()
 	}
 }
@@ -104,7 +104,11 @@ func (s *sessionSearch) try(ctx context.Context, headers []string) (agreement, e
 	// The same batch has come twice, which shows what in a record changes with each request.
 	s.addEvidence(record.CompareLoads(s.want, got.Records))
 	s.keys, err = s.schemeOfFound(s.feed.Records(), s.feed.Form, s.feed.Bindings, anyKey)
-	return s.compare(got.Records, s.want), err
+	agreed := s.compare(got.Records, s.want)
+	if s.page != nil && agreed != sameValues { // a wrapper may have put a default in place of a header that chooses the currency
+		agreed = otherRecords
+	}
+	return agreed, err
 }
 
 func (s *sessionSearch) objection() error {
@@ -112,7 +116,7 @@ func (s *sessionSearch) objection() error {
 	if len(s.feed.Unexplained) > 0 {
 		problem = fmt.Errorf("%w; nothing explains %s", problem, strings.Join(s.feed.Unexplained, ", "))
 	}
-	return objectionf("a replay for an earlier batch failed: %v", problem)
+	return objection{reason: "a replay for an earlier batch failed: " + problem.Error(), ofSender: true}
 }
 
 func without(headers []string, header string) []string {

@@ -40,7 +40,7 @@ func (t *trial) checkBeginning(s start, calls []netcapture.Call) (midway bool, _
 		return int64(recipe.ParseCount(leaf.Index(leaf.Of(request))[counter.At].Value)) < counter.Start
 	})
 	if askedForEarlier || !mayHoldPosition(t.Visit.Address) {
-		return false, objection{"the page had moved past its first batches before their cards were seen", true}
+		return false, objection{reason: "the page had moved past its first batches before their cards were seen", temporary: true}
 	}
 	return true, nil
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// A trial sends variants of a feed's call without the browser, and compares their records with those that the browser got.
+// A trial sends variants of a feed's call, and compares their records with those that the browser got.
 type trial struct {
 	*Finder
 	feed    *infer.Feed
@@ -29,7 +29,9 @@ type trial struct {
 	headers []string // those of the feed's opaque headers that are sent
 	// guessing is set where most requests are expected to be refused, so that a refusal gets no second try.
 	guessing bool
-	midway   bool // see [trial.checkBeginning]
+	// page is set if the calls are sent from inside the list's page. It is the plan for opening that page.
+	page   *source.Plan
+	midway bool // see [trial.checkBeginning]
 }
 
 func (f *Finder) newTrial(feed *infer.Feed, latest message.Request, samples *transform.Samples) (_ *trial, err error) {
@@ -58,6 +60,17 @@ func (t *trial) storable(r recipe.Recipe) recipe.Recipe {
 	return withoutSecrets(r, t.feed.SuspectHeaders, t.headers)
 }
 
+// sender returns the trial's sender, and opens its page if it needs one and has none.
+func (t *trial) sender(ctx context.Context) (_ visit.Sender, err error) {
+	if t.page == nil {
+		return t.session, nil
+	}
+	if !t.session.HasPage() {
+		err = source.RenewSession(ctx, t.session, t.Settings, *t.page)
+	}
+	return t.session.Sender(t.page.InPage), err
+}
+
 // An answer is a batch that a trial has fetched.
 type answer struct {
 	recipe.Batch
@@ -69,11 +82,15 @@ type answer struct {
 func (t *trial) send(ctx context.Context, r recipe.Recipe, at recipe.Position) (answer, error) {
 	r = t.storable(r)
 	response, err := source.Retry(ctx, func() (message.Response, error) {
+		sender, err := t.sender(ctx)
+		if err != nil {
+			return message.Response{}, err
+		}
 		request, err := r.Ask(at, t.session.Tokens)
 		if err != nil {
 			return message.Response{}, cause.Refused.Errorf("%w", err)
 		}
-		response, err := t.session.Send(ctx, request)
+		response, err := sender.Send(ctx, request)
 		r.Refresh(t.session.Tokens, response)
 		// Many servers answer a request that they do not understand with 500, so that is not worth another try.
 		isRefusedGuess := t.guessing && turnedDown(response.Err())

@@ -3,6 +3,7 @@ package drain
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
@@ -13,16 +14,21 @@ import (
 // begins a new pass. Its number is stored in checkpoints.
 type Rung int
 
-// The rungs, from the cheapest.
+// The rungs.
 const (
 	FirstPlan  Rung = iota
 	Rediscover      // look at the page again
 	UseBrowser      // let the page make its own requests
 	UseCards        // trust none of the page's answers, and read the cards that it shows
+	SendInPage      // replay the call from inside the page
 )
+
+// ladder has the rungs in the order in which they are tried, from the cheapest.
+var ladder = []Rung{FirstPlan, Rediscover, SendInPage, UseBrowser, UseCards}
 
 var rungNotes = map[Rung]string{
 	Rediscover: "looking at the page again",
+	SendInPage: "sending the call from inside the page",
 	UseBrowser: "going on in the browser",
 	UseCards:   "reading the cards in the browser",
 }
@@ -67,8 +73,7 @@ func (l *Loop) climb(failure error) bool {
 	if !PlanMayBeAtFault(kind) || linkIsBroken || errors.Is(failure, chrome.ErrUnavailable) {
 		return false
 	}
-	for l.Rung < UseCards {
-		l.Rung++
+	for _, l.Rung = range ladder[slices.Index(ladder, l.Rung)+1:] {
 		if l.Planner.Offers(l.Rung, *l.plan, failure) {
 			l.Note(failure.Error() + "; " + rungNotes[l.Rung])
 			return true

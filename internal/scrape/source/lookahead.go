@@ -11,7 +11,7 @@ import (
 
 // A lookahead sends requests before their turn, and hands out their answers in the order in which they are asked for.
 type lookahead struct {
-	session *visit.Session
+	sender  visit.Sender
 	depth   int // how many requests may be sent early
 	pending []*pendingRequest
 }
@@ -32,7 +32,7 @@ func (l *lookahead) send(ctx context.Context, request message.Request, following
 		following = nil
 	}
 	if len(l.pending)+len(following) == 0 {
-		return l.session.Send(ctx, request)
+		return l.sender.Send(ctx, request)
 	}
 	for _, r := range append([]message.Request{request}, following...) {
 		if !slices.ContainsFunc(l.pending, func(p *pendingRequest) bool { return p.fingerprint == visit.Fingerprint(r) }) {
@@ -51,7 +51,7 @@ func (l *lookahead) start(ctx context.Context, request message.Request) *pending
 	go func() {
 		defer close(p.done)
 		defer cancel()
-		p.response, p.err = l.session.Send(ctx, request)
+		p.response, p.err = l.sender.Send(ctx, request)
 	}()
 	return p
 }

@@ -52,9 +52,11 @@ type Plan struct {
 	Empty bool          `json:"empty,omitempty"` // the page has shown that the list has no records
 	// Recipe is replayed; in the browser it only reads the page's own answers, and without it the cards are read.
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
-	Layout cards.Layout   `json:"layout,omitzero"` // of the cards in the browser
-	Scheme record.Scheme  `json:"scheme"`
-	Images visit.Images   `json:"images,omitempty"` // the page draws its list only if it may load them
+	// InPage is set if the recipe works only when the list's page sends it.
+	InPage *visit.InPage `json:"in_page,omitempty"`
+	Layout cards.Layout  `json:"layout,omitzero"` // of the cards in the browser
+	Scheme record.Scheme `json:"scheme"`
+	Images visit.Images  `json:"images,omitempty"` // the page draws its list only if it may load them
 	// Doubts are those that discovery had about its choice. Every run that uses the plan reports them.
 	Doubts []doubt.Doubt `json:"doubts,omitempty"`
 	// SideList is set if the page's pager and total are about another of its lists, and this one is all there at once.

@@ -18,7 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-// Replay brings batches by sending a recipe's requests, without the browser.
+// Replay brings batches by sending a recipe's requests: by plain HTTP, or from inside the list's page.
 type Replay struct {
 	// LinksOnly has "load more" buttons overlooked, for a user who wants only what links lead to.
 	LinksOnly bool
@@ -47,10 +47,13 @@ func NewReplay(session *visit.Session, settings Settings, plan Plan, concurrency
 	if own.Cards != nil { // a recipe that is written in a profile knows nothing of that profile's fields
 		own.Cards.Above = settings.Rules.SelectorsAbove()
 	}
+	if plan.InPage != nil {
+		concurrency = 1 // a wrapper may number its calls, or renew its token between two
+	}
 	return &Replay{
 		session: session, settings: settings, plan: plan, recipe: own,
 		reader: settings.Rules.Reader(session.Visit.Address, plan.Scheme, plan.Samples),
-		ahead:  &lookahead{session: session, depth: concurrency - 1},
+		ahead:  &lookahead{sender: session.Sender(plan.InPage), depth: concurrency - 1},
 	}
 }
 

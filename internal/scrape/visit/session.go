@@ -57,8 +57,13 @@ func (s *Session) Keep(request message.Request, response message.Response) {
 	s.prefetched[Fingerprint(request)] = response
 }
 
-// Send sends a request, with no second try. If a response was kept for the request, it returns that instead.
-func (s *Session) Send(ctx context.Context, request message.Request) (response message.Response, err error) {
+// Send sends a request by plain HTTP, with no second try. If a response was kept for the request, it returns that instead.
+func (s *Session) Send(ctx context.Context, request message.Request) (message.Response, error) {
+	return s.sendBy(ctx, request, func(client *fetch.Client) (message.Response, error) { return client.Do(ctx, s.withHeaders(request)) })
+}
+
+// sendBy returns the response that was kept for a request, or else the one that send gets with the session's client.
+func (s *Session) sendBy(ctx context.Context, request message.Request, send func(*fetch.Client) (message.Response, error)) (response message.Response, err error) {
 	s.mu.Lock()
 	client, wasKept := s.client, false
 	if len(s.prefetched) > 0 {
@@ -69,7 +74,7 @@ func (s *Session) Send(ctx context.Context, request message.Request) (response m
 	if wasKept {
 		return response, nil
 	}
-	response, err = client.Do(ctx, s.withHeaders(request))
+	response, err = send(client)
 	if ctx.Err() == nil {
 		s.Visit.trail.add(request, response, err)
 	}

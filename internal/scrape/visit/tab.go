@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/api/infer"
@@ -27,7 +28,8 @@ type Tab struct {
 	chrome  *browser.Tab
 	release func(crashed bool)
 	crashed bool
-	frame   string // the address of the frame with the list, once that is known
+	gate    atomic.Pointer[callGate] // that of the latest exchange, if there has been one
+	frame   string                   // the address of the frame with the list, once that is known
 }
 
 // Images says whether a tab loads images, fonts and media.
@@ -43,6 +45,7 @@ const (
 // The caller must close the tab.
 func (s *Session) Open(ctx context.Context, address string, images Images) (*Tab, error) {
 	v := s.Visit
+	v.page.close() // a site may end the session of one page when it serves another
 	if err := v.client.Allow(ctx, address); err != nil {
 		return nil, err
 	}
@@ -53,6 +56,7 @@ func (s *Session) Open(ctx context.Context, address string, images Images) (*Tab
 	options := browser.TabOptions{Proxy: proxy, Allow: v.client.Allow, Media: bool(images), Storage: login.ForPage(v.Login, v.Address), Headers: s.headersFor}
 	var paceErr error
 	t := &Tab{visit: v}
+	options.AllowCall = t.allowsCall
 	t.chrome, t.release, err = v.seat.Open(ctx, address, options, func() error {
 		paceErr = v.client.Wait(ctx, address)
 		return paceErr

@@ -25,13 +25,17 @@ type Visit struct {
 	client   *fetch.Client // sends nothing itself: each session has a copy with its own cookies
 	seat     *chrome.Seat
 	proxy    *chromeProxy
+	page     *sendingPage
 	trail    *trail
 	// sawMember is set once a served page has shown the sign of a login. Until then, that sign may be drawn by a script.
 	sawMember *atomic.Bool
 }
 
 // Close stops what the visit has started.
-func (v *Visit) Close() { v.proxy.close() }
+func (v *Visit) Close() {
+	v.page.close()
+	v.proxy.close()
+}
 
 // A chromeProxy makes Chrome take the same route as the visit's plain requests: through the user's proxy, and
 // under the rule against private addresses. Its forwarder is started for the first tab that needs one.

@@ -59,7 +59,7 @@ func (v *Visitor) Visit(list int, address string) (*Visit, error) {
 	}
 	visit := &Visit{
 		Access: v.Access, Address: address, client: shared.client, seat: v.seat,
-		proxy: &chromeProxy{route: shared.route}, trail: &trail{}, sawMember: &atomic.Bool{},
+		proxy: &chromeProxy{route: shared.route}, page: &sendingPage{}, trail: &trail{}, sawMember: &atomic.Bool{},
 	}
 	if v.site.API != nil {
 		visit.namedAPI = message.Origin(v.site.API.URL)

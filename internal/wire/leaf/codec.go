@@ -76,6 +76,9 @@ func isJSON(text string) bool {
 	return trimmed != "" && (trimmed[0] == '{' || trimmed[0] == '[') && jsonpath.Valid(text)
 }
 
+// repeatMark stands between a repeated name and its number, as in tag#2.
+const repeatMark = "#"
+
 // withUniqueSteps gives each part a step of its own, by default its name. Repeats are numbered: tag, tag#2, tag#3.
 func withUniqueSteps(parts []part) []part {
 	uses := map[string]int{}
@@ -84,7 +87,7 @@ func withUniqueSteps(parts []part) []part {
 		step := wanted
 		for uses[step] > 0 {
 			uses[wanted]++
-			step = wanted + "#" + strconv.Itoa(uses[wanted])
+			step = wanted + repeatMark + strconv.Itoa(uses[wanted])
 		}
 		uses[step] = 1
 		parts[i].step = step
