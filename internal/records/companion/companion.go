@@ -7,6 +7,7 @@ package companion
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -37,7 +38,17 @@ type Companion struct {
 type Set struct {
 	Companions []Companion
 	convention value.Convention
+	known      map[conversion]string // see [Set.convert]
 }
+
+// A conversion is a text, and the type that it is to be read as.
+type conversion struct {
+	text string
+	to   Type
+}
+
+// maxKnown bounds the memory for the conversions that a [Set] remembers.
+const maxKnown = 10_000
 
 // Add returns a record's fields with each companion right after its column. The companion of a value that cannot be
 // read for certain is null. A field of the record's own is never replaced.
@@ -68,11 +79,28 @@ func (s Set) Add(r record.Record) string {
 		for _, c := range s.Companions {
 			if c.Of == cell.column && !slices.Contains(taken, c.Name) {
 				row = append(jsonpath.AppendQuoted(append(row, ','), c.Name), ':')
-				row = append(row, text.as(c.Type)...)
+				row = append(row, s.convert(&text, c.Type)...)
 			}
 		}
 	}
 	return string(append(row, r.Fields[copied:]...))
+}
+
+// convert is [reading.as], but reads a text only once if no markup has a say in its meaning. A long list repeats few
+// prices and dates, and reading one takes about as long as the rest of publishing its record.
+func (s Set) convert(r *reading, to Type) string {
+	if len(r.text) > maxTextBytes || r.card.mayHaveAttributes() {
+		return r.as(to)
+	}
+	converted, isKnown := s.known[conversion{r.text, to}]
+	if isKnown {
+		return converted
+	}
+	converted = r.as(to)
+	if len(s.known) < maxKnown {
+		s.known[conversion{strings.Clone(r.text), to}] = converted // without the clone, the text keeps its whole batch in memory
+	}
+	return converted
 }
 
 const null = "null"

@@ -129,7 +129,7 @@ func (c *column) isGivenUp() bool {
 // Set returns the companions of the columns that have been observed. A column gets none if none of its values can be
 // read for certain, or if the list has a column of the companion's name.
 func (l *Learner) Set() Set {
-	set := Set{convention: l.convention}
+	set := Set{convention: l.convention, known: map[conversion]string{}}
 	var money, dates []*column
 	for _, c := range l.columns {
 		if c.holdsMoney() {

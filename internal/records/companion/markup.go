@@ -37,9 +37,13 @@ func (m *markup) currencies() []string {
 	return m.codes
 }
 
+// mayHaveAttributes reports whether the card may have one of the exactAttributes, without parsing it.
+func (m *markup) mayHaveAttributes() bool {
+	return m.html != "" && slices.ContainsFunc(exactAttributes, func(name string) bool { return strings.Contains(m.html, " "+name+"=") })
+}
+
 func (m *markup) parse() {
-	mayHaveAny := func(name string) bool { return strings.Contains(m.html, " "+name+"=") }
-	if m.parsed || !slices.ContainsFunc(exactAttributes, mayHaveAny) {
+	if m.parsed || !m.mayHaveAttributes() {
 		return
 	}
 	m.parsed, m.byText = true, map[string][]string{}
