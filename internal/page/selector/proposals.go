@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
@@ -76,7 +77,11 @@ var (
 )
 
 // plainValue matches an attribute's value that can stand between double quotes as it is.
-var plainValue = regexp.MustCompile(`^[\pL\d _:-]{1,40}$`)
+// Its length is checked apart, since a counted repeat of all letters compiles to over a megabyte.
+var plainValue = regexp.MustCompile(`^[\pL\d _:-]+$`)
+
+// maxValueLength keeps a selector short enough to read.
+const maxValueLength = 40
 
 // maxLooseClasses bounds the proposals for an element that is styled with dozens of utility classes.
 const maxLooseClasses = 4
@@ -91,7 +96,7 @@ func looseNamesOf(n, scope *html.Node) []Candidate {
 		attributes = slices.Concat(attributes, pageAttributes)
 	}
 	for _, attribute := range attributes {
-		if value := dom.Attr(n, attribute); plainValue.MatchString(value) {
+		if value := dom.Attr(n, attribute); utf8.RuneCountInString(value) <= maxValueLength && plainValue.MatchString(value) {
 			names = append(names, Candidate{fmt.Sprintf(`%s[%s="%s"]`, tagOf(n), attribute, value), byModuleStem})
 		}
 	}

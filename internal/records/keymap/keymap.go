@@ -4,6 +4,7 @@ package keymap
 import (
 	"hash/maphash"
 	"iter"
+	"math"
 	"slices"
 )
 
@@ -12,8 +13,9 @@ import (
 // A Go map doubles as it grows, and so takes up to twice the memory of its contents. A Map takes at most an eighth more,
 // because it keeps its entries in many sorted buckets that each grow in small steps.
 type Map[V any] struct {
-	buckets []bucket[V] // by the first bits of the hash; nil until a key is added
-	length  int
+	buckets       []bucket[V] // by the first bits of the hash; nil until a key is added
+	length        int
+	firstCapacity int // of each bucket
 }
 
 type bucket[V any] struct {
@@ -28,6 +30,12 @@ var seed = maphash.MakeSeed()
 
 // Hash returns the number that stands for a key in every Map of this process.
 func Hash(key string) uint64 { return maphash.String(seed, key) }
+
+// Expect says how many keys an empty map will get. Its buckets then seldom grow, which would leave gaps in the heap.
+func (m *Map[V]) Expect(keys int) {
+	mean := float64(keys) / (1 << bucketBits)
+	m.firstCapacity = int(mean + math.Sqrt(mean)) // the root is the standard deviation
+}
 
 // Len returns the number of keys.
 func (m *Map[V]) Len() int { return m.length }
@@ -52,7 +60,7 @@ func (m *Map[V]) Add(key string) (_ *V, isNew bool) {
 	b, at, found := m.locate(hash)
 	if !found {
 		var zero V
-		b.hashes, b.values = insert(b.hashes, at, hash), insert(b.values, at, zero)
+		b.hashes, b.values = insert(b.hashes, at, hash, m.firstCapacity), insert(b.values, at, zero, m.firstCapacity)
 		m.length++
 	}
 	return &b.values[at], !found
@@ -87,10 +95,11 @@ func (m *Map[V]) locate(hash uint64) (_ *bucket[V], at int, found bool) {
 }
 
 // insert is [slices.Insert] with smaller steps of growth.
-func insert[T any](list []T, at int, element T) []T {
+func insert[T any](list []T, at int, element T, minCapacity int) []T {
 	const minGrowth = 8
 	if len(list) == cap(list) {
-		list = append(make([]T, 0, len(list)+max(len(list)/8, minGrowth)), list...)
+		capacity := max(len(list)+max(len(list)/8, minGrowth), minCapacity)
+		list = append(slices.Grow([]T(nil), capacity), list...) // unlike make, Grow uses all that the allocator hands out
 	}
 	return slices.Insert(list, at, element)
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"reflect"
+	"strconv"
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
@@ -49,6 +50,34 @@ func TestLookaheadDropsAWrongGuess(t *testing.T) {
 	mustNext(t, r, Start)
 	if again := mustNext(t, r, Start); keysOf(again.Records) != "a b" {
 		t.Errorf("asked for the first batch again, and got %q", keysOf(again.Records))
+	}
+}
+
+func TestOnlyAPromisedBatchOfALongListIsAskedForEarly(t *testing.T) {
+	for name, c := range map[string]struct {
+		page       int
+		answer     string
+		readsToEnd bool
+		wantsEarly bool
+	}{
+		"a long list":      {minBatchesToSendEarly, firstAnswer, true, true},
+		"a short list":     {1, firstAnswer, true, false},
+		"a limit":          {minBatchesToSendEarly, firstAnswer, false, false},
+		"the last batch":   {minBatchesToSendEarly, lastAnswer, true, false},
+		"no promise":       {minBatchesToSendEarly, `{"items": [{"title": "a"}, {"title": "b"}]}`, true, false},
+		"an empty promise": {minBatchesToSendEarly, `{"items": [], "more": true}`, true, false},
+	} {
+		nextPage := "/api?page=" + strconv.Itoa(c.page+1)
+		s := newSite(t, map[string]string{"/api?page=" + strconv.Itoa(c.page): c.answer, nextPage: lastAnswer})
+		r := s.replay(t, s.apiPlan(), 1)
+		r.ReadsToEnd = c.readsToEnd
+		batch := mustNext(t, r, encode(recipe.Position{Batch: c.page}))
+		if isEarly := len(r.ahead.pending) > 0; isEarly != c.wantsEarly {
+			t.Errorf("%s: a request was sent early: %t", name, isEarly)
+		}
+		if next := mustNext(t, r, batch.Next); keysOf(next.Records) != "c" || s.timesAsked(nextPage) != 1 {
+			t.Errorf("%s: the next batch has %q, and was asked for %d times", name, keysOf(next.Records), s.timesAsked(nextPage))
+		}
 	}
 }
 

@@ -48,11 +48,9 @@ func openSQLite(ctx context.Context, path string) (*sql.DB, error) {
 func OpenTemporary(ctx context.Context) (*sql.DB, error) { return openSQLiteWriter(ctx, "") }
 
 func openSQLiteWriter(ctx context.Context, path string) (*sql.DB, error) {
-	// A cache of 12 MiB speeds up writes to the index of keys. Readers are many, so they keep the smaller default.
-	const cache = "&_pragma=cache_size(-12288)"
 	// A large publication or a slow reader makes the write-ahead log grow. With a limit, it shrinks to 64 MiB afterwards.
 	const logLimit = "&_pragma=journal_size_limit(67108864)"
-	db, err := connectSQLite(path, sqliteOptions+cache+logLimit)
+	db, err := connectSQLite(path, sqliteOptions+logLimit)
 	if err != nil {
 		return nil, Explain(path, err)
 	}

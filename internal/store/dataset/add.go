@@ -14,6 +14,9 @@ import (
 // PostgreSQL for each.
 const upsertSize = 64
 
+// manyWrites is the number of records from which a publication is worth a larger cache.
+const manyWrites = 5000
+
 // A pendingUpsert holds the records that have been added but not yet written. No key is in it twice, because PostgreSQL
 // refuses an upsert that touches a row twice.
 type pendingUpsert struct {
@@ -30,12 +33,17 @@ func (p *Publication) Add(ctx context.Context, r record.Record, detailStamp stri
 	p.advancePosition(entry)
 	firstSighting := entry != nil && entry.state == unseen
 	hasSameContent := firstSighting && entry.contentHash == content
-	if hasSameContent && entry.position == p.position {
+	if hasSameContent && entry.position() == p.position {
 		entry.state = unchanged
 		return nil
 	}
 	if err := cmp.Or(p.flushIfPending(ctx, r.Key), p.markWritten(ctx, r.Key, entry)); err != nil {
 		return err
+	}
+	if p.writes++; p.writes == manyWrites {
+		if err := p.Dialect.EnlargeCache(ctx, p.tx); err != nil {
+			return err
+		}
 	}
 	if !hasSameContent && p.index.entries.Find(r.Key) != nil {
 		p.pending.mayDiffer[r.Key] = r.Fields

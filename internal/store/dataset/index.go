@@ -31,26 +31,42 @@ type Index struct {
 	maxPosition int64 // among the records of the latest publication
 }
 
-// An indexEntry describes one stored record.
+// An indexEntry describes one stored record, in 16 bytes.
 type indexEntry struct {
-	contentHash uint64
-	position    int64
-	state       entryState
-	isLatest    bool // the site's latest publication had the record
-	isMissing   bool // see [Index.IsMissing]
+	contentHash  uint64
+	positionLow  uint32
+	positionHigh uint16
+	state        entryState
+	isMissing    bool // see [Index.IsMissing]
+}
+
+func (e *indexEntry) position() int64 { return int64(e.positionHigh)<<32 | int64(e.positionLow) }
+
+// setPosition leaves out a position that takes more than 48 bits, so that its record is written with a new one.
+func (e *indexEntry) setPosition(position int64) {
+	if position < 1<<48 {
+		e.positionHigh, e.positionLow = uint16(position>>32), uint32(position)
+	}
 }
 
 // An entryState says what the current run has done with a record.
 type entryState uint8
 
 const (
-	unseen    entryState = iota // the run has not come to the record
+	older     entryState = iota // the latest publication lacked the record, so it is written in any case
+	unseen                      // the run has not come to the record
 	unchanged                   // the run has seen it and skipped the write, so only the index knows
 	written                     // the run has seen it and written its row
 )
 
 // LoadIndex reads the index of a site. Within a publication, use [Publication.Index].
 func LoadIndex(ctx context.Context, db Reader, site string) (*Index, error) {
+	state, err := LoadSite(ctx, db, site)
+	if err != nil {
+		return nil, err
+	}
+	index := &Index{}
+	index.entries.Expect(state.Stored)
 	const gone, latest = 1, 2 // the values of presence, which is one column because each column costs time
 	type stored struct {
 		key                         string
@@ -61,14 +77,15 @@ func LoadIndex(ctx context.Context, db Reader, site string) (*Index, error) {
 	records := queryRows(ctx, db, scanInto(&scanned, &scanned.key, &scanned.content, &scanned.position, &scanned.presence),
 		`SELECT key, content, position, CASE WHEN last_run = `+latestRunSentinel+` THEN 2 WHEN gone_at IS NOT NULL THEN 1 ELSE 0 END
 		FROM records WHERE site = $1`, site)
-	index := &Index{}
 	for r, err := range prefetch(records, func(r stored) int { return len(r.key) + bytesBesideKey }) {
 		if err != nil {
 			return nil, err
 		}
 		entry, _ := index.entries.Add(r.key)
-		*entry = indexEntry{contentHash: uint64(r.content), position: r.position, isLatest: r.presence == latest, isMissing: r.presence != gone}
-		if entry.isLatest {
+		entry.isMissing = r.presence != gone
+		if r.presence == latest {
+			entry.state, entry.contentHash = unseen, uint64(r.content)
+			entry.setPosition(r.position)
 			index.maxPosition = max(index.maxPosition, r.position)
 		}
 		if r.presence != gone {
@@ -106,7 +123,7 @@ func (index *Index) IsMissing(key string) bool {
 
 // find returns the entry for a record of the latest publication, or nil.
 func (index *Index) find(key string) *indexEntry {
-	if entry := index.entries.Find(key); entry != nil && entry.isLatest {
+	if entry := index.entries.Find(key); entry != nil && entry.state != older {
 		return entry
 	}
 	return nil
@@ -115,7 +132,7 @@ func (index *Index) find(key string) *indexEntry {
 // contains reports whether some record of the latest publication is in a state.
 func (index *Index) contains(state entryState) bool {
 	for entry := range index.entries.Values() {
-		if entry.isLatest && entry.state == state {
+		if entry.state == state {
 			return true
 		}
 	}
@@ -137,14 +154,14 @@ func (p *Publication) advancePosition(entry *indexEntry) {
 		gap     = 1 << 20  // how many records can be inserted between two neighbours
 		maxSkip = 16 * gap // a longer jump suggests that the record has moved, and not that its neighbours are gone
 	)
-	if entry != nil && entry.state == unseen && entry.position > p.position {
+	if entry != nil && entry.state == unseen && entry.position() > p.position {
 		// A record from far down the list has probably moved up, and keeping its position would displace all that it
 		// overtook. But if the record before it came from the same place, the records in between are gone.
-		isNear := entry.position-p.position <= maxSkip
-		followsLastAhead := entry.position > p.lastAheadPosition && entry.position-p.lastAheadPosition <= maxSkip
-		p.lastAheadPosition = entry.position
+		isNear := entry.position()-p.position <= maxSkip
+		followsLastAhead := entry.position() > p.lastAheadPosition && entry.position()-p.lastAheadPosition <= maxSkip
+		p.lastAheadPosition = entry.position()
 		if isNear || followsLastAhead {
-			p.position = entry.position
+			p.position = entry.position()
 			return
 		}
 	}

@@ -26,6 +26,11 @@ func (p *Publication) Rekey(ctx context.Context, storedKeys map[string]string, p
 	if len(storedKeys) > 0 {
 		p.index = nil // it has the old keys
 	}
+	if len(storedKeys) >= manyWrites {
+		if err := p.Dialect.EnlargeCache(ctx, p.tx); err != nil {
+			return err
+		}
+	}
 	// In the order of the keys, a statement touches few of the index's pages.
 	for chunk := range slices.Chunk(slices.Sorted(maps.Keys(storedKeys)), keysPerStatement) {
 		var moves []string

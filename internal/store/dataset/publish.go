@@ -37,6 +37,7 @@ type Publication struct {
 	atMillis       int64                // Time, as it is stored
 	previous       Site                 // the site before this publication
 	index          *Index               // nil until it is needed
+	writes         int                  // how many records have been written, or are pending
 	pending        pendingUpsert
 	replaced       replacements
 	pendingChanges []any    // see [Publication.addChange]

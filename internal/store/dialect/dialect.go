@@ -58,6 +58,15 @@ func (d Dialect) Lock(ctx context.Context, tx *sql.Tx, name string) (err error) 
 	return err
 }
 
+// EnlargeCache readies a transaction's connection for many writes, which land all over the index of keys. SQLite's
+// default cache is enough for reading in order, and a larger one takes twice its size in memory.
+func (d Dialect) EnlargeCache(ctx context.Context, tx *sql.Tx) (err error) {
+	if !d.Postgres {
+		_, err = tx.ExecContext(ctx, `PRAGMA cache_size = -10240`) // in KiB
+	}
+	return err
+}
+
 // Parameter returns a placeholder for a statement that has hundreds. Use the numbers in ascending order: SQLite is slow
 // to look up numbered placeholders, so it gets a plain "?".
 func (d Dialect) Parameter(number int) string {
