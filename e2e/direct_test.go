@@ -188,11 +188,11 @@ func TestThePlanForAnAPIsOwnAddressIsReusedAndDrafted(t *testing.T) {
 		return object{"items": products(number(r, "skip"), batchSize)}
 	}}.serve(t)
 	u := newUser(t)
-	for range 2 {
+	for run, want := range []int{1, 0} {
 		u.drain(0, address, flags...).completes("api")
-	}
-	if guesses := s.asked("/v1/things?page="); len(guesses) != 1 {
-		t.Errorf("two runs have guessed %q", guesses)
+		if guesses := s.asked("/v1/things?page="); len(guesses) != want {
+			t.Errorf("run %d has guessed %q", run+1, guesses)
+		}
 	}
 	u.run(0, "init", address, "-o", "things.yaml")
 	u.drain(0, "things.yaml", flags...).completes("api")
@@ -228,7 +228,11 @@ func TestAnAPIsOwnAddressRaisesDoubtsAndErrors(t *testing.T) {
 	s.serve("/both", "application/json", string(both))
 	s.serve("/error", "application/json", `{"errors":[{"code":1,"message":"No key"},{"code":2,"message":"No plan"}]}`)
 	s.serve("/none", "application/json", `{"data":[],"fields":[{"id":"title"},{"id":"price"}]}`)
+	s.HandleFunc("/locked", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"message":"No key"}`, http.StatusUnauthorized)
+	})
 	u := newUser(t)
+	u.drain(1, s.url+"/locked").says("the API wants a key")
 	u.drain(0, address+"?page=2").gives(products(batchSize, stock)).says("in the middle of its list")
 	u.drain(0, s.url+"/both").gives(products(0, 9)).says("$.pots is nearly as likely")
 	newUser(t).drain(0, s.url+"/both", "--list", "2").gives(products(9, 7))

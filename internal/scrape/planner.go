@@ -213,7 +213,7 @@ func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bo
 	case rung == drain.Rediscover:
 		return !inBrowser || crashed || kind == cause.NoList
 	case rung == drain.SendInPage:
-		isPlainReplay := current.Mode == source.API && current.InPage == nil && p.finder.API == nil
+		isPlainReplay := current.Mode == source.API && current.InPage == nil && p.finder.API == nil && !current.Direct
 		return isPlainReplay && (kind == cause.Auth || kind == cause.Refused || kind == cause.Challenge)
 	case kind == cause.Total, kind == cause.Stuck: // the user who has written the recipe knows what it should read
 		return mayBrowse && !inBrowser && p.finder.API == nil

@@ -148,16 +148,22 @@ func (d *Direct) hasEmptyNext() (found bool) {
 // usualPageSizes are the sizes at which APIs cut a list off by default.
 var usualPageSizes = []int{10, 15, 20, 25, 30, 40, 50, 60, 100, 200, 250, 500, 1000, 2000, 5000, 10_000}
 
+// looseTotalName matches counts that may be of the list, and are too uncertain to check a result by.
+var looseTotalName = regexp.MustCompile(`\.\w*(total|estimated|remaining|matched)\w*$`)
+
 // SignOfMore returns the reason to think that records follow the first batch, or "".
 func (d *Direct) SignOfMore() string {
 	if d.StatesEnd() {
 		return ""
 	}
+	estimate := d.nearest(looseTotalName, func(s recipe.Source) bool { return d.first.firstCount(s) > d.Covered })
 	switch handedOn := slices.Concat(d.nextLinks(), d.cursors()); {
 	case d.statedMore() != "":
 		return d.statedMore()
 	case len(handedOn) > 0:
 		return fmt.Sprintf("%s seems to lead to more records", handedOn[0])
+	case estimate != "":
+		return fmt.Sprintf("%s is %s", estimate, d.value(estimate))
 	case slices.Contains(usualPageSizes, d.Covered) || len(d.sizeLeaves(d.Calls[0].Request)) > 0:
 		return fmt.Sprintf("its %d records look like one full batch", d.Covered)
 	}

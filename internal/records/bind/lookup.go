@@ -1,9 +1,8 @@
 package bind
 
 import (
-	"maps"
+	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -15,7 +14,19 @@ import (
 type Lookup struct {
 	Path  jsonpath.Path     `json:"path"`
 	Names map[string]string `json:"names"` // by code
+	// Field is the card's field that shows the names. Lookups that the first release stored lack it.
+	Field string `json:"field,omitempty"`
+
+	// Where discovery found the names.
+	Endpoint string  `json:"-"`
+	Listing  Listing `json:"-"`
 }
+
+// ErrUnknownCode is for an object with a code that has no known name.
+var ErrUnknownCode = errors.New("no name is known for its code")
+
+// IsCode reports whether a value stands for something. null, 0 and "" do not, unless a lookup has a name for them.
+func IsCode(value gjson.Result) bool { return truthy(value) }
 
 func (l *Lookup) source() Source { return Source{Path: l.Path, IsCode: true} }
 
@@ -35,19 +46,38 @@ func (l lookupRule) show(object gjson.Result) (names []string, _ error) {
 		name, known := l.Names[jsonpath.Text(code)]
 		if known {
 			names = append(names, name)
-		} else if truthy(code) { // null, 0 and "" stand for no code
-			return nil, errUnlikeSamples
+		} else if IsCode(code) {
+			return nil, ErrUnknownCode
 		}
 	}
 	return names, nil
 }
 
-// explains reports whether the lookup gives every sample its texts.
-func (l lookupRule) explains(samples []Sample) bool {
-	return !slices.ContainsFunc(samples, func(s Sample) bool {
-		names, err := l.show(s.Object)
+// Explains reports whether the lookup gives every sample its texts. The last cards may have been seen before the call
+// for their names was answered. They do not count if they show no name, and the lookup still lacks one of theirs.
+func (l *Lookup) Explains(samples []Sample) bool {
+	rule := newLookupRule(l)
+	settled := len(samples)
+	for settled > 0 && len(samples[settled-1].Shown) == 0 {
+		settled--
+	}
+	lacksName := func(s Sample) bool {
+		_, err := rule.show(s.Object)
+		return err != nil
+	}
+	if slices.ContainsFunc(samples[settled:], lacksName) {
+		samples = samples[:settled]
+	}
+	return settled > 0 && !slices.ContainsFunc(samples, func(s Sample) bool {
+		names, err := rule.show(s.Object)
 		return err != nil || !slices.Equal(names, s.Shown)
 	})
+}
+
+// Lookup returns the lookup that the formula takes its texts from, or nil.
+func (f *Formula) Lookup() *Lookup {
+	rule, _ := f.rules[0].(lookupRule)
+	return rule.Lookup
 }
 
 func (s *search) byLookup() *Formula {
@@ -63,18 +93,19 @@ type Answer struct {
 	Data     gjson.Result
 }
 
-// FindLookup returns the lookup that gives every sample its texts, or nil.
-func FindLookup(samples []Sample, answers []Answer) *Lookup {
+// FindLookup returns the lookup that gives every sample the texts that its card shows in a field, or nil.
+func FindLookup(field string, samples []Sample, answers []Answer) *Lookup {
 	seed := slices.IndexFunc(samples, func(s Sample) bool { return len(s.Shown) > 0 })
-	if seed < 0 || !showsSharedNames(samples) {
+	if seed < 0 {
 		return nil
 	}
 	name, codePaths := samples[seed].Shown[0], pathsByValue(samples[seed].Object)
 	for _, answer := range answers {
 		for _, found := range listingsOf(answer.Data, name, codePaths) {
-			names := found.names(answer.Endpoint, answers)
+			names := found.namesFrom(answer.Endpoint, answers)
 			for _, path := range codePaths[found.seedCode] {
-				if lookup := (&Lookup{path, names}); newLookupRule(lookup).explains(samples) {
+				lookup := &Lookup{Path: path, Names: names, Field: field, Endpoint: answer.Endpoint, Listing: found.Listing}
+				if lookup.Explains(samples) {
 					return lookup
 				}
 			}
@@ -83,9 +114,9 @@ func FindLookup(samples []Sample, answers []Answer) *Lookup {
 	return nil
 }
 
-// showsSharedNames reports whether the samples show several names, and some of them twice. A text that each record
+// ShowsSharedNames reports whether the samples show several names, and some of them twice. A text that each record
 // has for itself is no name for a code, and would be out of date by the next run.
-func showsSharedNames(samples []Sample) bool {
+func ShowsSharedNames(samples []Sample) bool {
 	var names []string
 	for _, s := range samples {
 		names = append(names, s.Shown...)
@@ -106,73 +137,4 @@ func pathsByValue(object gjson.Result) map[string][]jsonpath.Path {
 		}
 	}
 	return paths
-}
-
-// A listing is a place in an answer that may list codes with their names.
-type listing struct {
-	at jsonpath.Path // the array or object that has an entry for each code
-	// code and name are paths within an entry. If code is empty, an entry's code is its key or its index.
-	code, name jsonpath.Path
-	seedCode   string // the code of the entry that led to the listing
-}
-
-// listingsOf returns the listings that have an entry with the name, and with one of the codes.
-func listingsOf(answer gjson.Result, name string, codes map[string][]jsonpath.Path) (found []listing) {
-	// An entry is a name, or a small object. Larger values are not searched as entries, but are as listings.
-	const maxEntryBytes = 4 << 10
-	const maxListings = 20 // a name that occurs more often is a value of the records themselves
-	jsonpath.Walk(answer, func(at jsonpath.Path, container gjson.Result) bool {
-		if container.Type != gjson.JSON || len(found) >= maxListings || !mayHold(container, name) {
-			return false
-		}
-		for key, entry := range container.ForEach {
-			if len(entry.Raw) > maxEntryBytes || !mayHold(entry, name) {
-				continue
-			}
-			values := pathsByValue(entry)
-			for _, namePath := range values[name] {
-				if codes[key.String()] != nil {
-					found = append(found, listing{at: at, name: namePath, seedCode: key.String()})
-				}
-				for _, code := range slices.Sorted(maps.Keys(values)) {
-					if code != name && codes[code] != nil {
-						found = append(found, listing{at, values[code][0], namePath, code})
-					}
-				}
-			}
-		}
-		return true
-	})
-	// A field that holds the code is better evidence than a position, which may equal the code by chance.
-	slices.SortStableFunc(found, func(a, b listing) int { return min(len(b.code), 1) - min(len(a.code), 1) })
-	return found[:min(len(found), maxListings)]
-}
-
-// mayHold is a quick test of whether a text is somewhere in a JSON value. A text with an escape may be any text.
-func mayHold(value gjson.Result, text string) bool {
-	return strings.Contains(value.Raw, text) || strings.Contains(value.Raw, `\`)
-}
-
-// names returns the listing's names by code, from all answers of an endpoint. It leaves out a code with two names.
-func (l listing) names(endpoint string, answers []Answer) map[string]string {
-	names, ambiguous := map[string]string{}, map[string]bool{}
-	codePath, _ := l.code.Compile() // an empty path finds nothing
-	namePath, _ := l.name.Compile()
-	for _, answer := range answers {
-		if answer.Endpoint != endpoint {
-			continue
-		}
-		for key, entry := range l.at.Get(answer.Data).ForEach {
-			code, name := jsonpath.Text(codePath.Get(entry)), cleaned(namePath.Get(entry))
-			if l.code == "" {
-				code = key.String()
-			}
-			if earlier, known := names[code]; known && earlier != name {
-				ambiguous[code] = true
-			}
-			names[code] = name
-		}
-	}
-	maps.DeleteFunc(names, func(code, name string) bool { return ambiguous[code] || code == "" || name == "" })
-	return names
 }

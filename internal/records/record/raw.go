@@ -15,6 +15,9 @@ type Raw struct {
 	Card string `json:"card,omitempty"` // the fields found on the card, as a JSON object
 	HTML string `json:"html,omitempty"`
 	Base string `json:"base,omitempty"` // what the links in HTML are relative to
+	// Names has what the codes in JSON stand for, as a JSON object by the card's field that shows them: an array of
+	// names, or null if a code has none.
+	Names string `json:"names,omitempty"`
 }
 
 // In returns the entry's fields in a form, or else in the form that it has.

@@ -138,7 +138,7 @@ func (c cardColumn) texts(raw record.Raw, object gjson.Result) (_ []string, know
 	if c.formula == nil {
 		return nil, false
 	}
-	texts, err := c.formula.Show(object)
+	texts, err := show(c.formula, raw, object)
 	return texts, err == nil
 }
 

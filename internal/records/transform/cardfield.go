@@ -53,17 +53,6 @@ func textsOfField(field gjson.Result) (texts []string) {
 	return texts
 }
 
-// FindLookups searches the page's answers for the names that the cards show in place of the objects' codes.
-// Only those names are kept, since the rest of an answer may belong to the session.
-func (s *Samples) FindLookups(answers []bind.Answer) {
-	s.Lookups = map[string]*bind.Lookup{}
-	for _, field := range s.cardFields() {
-		if lookup := bind.FindLookup(field.samples, answers); lookup != nil {
-			s.Lookups[field.name] = lookup
-		}
-	}
-}
-
 // shown returns the samples whose cards have the field.
 func (f cardField) shown() []bind.Sample {
 	return slices.DeleteFunc(slices.Clone(f.samples), func(s bind.Sample) bool { return len(s.Shown) == 0 })

@@ -102,7 +102,7 @@ func (rd *Reader) row(raw record.Raw, fetched time.Time, derived map[*rule]int) 
 		case card != nil:
 			inputs = asInputs(r.shown(card))
 		default:
-			texts, err := rd.derive(r, object)
+			texts, err := rd.derive(r, raw, object)
 			if err != nil {
 				return row, err
 			}
@@ -123,12 +123,12 @@ func (rd *Reader) row(raw record.Raw, fetched time.Time, derived map[*rule]int) 
 }
 
 // derive returns the texts that the card of an API's object would show for a field.
-func (rd *Reader) derive(r *rule, object gjson.Result) ([]string, error) {
+func (rd *Reader) derive(r *rule, raw record.Raw, object gjson.Result) ([]string, error) {
 	formula := rd.rules.formulasFor(rd.samples)[r]
 	if formula == nil {
 		return nil, rd.rules.CheckDerivable(rd.samples)
 	}
-	texts, err := formula.Show(object)
+	texts, err := show(formula, raw, object)
 	if err != nil {
 		return nil, needsCards("the field %s cannot be had from the API for every record: %w", r.Name, err)
 	}
@@ -142,7 +142,7 @@ const minBatchToMiss = 5
 func (rd *Reader) checkDerived(raws []record.Raw, derived map[*rule]int) error {
 	for _, r := range rd.rules.list {
 		lacks := func(pair record.Raw) bool {
-			texts, _ := rd.derive(r, gjson.Parse(pair.JSON))
+			texts, _ := rd.derive(r, pair, gjson.Parse(pair.JSON))
 			return len(texts) == 0
 		}
 		count, isDerived := derived[r]

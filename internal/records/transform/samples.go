@@ -65,6 +65,7 @@ func (r *rule) findFormula(samples *Samples, opened []*cards.Card, o origin) *bi
 		seen = append(seen, bind.Sample{Object: gjson.Parse(pair.JSON), Shown: shown})
 		field.Price = field.Price || r.Type != Currency && len(shown) > 0 && value.IsPrice(shown[0])
 	}
+	field.Lookup = samples.lookupFor(seen)
 	return bind.Find(seen, field)
 }
 

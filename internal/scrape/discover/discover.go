@@ -178,7 +178,7 @@ func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool
 	kind := cause.Of(err)
 	refusesPlainClients := kind == cause.Auth || kind == cause.Challenge || kind == cause.Refused
 	switch {
-	case refusesPlainClients && f.Mode != source.HTTP:
+	case refusesPlainClients && f.Mode != source.HTTP && result.Snapshot.Data == nil:
 		f.note("%v; trying the browser", err)
 		result.addFinding("refused", "plain HTTP did not get the page: %v", err)
 		return false, nil

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -22,6 +24,9 @@ func (f *Finder) observeServed(ctx context.Context, result *Result) error {
 	switch {
 	case refusesBrowsers(response) && f.observeJSON(ctx, result, anyRecord):
 		return nil
+	case response.Status == http.StatusUnauthorized && survey.IsData(response):
+		result.Snapshot.Data = &survey.Data{Request: request, Response: response}
+		return hint.Wrap(err, "the API wants a key or a token; give it in the headers of a profile")
 	case err != nil:
 		return err
 	case survey.IsData(response):

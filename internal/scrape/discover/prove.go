@@ -39,14 +39,23 @@ var graphQLMutation = regexp.MustCompile(`(^|\})\s*mutation\b`)
 // Objection says why a feed must not or cannot be replayed, as far as can be told without a request.
 func Objection(feed *infer.Feed) error {
 	call := feed.Calls[0]
-	mutates := slices.ContainsFunc(leaf.Flat(leaf.Of(feed.Recipe.Request)), func(l leaf.Leaf) bool { return graphQLMutation.MatchString(l.Value) })
+	if err := objectionToCall(call.Call, feed.Recipe.Request); err != nil {
+		return err
+	}
+	if !feed.Recipe.Paged() && len(feed.Calls) > 1 {
+		return objectionf("nothing explains how the calls to %s page", message.Public(call.URL))
+	}
+	return nil
+}
+
+// objectionToCall says why a request that is built from a call of the page must not or cannot be sent.
+func objectionToCall(call netcapture.Call, request message.Request) error {
+	mutates := slices.ContainsFunc(leaf.Flat(leaf.Of(request)), func(l leaf.Leaf) bool { return graphQLMutation.MatchString(l.Value) })
 	switch {
 	case call.Kind == netcapture.WebSocket:
 		return objectionf("the records come over a WebSocket")
 	case call.Method != http.MethodGet && call.Method != http.MethodPost || mutates:
 		return objectionf("the call to %s may change something on the site", message.Public(call.URL))
-	case !feed.Recipe.Paged() && len(feed.Calls) > 1:
-		return objectionf("nothing explains how the calls to %s page", message.Public(call.URL))
 	}
 	return nil
 }
@@ -167,5 +176,6 @@ func (t *trial) plan(ctx context.Context, w *survey.Watched) (plan source.Plan, 
 	}
 	needsPageEachRun := len(plan.Head) > 0 || plan.PageTotal > 0 && t.TotalSelector != ""
 	plan.Provisional = !r.Paged() || needsPageEachRun || len(t.feed.Calls) < enoughCalls
-	return plan, nil
+	err = t.addLookups(ctx, &plan, w)
+	return plan, err
 }

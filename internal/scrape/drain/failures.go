@@ -41,7 +41,8 @@ func (s *listState) afterFailure(at source.Position, err error, skip source.Posi
 // mayBeEnd reports whether an error may be how the site answers for a batch after its last.
 func (s *listState) mayBeEnd(err error) bool {
 	moreIsDue := s.Claim == recipe.More || s.shortOfTotal()
-	if s.Batches == 0 || s.holes.retrying() || moreIsDue {
+	batchExists := moreIsDue || errors.Is(err, source.ErrLookup)
+	if s.Batches == 0 || s.holes.retrying() || batchExists {
 		return false
 	}
 	totalAgrees := s.matchesTotal() || s.stated.Total > 0 && s.lastBatchShort()

@@ -53,7 +53,7 @@ func (s StagedBatch) rewritten(inText, inJSON func(string) string) StagedBatch {
 	for i := range s.Records {
 		r := &s.Records[i]
 		r.Key, r.Fields, r.Flaws = inText(r.Key), inJSON(r.Fields), slices.Clone(r.Flaws)
-		r.Raw = record.Raw{JSON: inJSON(r.Raw.JSON), Card: inJSON(r.Raw.Card), HTML: inText(r.Raw.HTML), Base: inText(r.Raw.Base)}
+		r.Raw = record.Raw{JSON: inJSON(r.Raw.JSON), Card: inJSON(r.Raw.Card), HTML: inText(r.Raw.HTML), Base: inText(r.Raw.Base), Names: inJSON(r.Raw.Names)}
 		for j, flaw := range r.Flaws {
 			r.Flaws[j].Text = inText(flaw.Text)
 		}

@@ -18,9 +18,10 @@ import (
 // batch is far faster to write than a row per record. The first byte says whether the rest is compressed.
 // Numbers are varints, and each text follows its length:
 //
-//	pass, fetched, mark; and for each record: flags, tie-breaker, key, fields, raw JSON, card, HTML, base, flaws as JSON
+//	pass, fetched, mark; and for each record: flags, tie-breaker, key, fields, raw JSON, card, HTML, base, flaws as JSON, names
 //
-// A record whose fields are exactly the API's object ends after its fields. Databases hold this format, so it must not change.
+// A record whose fields are exactly the API's object ends after its fields, and one without names lacks that text.
+// Databases hold this format, so it may only gain flags.
 type StagedBatch struct {
 	Pass    int
 	Mark    string
@@ -30,8 +31,8 @@ type StagedBatch struct {
 
 // The forms of a blob, and the flags of a record.
 const (
-	formPlain, formCompressed  = 1, 2
-	flagPartial, flagHasOrigin = 1, 2
+	formPlain, formCompressed                = 1, 2
+	flagPartial, flagHasOrigin, flagHasNames = 1, 2, 4
 )
 
 // The errors of these constructors are ignored, as only invalid options cause one.
@@ -68,6 +69,9 @@ func (s StagedBatch) Encode() []byte {
 		if hasOrigin(r) {
 			flags |= flagHasOrigin
 		}
+		if r.Raw.Names != "" {
+			flags |= flagHasNames
+		}
 		blob = appendTexts(binary.AppendVarint(binary.AppendVarint(blob, flags), int64(r.TieBreaker)), r.Key, r.Fields)
 		if flags&flagHasOrigin != 0 {
 			var flaws []byte
@@ -75,6 +79,9 @@ func (s StagedBatch) Encode() []byte {
 				flaws, _ = json.Marshal(r.Flaws) // plain data always encodes
 			}
 			blob = appendTexts(blob, r.Raw.JSON, r.Raw.Card, r.Raw.HTML, r.Raw.Base, string(flaws))
+		}
+		if flags&flagHasNames != 0 {
+			blob = appendTexts(blob, r.Raw.Names)
 		}
 	}
 	return blob
@@ -157,6 +164,9 @@ func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
 			if flaws := b.text(); flaws != "" {
 				r.Flaws = b.decodeFlaws(flaws)
 			}
+		}
+		if flags&flagHasNames != 0 {
+			r.Raw.Names = b.text()
 		}
 		if s.Records == nil { // the other records are probably about as long as the first
 			s.Records = make([]record.Record, 0, min(len(body)/(len(body)-len(b.rest))*9/8+1, maxGuessedRecords))

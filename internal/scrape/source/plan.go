@@ -70,6 +70,8 @@ type Plan struct {
 	HeadInScripts bool `json:"head_in_scripts,omitempty"`
 	// Samples tie the profile's fields on the card to the API's objects.
 	Samples *transform.Samples `json:"samples,omitempty"`
+	// Lookups get the names that the cards show for the codes in the API's objects.
+	Lookups []recipe.Lookup `json:"lookups,omitempty"`
 	// Join is set if the browser takes the cards though it can read the answers. It finds each card's object.
 	Join *record.Scheme `json:"join,omitempty"`
 	// Details is what has been found on the records' own pages, for a profile that names no fields for them.

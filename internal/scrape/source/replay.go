@@ -32,6 +32,7 @@ type Replay struct {
 	recipe   recipe.Recipe
 	reader   *transform.Reader
 	ahead    *lookahead
+	names    *Names
 
 	cursors        cursorState
 	postbacks      postbackState
@@ -53,6 +54,7 @@ func NewReplay(session *visit.Session, settings Settings, plan Plan, concurrency
 	return &Replay{
 		session: session, settings: settings, plan: plan, recipe: own,
 		reader: settings.Rules.Reader(session.Visit.Address, plan.Scheme, plan.Samples),
+		names:  NewNames(session, plan.InPage, plan.Lookups...),
 		ahead:  &lookahead{sender: session.Sender(plan.InPage), depth: concurrency - 1},
 	}
 }
@@ -71,6 +73,7 @@ func (r *Replay) Abilities() Abilities {
 func (r *Replay) KeepAnswer() {
 	if len(r.recipe.Refreshed) == 0 { // else each answer replaces a token, and cannot be used twice
 		r.session.Keep(r.latestRequest, r.latestResponse)
+		r.names.keepAnswers()
 	}
 }
 
@@ -115,7 +118,7 @@ func (r *Replay) fetch(ctx context.Context, at recipe.Position) (Batch, recipe.B
 		return Batch{}, recipe.Batch{}, err
 	}
 	r.sendNextEarly(ctx, at, read)
-	batch, err := r.batchOf(read, response, at.Batch == 0)
+	batch, err := r.batchOf(ctx, read, response, at.Batch == 0)
 	return batch, read, err
 }
 
@@ -133,14 +136,18 @@ func (r *Replay) showsEmpty(response message.Response, read recipe.Batch, readEr
 	return cardsElsewhere && frame.isVacant(response, false)
 }
 
-func (r *Replay) batchOf(read recipe.Batch, response message.Response, first bool) (Batch, error) {
+func (r *Replay) batchOf(ctx context.Context, read recipe.Batch, response message.Response, first bool) (Batch, error) {
 	batch := Batch{Fetched: time.Now(), Claim: read.Claim, Extent: r.settings.extent(r.plan, read.Extent, read.Elements()), Final: read.Final}
 	batch.Hints = read.Hints
 	batch.Hints.Unfollowed = r.plan.Unfollowed
 	if r.plan.SideList {
 		read.Next, batch.Claim = nil, recipe.NoMore
 	}
-	records, keyed, err := r.reader.Read(read.Raws(), batch.Fetched)
+	raws := read.Raws()
+	if err := r.names.fill(ctx, raws, response); err != nil {
+		return Batch{}, err
+	}
+	records, keyed, err := r.reader.Read(raws, batch.Fetched)
 	if err != nil {
 		return Batch{}, err
 	}
@@ -150,7 +157,11 @@ func (r *Replay) batchOf(read recipe.Batch, response message.Response, first boo
 		batch.Answer.OtherLinks = r.otherLinks(read, first)
 	}
 	if first {
-		head, _, err := r.reader.Read(r.plan.Head, batch.Fetched)
+		headRaws := slices.Clone(r.plan.Head)
+		if err := r.names.fill(ctx, headRaws, response); err != nil {
+			return Batch{}, err
+		}
+		head, _, err := r.reader.Read(headRaws, batch.Fetched)
 		if err != nil {
 			return Batch{}, err
 		}

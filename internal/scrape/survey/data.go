@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -25,8 +26,8 @@ type Data struct {
 func IsData(response message.Response) bool {
 	mediaType := response.MediaType()
 	// Many small APIs send their JSON as text/html or text/plain.
-	startsAsJSON := strings.ContainsAny(firstCharacter(response.Body), "{[")
-	if len(response.Body) == 0 || !response.IsDownload() && !startsAsJSON {
+	looksLikeJSON := isInBrackets(response.Body)
+	if len(response.Body) == 0 || !response.IsDownload() && !looksLikeJSON {
 		return false
 	}
 	document, err := payload.Decode(response)
@@ -37,13 +38,12 @@ func IsData(response message.Response) bool {
 		return false
 	}
 	// Some brackets in a PDF or a script may read as JSON too.
-	return startsAsJSON || strings.Contains(mediaType, "json") || len(infer.Lists(response)) > 0
+	return looksLikeJSON || strings.Contains(mediaType, "json") || len(infer.Lists(response)) > 0
 }
 
-func firstCharacter(body []byte) string {
-	const maxLeadingSpace = 256
-	start := strings.TrimLeft(string(body[:min(len(body), maxLeadingSpace)]), "\ufeff \t\r\n")
-	return start[:min(len(start), 1)]
+func isInBrackets(body []byte) bool {
+	body = bytes.Trim(body, "\ufeff \t\r\n")
+	return len(body) > 0 && bytes.ContainsAny(body[:1], "{[") && bytes.ContainsAny(body[len(body)-1:], "]}")
 }
 
 // proposeData returns the lists in an API's answer. There are none if the likeliest one is empty.

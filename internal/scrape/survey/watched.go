@@ -77,12 +77,12 @@ func (w *Watched) Samples(objects []string) *transform.Samples {
 		}
 		samples.Pairs = append(samples.Pairs, card)
 	}
-	samples.FindLookups(w.answers())
+	samples.FindLookups(w.Answers())
 	return samples
 }
 
-// answers returns the data that the page's calls have brought.
-func (w *Watched) answers() (answers []bind.Answer) {
+// Answers returns the data that the page's calls have brought.
+func (w *Watched) Answers() (answers []bind.Answer) {
 	for _, call := range w.Calls {
 		if call.Failure != "" || call.Status != http.StatusOK {
 			continue
