@@ -102,6 +102,8 @@ func (b *Browser) allocate(ctx context.Context, options Options) (context.Contex
 		chromedp.WindowSize(viewportWidth, viewportHeight), chromedp.DisableGPU,
 		chromedp.Flag("disable-site-isolation-trials", true), // so that frames from other sites are part of the tab
 		chromedp.Flag("disable-smooth-scrolling", true),
+		// Saves a process to start, and a trip between processes at each step of an intercepted request.
+		chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
 		// Load a lazy image only when it comes into view, and not several screens before: most are scrolled past.
 		chromedp.Flag("blink-settings", "lazyLoadingImageMarginPx4G=0,lazyLoadingImageMarginPxUnknown=0"),
 		// Chrome must send no traffic of its own, and none that bypasses the tab's proxy.

@@ -95,6 +95,8 @@ type List struct {
 	pageNumber    int       // 1 plus the pages that were turned
 	// longestDelay is the longest that cards took to come after a move, with no call to wait for.
 	longestDelay time.Duration
+	// cardsSinceHiding counts the cards that were handed over since [List.hideReadCards] last hid any.
+	cardsSinceHiding int
 
 	clicks     clickState
 	tabs       tabState
@@ -259,6 +261,7 @@ func (l *List) changes(ctx context.Context, wholeDocument bool) (Update, error) 
 	if err != nil {
 		return Update{}, err
 	}
+	l.cardsSinceHiding += len(update.Cards)
 	update.Calls, update.Move = l.tab.recorder.Take(), l.lastMove
 	for _, call := range update.Calls {
 		l.feed.add(call, l.hasMoved)

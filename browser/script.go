@@ -36,6 +36,8 @@ var (
 	contextScript string
 	//go:embed js/images.js
 	imagesScript string
+	//go:embed js/long-lists.js
+	longListsScript string
 	//go:embed js/scroll.js
 	scrollScript string
 	//go:embed js/controls.js
@@ -50,7 +52,7 @@ var (
 
 // worldScript is what the isolated world of each document is given. eslint.config.mjs lists the same files.
 var worldScript = treeScript + changesScript + chainsScript + snapshotScript + cardsScript + contextScript + imagesScript +
-	scrollScript + controlsScript + stepsScript + storageScript
+	longListsScript + scrollScript + controlsScript + stepsScript + storageScript
 
 // errFrameGone is a command error, like the one that Chrome gives for a missing frame of the tab's own process.
 var errFrameGone = &cdproto.Error{Message: "the frame is gone"}

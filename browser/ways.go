@@ -72,7 +72,7 @@ func (l *List) tryWays(ctx context.Context, withLastResorts bool) (grew bool, _ 
 		if tooEarly || unwanted {
 			continue
 		}
-		if grew, err := l.try(ctx, w); grew || err != nil {
+		if grew, err := l.tryOnWholeList(ctx, w); grew || err != nil {
 			return grew, err
 		}
 		if w == l.lastWay {
@@ -146,7 +146,7 @@ func (l *List) noteSuccess(ctx context.Context, w *way) error {
 	if isFirst {
 		return l.skipImages(ctx, true)
 	}
-	return nil
+	return l.hideReadCards(ctx, w)
 }
 
 // byScript makes a move of a function of our scripts that reports whether it did anything.

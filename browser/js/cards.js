@@ -118,6 +118,7 @@ function changedSiblings(cards) {
 /** @type {() => number[]} */
 function takeGone() {
   const gone = [];
+  hasLostNodes = false;
   for (const [element, serial] of presentElements) {
     if (element.isConnected) continue;
     gone.push(serial);
@@ -149,10 +150,11 @@ function takeCards(selector, withSiblings, wholeDocument, beside, above) {
   const inOrder = wholeDocument && !siblings.size ? due : [...new Set([...due, ...siblings])].sort(byDocumentOrder);
   for (const set of [changedNodes, addedElements, hiddenCards, hiddenSiblings]) set.clear();
   wakeWanted = true;
+  showCards(inOrder); // a hidden card has changed, or the page has made a new card by cloning a hidden one
 
   const cards = [];
   const fresh = [];
-  const contextOf = contextReader(beside, above ?? []);
+  const contextOf = contextReader(beside, (inOrder.length && above) || []);
   for (const element of inOrder) {
     const [handed, hidden] = siblings.has(element) ? [handedSiblings, hiddenSiblings] : [handedCards, hiddenCards];
     if (!isVisible(element)) {
@@ -167,10 +169,15 @@ function takeCards(selector, withSiblings, wholeDocument, beside, above) {
     if (current.markup === before?.markup) continue;
     handed.set(element, current);
     cards.push({element: current.serial, html, isSibling: siblings.has(element), context});
-    if (!before && !siblings.has(element)) fresh.push(element);
+    if (before || siblings.has(element)) continue;
+    fresh.push(element);
+    noteHandedCard(element, context);
   }
-  if (fresh.length) latestCards = fresh;
-  return {url: document.baseURI, cards, gone: takeGone()};
+  if (fresh.length) {
+    latestCards = fresh;
+    noteNewBatch(fresh);
+  }
+  return {url: document.baseURI, cards, gone: hasLostNodes || wholeDocument ? takeGone() : []};
 }
 
 /** @type {() => number} */

@@ -4,6 +4,8 @@
 const changedNodes = new Set();
 /** @type {Set<Element>} Elements that were added, and may hold cards. */
 const addedElements = new Set();
+/** Whether a node was removed since cards were last taken. */
+let hasLostNodes = false;
 /** Whether Go has looked at the page since it was last woken. */
 let wakeWanted = true;
 
@@ -20,7 +22,9 @@ function observe(root) {
 /** @type {(records: MutationRecord[]) => void} */
 function recordChanges(records) {
   for (const record of records) {
+    if (record.attributeName === readMark) continue;
     changedNodes.add(record.target);
+    hasLostNodes ||= record.removedNodes.length > 0;
     for (const node of record.addedNodes) {
       if (node instanceof Element) addedElements.add(node);
     }

@@ -28,7 +28,7 @@ function hasContent(card) {
 /** @type {(direction: number) => Element | undefined} The card that is furthest down (1) or up (-1), placeholders aside. */
 function edgeCard(direction) {
   const recent = latestCards.filter((card) => card.isConnected);
-  const isLong = recent.length > 0 && (parentOf(recent[0])?.childElementCount ?? 0) > maxRecycledCards;
+  const isLong = recent.length > 0 && (hiddenReadCards.size > 0 || (parentOf(recent[0])?.childElementCount ?? 0) > maxRecycledCards);
   let edge;
   let furthest = -Infinity;
   for (const card of isLong ? recent : cardsIn(document.body)) {

@@ -63,6 +63,7 @@ function snapshot() {
   // A frame keeps its window, and so our script, when its first, blank document gives way to one of the same origin.
   observe(document);
   wakeWanted = true;
+  showReadCards();
   if (!document.body || innerWidth < minFrameSize || innerHeight < minFrameSize) return null;
   const metadata = [...document.querySelectorAll(`head :is(meta[content]:not([http-equiv]), link[rel=canonical], ${linkedData})`)];
   const head = `<head><base href="${escapeText(document.baseURI)}"><title>${escapeText(document.title)}</title>` +

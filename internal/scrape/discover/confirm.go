@@ -86,7 +86,10 @@ func (f *Finder) scrollPast(ctx context.Context, result *Result, served []record
 	}
 	// A page's cards may differ from load to load, so only as many count as extra as it has grown by.
 	growth := max(len(shown)-len(served), 0)
-	servedIDs := record.Identities(served)
-	notServed := slices.DeleteFunc(shown, func(r record.Record) bool { return slices.Contains(servedIDs, r.Identity()) })
+	isServed := make(map[record.Identity]bool, len(served))
+	for _, r := range served {
+		isServed[r.Identity()] = true
+	}
+	notServed := slices.DeleteFunc(shown, func(r record.Record) bool { return isServed[r.Identity()] })
 	return notServed[len(notServed)-growth:], inParts, err
 }

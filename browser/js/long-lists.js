@@ -1,0 +1,111 @@
+// Takes the cards that were read out of a long list's layout. Chrome lays out and paints the whole list for each batch,
+// so the time of a list would otherwise grow with the square of its length.
+//
+// The cards stay in the document, where the page's script still finds, counts and reorders them. They are only marked
+// with an attribute, which a style sheet of ours hides. Go shows them again as soon as a move brings nothing.
+
+const readMark = 'data-pagedrain-read';
+const readCardsSheet = new CSSStyleSheet();
+readCardsSheet.replaceSync(`[${readMark}] { display: none !important }`);
+
+/** No card is hidden until the page holds this many. A shorter list is cheap, and may be a virtual one that measures its rows. */
+const minCardsOfLongList = 500;
+/** This many of the latest cards always show, because a page watches and measures the cards near its end. */
+const cardsKeptShown = 60;
+
+/** @type {Element[]} The cards that were handed over and may be hidden, oldest first. */
+let hideableCards = [];
+/** @type {Set<Element>} */
+const hiddenReadCards = new Set();
+/** @type {Map<string, Element>} Every card that has been hidden, by its text. */
+const onceHiddenByText = new Map();
+/** See noteNewBatch. No more cards are hidden from such a page. */
+let pageCountsShownCards = false;
+
+/** @type {(card: Element, context: CardContext) => void} */
+function noteHandedCard(card, context) {
+  // The cells that span a table's rows are counted off by the rows that show.
+  if (!context.spanning && hasContent(card)) hideableCards.push(card);
+}
+
+/** @type {(card: Element) => void} */
+function markAsRead(card) {
+  const {adoptedStyleSheets} = /** @type {Document | ShadowRoot} */ (card.getRootNode());
+  if (!adoptedStyleSheets.includes(readCardsSheet)) adoptedStyleSheets.push(readCardsSheet);
+  card.setAttribute(readMark, '');
+}
+
+/**
+ * Makes a change to the cards above an anchor, and scrolls so that the anchor stays where it was in the view.
+ * Chrome's own scroll anchoring would not do, as a page can turn it off.
+ * @type {(anchor: Element | undefined, change: () => void) => void}
+ */
+function keepingInPlace(anchor, change) {
+  const topOfAnchor = () => anchor?.getBoundingClientRect().top ?? 0;
+  const [boxes, top] = [scrollersOf(anchor), topOfAnchor()];
+  change();
+  for (const box of boxes) box.scrollBy({top: topOfAnchor() - top, behavior: 'instant'});
+}
+
+/**
+ * Hides the cards that lie well above the latest ones.
+ * @param {string[] | null} above a card that holds a match of one of these selectors is needed to read later cards
+ * @param {boolean} scrolled whether the list is moved by scrolling, so that cards below the view are yet to be seen
+ */
+function hideReadCards(above, scrolled) {
+  // A page that removes cards keeps its list short by itself, and may go by the heights of the others.
+  if (hideableCards.some((card) => !card.isConnected)) hideableCards = [];
+  if (presentElements.size < minCardsOfLongList || growsUpward || pageCountsShownCards) return;
+  const anchor = edgeCard(1);
+  if (!anchor?.getBoundingClientRect().height) return;
+  const limit = Math.min(anchor.getBoundingClientRect().top - innerHeight, scrolled ? 0 : Infinity);
+  const isNeededByLaterCards = (/** @type {Element} */ card) =>
+    nextInChain(card) || above?.some((selector) => card.matches(selector) || card.querySelector(selector));
+  const old = hideableCards.slice(0, -Math.max(cardsKeptShown, latestCards.length))
+    .filter((card) => card.getBoundingClientRect().bottom < limit && !isNeededByLaterCards(card));
+  keepingInPlace(anchor, () => {
+    for (const card of old) {
+      markAsRead(card);
+      hiddenReadCards.add(card);
+      onceHiddenByText.set(card.textContent, card);
+    }
+  });
+  hideableCards = hideableCards.filter((card) => !hiddenReadCards.has(card));
+}
+
+/** @type {(cards: Iterable<Element>) => void} Shows hidden cards again. They can be hidden anew when the list has grown. */
+function showCards(cards) {
+  const marked = [...cards].filter((card) => card.hasAttribute(readMark));
+  if (!marked.length) return;
+  keepingInPlace(latestCards.findLast((card) => card.isConnected), () => {
+    for (const card of marked) {
+      card.removeAttribute(readMark);
+      hiddenReadCards.delete(card);
+    }
+  });
+  hideableCards = [...marked, ...hideableCards];
+}
+
+/** @type {() => boolean} Shows all the cards that were hidden, and reports whether there were any. */
+function showReadCards() {
+  const hadAny = hiddenReadCards.size > 0;
+  showCards(hiddenReadCards);
+  hiddenReadCards.clear(); // the page may have taken the mark off some
+  return hadAny;
+}
+
+/**
+ * Mends a page that takes its offset from the cards that show, as with jQuery's :visible. Such a page draws hidden cards
+ * a second time. If both the originals and the copies showed afterwards, it would skip as many records as it has repeated.
+ * So those originals stay hidden for good, and all other cards show.
+ * @type {(batch: Element[]) => void}
+ */
+function noteNewBatch(batch) {
+  if (!onceHiddenByText.size) return;
+  const originals = new Set(batch.map((card) => onceHiddenByText.get(card.textContent)));
+  const isDrawnAgain = originals.size === batch.length && [...originals].every((original) => original?.isConnected);
+  if (!isDrawnAgain) return;
+  pageCountsShownCards = true;
+  showReadCards();
+  keepingInPlace(batch[0], () => originals.forEach((original) => original && markAsRead(original)));
+}

@@ -1,0 +1,91 @@
+package browser_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/pagedrain/pagedrain/browser"
+)
+
+// longList draws 1,000 cards, 100 at a time, as its last card comes into view. Each card says how many cards showed
+// when it was first drawn. The verb is the page's function more, which calls draw with the offset of the next batch.
+const longList = `<style>* { overflow-anchor: none } li { height: 40px }</style><ul></ul><script>
+	const list = document.querySelector('ul'), shownAt = {};
+	const shown = () => [...list.children].filter((card) => card.offsetHeight).length;
+	const watcher = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && more());
+	function draw(offset) {
+		if (offset >= 1000) return;
+		const count = shown();
+		for (let n = offset; n < offset + 100; n++) list.insertAdjacentHTML('beforeend', '<li>card ' + n + ' after ' + (shownAt[n] ??= count));
+		watcher.disconnect();
+		watcher.observe(list.lastChild);
+	}
+	function more() { %s }
+	draw(0);
+</script>`
+
+var cardNumber = regexp.MustCompile(`card \d+`)
+
+func TestLongLists(t *testing.T) {
+	chrome, err := browser.Start(t.Context(), browser.Options{NoSandbox: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(chrome.Close)
+	for _, c := range []struct {
+		name, more string
+		card, want string // the last state of one card
+	}{
+		{"cards that were read are hidden, and still counted", `draw(list.children.length)`, "card 999", `^<li>card 999 after [1-4]00</li>$`},
+		{"a page that needs all its cards gets them back", `if (list.firstChild.offsetHeight) draw(list.children.length);
+			else addEventListener('scroll', more, {once: true})`, "card 999", `^<li>card 999 after 900</li>$`},
+		{"a page that counts the cards that show skips none", `draw(shown())`, "card 999", `^<li>card 999 after 900</li>$`},
+		{"a hidden card that changes is read again", `if (list.children.length === 800) list.firstChild.append(', sold');
+			draw(list.children.length)`, "card 0", `^<li>card 0 after 0, sold</li>$`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			cards := readCards(t, chrome, fmt.Sprintf(longList, c.more), "card 999")
+			if len(cards) != 1000 || !regexp.MustCompile(c.want).MatchString(cards[c.card]) {
+				t.Errorf("got %d cards and %s, want 1000 and %s", len(cards), cards[c.card], c.want)
+			}
+		})
+	}
+}
+
+// readCards moves a page's list on as far as the last card, and returns each card's markup by its number.
+func readCards(t *testing.T, chrome *browser.Browser, html, last string) map[string]string {
+	s := serve(html)
+	defer s.Close()
+	tab, err := chrome.Open(t.Context(), s.URL, browser.TabOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer tab.Close()
+	var pages []browser.Page
+	err = tab.Await(t.Context(), func(frames []browser.Page) bool {
+		pages = frames
+		return len(pages) > 0 && strings.Contains(pages[0].HTML, "<li>")
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	list, cards := tab.List(pages[0], browser.ListOptions{Card: "li"}), map[string]string{}
+	for err == nil && cards[last] == "" {
+		err = list.Next(t.Context(), func(update browser.Update) bool {
+			before := len(cards)
+			for _, card := range update.Cards {
+				cards[cardNumber.FindString(card.HTML)] = card.HTML
+			}
+			return len(cards) > before
+		})
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		t.Fatal(err)
+	}
+	return cards
+}
