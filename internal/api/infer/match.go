@@ -76,7 +76,11 @@ func withURLParts(value string) []string {
 func normalizedValues(record string) (values []string) {
 	jsonpath.Walk(gjson.Parse(record), func(_ jsonpath.Path, value gjson.Result) bool {
 		if value.Type == gjson.String || value.Type == gjson.Number {
-			text := html.UnescapeString(htmlTag.ReplaceAllString(jsonpath.Text(value), ""))
+			text := jsonpath.Text(value)
+			if strings.Contains(text, "<") { // the pattern copies even a text that it does not match
+				text = htmlTag.ReplaceAllString(text, "")
+			}
+			text = html.UnescapeString(text)
 			values = append(values, strings.ToLower(strings.Join(strings.Fields(text), " ")))
 		}
 		return len(values) < maxValuesCompared

@@ -133,7 +133,10 @@ const (
 
 func (t *trial) compare(got, want []string) agreement {
 	gotIDs, gotShown := t.identify(got)
-	wantIDs, wantShown := t.identify(want)
+	wantIDs, wantShown := gotIDs, gotShown
+	if !slices.Equal(got, want) { // one answer may hold a whole list, which is slow to identify twice
+		wantIDs, wantShown = t.identify(want)
+	}
 	switch {
 	case record.Compare(wantShown, gotShown) == record.Same:
 		return sameValues
