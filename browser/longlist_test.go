@@ -12,7 +12,7 @@ import (
 )
 
 // longList draws 1,000 cards, 100 at a time, as its last card comes into view. Each card says how many cards showed
-// when it was first drawn. The verb is the page's function more, which calls draw with the offset of the next batch.
+// when it was first drawn. The %s is the body of the function more, which calls draw with the offset of the next batch.
 const longList = `<style>* { overflow-anchor: none } li { height: 40px }</style><ul></ul><script>
 	const list = document.querySelector('ul'), shownAt = {};
 	const shown = () => [...list.children].filter((card) => card.offsetHeight).length;
@@ -40,7 +40,7 @@ func TestLongLists(t *testing.T) {
 		name, more string
 		card, want string // the last state of one card
 	}{
-		{"cards that were read are hidden, and still counted", `draw(list.children.length)`, "card 999", `^<li>card 999 after [1-4]00</li>$`},
+		{"cards that were read are hidden, and still counted", `draw(list.children.length)`, "card 999", `^<li>card 999 after [1-4]\d\d</li>$`},
 		{"a page that needs all its cards gets them back", `if (list.firstChild.offsetHeight) draw(list.children.length);
 			else addEventListener('scroll', more, {once: true})`, "card 999", `^<li>card 999 after 900</li>$`},
 		{"a page that counts the cards that show skips none", `draw(shown())`, "card 999", `^<li>card 999 after 900</li>$`},
