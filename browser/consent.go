@@ -39,7 +39,7 @@ func (t *Tab) closeConsent(ctx context.Context) (bool, error) {
 
 // findConsentButton returns the control that rejects consent, or else the one that gives it.
 func (t *Tab) findConsentButton(ctx context.Context, frame cdp.FrameID) (index int, found bool, _ error) {
-	list, err := t.listControls(ctx, frame, "")
+	list, err := t.listButtons(ctx, frame)
 	if err != nil {
 		return 0, false, err
 	}
@@ -58,8 +58,13 @@ func (t *Tab) findConsentButton(ctx context.Context, frame cdp.FrameID) (index i
 			}
 		}
 	}
-	return t.findConsentPageButton(ctx, frame, list)
+	if !slices.ContainsFunc(list.Controls, control.rejects) {
+		return 0, false, nil
+	}
+	return t.findConsentPageButton(ctx, frame)
 }
+
+func (c control) rejects() bool { return c.answers(labels.Reject) }
 
 func (c control) answers(answer labels.Meaning) bool {
 	return c.Href == "" && !c.Submits && !c.Disabled && c.Meaning() == answer
@@ -71,11 +76,14 @@ const minQuestionLength = 40
 // findConsentPageButton returns the control that rejects consent on a page that asks for it in place of the list.
 // Without a dialog to go by, "Reject" may as well act on a record. So the page must have just one, beside an "Accept",
 // and the text nearest to the two must be about consent.
-func (t *Tab) findConsentPageButton(ctx context.Context, frame cdp.FrameID, list controlList) (index int, found bool, _ error) {
-	isReject := func(c control) bool { return c.answers(labels.Reject) }
-	reject := slices.IndexFunc(list.Controls, isReject)
+func (t *Tab) findConsentPageButton(ctx context.Context, frame cdp.FrameID) (index int, found bool, _ error) {
+	list, err := t.listControls(ctx, frame, "")
+	if err != nil {
+		return 0, false, err
+	}
+	reject := slices.IndexFunc(list.Controls, control.rejects)
 	accept := slices.IndexFunc(list.Controls, func(c control) bool { return c.answers(labels.Accept) })
-	if reject < 0 || accept < 0 || list.Cards > 0 || slices.ContainsFunc(list.Controls[reject+1:], isReject) {
+	if reject < 0 || accept < 0 || list.Cards > 0 || slices.ContainsFunc(list.Controls[reject+1:], control.rejects) {
 		return 0, false, nil
 	}
 	if slices.ContainsFunc(t.recorder.Pending(), func(call netcapture.Call) bool { return call.Kind == netcapture.Document }) {

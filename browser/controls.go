@@ -37,6 +37,12 @@ func (t *Tab) listControls(ctx context.Context, frame cdp.FrameID, selector stri
 	return run[controlList](ctx, t, frame, "listControls", selector)
 }
 
+// listButtons is [Tab.listControls] for all controls but the links to other addresses.
+func (t *Tab) listButtons(ctx context.Context, frame cdp.FrameID) (controlList, error) {
+	const withLinks = false
+	return run[controlList](ctx, t, frame, "listControls", "", withLinks)
+}
+
 // shown returns the controls as package pager judges them.
 func (l controlList) shown() []pager.Shown {
 	shown := make([]pager.Shown, len(l.Controls))

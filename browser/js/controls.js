@@ -86,6 +86,11 @@ function isControl(element) {
   return getComputedStyle(element).cursor === 'pointer' || element.matches(mayBeClickable);
 }
 
+/** @type {(element: Element) => string} It is empty unless the element is a link to another address. */
+function hrefOf(element) {
+  return element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '') ? element.href : '';
+}
+
 /** @type {(card: Element) => boolean} A last row that holds nothing but a button or page numbers is the list's own control. */
 function isControlRow(card) {
   if (card.nextElementSibling) return false;
@@ -122,7 +127,8 @@ function findControls(selector) {
 /** @type {(element: Element) => Element[]} An element and those around it that hold nothing else, such as a link's li. */
 function withWrappers(element) {
   const parent = parentOf(element);
-  return parent?.childElementCount === 1 && parent !== document.body ? [element, ...withWrappers(parent)] : [element];
+  const isOnlyChild = parent?.firstElementChild && parent.firstElementChild === parent.lastElementChild; // counting is slow in a long list
+  return isOnlyChild && parent !== document.body ? [element, ...withWrappers(parent)] : [element];
 }
 
 /** @type {(elements: (Element | null)[], selector: string, className: RegExp) => boolean} */
@@ -160,11 +166,15 @@ function sectionEndedBy(ancestors, cards, cardsBefore) {
 
 /**
  * @param {string} selector for the control that the user chose, or '' for all controls
+ * @param {boolean} withLinks whether to list the links to other addresses, of which a page may have tens of thousands
  * @returns {{controls: Control[], boxes: Box[], cards: number, elements: number, slide: string}} elements counts what
  *   shows outside the cards and the controls; slide changes when a carousel moves the cards
  */
-function listControls(selector) {
+function listControls(selector, withLinks = true) {
   const {cards, cardsBefore, elements} = findControls(selector);
+  for (const element of cardsBefore.keys()) {
+    if (!withLinks && hrefOf(element)) cardsBefore.delete(element);
+  }
   const lastCard = cards.findLast(isVisible);
   const lastPlace = lastCard ? cards.lastIndexOf(lastCard) + 1 : Infinity;
   const aroundCards = lastCard ? ancestorsOf(lastCard) : [];
@@ -178,7 +188,7 @@ function listControls(selector) {
     return {
       ...captionsOf(element, aroundCards.includes(ancestors[0]) ? undefined : ancestors[0]),
       ...stateOf(element, lastCard),
-      href: element instanceof HTMLAnchorElement && /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '') ? element.href : '',
+      href: hrefOf(element),
       selected: selector !== '',
       after: place >= lastPlace,
       distance: aroundCards.filter((box) => !ancestors.includes(box)).length,
