@@ -20,8 +20,9 @@ function markupOf(node, inHidden = false, withSpill = true) {
   if (!(node instanceof Element) || textlessTags.has(node.localName)) return '';
   const hides = !inHidden && !isVisible(node);
   let markup = '<' + node.localName;
-  for (const {name, value} of node.attributes) {
-    if (name !== 'hidden') markup += ` ${name}="${escapeText(value)}"`;
+  // Reading node.attributes would have Chrome make and keep a node for each attribute.
+  for (const name of node.getAttributeNames()) {
+    if (name !== 'hidden') markup += ` ${name}="${escapeText(node.getAttribute(name) ?? '')}"`;
   }
   markup += hides ? ' hidden>' : '>';
   if (voidTags.has(node.localName)) return markup;
