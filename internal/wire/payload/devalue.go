@@ -31,7 +31,8 @@ func decodeDevalue(b body) (string, error) {
 
 // readDevalue returns the value of a table, or nil if it is none. promise gives the datum for a promise's id; it may be nil.
 func readDevalue(entries gjson.Result, promise func(id string) *datum) *datum {
-	t := &table{dialect: dialect{negativeZero: -6, key: func(_ *table, key string) *datum { return newText(key) }}}
+	// The index -7 opens a sparse array, which is not read.
+	t := &table{dialect: dialect{lowestIndex: -6, negativeZero: -6, key: func(_ *table, key string) *datum { return newText(key) }}}
 	t.tagged = func(t *table, tag string, arguments []gjson.Result) *datum {
 		if tag != "Promise" || promise == nil || len(arguments) != 1 {
 			return devalueTagged(t, tag, arguments)

@@ -64,10 +64,10 @@ func openEnvelope(envelope gjson.Result, promised promises) *datum {
 	result := newObject()
 	for key, member := range envelope.ForEach {
 		value := newScalar(member.Raw)
-		switch {
-		case key.Str == "data", key.Str == "result":
+		switch key.Str {
+		case "data", "result":
 			value = readDevalue(jsonpath.Unwrap(member), promised.byID)
-		case key.Str == "nodes":
+		case "nodes":
 			value = openNodes(member, promised)
 		}
 		if value == nil {

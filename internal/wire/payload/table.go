@@ -13,22 +13,20 @@ import (
 // {"id":7,"tags":["new","new"]}. An array that starts with a string is a tagged value, such as a date.
 type table struct {
 	dialect
-	entries  []gjson.Result
-	data     []*datum // by index
-	isUsed   []bool   // by index: something refers to the entry
-	isMisfit bool     // an entry breaks the rules, so this may be plain JSON that only looked like a table
-	used     int      // how many are
+	entries  []gjson.Result // as they were sent
+	data     []*datum       // their values
+	isUsed   []bool         // by index: something refers to the entry
+	used     int            // how many entries are used
+	isMisfit bool           // an entry breaks the rules, so this may be plain JSON that only looked like a table
 }
 
 // A dialect is what the libraries do differently.
 type dialect struct {
-	negativeZero int // the other negative indexes stand for undefined, NaN and the like, which all become null
-	key          func(t *table, key string) *datum
-	tagged       func(t *table, tag string, arguments []gjson.Result) *datum
+	// Negative indexes stand for undefined, NaN and the like. All but the one for -0 become null.
+	lowestIndex, negativeZero int
+	key                       func(t *table, key string) *datum
+	tagged                    func(t *table, tag string, arguments []gjson.Result) *datum
 }
-
-// lowestIndex is the last of the negative indexes in both dialects.
-const lowestIndex = -7
 
 // add appends the entries in a JSON array, and returns the value of the first. In place of the array there may be
 // just a negative index.
@@ -76,7 +74,7 @@ func (t *table) decode(entry gjson.Result) *datum {
 func (t *table) at(index gjson.Result) *datum {
 	i, err := strconv.Atoi(index.Raw)
 	switch {
-	case err != nil || i < lowestIndex || i >= len(t.data):
+	case err != nil || i < t.lowestIndex || i >= len(t.data):
 		return t.misfit()
 	case i == t.negativeZero:
 		return newScalar("0")

@@ -33,7 +33,7 @@ func readTurbo2(text string) (*datum, error) {
 	if err != nil {
 		return nil, errOtherFormat
 	}
-	t := &table{dialect: dialect{negativeZero: -4, key: turbo2Key, tagged: turbo2Tagged}}
+	t := &table{dialect: dialect{lowestIndex: -7, negativeZero: -4, key: turbo2Key, tagged: turbo2Tagged}}
 	root := t.add(entries)
 	if !t.isSound() {
 		return nil, errOtherFormat
