@@ -13,7 +13,7 @@ const nonceMark = "n0nce"
 
 // signedByWrapper returns a shop whose API takes a call only with one nonce that is new, and that names its page.
 func signedByWrapper(t testing.TB, script string, noncesOf func(*http.Request) []string) *shop {
-	s := scripted(t, `const nonceFor = (page) => page + '-n0' + 'nce' + Math.random().toString(36).slice(2);`+script)
+	s := scripted(t, `const nonceFor = (page) => page + '-n0' + 'nce' + Math.random().toString(36).slice(2, 10);`+script)
 	var used sync.Map
 	s.HandleFunc("/wrapped", func(w http.ResponseWriter, r *http.Request) {
 		nonces := noncesOf(r)
@@ -46,6 +46,15 @@ func TestWrappedFetchIsReplayedAndResumed(t *testing.T) {
 		t.Errorf("the run did not go on from its position, and asked for %q", asked)
 	}
 	u.drain(0, s.list).completes("api").says("as in the last run", "only from inside the page, whose fetch adds query.n")
+
+	// A run that is not complete stores the page's latest calls as evidence.
+	s.misbehave(func(w http.ResponseWriter, r *http.Request) bool {
+		if number(r, "page") == 4 {
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+		return number(r, "page") == 4
+	})
+	u.drain(3, s.list).concludes("incomplete", "server").keepsSecret(nonceMark)
 }
 
 func TestPatchedXHRKeepsToRobotsInARedirect(t *testing.T) {

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -82,6 +81,7 @@ func (f *Finder) proveInPage(ctx context.Context, seen *look, samples *transform
 	return proved, fromInsidePage(err)
 }
 
+// fromInsidePage has an objection say which sender it is about.
 func fromInsidePage(err error) error {
 	if objected, ok := errors.AsType[objection](err); ok {
 		objected.reason = "from inside the page, " + objected.reason
@@ -179,5 +179,8 @@ func withoutLeaves(snapshot *survey.Snapshot, addresses []string) *survey.Snapsh
 
 // describeWrapper ends a sentence about a call with the client that sends it, and what that adds.
 func describeWrapper(inPage visit.InPage) string {
-	return ", whose " + inPage.Client.Name() + " adds " + cmp.Or(strings.Join(inPage.Added, ", "), "nothing but Chrome's connection")
+	if len(inPage.Added) == 0 {
+		return ", over Chrome's own connection"
+	}
+	return ", whose " + inPage.Client.Name() + " adds " + strings.Join(inPage.Added, ", ")
 }

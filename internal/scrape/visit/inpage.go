@@ -118,9 +118,10 @@ func (t *Tab) findFrame(ctx context.Context, address string) (browser.Frame, err
 	if err != nil {
 		return browser.Frame{}, err
 	}
+	wantsMain := address == ""
 	for _, reduce := range []func(string) string{message.Public, message.Origin} {
 		for _, f := range frames {
-			if f.isMain && address == "" || !f.isMain && address != "" && reduce(f.URL) == reduce(address) {
+			if f.isMain == wantsMain && (wantsMain || reduce(f.URL) == reduce(address)) {
 				return f.frame, nil
 			}
 		}

@@ -28,6 +28,7 @@ func (s *Session) Sender(inPage *InPage) Sender {
 	if inPage == nil {
 		return s
 	}
+	s.Visit.trail.setSignatures(inPage.Added)
 	return pageSender{s, *inPage}
 }
 

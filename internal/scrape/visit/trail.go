@@ -13,6 +13,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/net/login"
+	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
@@ -25,6 +26,7 @@ type trail struct {
 	page       string
 	screenshot []byte
 	sessions   []*Session // whose tokens must not show in the evidence
+	signatures []string   // the leaves that the page's wrapper writes, which must not show either
 }
 
 type trailCall struct {
@@ -62,6 +64,12 @@ func (t *trail) addSession(s *Session) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.sessions = append(t.sessions, s)
+}
+
+func (t *trail) setSignatures(addresses []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.signatures = addresses
 }
 
 // KeepEvidence adds a screenshot and the HTML of the tab to the visit's evidence, as far as they can be had.
@@ -115,7 +123,7 @@ func (v *Visit) Evidence() map[string][]byte {
 		}
 	}
 	for i, call := range t.calls {
-		t.calls[i].URL = scrubber.Scrub(call.request.URL)
+		t.calls[i].URL = scrubber.Scrub(leaf.Without(call.request, t.signatures).URL)
 	}
 	if len(t.calls) > 0 {
 		files["calls.json"], _ = json.MarshalIndent(t.calls, "", "  ") // plain fields always encode
