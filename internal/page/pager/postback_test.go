@@ -23,6 +23,7 @@ func TestFindPostback(t *testing.T) {
 		"an unknown word":   {form(event("g", "Page$Next", "Zyx")), "[{__EVENTTARGET g} {__EVENTARGUMENT Page$Next}]"},
 		"dots":              {form(`<p>` + event("a", "", "...") + event("b", "", "9") + `<b>10</b>` + event("c", "", "...") + `</p>`), "[{__EVENTTARGET c} {__EVENTARGUMENT }]"},
 		"numbered buttons":  {form(`<p><input type=submit name=p value=1 disabled><input type=submit name=p value=2></p>`), "[{p 2}]"},
+		"an image":          {form(`<input type=image name=g src=n.gif alt="&amp;gt;">`), "[{g.x 1} {g.y 1}]"},
 		"the last number":   {form(`<p>` + event("g", "Page$1", "1") + `<b>2</b></p>`), ends},
 		"an icon after it":  {form(`<p>` + event("a", "", "9") + `<b>10</b>` + event("c", "", `<img src=a.gif>`) + `</p>`), blocked},
 		"an inert Next":     {form(`<input type=submit name=n title="Next Page" value=" " onclick="return false;">`), ends},

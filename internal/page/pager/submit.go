@@ -82,7 +82,10 @@ func isEnabled(n *html.Node) bool {
 
 // captionOf returns the text of a link or a button. An input has it in its value.
 func captionOf(n *html.Node) string {
-	if n.Data == "input" {
+	switch {
+	case dom.InputType(n) == "image":
+		return html.UnescapeString(dom.Attr(n, "alt")) // a GridView escapes its default caption, "&gt;", once more
+	case n.Data == "input":
 		return strings.TrimSpace(dom.Attr(n, "value"))
 	}
 	return dom.Text(n)
