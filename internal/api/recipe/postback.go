@@ -93,7 +93,7 @@ func (p Postback) readPager(at Position, answer *Answer, batch *Batch) error {
 	}
 	if form != nil {
 		form.IsNumbered = batch.Extent.Page > 0
-		batch.Next = &Position{Batch: at.Batch + 1, Above: answer.above, Form: form}
+		batch.Next = &Position{Batch: at.Batch + 1, Form: form}
 	}
 	return nil
 }

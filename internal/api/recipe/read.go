@@ -55,8 +55,11 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if errors.Is(err, errRecordsMissing) && slices.ContainsFunc([]Source{r.More, r.Done, r.Total}, hasSignal) {
 		err = nil
 	}
-	if errors.Is(err, errNoCards) && r.Postback != nil && at.Batch > 0 && pagerOf(at, answer).Found {
-		err = nil // a page past the last keeps its pager, and an error page has none
+	if isPastLastPage(at, answer, err) {
+		return Batch{Claim: NoMore, Final: true}, nil
+	}
+	if r.isEmptyPage(at, answer, err) {
+		err = nil
 	}
 	if err != nil {
 		return Batch{}, explainFailure(response, err)
@@ -83,6 +86,9 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	}
 	if batch.Next != nil {
 		batch.Next.Above = answer.above
+		if r.Postback == nil && r.postsForPages() && answer.page != nil {
+			batch.Next.Pager = pagerSign(at, answer)
+		}
 	}
 	if batch.Next == nil && r.FollowsLinks() && batch.postsForNext(answer) {
 		batch.Claim = More

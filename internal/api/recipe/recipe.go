@@ -118,6 +118,7 @@ type Position struct {
 	Carried []string `json:"carried,omitempty"`
 	// Above holds the headings over the last card before this position. The batch may begin without them.
 	Above cards.Above `json:"above,omitempty"`
+	Pager PagerSign   `json:"pager,omitempty"`
 	// Form leads to this position, in a recipe of postbacks.
 	Form *Form `json:"-"`
 }
