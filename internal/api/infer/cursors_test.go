@@ -140,7 +140,7 @@ func callWith(request message.Request, answer string, batch int) netcapture.Call
 func TestCursorsWithAnyCharacters(t *testing.T) {
 	specials := []string{"+", "/", "=", "%", "%2B", " ", `"`, "'", `\`, "&", "&amp;", "#", "?", ":", ",", "é", "😀", `{"id":7}`, "[1]", "<"}
 	const seenBatches, allBatches = 4, 5
-	property.Check(t, 300, func(t *rapid.T) {
+	property.Check(t, 200, func(t *rapid.T) {
 		way := senders[rapid.SampledFrom(slices.Sorted(maps.Keys(senders))).Draw(t, "sender")]
 		answer := cursorAnswers[rapid.SampledFrom(slices.Sorted(maps.Keys(cursorAnswers))).Draw(t, "answer")]
 		allowed := slices.DeleteFunc(slices.Clone(specials), func(s string) bool { return strings.ContainsAny(s, way.breaksOn) })

@@ -216,11 +216,16 @@ func (r numberRow) after(current int) *html.Node {
 	return nil
 }
 
+// minWindow is the fewest numbers that a pager shows at a time if it has more.
+const minWindow = 5
+
 // goesOnAfter reports whether the current number is followed by a control that may lead to more numbers.
+// One in unknown words may as well export the list, so it counts only after a full window, such as 11 to 20.
 func (r numberRow) goesOnAfter(current int) bool {
+	endsWindow := len(r.numbers) >= minWindow && current%len(r.numbers) == 0
 	return slices.ContainsFunc(r.controlsAfter(current), func(n *html.Node) bool {
 		meaning := link{node: n, text: captionOf(n)}.control().Meaning()
-		return meaning == labels.More || meaning == labels.Unknown && !hasLetter(captionOf(n))
+		return meaning == labels.More || meaning == labels.Unknown && (endsWindow || !hasLetter(captionOf(n)))
 	})
 }
 
