@@ -22,6 +22,8 @@ type Part struct {
 	Card        string      // as an earlier part of the list has shown it, or ""
 	Concurrency int
 	ReadsToEnd  bool // see [source.Replay]
+	// Narrowed is set for a part of a list that was divided by the site's own filters.
+	Narrowed *Narrowed
 
 	Stored    *source.Plan // what read the list in the last run, or nil
 	Signature string       // of today's settings; a stored plan is used only if it was made for the same
@@ -35,6 +37,7 @@ type Planner struct {
 	finder  *discover.Finder
 	planned *visit.Session // that goes with the latest plan, which the loop may turn down
 	opened  *visit.Session // that goes with the latest source
+	replay  *source.Replay // the latest source, unless that is a browser
 }
 
 // Planner returns the planner for a part. The caller must close it.
@@ -47,6 +50,9 @@ func (s *Site) Planner(part Part) (*Planner, error) {
 	if finder.Wanted.Card == "" && part.Card != "" {
 		finder.Wanted.Card, finder.Wanted.Alike, finder.Wanted.Number = part.Card, true, 0 // the parent part has found the selector
 	}
+	if part.Narrowed != nil {
+		p.planned.Tokens = s.tokensOf(part.List)
+	}
 	if part.Stored != nil {
 		finder.Stored, finder.Pinned = part.Stored, &part.Stored.Scheme
 		finder.Wanted.Stored, finder.Wanted.StayWithStored = new(part.Stored.CardLayout()), !s.options.Rediscover
@@ -56,7 +62,12 @@ func (s *Site) Planner(part Part) (*Planner, error) {
 }
 
 // Close stops what the planner has started.
-func (p *Planner) Close() { p.finder.Visit.Close() }
+func (p *Planner) Close() {
+	if p.opened != nil && len(p.opened.Tokens) > 0 {
+		p.site.tokens.Store(p.part.List, p.opened.Tokens)
+	}
+	p.finder.Visit.Close()
+}
 
 // Attach tells the planner where its notes go, and the plan with which the part was begun before an interruption, if any.
 func (p *Planner) Attach(note func(string), begun *source.Plan) {
@@ -70,6 +81,9 @@ func (p *Planner) Attach(note func(string), begun *source.Plan) {
 func (p *Planner) Plan(ctx context.Context, rung drain.Rung) (source.Plan, error) {
 	var found discover.Result
 	var err error
+	if p.part.Narrowed != nil {
+		return p.part.Narrowed.Plan, nil
+	}
 	if rung == drain.FirstPlan {
 		found, err = p.firstPlan(ctx)
 	} else {
@@ -208,6 +222,8 @@ func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bo
 	mayBrowse := (p.finder.Mode == source.Auto || p.finder.Mode == source.Browser) && !current.Direct
 	inBrowser, crashed := current.Mode == source.Browser, kind == cause.Browser
 	switch {
+	case p.part.Narrowed != nil: // the page knows nothing of the part's filter, and would show the whole list
+		return false
 	case kind == cause.Field:
 		return mayBrowse && rung == drain.UseCards
 	case rung == drain.Rediscover:
@@ -225,16 +241,16 @@ func (p *Planner) Offers(rung drain.Rung, current source.Plan, failure error) bo
 
 // Open returns the source for a plan.
 func (p *Planner) Open(plan source.Plan) drain.Source {
-	p.opened = p.planned
+	p.opened, p.replay = p.planned, nil
 	switch {
 	case plan.Empty:
 		return source.Empty{}
 	case plan.Mode == source.Browser:
 		return drain.FromPage(source.NewLive(p.opened, p.finder.Settings, plan))
 	}
-	replay := p.finder.Replay(p.opened, plan, p.part.Concurrency)
-	replay.ReadsToEnd = p.part.ReadsToEnd
-	return replay
+	p.replay = p.finder.Replay(p.opened, plan, p.part.Concurrency)
+	p.replay.ReadsToEnd = p.part.ReadsToEnd
+	return p.replay
 }
 
 // VerifyLogin is [discover.Finder.VerifyLogin] for the session that has read the part.

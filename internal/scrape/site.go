@@ -41,6 +41,7 @@ type Site struct {
 	options Options
 	visitor *visit.Visitor
 	plans   discover.PlanCache
+	tokens  sync.Map // the latest recipe.Session of each list, by its number, so that its parts need not open the page for one
 
 	// discovering lets one list discover at a time, so that all agree on their keys and can use each other's plans.
 	// It guards the fields below it.

@@ -2,7 +2,6 @@ package infer
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -12,13 +11,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// countName tells a facet's counts from its other numbers, such as ids.
-var countName = regexp.MustCompile(`(?i)count$|^(total|hits|n|num)$`)
-
-const (
-	minFacetValues  = 2
-	maxFacetRecords = 50 // a sample of this many records is enough to find a facet's field
-)
+const maxFacetRecords = 50 // a sample of this many records is enough to find a facet's field
 
 // findFacet looks for counts that add up to the length of the list.
 //
@@ -48,40 +41,22 @@ func (f *Feed) findFacet() {
 	}
 }
 
-// facetAt reads a value as a facet: {"Ely": 3, …} or [{"name": "Ely", "count": 3}, …].
-func (f *Feed) facetAt(path jsonpath.Path, value gjson.Result) (facet recipe.Facet, ok bool) {
-	facet.At = path
-	if value.IsObject() {
-		counts := value.Map()
-		isNotNumber := func(count gjson.Result) bool { return count.Type != gjson.Number }
-		if len(counts) < minFacetValues || slices.ContainsFunc(slices.Collect(maps.Values(counts)), isNotNumber) {
-			return facet, false
+// facetAt reads a value as a facet, in the way whose values the records show, if there is one.
+func (f *Feed) facetAt(path jsonpath.Path, value gjson.Result) (_ recipe.Facet, ok bool) {
+	facets := recipe.FacetsAt(path, value)
+	for _, facet := range facets {
+		var texts []string
+		for _, value := range facet.Values(f.Calls[0].Answer) {
+			texts = append(texts, value.Text)
 		}
-		facet.Field = f.fieldWith(slices.Collect(maps.Keys(counts)))
-		return facet, facet.Field != "" // any other object of numbers may be statistics, or the paging
-	}
-	entries := value.Array()
-	if len(entries) < minFacetValues || !entries[0].IsObject() {
-		return facet, false
-	}
-	for key, first := range entries[0].ForEach {
-		if first.Type == gjson.Number && countName.MatchString(key.Str) {
-			facet.Count = key.Str
+		if facet.Field = f.fieldWith(texts); facet.Field != "" {
+			return facet, true
 		}
 	}
-	for key := range entries[0].ForEach {
-		if facet.Count == "" || facet.Field != "" || key.Str == facet.Count {
-			continue
-		}
-		var values []string
-		for _, entry := range entries {
-			values = append(values, jsonpath.Text(jsonpath.Root.Key(key.Str).Get(entry)))
-		}
-		if facet.Field = f.fieldWith(values); facet.Field != "" {
-			facet.Value = key.Str
-		}
+	if len(facets) == 0 || facets[0].Count == "" { // numbers that are not called counts may be statistics, or the paging
+		return recipe.Facet{}, false
 	}
-	return facet, facet.Count != ""
+	return recipe.Facet{At: path, Count: facets[0].Count}, true
 }
 
 // fieldWith returns the place, outside any array, at which nearly all records have one of the values, or "".

@@ -47,6 +47,9 @@ func (c Contents) Raws() []record.Raw {
 // Elements returns the cards, if that is what the records are.
 func (c Contents) Elements() []*html.Node { return c.elements }
 
+// Source returns the HTML that the cards are in, or nil if the records are not cards.
+func (c Contents) Source() *dom.Page { return c.source }
+
 // Adverts returns the advertisements among the cards, which are not in the records.
 func (c Contents) Adverts() (raws []record.Raw) {
 	for _, advert := range c.adverts {

@@ -83,21 +83,39 @@ func (s *siteRun) readLists(ctx context.Context) error {
 // readList reads one list to its end. foundPages says that later lists have turned out to be pages of this one.
 func (s *siteRun) readList(ctx context.Context, number int) (_ publish.List, foundPages bool, _ error) {
 	address, concurrency := s.storedAddresses[number], max(s.job.Concurrency/len(s.lists), 1)
-	if s.site.Whole == nil {
-		stops := s.chain.stops(number)
-		stops.AfterKnown, stops.Known = s.job.Site.StopAfterKnown, s.history.KnownKeys(address, s.signatures.Frontier)
-		result, err := s.readPart(ctx, number, scrape.Part{List: number, Concurrency: concurrency}, stops, true)
-		return listToPublish(address, result, []int{number}), len(result.LedTo) > 0, err
-	}
-	result, err := split.Read(ctx, split.Options{
-		Range: *s.site.Whole, Cap: s.job.Site.Split.Cap, Concurrency: concurrency, List: number, Lists: len(s.lists), Staged: s.staged(),
+	options := split.Options{
+		Concurrency: concurrency, List: number, Lists: len(s.lists), Staged: s.staged(),
 		ReadPart: func(ctx context.Context, p split.Part) (drain.Result, error) {
-			return s.readPart(ctx, p.Number, scrape.Part{List: number, Range: &p.Range, Card: p.Card, Concurrency: 1}, p.Stops, p.VerifyLogin)
+			part := scrape.Part{List: number, Narrowed: p.Narrowed, Card: p.Card, Concurrency: 1}
+			if s.site.Whole != nil {
+				part.Range = &p.Range
+			}
+			return s.readPart(ctx, p.Number, part, p.Stops, p.VerifyLogin)
 		},
-	})
+	}
+	var result split.Result
+	var err error
+	if s.site.Whole != nil {
+		options.Range, options.Cap = *s.site.Whole, s.job.Site.Split.Cap
+		result, err = split.Read(ctx, options)
+	} else if result.Merged, err = s.readPart(ctx, number, scrape.Part{List: number, Concurrency: concurrency}, s.stopsOf(number), true); err == nil {
+		result, err = split.ReadDivided(ctx, options, result.Merged)
+	}
 	list := listToPublish(address, result.Merged, result.Parts)
 	list.Report.Parts = result.Leaves
-	return list, false, err
+	return list, len(result.Merged.LedTo) > 0, err
+}
+
+// stopsOf returns the reasons to leave a list that the profile does not split.
+func (s *siteRun) stopsOf(list int) drain.Stops {
+	address, stops := s.storedAddresses[list], s.chain.stops(list)
+	stops.AfterKnown, stops.Known = s.job.Site.StopAfterKnown, s.history.KnownKeys(address, s.signatures.Frontier)
+	// Who reads only the start of a list wants the records that the site puts first, and so no parts before the cap is met.
+	wantsAll := !s.job.hasLimit() && stops.AfterKnown == 0
+	if stored := s.history.Plans[address]; stored != nil && wantsAll && !s.job.Rediscover {
+		stops.FoundCap = stored.Split.Cap
+	}
+	return stops
 }
 
 // readPart runs the drain loop on a list, or on a range of a split one. number identifies the part in the queue.
@@ -123,6 +141,9 @@ func (s *siteRun) readPart(ctx context.Context, number int, part scrape.Part, st
 		OnProgress: func(reached drain.Milestone) { s.observer.progress(number, reached) },
 		OnNote:     func(note string) { s.observer.note(address, note) },
 	})
+	if part.Range == nil && !stops.FirstBatchOnly {
+		loop.Divide = planner.Divide
+	}
 	if verifyLogin {
 		loop.VerifyLogin = planner.VerifyLogin
 	}

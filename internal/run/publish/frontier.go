@@ -37,7 +37,7 @@ func nextFrontier(ctx context.Context, rows *rowReader, list List) ([]byte, erro
 			has[key], next.Keys = true, append(next.Keys, key)
 		}
 	}
-	for batch, err := range rows.batches(ctx, list.Parts[0]) { // a list that is not split has one part
+	for batch, err := range rows.batches(ctx, list.Parts[0]) { // the list itself, which comes before any parts that were found for it
 		if err != nil {
 			return nil, err
 		}

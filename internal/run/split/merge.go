@@ -101,8 +101,9 @@ func (t *tree) isTooFull(n *node, notInHalves int) bool {
 	}
 	// The halves of a tight range, such as 4 to 5, are its two ends. A value between them, such as 4.50, is in neither.
 	isWhole := func(half *node) bool { return half.result.Verdict == verdict.Complete && !t.isFull(half) }
-	halvesFallShort := notInHalves > 0 || n.low.result.Records+n.high.result.Records < n.result.Total
-	return n.part.Range.Tight() && isWhole(n.low) && isWhole(n.high) && halvesFallShort
+	low, high := n.children[0], n.children[1]
+	halvesFallShort := notInHalves > 0 || low.result.Records+high.result.Records < n.result.Total
+	return n.part.Range.Tight() && isWhole(low) && isWhole(high) && halvesFallShort
 }
 
 // leaks reports whether a part has records that neither of its halves has. Such records may just have left the list
@@ -139,6 +140,6 @@ func (t *tree) statedTotal(ctx context.Context) (int, error) {
 // rereadFirstBatch reads the start of a part's range once more, as a new part that is not published.
 func (t *tree) rereadFirstBatch(ctx context.Context, n *node) (*node, error) {
 	again := t.newNode(n.part.Range, n)
-	again.part.Stops.FirstBatchOnly = true
+	again.part.Narrowed, again.part.Stops.FirstBatchOnly = n.part.Narrowed, true
 	return again, t.read(ctx, again)
 }

@@ -2,6 +2,7 @@
 //
 // The list's address has a filter for a range, such as of prices or dates. A range that is full is halved, until every
 // part fits under the cap. The parts are then merged (merge.go), and the list gets its verdict from them (verdict.go).
+// A list for which no profile names a range is divided by the filters that the drain loop has found (divided.go).
 // Reading one part is the caller's job.
 package split
 
@@ -14,13 +15,14 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile/span"
+	"github.com/pagedrain/pagedrain/internal/scrape"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
 // Options describe a split list.
 type Options struct {
-	Range       span.Range
+	Range       span.Range // with Cap, as the profile gives it; [ReadDivided] uses neither
 	Cap         int
 	Concurrency int
 
@@ -29,14 +31,15 @@ type Options struct {
 	ReadPart    func(context.Context, Part) (drain.Result, error)
 }
 
-// A Part is a range of the list that is to be read.
+// A Part is a range of the list that is to be read, or what else a filter leaves of the list.
 type Part struct {
 	// Number identifies the part in the queue. Parts are numbered in the order in which they are made, which
 	// depends only on what has been committed. So a resumed run comes to the same parts.
-	Number int
-	Range  span.Range
-	Stops  drain.Stops
-	Card   string // the selector that an earlier part has found, or ""
+	Number   int
+	Range    span.Range
+	Narrowed *scrape.Narrowed // in place of Range, if the list is divided
+	Stops    drain.Stops
+	Card     string // the selector that an earlier part has found, or ""
 	// VerifyLogin is set on the last part of each level, so that the login is checked once a level and not once a part.
 	VerifyLogin bool
 }
@@ -48,11 +51,11 @@ type Result struct {
 	Leaves int          // how many parts were not halved
 }
 
-// A node is a part in the tree of halvings.
+// A node is a part in the tree of halvings or divisions.
 type node struct {
-	part      Part
-	result    drain.Result
-	low, high *node // nil unless the part was halved
+	part     Part
+	result   drain.Result
+	children []*node // its low and its high half, or the parts of its division
 }
 
 // A tree is the reading of one list.
@@ -71,20 +74,37 @@ type tree struct {
 	leaking    []*node // see [tree.leaks]
 }
 
+func newTree(options Options) *tree {
+	return &tree{options: options, seed: maphash.MakeSeed(), keys: map[uint64]bool{}}
+}
+
 // Read reads the whole range, and then one level of halves at a time.
 func Read(ctx context.Context, options Options) (Result, error) {
-	t := &tree{options: options, seed: maphash.MakeSeed(), keys: map[uint64]bool{}}
+	t := newTree(options)
 	t.root = t.newNode(options.Range, nil)
-	for level := []*node{t.root}; len(level) > 0; level = t.halve(level) {
-		level[len(level)-1].part.VerifyLogin = true
-		if err := t.read(ctx, level...); err != nil {
-			return Result{}, err
-		}
-		if slices.ContainsFunc(level, func(n *node) bool { return n.result.Resumable }) {
-			break
-		}
+	if err := t.readLevels(ctx, []*node{t.root}, func(level []*node) ([]*node, error) { return t.halve(level), nil }); err != nil {
+		return Result{}, err
 	}
 	return t.merge(ctx)
+}
+
+// readLevels reads a level of parts, then those that below makes of them, and so on.
+func (t *tree) readLevels(ctx context.Context, level []*node, below func([]*node) ([]*node, error)) (err error) {
+	for len(level) > 0 && err == nil {
+		level[len(level)-1].part.VerifyLogin = true
+		if err = t.read(ctx, level...); err != nil || slices.ContainsFunc(level, func(n *node) bool { return n.result.Resumable }) {
+			break
+		}
+		level, err = below(level)
+	}
+	return err
+}
+
+// add gives a part the next number, and a node.
+func (t *tree) add(part Part) *node {
+	part.Number = t.options.List + t.options.Lists*len(t.nodes)
+	t.nodes = append(t.nodes, &node{part: part})
+	return t.nodes[len(t.nodes)-1]
 }
 
 func (t *tree) read(ctx context.Context, nodes ...*node) error {
@@ -101,17 +121,13 @@ func (t *tree) read(ctx context.Context, nodes ...*node) error {
 
 // newNode makes the next part. It looks for the same cards as its parent, which is nil for the root.
 func (t *tree) newNode(r span.Range, parent *node) *node {
-	n := &node{part: Part{
-		Number: t.options.List + t.options.Lists*len(t.nodes), Range: r,
-		Stops: drain.Stops{Cap: t.options.Cap, CanHalve: !r.Point(), ReadToCap: r.Tight()},
-	}}
+	n := t.add(Part{Range: r, Stops: drain.Stops{Cap: t.options.Cap, CanHalve: !r.Point(), ReadToCap: r.Tight()}})
 	if parent != nil {
 		n.part.Card = parent.part.Card
 		if n.part.Card == "" && parent.result.Plan != nil {
 			n.part.Card = parent.result.Plan.Card()
 		}
 	}
-	t.nodes = append(t.nodes, n)
 	return n
 }
 
@@ -127,8 +143,8 @@ func (t *tree) halve(level []*node) (halves []*node) {
 			continue
 		}
 		low, high := n.part.Range.Halves()
-		n.low, n.high = t.newNode(low, n), t.newNode(high, n)
-		halves = append(halves, n.low, n.high)
+		n.children = []*node{t.newNode(low, n), t.newNode(high, n)}
+		halves = append(halves, n.children...)
 	}
 	return halves
 }
@@ -139,14 +155,17 @@ func (n *node) sameAsSibling(sibling *node) bool {
 	return b.Halved && a.FirstBatchDigest == b.FirstBatchDigest && a.Total == b.Total
 }
 
-func (n *node) isLeaf() bool { return n.low == nil }
+func (n *node) isLeaf() bool { return len(n.children) == 0 }
 
-// leaves returns the parts at or below n that were not halved, from low to high.
-func (n *node) leaves() []*node {
+// leaves returns the parts at or below n that have no parts of their own, in order.
+func (n *node) leaves() (leaves []*node) {
 	if n.isLeaf() {
 		return []*node{n}
 	}
-	return append(n.low.leaves(), n.high.leaves()...)
+	for _, child := range n.children {
+		leaves = append(leaves, child.leaves()...)
+	}
+	return leaves
 }
 
 // isUnfinished reports whether a leaf was not read to its end.

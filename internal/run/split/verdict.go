@@ -69,13 +69,17 @@ func (t *tree) worstLeaf(leaves []*node, total int) (worst *node, failed int) {
 
 // rangesOf names the ranges of some parts, for a message.
 func rangesOf(nodes []*node) string {
+	return namesOf(nodes, ", ", func(n *node) string { return n.part.Range.String() })
+}
+
+func namesOf(nodes []*node, separator string, name func(*node) string) string {
 	const maxNamed = 10
 	var names []string
 	for _, n := range nodes[:min(len(nodes), maxNamed)] {
-		names = append(names, n.part.Range.String())
+		names = append(names, name(n))
 	}
 	if len(nodes) > maxNamed {
 		names = append(names, fmt.Sprintf("and %d more", len(nodes)-maxNamed))
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(names, separator)
 }

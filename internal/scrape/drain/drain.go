@@ -15,6 +15,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/api/filter"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
@@ -45,7 +46,7 @@ type Journal interface {
 	Commit(context.Context, queue.Result) error
 }
 
-// Options are what a loop works with. Only VerifyLogin may be nil.
+// Options are what a loop works with. Only VerifyLogin and Divide may be nil.
 type Options struct {
 	Planner    Planner
 	Journal    Journal
@@ -58,6 +59,9 @@ type Options struct {
 	// VerifyLogin checks that the session has held, given the positions of the last batches that had records.
 	// It is called before the list's end is committed, because a later process would have another session.
 	VerifyLogin func(ctx context.Context, plan source.Plan, latest []source.Position) error
+	// Divide looks for narrower lists that hold the records of one that the site cuts off. It returns nil if there are
+	// none, and an error only if the run is interrupted.
+	Divide func(context.Context, Cutoff) (*filter.Division, error)
 }
 
 // Saved is what a list's journal held at its last commit.
@@ -100,4 +104,6 @@ type Result struct {
 	Halved           bool   // the part was left so that its halves can be read
 	FirstBatchDigest string // equal for two parts that begin with the same records
 	LargestBatch     int
+	Division         *filter.Division // the parts that were found for a list that the site cuts off, or nil
+	FacetSum         int              // see [recipe.Facet]
 }

@@ -60,7 +60,7 @@ func (l *Loop) Restore(saved Saved) error {
 			l.marks[batch.Mark] = true
 		}
 	}
-	l.Budget.spend(l.Pages, l.records())
+	l.Budget.spend(l.Pages, l.keys.paid)
 	l.atIsRestored = true
 	return nil
 }

@@ -13,6 +13,9 @@ import (
 type Keys struct {
 	seen keymap.Map[sighting]
 
+	prepaid func(key string) bool // see [Stops.Prepaid]; may be nil
+	paid    int                   // the distinct records that count against the budget
+
 	pass    int
 	inPass  int             // distinct records of this pass
 	batches map[uint64]bool // fingerprints of this pass's batches
@@ -37,7 +40,7 @@ func (k *Keys) Assign(records []record.Record) { k.add(records, k.pass, math.Max
 
 func (k *Keys) beginPass(pass int) { k.pass, k.inPass, k.batches = pass, 0, map[uint64]bool{} }
 
-func (k *Keys) forgetAll() { k.seen = keymap.Map[sighting]{} }
+func (k *Keys) forgetAll() { k.seen, k.paid = keymap.Map[sighting]{}, 0 }
 
 // identify returns what is remembered of a record, whose key it lengthens if a different record has that key.
 func (k *Keys) identify(r *record.Record) sighting {
@@ -93,11 +96,12 @@ func (k *Keys) add(records []record.Record, pass, room int) (kept []record.Recor
 	var fingerprint uint64
 	for i := range records {
 		seen := k.identify(&records[i])
-		if seen.pass == 0 {
+		if seen.pass == 0 && (k.prepaid == nil || !k.prepaid(records[i].Key)) {
 			if room <= 0 {
 				return records[:i], clashes
 			}
 			room--
+			k.paid++
 		}
 		details := records[i].SteadyHash
 		switch {

@@ -97,7 +97,7 @@ func (l *Loop) replan(ctx context.Context, r Rung) error {
 func (l *Loop) usePlan(plan source.Plan) {
 	if l.plan != nil {
 		if !plan.Scheme.SameKeys(l.plan.Scheme) { // records with no common key cannot be merged
-			l.Budget.spend(0, -l.records())
+			l.Budget.spend(0, -l.keys.paid)
 			l.keys.forgetAll()
 			l.discardStaged = true
 		}

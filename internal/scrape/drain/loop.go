@@ -36,7 +36,9 @@ var errEndless = cause.Limit.Errorf("the list has not ended after %d pages", max
 
 // New returns the loop for a list that has not been read yet.
 func New(options Options) *Loop {
-	return &Loop{Options: options, listState: newListState(), at: source.Start}
+	l := &Loop{Options: options, listState: newListState(), at: source.Start}
+	l.keys.prepaid = options.Stops.Prepaid
+	return l
 }
 
 // Plan returns the plan in use, or nil if the list has none yet.
@@ -58,6 +60,7 @@ func (l *Loop) Run(ctx, reading context.Context) (Result, error) {
 		Milestone: l.milestone(), Outcome: *l.Outcome, Ended: l.Ended, Plan: l.plan, Passes: l.Pass,
 		Resumable: l.resumable, LoginFailure: l.LoginFailure,
 		Halved: l.Halved, FirstBatchDigest: l.FirstBatchDigest, LargestBatch: l.LargestBatch,
+		Division: l.Division, FacetSum: l.FacetSum,
 	}, nil
 }
 
@@ -81,6 +84,11 @@ func (l *Loop) resumePass() {
 func (l *Loop) stepAndCommit(ctx, reading context.Context) error {
 	rereadReason := l.RereadReason
 	result, err := l.step(reading)
+	if err == nil {
+		if err = l.divideIfCutOff(reading, &result); reading.Err() != nil {
+			err = nil // the time is up, and the step's batch is still to be committed
+		}
+	}
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -151,16 +159,16 @@ func (l *Loop) keep(batch source.Batch, tries int) queue.Result {
 	}
 	staged := StagedBatch{Pass: l.Pass, Mark: batch.Mark, Fetched: batch.Fetched}
 	l.Budget.takeRecords(func(room int) int {
-		before := l.records()
+		before := l.keys.paid
 		kept, clashes := l.keys.add(batch.Records, l.Pass, room)
 		staged.Records = kept
 		l.repeats.KeyClashes += clashes + batch.KeyClashes
-		return l.records() - before
+		return l.keys.paid - before
 	})
 	result := queue.Result{State: queue.Done, Tries: tries, Batch: staged.Encode()}
 
 	early := l.stopAfter(batch, len(staged.Records))
-	if l.Stops.Cap > 0 { // a part is checked against its cap, and its facets may count the whole list
+	if l.Stops.Cap > 0 || l.Stops.Prepaid != nil { // a part is checked against its cap, and its facets may count the whole list
 		batch.Hints.FacetSum = 0
 	}
 	l.measure(batch, n)
@@ -203,6 +211,9 @@ func (l *Loop) fail(ctx context.Context, tries int, err error) (queue.Result, er
 		if next, goesOn := l.afterFailure(l.at, err, l.source.Skip(l.at)); goesOn {
 			result.Next = string(next)
 			return result, nil
+		}
+		if divided, interruption := l.divideIfRefused(ctx, err); divided || interruption != nil {
+			return result, interruption
 		}
 		if replanned, interruption := l.tryOtherPlans(ctx, err); replanned || interruption != nil {
 			result.Next = string(source.Start)

@@ -22,7 +22,7 @@ func (l *Loop) wantsSecondOpinion() bool {
 	shortOfSteadyTotal := l.Outcome.Cause == cause.Total && l.shortOfTotal() && !l.stated.TotalChanged
 	// A cursor that leads back would lead the page back too, and an infinite scroll would follow it for ever.
 	hasNoWayOn := l.Outcome.Cause == cause.Stuck && !l.Unproved && !l.CursorLedBack
-	isCapped := l.Stops.Cap > 0 || IsCommonCap(l.records()) // the browser would meet the same cap
+	isCapped := l.Stops.Cap > 0 || l.Division != nil || IsCommonCap(l.records()) // the browser would meet the same cap
 	return (shortOfSteadyTotal || hasNoWayOn) && !isCapped && l.records() <= maxRecordsToReread
 }
 

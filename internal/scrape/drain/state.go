@@ -1,6 +1,7 @@
 package drain
 
 import (
+	"github.com/pagedrain/pagedrain/internal/api/filter"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
@@ -42,6 +43,9 @@ type checkpoint struct {
 	Halved           bool             `json:"halved,omitempty"`
 	LoginFailure     *verdict.Outcome `json:"unvouched,omitempty"`
 	LedTo            []int            `json:"led_to,omitempty"`
+	Division         *filter.Division `json:"division,omitempty"`
+	// SoughtDivision is set once a division has been looked for at the place where the list stops.
+	SoughtDivision bool `json:"sought_division,omitempty"`
 
 	Rung           Rung             `json:"rung,omitempty"`
 	RecordsAtClimb int              `json:"climbed,omitempty"`       // how many records had come at the last climb of the ladder

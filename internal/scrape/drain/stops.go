@@ -24,6 +24,12 @@ type Stops struct {
 	// FirstBatchOnly has a part left after its first batch.
 	FirstBatchOnly bool
 
+	// FoundCap is where the site has been seen to cut this list off, or the list that this one is a part of.
+	FoundCap int
+	// Prepaid is set for a part of a divided list. It reports whether another part has counted a record against
+	// the [Budget], as parts overlap with the list and with each other.
+	Prepaid func(key string) bool
+
 	// AfterKnown is the profile's stop_after_known: the list is left after so many records in a row whose key,
 	// as a [record.Digest], is in Known.
 	AfterKnown int

@@ -7,6 +7,7 @@ package source
 import (
 	"strings"
 
+	"github.com/pagedrain/pagedrain/internal/api/filter"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
@@ -90,6 +91,8 @@ type Plan struct {
 	Direct bool `json:"direct,omitempty"`
 	// Unfollowed is why such an address seems to have more records than the recipe leads to, or "".
 	Unfollowed string `json:"unfollowed,omitempty"`
+	// Split is what a run has learned by reading the list in parts, because the site cuts it off.
+	Split filter.Lessons `json:"split,omitzero"`
 	// Whole is set if the first batch held the whole list.
 	Whole bool `json:"whole,omitempty"`
 	// Unproved is set if a mistake in the recipe would look like a list that ends with its first batch.
@@ -134,7 +137,7 @@ func (p Plan) Card() string { return p.CardLayout().Card }
 func (p Plan) Move(address string) (Plan, bool) {
 	from, movable := p.Address, true
 	sameShape := message.Origin(from) == message.Origin(address) && strings.Count(message.Public(from), "/") == strings.Count(message.Public(address), "/")
-	p.Address, p.PageTotal = address, 0
+	p.Address, p.PageTotal, p.Split = address, 0, filter.Lessons{}
 	switch {
 	case p.Mode == Browser: // its recipe only tells the list's calls from others, which a query does not confuse
 		movable = sameShape && (p.Recipe == nil || message.Public(from) == message.Public(address))

@@ -38,6 +38,7 @@ type Replay struct {
 	postbacks      postbackState
 	latestRequest  message.Request
 	latestResponse message.Response
+	firstResponse  message.Response
 }
 
 // NewReplay returns the source for a plan of the mode http or api. Where positions can be worked out, up to
@@ -77,6 +78,17 @@ func (r *Replay) KeepAnswer() {
 	}
 }
 
+// FirstAnswer returns the answer that brought the list's first batch, which shows the list's filters. It asks for that
+// batch only if it has not done so yet.
+func (r *Replay) FirstAnswer(ctx context.Context) (*recipe.Answer, error) {
+	if r.firstResponse.Status == 0 {
+		if _, err := r.Next(ctx, Start); err != nil {
+			return nil, err
+		}
+	}
+	return r.recipe.Open(r.firstResponse)
+}
+
 // Next returns the batch at a position.
 func (r *Replay) Next(ctx context.Context, position Position) (Batch, error) {
 	var at recipe.Position
@@ -111,6 +123,9 @@ func (r *Replay) fetch(ctx context.Context, at recipe.Position) (Batch, recipe.B
 		}
 	}
 	r.latestRequest, r.latestResponse = request, response
+	if at.Batch == 0 && err == nil {
+		r.firstResponse = response
+	}
 	if at.Batch == 0 && r.showsEmpty(response, read, err) {
 		return Batch{ShowsEmpty: true}, read, nil
 	}

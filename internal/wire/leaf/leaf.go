@@ -100,7 +100,7 @@ func partsOf(l Leaf, c codec, depth int) []part {
 }
 
 func (l Leaf) inner(p part) Leaf {
-	return Leaf{Address: join(l.Address, p.step), Name: cmp.Or(p.name, l.Name), Value: p.value, Null: p.null, Piece: p.piece}
+	return Leaf{Address: Join(l.Address, p.step), Name: cmp.Or(p.name, l.Name), Value: p.value, Null: p.null, Piece: p.piece}
 }
 
 // sniffInside picks the codec for a part. A part that is the whole of its parent gets none, or splitting would never end.
@@ -125,7 +125,7 @@ func rootsOf(request message.Request) []root {
 	}
 	for _, name := range slices.Sorted(maps.Keys(request.Headers)) {
 		value := request.Headers[name]
-		roots = append(roots, root{Leaf{Address: join("header", name), Name: name, Value: value}, sniff(value)})
+		roots = append(roots, root{Leaf{Address: Join("header", name), Name: name, Value: value}, sniff(value)})
 	}
 	return roots
 }
@@ -150,14 +150,15 @@ func withQuestionMark(query string) string {
 
 var stepEscaper = strings.NewReplacer(`\`, `\\`, `.`, `\.`)
 
-func join(address, step string) string {
+// Join returns the address of the leaf with a name inside the leaf at an address.
+func Join(address, step string) string {
 	if address == "" {
 		return stepEscaper.Replace(step)
 	}
 	return address + "." + stepEscaper.Replace(step)
 }
 
-// stepsOf splits an address at its dots. It undoes the escaping of [join].
+// stepsOf splits an address at its dots. It undoes the escaping of [Join].
 func stepsOf(address string) []string {
 	var steps []string
 	var step []byte

@@ -1,0 +1,44 @@
+package filter
+
+import "github.com/pagedrain/pagedrain/internal/wire/message"
+
+// A Division is how a list that the site cuts off is to be read in parts. It is stored with the list's last step,
+// so that a resumed run comes to the same parts.
+type Division struct {
+	Name  string `json:"name"` // of the facet or the range
+	Parts []Part `json:"parts"`
+	// InOrder is set if the parts were taken for subsets of the list because they keep its order; see [Strays].
+	InOrder bool `json:"in_order,omitempty"`
+	Lessons
+}
+
+// Strays tells a part from a wider list. known says for each of the part's records whether the list has shown it.
+// The records that a list has shown are its first, so in a part of that list they come first too. Strays counts the
+// records that break this order.
+func Strays(known []bool) (strays int) {
+	unknown := 0
+	for _, isKnown := range known {
+		if isKnown {
+			strays = unknown
+		} else {
+			unknown++
+		}
+	}
+	return strays
+}
+
+// A Part is one of the narrower lists of a [Division].
+type Part struct {
+	Label   string          `json:"label"`
+	Request message.Request `json:"request"`
+	Count   int             `json:"count,omitempty"` // of its records, or 0 if the site states none, or only its cap
+	// Facets are those by whose values the part has been narrowed. They cannot divide it any further.
+	Facets []string `json:"facets,omitempty"`
+}
+
+// Lessons are what dividing a list has shown. They spare trials for its parts, and for the next run.
+type Lessons struct {
+	Cap    int      `json:"cap"`              // the most records that the site gives of one list
+	Proved []string `json:"proved,omitempty"` // the ways that have narrowed the list
+	Failed []string `json:"failed,omitempty"` // the ways that the site has refused or ignored
+}
