@@ -17,13 +17,13 @@ import (
 
 // Narrowed is a part of a list that was divided by the site's own filters.
 type Narrowed struct {
-	Plan source.Plan // the list's, with the part's request
+	List source.Plan // by which the whole list is read
 	filter.Part
 	filter.Lessons // from the division that made the part
 }
 
-// NarrowedPlan returns a list's plan with the request of one of its parts.
-func NarrowedPlan(plan source.Plan, request message.Request) source.Plan {
+// planWith returns a list's plan with the request of one of its parts.
+func planWith(plan source.Plan, request message.Request) source.Plan {
 	plan.Recipe = new(plan.Recipe.Clone())
 	plan.Recipe.Request = request
 	plan.PageTotal, plan.Whole, plan.Slots = 0, false, nil
@@ -50,14 +50,18 @@ func (p *Planner) Divide(ctx context.Context, cutoff drain.Cutoff) (*filter.Divi
 	list := narrow.List{
 		Cutoff: cutoff, Records: answer.Records, Lessons: cutoff.Plan.Split,
 		Try: func(ctx context.Context, request message.Request) (source.Batch, error) {
-			return p.firstBatch(ctx, NarrowedPlan(cutoff.Plan, request))
+			return p.firstBatch(ctx, planWith(cutoff.Plan, request))
 		},
-		Filters: p.filterSources(cutoff, answer),
 	}
 	if part := p.part.Narrowed; part != nil {
 		list.Part, list.Lessons = &part.Part, part.Lessons
 	}
+	parameters := list.Lessons.Parameters
+	list.Filters = p.filterSources(cutoff, answer, &parameters)
 	division, trials, err := narrow.Divide(ctx, list)
+	if division != nil {
+		division.Parameters = parameters
+	}
 	switch {
 	case p.part.Narrowed != nil || err != nil:
 	case division != nil:
@@ -89,17 +93,20 @@ func (p *Planner) firstBatch(ctx context.Context, plan source.Plan) (source.Batc
 	}
 }
 
-// filterSources returns the places to look for a list's filters, from the cheapest.
-func (p *Planner) filterSources(cutoff drain.Cutoff, answer *recipe.Answer) []narrow.FilterSource {
+// filterSources returns the places to look for a list's filters, from the cheapest. The last one replaces the
+// parameters that are known with those that the page's controls show.
+func (p *Planner) filterSources(cutoff drain.Cutoff, answer *recipe.Answer, parameters *[]filter.Parameter) []narrow.FilterSource {
 	r := *cutoff.Plan.Recipe
 	inAnswer := func(context.Context) (filter.Filters, error) {
-		found := filter.Find(r, answer)
+		found := filter.ByParameters(r, answer, *parameters).With(filter.Find(r, answer))
 		if page := answer.Source(); page != nil {
 			found = found.With(filter.OnPage(r, page, answer.Elements()))
 		}
 		return found, nil
 	}
-	if r.FollowsLinks() || cutoff.LooksWhole {
+	// The page is worth a look only if some count shows that records are missing.
+	lacksRecords := max(cutoff.Total, cutoff.FacetSum) > cutoff.Cap || p.part.Narrowed != nil
+	if r.FollowsLinks() || !lacksRecords {
 		return []narrow.FilterSource{inAnswer}
 	}
 	onServedPage := func(ctx context.Context) (filter.Filters, error) {
@@ -113,5 +120,15 @@ func (p *Planner) filterSources(cutoff drain.Cutoff, answer *recipe.Answer) []na
 		}
 		return filter.OnPage(r, page, page.Find(cutoff.Plan.Card()).Nodes), nil
 	}
-	return []narrow.FilterSource{inAnswer, onServedPage}
+	byControls := func(ctx context.Context) (filter.Filters, error) {
+		if p.finder.Mode == source.HTTP {
+			return filter.Filters{}, nil
+		}
+		learned, err := p.learnParameters(ctx, cutoff.Plan, answer)
+		if err == nil {
+			*parameters = learned
+		}
+		return filter.ByParameters(r, answer, learned), err
+	}
+	return []narrow.FilterSource{inAnswer, onServedPage, byControls}
 }

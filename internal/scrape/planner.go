@@ -82,7 +82,7 @@ func (p *Planner) Plan(ctx context.Context, rung drain.Rung) (source.Plan, error
 	var found discover.Result
 	var err error
 	if p.part.Narrowed != nil {
-		return p.part.Narrowed.Plan, nil
+		return planWith(p.part.Narrowed.List, p.part.Narrowed.Request), nil
 	}
 	if rung == drain.FirstPlan {
 		found, err = p.firstPlan(ctx)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/api/filter"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/profile/span"
@@ -46,13 +47,14 @@ type Site struct {
 	// discovering lets one list discover at a time, so that all agree on their keys and can use each other's plans.
 	// It guards the fields below it.
 	discovering sync.Mutex
-	keys        *record.Scheme     // that a list with no stored plan is to have
-	samples     *transform.Samples // for the profile's api section
+	keys        *record.Scheme             // that a list with no stored plan is to have
+	samples     *transform.Samples         // for the profile's api section
+	parameters  map[int][]filter.Parameter // what the controls of each list's page have shown, by the list's number
 }
 
 // NewSite returns a site, which the caller must close.
 func NewSite(site profile.Profile, options Options, pacer *pace.Pacer, pool *chrome.Pool) (_ *Site, err error) {
-	s := &Site{Profile: site, Addresses: site.Lists(), Mask: site.Mask(), options: options}
+	s := &Site{Profile: site, Addresses: site.Lists(), Mask: site.Mask(), options: options, parameters: map[int][]filter.Parameter{}}
 	if site.Split != nil {
 		s.Whole = new(site.Split.Whole(options.Today.In(site.Zone())))
 	}

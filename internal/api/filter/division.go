@@ -41,4 +41,6 @@ type Lessons struct {
 	Cap    int      `json:"cap"`              // the most records that the site gives of one list
 	Proved []string `json:"proved,omitempty"` // the ways that have narrowed the list
 	Failed []string `json:"failed,omitempty"` // the ways that the site has refused or ignored
+	// Parameters are what the page's controls have shown, if it came to using them.
+	Parameters []Parameter `json:"parameters,omitempty"`
 }

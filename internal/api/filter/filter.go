@@ -122,7 +122,15 @@ func parentOf(address string) string {
 	return ""
 }
 
+// set writes a leaf. Where the request lacks the JSON object that the leaf is in, that is added too.
 func (q *request) set(address, value string) (message.Request, error) {
+	if parent := parentOf(address); parentOf(parent) != "" && isOpenValue(q.index[parent].Value) {
+		object, err := leaf.Set(message.Request{Body: "{}"}, "body"+address[len(parent):], value)
+		if err != nil {
+			return object, err
+		}
+		return q.set(parent, object.Body)
+	}
 	return leaf.Set(q.recipe.Request, address, value)
 }
 

@@ -7,14 +7,12 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
-	"github.com/pagedrain/pagedrain/internal/page/region"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
@@ -26,7 +24,7 @@ func OnPage(r recipe.Recipe, page *dom.Page, cards []*html.Node) Filters {
 	var inputs []string
 	dates := map[string]bool{}
 	for n := range dom.Elements(page.Root()) {
-		if !slices.Contains([]string{"a", "select", "input"}, n.Data) || isInside(n, func(outer *html.Node) bool { return slices.Contains(cards, outer) }) {
+		if !slices.Contains([]string{"a", "select", "input"}, n.Data) || isInCard(n, cards) {
 			continue
 		}
 		name, kind := dom.Attr(n, "name"), strings.ToLower(dom.Attr(n, "type"))
@@ -35,23 +33,16 @@ func OnPage(r recipe.Recipe, page *dom.Page, cards []*html.Node) Filters {
 			p.addLink(n)
 		case name == "" || !p.filtersThisList(n):
 		case n.Data == "select":
-			for choice := range n.Descendants() {
-				if choice.Data == "option" {
-					p.addChoice(name, choice, rawText(choice))
-				}
+			for _, option := range optionsOf(n) {
+				p.addChoice(name, option)
 			}
 		case kind == "radio" || kind == "checkbox":
-			p.addChoice(name, n, p.labelOf(n))
+			p.addChoice(name, p.optionOf(n))
 		default:
 			inputs, dates[p.addressOf(name)] = append(inputs, p.addressOf(name)), kind == "date"
 		}
 	}
-	ranges := p.pairedRanges(inputs)
-	for i, r := range ranges {
-		low, _, _ := strings.Cut(r.Way, " and ")
-		ranges[i].IsDate = r.IsDate || dates[low]
-	}
-	return Filters{Facets: p.facets(), Ranges: ranges}
+	return Filters{Facets: p.facets(), Ranges: p.pairedRanges(inputs, dates)}
 }
 
 // pageFilters gathers the facets of a page.
@@ -114,17 +105,13 @@ func (p *pageFilters) filtersThisList(control *html.Node) bool {
 	})
 }
 
-func (p *pageFilters) addChoice(name string, choice *html.Node, label string) {
-	value, address := dom.Attr(choice, "value"), p.addressOf(name)
-	if !dom.HasAttr(choice, "value") {
-		value = label
-	}
-	count, isCounted := countIn(label)
-	if isOpenValue(value) || isCounted && count == 0 || !p.isOpen(address) || !mayBeFacet(name) {
+func (p *pageFilters) addChoice(name string, choice recipe.FacetValue) {
+	address := p.addressOf(name)
+	if isOpenValue(choice.Text) || !p.isOpen(address) || !mayBeFacet(name) {
 		return
 	}
-	if request, err := p.set(address, value); err == nil {
-		p.add(name, address, recipe.FacetValue{Text: value, Count: count}, request)
+	if request, err := p.set(address, choice.Text); err == nil {
+		p.add(name, address, choice, request)
 	}
 }
 
@@ -148,8 +135,7 @@ func (p *pageFilters) addLink(link *html.Node) {
 		return
 	}
 	count, isCounted := countOfLink(link)
-	isAmongFilters := func(n *html.Node) bool { return region.Of(n).Is(region.Filters) }
-	if isCounted && count == 0 || !isCounted && !isInside(link, isAmongFilters) {
+	if isCounted && count == 0 || !isCounted && !isInside(link, isPanelOfFilters) {
 		return
 	}
 	if target.Path == p.page.Address.Path {
@@ -203,58 +189,4 @@ func (p *pageFilters) addPathLink(target *url.URL, count int) {
 	if request, err := p.set("path", target.EscapedPath()); err == nil && value != "" {
 		p.add(cmp.Or(strings.Trim(folder, "/"), "section"), "path "+own+"/"+folder, recipe.FacetValue{Text: value, Count: count}, request)
 	}
-}
-
-var (
-	bracketedCount = regexp.MustCompile(`[(\[]\s*(\d[\d,.\x{a0}\x{202f} ]*)[)\]]$`)
-	bareCount      = regexp.MustCompile(`^\d{1,3}([,.\x{a0}\x{202f} ]?\d{3})*$`)
-	nonDigits      = regexp.MustCompile(`\D`)
-)
-
-// countIn reads the count in a label such as "Green tea (1,204)".
-func countIn(label string) (count int, found bool) {
-	match := bracketedCount.FindStringSubmatch(label)
-	if match == nil {
-		return 0, false
-	}
-	count, err := strconv.Atoi(nonDigits.ReplaceAllString(match[1], ""))
-	return count, err == nil
-}
-
-// countOfLink reads the count that follows a link's label: in brackets, or in an element of its own.
-func countOfLink(link *html.Node) (count int, found bool) {
-	text := textAround(link)
-	if count, found = countIn(text); found {
-		return count, true
-	}
-	for n := range dom.Elements(itemOf(link)) {
-		if figure := dom.Text(n); n != link && figure != text && strings.HasSuffix(text, figure) && bareCount.MatchString(figure) {
-			return countIn("(" + figure + ")")
-		}
-	}
-	return 0, false
-}
-
-// itemOf returns the element around a link or an input if that holds no other of its kind, and else the link or input.
-func itemOf(n *html.Node) *html.Node {
-	for other := range dom.Children(n.Parent) {
-		if other != n && other.Data == n.Data {
-			return n
-		}
-	}
-	return n.Parent
-}
-
-func textAround(n *html.Node) string { return dom.Text(itemOf(n)) }
-
-// rawText returns the text of an option, which a closed select does not show.
-func rawText(option *html.Node) string {
-	if option.FirstChild == nil {
-		return ""
-	}
-	return strings.TrimSpace(option.FirstChild.Data)
-}
-
-func isInside(n *html.Node, matches func(*html.Node) bool) bool {
-	return slices.ContainsFunc(slices.Collect(n.Ancestors()), matches)
 }

@@ -46,11 +46,12 @@ func (q *request) ranges() (ranges []Range) {
 			ranges = append(ranges, r)
 		}
 	}
-	return append(q.pairedRanges(addresses), ranges...)
+	return append(q.pairedRanges(addresses, nil), ranges...)
 }
 
 // pairedRanges returns the ranges that have a leaf for each end, among leaves that the request has or may be given.
-func (q *request) pairedRanges(addresses []string) (ranges []Range) {
+// dates are the leaves that are known to take a date.
+func (q *request) pairedRanges(addresses []string, dates map[string]bool) (ranges []Range) {
 	byLowerCase := map[string]string{}
 	for _, address := range addresses {
 		if isEnd.MatchString(q.index[address].Value) && !q.isReserved(address) {
@@ -62,15 +63,21 @@ func (q *request) pairedRanges(addresses []string) (ranges []Range) {
 		if high == "" || byLowerCase[strings.ToLower(low)] == "" || len(ranges) >= maxFacets {
 			continue
 		}
-		from, to := q.index[low].Value, q.index[high].Value
-		ranges = append(ranges, Range{
-			Name: name, Way: low + " and " + high, From: from, To: to,
-			IsDate: isDate.MatchString(cmp.Or(from, to)) || from+to == "" && dateName.MatchString(low) && !strings.Contains(name, "year"),
-			UpTo:   func(to string) (message.Request, error) { return q.set(high, to) },
-			Onward: func(from string) (message.Request, error) { return q.set(low, from) },
-		})
+		mayBeDate := dates[low] || dateName.MatchString(low) && !strings.Contains(name, "year")
+		ranges = append(ranges, q.rangeBetween(cmp.Or(name, "range"), low, high, mayBeDate))
 	}
 	return ranges
+}
+
+// rangeBetween returns the range that has its ends in two leaves. mayBeDate counts only if both are empty.
+func (q *request) rangeBetween(name, low, high string, mayBeDate bool) Range {
+	from, to := q.index[low].Value, q.index[high].Value
+	return Range{
+		Name: name, Way: low + " and " + high, From: from, To: to,
+		IsDate: isDate.MatchString(cmp.Or(from, to)) || from+to == "" && mayBeDate,
+		UpTo:   func(to string) (message.Request, error) { return q.set(high, to) },
+		Onward: func(from string) (message.Request, error) { return q.set(low, from) },
+	}
 }
 
 // upperEndOf returns the leaf that is named like a lower end but for one of the endWords, and the name of their range.
@@ -82,8 +89,8 @@ func upperEndOf(low string, byLowerCase map[string]string) (high, name string) {
 		}
 		before, after := low[:at], low[at+len(words[0]):]
 		if high = byLowerCase[before+words[1]+after]; high != "" {
-			const punctuation = `._-[]$\`
-			name = strings.Trim(before+after, punctuation)
+			const punctuation = ` ._-[]$\`
+			name = strings.Trim(strings.TrimPrefix(strings.TrimPrefix(before, "query."), "body.")+after, punctuation)
 			return high, strings.Trim(name[strings.LastIndexByte(name, '.')+1:], punctuation)
 		}
 	}

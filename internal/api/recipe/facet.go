@@ -21,8 +21,8 @@ type Facet struct {
 
 // A FacetValue is one of a facet's values, and how many records have it.
 type FacetValue struct {
-	Text  string
-	Count int // 0 if that is not known
+	Text  string `json:"text"`
+	Count int    `json:"count,omitempty"` // 0 if that is not known
 }
 
 // countName tells a facet's counts from its other numbers, such as ids.

@@ -35,7 +35,7 @@ func ReadDivided(ctx context.Context, options Options, list drain.Result) (Resul
 	}
 	options.Cap = list.Division.Cap
 	d := &divided{tree: newTree(options), keysByPart: map[*node][]uint64{}}
-	d.root = d.add(Part{Narrowed: &scrape.Narrowed{Plan: scrape.NarrowedPlan(*list.Plan, list.Plan.Recipe.Request)}})
+	d.root = d.add(Part{Narrowed: &scrape.Narrowed{List: *list.Plan, Part: filter.Part{Request: list.Plan.Recipe.Request}}})
 	d.root.result = list
 	below := func(level []*node) ([]*node, error) { return d.divide(ctx, level) }
 	first, err := below([]*node{d.root})
@@ -62,7 +62,7 @@ func (d *divided) divide(ctx context.Context, level []*node) (below []*node, _ e
 			continue
 		}
 		for _, part := range division.Parts {
-			narrowed := &scrape.Narrowed{Plan: scrape.NarrowedPlan(*d.root.result.Plan, part.Request), Part: part, Lessons: division.Lessons}
+			narrowed := &scrape.Narrowed{List: *d.root.result.Plan, Part: part, Lessons: division.Lessons}
 			n.children = append(n.children, d.add(Part{Narrowed: narrowed, Stops: drain.Stops{FoundCap: division.Cap, Prepaid: prepaid}}))
 		}
 		below = append(below, n.children...)
@@ -163,8 +163,13 @@ func (d *divided) lessons() filter.Lessons {
 	for _, n := range d.nodes {
 		if division := n.result.Division; division != nil {
 			lessons.Cap, lessons.Proved = min(lessons.Cap, division.Cap), append(lessons.Proved, division.Proved...)
+			if len(division.Parameters) > len(lessons.Parameters) {
+				lessons.Parameters = slices.Clone(division.Parameters)
+			}
 		}
 	}
+	// A control may have other options by the next run, so only the page can tell them.
+	lessons.Parameters = slices.DeleteFunc(lessons.Parameters, func(p filter.Parameter) bool { return p.Options != nil })
 	lessons.Proved = slices.Compact(slices.Sorted(slices.Values(lessons.Proved)))
 	return lessons
 }

@@ -94,6 +94,16 @@ func (t *Tab) TakeSteps(ctx context.Context) (err error) {
 	return hint.Wrap(cause.Step.Errorf("%w", err), "try it with --headed to watch the steps")
 }
 
+// Perform takes further steps on a page that shows its list, and returns the calls that they cause.
+func (t *Tab) Perform(ctx context.Context, steps []browser.Step) ([]netcapture.Call, error) {
+	v := t.visit
+	calls, err := t.chrome.Perform(ctx, steps, func(ctx context.Context) error { return v.client.Wait(ctx, v.Address) })
+	if _, stepFailed := errors.AsType[*browser.StepError](err); stepFailed {
+		err = cause.Step.Errorf("%w", err)
+	}
+	return calls, cmp.Or(v.noteCalls(ctx, calls), t.Explain(err))
+}
+
 // loadsPage reports whether a call has brought a page or a frame, and not just a redirect to one.
 func loadsPage(call netcapture.Call) bool {
 	return call.Kind == netcapture.Document && call.Status/100 != 3
