@@ -19,7 +19,11 @@ func TestAListIsReadInPartsUnderTheCap(t *testing.T) {
 	// Nothing costs over 600, so that some parts are empty.
 	inBothKinds(t, marketState{stock: goods(0, 900, scattered(600)), size: 10, window: 100, totals: true}, func(u *user, m *market, mode string) {
 		starts := u.countChromes()
-		u.drain(3, m.list).concludes("incomplete", "total").says("split: {range:")
+		if mode == "http" { // its page offers no filter by price, while the API's request has one
+			u.drain(3, m.list).concludes("incomplete", "total").says("split: {range:")
+		} else {
+			u.drain(0, m.list).givesAll(m.stock).says("reading it in parts, by price")
+		}
 		m.asked("")
 		report := u.drain(0, u.splitProfile(m, "{range: [0, 2000], cap: 100}"), "--concurrency", "2").givesAll(m.stock).endedBy("split").report()
 		if loads := len(m.asked("/list")); string(report.Mode) != mode || report.Lists[0].Parts < 10 || *report.Lists[0].Total != 900 || mode == "api" && loads > 12 {

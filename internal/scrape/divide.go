@@ -106,7 +106,7 @@ func (p *Planner) filterSources(cutoff drain.Cutoff, answer *recipe.Answer, para
 	}
 	// The page is worth a look only if some count shows that records are missing.
 	lacksRecords := max(cutoff.Total, cutoff.FacetSum) > cutoff.Cap || p.part.Narrowed != nil
-	if r.FollowsLinks() || !lacksRecords {
+	if cutoff.Plan.Mode == source.HTTP || cutoff.Plan.Direct || !lacksRecords {
 		return []narrow.FilterSource{inAnswer}
 	}
 	onServedPage := func(ctx context.Context) (filter.Filters, error) {
@@ -121,9 +121,6 @@ func (p *Planner) filterSources(cutoff drain.Cutoff, answer *recipe.Answer, para
 		return filter.OnPage(r, page, page.Find(cutoff.Plan.Card()).Nodes), nil
 	}
 	byControls := func(ctx context.Context) (filter.Filters, error) {
-		if p.finder.Mode == source.HTTP {
-			return filter.Filters{}, nil
-		}
 		learned, err := p.learnParameters(ctx, cutoff.Plan, answer)
 		if err == nil {
 			*parameters = learned

@@ -51,7 +51,10 @@ func countedFacets(r recipe.Recipe, answer *recipe.Answer) (found []countedFacet
 	const maxReadings = 2 // of one facet, such as by its ids and by its names
 	names := map[jsonpath.Path]string{}
 	jsonpath.Walk(answer.Document(), func(path jsonpath.Path, value gjson.Result) bool {
-		if path == r.Records.BeforeWildcard() || len(found) >= maxFacets || figuresKey.MatchString(path.Name()) && isFlat(value) {
+		// The records may be in each of several groups, as in $.results[*].hits, with the facets beside them.
+		isRecords := path == r.Records || r.Records != r.Records.BeforeWildcard() && path.Name() == r.Records.Name()
+		isFigures := figuresKey.MatchString(path.Name()) && isFlat(value)
+		if isRecords || isFigures || len(found) >= maxFacets {
 			return false
 		}
 		nameEntries(names, path, value)

@@ -94,7 +94,7 @@ func rangeControls(inputs map[string]*html.Node) (controls []Control) {
 		if high == "" {
 			continue
 		}
-		control := Control{Name: cmp.Or(name, "range"), Ends: []string{selectorOf(input), selectorOf(inputs[high])}, Values: trialNumbers, Submit: submitButtonOf(input)}
+		control := Control{Name: name, Ends: []string{selectorOf(input), selectorOf(inputs[high])}, Values: trialNumbers, Submit: submitButtonOf(input)}
 		if dom.Attr(input, "type") == "date" {
 			control.Values = trialDates
 		}

@@ -5,12 +5,21 @@ import "github.com/pagedrain/pagedrain/internal/wire/message"
 // A Division is how a list that the site cuts off is to be read in parts. It is stored with the list's last step,
 // so that a resumed run comes to the same parts.
 type Division struct {
-	Name  string `json:"name"` // of the facet or the range
-	Parts []Part `json:"parts"`
-	// InOrder is set if the parts were taken for subsets of the list because they keep its order; see [Strays].
-	InOrder bool `json:"in_order,omitempty"`
+	Name     string   `json:"name"` // of the facet or the range
+	Parts    []Part   `json:"parts"`
+	Evidence Evidence `json:"evidence"`
 	Lessons
 }
+
+// Evidence is what shows that a list's parts are subsets of it, and have not lost the user's own filter.
+type Evidence string
+
+// The kinds of evidence, from the strongest.
+const (
+	ByLanguage Evidence = "language" // the filter is one more condition in a search engine's query
+	ByCounts   Evidence = "counts"   // the parts' totals add up to the list's
+	ByOrder    Evidence = "order"    // the parts begin with the list's own records; see [Strays]
+)
 
 // Strays tells a part from a wider list. known says for each of the part's records whether the list has shown it.
 // The records that a list has shown are its first, so in a part of that list they come first too. Strays counts the

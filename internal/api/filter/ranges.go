@@ -64,7 +64,7 @@ func (q *request) pairedRanges(addresses []string, dates map[string]bool) (range
 			continue
 		}
 		mayBeDate := dates[low] || dateName.MatchString(low) && !strings.Contains(name, "year")
-		ranges = append(ranges, q.rangeBetween(cmp.Or(name, "range"), low, high, mayBeDate))
+		ranges = append(ranges, q.rangeBetween(name, low, high, mayBeDate))
 	}
 	return ranges
 }
@@ -72,9 +72,12 @@ func (q *request) pairedRanges(addresses []string, dates map[string]bool) (range
 // rangeBetween returns the range that has its ends in two leaves. mayBeDate counts only if both are empty.
 func (q *request) rangeBetween(name, low, high string, mayBeDate bool) Range {
 	from, to := q.index[low].Value, q.index[high].Value
+	hasDates, unnamed := isDate.MatchString(cmp.Or(from, to)) || from+to == "" && mayBeDate, "range"
+	if hasDates {
+		unnamed = "date"
+	}
 	return Range{
-		Name: name, Way: low + " and " + high, From: from, To: to,
-		IsDate: isDate.MatchString(cmp.Or(from, to)) || from+to == "" && mayBeDate,
+		Name: cmp.Or(name, unnamed), Way: low + " and " + high, From: from, To: to, IsDate: hasDates,
 		UpTo:   func(to string) (message.Request, error) { return q.set(high, to) },
 		Onward: func(from string) (message.Request, error) { return q.set(low, from) },
 	}

@@ -1,6 +1,10 @@
 package infer
 
 import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
@@ -53,6 +57,23 @@ func (f *Feed) Raws() (raws []record.Raw) {
 		raws = append(raws, call.Answer.Raws()[f.repeated(i):]...)
 	}
 	return raws
+}
+
+// mixesQueries reports whether the feed's groups are the answers to several queries in one call, as Algolia sends
+// them, and one of those is not paged. That one is another list, such as a strip of bestsellers.
+func (f *Feed) mixesQueries() bool {
+	groupsAt := f.Recipe.Records.BeforeWildcard()
+	if groupsAt == f.Recipe.Records || len(f.Calls) < 2 {
+		return false
+	}
+	first, last := f.Calls[0], f.Calls[len(f.Calls)-1]
+	groups := len(groupsAt.Get(first.Answer.Document()).Array())
+	hasQueryForEach := false
+	for _, value := range gjson.Parse(first.Request.Body).ForEach {
+		hasQueryForEach = hasQueryForEach || groups > 1 && len(value.Array()) == groups && value.Get("0").IsObject()
+	}
+	isRepeated := func(r string) bool { return slices.Contains(last.Answer.Records, r) }
+	return hasQueryForEach && slices.ContainsFunc(first.Answer.Records, isRepeated)
 }
 
 // maxSkippedRecords is how many records a page may leave out, such as adverts, without being said to filter its feed.

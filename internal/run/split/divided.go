@@ -63,7 +63,7 @@ func (d *divided) divide(ctx context.Context, level []*node) (below []*node, _ e
 		}
 		for _, part := range division.Parts {
 			narrowed := &scrape.Narrowed{List: *d.root.result.Plan, Part: part, Lessons: division.Lessons}
-			n.children = append(n.children, d.add(Part{Narrowed: narrowed, Stops: drain.Stops{FoundCap: division.Cap, Prepaid: prepaid}}))
+			n.children = append(n.children, d.add(Part{Narrowed: narrowed, Stops: drain.Stops{FoundCap: division.Cap, ExactBelow: d.root.result.Total, Prepaid: prepaid}}))
 		}
 		below = append(below, n.children...)
 	}
@@ -127,11 +127,9 @@ func (d *divided) merge(ctx context.Context) (list Result, err error) {
 // expectedTotal returns the site's count of the list's records: its total, or else the sum of a facet; or 0.
 func (d *divided) expectedTotal(ctx context.Context) (int, error) {
 	root := d.root.result
-	// A site may count further than it lists, and still not to the end. The facet then has more, as have the parts.
-	if root.FacetSum > max(root.Total, d.options.Cap) && len(d.keys) > root.Total {
-		return root.FacetSum, nil
-	}
-	if root.Total <= d.options.Cap && root.FacetSum > d.options.Cap {
+	// A site may count further than it lists, and still not to the end. The parts then have more than its total.
+	totalIsCapped := root.Total <= d.options.Cap || len(d.keys) > root.Total+slack(root.Total)
+	if totalIsCapped && root.FacetSum > max(root.Total, d.options.Cap) {
 		return root.FacetSum, nil
 	}
 	return d.statedTotal(ctx)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/records/record"
@@ -63,6 +64,14 @@ func (l *Loop) divideIfRefused(ctx context.Context, failure error) (divided bool
 	l.Failure = new(missingBecause(failure))
 	l.stopEarly(stop{EndedError, failure})
 	return true, nil
+}
+
+// completesPart reports whether a batch brings a part of a divided list to its total. The part then ends without a
+// look past its end, which the site may refuse for reaching beyond the cap. The list's own count is the second sign.
+func (l *Loop) completesPart(batch source.Batch) bool {
+	total := batch.Extent.Records
+	isSteady := l.stated.Total == 0 || l.stated.Total == total
+	return total > 0 && total < l.Stops.ExactBelow && total == l.keys.inPass && isSteady && batch.Claim != recipe.More
 }
 
 func mayBeRefusalAtCap(kind cause.Cause) bool {

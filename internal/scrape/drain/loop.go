@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -170,6 +171,9 @@ func (l *Loop) keep(batch source.Batch, tries int) queue.Result {
 	early := l.stopAfter(batch, len(staged.Records))
 	if l.Stops.Cap > 0 || l.Stops.Prepaid != nil { // a part is checked against its cap, and its facets may count the whole list
 		batch.Hints.FacetSum = 0
+	}
+	if l.completesPart(batch) {
+		batch.Next, batch.Claim = source.Nowhere, recipe.NoMore
 	}
 	l.measure(batch, n)
 	if early != nil {

@@ -26,6 +26,8 @@ type Stops struct {
 
 	// FoundCap is where the site has been seen to cut this list off, or the list that this one is a part of.
 	FoundCap int
+	// ExactBelow is set for a part of a divided list whose site states totals: one below this figure is the part's length.
+	ExactBelow int
 	// Prepaid is set for a part of a divided list. It reports whether another part has counted a record against
 	// the [Budget], as parts overlap with the list and with each other.
 	Prepaid func(key string) bool

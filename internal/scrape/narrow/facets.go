@@ -28,8 +28,9 @@ func (d *divider) mayDivideBy(facet filter.Facet) bool {
 	return showsMore && !isUsersOwn && !slices.Contains(d.usedFacets(), facet.Name)
 }
 
-func largestOf(facet filter.Facet) int {
-	return slices.MaxFunc(facet.Values, func(a, b recipe.FacetValue) int { return cmp.Compare(a.Count, b.Count) }).Count
+// overCap is how many records are in the parts of a facet that must be divided again.
+func (d *divider) overCap(facet filter.Facet) int {
+	return recipe.SumOf(slices.DeleteFunc(slices.Clone(facet.Values), func(value recipe.FacetValue) bool { return value.Count <= d.Cap }))
 }
 
 func (d *divider) rankOf(facet filter.Facet) rank {
@@ -45,13 +46,14 @@ func (d *divider) rankOf(facet filter.Facet) rank {
 	return rankUnclear
 }
 
-// compareFacets orders facets of one rank: those that the site has shown to work, those that need no second division,
+// compareFacets orders facets of one rank: those that the site has shown to work, those that leave the least to divide again,
 // and then those with the fewest parts. With no length to go by, a facet that counts more may cover more.
 func (d *divider) compareFacets(a, b filter.Facet) int {
+	byCoverage := 0
 	if d.length() == 0 {
-		return cmp.Or(trueFirst(!a.IsGuess, !b.IsGuess), cmp.Compare(recipe.SumOf(b.Values), recipe.SumOf(a.Values)))
+		byCoverage = cmp.Compare(recipe.SumOf(b.Values), recipe.SumOf(a.Values))
 	}
-	return cmp.Or(trueFirst(!a.IsGuess, !b.IsGuess), trueFirst(largestOf(a) <= d.Cap, largestOf(b) <= d.Cap), cmp.Compare(len(a.Values), len(b.Values)))
+	return cmp.Or(trueFirst(!a.IsGuess, !b.IsGuess), byCoverage, cmp.Compare(d.overCap(a), d.overCap(b)), cmp.Compare(len(a.Values), len(b.Values)))
 }
 
 // proveFacet tries some of a facet's values, until two have given different lists that are subsets of this one.
@@ -75,9 +77,9 @@ func (d *divider) proveFacet(ctx context.Context, facet filter.Facet) (*proof, e
 			samples = append(samples, s)
 		}
 		addsUp := countsHold && d.isTruthful(s) && d.trueTotal() == recipe.SumOf(facet.Values) && d.trueTotal() > 0
-		if isSubset := facet.IsConjunct || addsUp; len(samples) > 1 && (isSubset || keepOrder(samples)) {
+		if evidence := evidenceOf(facet.IsConjunct, addsUp, samples); len(samples) > 1 && evidence != "" {
 			proved, err := d.partsBy(ctx, facet, countsHold)
-			proved.inOrder = !isSubset
+			proved.evidence = evidence
 			return proved, err
 		}
 	}

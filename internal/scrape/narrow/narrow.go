@@ -66,9 +66,9 @@ const (
 
 // A proof is the parts that a filter has been seen to give.
 type proof struct {
-	parts   []filter.Part
-	inOrder bool // see [filter.Division]
-	isShort bool // the parts are known to lack some of the list's records
+	parts    []filter.Part
+	evidence filter.Evidence
+	isShort  bool // the parts are known to lack some of the list's records
 }
 
 // Divide returns the parts of a list, or nil, and how many requests it has sent. It returns an error only if the run
@@ -103,7 +103,7 @@ func (d *divider) search(ctx context.Context) (best *filter.Division, _ error) {
 			// A list that is read to its cap gives some of the records that the parts lack.
 			case proved.isShort && (d.IsAhead || best != nil && sumOfCounts(proved.parts) <= sumOfCounts(best.Parts)):
 			default:
-				best = &filter.Division{Name: c.name, Parts: proved.parts, InOrder: proved.inOrder}
+				best = &filter.Division{Name: c.name, Parts: proved.parts, Evidence: proved.evidence}
 				if !slices.Contains(d.Lessons.Proved, c.way) {
 					d.Lessons.Proved = append(slices.Clip(d.Lessons.Proved), c.way)
 				}

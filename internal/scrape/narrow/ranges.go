@@ -28,8 +28,9 @@ type cut struct {
 type halving struct {
 	*divider
 	filter.Range
-	from, to float64   // infinite if open
-	seen     []float64 // the values that the list's first records seem to have, in order
+	from, to     float64   // infinite if open
+	above, below float64   // between which the search has narrowed down the middle record
+	seen         []float64 // the values that the list's first records seem to have, in order
 }
 
 // The steps in which a range is cut: whole numbers or days, and then cents.
@@ -42,6 +43,7 @@ const (
 func (d *divider) proveRange(ctx context.Context, r filter.Range) (*proof, error) {
 	h := &halving{divider: d, Range: r}
 	h.from, h.to, h.seen = h.parse(r.From, math.Inf(-1)), h.parse(r.To, math.Inf(1)), h.valuesInRecords()
+	h.above, h.below = h.from, h.to
 	found, err := h.search(ctx, whole)
 	// Neighbours such as 2001 and 2002 have no value between them, and are each a half.
 	if found == nil && err == nil && h.to-h.from == whole {
@@ -49,22 +51,23 @@ func (d *divider) proveRange(ctx context.Context, r filter.Range) (*proof, error
 			found = nil
 		}
 	}
-	if found == nil && err == nil && !r.IsDate && h.to-h.from <= 2*whole {
+	if found == nil && err == nil && !r.IsDate && h.below-h.above <= 2*whole {
 		found, err = h.search(ctx, cent)
 	}
 	if found == nil || err != nil {
 		return nil, err
 	}
 	addsUp := d.trueTotal() > 0 && isAbout(found.low.total+found.high.total, d.Total)
-	isSubset := r.IsConjunct || addsUp || slices.Contains(d.Lessons.Proved, r.Way) && d.Part != nil
-	if !isSubset && !keepOrder([]sample{found.low, found.high}) {
+	wasProvedAbove := d.Part != nil && slices.Contains(d.Lessons.Proved, r.Way)
+	evidence := evidenceOf(r.IsConjunct, addsUp || wasProvedAbove, []sample{found.low, found.high})
+	if evidence == "" {
 		return nil, errNoFilter
 	}
 	part := func(label string, s sample) filter.Part {
 		return filter.Part{Label: d.label(r.Name + label), Request: s.request, Count: d.countOf(s), Facets: d.usedFacets()}
 	}
 	parts := []filter.Part{part(" up to "+found.to, found.low), part(" from "+found.from, found.high)}
-	return &proof{parts: parts, inOrder: !isSubset, isShort: h.isShort(found)}, nil
+	return &proof{parts: parts, evidence: evidence, isShort: h.isShort(found)}, nil
 }
 
 // search bisects the range until the halves are of like size, and returns the most even cut that it has seen, or nil.
@@ -74,10 +77,9 @@ func (h *halving) search(ctx context.Context, step float64) (best *cut, _ error)
 		evenShare = 5  // a half with a fifth of the records is large enough
 	)
 	smaller := func(c *cut) int { return min(h.sizeOf(c.low), h.sizeOf(c.high)) }
-	above, below := h.from, h.to
 	for range maxCuts {
-		pivot := math.Round(h.between(above, below)/step) * step
-		if pivot < above+step/2 || pivot > below-step/2 {
+		pivot := math.Round(h.nextPivot()/step) * step
+		if pivot < h.above+step/2 || pivot > h.below-step/2 {
 			break
 		}
 		c, err := h.cutAround(ctx, pivot, step)
@@ -91,21 +93,22 @@ func (h *halving) search(ctx context.Context, step float64) (best *cut, _ error)
 			break
 		}
 		if h.sizeOf(c.low) < h.sizeOf(c.high) {
-			above = pivot
+			h.above = pivot
 		} else {
-			below = pivot
+			h.below = pivot
 		}
 	}
 	return best, nil
 }
 
-// between returns a value to try between two others, which may be infinite.
-func (h *halving) between(above, below float64) float64 {
+// nextPivot returns the value to cut at next.
+func (h *halving) nextPivot() float64 {
 	const (
-		growth    = 4
+		growth    = 4      // of an open end with each try
 		firstTry  = 100    // for a number of which nothing is known
 		firstDate = 20_000 // in 2024
 	)
+	above, below := h.above, h.below
 	inside := slices.DeleteFunc(slices.Clone(h.seen), func(value float64) bool { return value < above+whole || value > below-whole })
 	switch isOpen := math.IsInf(above, 0) || math.IsInf(below, 0); {
 	case len(inside) > 0 && (isOpen || above == h.from && below == h.to):

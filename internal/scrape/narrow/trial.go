@@ -63,6 +63,19 @@ func (d *divider) countOf(s sample) int {
 // isAbout reports whether two counts differ by no more than a list that changes while it is read explains.
 func isAbout(a, b int) bool { return 100*max(a-b, b-a) <= max(a, b) }
 
+// evidenceOf returns the best evidence that a filter gives subsets of the list, or "" if there is none.
+func evidenceOf(isConjunct, countsAddUp bool, samples []sample) filter.Evidence {
+	switch {
+	case isConjunct:
+		return filter.ByLanguage
+	case countsAddUp:
+		return filter.ByCounts
+	case keepOrder(samples):
+		return filter.ByOrder
+	}
+	return ""
+}
+
 // keepOrder reports whether the samples show that their lists are subsets of the list, by having its records first.
 // A filter that takes the place of the user's own would bring other records in between.
 func keepOrder(samples []sample) bool {

@@ -13,23 +13,32 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 )
 
+// This file checks the parts of a divided list against the counts, and gives the list its verdict.
+
 // slack is how many records a list of some length may gain while it is read.
 func slack(length int) int { return 2 + length/100 }
 
 // isWider reports whether the parts have brought records that are not the list's. total is the site's count, or 0.
 func (d *divided) isWider(total int) bool {
-	if total > 0 && len(d.keys) > total+slack(total) {
-		return true
-	}
-	if total == d.root.result.Total && total == len(d.keys) {
+	// A search engine's total may be an estimate, and its filters cannot widen a list.
+	mayWiden := func(n *node) bool { return !n.isLeaf() && n.result.Division.Evidence != filter.ByLanguage }
+	switch {
+	case d.isStated(total) && len(d.keys) > total+slack(total):
+		return slices.ContainsFunc(d.nodes, mayWiden)
+	case d.isStated(total) && len(d.keys) == total:
 		return false
 	}
 	return slices.ContainsFunc(d.nodes, d.hasStrays)
 }
 
+// isStated reports whether a count is the site's total for the list itself. A facet's sum may leave records out.
+func (d *divided) isStated(total int) bool {
+	return total > d.options.Cap && total <= d.root.result.Total
+}
+
 // hasStrays reports whether some part of n has failed, as a whole, the test that its first batch has passed.
 func (d *divided) hasStrays(n *node) bool {
-	if n.isLeaf() || !n.result.Division.InOrder {
+	if n.isLeaf() || n.result.Division.Evidence != filter.ByOrder {
 		return false
 	}
 	own := setOf(d.keysByPart[n])
@@ -90,7 +99,7 @@ func (d *divided) judge(total int) verdict.Outcome {
 		return verdict.Because(verdict.Incomplete, hint.Wrap(kind.Errorf("%s (%d records came)", reason, records), advice+drain.SplitHint))
 	}
 	// A total that the site states for the list itself, and that is met exactly, leaves no room for a missing record.
-	matchesTotal := total == records && total == d.root.result.Total
+	matchesTotal := d.isStated(total) && total == records
 	failed, limited, cutOff := d.sortLeaves(matchesTotal)
 	switch {
 	case len(failed) > 0:
@@ -104,13 +113,13 @@ func (d *divided) judge(total int) verdict.Outcome {
 	case records < total:
 		return incomplete(cause.Total, "the site counts %d records, and some are in none of the %d parts by %s", total, len(leaves), d.names())
 	}
-	if total <= d.options.Cap || total != d.root.result.Total { // only the facets' counts vouch for the parts
+	if !d.isStated(total) || records > total+slack(total) { // only the facets' counts vouch for the parts
 		if short := slices.IndexFunc(d.nodes, d.lacksRecords); short >= 0 {
 			return incomplete(cause.Total, "the parts by %s do not hold all the records of %s", d.names(), labelsOf(d.nodes[short:short+1]))
 		}
 	}
 	return verdict.Outcome{Verdict: verdict.Complete, Reason: fmt.Sprintf(
-		"the site gives only %d records of a list, and %d parts by %s make up its count of %d", d.options.Cap, len(leaves), d.names(), cmp.Or(total, records))}
+		"the site gives only %d records of a list, and %d parts by %s make up its count of %d", d.options.Cap, len(leaves), d.names(), max(total, records))}
 }
 
 // sortLeaves returns the undivided parts that were not read to their ends, by the reason.
