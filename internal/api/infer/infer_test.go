@@ -45,6 +45,16 @@ func (p protocol) follow(r recipe.Recipe, from int) error {
 	return nil
 }
 
+func TestAnUnpagedQueryInTheSameCallIsAnotherList(t *testing.T) {
+	strip := fmt.Sprintf(`[{"id":%q,"title":%q}]`, id(4*size-1), title(4*size-1))
+	p := protocol{"/api\n" + `{"requests":[{"page":«index»},{"page":0}]}`, `{"results":[{"hits":«list»,"nbHits":493},{"hits":` + strip + `,"nbHits":1}]}`}
+	evidence := p.evidence(0)
+	evidence.Calls = evidence.Calls[:len(evidence.Calls)-1] // so that only the strip has the last card
+	if r := best(t, evidence).Recipe; r.Records != "$.results[0].hits" || r.Total != "$.results[0].nbHits" {
+		t.Errorf("got the records at %s, and the total at %q", r.Records, r.Total)
+	}
+}
+
 func TestRequests(t *testing.T) {
 	for name, p := range map[string]protocol{
 		"page from 1":         {"/api?q=red+hat&page=«page»&x=%2c", items},
