@@ -37,7 +37,8 @@ func Best(evidence Evidence) *Feed {
 	for _, calls := range groupByEndpoint(evidence.Calls) {
 		for _, reading := range candidateReadings(calls, evidence, matcher) {
 			feed := newFeed(calls, reading, matcher)
-			if feed != nil && !feed.mixesQueries() && !feed.isOnlyHead() && (best == nil || feed.betterThan(best)) {
+			isUsable := feed != nil && !feed.mixesQueries() && !feed.isOnlyHead()
+			if isUsable && (best == nil || feed.betterThan(best)) {
 				best = feed
 			}
 		}
