@@ -60,6 +60,9 @@ func FacetsAt(path jsonpath.Path, value gjson.Result) (facets []Facet) {
 			facets = append(facets, Facet{At: path, Count: count, Value: key.Str})
 		}
 	}
+	if count != "" && facets == nil { // the counts add up all the same
+		return []Facet{{At: path, Count: count}}
+	}
 	return facets
 }
 
