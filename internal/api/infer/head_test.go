@@ -36,3 +36,11 @@ func TestObjectsOfAnotherShapeAreNoFirstBatch(t *testing.T) {
 		t.Errorf("got %v, and the cards %v", records, cards)
 	}
 }
+
+func TestAJSONKeyNamedStateIsNoPageState(t *testing.T) {
+	body := fill(`{"sorts":[{"by":"name"},{"by":"price"}],"state":{"hats":«list»}}`, 0)
+	call := netcapture.Call{Kind: netcapture.Document, URL: site + "/api", Status: 200, Body: []byte(body)}
+	if got := best(t, infer.Evidence{Calls: []netcapture.Call{call}}).Recipe.Records; got != "$.state.hats" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -54,7 +54,9 @@ func Best(evidence Evidence) *Feed {
 const minCardsCovered = 2
 
 func (f *Feed) isInPageState() bool {
-	return f.Calls[0].Kind == netcapture.Document && f.Recipe.Records.Within(payload.State)
+	call := f.Calls[0]
+	// An answer in JSON may have a key named state too.
+	return call.Kind == netcapture.Document && f.Recipe.Records.Within(payload.State) && payload.HTML.Get(call.Answer.Document()).Exists()
 }
 
 // isOnlyHead reports whether the feed is a page's state that has just the first batch. However large that batch is,
