@@ -26,5 +26,7 @@ func (l *List) tryOnWholeList(ctx context.Context, w *way) (grew bool, err error
 	if hadHidden, err := run[bool](ctx, l.tab, l.frame, "showReadCards"); !hadHidden || err != nil {
 		return false, err
 	}
+	// The list's own button gets its second click now, before a link to another page takes the cards away.
+	delete(l.clicks.tried, l.clicks.provenKey)
 	return l.try(ctx, w)
 }

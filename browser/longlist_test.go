@@ -55,7 +55,23 @@ func TestLongLists(t *testing.T) {
 			}
 		})
 	}
+	t.Run("a button is clicked again once all cards show", func(t *testing.T) {
+		t.Parallel()
+		if cards := readCards(t, chrome, longListWithButton, "card 899"); len(cards) != 900 || cards["card 899"] == "" {
+			t.Errorf("got %d cards, want 900 from the first page", len(cards))
+		}
+	})
 }
+
+// longListWithButton has a button that works only while the first card shows, beside a link that would skip the rest of the list.
+const longListWithButton = `<style>li { height: 40px }</style><ul></ul><button>Load more</button> <a rel="next" href="?page=2">Next</a><script>
+	const list = document.querySelector('ul');
+	function draw() {
+		for (let n = 0; n < 300; n++) list.insertAdjacentHTML('beforeend', '<li>card ' + (location.search ? 5000 + n : list.children.length));
+	}
+	document.querySelector('button').onclick = () => list.firstChild.offsetHeight && draw();
+	draw();
+</script>`
 
 // readCards moves a page's list on as far as the last card, and returns each card's markup by its number.
 func readCards(t *testing.T, chrome *browser.Browser, html, last string) map[string]string {

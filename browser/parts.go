@@ -39,7 +39,7 @@ func (l *List) InParts(ctx context.Context, take func(Update) (grew bool)) (bool
 // tryPart tries a way to another part. Cards that earlier moves have asked for may come first, and prove nothing.
 func (l *List) tryPart(ctx context.Context, w *way) error {
 	for range maxRepeats {
-		if grew, err := l.try(ctx, w); !grew || l.inParts || err != nil {
+		if grew, err := l.tryOnWholeList(ctx, w); !grew || l.inParts || err != nil {
 			return err
 		}
 	}
