@@ -66,7 +66,7 @@ func (p *Planner) Divide(ctx context.Context, cutoff drain.Cutoff) (*filter.Divi
 	case p.part.Narrowed != nil || err != nil:
 	case division != nil:
 		p.finder.Note(fmt.Sprintf("the site gives only %d records of a list; reading it in parts, by %s", cutoff.Cap, division.Name))
-	case trials > 0 && !cutoff.LooksWhole && !cutoff.IsAhead:
+	case trials > 0 && !cutoff.LooksWhole && !cutoff.HasOtherWay:
 		p.finder.Note(fmt.Sprintf("the list stops at %d records, and no filter that was tried divides it (%d requests)", cutoff.Cap, trials))
 	}
 	return division, err

@@ -21,8 +21,8 @@ type Cutoff struct {
 	Cap      int // the most records that the site gives of it
 	Total    int // as the site states it, which may be only the cap; or 0
 	FacetSum int // see [recipe.Facet]
-	// IsAhead is set if the list has only been begun, and its total shows that it will be cut off.
-	IsAhead bool
+	// HasOtherWay is set if the loop can still read on, or try the browser. Parts that lack records are then of no use.
+	HasOtherWay bool
 	// LooksWhole is set if nothing speaks against the list's end, except that it is at a round number.
 	LooksWhole bool
 	// Has reports whether the list has brought a record.
@@ -37,7 +37,7 @@ func (l *Loop) divideIfCutOff(ctx context.Context, step *queue.Result) (err erro
 	}
 	if source.Position(step.Next) == source.Nowhere {
 		if l.endedAtCap() {
-			err = l.divideAtEnd(ctx, l.Outcome.Verdict == verdict.Complete && l.Stops.Prepaid == nil)
+			err = l.divideAtEnd(ctx, Cutoff{LooksWhole: l.Outcome.Verdict == verdict.Complete && l.Stops.Prepaid == nil})
 		}
 		return err
 	}
@@ -45,7 +45,7 @@ func (l *Loop) divideIfCutOff(ctx context.Context, step *queue.Result) (err erro
 	if !willBeCutOff || l.Pages != 1 || step.State != queue.Done {
 		return nil
 	}
-	if err = l.divide(ctx, Cutoff{Cap: l.Stops.FoundCap, IsAhead: true}); l.Division != nil {
+	if err = l.divide(ctx, Cutoff{Cap: l.Stops.FoundCap, HasOtherWay: true}); l.Division != nil {
 		l.stopEarly(stop{EndedSplit, fmt.Errorf("it is read in parts by %s", l.Division.Name)})
 		step.Next = string(source.Nowhere)
 	}
@@ -53,12 +53,13 @@ func (l *Loop) divideIfCutOff(ctx context.Context, step *queue.Result) (err erro
 }
 
 // divideIfRefused looks for parts if a failure that the pass cannot get past may be the site's answer to a request
-// beyond its cap. The browser would get the same answer, so this comes before the ladder. A divided list ends here.
+// beyond its cap. The browser would most likely get the same answer, so this comes before the ladder. A divided list ends here.
 func (l *Loop) divideIfRefused(ctx context.Context, failure error) (divided bool, err error) {
 	if !l.mayDivide() || !mayBeRefusalAtCap(cause.Of(failure)) || !l.stoppedLikeCap() {
 		return false, nil
 	}
-	if err = l.divideAtEnd(ctx, false); l.Division == nil {
+	hasLadder := PlanMayBeAtFault(cause.Of(failure)) && l.plan.Mode == source.API && l.Planner.Offers(UseBrowser, *l.plan, failure)
+	if err = l.divideAtEnd(ctx, Cutoff{HasOtherWay: hasLadder}); l.Division == nil {
 		return false, err
 	}
 	l.Failure = new(missingBecause(failure))
@@ -75,12 +76,12 @@ func (l *Loop) completesPart(batch source.Batch) bool {
 }
 
 func mayBeRefusalAtCap(kind cause.Cause) bool {
-	return slices.Contains([]cause.Cause{cause.Refused, cause.NotFound, cause.Server, cause.Shape, cause.Auth}, kind)
+	return slices.Contains([]cause.Cause{cause.Refused, cause.NotFound, cause.Server, cause.Shape}, kind)
 }
 
 // mayDivide reports whether the list is read from its start by requests, which a filter can be added to.
 func (l *Loop) mayDivide() bool {
-	if l.Divide == nil || l.plan == nil || l.SoughtDivision || l.Division != nil {
+	if l.Divide == nil || l.plan == nil || l.SoughtDivisionAt == l.keys.inPass || l.Division != nil {
 		return false
 	}
 	fromStart := !l.stated.Midway && len(l.plan.Head) == 0 && !l.plan.SideList
@@ -114,9 +115,9 @@ func (l *Loop) stoppedLikeCap() bool {
 	return isRound || records == l.Stops.FoundCap || hasPaged && (l.lastBatchFull() || isFarShort)
 }
 
-func (l *Loop) divideAtEnd(ctx context.Context, looksWhole bool) error {
-	l.SoughtDivision = true
-	return l.divide(ctx, Cutoff{Cap: l.keys.inPass, LooksWhole: looksWhole})
+func (l *Loop) divideAtEnd(ctx context.Context, cutoff Cutoff) error {
+	l.SoughtDivisionAt, cutoff.Cap = l.keys.inPass, l.keys.inPass
+	return l.divide(ctx, cutoff)
 }
 
 func (l *Loop) divide(ctx context.Context, cutoff Cutoff) (err error) {

@@ -44,8 +44,8 @@ type checkpoint struct {
 	LoginFailure     *verdict.Outcome `json:"unvouched,omitempty"`
 	LedTo            []int            `json:"led_to,omitempty"`
 	Division         *filter.Division `json:"division,omitempty"`
-	// SoughtDivision is set once a division has been looked for at the place where the list stops.
-	SoughtDivision bool `json:"sought_division,omitempty"`
+	// SoughtDivisionAt is how many records the list had stopped at when a division was last looked for.
+	SoughtDivisionAt int `json:"sought_division_at,omitempty"`
 
 	Rung           Rung             `json:"rung,omitempty"`
 	RecordsAtClimb int              `json:"climbed,omitempty"`       // how many records had come at the last climb of the ladder

@@ -100,8 +100,7 @@ func (d *divider) search(ctx context.Context) (best *filter.Division, _ error) {
 			case err != nil:
 				return best, err
 			case proved == nil:
-			// A list that is read to its cap gives some of the records that the parts lack.
-			case proved.isShort && (d.IsAhead || best != nil && sumOfCounts(proved.parts) <= sumOfCounts(best.Parts)):
+			case proved.isShort && (d.HasOtherWay || best != nil && sumOfCounts(proved.parts) <= sumOfCounts(best.Parts)):
 			default:
 				best = &filter.Division{Name: c.name, Parts: proved.parts, Evidence: proved.evidence}
 				if !slices.Contains(d.Lessons.Proved, c.way) {
