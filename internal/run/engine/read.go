@@ -158,7 +158,7 @@ func (s *siteRun) readPart(ctx context.Context, number int, part scrape.Part, st
 	if err := cmp.Or(err, journal.wait()); err != nil {
 		return drain.Result{}, err
 	}
-	if !result.Verdict.Succeeded() {
+	if !result.Verdict.Succeeded() && result.Division == nil { // a divided list fails only if its parts do
 		s.evidence.collect(number, func() files { return planner.Evidence(reading, result) })
 	}
 	if result.LoginFailure != nil {
