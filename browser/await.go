@@ -46,7 +46,8 @@ func (t *Tab) Pages(ctx context.Context) ([]Page, error) {
 var ErrNeverShown = errors.New("the page never showed what was awaited")
 
 const (
-	// restTime is how long a page must do nothing to have come to rest. It outlasts a splash screen of three seconds.
+	// restTime is how long a page that still has timers or sockets must do nothing before it is given up. It
+	// outlasts a splash screen of three seconds.
 	restTime = 3500 * time.Millisecond
 	// scrollAfter is how long a page may do nothing before it is scrolled: a list below the fold may wait to be seen.
 	scrollAfter = restTime / 3
@@ -65,7 +66,7 @@ const (
 // It closes consent dialogs on the way. It does not wait for a quiet network, which many pages never have.
 func (t *Tab) Await(ctx context.Context, found func([]Page) bool) error {
 	start := time.Now()
-	lastActive, scrolled := start, false
+	lastActive, scrolled, atRest := start, false, false
 	var foundAt time.Time
 	firstCall := map[string]int{} // by endpoint: a repeated call is polling, and no sign of progress
 	for {
@@ -87,7 +88,7 @@ func (t *Tab) Await(ctx context.Context, found func([]Page) bool) error {
 			return err
 		}
 		if loading || closed || busy && time.Since(start) < spinnerTimeout {
-			lastActive = looked
+			lastActive, atRest = looked, false
 		}
 		switch {
 		case found(pages):
@@ -97,15 +98,20 @@ func (t *Tab) Await(ctx context.Context, found func([]Page) bool) error {
 			if !loading && !closed || time.Since(foundAt) > loadGrace {
 				return nil
 			}
-		case time.Since(lastActive) > restTime || time.Since(start) > settleTimeout:
+		case atRest && scrolled || time.Since(lastActive) > restTime || time.Since(start) > settleTimeout:
 			return ErrNeverShown
-		case !scrolled && time.Since(lastActive) > scrollAfter:
-			scrolled = true
+		case !scrolled && (atRest || time.Since(lastActive) > scrollAfter):
+			scrolled, atRest = true, false
 			if _, err := run[bool](ctx, t, pages[0].frame, "scrollOn"); err != nil {
 				return err
 			}
 		}
-		if err := t.wait(ctx, time.Now().Add(maxLookInterval)); err != nil {
+		if nextLook := time.Now().Add(maxLookInterval); loading || time.Since(lastActive) < drawTime {
+			err = t.wait(ctx, nextLook)
+		} else {
+			atRest, err = t.waitOrRest(ctx, pages[0].frame, nextLook, time.Now().Add(restTime))
+		}
+		if err != nil {
 			return err
 		}
 		time.Sleep(time.Until(looked.Add(minLookInterval)))

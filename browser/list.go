@@ -98,6 +98,12 @@ type List struct {
 	// cardsSinceHiding counts the cards that were handed over since [List.hideReadCards] last hid any.
 	cardsSinceHiding int
 
+	// These start afresh when the list grows.
+	hasMovedSinceGrowth bool
+	// heedsTime is set once the page has looked at a clock or made a call after a move. Until then, the page
+	// would react to a later move just as it does to an immediate one.
+	heedsTime bool
+
 	clicks     clickState
 	tabs       tabState
 	trial      *trial // the latest click, if that was a trial and has brought no cards
@@ -115,12 +121,6 @@ func (t *Tab) List(page Page, options ListOptions) *List {
 }
 
 const (
-	// minPatience is how long a page that makes no call gets to show new cards, as after a timer or an animation.
-	minPatience = 1500 * time.Millisecond
-	// maxPatience also bounds the wait for a spinner, which some pages show for ever.
-	maxPatience = 12 * time.Second
-	// patienceFactor is the margin over the longest delay that the page has shown so far.
-	patienceFactor = 3
 	// retryTime is how long a page gets to repeat a failed call, which is enough for a few rounds of backoff.
 	retryTime = 15 * time.Second
 	// maxEmptyBatches is how many batches in a row may bring no card. A page may filter out all of a batch,
@@ -194,63 +194,6 @@ func (l *List) end(ctx context.Context) error {
 	return cmp.Or(err, io.EOF)
 }
 
-// awaitLateCards waits for a page that is slow without a pending call to show it. A consent dialog may be
-// what holds the page up.
-func (l *List) awaitLateCards(ctx context.Context) (bool, error) {
-	if _, err := l.tab.closeConsent(ctx); err != nil {
-		return false, err
-	}
-	l.lastMove = "waiting"
-	for start := time.Now(); ; {
-		if grew, err := l.await(ctx, l.patience()); grew || err != nil {
-			l.longestDelay = max(l.longestDelay, time.Since(start))
-			return grew, err
-		}
-		busy, err := run[bool](ctx, l.tab, l.frame, "looksBusy")
-		if err != nil {
-			return false, err
-		}
-		spinning := busy && time.Since(start) < maxPatience
-		streaming := l.feed.isStreaming(l.tab.recorder.Pending()) && time.Since(start) < callTimeout // some send only heartbeats
-		if !spinning && !streaming {
-			return l.collect(ctx, true)
-		}
-	}
-}
-
-// patience is how long to wait for cards when no call is pending.
-func (l *List) patience() time.Duration {
-	return max(minPatience, min(patienceFactor*l.longestDelay, maxPatience))
-}
-
-// drawTime is how long a page gets to draw the cards of an answer that has come.
-const drawTime = 250 * time.Millisecond
-
-// await waits for the list to grow. It waits at least for the given time, and beyond that for the calls that had
-// started by then.
-func (l *List) await(ctx context.Context, atLeast time.Duration) (bool, error) {
-	given := time.Now().Add(atLeast)
-	deadline := given
-	for {
-		pending := l.feed.awaits(l.tab.recorder.Pending(), given)
-		batches := l.feed.batches()
-		if grew, err := l.collect(ctx, false); grew || err != nil {
-			return grew, err
-		}
-		// A batch that has just come gets time to be drawn, but a stream of empty batches must not hold us for ever.
-		justAnswered := l.feed.batches() > batches && time.Since(given) < callTimeout
-		if drawn := time.Now().Add(drawTime); (pending || justAnswered) && drawn.After(deadline) {
-			deadline = drawn
-		}
-		if time.Now().After(deadline) {
-			return false, nil
-		}
-		if err := l.tab.wait(ctx, deadline); err != nil {
-			return false, err
-		}
-	}
-}
-
 // changes returns what has happened since it was last called. The cards are read before the calls, so that each
 // card comes with or after the call that brought it.
 func (l *List) changes(ctx context.Context, wholeDocument bool) (Update, error) {
@@ -265,6 +208,7 @@ func (l *List) changes(ctx context.Context, wholeDocument bool) (Update, error) 
 	update.Calls, update.Move = l.tab.recorder.Take(), l.lastMove
 	for _, call := range update.Calls {
 		l.feed.add(call, l.hasMoved)
+		l.heedsTime = l.heedsTime || l.hasMovedSinceGrowth
 	}
 	if idle := &l.clicks.idle; idle.clicked() && (len(update.Cards) > 0 || slices.ContainsFunc(update.Calls, l.feed.includes)) {
 		idle.answered = true
@@ -282,6 +226,7 @@ func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
 	grew := len(update.Cards)+len(update.Gone)+len(update.Calls) > 0 && l.take(update)
 	if grew {
 		l.feed.creditRecent(l.hasMoved)
+		l.hasMovedSinceGrowth, l.heedsTime = false, false
 		l.noteGrowth()
 	}
 	return grew, nil

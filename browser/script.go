@@ -46,13 +46,17 @@ var (
 	stepsScript string
 	//go:embed js/storage.js
 	storageScript string
+	//go:embed js/rest.js
+	restScript string
+	//go:embed js/pending-work.js
+	pendingWorkScript string
 	//go:embed js/open-roots.js
 	openRootsScript string
 )
 
 // worldScript is what the isolated world of each document is given. eslint.config.mjs lists the same files.
 var worldScript = treeScript + changesScript + chainsScript + snapshotScript + cardsScript + contextScript + imagesScript +
-	longListsScript + scrollScript + controlsScript + stepsScript + storageScript
+	longListsScript + scrollScript + controlsScript + stepsScript + storageScript + restScript
 
 // errFrameGone is a command error, like the one that Chrome gives for a missing frame of the tab's own process.
 var errFrameGone = &cdproto.Error{Message: "the frame is gone"}

@@ -56,13 +56,17 @@ func (l *List) Settle(ctx context.Context, atLeast time.Duration, take func(Upda
 }
 
 // noteMove is called just before the list is moved. A call that is long open by then is taken for long polling.
-func (l *List) noteMove() {
-	l.hasMoved, l.movedAt = true, time.Now()
+func (l *List) noteMove(ctx context.Context) (err error) {
+	if !l.hasMovedSinceGrowth {
+		_, err = run[any](ctx, l.tab, l.frame, "noteFirstMove")
+	}
+	l.hasMoved, l.hasMovedSinceGrowth, l.movedAt = true, true, time.Now()
 	for _, call := range l.tab.recorder.Pending() {
 		if time.Since(call.Started) > loadGrace {
 			l.feed.outlastsMoves[endpointOf(call)] = true
 		}
 	}
+	return err
 }
 
 // mayFillCards reports whether a call may bring values for cards that are drawn already. Such a call goes to the
@@ -104,7 +108,9 @@ func (t *Tab) awaitQuiet(ctx context.Context, frame cdp.FrameID, atLeast time.Du
 		case pending:
 			err = t.wait(ctx, time.Now().Add(maxLookInterval))
 		case time.Now().Before(until):
-			err = t.wait(ctx, until)
+			if idle, err = t.waitOrRest(ctx, frame, until, until); idle {
+				until = time.Now()
+			}
 		case idle:
 			return nil
 		default:

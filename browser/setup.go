@@ -70,7 +70,7 @@ func (t *Tab) setUpSession(ctx context.Context, session *chromedp.Target, userAg
 	commands := map[string]any{
 		"Page.enable":                           nil, // or the scripts for new documents would not run
 		"Runtime.addBinding":                    runtime.AddBindingParams{Name: wakeBinding, ExecutionContextName: worldName},
-		"Page.addScriptToEvaluateOnNewDocument": page.AddScriptToEvaluateOnNewDocumentParams{Source: openRootsScript},
+		"Page.addScriptToEvaluateOnNewDocument": page.AddScriptToEvaluateOnNewDocumentParams{Source: openRootsScript + pendingWorkScript},
 		"Emulation.setFocusEmulationEnabled":    map[string]any{"enabled": true},
 	}
 	if userAgent != "" {

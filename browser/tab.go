@@ -46,6 +46,7 @@ type Tab struct {
 	close    func()
 	target   *chromedp.Target
 	recorder *netcapture.Recorder
+	traffic  *traffic
 	worlds   map[cdp.FrameID]runtime.ExecutionContextID // where our scripts run in each frame
 	sessions map[cdp.FrameID]*chromedp.Target           // the session through which each frame is reached
 	isolated isolatedSessions
@@ -108,7 +109,7 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 	t := &Tab{
 		ctx: alive, target: chromedp.FromContext(tab).Target,
 		worlds: map[cdp.FrameID]runtime.ExecutionContextID{}, sessions: map[cdp.FrameID]*chromedp.Target{},
-		changed: make(chan struct{}, 1),
+		changed: make(chan struct{}, 1), traffic: newTraffic(),
 	}
 	var answering sync.WaitGroup
 	dialogs := make(chan page.DialogType, 1)
@@ -123,6 +124,7 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 	}
 	err := chromedp.Listen(alive, func(event any) {
 		t.noteChange(event)
+		t.traffic.note(event)
 		switch e := event.(type) {
 		case *page.EventJavascriptDialogOpening:
 			sendIfRoom(dialogs, e.Type)
@@ -229,16 +231,23 @@ func sendWithin[P, R any](ctx context.Context, t *Tab, timeout time.Duration, co
 
 // wait returns when the document or the calls have changed, or at the deadline.
 func (t *Tab) wait(ctx context.Context, deadline time.Time) error {
+	_, err := t.waitForChange(ctx, deadline)
+	return err
+}
+
+// waitForChange is [Tab.wait] that tells a change from the deadline.
+func (t *Tab) waitForChange(ctx context.Context, deadline time.Time) (changed bool, _ error) {
 	timer := time.NewTimer(time.Until(deadline))
 	defer timer.Stop()
 	select {
 	case <-ctx.Done():
-		return ctx.Err()
+		return false, ctx.Err()
 	case <-t.ctx.Done():
-		return ErrLost
+		return false, ErrLost
+	case <-timer.C:
+		return false, nil
 	case <-t.changed:
 	case <-t.recorder.Changed():
-	case <-timer.C:
 	}
-	return nil
+	return true, nil
 }

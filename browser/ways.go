@@ -105,22 +105,18 @@ func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 			}
 		}
 		// Cards that came in the meantime must be collected before a move takes them away.
-		if grew, err := l.await(ctx, 0); grew || err != nil {
+		if grew, err := l.await(ctx, waitTime{}); grew || err != nil {
 			return grew, err
 		}
-		l.noteMove()
+		if err := l.noteMove(ctx); err != nil {
+			return false, err
+		}
 		description, err := w.move(l, ctx)
 		if description == "" || err != nil {
 			return false, err
 		}
 		l.lastMove = description
-		wait := scrollReaction
-		if w.slides {
-			wait = slideTime
-		} else if w.clicks {
-			wait = l.patience()
-		}
-		grew, err := l.await(ctx, wait)
+		grew, err := l.await(ctx, l.waitAfter(w))
 		if grew {
 			return true, l.noteSuccess(ctx, w)
 		}
@@ -129,6 +125,17 @@ func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 		}
 	}
 	return false, nil
+}
+
+// waitAfter returns how long to wait for cards after a way's move.
+func (l *List) waitAfter(w *way) waitTime {
+	switch {
+	case w.slides:
+		return waitTime{limit: slideTime, cooldown: slideTime}
+	case w.clicks:
+		return waitTime{limit: l.patience(), cooldown: drawTime}
+	}
+	return waitTime{limit: scrollReaction, cooldown: scrollReaction}
 }
 
 func (l *List) noteSuccess(ctx context.Context, w *way) error {

@@ -1,0 +1,100 @@
+package browser
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// minPatience is how long a page that makes no call gets to show new cards, as after a timer or an animation.
+	minPatience = 1500 * time.Millisecond
+	// maxPatience also bounds the wait for a spinner, which some pages show for ever.
+	maxPatience = 12 * time.Second
+	// patienceFactor is the margin over the longest delay that the page has shown so far.
+	patienceFactor = 3
+	// drawTime is how long a page gets to draw the cards of an answer that has come.
+	drawTime = 250 * time.Millisecond
+)
+
+// A waitTime says how long to wait for cards while no call is pending.
+type waitTime struct {
+	// limit ends the wait for a page that never comes to rest.
+	limit time.Duration
+	// cooldown is waited even for a page at rest, if the page may heed the time: a throttle or a server that has turned
+	// one move down may accept the next only after a while. See [List.heedsTime].
+	cooldown time.Duration
+}
+
+// patience is how long to wait for cards when no call is pending.
+func (l *List) patience() time.Duration {
+	return max(minPatience, min(patienceFactor*l.longestDelay, maxPatience))
+}
+
+// awaitLateCards waits for a page that is slow without a pending call to show it. A consent dialog may be
+// what holds the page up.
+func (l *List) awaitLateCards(ctx context.Context) (bool, error) {
+	if _, err := l.tab.closeConsent(ctx); err != nil {
+		return false, err
+	}
+	l.lastMove = "waiting"
+	for start := time.Now(); ; {
+		if grew, err := l.await(ctx, waitTime{limit: l.patience(), cooldown: minPatience}); grew || err != nil {
+			l.longestDelay = max(l.longestDelay, time.Since(start))
+			return grew, err
+		}
+		busy, err := run[bool](ctx, l.tab, l.frame, "looksBusy")
+		if err != nil {
+			return false, err
+		}
+		spinning := busy && time.Since(start) < maxPatience
+		streaming := l.feed.isStreaming(l.tab.recorder.Pending()) && time.Since(start) < callTimeout // some send only heartbeats
+		if !spinning && !streaming {
+			return l.collect(ctx, true)
+		}
+		l.heedsTime = true
+	}
+}
+
+// await waits for the list to grow, until the page is at rest or the time is up. Beyond that time it waits for
+// the calls that had started by then.
+func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
+	given, cooledDown := time.Now().Add(wait.limit), time.Now().Add(wait.cooldown)
+	deadline, atRest := given, false
+	for {
+		pending := l.feed.awaits(l.tab.recorder.Pending(), given)
+		batches := l.feed.batches()
+		if grew, err := l.collect(ctx, false); grew || err != nil {
+			return grew, err
+		}
+		// A batch that has just come gets time to be drawn, but a stream of empty batches must not hold us for ever.
+		justAnswered := l.feed.batches() > batches && time.Since(given) < callTimeout
+		if drawn := time.Now().Add(drawTime); (pending || justAnswered) && drawn.After(deadline) {
+			deadline = drawn
+		}
+		isCoolingDown := l.heedsTime && time.Now().Before(cooledDown)
+		if time.Now().After(deadline) || atRest && !isCoolingDown {
+			return false, nil
+		}
+		var err error
+		if isCoolingDown {
+			atRest, err = false, l.tab.wait(ctx, cooledDown)
+		} else {
+			atRest, err = l.waitOrRest(ctx, deadline)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+}
+
+// waitOrRest is [Tab.waitOrRest] for the list's frame. It also finds out whether the page heeds the time.
+func (l *List) waitOrRest(ctx context.Context, deadline time.Time) (atRest bool, err error) {
+	// A timer that falls due after this wait counts too, because several waits in a row might have outlasted it.
+	atRest, err = l.tab.waitOrRest(ctx, l.frame, deadline, time.Now().Add(maxPatience))
+	if !atRest || l.heedsTime {
+		return atRest, err
+	}
+	ignoresClock, err := run[bool](ctx, l.tab, l.frame, "ignoresClock")
+	l.heedsTime = !ignoresClock && l.hasMovedSinceGrowth
+	return true, err
+}

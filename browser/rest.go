@@ -1,0 +1,106 @@
+package browser
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/target"
+)
+
+// A page is at rest when nothing could make it change by itself: it has no open request or socket, no worker, no
+// animation, and no timer or other work that falls due. To wait for such a page is the same as not to wait.
+// Whatever cannot be told for sure counts as work, and then a wait takes its whole time.
+
+// traffic keeps track of everything that a tab has open on the network. Unlike the recorder it includes images,
+// style sheets, event streams and sockets. It also learns of a request before Chrome answers our next command.
+type traffic struct {
+	mu     sync.Mutex
+	open   map[network.RequestID]bool
+	events int
+	// hasUnseenWork is set for good by a worker or an isolated frame, whose timers and requests are not seen here,
+	// and by an EventSource, which Chrome connects again after a pause.
+	hasUnseenWork bool
+}
+
+func newTraffic() *traffic { return &traffic{open: map[network.RequestID]bool{}} }
+
+// note takes in an event of the tab.
+func (t *traffic) note(event any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		t.open[e.RequestID] = true
+		t.hasUnseenWork = t.hasUnseenWork || e.Type == network.ResourceTypeEventSource
+	case *network.EventWebSocketCreated:
+		t.open[e.RequestID] = true
+	case *network.EventWebTransportCreated:
+		t.open[e.TransportID] = true
+	case *network.EventLoadingFinished:
+		delete(t.open, e.RequestID)
+	case *network.EventLoadingFailed:
+		delete(t.open, e.RequestID)
+	case *network.EventWebSocketClosed:
+		delete(t.open, e.RequestID)
+	case *target.EventAttachedToTarget:
+		t.hasUnseenWork = true
+	case *target.EventTargetCreated:
+		t.hasUnseenWork = t.hasUnseenWork || e.TargetInfo.Type == "shared_worker"
+	default:
+		return
+	}
+	t.events++
+}
+
+// state reports whether nothing is open, and how many events there have been.
+func (t *traffic) state() (isQuiet bool, events int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.open) == 0 && !t.hasUnseenWork, t.events
+}
+
+// restCheckInterval is how long a page must be silent before it is asked whether it is at rest. The check takes two
+// frames, which would only hold up a page that is about to react. Most do so within one frame.
+const restCheckInterval = 25 * time.Millisecond
+
+// waitOrRest is like [Tab.wait], but also returns, with true, if the page is at rest and has no work due before the horizon.
+func (t *Tab) waitOrRest(ctx context.Context, frame cdp.FrameID, deadline, horizon time.Time) (atRest bool, _ error) {
+	for pause := restCheckInterval; time.Until(deadline) > pause; pause = min(2*pause, maxLookInterval) {
+		if changed, err := t.waitForChange(ctx, time.Now().Add(pause)); changed || err != nil {
+			return false, err
+		}
+		if atRest, err := t.isAtRest(ctx, frame, horizon); atRest || err != nil {
+			return atRest, err
+		}
+	}
+	return false, t.wait(ctx, deadline)
+}
+
+// isAtRest reports whether the tab has no work before the horizon, and starts none when the given frame gets
+// the events that are on their way.
+func (t *Tab) isAtRest(ctx context.Context, frame cdp.FrameID, horizon time.Time) (bool, error) {
+	isQuiet, eventsBefore := t.traffic.state()
+	if !isQuiet || len(t.recorder.Pending()) > 0 {
+		return false, nil
+	}
+	frames, err := t.frames(ctx)
+	if err != nil || len(frames) == 0 || len(frames) == maxFrames {
+		return false, err
+	}
+	holdsInAll := func(function string, frames ...cdp.FrameID) bool {
+		for _, frame := range frames {
+			var holds bool
+			if holds, err = run[bool](ctx, t, frame, function, time.Until(horizon).Milliseconds()); !holds {
+				return false
+			}
+		}
+		return true
+	}
+	hasNoWork := holdsInAll("beginRestCheck", frames...) && holdsInAll("deliverEvents", frame) && holdsInAll("endRestCheck", frames...)
+	_, events := t.traffic.state()
+	hasChanged := events != eventsBefore || len(t.changed) > 0
+	return hasNoWork && !hasChanged, err
+}
