@@ -58,6 +58,9 @@ type openCall struct {
 	Call
 	networkID network.RequestID
 	frame     cdp.FrameID
+	// isEventSource marks a call that is followed only so that its caller can wait for it. An EventSource may be cut
+	// and resumed at any point, so what came on one connection is no answer, and its loss is no failure.
+	isEventSource bool
 }
 
 // Record starts recording the tab of a chromedp context, with its frames and workers. Call it before navigating,
@@ -152,7 +155,7 @@ func (r *Recorder) begin(e *fetch.EventRequestPaused, call Call) {
 	r.update(func() {
 		r.count++
 		call.Number, call.Started = r.count, time.Now()
-		r.pending[e.RequestID] = &openCall{call, e.NetworkID, e.FrameID}
+		r.pending[e.RequestID] = &openCall{Call: call, networkID: e.NetworkID, frame: e.FrameID}
 	})
 }
 
@@ -186,7 +189,11 @@ func (r *Recorder) end(id fetch.RequestID, complete func(*Call) (keep bool)) {
 		}
 		delete(r.pending, id)
 		open.Took = time.Since(open.Started)
-		if complete(&open.Call) {
+		keep := complete(&open.Call)
+		if open.isEventSource {
+			open.Body, open.Failure = nil, ""
+		}
+		if keep {
 			r.finished = append(r.finished, open.Call)
 		}
 	})

@@ -33,9 +33,10 @@ func (r *Recorder) typeChannel(id network.RequestID) chan network.ResourceType {
 	return r.requestTypes[id]
 }
 
-// noteRequestType notes whether a request comes from fetch() or from XMLHttpRequest, which the Fetch domain does not tell.
+// noteRequestType notes whether a request comes from fetch(), XMLHttpRequest or EventSource, which the
+// Fetch domain does not tell.
 func (r *Recorder) noteRequestType(e *network.EventRequestWillBeSent) {
-	if recordedKinds[e.Type] != XHR {
+	if recordedKinds[e.Type] != XHR && e.Type != network.ResourceTypeEventSource {
 		return
 	}
 	select {
@@ -60,9 +61,14 @@ func (r *Recorder) startCopying(ctx context.Context, e *fetch.EventRequestPaused
 	case <-ctx.Done():
 	}
 	// An XMLHttpRequest may be synchronous, and then the page could not answer the command.
-	if madeBy != network.ResourceTypeFetch {
+	if madeBy != network.ResourceTypeFetch && madeBy != network.ResourceTypeEventSource {
 		return false
 	}
+	r.update(func() {
+		if open := r.pending[e.RequestID]; open != nil {
+			open.isEventSource = madeBy == network.ResourceTypeEventSource
+		}
+	})
 	_, err := send(ctx, network.StreamResourceContent, network.StreamResourceContentParams{RequestID: e.NetworkID})
 	return err == nil
 }
