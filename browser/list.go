@@ -104,12 +104,13 @@ type List struct {
 	// would react to a later move just as it does to an immediate one.
 	heedsTime bool
 
-	clicks     clickState
-	tabs       tabState
-	trial      *trial // the latest click, if that was a trial and has brought no cards
-	hasLeft    bool   // a trial has taken the page away from the list
-	inParts    bool   // see [List.InParts]
-	unfollowed string // see [List.Unfollowed]
+	wheelOffset *float64 // where the last card was before the latest turn of the wheel, in the current try
+	clicks      clickState
+	tabs        tabState
+	trial       *trial // the latest click, if that was a trial and has brought no cards
+	hasLeft     bool   // a trial has taken the page away from the list
+	inParts     bool   // see [List.InParts]
+	unfollowed  string // see [List.Unfollowed]
 }
 
 // List returns the list that the page shows.

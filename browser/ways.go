@@ -37,7 +37,7 @@ var ways = []*way{
 	{move: byClick(pager.TurnsPage), clicks: true, replacesCards: true},
 	{move: (*List).showNextSlide, clicks: true, repeats: true, slides: true},
 	{move: byScript("scrolling away and back", "scrollAgain")},
-	{move: (*List).turnWheel},
+	{move: (*List).turnWheel, repeats: true},
 	{move: byScript("loading the lazy images", "loadImages")},
 	{move: byClick(pager.Unknown), clicks: true, lastResort: true},
 	{move: byTrial(pager.TurnsPage), clicks: true, repeats: true, replacesCards: true, lastResort: true},
@@ -56,6 +56,8 @@ const (
 	maxRepeats = 200
 	// wheelPixels is three notches of a mouse wheel.
 	wheelPixels = 300
+	// minWheelTravel tells cards that follow the wheel from those of a ticker, which creep along by themselves.
+	minWheelTravel = wheelPixels / 10
 )
 
 // tryWays tries each way until one brings cards, starting with the one that did last time.
@@ -97,6 +99,7 @@ func (l *List) skipImages(ctx context.Context, skip bool) (err error) {
 // try makes a way's move, and waits to see whether the list grows.
 func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 	defer l.tab.pinned.Store(false)
+	l.wheelOffset = nil
 	for range maxRepeats {
 		if l.feed.calledSincePace && l.options.Pace != nil {
 			l.feed.calledSincePace = false
@@ -175,12 +178,17 @@ func (l *List) reverseDirection(ctx context.Context) (description string, err er
 	return "", err
 }
 
-// turnWheel sends a real wheel event, for lists that implement their own scrolling.
+// turnWheel sends a real wheel event, for lists that implement their own scrolling. It has nothing to do if
+// the turn before has not moved the cards, other than by the scrolling that the other ways do better.
 func (l *List) turnWheel(ctx context.Context) (string, error) {
-	point, err := run[struct{ X, Y, Direction float64 }](ctx, l.tab, l.frame, "wheelPoint")
+	point, err := run[struct{ X, Y, Direction, Offset float64 }](ctx, l.tab, l.frame, "wheelPoint")
 	if err != nil {
 		return "", err
 	}
+	if before := l.wheelOffset; before != nil && (*before-point.Offset)*point.Direction < minWheelTravel {
+		return "", nil
+	}
+	l.wheelOffset = &point.Offset
 	event := map[string]any{"type": "mouseWheel", "x": point.X, "y": point.Y, "deltaX": 0, "deltaY": wheelPixels * point.Direction}
 	return "turning the mouse wheel", l.tab.call(ctx, "Input.dispatchMouseEvent", event, nil)
 }

@@ -137,15 +137,24 @@ async function scrollAgain() {
   return growsUpward ? scrollToFirst() : scrollToLast();
 }
 
-/** @type {() => {x: number, y: number, direction: number}} Where to turn the wheel, in the top frame's coordinates if they can be known. */
+/**
+ * Says where to turn the wheel, in the top frame's coordinates if they can be known. The offset is how far down the
+ * last card would be if no box were scrolled, so only a list that moves its own cards changes it.
+ * @type {() => {x: number, y: number, direction: number, offset: number}}
+ */
 function wheelPoint() {
   const card = edgeCard(1);
-  const [box] = scrollersOf(card);
+  const boxes = scrollersOf(card);
+  const [box] = boxes;
+  const offset = card ? boxes.reduce((sum, {scrollTop}) => sum + scrollTop, card.getBoundingClientRect().top) : 0;
   const area = (box !== document.scrollingElement ? box : card && parentOf(card))?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
   const frame = window.frameElement?.getBoundingClientRect() ?? new DOMRect();
   const middle = (/** @type {number} */ from, /** @type {number} */ to, /** @type {number} */ limit) =>
     Math.min(Math.max((Math.max(from, 0) + Math.min(to, limit)) / 2, 1), limit - 1);
-  return {x: frame.x + middle(area.left, area.right, innerWidth), y: frame.y + middle(area.top, area.bottom, innerHeight), direction: growsUpward ? -1 : 1};
+  return {
+    x: frame.x + middle(area.left, area.right, innerWidth), y: frame.y + middle(area.top, area.bottom, innerHeight),
+    direction: growsUpward ? -1 : 1, offset,
+  };
 }
 
 /** @type {() => void} Scrolls back to the top, so that the cards of another tab are seen from their first. */
