@@ -20,6 +20,8 @@ type look struct {
 	latest message.Request // the feed's last request, with the newest cookies; it holds the session
 	caller visit.Caller    // of the feed
 	images visit.Images
+	// recording is set if the moves have shown the whole list, and no call explains its cards.
+	recording *source.Recording
 }
 
 // tryChrome goes on in Chrome from what plain HTTP has found.
@@ -30,6 +32,9 @@ func (f *Finder) tryChrome(ctx context.Context, plain Result) (Result, error) {
 		err = f.planFromCalls(ctx, &seen)
 	}
 	seen.Plan.Images = seen.images
+	if seen.Plan.Mode == source.Browser && seen.Plan.Recipe == nil && !seen.Plan.SideList {
+		seen.Plan.Recording = seen.recording
+	}
 	return seen.Result, err
 }
 
@@ -91,6 +96,9 @@ func (f *Finder) lookOnce(ctx context.Context, plain Result, wanted survey.Wante
 	}
 	if err == nil && f.Mode != source.Browser {
 		seen.caller, err = observer.caller(ctx)
+	}
+	if err == nil && !seen.hasPlan() && !seen.Snapshot.Watched().FeedCoversCards() {
+		seen.recording = observer.recording(ctx)
 	}
 	return seen, err
 }

@@ -85,7 +85,8 @@ const (
 type observer struct {
 	screen         *source.Screen
 	snapshot       *survey.Snapshot
-	moves          int
+	sights         [][]source.Sight // what each move has shown
+	firstFields    int              // how many fields the layout had before the first card was read
 	movesWithCalls int
 }
 
@@ -99,7 +100,7 @@ func (f *Finder) openInChrome(ctx context.Context, result *Result, wanted survey
 		Address: f.Visit.Address, Served: result.Snapshot.Served, AtRest: screen.AtRest,
 		Trace: &survey.Trace{Frame: screen.Frame, Total: screen.Extent.Records},
 	}
-	o := &observer{screen: screen, snapshot: result.Snapshot}
+	o := &observer{screen: screen, snapshot: result.Snapshot, firstFields: len(screen.Layout.Fields)}
 	if _, err = o.move(ctx); err == nil && len(o.snapshot.Trace.Cards) == 0 {
 		err = errors.Join(ctx.Err(), survey.NoList(o.snapshot, screen.Layout.Card))
 	}
@@ -116,13 +117,15 @@ func (o *observer) close() { o.screen.Close() }
 // The list's own failures go into the trace; an error is that of Chrome or of this machine.
 func (o *observer) move(ctx context.Context) (called bool, _ error) {
 	trace := o.snapshot.Trace
+	var sights []source.Sight
 	err := o.screen.Next(ctx, func(sight source.Sight) bool {
 		o.record(sight)
+		sights = append(sights, sight)
 		called = called || len(sight.Calls) > 0
 		return false
 	})
 	trace.Layout = o.screen.Layout // later cards may have added fields
-	o.moves++
+	o.sights = append(o.sights, sights)
 	if called {
 		o.movesWithCalls++
 	}
@@ -152,12 +155,12 @@ func (o *observer) record(sight source.Sight) {
 // moveOn moves the list on until more moves would tell nothing new, and then takes a last view of the page.
 func (o *observer) moveOn(ctx context.Context) (err error) {
 	trace := o.snapshot.Trace
-	for !trace.Ended && !trace.Failed && o.moves < maxMoves && len(trace.Cards) < survey.MaxCards {
+	for !trace.Ended && !trace.Failed && len(o.sights) < maxMoves && len(trace.Cards) < survey.MaxCards {
 		called, err := o.move(ctx)
 		if err != nil {
 			return err
 		}
-		isTimeToMatch := called || o.moves == firstMatchAt || o.moves%rematchEvery == 0
+		isTimeToMatch := called || len(o.sights) == firstMatchAt || len(o.sights)%rematchEvery == 0
 		if isTimeToMatch && o.hasSeenEnough() {
 			break
 		}
@@ -182,6 +185,18 @@ func (o *observer) lookForRest(ctx context.Context) (err error) {
 	}
 	trace.InParts, err = o.screen.InParts(ctx)
 	return err
+}
+
+// recording returns what the moves have shown, if a second load would read just the same. Otherwise it returns nil.
+func (o *observer) recording(ctx context.Context) *source.Recording {
+	trace := o.snapshot.Trace
+	hasReadAll := trace.Ended && !trace.Stuck && !trace.InParts
+	hasKeptLayout := len(trace.Layout.Fields) == o.firstFields // else the first cards were read by other rules than the last
+	if !hasReadAll || !hasKeptLayout {
+		return nil
+	}
+	o.screen.Tab.KeepEvidence(ctx) // the list may turn out incomplete, and by then the page is closed
+	return &source.Recording{Address: o.snapshot.Address, Extent: o.screen.Extent, Moves: o.sights}
 }
 
 func (o *observer) hasSeenEnough() bool {

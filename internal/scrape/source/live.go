@@ -10,6 +10,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -26,7 +27,8 @@ type Live struct {
 	reader   *transform.Reader
 
 	// These start afresh each time that the page is loaded.
-	screen    *Screen
+	screen    *Screen   // nil while [Plan.Recording] is played back
+	unplayed  [][]Sight // the recording's moves that are still to come
 	known     map[record.Identity]bool
 	objects   map[string]string // the feed's objects, by their key under [Plan.Join]
 	hasCursor bool              // the feed's latest answer has one
@@ -54,11 +56,7 @@ func (l *Live) ReadsCards() bool { return l.plan.Recipe == nil || l.plan.Join !=
 // Load opens the page afresh. The batch has no records, only what the page says about the length of its list.
 func (l *Live) Load(ctx context.Context) (batch Batch, err error) {
 	l.Close()
-	var feed Feed
-	if l.plan.Recipe != nil {
-		feed = Feed{Classify: l.classify, HasRecords: !l.ReadsCards()}
-	}
-	l.screen, err = Open(ctx, l.session, l.settings, l.plan, feed)
+	extent, err := l.open(ctx)
 	if ShowsEmpty(err, l.plan.Recipe) {
 		return Batch{ShowsEmpty: true}, nil
 	} else if err != nil {
@@ -67,16 +65,35 @@ func (l *Live) Load(ctx context.Context) (batch Batch, err error) {
 	l.known, l.objects, l.hasCursor = map[record.Identity]bool{}, map[string]string{}, false
 	l.cards = cardRecords{withKey: map[string][]int{}}
 	// A total applies only from the first page on. A number of pages is of no use, as a move may bring several.
-	if l.screen.Extent.Page <= 1 && !l.plan.InParts {
-		batch.Extent.Records = l.screen.Extent.Records
+	if extent.Page <= 1 && !l.plan.InParts {
+		batch.Extent.Records = extent.Records
 	}
 	return batch, nil
+}
+
+// open loads the page, or takes up the plan's recording. It returns the length that the page states.
+func (l *Live) open(ctx context.Context) (_ pager.Extent, err error) {
+	if recording := l.plan.Recording; recording.claim(l.session.Visit.Address) {
+		l.unplayed = recording.Moves
+		return recording.Extent, nil
+	}
+	var feed Feed
+	if l.plan.Recipe != nil {
+		feed = Feed{Classify: l.classify, HasRecords: !l.ReadsCards()}
+	}
+	if l.screen, err = Open(ctx, l.session, l.settings, l.plan, feed); err != nil {
+		return pager.Extent{}, err
+	}
+	return l.screen.Extent, nil
 }
 
 // Move moves the list on until it shows new cards. isLast is given each answer of the feed, and can end the wait
 // for more answers. With an error, the move may still have the records that came before it.
 func (l *Live) Move(ctx context.Context, isLast func(FeedAnswer) bool) (Move, error) {
 	l.move, l.readErr = Move{}, nil
+	if l.screen == nil {
+		return l.playMove(), nil
+	}
 	err := l.screen.Next(ctx, func(sight Sight) bool { return l.see(sight, isLast) })
 	if l.readErr != nil {
 		return Move{}, l.readErr
@@ -94,10 +111,15 @@ func (l *Live) Move(ctx context.Context, isLast func(FeedAnswer) bool) (Move, er
 }
 
 // Idle reports whether the page waits for no call.
-func (l *Live) Idle() bool { return l.screen.Idle() }
+func (l *Live) Idle() bool { return l.screen == nil || l.screen.Idle() }
 
 // KeepEvidence saves what the page shows, for the report of a list that goes wrong.
-func (l *Live) KeepEvidence(ctx context.Context) { l.screen.Tab.KeepEvidence(ctx) }
+// For a recording, discovery has done so.
+func (l *Live) KeepEvidence(ctx context.Context) {
+	if l.screen != nil {
+		l.screen.Tab.KeepEvidence(ctx)
+	}
+}
 
 // classify tells whether a call belongs to the feed, and if so whether it has failed.
 func (l *Live) classify(call netcapture.Call) (isFeed, failed bool) {

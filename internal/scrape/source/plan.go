@@ -69,6 +69,8 @@ type Plan struct {
 	Head []record.Raw `json:"head,omitempty"`
 	// HeadInScripts is set if those records are objects from the page's scripts, and not its cards.
 	HeadInScripts bool `json:"head_in_scripts,omitempty"`
+	// Recording is set if discovery has already read the cards of the whole list in the browser.
+	Recording *Recording `json:"-"`
 	// Samples tie the profile's fields on the card to the API's objects.
 	Samples *transform.Samples `json:"samples,omitempty"`
 	// Lookups get the names that the cards show for the codes in the API's objects.
