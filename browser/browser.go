@@ -60,20 +60,27 @@ func Start(ctx context.Context, options Options) (*Browser, error) {
 	root, cancel := chromedp.NewContext(allocator, chromedp.WithErrorf(ignore), chromedp.WithLogf(ignore))
 	cancel = sync.OnceFunc(cancel) // if Chrome never started, a second call would wait for ever
 	b.ctx, b.stop = root, func() { cancel(); release() }
-	if err := attach(ctx, root, cancel); err != nil {
+	if err := attach(ctx, cancel, func() error { return connect(root) }); err != nil {
 		b.Close()
 		return nil, fmt.Errorf("starting Chrome: %w", withoutToken(err))
 	}
 	return b, nil
 }
 
+// connect starts the browser of a new chromedp context, or connects to it. Unlike chromedp.Do, it does not wait for
+// the blank tab that Chrome starts with, which is never used.
+func connect(root context.Context) error {
+	_, err := chromedp.Targets(root)
+	return err
+}
+
 // attach runs the first action on a new chromedp context. chromedp ties the tab's life to that action's
 // context, so the action cannot have a deadline. If time runs out, the whole tab is cancelled instead.
-func attach(ctx, tab context.Context, giveUp context.CancelFunc) error {
+func attach(ctx context.Context, giveUp context.CancelFunc, action func() error) error {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	keep := context.AfterFunc(ctx, giveUp)
-	err := chromedp.Do(tab)
+	err := action()
 	if !keep() {
 		return errors.Join(ctx.Err(), err)
 	}

@@ -101,7 +101,7 @@ func (b *Browser) newTab(ctx context.Context, options TabOptions) (*Tab, error) 
 			p.ProxyServer, p.ProxyBypassList = options.Proxy.Scheme+"://"+options.Proxy.Host, "<-loopback>"
 		}
 	}))
-	if err := attach(ctx, tab, cancel); err != nil {
+	if err := attach(ctx, cancel, func() error { return chromedp.Do(tab) }); err != nil {
 		cancel()
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("%w: opening a tab: %w", ErrLost, err))
 	}
