@@ -53,6 +53,9 @@ const (
 	scrollAfter = restTime / 3
 	// loadGrace is how long a page that already shows what is awaited gets to finish loading.
 	loadGrace = 3 * time.Second
+	// streamGrace takes its place while events are streaming in. The page may sort each into the cards that it shows,
+	// and state its total only after the last.
+	streamGrace = 10 * time.Second
 	// settleTimeout bounds the wait for a page that never comes to rest.
 	settleTimeout = 30 * time.Second
 	// spinnerTimeout is how long a spinner counts as progress. Some pages show one for ever.
@@ -95,7 +98,7 @@ func (t *Tab) Await(ctx context.Context, found func([]Page) bool) error {
 			if foundAt.IsZero() {
 				foundAt = looked
 			}
-			if !loading && !closed || time.Since(foundAt) > loadGrace {
+			if !loading && !closed || time.Since(foundAt) > graceFor(pending) {
 				return nil
 			}
 		case atRest && scrolled || time.Since(lastActive) > restTime || time.Since(start) > settleTimeout:
@@ -116,4 +119,12 @@ func (t *Tab) Await(ctx context.Context, found func([]Page) bool) error {
 		}
 		time.Sleep(time.Until(looked.Add(minLookInterval)))
 	}
+}
+
+// graceFor returns how long a page that shows what is awaited gets to finish, given its pending calls.
+func graceFor(pending []netcapture.Call) time.Duration {
+	if slices.ContainsFunc(pending, func(call netcapture.Call) bool { return isEventStream(call) && len(call.Body) > 0 }) {
+		return streamGrace
+	}
+	return loadGrace
 }

@@ -23,9 +23,13 @@ func (f *feed) isOpenStream(call netcapture.Call) bool {
 // An event stream may stay empty for ever.
 func isHalfAnswered(call netcapture.Call) bool {
 	if len(call.Body) == 0 {
-		return !strings.HasPrefix(call.Header.Get("Content-Type"), "text/event-stream")
+		return !isEventStream(call)
 	}
 	return payload.IsTruncated(call.Body)
+}
+
+func isEventStream(call netcapture.Call) bool {
+	return strings.HasPrefix(call.Header.Get("Content-Type"), "text/event-stream")
 }
 
 // isStreaming reports whether a stream may still be bringing cards, because it has not been silent for long.

@@ -86,7 +86,6 @@ type observer struct {
 	screen         *source.Screen
 	snapshot       *survey.Snapshot
 	sights         [][]source.Sight // what each move has shown
-	firstFields    int              // how many fields the layout had before the first card was read
 	movesWithCalls int
 }
 
@@ -100,7 +99,7 @@ func (f *Finder) openInChrome(ctx context.Context, result *Result, wanted survey
 		Address: f.Visit.Address, Served: result.Snapshot.Served, AtRest: screen.AtRest,
 		Trace: &survey.Trace{Frame: screen.Frame, Total: screen.Extent.Records},
 	}
-	o := &observer{screen: screen, snapshot: result.Snapshot, firstFields: len(screen.Layout.Fields)}
+	o := &observer{screen: screen, snapshot: result.Snapshot}
 	if _, err = o.move(ctx); err == nil && len(o.snapshot.Trace.Cards) == 0 {
 		err = errors.Join(ctx.Err(), survey.NoList(o.snapshot, screen.Layout.Card))
 	}
@@ -187,12 +186,10 @@ func (o *observer) lookForRest(ctx context.Context) (err error) {
 	return err
 }
 
-// recording returns what the moves have shown, if a second load would read just the same. Otherwise it returns nil.
+// recording returns what the moves have shown, if that is the whole list. Otherwise it returns nil.
 func (o *observer) recording(ctx context.Context) *source.Recording {
 	trace := o.snapshot.Trace
-	hasReadAll := trace.Ended && !trace.Stuck && !trace.InParts
-	hasKeptLayout := len(trace.Layout.Fields) == o.firstFields // else the first cards were read by other rules than the last
-	if !hasReadAll || !hasKeptLayout {
+	if !trace.Ended || trace.Stuck || trace.InParts {
 		return nil
 	}
 	o.screen.Tab.KeepEvidence(ctx) // the list may turn out incomplete, and by then the page is closed
