@@ -98,6 +98,8 @@ type List struct {
 	// cardsSinceHiding counts the cards that were handed over since [List.hideReadCards] last hid any.
 	cardsSinceHiding int
 
+	debounceHelped, debounceFailed bool // see [List.awaitDebounce]
+
 	// These start afresh when the list grows.
 	hasMovedSinceGrowth bool
 	// heedsTime is set once the page has looked at a clock or made a call after a move. Until then, the page

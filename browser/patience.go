@@ -14,6 +14,11 @@ const (
 	patienceFactor = 3
 	// drawTime is how long a page gets to draw the cards of an answer that has come.
 	drawTime = 250 * time.Millisecond
+	// firstReaction is a little more than a frame, within which most pages react to a move. To check for rest takes
+	// two frames, and would only hold such a page up.
+	firstReaction = 25 * time.Millisecond
+	// maxDebounce is the longest that a page is expected to put off its reaction to a scroll.
+	maxDebounce = time.Second
 )
 
 // A waitTime says how long to wait for cards while no call is pending.
@@ -55,6 +60,27 @@ func (l *List) awaitLateCards(ctx context.Context) (bool, error) {
 	}
 }
 
+// awaitDebounce waits for the timers that the page's scroll handlers have set. A debounced handler starts its timer
+// anew at each scroll, so further moves would put the cards off, and the last of them would get the credit.
+// The wait is given up for good if it has failed and never helped, as the timer may be a tracker's.
+func (l *List) awaitDebounce(ctx context.Context) (grew bool, _ error) {
+	if l.debounceFailed && !l.debounceHelped {
+		return false, nil
+	}
+	for start := time.Now(); time.Since(start) < maxDebounce; {
+		isPending, err := run[bool](ctx, l.tab, l.frame, "hasScrollTimer", maxDebounce.Milliseconds())
+		if !isPending {
+			return false, err
+		}
+		grew, err = l.await(ctx, waitTime{limit: scrollReaction})
+		l.debounceHelped, l.debounceFailed = l.debounceHelped || grew, !grew
+		if grew || err != nil {
+			return grew, err
+		}
+	}
+	return false, nil
+}
+
 // await waits for the list to grow, until the page is at rest or the time is up. Beyond that time it waits for
 // the calls that had started by then.
 func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
@@ -89,6 +115,9 @@ func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
 
 // waitOrRest is [Tab.waitOrRest] for the list's frame. It also finds out whether the page heeds the time.
 func (l *List) waitOrRest(ctx context.Context, deadline time.Time) (atRest bool, err error) {
+	if changed, err := l.tab.waitForChange(ctx, time.Now().Add(firstReaction)); changed || err != nil {
+		return false, err
+	}
 	// A timer that falls due after this wait counts too, because several waits in a row might have outlasted it.
 	atRest, err = l.tab.waitOrRest(ctx, l.frame, deadline, time.Now().Add(maxPatience))
 	if !atRest || l.heedsTime {

@@ -62,28 +62,27 @@ func (t *traffic) state() (isQuiet bool, events int) {
 	return len(t.open) == 0 && !t.hasUnseenWork, t.events
 }
 
-// restCheckInterval is how long a page must be silent before it is asked whether it is at rest. The check takes two
-// frames, which would only hold up a page that is about to react. Most do so within one frame.
-const restCheckInterval = 25 * time.Millisecond
+// firstRestPause is the pause after a first check that finds work. It doubles with each further check.
+const firstRestPause = 25 * time.Millisecond
 
 // waitOrRest is like [Tab.wait], but also returns, with true, if the page is at rest and has no work due before the horizon.
 func (t *Tab) waitOrRest(ctx context.Context, frame cdp.FrameID, deadline, horizon time.Time) (atRest bool, _ error) {
-	for pause := restCheckInterval; time.Until(deadline) > pause; pause = min(2*pause, maxLookInterval) {
-		if changed, err := t.waitForChange(ctx, time.Now().Add(pause)); changed || err != nil {
-			return false, err
-		}
+	for pause := firstRestPause; time.Now().Before(deadline); pause = min(2*pause, maxLookInterval) {
 		if atRest, err := t.isAtRest(ctx, frame, horizon); atRest || err != nil {
 			return atRest, err
 		}
+		if changed, err := t.waitForChange(ctx, time.Now().Add(min(pause, time.Until(deadline)))); changed || err != nil {
+			return false, err
+		}
 	}
-	return false, t.wait(ctx, deadline)
+	return false, nil
 }
 
 // isAtRest reports whether the tab has no work before the horizon, and starts none when the given frame gets
 // the events that are on their way.
 func (t *Tab) isAtRest(ctx context.Context, frame cdp.FrameID, horizon time.Time) (bool, error) {
 	isQuiet, eventsBefore := t.traffic.state()
-	if !isQuiet || len(t.recorder.Pending()) > 0 {
+	if !isQuiet || len(t.changed) > 0 || len(t.recorder.Pending()) > 0 {
 		return false, nil
 	}
 	frames, err := t.frames(ctx)

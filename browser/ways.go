@@ -120,6 +120,9 @@ func (l *List) try(ctx context.Context, w *way) (grew bool, _ error) {
 		}
 		l.lastMove = description
 		grew, err := l.await(ctx, l.waitAfter(w))
+		if !grew && err == nil && !w.clicks {
+			grew, err = l.awaitDebounce(ctx)
+		}
 		if grew {
 			return true, l.noteSuccess(ctx, w)
 		}

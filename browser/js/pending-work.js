@@ -7,7 +7,12 @@
   const {apply} = Reflect;
   const always = Promise.prototype.finally;
 
-  /** @type {Set<{due: number}>} The work that has yet to run, with the earliest time at which it can. */
+  /**
+   * @typedef {object} Work
+   * @property {number} due the earliest time at which it can run
+   * @property {boolean} [followsScroll] it is a timer that a handler of a scroll has set
+   */
+  /** @type {Set<Work>} The work that has yet to run. */
   const pending = new Set();
   /** When pending work last ran. */
   let lastRun = 0;
@@ -27,7 +32,7 @@
    * @param {string[]} cancellers
    */
   function watchCallbacks(schedulers, cancellers) {
-    /** @type {Map<unknown, {due: number}>} */
+    /** @type {Map<unknown, Work>} */
     const byId = new Map();
     const forget = (/** @type {unknown} */ id) => {
       const work = byId.get(id);
@@ -42,7 +47,7 @@
           return apply(original, self, args);
         }
         const dueTime = () => now() + (typeof delay === 'number' ? delay || 0 : 0);
-        const work = {due: dueTime()};
+        const work = {due: dueTime(), followsScroll: name === 'setTimeout' && window.event?.type === 'scroll'};
         args[0] = /** @this {unknown} */ function (/** @type {unknown[]} */ ...values) {
           lastRun = now();
           if (name === 'requestAnimationFrame') lastClockRead = lastRun; // its callback is given the time
@@ -131,6 +136,7 @@
     });
   }
   answer('no-work-before', (time) => !isUnpredictable && [...pending].every((work) => work.due > time));
+  answer('scroll-timer-before', (time) => [...pending].some((work) => work.followsScroll && work.due <= time));
   answer('no-work-since', (time) => lastRun < time);
   answer('no-clock-since', (time) => lastClockRead < time);
 })();

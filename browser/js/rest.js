@@ -57,3 +57,8 @@ function noteFirstMove() {
 function ignoresClock() {
   return askPage('no-clock-since', firstMoveTime);
 }
+
+/** @type {(milliseconds: number) => boolean} Whether a scroll handler has set a timer that is due within the given time. */
+function hasScrollTimer(milliseconds) {
+  return askPage('scroll-timer-before', performance.now() + milliseconds);
+}
