@@ -72,10 +72,9 @@ func TestWaits(t *testing.T) {
 		onwheel = (event) => { ul.style.translate = '0 -' + (offset += event.deltaY) + 'px'; if (offset > 1400) more() }`, "wheel")
 	run("the page's functions seem untouched", `const isNative = (f) => String(f).includes('[native code]');
 		clearTimeout(setTimeout(() => ul.remove()));
-		onunhandledrejection = () => setTimeout(function (a, b) {
+		new Response('no JSON').json().catch((error) => error instanceof SyntaxError && setTimeout(function (a, b) {
 			if (this === window && a + b === 3 && isNative(setTimeout) && setTimeout.name === 'setTimeout' && isNative(Date.now)) more();
-		}, 0, 1, 2);
-		new Response('no JSON').json()`, "")
+		}, 0, 1, 2))`, "")
 
 	t.Run("a page that does nothing has ended", func(t *testing.T) {
 		t.Parallel()

@@ -67,6 +67,22 @@ func TestScreens(t *testing.T) {
 	}
 }
 
+func TestAListThatDiscoveryHasReadToItsEndIsNotLoadedAgain(t *testing.T) {
+	t.Parallel()
+	s := scripted(t, `await fetch('/loaded', {method: 'POST'});
+		const all = [];
+		for (const load = loader(unreadable, (items) => all.push(...items)); await load(););
+		const show = () => window.list.insertAdjacentHTML('beforeend', all.splice(0, 12).map(card).join(''));
+		window.end.innerHTML = '<button>Load more</button>';
+		window.end.onclick = () => { show(); if (!all.length) window.end.remove() };
+		show()`)
+	s.serve("/loaded", "text/plain", "")
+	newUser(t).drain(0, s.list).completes("browser")
+	if loads := len(s.asked("/loaded")); loads != 1 {
+		t.Errorf("the page was loaded %d times in Chrome", loads)
+	}
+}
+
 func TestCallsOfAServiceWorker(t *testing.T) {
 	t.Parallel()
 	s := scripted(t, `

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/netcapture"
@@ -26,6 +27,7 @@ const callingPage = `<body><script type="module">
 	await fetch('/chunked?unread');
 	await (await fetch('/chunked?open')).body.getReader().read();
 	{ const call = new XMLHttpRequest(); call.open('GET', '/chunked?sync', false); call.send() }
+	await new Promise((done) => { const source = new EventSource('/events?open'); source.onmessage = () => done(source.close()) });
 	await fetch('/dropped').catch(() => {});
 	document.body.append('fini' + 'shed');
 </script>`
@@ -36,6 +38,7 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		"/worker.js": {"text/javascript", "fetch('/of-worker').then(() => postMessage(1))"},
 		"/shared.js": {"text/javascript", "onconnect = (e) => fetch('/of-shared').catch(() => e.ports[0].postMessage(1))"},
 		"/chunked":   {"application/json", "[\"caf\xe9\"]"},
+		"/events":    {"text/event-stream", "data: 1\n\n"},
 		"/latin":     {"text/plain; charset=iso-8859-1", "caf\xe9"},
 		"/jsonp":     {"text/javascript", `done({"a":1})`},
 		"/first":     {"application/json", "[1]"}, "/unread": {"application/json", "[2]"}, "/of-worker": {"application/json", "[3]"},
@@ -49,7 +52,7 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		w.Header().Set("Content-Type", answer[0])
 		w.Header().Set("Cache-Control", "no-store")
 		_, _ = io.WriteString(w, answer[1])
-		if r.URL.Path == "/chunked" {
+		if r.URL.Path == "/chunked" || r.URL.Path == "/events" {
 			_ = http.NewResponseController(w).Flush()
 		}
 		if r.URL.RawQuery == "open" {
@@ -60,6 +63,9 @@ func TestRecordsCallsInOrder(t *testing.T) {
 
 	var got []string
 	for _, call := range callsOf(t.Context(), t, site.URL) {
+		if call.Took >= 10*time.Second {
+			t.Errorf("%s was held back until the wait for its type timed out", call.URL)
+		}
 		if call.Kind != netcapture.Document && !strings.HasSuffix(call.URL, "favicon.ico") {
 			got = append(got, fmt.Sprintf("%s %s %s %s <%s> %d <%s> %t", call.Kind, call.Method, strings.TrimPrefix(call.URL, site.URL),
 				call.RequestHeader.Get("Cookie"), call.RequestBody, call.Status, call.Body, call.Failure != ""))
@@ -76,6 +82,7 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		"xhr GET /chunked?blob session=abc <> 200 <[\"caf\xe9\"]> false",
 		"xhr GET /chunked?unread session=abc <> 200 <[\"caf\xe9\"]> false",
 		"xhr GET /chunked?sync session=abc <> 200 <[\"caf\xe9\"]> false",
+		`xhr GET /events?open session=abc <> 200 <> false`,
 		`xhr GET /dropped session=abc <> 0 <> true`,
 	}
 	if !slices.Equal(got, want) {

@@ -76,7 +76,6 @@
         const promise = apply(original, self, args);
         const work = {due: 0};
         pending.add(work);
-        // The page gets the derived promise, so that a rejection which it does not handle is still reported to it.
         return apply(always, promise, [() => {
           lastRun = now();
           pending.delete(work);
