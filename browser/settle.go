@@ -108,7 +108,8 @@ func (t *Tab) awaitQuiet(ctx context.Context, frame cdp.FrameID, atLeast time.Du
 		case pending:
 			err = t.wait(ctx, time.Now().Add(maxLookInterval))
 		case time.Now().Before(until):
-			if idle, err = t.waitOrRest(ctx, frame, until, until); idle {
+			// A timer that falls due soon after this wait counts too, as the caller's next wait might have outlasted it.
+			if idle, err = t.waitOrRest(ctx, frame, until, until.Add(minPatience)); idle {
 				until = time.Now()
 			}
 		case idle:
