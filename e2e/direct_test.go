@@ -164,6 +164,16 @@ var pagedAPIs = []ownAPI{
 		}
 		return nil
 	}},
+	{"total that counts the batch", "", func(_ http.ResponseWriter, r *http.Request) any {
+		batch := products(number(r, "offset"), 10)
+		return object{"items": batch, "total": len(batch)}
+	}},
+	{"end of something else", "", func(_ http.ResponseWriter, r *http.Request) any {
+		return object{"items": products(number(r, "offset"), 10), "import": object{"done": true, "next": nil}}
+	}},
+	{"rows of a grid, by a rare name", "", func(_ http.ResponseWriter, r *http.Request) any {
+		return products((max(number(r, "_page"), 1)-1)*12, 12)
+	}},
 	{"all at once", "", func(http.ResponseWriter, *http.Request) any { return products(0, stock) }},
 }
 
@@ -207,6 +217,7 @@ func TestAnAPIThatHintsAtMoreIsNeverCompleteOnAGuess(t *testing.T) {
 		"flag":        object{"items": first, "has_more": true},
 		"cursor":      object{"items": first, "next_cursor": "c7"},
 		"broken link": object{"items": first, "next": "/v1/gone"},
+		"page size":   object{"items": first, "per_page": len(first)},
 		"round batch": products(0, 25),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -217,6 +228,29 @@ func TestAnAPIThatHintsAtMoreIsNeverCompleteOnAGuess(t *testing.T) {
 			if got := u.report().Verdict; got != "incomplete" {
 				t.Errorf("the verdict is %s", got)
 			}
+		})
+	}
+}
+
+func TestACounterThatSkipsRecordsLeavesTheListIncomplete(t *testing.T) {
+	t.Parallel()
+	for _, api := range []ownAPI{
+		{"larger batches once a page is named", "", func(_ http.ResponseWriter, r *http.Request) any {
+			if page := number(r, "page"); page > 0 {
+				return products((page-1)*9, 9)
+			}
+			return products(0, 7)
+		}},
+		{"ids with a gap", "", func(_ http.ResponseWriter, r *http.Request) any {
+			const beforeGap, gap = 14, 1000
+			id := number(r, "start")
+			return products(max(min(id, beforeGap), id-gap), 7)
+		}},
+	} {
+		t.Run(api.name, func(t *testing.T) {
+			t.Parallel()
+			_, address, flags := api.serve(t)
+			newUser(t).drain(3, address, flags...).says("incomplete")
 		})
 	}
 }

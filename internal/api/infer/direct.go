@@ -148,6 +148,21 @@ func (d *Direct) hasEmptyNext() (found bool) {
 // usualPageSizes are the sizes at which APIs cut a list off by default.
 var usualPageSizes = []int{10, 15, 20, 25, 30, 40, 50, 60, 100, 200, 250, 500, 1000, 2000, 5000, 10_000}
 
+// gridPageSizes fill the rows of a grid. As many months or hours are as likely a whole list, so they raise no alarm.
+var gridPageSizes = []int{12, 16, 18, 24, 32, 36, 48, 64, 72, 96}
+
+// ownLengthName matches the names for a page size that may as well be the length of a whole list.
+var ownLengthName = regexp.MustCompile(`(?i)^(size|rows)$`)
+
+// looksFull reports whether the first batch has a usual size, or the page size that the address or the answer names.
+func (d *Direct) looksFull() bool {
+	isLimit := func(key string) bool { return !ownLengthName.MatchString(key) }
+	return slices.Contains(usualPageSizes, d.Covered) || len(d.sizeLeaves(d.Calls[0].Request)) > 0 || slices.ContainsFunc(d.sizeKeys(), isLimit)
+}
+
+// mayBeFull is [Direct.looksFull] with a lower bar: a further request is worth its cost.
+func (d *Direct) mayBeFull() bool { return d.looksFull() || slices.Contains(gridPageSizes, d.Covered) }
+
 // looseTotalName matches counts that may be of the list, and are too uncertain to check a result by.
 var looseTotalName = regexp.MustCompile(`\.\w*(total|estimated|remaining|matched)\w*$`)
 
@@ -164,7 +179,7 @@ func (d *Direct) SignOfMore() string {
 		return fmt.Sprintf("%s seems to lead to more records", handedOn[0])
 	case estimate != "":
 		return fmt.Sprintf("%s is %s", estimate, d.value(estimate))
-	case slices.Contains(usualPageSizes, d.Covered) || len(d.sizeLeaves(d.Calls[0].Request)) > 0:
+	case d.looksFull():
 		return fmt.Sprintf("its %d records look like one full batch", d.Covered)
 	}
 	return ""

@@ -15,14 +15,6 @@ import (
 
 // This file guesses how a [Direct] feed goes on. Names give the guesses and their order; only a trial can prove one.
 
-// These match the end of a source, as [normalizedName] spells it.
-var (
-	nextValueName = regexp.MustCompile(`[.:"]x?(ms)?next(page|records|results)?(url|uri|link|href|token|cursor|cursormark|marker|key|id|offset|start|number)?` +
-		`(\.(href|url|uri|after|offset|cursor|startingafter))?["\]]*$`)
-	cursorName = regexp.MustCompile(`\.x?(ms)?((end|page)?cursor|after|(page|pagination|continuation)token|continuation|bookmark|scrollid|` +
-		`lastevaluatedkey|offset|continue\.\w*(continue|offset)|continue)$`)
-)
-
 // These match the names of parameters, and of the keys that repeat them in an answer.
 var (
 	pageName     = regexp.MustCompile(`(?i)^(_?page|p|pg|paged|pagina|seite|page_?(no|num|number|index)|(page|pagination)\[(number|page)\])$`)
@@ -60,7 +52,7 @@ func (d *Direct) Guesses() (guesses []recipe.Recipe) {
 		guesses = append(guesses, r)
 	}
 	if d.StatesEnd() {
-		return nil
+		return d.guessesPastStatedEnd()
 	}
 	for _, source := range d.nextLinks() {
 		carrying(recipe.Carry{At: leaf.URL, From: source})
@@ -71,11 +63,7 @@ func (d *Direct) Guesses() (guesses []recipe.Recipe) {
 			carrying(recipe.Carry{At: at, From: source})
 		}
 	}
-	for _, counter := range d.counters() {
-		r := d.paged()
-		r.Counters = []recipe.Counter{counter}
-		guesses = append(guesses, r)
-	}
+	guesses = append(guesses, d.countingGuesses()...)
 	if d.answer().Value("last.id") != "" && d.statedMore() != "" {
 		for _, at := range distinct(d.parametersNamed(idParameterName), inQuery(usualIDParameters...)) {
 			carrying(recipe.Carry{At: at, From: "last.id"})
@@ -84,59 +72,33 @@ func (d *Direct) Guesses() (guesses []recipe.Recipe) {
 	return guesses
 }
 
+// guessesPastStatedEnd returns the guesses that check an answer's word that nothing follows a full batch. Its total
+// may count only the batch, and its flag may be about something else, so these recipes heed neither.
+func (d *Direct) guessesPastStatedEnd() []recipe.Recipe {
+	if !d.mayBeFull() || d.HasPrevious() {
+		return nil
+	}
+	guesses := d.countingGuesses()
+	for i := range guesses {
+		r := &guesses[i]
+		r.More, r.Done, r.Total, r.Pages = "", "", "", ""
+	}
+	return guesses
+}
+
+func (d *Direct) countingGuesses() (guesses []recipe.Recipe) {
+	for _, counter := range d.counters() {
+		r := d.paged()
+		r.Counters = []recipe.Counter{counter}
+		guesses = append(guesses, r)
+	}
+	return guesses
+}
+
 func (d *Direct) paged() recipe.Recipe {
 	r := d.Recipe.Clone()
 	r.Size.Value = d.Covered
 	return r
-}
-
-// nextLinks returns the places where the answer has the address of the next batch.
-func (d *Direct) nextLinks() []recipe.Source {
-	links := slices.DeleteFunc(d.named(nextValueName), func(s recipe.Source) bool { return s != recipe.LinkNext && !isAddress(d.value(s)) })
-	if d.answer().Value(recipe.RelNext) != "" {
-		links = append(links, recipe.RelNext)
-	}
-	return links
-}
-
-// addressStart matches a URL, or a path or query that is relative to one. A cursor in base64 may begin with a slash too.
-var addressStart = regexp.MustCompile(`^(https?://|[\w./-]*\?\S+=|/[\w.-]+/[\w./-]*$)`)
-
-func isAddress(text string) bool { return addressStart.MatchString(text) }
-
-// cursors returns the places where the answer may have a cursor for the next batch.
-func (d *Direct) cursors() []recipe.Source {
-	isNoCursor := func(s recipe.Source) bool {
-		value := recipe.Carry{From: s}.Take(d.answer())
-		isEcho := slices.ContainsFunc(leaf.Flat(leaf.Of(d.Calls[0].Request)), func(l leaf.Leaf) bool {
-			return l.Value == value && (!isNumber(value) || l.Name == keyOf(s))
-		})
-		isOwnOffset := keyOf(s) == "offset" && isNumber(value) && !nextValueName.MatchString(normalizedName(s))
-		isObject := strings.HasPrefix(value, "{") && !strings.HasSuffix(normalizedName(s), "key")
-		return value == "" || value == "true" || s == recipe.LinkNext || isAddress(value) || isEcho || isOwnOffset || isObject
-	}
-	return slices.DeleteFunc(distinct(d.named(nextValueName), d.named(cursorName)), isNoCursor)
-}
-
-var nextPrefix = regexp.MustCompile(`(?i)^(x-)?(ms-)?(next[-_]?)?`)
-
-// leavesForCursor returns the parameters that may take a cursor: nextPageToken most likely goes into pageToken.
-func (d *Direct) leavesForCursor(source recipe.Source) []string {
-	var names []string
-	if stem := nextPrefix.ReplaceAllString(keyOf(source), ""); strings.HasPrefix(string(source), "header.") && stem != "" {
-		names = []string{strings.ToLower(strings.ReplaceAll(stem, "-", "_"))}
-	} else if stem != "" {
-		names = []string{strings.ToLower(stem[:1]) + stem[1:]}
-	}
-	names = append(names, keyOf(source))
-	// In a counter's place, a number that is meant for another parameter would bring other records, and skip some.
-	if isNumber(d.value(source)) {
-		names = slices.DeleteFunc(names, func(name string) bool { return pageName.MatchString(name) || offsetName.MatchString(name) })
-		if len(names) < 2 && !strings.EqualFold(keyOf(source), "next") {
-			return nil // the counters are tried anyway, and more strictly
-		}
-	}
-	return distinct(d.parametersNamed(nextName), inQuery(names...), inQuery(usualCursors...))
 }
 
 // counters returns the counters to try: those of the address, those that the answer names, and the usual ones.
@@ -148,7 +110,7 @@ func (d *Direct) counters() (counters []recipe.Counter) {
 		}
 	}
 	usual := usualCounters
-	if d.SignOfMore() == "" {
+	if d.StatesEnd() || d.SignOfMore() == "" && !d.mayBeFull() {
 		usual = usual[:countersTriedBlindly]
 	}
 	own := slices.Concat(d.parametersNamed(pageName), d.parametersNamed(offsetName))
@@ -221,14 +183,19 @@ func (d *Direct) sizeLeaves(request message.Request) (leaves []string) {
 	return leaves
 }
 
-// sizesToTry returns the parameters that may set the page size, given the request for the second batch.
-func (d *Direct) sizesToTry(second message.Request) []string {
-	var names []string
+// sizeKeys returns the keys under which the answer has a page size of as many records as the first batch has.
+func (d *Direct) sizeKeys() (keys []string) {
 	for _, source := range d.first.sources[0] {
 		if key := keyOf(source); key != "count" && pageSizeName.MatchString(key) && d.first.firstCount(source) == d.Covered {
-			names = append(names, key)
+			keys = append(keys, key)
 		}
 	}
+	return keys
+}
+
+// sizesToTry returns the parameters that may set the page size, given the request for the second batch.
+func (d *Direct) sizesToTry(second message.Request) []string {
+	names := d.sizeKeys()
 	if d.first.firstCount(d.Recipe.Total) >= minBatchesToGuessSize*d.Covered {
 		names = append(names, "limit", "per_page")
 	}

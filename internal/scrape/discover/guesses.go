@@ -165,11 +165,21 @@ func (s *waySearch) tryPages(ctx context.Context, r recipe.Recipe) (way, error) 
 	}
 	atStart, err := s.askCounter(ctx, r, counter.Start)
 	if err != nil || s.isFirst(atStart.Records) {
-		return s.withSecondIf(err == nil, r, second), unlessRefused(err)
+		return s.afterFirstPage(r, atStart, second), unlessRefused(err)
 	}
 	// The pages may count from 0, and then page 1 was the second batch.
 	atZero, err := s.askCounter(ctx, r, counter.Start-1)
-	return s.withSecondIf(err == nil && s.isFirst(atZero.Records), startingAt(r, counter.Start-1), atStart), unlessRefused(err)
+	return s.afterFirstPage(startingAt(r, counter.Start-1), atZero, atStart), unlessRefused(err)
+}
+
+// afterFirstPage returns the way for a counter whose first two pages have been asked for. Some APIs send larger batches
+// once a page is named, and then records lie between the address's own batch and the second page.
+func (s *waySearch) afterFirstPage(r recipe.Recipe, first, second answer) way {
+	if len(first.Records) > len(s.first) {
+		s.strayed = cmp.Or(s.strayed, r.Counters[0].At)
+		return way{}
+	}
+	return s.withSecondIf(s.isFirst(first.Records), r, second)
 }
 
 // checkEarlierPage notes whether the page number in the address has a page before it, as 1 has where pages count from 0.

@@ -109,6 +109,7 @@ func (l *Loop) usePlan(plan source.Plan) {
 		l.abandonPass()
 	}
 	l.plan, l.planSaved = &plan, false
+	l.GuessedOffset = plan.GuessesOffset()
 	l.Unproved, l.FromCards, l.AnswerRules = plan.Unproved, plan.ReadsCards(), AnswerRules{}
 	l.Note(string(plan.Mode) + " mode: " + plan.Why)
 }

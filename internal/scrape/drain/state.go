@@ -31,9 +31,10 @@ type checkpoint struct {
 	CursorInDoubt bool `json:"cursor_in_doubt,omitempty"`
 	passState
 
-	Unproved    bool `json:"unproved,omitempty"`   // see [source.Plan]
-	FromCards   bool `json:"from_cards,omitempty"` // the plan makes its records of cards, and not of an API's objects
-	AnswerRules      // for the current plan
+	Unproved      bool `json:"unproved,omitempty"`       // see [source.Plan]
+	GuessedOffset bool `json:"guessed_offset,omitempty"` // see [source.Plan.GuessesOffset]
+	FromCards     bool `json:"from_cards,omitempty"`     // the plan makes its records of cards, and not of an API's objects
+	AnswerRules        // for the current plan
 	totalHistory
 	// TotalCountsAdverts is set once a pass has fallen short of the total by just its advertisements.
 	TotalCountsAdverts bool `json:"total_counts_adverts,omitempty"`

@@ -81,6 +81,10 @@ func (s *listState) contradiction() error {
 		return hint.Wrap(cause.Stuck.Errorf("the profile's api section does not lead past the first batch, and nothing shows that the list ends there"),
 			"check the names in count and carry; if the list is this short, give more, total or size")
 	}
+	if s.offsetStalled() {
+		return hint.Wrap(cause.Stuck.Errorf("the API answers higher offsets with the same full batch, so the list may go on"),
+			"the parameter may take an id and not an offset, or have a limit; describe the API's paging in the api section of a profile")
+	}
 	if err := s.hintedShortfall(); err != nil {
 		return err
 	}
@@ -89,6 +93,12 @@ func (s *listState) contradiction() error {
 			"check the last records: they may be advertisements, or of another list; if the site's count is wrong, put total: false in a profile")
 	}
 	return nil
+}
+
+// offsetStalled reports whether a guessed offset has stopped moving before the list ran out. A parameter such as from
+// may take an id, which passes for an offset until the ids have a gap.
+func (s *listState) offsetStalled() bool {
+	return s.GuessedOffset && s.repeats.BatchCameTwice && s.lastBatchFull() && !s.matchesTotal()
 }
 
 func (s *listState) neverPassedFirstBatch() bool {

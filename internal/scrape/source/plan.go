@@ -155,3 +155,8 @@ func (p Plan) Move(address string) (Plan, bool) {
 	}
 	return p, movable
 }
+
+// GuessesOffset reports whether the plan counts records in a parameter that no page was seen to use so.
+func (p Plan) GuessesOffset() bool {
+	return p.Direct && len(p.Recipe.Counters) > 0 && p.Recipe.Counters[0].By == recipe.ByOffset
+}
