@@ -25,6 +25,7 @@ type catalogue struct {
 	quirk       func(query url.Values)
 	hidesTotal  bool // and stops its API's total at the cap
 	refusesRest bool // its API answers 400 beyond the cap
+	inflates    bool // its page's total is a half too high
 }
 
 const catalogueCap = 100
@@ -85,6 +86,8 @@ func (c *catalogue) servePage(w http.ResponseWriter, r *http.Request) {
 	above, below := `<aside class="filters">`+c.filters(query, found)+"</aside>", ""
 	if len(found) == 0 {
 		above += "<p>No results found.</p>"
+	} else if c.inflates {
+		above += fmt.Sprintf("<p>%d results</p>", len(found)*3/2)
 	} else if !c.hidesTotal {
 		above += fmt.Sprintf("<p>%d results</p>", len(found))
 	}
@@ -197,6 +200,37 @@ func TestPartsThatDoNotAccountForTheListLeaveItIncomplete(t *testing.T) {
 				u.Errorf("got %d records", report.Loaded)
 			}
 		})
+	}
+}
+
+// A site may leave some records out unless they are asked for, as those that are sold, and still count them in a facet.
+func TestAValueThatTheListLeavesOutDoesNotWidenIt(t *testing.T) {
+	t.Parallel()
+	open := func(t *testing.T, otherFacets ...string) (*user, *catalogue) {
+		site := &catalogue{hidesTotal: true, quirk: func(query url.Values) { query.Set("q", cmp.Or(query.Get("q"), query.Get("parity"), "odd")) }}
+		site.filters = func(query url.Values, found []product) string {
+			return `<a href="?parity=odd">Odd (130)</a> <a href="?parity=even">Even (130)</a> ` + facetLinks(otherFacets...)(query, found)
+		}
+		return newUser(t), site.open(t)
+	}
+	t.Run("another facet is taken", func(t *testing.T) {
+		t.Parallel()
+		u, site := open(t, "colour")
+		u.drain(0, site.list).givesAll(site.find(url.Values{})).says("parts by colour make up")
+	})
+	t.Run("there is no other", func(t *testing.T) {
+		t.Parallel()
+		u, site := open(t)
+		u.drain(3, site.list, "--mode", "http").gives(site.find(url.Values{})[:catalogueCap]).says("may not be its own")
+	})
+}
+
+func TestPartsWithWrongTotalsAreNotDividedAgain(t *testing.T) {
+	t.Parallel()
+	u, site := newUser(t), (&catalogue{filters: priceForm, inflates: true, stock: goods(0, 90, scattered(600))}).open(t)
+	u.drain(3, site.list, "--mode", "http").gives(site.stock).concludes("incomplete", "total").says("has 135 records, and gave 90")
+	if asked := site.asked("/list"); slices.ContainsFunc(asked, func(address string) bool { return strings.Count(address, "_price") > 1 }) {
+		u.Errorf("a half was halved: %v", asked)
 	}
 }
 

@@ -1,6 +1,10 @@
 package filter
 
-import "github.com/pagedrain/pagedrain/internal/wire/message"
+import (
+	"slices"
+
+	"github.com/pagedrain/pagedrain/internal/wire/message"
+)
 
 // A Division is how a list that the site cuts off is to be read in parts. It is stored with the list's last step,
 // so that a resumed run comes to the same parts.
@@ -34,6 +38,14 @@ func Strays(known []bool) (strays int) {
 		}
 	}
 	return strays
+}
+
+// LiesApart reports whether a part has none of the records that the list has shown, although by its size it should
+// have many. The list may leave such records out unless they are asked for, as a list of adverts does those that are
+// sold. known is as for [Strays], and share is the part's share of the records of all parts.
+func LiesApart(known []bool, share float64, shownByList int) bool {
+	const minExpected = 10 // by chance, one such part in 20,000 has none
+	return len(known) > 0 && !slices.Contains(known, true) && share*float64(shownByList) >= minExpected
 }
 
 // A Part is one of the narrower lists of a [Division].

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/api/filter"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
@@ -18,37 +17,9 @@ import (
 // slack is how many records a list of some length may gain while it is read.
 func slack(length int) int { return 2 + length/100 }
 
-// isWider reports whether the parts have brought records that are not the list's. total is the site's count, or 0.
-func (d *divided) isWider(total int) bool {
-	// A search engine's total may be an estimate, and its filters cannot widen a list.
-	mayWiden := func(n *node) bool { return !n.isLeaf() && n.result.Division.Evidence != filter.ByLanguage }
-	switch {
-	case d.isStated(total) && len(d.keys) > total+slack(total):
-		return slices.ContainsFunc(d.nodes, mayWiden)
-	case d.isStated(total) && len(d.keys) == total:
-		return false
-	}
-	return slices.ContainsFunc(d.nodes, d.hasStrays)
-}
-
 // isStated reports whether a count is the site's total for the list itself. A facet's sum may leave records out.
 func (d *divided) isStated(total int) bool {
 	return total > d.options.Cap && total <= d.root.result.Total
-}
-
-// hasStrays reports whether some part of n has failed, as a whole, the test that its first batch has passed.
-func (d *divided) hasStrays(n *node) bool {
-	if n.isLeaf() || n.result.Division.Evidence != filter.ByOrder {
-		return false
-	}
-	own := setOf(d.keysByPart[n])
-	return slices.ContainsFunc(n.children, func(child *node) bool {
-		var known []bool
-		for _, key := range d.keysByPart[child] {
-			known = append(known, own[key])
-		}
-		return filter.Strays(known) > slack(len(known))
-	})
 }
 
 func setOf(keys []uint64) map[uint64]bool {
@@ -77,17 +48,6 @@ func (d *divided) leakOf(n *node) int {
 	}
 	below := d.keysBelow(n, map[uint64]bool{})
 	return len(slices.DeleteFunc(slices.Clone(d.keysByPart[n]), func(key uint64) bool { return below[key] }))
-}
-
-func (d *divided) widerOutcome() verdict.Outcome {
-	root := d.root.result
-	if root.Verdict != verdict.Complete {
-		root.Reason += "; "
-	} else {
-		root.Reason = ""
-	}
-	return verdict.Because(verdict.Incomplete, hint.Wrap(
-		cause.Total.Errorf("%sthe list's parts by %s have records that may not be its own, and were left out", root.Reason, root.Division.Name), drain.SplitHint))
 }
 
 // judge gives the list its verdict. total is the site's count of its records, or 0.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/filter"
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/scrape"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
@@ -115,8 +116,12 @@ func (d *divided) merge(ctx context.Context) (list Result, err error) {
 	if isWider || d.hasAddedNothing() {
 		return d.withoutParts(list, isWider), nil
 	}
-	list.Leaves, merged.Records, merged.Ended, merged.Total = len(d.root.leaves()), len(d.keys), drain.EndedSplit, total
 	merged.Outcome = d.judge(total)
+	// If the parts fall short of their totals just as the list did, the totals are wrong, and the list's own reason says so.
+	if merged.Cause == cause.Total && root.Cause == cause.Total && !merged.Resumable && len(d.keys) == len(d.keysByPart[d.root]) {
+		return d.withoutParts(list, false), nil
+	}
+	list.Leaves, merged.Records, merged.Ended, merged.Total = len(d.root.leaves()), len(d.keys), drain.EndedSplit, total
 	// The next run leaves the list after its first batch, so the parts alone must have every record.
 	if merged.Verdict == verdict.Complete && d.leakOf(d.root) == 0 {
 		merged.Plan.Split = d.lessons()
@@ -127,8 +132,9 @@ func (d *divided) merge(ctx context.Context) (list Result, err error) {
 // expectedTotal returns the site's count of the list's records: its total, or else the sum of a facet; or 0.
 func (d *divided) expectedTotal(ctx context.Context) (int, error) {
 	root := d.root.result
-	// A site may count further than it lists, and still not to the end. The parts then have more than its total.
-	totalIsCapped := root.Total <= d.options.Cap || len(d.keys) > root.Total+slack(root.Total)
+	// A site may count further than it lists, and still only to a round number. The parts then have more than its total.
+	const roundTotal = 100
+	totalIsCapped := root.Total <= d.options.Cap || root.Total%roundTotal == 0 && len(d.keys) > root.Total+slack(root.Total)
 	if totalIsCapped && root.FacetSum > max(root.Total, d.options.Cap) {
 		return root.FacetSum, nil
 	}
@@ -149,7 +155,7 @@ func (d *divided) hasAddedNothing() bool {
 func (d *divided) withoutParts(list Result, isWider bool) Result {
 	root := d.root.result
 	root.Pages, root.Story, root.Plan = list.Merged.Pages, list.Merged.Story, list.Merged.Plan
-	if isWider && !d.lookedWhole() {
+	if isWider && (!d.lookedWhole() || d.partsGoOn()) {
 		root.Outcome = d.widerOutcome()
 	}
 	return Result{Merged: root, Parts: list.Parts[:1]}

@@ -19,6 +19,7 @@ import (
 type Cutoff struct {
 	Plan     source.Plan
 	Cap      int // the most records that the site gives of it
+	Shown    int // how many it has given so far
 	Total    int // as the site states it, which may be only the cap; or 0
 	FacetSum int // see [recipe.Facet]
 	// HasOtherWay is set if the loop can still read on, or try the browser. Parts that lack records are then of no use.
@@ -37,7 +38,7 @@ func (l *Loop) divideIfCutOff(ctx context.Context, step *queue.Result) (err erro
 	}
 	if source.Position(step.Next) == source.Nowhere {
 		if l.endedAtCap() {
-			err = l.divideAtEnd(ctx, Cutoff{LooksWhole: l.Outcome.Verdict == verdict.Complete && l.Stops.Prepaid == nil})
+			err = l.divideAtEnd(ctx, Cutoff{LooksWhole: l.Outcome.Verdict == verdict.Complete && !l.isPart()})
 		}
 		return err
 	}
@@ -75,6 +76,9 @@ func (l *Loop) completesPart(batch source.Batch) bool {
 	return total > 0 && total < l.Stops.ExactBelow && total == l.keys.inPass && isSteady && batch.Claim != recipe.More
 }
 
+// isPart reports whether the loop reads a part of a divided list.
+func (l *Loop) isPart() bool { return l.Stops.Prepaid != nil }
+
 func mayBeRefusalAtCap(kind cause.Cause) bool {
 	return slices.Contains([]cause.Cause{cause.Refused, cause.NotFound, cause.Server, cause.Shape}, kind)
 }
@@ -92,7 +96,7 @@ func (l *Loop) mayDivide() bool {
 func (l *Loop) endedAtCap() bool {
 	outcome, records := l.Outcome, l.keys.inPass
 	switch {
-	case outcome.Verdict == verdict.Complete && l.Stops.Prepaid != nil:
+	case outcome.Verdict == verdict.Complete && l.isPart():
 		return records >= l.Stops.FoundCap
 	case outcome.Verdict == verdict.Complete:
 		return records%roundNumber == 0 && l.Ended != EndedNextList
@@ -107,7 +111,12 @@ func (l *Loop) endedAtCap() bool {
 func (l *Loop) stoppedLikeCap() bool {
 	// A list that lacks a smaller share of its total more likely has some hidden records.
 	const minMissingPercent = 10
+	// Hidden or repeated records may keep a part a little below the cap that its list has met.
+	const minPercentOfCap = 90
 	records := l.keys.inPass
+	if l.isPart() && 100*records < minPercentOfCap*l.Stops.FoundCap {
+		return false // the part's total is wrong, and those of its own parts would be too
+	}
 	isRound := records%(roundNumber/2) == 0
 	// A served page that stops after one batch more likely goes on in a way that only the browser finds.
 	hasPaged := l.PageSize != 0 || l.plan.Mode == source.API
@@ -121,7 +130,7 @@ func (l *Loop) divideAtEnd(ctx context.Context, cutoff Cutoff) error {
 }
 
 func (l *Loop) divide(ctx context.Context, cutoff Cutoff) (err error) {
-	cutoff.Plan, cutoff.Total, cutoff.FacetSum = *l.plan, l.stated.Total, l.FacetSum
+	cutoff.Plan, cutoff.Shown, cutoff.Total, cutoff.FacetSum = *l.plan, l.keys.inPass, l.stated.Total, l.FacetSum
 	cutoff.Has = func(r record.Record) bool { return l.keys.identify(&r).pass > 0 }
 	l.Division, err = l.Divide(ctx, cutoff)
 	return err

@@ -169,7 +169,7 @@ func (l *Loop) keep(batch source.Batch, tries int) queue.Result {
 	result := queue.Result{State: queue.Done, Tries: tries, Batch: staged.Encode()}
 
 	early := l.stopAfter(batch, len(staged.Records))
-	if l.Stops.Cap > 0 || l.Stops.Prepaid != nil { // a part is checked against its cap, and its facets may count the whole list
+	if l.Stops.Cap > 0 || l.isPart() { // a part is checked against its cap, and its facets may count the whole list
 		batch.Hints.FacetSum = 0
 	}
 	if l.completesPart(batch) {

@@ -12,6 +12,9 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
+// maxValuesTried is how many of a facet's values are asked for in one test.
+const maxValuesTried = 4
+
 func (d *divider) usedFacets() []string {
 	if d.Part == nil {
 		return nil
@@ -58,7 +61,6 @@ func (d *divider) compareFacets(a, b filter.Facet) int {
 
 // proveFacet tries some of a facet's values, until two have given different lists that are subsets of this one.
 func (d *divider) proveFacet(ctx context.Context, facet filter.Facet) (*proof, error) {
-	const maxValuesTried = 4
 	var samples []sample
 	countsHold, values := true, d.likeliestFirst(facet.Values)
 	for _, value := range values[:min(len(values), maxValuesTried)] {
@@ -79,11 +81,30 @@ func (d *divider) proveFacet(ctx context.Context, facet filter.Facet) (*proof, e
 		addsUp := countsHold && d.isTruthful(s) && d.trueTotal() == recipe.SumOf(facet.Values) && d.trueTotal() > 0
 		if evidence := evidenceOf(facet.IsConjunct, addsUp, samples); len(samples) > 1 && evidence != "" {
 			proved, err := d.partsBy(ctx, facet, countsHold)
-			proved.evidence = evidence
+			if proved.evidence = evidence; evidence == filter.ByOrder && countsHold && err == nil {
+				proved.mayWiden, err = d.hasValueApart(ctx, facet)
+			}
 			return proved, err
 		}
 	}
 	return nil, errNoFilter
+}
+
+// hasValueApart reports whether one of a facet's commonest values gives a list that lies apart from this one.
+// Counts that stay within the list's true total leave no room for such a value.
+func (d *divider) hasValueApart(ctx context.Context, facet filter.Facet) (bool, error) {
+	sum := recipe.SumOf(facet.Values)
+	if sum <= d.trueTotal() {
+		return false, nil
+	}
+	values := slices.SortedStableFunc(slices.Values(facet.Values), func(a, b recipe.FacetValue) int { return cmp.Compare(b.Count, a.Count) })
+	for _, value := range values[:min(len(values), maxValuesTried)] {
+		s, err := d.try(ctx, func() (message.Request, error) { return facet.Only(value.Text) })
+		if err != nil || filter.LiesApart(s.known, float64(value.Count)/float64(sum), d.Shown) {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 // agrees reports whether a sample may be as long as its facet says.

@@ -43,7 +43,8 @@ var (
 // A divider is the search for one list's division.
 type divider struct {
 	List
-	trials int
+	trials  int
+	samples []sample // so that no request is sent twice
 }
 
 // A candidate is a filter that is yet to be tried.
@@ -69,10 +70,13 @@ type proof struct {
 	parts    []filter.Part
 	evidence filter.Evidence
 	isShort  bool // the parts are known to lack some of the list's records
+	mayWiden bool // some part may be outside the list; see [filter.LiesApart]
 }
 
+func (p *proof) isFlawed() bool { return p.isShort || p.mayWiden }
+
 // Divide returns the parts of a list, or nil, and how many requests it has sent. It returns an error only if the run
-// is interrupted. Parts that lack some of the list's records are taken only if there are no better ones.
+// is interrupted. Parts that may have too few or too many records are taken only if there are no better ones.
 func Divide(ctx context.Context, list List) (_ *filter.Division, trials int, _ error) {
 	d := &divider{List: list}
 	d.Lessons.Cap = list.Cap
@@ -100,13 +104,13 @@ func (d *divider) search(ctx context.Context) (best *filter.Division, _ error) {
 			case err != nil:
 				return best, err
 			case proved == nil:
-			case proved.isShort && (d.HasOtherWay || best != nil && sumOfCounts(proved.parts) <= sumOfCounts(best.Parts)):
+			case proved.isFlawed() && (d.HasOtherWay || best != nil && sumOfCounts(proved.parts) <= sumOfCounts(best.Parts)):
 			default:
 				best = &filter.Division{Name: c.name, Parts: proved.parts, Evidence: proved.evidence}
 				if !slices.Contains(d.Lessons.Proved, c.way) {
 					d.Lessons.Proved = append(slices.Clip(d.Lessons.Proved), c.way)
 				}
-				if !proved.isShort {
+				if !proved.isFlawed() {
 					return best, nil
 				}
 			}

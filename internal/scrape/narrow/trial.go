@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/filter"
@@ -26,6 +27,9 @@ func (d *divider) try(ctx context.Context, write func() (message.Request, error)
 	if err != nil {
 		return sample{}, errNoFilter
 	}
+	if at := slices.IndexFunc(d.samples, func(s sample) bool { return reflect.DeepEqual(s.request, request) }); at >= 0 {
+		return d.samples[at], nil
+	}
 	if d.trials >= maxTrials {
 		return sample{}, errOutOfTrials
 	}
@@ -40,6 +44,7 @@ func (d *divider) try(ctx context.Context, write func() (message.Request, error)
 	for _, r := range batch.Records {
 		s.keys, s.known = append(s.keys, r.Key), append(s.known, d.Has(r))
 	}
+	d.samples = append(d.samples, s)
 	return s, nil
 }
 
