@@ -242,3 +242,30 @@ func TestPagerThatPostsAPlainForm(t *testing.T) {
 	})
 	newUser(t).drain(0, s.list, noChrome...).completes("http")
 }
+
+func TestPagerInAFilterForm(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
+		offset, button := number(r, "from"), ""
+		if offset+batchSize < stock {
+			button = fmt.Sprintf(`<button name=from value=%d>Next</button>`, offset+batchSize)
+		}
+		write(w, "text/html", page(`<form action="/list?from=0"><input type=hidden name=csrf_token value="`+statePrefix+`">
+			<select name=sort><option>name</select><div>`+cardsOf(products(offset, batchSize))+`</div>`+button+`</form>`, ""))
+	})
+	newUser(t).drain(0, s.list, noChrome...).completes("http").keepsSecret("wEPDwUKMTY")
+}
+
+func TestAFormThatMayActIsNotPostedAndNotTheEnd(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			t.Error("the form was posted")
+		}
+		write(w, "text/html", page(`<form method=post><div>`+cardsOf(products(0, batchSize))+`</div>
+			<textarea name=comment></textarea><p><b>1</b> <button name=page value=2>2</button></p></form>`, ""))
+	})
+	newUser(t).drain(3, s.list, "--mode", "http").concludes("incomplete", "stuck")
+}

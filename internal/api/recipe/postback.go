@@ -39,6 +39,7 @@ type Form struct {
 
 	fields                   []dom.Field
 	action, referer, charset string
+	isGet                    bool
 	reach                    int // see [pager.Postback.Reach]
 }
 
@@ -54,6 +55,10 @@ func (p Postback) request(form *Form) (message.Request, error) {
 		added = append(added, dom.Field{Name: withControl(field.Name), Value: withControl(field.Value)})
 	}
 	fields := dom.Overlay(dom.Overlay(form.fields, form.Control.Fields), added)
+	if form.isGet {
+		path, _, _ := strings.Cut(form.action, "?") // a browser drops the action's own query
+		return message.Request{URL: path + "?" + dom.EncodeForm(fields, form.charset), Headers: map[string]string{"Referer": form.referer}}, nil
+	}
 	headers := map[string]string{"Content-Type": "application/x-www-form-urlencoded", "Origin": message.Origin(form.action), "Referer": form.referer}
 	maps.Copy(headers, p.Headers)
 	return message.Request{Method: http.MethodPost, URL: form.action, Headers: headers, Body: dom.EncodeForm(fields, form.charset)}, nil
@@ -109,7 +114,7 @@ func (p Postback) nextForm(posted *Form, answer *Answer, found pager.Postback) *
 		form = *posted
 		form.fields = dom.Overlay(form.fields, dom.Fields(answer.page.Root()))
 	case found.Form != nil:
-		form = Form{fields: dom.Fields(found.Form), action: found.Action.String(), referer: answer.URL, charset: answer.page.Charset}
+		form = Form{fields: dom.Fields(found.Form), action: found.Action.String(), isGet: found.IsGet, referer: answer.URL, charset: answer.page.Charset}
 	default:
 		return nil
 	}

@@ -58,6 +58,11 @@ func IsPlainAction(label string) bool {
 	return Of(label) == Risky && !dictionaries().controls.read(split(label)).has(risky)
 }
 
+// MentionsAction reports whether a label speaks of acting at all, even beside a move, as "Save and next" does.
+func MentionsAction(label string) bool {
+	return dictionaries().controls.read(split(WithoutTitle(label))).has(risky | acts)
+}
+
 // WithoutTitle returns a pager's label without the record that it names: "Next page (Felt hat)" gives "Next page".
 // Any other label is returned whole. So is "Next: Felt hat", which does not say that it leads to a page of the list.
 func WithoutTitle(label string) string {

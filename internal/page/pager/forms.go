@@ -13,8 +13,13 @@ import (
 )
 
 // PostsForNext reports whether a button outside the cards says "next" and posts a form with nothing to fill in,
-// to this list or for a page of it. Such a form has no address that could be followed.
+// to this list or for a page of it, or whether the page has a [Postback] that clearly leads on.
+// Such a form has no address that could be followed.
 func PostsForNext(page *dom.Page, cards []*html.Node) bool {
+	found := FindPostback(page, cards, 1, 0)
+	if showsLaterPage := found.Form != nil && found.Page > 0 && found.HasMore; showsLaterPage || found.IsRefused {
+		return true
+	}
 	isCard := setOf(cards)
 	return slices.ContainsFunc(nextButtons(page, "post"), func(button link) bool {
 		staysInList := sameListPath(page.Address, button.address) || relate(page.Address, button.address) >= somePage

@@ -23,11 +23,14 @@ type Postback struct {
 	// HasMore is set if the pager shows that a later page exists, or has a way on that cannot be taken.
 	// A "Next" that can be taken is not enough, because many stay enabled on the last page.
 	HasMore bool
+	// IsRefused is set if the form around the cards leads on, but may act and so must not be posted.
+	IsRefused bool
 
 	Next *Submit // the control for the next page, or nil
 	// Form is the form that Next posts, and Action its address. In a piece of a page that has no form, both are nil.
 	Form   *html.Node
 	Action *url.URL
+	IsGet  bool // the form's fields go into the query
 }
 
 // FindPostback reads the pager of a list's cards. counted is the page's number by the pages that were turned.
@@ -48,7 +51,7 @@ func FindPostback(page *dom.Page, cards []*html.Node, counted, reach int) Postba
 	found.Shown = numbers.highestFrom(found.Page)
 	next, isNumbered := found.nextControl(controls, numbers, counted)
 	if next != nil {
-		found.take(page, setOf(cards), next, isNumbered)
+		found.take(page, cards, next, isNumbered)
 	}
 	return found
 }
@@ -84,29 +87,22 @@ func (p *Postback) nextControl(controls []pagerControl, numbers numberRow, count
 }
 
 // take makes the control the way on, unless its form may do more than turn the page.
-func (p *Postback) take(page *dom.Page, isCard map[*html.Node]bool, control *html.Node, isNumbered bool) {
-	submit, form := submitOf(control), formOf(page, control)
-	if form == nil {
-		p.Next = &submit
+func (p *Postback) take(page *dom.Page, cards []*html.Node, control *html.Node, isNumbered bool) {
+	s := submission{Submit: submitOf(control), control: control, form: formOf(page, control), action: page.Address, isNumbered: isNumbered}
+	if s.form == nil {
+		p.Next = &s.Submit
 		return
 	}
-	action := page.Address
-	if written := cmp.Or(dom.Attr(control, "formaction"), dom.Attr(form, "action")); strings.TrimSpace(written) != "" && written[0] != '#' {
-		action = resolve(page, written)
+	if written := cmp.Or(dom.Attr(control, "formaction"), dom.Attr(s.form, "action")); strings.TrimSpace(written) != "" && written[0] != '#' {
+		s.action = resolve(page, written)
 	}
-	posts := strings.EqualFold(cmp.Or(dom.Attr(control, "formmethod"), dom.Attr(form, "method")), "post") || submit.Scripted
-	if !posts || !postsToList(page, form, action) || !isNumbered && mayAct(form, isCard, submit, action.Path) {
-		p.HasMore = true
+	s.isGet = !s.Scripted && !strings.EqualFold(cmp.Or(dom.Attr(control, "formmethod"), dom.Attr(s.form, "method")), "post")
+	// A button without a name adds nothing to the address, so only a script could make it turn the page.
+	if s.isGet && len(s.Fields) == 0 || !s.onlyTurnsPage(page, cards) {
+		p.HasMore, p.IsRefused = true, s.postsCardsForm(cards)
 		return
 	}
-	p.Next, p.Form, p.Action = &submit, form, action
-}
-
-func postsToList(page *dom.Page, form *html.Node, action *url.URL) bool {
-	if action == nil || action.Scheme != page.Address.Scheme || action.Host != page.Address.Host {
-		return false
-	}
-	return hasViewState(form) || sameListPath(page.Address, action) || relate(page.Address, action) >= somePage
+	p.Next, p.Form, p.Action, p.IsGet = &s.Submit, s.form, s.action, s.isGet
 }
 
 // A pagerControl is a button or a scripted link that has a page number, or leads to the next or the previous page.

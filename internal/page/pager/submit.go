@@ -9,7 +9,6 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
-	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
 // Submit is what pressing a control adds to the form that it posts.
@@ -103,30 +102,4 @@ func formOf(page *dom.Page, control *html.Node) *html.Node {
 		return forms[0]
 	}
 	return nil
-}
-
-// hasViewState reports whether a form is of WebForms or Faces. Such a form wraps the whole page with all its inputs,
-// and the server acts only on the control that was pressed.
-func hasViewState(form *html.Node) bool {
-	return slices.ContainsFunc(dom.Fields(form), func(f dom.Field) bool { return strings.HasSuffix(strings.ToLower(f.Name), "viewstate") })
-}
-
-var stepOfProcess = regexp.MustCompile(`(?i)wizard|step|checkout`)
-
-// mayAct reports whether a "Next" control may send something in the user's name, as that of a questionnaire or
-// a checkout does, and not just turn the page.
-func mayAct(form *html.Node, isCard map[*html.Node]bool, submit Submit, path string) bool {
-	if stepOfProcess.MatchString(submit.Name+" "+path) || labels.OfName(submit.Name) == labels.Risky {
-		return true
-	}
-	wrapsPage := hasViewState(form)
-	for n := range dom.Elements(form) {
-		kind := dom.InputType(n)
-		takesAnswer := n.Data == "textarea" || n.Data == "select" || kind == "radio" || kind == "text" || kind == "number"
-		isPersonal := n.Data == "textarea" || kind == "password" || kind == "email" || kind == "tel" || kind == "file" || dom.HasAttr(n, "required")
-		if takesAnswer && within(n, isCard) || isPersonal && !wrapsPage {
-			return true
-		}
-	}
-	return false
 }
