@@ -18,18 +18,12 @@ type Conversion string
 // Conversions lists every conversion. The first leaves the value as it is.
 var Conversions = slices.Concat([]Conversion{"", "unix", "unix_ms", "minus_one", "plus_one"}, escapings)
 
-// escapings are in the order in which they are preferred where several explain a page's calls.
-var escapings = []Conversion{verbatim, encodeURI, urlEncode, "url_decode", "html_decode"}
-
-// IsEscaping reports whether the conversion only changes how a value's special characters are written.
-func (c Conversion) IsEscaping() bool { return slices.Contains(escapings, c) }
-
 // Apply returns the converted value, or "" if the value is not of the right kind.
 func (c Conversion) Apply(value string) string {
 	switch c {
-	case "url_decode":
+	case decodeURIComponent:
 		return leaf.Unescape(value, false)
-	case "html_decode":
+	case decodeHTML:
 		return html.UnescapeString(value)
 	case "unix", "unix_ms":
 		moment, err := time.Parse(time.RFC3339, value)

@@ -11,12 +11,22 @@ import (
 )
 
 // A carried value is normally escaped once, as its place in the request demands. These conversions are for pages that
-// do otherwise. They apply as the request is built, so a position holds the value as the answer gave it.
+// do otherwise, and are named for the JavaScript function that such a page calls.
 const (
-	verbatim  Conversion = "verbatim"   // pasted into the address with no escaping
-	encodeURI Conversion = "encode_uri" // escaped by JavaScript's encodeURI, which leaves + and / alone
-	urlEncode Conversion = "url_encode" // escaped by encodeURIComponent, before any escaping that its place demands
+	// These apply as the request is built, so a position holds the value as the answer gave it.
+	verbatim           Conversion = "verbatim"             // pasted into the address with no escaping
+	encodeURI          Conversion = "encode_uri"           // in place of the usual escaping; it leaves + and / alone
+	encodeURIComponent Conversion = "encode_uri_component" // before the usual escaping, so twice in an address
+	// These apply as the value is taken from the answer.
+	decodeURIComponent Conversion = "decode_uri_component"
+	decodeHTML         Conversion = "decode_html"
 )
+
+// escapings are in the order in which they are preferred where several explain a page's calls.
+var escapings = []Conversion{verbatim, encodeURI, encodeURIComponent, decodeURIComponent, decodeHTML}
+
+// IsEscaping reports whether the conversion only changes how a value's special characters are written.
+func (c Conversion) IsEscaping() bool { return slices.Contains(escapings, c) }
 
 // Punctuation that JavaScript's two functions leave unescaped.
 const (
@@ -40,7 +50,7 @@ func (c Conversion) escape(value string) string {
 	switch c {
 	case encodeURI:
 		return percentEncode(value, keptByEncodeURI)
-	case urlEncode:
+	case encodeURIComponent:
 		return percentEncode(value, keptByEncodeURIComponent)
 	}
 	return value
@@ -71,7 +81,7 @@ func (c Carry) AsSent(value string) string {
 func (r Recipe) OtherEscapings(at Position) (others []Recipe) {
 	own, _ := r.Ask(at, nil)
 	requests := []message.Request{own}
-	ways := []Conversion{"", verbatim, encodeURI, urlEncode}
+	ways := []Conversion{"", verbatim, encodeURI, encodeURIComponent}
 	for _, escaping := range ways {
 		other := r.Clone()
 		for i, c := range other.Carried {

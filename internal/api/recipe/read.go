@@ -179,7 +179,7 @@ func (r Recipe) nextPosition(at Position, answer *Answer) (*Position, Claim) {
 // zeroIsCursor reports whether the answer's cursor is a 0 that leads on, as when an index counts down. Most often
 // 0 stands for no cursor, so the answer's flag must promise more.
 func (r Recipe) zeroIsCursor(carry Carry, at Position, answer *Answer) bool {
-	isPlainValue := carry.At != leaf.URL && carry.Part == "" && carry.As == ""
+	isPlainValue := carry.At != leaf.URL && carry.Part == "" && (carry.As == "" || carry.As.IsEscaping())
 	if !isPlainValue || answer.Value(carry.From) != "0" || slices.Contains(at.Carried, "0") {
 		return false
 	}
