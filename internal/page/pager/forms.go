@@ -12,11 +12,15 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
+// ownPagerReach is how many levels above the cards a pager is still taken for theirs without a trial: a table's body,
+// the table, and the box around it. One further out may turn another list.
+const ownPagerReach = 3
+
 // PostsForNext reports whether a button outside the cards says "next" and posts a form with nothing to fill in,
 // to this list or for a page of it, or whether the page has a [Postback] that clearly leads on.
 // Such a form has no address that could be followed.
 func PostsForNext(page *dom.Page, cards []*html.Node) bool {
-	found := FindPostback(page, cards, 1, 0)
+	found := FindPostback(page, cards, 1, ownPagerReach)
 	if showsLaterPage := found.Form != nil && found.Page > 0 && found.HasMore; showsLaterPage || found.IsRefused {
 		return true
 	}
