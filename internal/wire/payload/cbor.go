@@ -160,7 +160,7 @@ func (r *cborReader) tagged() (*datum, error) {
 // Writing out a huge number is slow. These limits are far beyond any id or amount.
 const (
 	maxBignumBits      = 1024
-	maxDecimalExponent = 400
+	maxDecimalExponent = 64
 )
 
 // interpret returns the value of a tag with this content, or nil.

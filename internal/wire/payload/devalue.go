@@ -70,7 +70,8 @@ func devalueTagged(t *table, tag string, arguments []gjson.Result) *datum {
 
 // emptyRef returns the falsy value of a Vue ref, which Nuxt sends as a string of JSON, or as "_" for undefined.
 func emptyRef(text string) *datum {
-	if jsonpath.Valid(text) {
+	const maxLength = 16 // no falsy value is longer, and any number of refs may share one text
+	if len(text) <= maxLength && jsonpath.Valid(text) {
 		return newScalar(text)
 	}
 	return newNull()

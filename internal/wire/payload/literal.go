@@ -19,6 +19,7 @@ type evaluator struct {
 	variables map[string]*datum // of the function that is being run
 	arrays    int               // how many lie around the expression
 	depth     int
+	work      int // that the uses of variables have cost, in bytes
 }
 
 // maxLiteralDepth is far beyond real data. It bounds the work on calls inside calls, each of which is tried in turn.
@@ -41,7 +42,7 @@ func (e *evaluator) evaluate(expression js.IExpr) *datum {
 		}
 	case *js.Var:
 		if name := string(x.Data); name != "undefined" && name != "NaN" && name != "Infinity" {
-			return e.variables[name]
+			return e.use(name)
 		}
 		return newNull()
 	case *js.UnaryExpr:
@@ -59,6 +60,19 @@ func (e *evaluator) evaluate(expression js.IExpr) *datum {
 		return e.call(x)
 	}
 	return nil
+}
+
+// use returns a variable's value, or nil once too much work is done. A short script can have a large value copied
+// any number of times, as in [new Map(a), new Map(a), …].
+func (e *evaluator) use(name string) *datum {
+	value := e.variables[name]
+	if value == nil {
+		return nil
+	}
+	if e.work += len(value.raw) + referenceCost*len(value.members); e.work > maxExpansion {
+		return nil
+	}
+	return value
 }
 
 func (e *evaluator) evaluateAll(arguments js.Args) []*datum {
@@ -204,7 +218,9 @@ func (e *evaluator) run(parameters js.Params, body js.BlockStmt, arguments []*da
 	for _, statement := range body.List {
 		switch statement := statement.(type) {
 		case *js.ReturnStmt:
-			return e.evaluate(statement.Value)
+			if value := e.evaluate(statement.Value); e.work <= maxExpansion { // or else the value may lack members
+				return value
+			}
 		case *js.VarDecl:
 			for _, declared := range statement.List {
 				e.bind(declared, e.evaluate(declared.Default))

@@ -1,6 +1,7 @@
 package payload_test
 
 import (
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -63,5 +64,17 @@ func TestAHostileScriptCostsOnlyItsOwnValue(t *testing.T) {
 		if state := payload.State.Get(got).Raw; err != nil || state != `{"ok":[{"id":1}]}` {
 			t.Errorf("%.30s: got %.100s, %v", source, state, err)
 		}
+	}
+}
+
+func TestAScriptThatCopiesAValueTakesLittleMemory(t *testing.T) {
+	const maxBytes = 400 << 20
+	source := "a = (function(x){return [{b:[" + strings.Repeat("new Map(x),", 3000) + "]}]})([" + strings.Repeat("[1,2],", 10_000) + "])"
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got, err := payload.Decode(response("text/html", scripts("ok = [{id:1}]", source)))
+	runtime.ReadMemStats(&after)
+	if state, used := payload.State.Get(got).Raw, after.TotalAlloc-before.TotalAlloc; err != nil || state != `{"ok":[{"id":1}]}` || used > maxBytes {
+		t.Errorf("got %.100s, %v, for %d MiB", state, err, used>>20)
 	}
 }
