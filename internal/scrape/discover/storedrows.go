@@ -18,7 +18,15 @@ func (f *Finder) mustKeepCards(feed *infer.Feed) bool {
 	if !hasRowsOfCards || f.Mode == source.API || feed == nil || feed.Form != record.JSON {
 		return false
 	}
-	return payload.EncodingAt(feed.Recipe.Records, feed.Calls[0].Answer.Response) != ""
+	return payload.EncodingAt(feed.Recipe.Records, feed.Calls[0].Answer.Response) != "" || f.wouldLoseKeys(feed)
+}
+
+// wouldLoseKeys reports whether a list that the browser has read has keys that the feed's objects cannot give,
+// as when a key holds a name for which the objects have only a code.
+func (f *Finder) wouldLoseKeys(feed *infer.Feed) bool {
+	stored := f.Stored.Scheme
+	stored.Bindings = feed.Bindings
+	return f.Stored.Mode == source.Browser && stored.Form == record.Card && !stored.Fits(feed.Records(), record.JSON)
 }
 
 // mustKeepHeadOfCards is the same for the rows of a first batch that the API does not give.
