@@ -260,6 +260,8 @@ func TestAnAPIsOwnAddressRaisesDoubtsAndErrors(t *testing.T) {
 	s, address, _ := ownAPI{answer: func(_ http.ResponseWriter, r *http.Request) any { return object{"items": byPage(r), "total": stock} }}.serve(t)
 	both, _ := json.Marshal(object{"teas": products(0, 9), "pots": products(9, 7)})
 	s.serve("/both", "application/json", string(both))
+	groups, _ := json.Marshal([]object{{"name": "Teas", "items": products(0, 9)}, {"name": "Pots", "items": products(9, 7)}})
+	s.serve("/groups", "application/json", string(groups))
 	s.serve("/error", "application/json", `{"errors":[{"code":1,"message":"No key"},{"code":2,"message":"No plan"}]}`)
 	s.serve("/none", "application/json", `{"data":[],"fields":[{"id":"title"},{"id":"price"}]}`)
 	s.HandleFunc("/locked", func(w http.ResponseWriter, _ *http.Request) {
@@ -270,6 +272,9 @@ func TestAnAPIsOwnAddressRaisesDoubtsAndErrors(t *testing.T) {
 	u.drain(0, address+"?page=2").gives(products(batchSize, stock)).says("in the middle of its list")
 	u.drain(0, s.url+"/both").gives(products(0, 9)).says("$.pots is nearly as likely")
 	newUser(t).drain(0, s.url+"/both", "--list", "2").gives(products(9, 7))
+	if rows := u.drain(0, s.url+"/groups").stdout.String(); strings.Count(rows, `"title"`) != 9+7 {
+		t.Errorf("the rows lack some items of the two groups:\n%s", rows)
+	}
 	u.drain(1, s.url+"/error").says(`answered with an error, under "errors"`)
 	u.drain(1, s.url+"/none").says("its array of records is empty")
 }

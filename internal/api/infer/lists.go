@@ -152,13 +152,16 @@ func isAskedFor(at jsonpath.Path, address string) bool {
 }
 
 // isEnvelope reports whether a short array has a list in one of its elements, and is no list itself.
+// Two groups that each have their items are a list, as three would be. To take the items of one would lose the other's.
 func isEnvelope(array gjson.Result) bool {
 	if !array.IsArray() || array.Get("#").Int() > maxEnvelopeLength {
 		return false
 	}
-	return slices.ContainsFunc(array.Array(), func(element gjson.Result) bool {
+	holdsList := func(element gjson.Result) bool {
 		return element.IsArray() && element.Get("0").IsObject() || wrapsList(element)
-	})
+	}
+	areGroups := wrapsList(array.Get("0")) && wrapsList(array.Get("1"))
+	return !areGroups && slices.ContainsFunc(array.Array(), holdsList)
 }
 
 // holdsSections reports whether the members of an object each wrap a list, so that they are not records by id.
