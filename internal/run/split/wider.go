@@ -21,9 +21,15 @@ func (d *divided) isWider(total int) bool {
 		return slices.ContainsFunc(d.nodes, mayWiden)
 	case d.isStated(total) && len(d.keys) == total:
 		return false
+	case d.isStated(total) && len(d.keys) > total && d.hasOtherKeysInParts():
+		return true
 	}
 	return slices.ContainsFunc(d.nodes, d.hasStrays) || !d.isStated(total) && slices.ContainsFunc(d.nodes, d.hasPartApart)
 }
+
+// hasOtherKeysInParts reports whether most of the list's own records are in no part. If the parts still make up the
+// total, they have those records under other keys, as when each card's link carries the filter.
+func (d *divided) hasOtherKeysInParts() bool { return 2*d.leakOf(d.root) > len(d.keysByPart[d.root]) }
 
 // hasStrays reports whether some part of n has failed, as a whole, the test that its first batch has passed.
 func (d *divided) hasStrays(n *node) bool {
