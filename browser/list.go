@@ -105,6 +105,8 @@ type List struct {
 	// heedsTime is set once the page has looked at a clock or made a call after a move. Until then, the page
 	// would react to a later move just as it does to an immediate one.
 	heedsTime bool
+	// timeCut is how much shorter the waits were because the page was at rest. See [List.awaitLateCards].
+	timeCut time.Duration
 
 	wheelOffset *float64 // where the last card was before the latest turn of the wheel, in the current try
 	clicks      clickState
@@ -229,7 +231,7 @@ func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
 	grew := len(update.Cards)+len(update.Gone)+len(update.Calls) > 0 && l.take(update)
 	if grew {
 		l.feed.creditRecent(l.hasMoved)
-		l.hasMovedSinceGrowth, l.heedsTime = false, false
+		l.hasMovedSinceGrowth, l.heedsTime, l.timeCut = false, false, 0
 		l.noteGrowth()
 	}
 	return grew, nil

@@ -26,6 +26,12 @@ func (l *List) tryOnWholeList(ctx context.Context, w *way) (grew bool, err error
 	if hadHidden, err := run[bool](ctx, l.tab, l.frame, "showReadCards"); !hadHidden || err != nil {
 		return false, err
 	}
+	// The page may still be working on the first click, and a second one could then skip a batch.
+	if w.clicks && l.clicks.idle.clicked() {
+		if grew, err := l.awaitLateCards(ctx); grew || err != nil {
+			return grew, err
+		}
+	}
 	// The list's own button gets its second click now, before a link to another page takes the cards away.
 	delete(l.clicks.tried, l.clicks.provenKey)
 	return l.try(ctx, w)

@@ -46,12 +46,26 @@ func TestLongLists(t *testing.T) {
 		{"a page that counts the cards that show skips none", `draw(shown())`, "card 999", `^<li>card 999 after 900</li>$`},
 		{"a hidden card that changes is read again", `if (list.children.length === 800) list.firstChild.append(', sold');
 			draw(list.children.length)`, "card 0", `^<li>card 0 after 0, sold</li>$`},
+		{"a card that fits itself to its size is never read at no size", `const card = list.firstChild;
+			window.fitter ??= new ResizeObserver(() => { card.textContent = card.offsetWidth ? 'card 0 after 0' : 'card 1000' });
+			fitter.observe(card); draw(list.children.length)`, "card 0", `^<li>card 0 after 0</li>$`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			cards := readCards(t, chrome, fmt.Sprintf(longList, c.more), "card 999")
 			if len(cards) != 1000 || !regexp.MustCompile(c.want).MatchString(cards[c.card]) {
 				t.Errorf("got %d cards and %s, want 1000 and %s", len(cards), cards[c.card], c.want)
+			}
+		})
+	}
+	for name, onClick := range map[string]string{
+		"a slow button is not clicked twice":                  `page++; clearTimeout(timer); timer = setTimeout(draw, page === 3 ? 2000 : 0, page * 250)`,
+		"a button that counts the cards that show skips none": `draw([...list.children].filter((card) => card.offsetHeight).length)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if cards := readCards(t, chrome, fmt.Sprintf(largeBatches, onClick), "card 1249"); len(cards) != 1250 {
+				t.Errorf("got %d cards, want 1250", len(cards))
 			}
 		})
 	}
@@ -62,6 +76,17 @@ func TestLongLists(t *testing.T) {
 		}
 	})
 }
+
+// largeBatches draws 250 cards for each click. The %s is the button's handler, which calls draw with an offset.
+const largeBatches = `<style>li { height: 40px }</style><ul></ul><button>Load more</button><script>
+	const list = document.querySelector('ul');
+	let page = 0, timer;
+	function draw(offset) {
+		for (let n = offset; n < Math.min(offset + 250, 1250); n++) list.insertAdjacentHTML('beforeend', '<li>card ' + n);
+	}
+	document.querySelector('button').onclick = () => { %s };
+	draw(0);
+</script>`
 
 // longListWithButton has a button that works only while the first card shows, beside a link that would skip the rest of the list.
 const longListWithButton = `<style>li { height: 40px }</style><ul></ul><button>Load more</button> <a rel="next" href="?page=2">Next</a><script>

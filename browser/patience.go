@@ -36,14 +36,17 @@ func (l *List) patience() time.Duration {
 }
 
 // awaitLateCards waits for a page that is slow without a pending call to show it. A consent dialog may be
-// what holds the page up.
+// what holds the page up. A page that heeds the time also gets back the time that was cut from the earlier waits,
+// so a throttle has as long to expire as if no wait had ended early.
 func (l *List) awaitLateCards(ctx context.Context) (bool, error) {
 	if _, err := l.tab.closeConsent(ctx); err != nil {
 		return false, err
 	}
 	l.lastMove = "waiting"
 	for start := time.Now(); ; {
-		if grew, err := l.await(ctx, waitTime{limit: l.patience(), cooldown: minPatience}); grew || err != nil {
+		wait := l.patience() + min(l.timeCut, maxPatience)
+		l.timeCut = 0
+		if grew, err := l.await(ctx, waitTime{limit: wait, cooldown: wait}); grew || err != nil {
 			l.longestDelay = max(l.longestDelay, time.Since(start))
 			return grew, err
 		}
@@ -99,6 +102,7 @@ func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
 		}
 		isCoolingDown := l.heedsTime && time.Now().Before(cooledDown)
 		if time.Now().After(deadline) || atRest && !isCoolingDown {
+			l.timeCut += max(0, time.Until(deadline))
 			return false, nil
 		}
 		var err error

@@ -63,6 +63,9 @@ func TestWaits(t *testing.T) {
 		worker.onmessage = more; onFirstScroll(() => worker.postMessage(0))`, "")
 	run("a timer in another frame", `const frame = document.body.appendChild(document.createElement('iframe'));
 		onFirstScroll(() => frame.contentWindow.setTimeout(more, 1500))`, "")
+	run("a signal that times out", `onFirstScroll(() => { (window.signal = AbortSignal.timeout(1500)).onabort = more })`, "")
+	run("a button with a long throttle", `let first; document.body.appendChild(document.createElement('button')).append('Load more');
+		document.querySelector('button').onclick = () => { if (Date.now() - (first ??= Date.now()) > 3000) more() }`, "Load more")
 	run("a throttle that looks at the clock", `let first; onscroll = () => { if (new Date() - (first ??= new Date()) > 1400) more() }`, "")
 
 	run("a debounced scroll is waited for", `let timer; onscroll = () => { clearTimeout(timer); timer = setTimeout(more, 800) }`, "to the last card")

@@ -133,10 +133,11 @@ function takeGone() {
  * @param {boolean} wholeDocument look at every card, since the observer misses some changes, such as a new shadow root
  * @param {boolean} beside also hand over the nodes between the cards
  * @param {string[] | null} above selectors whose nearest match before a card is handed over with it
- * @returns {{url: string, cards: {element: number, html: string, isSibling: boolean, context: CardContext}[], gone: number[]}}
+ * @returns {Promise<{url: string, cards: {element: number, html: string, isSibling: boolean, context: CardContext}[], gone: number[]}>}
  */
-function takeCards(selector, withSiblings, wholeDocument, beside, above) {
+async function takeCards(selector, withSiblings, wholeDocument, beside, above) {
   recordChanges(observer.takeRecords());
+  await undoHidingIfNoticed();
   if (selector !== cardSelector) {
     useSelector(selector);
     wholeDocument = true;
@@ -150,7 +151,7 @@ function takeCards(selector, withSiblings, wholeDocument, beside, above) {
   const inOrder = wholeDocument && !siblings.size ? due : [...new Set([...due, ...siblings])].sort(byDocumentOrder);
   for (const set of [changedNodes, addedElements, hiddenCards, hiddenSiblings]) set.clear();
   wakeWanted = true;
-  showCards(inOrder); // a hidden card has changed, or the page has made a new card by cloning a hidden one
+  showCards(inOrder); // what stands beside a hidden card has changed, or the page has made a new card by cloning a hidden one
 
   const cards = [];
   const fresh = [];

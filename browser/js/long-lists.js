@@ -17,10 +17,12 @@ const cardsKeptShown = 60;
 let hideableCards = [];
 /** @type {Set<Element>} */
 const hiddenReadCards = new Set();
-/** @type {Map<string, Element>} Every card that has been hidden, by its text. */
-const onceHiddenByText = new Map();
-/** See noteNewBatch. No more cards are hidden from such a page. */
-let pageCountsShownCards = false;
+/** @type {WeakSet<Element>} */
+const onceHiddenCards = new WeakSet();
+/** @type {Map<string, Element>} The cards that had been read when cards were last hidden, by their text. */
+const readCardsByText = new Map();
+/** Set for a page that counts or measures the cards that show. No more cards are hidden from it. */
+let pageNoticesHiding = false;
 
 /** @type {(card: Element, context: CardContext) => void} */
 function noteHandedCard(card, context) {
@@ -55,7 +57,7 @@ function keepingInPlace(anchor, change) {
 function hideReadCards(above, scrolled) {
   // A page that removes cards keeps its list short by itself, and may go by the heights of the others.
   if (hideableCards.some((card) => !card.isConnected)) hideableCards = [];
-  if (presentElements.size < minCardsOfLongList || growsUpward || pageCountsShownCards) return;
+  if (presentElements.size < minCardsOfLongList || growsUpward || pageNoticesHiding) return;
   const anchor = edgeCard(1);
   if (!anchor?.getBoundingClientRect().height) return;
   const limit = Math.min(anchor.getBoundingClientRect().top - innerHeight, scrolled ? 0 : Infinity);
@@ -63,11 +65,12 @@ function hideReadCards(above, scrolled) {
     nextInChain(card) || above?.some((selector) => card.matches(selector) || card.querySelector(selector));
   const old = hideableCards.slice(0, -Math.max(cardsKeptShown, latestCards.length))
     .filter((card) => card.getBoundingClientRect().bottom < limit && !isNeededByLaterCards(card));
+  for (const card of hideableCards) readCardsByText.set(card.textContent, card);
   keepingInPlace(anchor, () => {
     for (const card of old) {
       markAsRead(card);
       hiddenReadCards.add(card);
-      onceHiddenByText.set(card.textContent, card);
+      onceHiddenCards.add(card);
     }
   });
   hideableCards = hideableCards.filter((card) => !hiddenReadCards.has(card));
@@ -94,18 +97,37 @@ function showReadCards() {
   return hadAny;
 }
 
+/** How long a page gets to draw its cards anew, in milliseconds. It may debounce its measurements. */
+const maxRedrawDelay = 1500;
+
 /**
- * Mends a page that takes its offset from the cards that show, as with jQuery's :visible. Such a page draws hidden cards
+ * Shows all cards for good if one that was hidden has changed. The page may have measured that card, found no room in it,
+ * and cut its text short. So the page gets time to draw the card at its true size before it is read.
+ * @type {() => Promise<void>}
+ */
+async function undoHidingIfNoticed() {
+  const isHiding = readCardsByText.size > 0 && !pageNoticesHiding;
+  if (!isHiding || ![...changedCards()].some((card) => onceHiddenCards.has(card))) return;
+  pageNoticesHiding = true;
+  showReadCards();
+  for (const deadline = performance.now() + maxRedrawDelay; performance.now() < deadline;) {
+    if (await deliverEvents() && hasNoWorkWithin(deadline - performance.now())) return;
+  }
+}
+
+/**
+ * Mends a page that takes its offset from the cards that show, as with jQuery's :visible. Such a page draws earlier cards
  * a second time. If both the originals and the copies showed afterwards, it would skip as many records as it has repeated.
  * So those originals stay hidden for good, and all other cards show.
  * @type {(batch: Element[]) => void}
  */
 function noteNewBatch(batch) {
-  if (!onceHiddenByText.size) return;
-  const originals = new Set(batch.map((card) => onceHiddenByText.get(card.textContent)));
-  const isDrawnAgain = originals.size === batch.length && [...originals].every((original) => original?.isConnected);
-  if (!isDrawnAgain) return;
-  pageCountsShownCards = true;
+  if (!readCardsByText.size) return;
+  const originals = new Set(batch.map((card) => readCardsByText.get(card.textContent)).filter((card) => card?.isConnected));
+  // The offset falls short by the number of hidden cards, so a batch that is larger than that ends with new cards.
+  const expectedRepeats = Math.min(batch.length, hiddenReadCards.size || Infinity);
+  if (originals.size < expectedRepeats) return;
+  pageNoticesHiding = true;
   showReadCards();
   keepingInPlace(batch[0], () => originals.forEach((original) => original && markAsRead(original)));
 }

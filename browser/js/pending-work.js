@@ -119,6 +119,9 @@
   watchUnpredictable(page.CacheStorage?.prototype, 'match', 'open');
   watchUnpredictable(page.StorageManager?.prototype, 'getDirectory');
   watchUnpredictable(page.RTCPeerConnection?.prototype, 'setRemoteDescription');
+  watchUnpredictable(page.Geolocation?.prototype, 'getCurrentPosition', 'watchPosition');
+  watchUnpredictable(AbortSignal, 'timeout');
+  watchUnpredictable(Atomics, 'waitAsync');
   watchUnpredictable(IDBFactory.prototype, 'open');
   watchUnpredictable(FileReader.prototype, 'readAsArrayBuffer', 'readAsBinaryString', 'readAsDataURL', 'readAsText');
   watchClock(Date, 'now');
