@@ -49,6 +49,10 @@ func TestLongLists(t *testing.T) {
 		{"a card that fits itself to its size is never read at no size", `const card = list.firstChild;
 			window.fitter ??= new ResizeObserver(() => { card.textContent = card.offsetWidth ? 'card 0 after 0' : 'card 1000' });
 			fitter.observe(card); draw(list.children.length)`, "card 0", `^<li>card 0 after 0</li>$`},
+		{"cards that are measured only with each batch keep their text", `if (list.children.length < 1000) for (const card of list.children) {
+				if (!card.offsetWidth) card.textContent = card.textContent.replace(/after.*/, '...');
+			}
+			draw(list.children.length)`, "card 0", `^<li>card 0 after 0</li>$`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -59,13 +63,13 @@ func TestLongLists(t *testing.T) {
 		})
 	}
 	for name, onClick := range map[string]string{
-		"a slow button is not clicked twice":                  `page++; clearTimeout(timer); timer = setTimeout(draw, page === 3 ? 2000 : 0, page * 250)`,
+		"a slow button is not clicked twice":                  `page++; clearTimeout(timer); timer = setTimeout(draw, page === 3 ? 2000 : 0, page * 250 - 200)`,
 		"a button that counts the cards that show skips none": `draw([...list.children].filter((card) => card.offsetHeight).length)`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if cards := readCards(t, chrome, fmt.Sprintf(largeBatches, onClick), "card 1249"); len(cards) != 1250 {
-				t.Errorf("got %d cards, want 1250", len(cards))
+			if cards := readCards(t, chrome, fmt.Sprintf(largeBatches, onClick), "card 1049"); len(cards) != 1050 {
+				t.Errorf("got %d cards, want 1050", len(cards))
 			}
 		})
 	}
@@ -77,15 +81,15 @@ func TestLongLists(t *testing.T) {
 	})
 }
 
-// largeBatches draws 250 cards for each click. The %s is the button's handler, which calls draw with an offset.
+// largeBatches draws 50 cards, and 250 for each click. The %s is the button's handler, which calls draw with an offset.
 const largeBatches = `<style>li { height: 40px }</style><ul></ul><button>Load more</button><script>
 	const list = document.querySelector('ul');
 	let page = 0, timer;
-	function draw(offset) {
-		for (let n = offset; n < Math.min(offset + 250, 1250); n++) list.insertAdjacentHTML('beforeend', '<li>card ' + n);
+	function draw(offset, count = 250) {
+		for (let n = offset; n < Math.min(offset + count, 1050); n++) list.insertAdjacentHTML('beforeend', '<li>card ' + n);
 	}
 	document.querySelector('button').onclick = () => { %s };
-	draw(0);
+	draw(0, 50);
 </script>`
 
 // longListWithButton has a button that works only while the first card shows, beside a link that would skip the rest of the list.

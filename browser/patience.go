@@ -50,13 +50,13 @@ func (l *List) awaitLateCards(ctx context.Context) (bool, error) {
 			l.longestDelay = max(l.longestDelay, time.Since(start))
 			return grew, err
 		}
-		busy, err := run[bool](ctx, l.tab, l.frame, "looksBusy")
+		expectsMore, err := run[bool](ctx, l.tab, l.frame, "expectsMore")
 		if err != nil {
 			return false, err
 		}
-		spinning := busy && time.Since(start) < maxPatience
+		loading := expectsMore && time.Since(start) < maxPatience
 		streaming := l.feed.isStreaming(l.tab.recorder.Pending()) && time.Since(start) < callTimeout // some send only heartbeats
-		if !spinning && !streaming {
+		if !loading && !streaming {
 			return l.collect(ctx, true)
 		}
 		l.heedsTime = true

@@ -3,7 +3,10 @@ package browser_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +82,21 @@ func TestWaits(t *testing.T) {
 			if (this === window && a + b === 3 && isNative(setTimeout) && setTimeout.name === 'setTimeout' && isNative(Date.now)) more();
 		}, 0, 1, 2))`, "")
 
+	t.Run("an event stream that is cut and resumed", func(t *testing.T) {
+		t.Parallel()
+		s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/events" {
+				fmt.Fprint(w, "<!doctype html>"+growingList+`new EventSource('/events').onmessage = ({data}) => data && more()</script>`)
+				return
+			}
+			w.Header().Set("Content-Type", "text/event-stream")
+			fmt.Fprintf(w, "retry: 4500\nid: 1\ndata: %s\n\n", r.Header.Get("Last-Event-ID"))
+		}))
+		defer s.Close()
+		if _, err := moveToLast(t.Context(), chrome, s.URL); err != nil {
+			t.Errorf("got %v, want the last card", err)
+		}
+	})
 	t.Run("a page that does nothing has ended", func(t *testing.T) {
 		t.Parallel()
 		s := serve(growingList + "</script>")

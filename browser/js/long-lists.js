@@ -17,8 +17,8 @@ const cardsKeptShown = 60;
 let hideableCards = [];
 /** @type {Set<Element>} */
 const hiddenReadCards = new Set();
-/** @type {WeakSet<Element>} */
-const onceHiddenCards = new WeakSet();
+/** @type {Set<Element>} Unlike hiddenReadCards, it keeps the cards that show again. */
+const onceHiddenCards = new Set();
 /** @type {Map<string, Element>} The cards that had been read when cards were last hidden, by their text. */
 const readCardsByText = new Map();
 /** Set for a page that counts or measures the cards that show. No more cards are hidden from it. */
@@ -100,18 +100,31 @@ function showReadCards() {
 /** How long a page gets to draw its cards anew, in milliseconds. It may debounce its measurements. */
 const maxRedrawDelay = 1500;
 
+/** @type {() => Promise<void>} */
+async function awaitRedraw() {
+  const deadline = performance.now() + maxRedrawDelay;
+  while (performance.now() < deadline) {
+    if (await deliverEvents() && hasNoWorkWithin(deadline - performance.now())) return;
+  }
+}
+
 /**
  * Shows all cards for good if one that was hidden has changed. The page may have measured that card, found no room in it,
  * and cut its text short. So the page gets time to draw the card at its true size before it is read.
+ * Some pages measure only with the next batch. So if most of the cards have changed, they are not read again at all.
  * @type {() => Promise<void>}
  */
 async function undoHidingIfNoticed() {
-  const isHiding = readCardsByText.size > 0 && !pageNoticesHiding;
-  if (!isHiding || ![...changedCards()].some((card) => onceHiddenCards.has(card))) return;
+  const countChanged = () => [...changedCards()].filter((card) => onceHiddenCards.has(card)).length;
+  if (pageNoticesHiding || !onceHiddenCards.size || !countChanged()) return;
   pageNoticesHiding = true;
   showReadCards();
-  for (const deadline = performance.now() + maxRedrawDelay; performance.now() < deadline;) {
-    if (await deliverEvents() && hasNoWorkWithin(deadline - performance.now())) return;
+  await awaitRedraw();
+  if (countChanged() <= onceHiddenCards.size / 2) return;
+  for (const nodes of [changedNodes, addedElements]) {
+    for (const node of nodes) {
+      if (withAncestors(node).some((element) => onceHiddenCards.has(element))) nodes.delete(/** @type {Element} */ (node));
+    }
   }
 }
 

@@ -131,6 +131,16 @@
   watchClock(timeStamp, 'get');
   Object.defineProperty(Event.prototype, 'timeStamp', timeStamp);
 
+  /** @type {Set<EventSource>} The event sources that have lost a connection. Chrome connects again unless the page closes them. */
+  const cutSources = new Set();
+  page.EventSource = EventSource.prototype.constructor = new Proxy(EventSource, {
+    construct(original, args, subclass) {
+      const source = Reflect.construct(original, args, subclass);
+      source.addEventListener('open', () => source.addEventListener('error', () => cutSources.add(source)), {once: true});
+      return source;
+    },
+  });
+
   /** @type {(question: string, holds: (time: number) => boolean) => void} Answers askPage in js/rest.js. */
   function answer(question, holds) {
     addEventListener('pagedrain-' + question, (event) => {
@@ -139,6 +149,7 @@
   }
   answer('no-work-before', (time) => !isUnpredictable && [...pending].every((work) => work.due > time));
   answer('scroll-timer-before', (time) => [...pending].some((work) => work.followsScroll && work.due <= time));
+  answer('stream-resumes', () => [...cutSources].some((source) => source.readyState !== source.CLOSED));
   answer('no-work-since', (time) => lastRun < time);
   answer('no-clock-since', (time) => lastClockRead < time);
 })();

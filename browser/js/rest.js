@@ -5,9 +5,9 @@ let restCheckStart = 0;
 let firstMoveTime = 0;
 
 /**
- * Asks js/pending-work.js, which runs in the page's own world, a question about a time. That script cancels the event
+ * Asks js/pending-work.js, which runs in the page's own world, a question, most often about a time. That script cancels the event
  * for a yes. So the answer is no in a document that lacks the script, and such a document is never at rest.
- * @type {(question: string, time: number) => boolean}
+ * @type {(question: string, time?: number) => boolean}
  */
 function askPage(question, time) {
   return !dispatchEvent(new CustomEvent('pagedrain-' + question, {cancelable: true, detail: time}));
@@ -56,6 +56,11 @@ function noteFirstMove() {
 /** @type {() => boolean} Whether the page has not looked at a clock since firstMoveTime. */
 function ignoresClock() {
   return askPage('no-clock-since', firstMoveTime);
+}
+
+/** @type {() => boolean} Whether the page shows a sign of loading, or an EventSource that was cut may yet go on. */
+function expectsMore() {
+  return looksBusy() || askPage('stream-resumes');
 }
 
 /** @type {(milliseconds: number) => boolean} Whether a scroll handler has set a timer that is due within the given time. */
