@@ -86,11 +86,11 @@ func TestWaits(t *testing.T) {
 		t.Parallel()
 		s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path != "/events" {
-				fmt.Fprint(w, "<!doctype html>"+growingList+`new EventSource('/events').onmessage = ({data}) => data && more()</script>`)
+				_, _ = fmt.Fprint(w, "<!doctype html>"+growingList+`new EventSource('/events').onmessage = ({data}) => data && more()</script>`)
 				return
 			}
 			w.Header().Set("Content-Type", "text/event-stream")
-			fmt.Fprintf(w, "retry: 4500\nid: 1\ndata: %s\n\n", r.Header.Get("Last-Event-ID"))
+			_, _ = fmt.Fprintf(w, "retry: 4500\nid: 1\ndata: %s\n\n", r.Header.Get("Last-Event-ID"))
 		}))
 		defer s.Close()
 		if _, err := moveToLast(t.Context(), chrome, s.URL); err != nil {
