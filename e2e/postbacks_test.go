@@ -34,10 +34,10 @@ func windowOfNumbers(link func(page int, text string) string) func(int) string {
 	return func(page int) (controls string) {
 		low := (page - 1) / 10 * 10
 		for n := max(low, 1); n <= min(low+11, formPages); n++ {
-			switch {
-			case n == page:
+			switch n {
+			case page:
 				controls += fmt.Sprintf("<span>%d</span> ", n)
-			case n == low || n == low+11:
+			case low, low + 11:
 				controls += link(n, "...")
 			default:
 				controls += link(n, strconv.Itoa(n))

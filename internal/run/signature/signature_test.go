@@ -23,6 +23,8 @@ var unsigned = map[string]string{
 	"Site.stop_after_known":           "changes where a reading stops, not its records",
 	"Site.api.Facet":                  "is learned, and no profile gives it",
 	"Site.api.Spill":                  "is learned, and no profile gives it",
+	"Site.api.Postback":               "is learned, and no profile gives it",
+	"Site.api.Unended":                "is learned, and no profile gives it",
 	"Site.api.Reading.cards.Above":    "is taken from the fields, which are signed",
 	"Site.api.Reading.cards.Lead":     "is learned, and no profile gives it",
 	"Site.api.Reading.cards.Former":   "is learned, and no profile gives it",
