@@ -129,6 +129,12 @@ func (r *Recorder) overriddenHeaders(request *network.Request) (entries []*fetch
 // onResponse records a paused response before it lets the page have it, so no card is seen before its call.
 // The exception is a response that may be a stream, whose call stays pending while the page reads it.
 func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) {
+	if r.isBeingCopied(e.RequestID) {
+		// Chrome pauses a stream once more if it breaks off, and this pause has no status or header. The call keeps
+		// those that it has, and is ended by the Network domain, which may still have pieces of the body to report.
+		_, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+		return
+	}
 	header := http.Header{}
 	for _, entry := range e.ResponseHeaders {
 		header.Add(entry.Name, entry.Value)

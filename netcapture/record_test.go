@@ -28,6 +28,7 @@ const callingPage = `<body><script type="module">
 	await (await fetch('/chunked?open')).body.getReader().read();
 	{ const call = new XMLHttpRequest(); call.open('GET', '/chunked?sync', false); call.send() }
 	await new Promise((done) => { const source = new EventSource('/events?open'); source.onmessage = () => done(source.close()) });
+	await new Promise((done) => { const source = new EventSource('/events?cut'); source.onerror = () => done(source.close()) });
 	await fetch('/dropped').catch(() => {});
 	document.body.append('fini' + 'shed');
 </script>`
@@ -55,8 +56,11 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		if r.URL.Path == "/chunked" || r.URL.Path == "/events" {
 			_ = http.NewResponseController(w).Flush()
 		}
-		if r.URL.RawQuery == "open" {
+		switch r.URL.RawQuery {
+		case "open":
 			<-r.Context().Done()
+		case "cut":
+			panic(http.ErrAbortHandler)
 		}
 	}))
 	defer site.Close()
@@ -83,6 +87,7 @@ func TestRecordsCallsInOrder(t *testing.T) {
 		"xhr GET /chunked?unread session=abc <> 200 <[\"caf\xe9\"]> false",
 		"xhr GET /chunked?sync session=abc <> 200 <[\"caf\xe9\"]> false",
 		`xhr GET /events?open session=abc <> 200 <> false`,
+		`xhr GET /events?cut session=abc <> 200 <> false`,
 		`xhr GET /dropped session=abc <> 0 <> true`,
 	}
 	if !slices.Equal(got, want) {

@@ -73,6 +73,13 @@ func (r *Recorder) startCopying(ctx context.Context, e *fetch.EventRequestPaused
 	return err == nil
 }
 
+// isBeingCopied reports whether a call is still pending although the page has been handed its response.
+func (r *Recorder) isBeingCopied(id fetch.RequestID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.pending[id] != nil && r.pending[id].Status != 0
+}
+
 // letPageRead hands the page a response whose body is being copied. Chrome loads a no-store body only when the page
 // reads it, so a call that the page ignores would never end. The page is therefore told "no-cache" in its place.
 func letPageRead(ctx context.Context, e *fetch.EventRequestPaused) {
