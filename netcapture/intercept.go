@@ -19,13 +19,13 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 const (
 	// commandTimeout is long, because the command that fetches a body waits until the site has sent all of it.
 	commandTimeout = 2 * time.Minute
-	// maxBodySize bounds the memory that one answer of a site can take.
-	maxBodySize = 64 << 20
 	// blankImageSide is in pixels: large enough not to be taken for a placeholder or a tracking pixel.
 	blankImageSide = 100
 	// jsonpPrefixLength is enough for a guard, a long callback name and the start of the data.
@@ -171,19 +171,17 @@ func (r *Recorder) onResponse(ctx context.Context, e *fetch.EventRequestPaused) 
 	_, _ = send(ctx, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 }
 
-var tooLarge = fmt.Sprintf("the body is larger than %d MiB", maxBodySize>>20)
-
 // bodyOf returns the body of a paused response, or why there is no whole one.
 func bodyOf(ctx context.Context, e *fetch.EventRequestPaused, header http.Header) (_ []byte, failure string) {
 	length, _ := strconv.Atoi(header.Get("Content-Length"))
-	if length > maxBodySize {
-		return nil, tooLarge
+	if length > message.MaxBody {
+		return nil, message.BodyTooLarge
 	}
 	result, err := send(ctx, fetch.GetResponseBody, fetch.GetResponseBodyParams{RequestID: e.RequestID})
 	truncated := len(result.Body) < length && header.Get("Content-Encoding") == "" && e.Request.Method != http.MethodHead
 	switch {
-	case len(result.Body) > maxBodySize: // the body was compressed, or came with no Content-Length
-		return nil, tooLarge
+	case len(result.Body) > message.MaxBody: // the body was compressed, or came with no Content-Length
+		return nil, message.BodyTooLarge
 	case err != nil || truncated:
 		return result.Body, "the body was cut short"
 	}

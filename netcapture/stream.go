@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
 )
 
@@ -103,8 +104,8 @@ func (r *Recorder) onData(e *network.EventDataReceived) {
 		call.Body, call.Took = append(call.Body, e.Data...), time.Since(call.Started)
 		size = len(call.Body)
 	})
-	if size > maxBodySize {
-		r.end(id, func(call *Call) bool { call.Body, call.Failure = nil, tooLarge; return true })
+	if size > message.MaxBody {
+		r.end(id, func(call *Call) bool { call.Body, call.Failure = nil, message.BodyTooLarge; return true })
 	}
 }
 

@@ -14,10 +14,12 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 // MaxBody limits the size of a response's body in bytes, both before and after decompression.
-const MaxBody = 64 << 20
+const MaxBody = message.MaxBody
 
 const (
 	acceptEncoding = "gzip, br, zstd"

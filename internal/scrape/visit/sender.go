@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/pagedrain/pagedrain/browser"
@@ -185,10 +184,10 @@ func (c *pageCarrier) carry(ctx context.Context, request message.Request) (messa
 
 // failureOf returns why a call has no whole answer, or nil.
 func (v *Visit) failureOf(call netcapture.Call) error {
-	switch {
-	case call.Failure == "":
+	switch call.Failure {
+	case "":
 		return nil
-	case strings.HasPrefix(call.Failure, "the body is larger"): // netcapture has the same limit, and only this way to say so
+	case message.BodyTooLarge:
 		return fetch.ErrTooLarge
 	}
 	return cmp.Or(v.proxy.refusal(), errors.New(call.Failure))
