@@ -8,6 +8,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 	"github.com/pagedrain/pagedrain/netcapture"
 )
@@ -59,21 +60,26 @@ func (f *Feed) Raws() (raws []record.Raw) {
 	return raws
 }
 
-// mixesQueries reports whether the feed's groups are the answers to several queries in one call, as Algolia sends
-// them, and one of those is not paged. That one is another list, such as a strip of bestsellers.
 func (f *Feed) mixesQueries() bool {
-	groupsAt := f.Recipe.Records.BeforeWildcard()
-	if groupsAt == f.Recipe.Records || len(f.Calls) < 2 {
+	first, last := f.Calls[0], f.Calls[len(f.Calls)-1]
+	return len(f.Calls) > 1 && MixesQueries(first.Request, f.Recipe.Records, first.Answer, last.Answer.Records)
+}
+
+// MixesQueries reports whether the groups of records at a path are the answers to several queries in one request, as
+// Algolia sends them, and one of those is not paged, so that a later batch repeats its records. That query is for
+// another list, such as a strip of bestsellers.
+func MixesQueries(request message.Request, records jsonpath.Path, first *recipe.Answer, later []string) bool {
+	groupsAt := records.BeforeWildcard()
+	if groupsAt == records {
 		return false
 	}
-	first, last := f.Calls[0], f.Calls[len(f.Calls)-1]
-	groups := len(groupsAt.Get(first.Answer.Document()).Array())
+	groups := len(groupsAt.Get(first.Document()).Array())
 	hasQueryForEach := false
-	for _, value := range gjson.Parse(first.Request.Body).ForEach {
+	for _, value := range gjson.Parse(request.Body).ForEach {
 		hasQueryForEach = hasQueryForEach || groups > 1 && len(value.Array()) == groups && value.Get("0").IsObject()
 	}
-	isRepeated := func(r string) bool { return slices.Contains(last.Answer.Records, r) }
-	return hasQueryForEach && slices.ContainsFunc(first.Answer.Records, isRepeated)
+	isRepeated := func(r string) bool { return slices.Contains(later, r) }
+	return hasQueryForEach && slices.ContainsFunc(first.Records, isRepeated)
 }
 
 // maxSkippedRecords is how many records a page may leave out, such as adverts, without being said to filter its feed.

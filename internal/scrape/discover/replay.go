@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
@@ -110,7 +111,24 @@ func (f *Finder) leadsOn(ctx context.Context, session *visit.Session, plan sourc
 	case len(second.Records) == 0:
 		return second.Claim == recipe.More || second.Claim == recipe.Cursor || second.Claim == recipe.Linked, nil
 	}
+	if replay.mixesQueries(ctx, plan.Recipe, second) {
+		return false, cause.Shape.Errorf("%s answers several queries at once, and not all of them are for the list", message.Public(plan.Recipe.URL))
+	}
 	return likeness(second.Records, first.Records) == record.Different, nil
+}
+
+// mixesQueries is [infer.MixesQueries] for a plan's first two batches. The first release stored such plans. They find
+// no total, so a list that the site cuts off would pass for complete.
+func (p *probe) mixesQueries(ctx context.Context, r *recipe.Recipe, second source.Batch) bool {
+	if r == nil || r.Records.BeforeWildcard() == r.Records { // the first answer need not be parsed again
+		return false
+	}
+	var later []string
+	for _, each := range second.Records {
+		later = append(later, each.Raw.JSON)
+	}
+	first, err := p.FirstAnswer(ctx)
+	return err == nil && infer.MixesQueries(r.Request, r.Records, first, later)
 }
 
 func isLast(batch source.Batch) bool {
