@@ -101,7 +101,9 @@ func (c *PlanCache) Reuse(ctx context.Context, f *Finder) (_ Result, found bool)
 	entries := c.all()
 	for _, entry := range entries {
 		plan, movable := entry.plan.Move(f.Visit.Address)
-		if !movable || f.Pinned != nil && !f.Pinned.SameKeys(plan.Scheme) {
+		changesKeys := f.Pinned != nil && !f.Pinned.SameKeys(plan.Scheme)
+		changesColumns := f.hasRowsOfBrowser() && !plan.ReadsCards()
+		if !movable || changesKeys || changesColumns {
 			continue
 		}
 		session := entry.sessionFor(f.Visit)
