@@ -174,6 +174,22 @@ var pagedAPIs = []ownAPI{
 	{"rows of a grid, by a rare name", "", func(_ http.ResponseWriter, r *http.Request) any {
 		return products((max(number(r, "_page"), 1)-1)*12, 12)
 	}},
+	{"only a link to the last page", "", func(w http.ResponseWriter, r *http.Request) any {
+		w.Header().Set("Link", fmt.Sprintf(`</v1/things?blatt=%d>; rel="last"`, (stock+6)/7))
+		return products((max(number(r, "blatt"), 1)-1)*7, 7)
+	}},
+	{"smaller batches once a page is named", "", func(_ http.ResponseWriter, r *http.Request) any {
+		if page := number(r, "page"); page > 0 {
+			return products((page-1)*5, 5)
+		}
+		return products(0, 17)
+	}},
+	{"only a limit", "", func(_ http.ResponseWriter, r *http.Request) any {
+		return object{"items": products(0, max(number(r, "limit"), 10)), "total": stock}
+	}},
+	{"numbers that are no totals", "", func(_ http.ResponseWriter, r *http.Request) any {
+		return object{"items": products(0, stock), "code": 200, "season": 2024, "took": 900 + len(r.URL.RawQuery)}
+	}},
 	{"all at once", "", func(http.ResponseWriter, *http.Request) any { return products(0, stock) }},
 }
 
@@ -218,6 +234,8 @@ func TestAnAPIThatHintsAtMoreIsNeverCompleteOnAGuess(t *testing.T) {
 		"cursor":      object{"items": first, "next_cursor": "c7"},
 		"broken link": object{"items": first, "next": "/v1/gone"},
 		"page size":   object{"items": first, "per_page": len(first)},
+		"other total": object{"items": first, "anzahl": stock},
+		"sections":    object{"north": object{"items": first}, "south": object{"items": products(len(first), 3)}},
 		"round batch": products(0, 25),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -240,6 +258,9 @@ func TestACounterThatSkipsRecordsLeavesTheListIncomplete(t *testing.T) {
 				return products((page-1)*9, 9)
 			}
 			return products(0, 7)
+		}},
+		{"a limit with a cap", "", func(_ http.ResponseWriter, r *http.Request) any {
+			return products(0, min(max(number(r, "limit"), 10), 35))
 		}},
 		{"ids with a gap", "", func(_ http.ResponseWriter, r *http.Request) any {
 			const beforeGap, gap = 14, 1000

@@ -20,7 +20,8 @@ import (
 type Direct struct {
 	*Feed // its recipe asks for the first batch only
 
-	first *trace // without the values that are about something else than the list
+	first          *trace          // without the values that are about something else than the list
+	possibleTotals []recipe.Source // see [Direct.findPossibleTotals]
 }
 
 // NewDirect returns the feed of one list in an answer. all is every list of that answer.
@@ -36,6 +37,7 @@ func NewDirect(request message.Request, response message.Response, reading recip
 	d := &Direct{Feed: feed, first: feed.trace()}
 	d.first.sources[0] = slices.DeleteFunc(d.first.sources[0], func(s recipe.Source) bool { return !describes(s, reading.Records, all) })
 	d.findSignals()
+	d.possibleTotals = d.findPossibleTotals()
 	return d, nil
 }
 
@@ -179,6 +181,10 @@ func (d *Direct) SignOfMore() string {
 		return fmt.Sprintf("%s seems to lead to more records", handedOn[0])
 	case estimate != "":
 		return fmt.Sprintf("%s is %s", estimate, d.value(estimate))
+	case len(d.countersInLastLink()) > 0:
+		return "its Link header leads to a last page"
+	case len(d.possibleTotals) > 0:
+		return fmt.Sprintf("%s is %s", d.possibleTotals[0], d.value(d.possibleTotals[0]))
 	case d.looksFull():
 		return fmt.Sprintf("its %d records look like one full batch", d.Covered)
 	}

@@ -127,7 +127,7 @@ func (d *Direct) counters() (counters []recipe.Counter) {
 		}
 		counters = append(counters, counter)
 	}
-	return distinct(d.countersInPath(), d.countersInLinks(), counters)
+	return distinct(d.countersInPath(), d.countersInLinks(), d.countersInLastLink(), counters)
 }
 
 // countersInLinks returns the counters that the answer shows in links to its own endpoint, whatever those are called:
@@ -203,6 +203,34 @@ func (d *Direct) sizesToTry(second message.Request) []string {
 		return own
 	}
 	return distinct(inQuery(names...))
+}
+
+// limitsToTry descend, because an API may refuse a limit above its own, or send its default batch for one.
+var limitsToTry = []int{10_000, 1000, 100}
+
+// LargerRequests returns the requests that may bring more records at once, for an API that has no second batch.
+func (d *Direct) LargerRequests() (recipes []recipe.Recipe) {
+	leaves := d.sizeLeaves(d.Calls[0].Request)
+	if len(leaves) == 0 {
+		leaves = distinct(inQuery(d.sizeKeys()...), inQuery("limit"))
+	}
+	for _, at := range leaves {
+		for _, limit := range limitsToTry {
+			if r := d.Recipe.Clone(); limit > d.Covered {
+				r.Size.At, r.Size.Value = at, limit
+				recipes = append(recipes, r)
+			}
+		}
+	}
+	return recipes
+}
+
+// capStep is what nearly every API's highest limit is a multiple of.
+const capStep = 5
+
+// MayBeCapped reports whether an answer to a large limit has a length at which the API may have cut it off.
+func (d *Direct) MayBeCapped() bool {
+	return !d.StatesEnd() && (d.Covered%capStep == 0 || d.mayBeFull())
 }
 
 // parametersNamed returns the addresses of the query's parameters that have such a name.

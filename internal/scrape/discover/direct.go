@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -81,30 +82,60 @@ func (f *Finder) planFromData(ctx context.Context, result *Result) error {
 	if err := result.choose(f.Wanted); err != nil {
 		return err
 	}
-	var paths []jsonpath.Path
-	for _, list := range result.Survey {
-		paths = append(paths, list.Path())
-	}
-	direct, err := infer.NewDirect(data.Request, data.Response, result.Choice.Reading(), paths)
+	s, way, err := f.searchWayOrRestart(ctx, result)
 	if err != nil {
 		return err
 	}
-	if f.IgnoreTotal {
-		direct.Recipe.Total, direct.Recipe.Pages = "", ""
-	}
-	s := &waySearch{trial: &trial{Finder: f, feed: direct.Feed, session: result.Session, guessing: true}, direct: direct, first: direct.Records()}
-	if s.keys, err = f.schemeOfFound(s.first, record.JSON, nil, anyKey); err != nil {
-		return err
-	}
-	way, err := s.find(ctx)
-	if err != nil {
-		return err
+	if len(result.Survey) > 1 && f.Wanted.Number == 0 {
+		if section := s.direct.OtherSection(); section != "" {
+			way.signOfMore = fmt.Sprintf("%s has records of the same kind; --list takes one section", section)
+		}
 	}
 	result.midway = s.midway
 	if result.Plan, err = s.plan(ctx, way); err == nil {
 		result.addFinding("data", "%s", result.Plan.Why)
 	}
 	return err
+}
+
+// searchWayOrRestart searches from the address's own answer, and once more if that search finds a better first request.
+func (f *Finder) searchWayOrRestart(ctx context.Context, result *Result) (*waySearch, way, error) {
+	s, w, err := f.searchWay(ctx, result, *result.Snapshot.Data)
+	if err != nil || w.outcome == goesOn {
+		return s, w, err
+	}
+	if s.restart == nil && w.signOfMore != "" && !s.midway {
+		err = s.tryLargerLimits(ctx)
+	}
+	from := s.restart
+	if err != nil || from == nil {
+		return s, w, err
+	}
+	if s, w, err = f.searchWay(ctx, result, from.Data); err == nil && w.outcome == noEffect {
+		w.signOfMore = cmp.Or(w.signOfMore, s.signOfMoreAfter(from))
+	}
+	return s, w, err
+}
+
+// searchWay looks for the way from an answer to the next batch of the list that the result has chosen.
+func (f *Finder) searchWay(ctx context.Context, result *Result, data survey.Data) (*waySearch, way, error) {
+	var paths []jsonpath.Path
+	for _, list := range result.Survey {
+		paths = append(paths, list.Path())
+	}
+	direct, err := infer.NewDirect(data.Request, data.Response, result.Choice.Reading(), paths)
+	if err != nil {
+		return nil, way{}, err
+	}
+	if f.IgnoreTotal {
+		direct.Recipe.Total, direct.Recipe.Pages = "", ""
+	}
+	s := &waySearch{trial: &trial{Finder: f, feed: direct.Feed, session: result.Session, guessing: true}, direct: direct, first: direct.Records()}
+	if s.keys, err = f.schemeOfFound(s.first, record.JSON, nil, anyKey); err != nil {
+		return nil, way{}, err
+	}
+	w, err := s.find(ctx)
+	return s, w, err
 }
 
 // plan returns the plan for reading the list in a way.
@@ -135,7 +166,7 @@ func (s *waySearch) plan(ctx context.Context, w way) (plan source.Plan, err erro
 		plan, err = s.withLargerBatches(ctx, plan)
 	}
 	how := plan.Recipe.Describe()
-	if w.signOfMore != "" {
+	if w.signOfMore != "" && w.outcome != goesOn {
 		how = "no way to a second batch was found"
 	}
 	plan.Why = fmt.Sprintf("the address is an API's own, with its records in %s: %s", r.Records, how)

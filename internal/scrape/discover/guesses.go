@@ -21,7 +21,8 @@ type waySearch struct {
 	direct *infer.Direct
 	first  []string // the records that the address itself brings
 
-	strayed string // a counter that brought other records, and could not be shown to skip none
+	strayed string   // a counter that brought other records, and could not be shown to skip none
+	restart *restart // set if the search should start again from another request
 }
 
 // An outcome is what a guess at the second batch has shown.
@@ -68,8 +69,9 @@ func followsAddress(r recipe.Recipe) bool { return len(r.Carried) == 1 && r.Carr
 
 // onlyFirstBatch returns the way that asks for nothing more. The recipe's flag and total still check the result.
 func (s *waySearch) onlyFirstBatch(hasEnded bool) way {
-	w := way{recipe: s.direct.Recipe}
+	w := way{recipe: s.direct.Recipe, outcome: endsHere}
 	if !hasEnded {
+		w.outcome = noEffect
 		w.signOfMore = s.direct.SignOfMore()
 	}
 	if w.signOfMore == "" && !hasEnded && s.strayed != "" {
@@ -97,6 +99,9 @@ func (s *waySearch) ask(ctx context.Context, r recipe.Recipe, at recipe.Position
 	isBrokenLink := err != nil && followsAddress(r) && interruption(ctx, err) == nil
 	if turnedDown(err) || cause.Of(err) == cause.Robots || isBrokenLink {
 		return answer{}, fmt.Errorf("%w: %w", errNoAnswer, err)
+	}
+	if err == nil && slices.Equal(got.Records, s.first) {
+		s.direct.NoteRepeat(got.response)
 	}
 	return got, err
 }
@@ -155,6 +160,9 @@ func startingAt(r recipe.Recipe, value int64) recipe.Recipe {
 func (s *waySearch) tryPages(ctx context.Context, r recipe.Recipe) (way, error) {
 	counter := r.Counters[0]
 	second, err := s.askCounter(ctx, r, counter.Start+1)
+	if len(second.Records) > 0 && len(second.Records) < len(s.first) && !s.followsFirst(second.Records) {
+		return way{}, s.trySmallerPages(ctx, r, second.Records)
+	}
 	isPastEnd := cause.Of(err) == cause.NotFound
 	if err != nil && !isPastEnd || s.isFirst(second.Records) {
 		return way{}, unlessRefused(err)
