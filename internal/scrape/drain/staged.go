@@ -21,6 +21,7 @@ import (
 //	pass, fetched, mark; and for each record: flags, tie-breaker, key, fields, raw JSON, card, HTML, base, flaws as JSON, names
 //
 // A record whose fields are exactly the API's object ends after its fields, and one without names lacks that text.
+// If the fields are the object with more columns at its end, a number stands for the object: how many bytes they share.
 // Databases hold this format, so it may only gain flags.
 type StagedBatch struct {
 	Pass    int
@@ -31,8 +32,8 @@ type StagedBatch struct {
 
 // The forms of a blob, and the flags of a record.
 const (
-	formPlain, formCompressed                = 1, 2
-	flagPartial, flagHasOrigin, flagHasNames = 1, 2, 4
+	formPlain, formCompressed                                   = 1, 2
+	flagPartial, flagHasOrigin, flagHasNames, flagExtendsObject = 1, 2, 4, 8
 )
 
 // The errors of these constructors are ignored, as only invalid options cause one.
@@ -55,7 +56,7 @@ func (s StagedBatch) Encode() []byte {
 	size := maxOverhead + len(s.Mark)
 	for _, r := range s.Records {
 		size += len(r.Key) + len(r.Fields) + maxOverhead
-		if hasOrigin(r) {
+		if hasOrigin(r) && sharedWithObject(r) == 0 {
 			size += len(r.Raw.JSON) + len(r.Raw.Card) + len(r.Raw.HTML) + len(r.Raw.Base)
 		}
 	}
@@ -66,13 +67,19 @@ func (s StagedBatch) Encode() []byte {
 		if r.Partial {
 			flags |= flagPartial
 		}
-		if hasOrigin(r) {
+		shared := sharedWithObject(r)
+		if shared > 0 {
+			flags |= flagExtendsObject
+		} else if hasOrigin(r) {
 			flags |= flagHasOrigin
 		}
 		if r.Raw.Names != "" {
 			flags |= flagHasNames
 		}
 		blob = appendTexts(binary.AppendVarint(binary.AppendVarint(blob, flags), int64(r.TieBreaker)), r.Key, r.Fields)
+		if flags&flagExtendsObject != 0 {
+			blob = binary.AppendVarint(blob, int64(shared))
+		}
 		if flags&flagHasOrigin != 0 {
 			var flaws []byte
 			if len(r.Flaws) > 0 {
@@ -90,6 +97,18 @@ func (s StagedBatch) Encode() []byte {
 // hasOrigin reports whether there is more to store of a record than its key and its fields.
 func hasOrigin(r record.Record) bool {
 	return r.Raw != (record.Raw{JSON: r.Fields}) || len(r.Flaws) > 0
+}
+
+// sharedWithObject returns how many bytes of a record's fields are its API's object, without the closing brace. It
+// returns 0 unless that is all there is to know of the record's origin.
+func sharedWithObject(r record.Record) int {
+	opening, isObject := strings.CutSuffix(r.Raw.JSON, "}")
+	isOnlyObject := isObject && r.Raw == (record.Raw{JSON: r.Raw.JSON}) && len(r.Flaws) == 0
+	// Invalid UTF-8 is repaired as it is stored, which would shift the bytes.
+	if isOnlyObject && len(r.Fields) > len(r.Raw.JSON) && strings.HasPrefix(r.Fields, opening) && utf8.ValidString(opening) {
+		return len(opening)
+	}
+	return 0
 }
 
 // Compress returns a plain blob as it is stored. Compressing takes less time than writing the bytes that it saves.
@@ -138,6 +157,16 @@ func (b *blobReader) text() (text string) {
 	return text
 }
 
+// objectIn returns the API's object with which a record's fields begin; see [sharedWithObject].
+func (b *blobReader) objectIn(fields string) string {
+	shared := b.number()
+	if shared < 0 || shared > int64(len(fields)) {
+		b.rest, b.damaged = "", true
+		return ""
+	}
+	return fields[:shared] + "}"
+}
+
 // maxGuessedRecords bounds the room that is set aside for the records of a batch before they are decoded.
 const maxGuessedRecords = 256
 
@@ -159,6 +188,9 @@ func DecodeBatch(blob []byte) (_ StagedBatch, err error) {
 		flags := b.number()
 		r := record.Record{Partial: flags&flagPartial != 0, TieBreaker: uint32(b.number()), Key: b.text(), Fields: b.text()}
 		r.Raw.JSON = r.Fields
+		if flags&flagExtendsObject != 0 {
+			r.Raw.JSON = b.objectIn(r.Fields)
+		}
 		if flags&flagHasOrigin != 0 {
 			r.Raw = record.Raw{JSON: b.text(), Card: b.text(), HTML: b.text(), Base: b.text()}
 			if flaws := b.text(); flaws != "" {
