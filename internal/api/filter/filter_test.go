@@ -159,6 +159,18 @@ func TestAParameterIsLearnedFromAControl(t *testing.T) {
 	}
 }
 
+func TestARangeInOneValueIsLearnedFromItsControls(t *testing.T) {
+	r, answer := listOf(t, `{"skip":0}`, "body.skip", `"total":9`)
+	control := filter.ControlsOn(r, answer, pageOf(t, `<input name="minPrice"><input name="maxPrice">`), nil)[0]
+	for sent, want := range map[string]string{"193700..917300": "..7", "1937-9173": "0-7", "cost:[1937 TO 9173]": "cost:[* TO 7]"} {
+		learned, _ := filter.Learn(r, answer, control, requestOf(`{"skip":0,"p":"`+sent+`"}`))
+		ranges := filter.ByParameters(r, answer, []filter.Parameter{learned}).Ranges
+		if len(ranges) != 1 || written(ranges[0].UpTo("7")) != `{"skip":0,"p":"`+want+`"}` {
+			t.Errorf("%s: got %+v from %+v", sent, ranges, learned)
+		}
+	}
+}
+
 // FuzzOnPage checks that no page makes a filter drop the user's search, or lead to another site.
 func FuzzOnPage(f *testing.F) {
 	f.Add(`<a href="?town=Ely&q=">Ely (3)</a><a href="?town=York">York (6)</a><input name=min><input name=max>`)

@@ -23,8 +23,10 @@ type Parameter struct {
 	ValueKey string              `json:"value_key,omitempty"`
 	Options  []recipe.FacetValue `json:"options,omitempty"`
 
-	// A range has its lower end at At.
+	// A range has its lower end at At and its upper end at UpperAt. Or else it has both at At, and Open is what stands
+	// there while neither is set, such as "..".
 	UpperAt string `json:"upper_at,omitempty"`
+	Open    string `json:"open,omitempty"`
 	IsDate  bool   `json:"is_date,omitempty"`
 }
 
@@ -69,6 +71,13 @@ func placeOf(value string, added []leaf.Leaf) (_ Parameter, found bool) {
 }
 
 func learnRange(control Control, added []leaf.Leaf) (_ Parameter, found bool) {
+	isOfDates := isDate.MatchString(control.Values[0])
+	for _, l := range added {
+		text, ok := parseRangeText(l.Value)
+		if ok && strings.HasPrefix(text.from, control.Values[0]) && strings.HasPrefix(text.to, control.Values[1]) {
+			return Parameter{Name: control.Name, At: l.Address, Open: text.opened().String(), IsDate: isOfDates}, true
+		}
+	}
 	var ends []string
 	for _, typed := range control.Values {
 		// A page may send cents for what was typed.
@@ -78,7 +87,7 @@ func learnRange(control Control, added []leaf.Leaf) (_ Parameter, found bool) {
 		}
 		ends = append(ends, added[at].Address)
 	}
-	return Parameter{Name: control.Name, At: ends[0], UpperAt: ends[1], IsDate: isDate.MatchString(control.Values[0])}, true
+	return Parameter{Name: control.Name, At: ends[0], UpperAt: ends[1], IsDate: isOfDates}, true
 }
 
 // ByParameters returns the filters that parameters give for a list with this recipe and this first answer.
@@ -87,6 +96,12 @@ func ByParameters(r recipe.Recipe, answer *recipe.Answer, parameters []Parameter
 	for _, p := range parameters {
 		if p.UpperAt != "" {
 			found.Ranges = append(found.Ranges, q.rangeBetween(p.Name, p.At, p.UpperAt, p.IsDate))
+			continue
+		}
+		if p.Open != "" {
+			if text, ok := parseRangeText(cmp.Or(q.index[p.At].Value, p.Open)); ok {
+				found.Ranges = append(found.Ranges, q.rangeWrittenAs(p.Name, p.At, text, p.IsDate))
+			}
 			continue
 		}
 		values := p.Options

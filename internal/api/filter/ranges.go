@@ -103,22 +103,52 @@ func upperEndOf(low string, byLowerCase map[string]string) (high, name string) {
 // rangeInLeaf returns the range that has both its ends in one leaf.
 func (q *request) rangeInLeaf(address string) (Range, bool) {
 	l := q.index[address]
-	pieces := bothEnds.FindStringSubmatch(l.Value)
-	if pieces == nil || isDate.MatchString(l.Value) {
-		return Range{}, false
-	}
-	prefix, from, separator, to, suffix := pieces[1], pieces[2], pieces[3], pieces[4], pieces[5]
+	text, ok := parseRangeText(l.Value)
 	// Two numbers with a comma between them may be anything, such as two ids or a place on a map.
-	isPlainlyRange := slices.Contains([]string{" TO ", ".."}, separator)
-	if !isPlainlyRange && (!rangeName.MatchString(l.Name+prefix) || from+to == "") {
+	isPlainlyRange := slices.Contains([]string{" TO ", ".."}, text.separator)
+	if !ok || !isPlainlyRange && (!rangeName.MatchString(l.Name+text.prefix) || text.from+text.to == "") {
 		return Range{}, false
 	}
-	write := func(from, to string) (message.Request, error) { return q.set(address, prefix+from+separator+to+suffix) }
-	r := Range{
-		Name: cmp.Or(strings.Trim(prefix, ":[{( "), l.Name), Way: address, From: strings.Trim(from, "*"), To: strings.Trim(to, "*"),
-		UpTo:   func(to string) (message.Request, error) { return write(from, to) },
-		Onward: func(from string) (message.Request, error) { return write(from, to) },
-	}
-	r.IsDate = isDate.MatchString(cmp.Or(r.From, r.To)) || r.From+r.To == "" && dateName.MatchString(r.Name)
-	return r, true
+	name := cmp.Or(strings.Trim(text.prefix, ":[{( "), l.Name)
+	return q.rangeWrittenAs(name, address, text, dateName.MatchString(name)), true
 }
+
+// rangeWrittenAs returns the range that stands in one leaf. mayBeDate counts only if both ends are open.
+func (q *request) rangeWrittenAs(name, address string, text rangeText, mayBeDate bool) Range {
+	write := func(from, to string) (message.Request, error) {
+		return q.set(address, rangeText{text.prefix, from, text.separator, to, text.suffix}.String())
+	}
+	r := Range{
+		Name: cmp.Or(name, "range"), Way: address, From: strings.Trim(text.from, "*"), To: strings.Trim(text.to, "*"),
+		UpTo:   func(to string) (message.Request, error) { return write(text.from, to) },
+		Onward: func(from string) (message.Request, error) { return write(from, text.to) },
+	}
+	r.IsDate = isDate.MatchString(cmp.Or(r.From, r.To)) || r.From+r.To == "" && mayBeDate
+	return r
+}
+
+// A rangeText is a value with both ends of a range in it; see [bothEnds].
+type rangeText struct{ prefix, from, separator, to, suffix string }
+
+func parseRangeText(value string) (_ rangeText, ok bool) {
+	pieces := bothEnds.FindStringSubmatch(value)
+	if pieces == nil || isDate.MatchString(value) {
+		return rangeText{}, false
+	}
+	return rangeText{pieces[1], pieces[2], pieces[3], pieces[4], pieces[5]}, true
+}
+
+// opened returns the range with neither end set, which most syntaxes write as nothing.
+func (t rangeText) opened() rangeText {
+	switch t.separator {
+	case " TO ":
+		t.from, t.to = "*", "*"
+	case "-": // up to 7 would read as minus 7
+		t.from, t.to = "0", ""
+	default:
+		t.from, t.to = "", ""
+	}
+	return t
+}
+
+func (t rangeText) String() string { return t.prefix + t.from + t.separator + t.to + t.suffix }
