@@ -135,7 +135,8 @@ func (l *List) click(ctx context.Context, list controlList, click pager.Click) (
 	state.idle.elements = append(state.idle.elements, list.Elements)
 	l.trial = nil
 	l.tab.pinned.Store(click.Blind) // a control that we do not understand may lead anywhere
-	l.tab.guard.onTrial.Store(click.Trial && !state.hasPassedTrial(click) && c.Meaning() == labels.Unknown)
+	mayDoAnything := c.Meaning() == labels.Unknown || c.Meaning() == labels.Elsewhere
+	l.tab.guard.onTrial.Store(click.Trial && !state.hasPassedTrial(click) && mayDoAnything)
 	return byScript(describeClick(c), "click", click.Index)(l, ctx)
 }
 

@@ -58,6 +58,13 @@ func IsPlainAction(label string) bool {
 	return Of(label) == Risky && !dictionaries().controls.read(split(label)).has(risky)
 }
 
+// IsStockPhrase reports whether a label is [Elsewhere] only for a phrase such as "Discover more" or "View all". A link
+// with such a label leads to another page, but a button may as well extend the list in place.
+func IsStockPhrase(label string) bool {
+	said := dictionaries().controls.read(split(label))
+	return Of(label) == Elsewhere && said.has(elsewhere) && !said.has(acts)
+}
+
 // MentionsAction reports whether a label speaks of acting at all, even beside a move, as "Save and next" does.
 func MentionsAction(label string) bool {
 	return dictionaries().controls.read(split(WithoutTitle(label))).has(risky | acts)

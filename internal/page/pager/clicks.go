@@ -59,7 +59,7 @@ func Clicks(controls []Shown, address string, page int) []Click {
 type scene struct {
 	controls []Shown
 	signs    []signs
-	// unknownButtons are those right after the cards that say nothing which is understood.
+	// unknownButtons are those right after the cards whose words do not tell what they do.
 	unknownButtons []int
 	lone           int // see [loneButton]
 
@@ -107,6 +107,8 @@ func (s *scene) noteNeighbours(left, right int) {
 
 func (s *scene) note(i int) {
 	c, found := s.controls[i], s.signs[i]
+	isButtonUnderCards := c.After && c.Distance <= adjacentDistance && c.Href == ""
+	saysNothingSure := hasLetter(c.Text) && !found.has(anyMeaning) || c.Meaning() == labels.Elsewhere && labels.IsStockPhrase(c.Text)
 	switch {
 	case found.has(misplaced):
 	case found.meansMore():
@@ -119,7 +121,7 @@ func (s *scene) note(i int) {
 		s.hasNextButton = s.hasNextButton || c.Href == "" && c.Distance <= farDistance
 	case found.has(countedNumber):
 		s.hasNextNumber = s.hasNextNumber || c.After
-	case c.After && c.Distance <= adjacentDistance && c.Href == "" && hasLetter(c.Text) && !found.has(anyMeaning):
+	case isButtonUnderCards && saysNothingSure:
 		s.unknownButtons = append(s.unknownButtons, i)
 	}
 }
