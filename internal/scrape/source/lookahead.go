@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"runtime"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
@@ -82,5 +83,6 @@ func (r *Replay) sendNextEarly(ctx context.Context, at recipe.Position, read rec
 	}
 	if request, err := r.recipe.Ask(*read.Next, r.session.Tokens); err == nil { // an error comes again in the request's turn
 		r.ahead.pending = append(r.ahead.pending, r.ahead.start(ctx, request))
+		runtime.Gosched() // if no processor is idle, the request would wait for the very work that it is to overlap
 	}
 }
