@@ -128,3 +128,17 @@ func TestASnapshotHasNoCookieAndNoVariable(t *testing.T) {
 		t.Errorf("the snapshot is:\n%s", saved)
 	}
 }
+
+func TestATrackersCallsDoNotEndDiscoveryBeforeTheAPIOutnumbersThePage(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.serve("/seen", "application/json", "{}")
+	s.serve("/list", "text/html", page(cardsOf(products(0, 2*batchSize)), `onScroll(async function* () {
+		for (let page = 3; ; page++) {
+			const {items, more} = await get('/pages?page=' + page);
+			while (items.length) { await get('/seen'); yield items.splice(0, 4) }
+			if (!more) return;
+		}
+	})`))
+	newUser(t).drain(0, s.list).completes("api")
+}

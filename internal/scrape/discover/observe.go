@@ -198,6 +198,10 @@ func (o *observer) recording(ctx context.Context) *source.Recording {
 
 func (o *observer) hasSeenEnough() bool {
 	w := o.snapshot.Watched()
+	// Until the later cards outnumber those that came with the page, its HTML outranks the call that brings them.
+	if w.FeedIsPage() && !w.FeedCoversCards() && len(w.Cards) <= 2*w.Feed.Covered {
+		return false
+	}
 	if !w.FeedCoversCards() || w.FeedIsPage() {
 		return o.movesWithCalls > enoughCalls && len(w.Cards) >= enoughUnexplainedCards || o.movesWithCalls > enoughUnexplainedMoves
 	}
