@@ -50,7 +50,7 @@ func (q *request) answerFacets(answer *recipe.Answer, engine *engine) (facets []
 func countedFacets(r recipe.Recipe, answer *recipe.Answer) (found []countedFacet) {
 	const maxReadings = 2 // of one facet, such as by its ids and by its names
 	names := map[jsonpath.Path]string{}
-	jsonpath.Walk(answer.Document(), func(path jsonpath.Path, value gjson.Result) bool {
+	answer.Walk(func(path jsonpath.Path, value gjson.Result) bool {
 		// The records may be in each of several groups, as in $.results[*].hits, with the facets beside them.
 		isRecords := path == r.Records || r.Records != r.Records.BeforeWildcard() && path.Name() == r.Records.Name()
 		isFigures := figuresKey.MatchString(path.Name()) && isFlat(value)

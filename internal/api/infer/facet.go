@@ -21,7 +21,7 @@ func (f *Feed) findFacet() {
 	answer := f.Calls[0].Answer
 	atLeast := max(recipe.ParseCount(answer.Value(f.Recipe.Total)), f.Covered)
 	bySum := map[int][]recipe.Facet{}
-	jsonpath.Walk(answer.Document(), func(path jsonpath.Path, value gjson.Result) bool {
+	answer.Walk(func(path jsonpath.Path, value gjson.Result) bool {
 		if path == f.Recipe.Records.BeforeWildcard() {
 			return false
 		}

@@ -73,7 +73,7 @@ func MixesQueries(request message.Request, records jsonpath.Path, first *recipe.
 	if groupsAt == records {
 		return false
 	}
-	groups := len(groupsAt.Get(first.Document()).Array())
+	groups := len(first.Get(groupsAt).Array())
 	hasQueryForEach := false
 	for _, value := range gjson.Parse(request.Body).ForEach {
 		hasQueryForEach = hasQueryForEach || groups > 1 && len(value.Array()) == groups && value.Get("0").IsObject()

@@ -80,6 +80,7 @@ func (f *Feed) betterThan(other *Feed) bool {
 		preferTrue(fromScript(f), fromScript(other)),
 		preferTrue(inUsualForm(f), inUsualForm(other)),
 		preferTrue(!f.isInPageState(), !other.isInPageState()),
+		preferTrue(!f.Recipe.Records.HasAnyKey(), !other.Recipe.Records.HasAnyKey()),
 		preferMore(recordLength(f), recordLength(other)),
 	) < 0
 }

@@ -42,11 +42,13 @@ func candidateReadings(calls []netcapture.Call, evidence Evidence, matcher *matc
 			points[reading.Records] += score
 		}
 	}
+	var places []bestPlace
 	for _, call := range calls[max(0, len(calls)-maxCallsSearched):] {
 		document, err := payload.Decode(Response(call))
 		if err != nil {
 			continue
 		}
+		place := bestPlace{document: document}
 		jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
 			if path == payload.NuxtTable {
 				return false
@@ -62,11 +64,17 @@ func candidateReadings(calls []netcapture.Call, evidence Evidence, matcher *matc
 			value = jsonpath.Unwrap(value)
 			matched := len(matcher.matchAll(recordsIn(value)))
 			if matched > 0 {
-				propose(recipe.Reading{Records: path, Keyed: value.IsObject(), Order: orderOf(value, document)}, matched)
+				reading := recipe.Reading{Records: path, Keyed: value.IsObject(), Order: orderOf(value, document)}
+				propose(reading, matched)
+				if matched > place.matched {
+					place.reading, place.matched = reading, matched
+				}
 			}
 			return matched < minMatchesOfFlatList
 		})
+		places = append(places, place)
 	}
+	proposeVaryingKeys(places, propose)
 	wildcards := func(path jsonpath.Path) int { return strings.Count(string(path), "*") }
 	paths := slices.SortedFunc(maps.Keys(readings), func(a, b jsonpath.Path) int {
 		return cmp.Or(preferMore(points[a], points[b]), preferFewer(wildcards(a), wildcards(b)), cmp.Compare(a, b))

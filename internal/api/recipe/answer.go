@@ -26,6 +26,7 @@ type Answer struct {
 	Contents
 
 	document   func() (gjson.Result, error)
+	pin        jsonpath.Pin // the key that .* stands for, if the path to the records has that step
 	lastRecord gjson.Result // with its wrapper
 	gaps       int          // the elements among the records that are null or an error
 	failed     int          // the gaps, if the answer also reports an error
@@ -50,6 +51,15 @@ func (a *Answer) Document() gjson.Result {
 	document, _ := a.document()
 	return document
 }
+
+// Walk is [jsonpath.Walk] for the answer's data. Where the path to the records has .* for a key that varies, so do
+// the paths that it visits. They can thus be compared with that path, and hold for other answers too.
+func (a *Answer) Walk(visit func(jsonpath.Path, gjson.Result) bool) {
+	jsonpath.Walk(a.Document(), func(path jsonpath.Path, value gjson.Result) bool { return visit(a.pin.General(path), value) })
+}
+
+// Get returns the first value at a path in the answer's data. A .* leads through the key that the records are under.
+func (a *Answer) Get(path jsonpath.Path) gjson.Result { return a.pin.Actual(path).Get(a.Document()) }
 
 // Source names a value in an answer:
 //
@@ -113,7 +123,7 @@ func (a *Answer) Value(source Source) string {
 	case kind == "html":
 		return a.markupValues()[source]
 	}
-	return jsonpath.Text(source.path().Get(a.Document()))
+	return jsonpath.Text(a.Get(source.path()))
 }
 
 // visibleLink returns the target of the first link that matches the selector and is not hidden, or "".
@@ -134,7 +144,7 @@ func (a *Answer) has(source Source) bool {
 	if !strings.HasPrefix(string(source), "$") {
 		return a.Value(source) != ""
 	}
-	return source.path().Get(a.Document()).Exists()
+	return a.Get(source.path()).Exists()
 }
 
 // Limits on what [Answer.Values] lists. Anything larger is content, and not a cursor or a total.
@@ -153,8 +163,8 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 		}
 	}
 	records := reading.Records.BeforeWildcard()
-	if document, err := a.document(); err == nil && reading.Records != "" {
-		jsonpath.Walk(document, func(path jsonpath.Path, value gjson.Result) bool {
+	if _, err := a.document(); err == nil && reading.Records != "" {
+		a.Walk(func(path jsonpath.Path, value gjson.Result) bool {
 			if path == records || value.IsArray() && value.Get("#").Int() > maxArrayLength {
 				return false
 			}
@@ -166,8 +176,8 @@ func (a *Answer) Values(reading Reading) (sources []Source, values map[Source]st
 	}
 	// The element that the reading skips, at either end of the records, is where a stream has its cursor.
 	for _, edge := range []jsonpath.Path{reading.Records.Index(0), reading.Records.Index(-1)} {
-		if reading.Except != "" && reading.Except.Get(edge.Get(a.Document())).Exists() {
-			jsonpath.Walk(edge.Get(a.Document()), func(path jsonpath.Path, value gjson.Result) bool {
+		if reading.Except != "" && reading.Except.Get(a.Get(edge)).Exists() {
+			jsonpath.Walk(a.Get(edge), func(path jsonpath.Path, value gjson.Result) bool {
 				add(Source(edge+path[1:]), jsonpath.Text(value))
 				return true
 			})

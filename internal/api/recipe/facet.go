@@ -84,7 +84,7 @@ func (f Facet) Values(a *Answer) (values []FacetValue) {
 	add := func(value, count gjson.Result) {
 		values = append(values, FacetValue{jsonpath.Text(value), ParseCount(jsonpath.Text(count))})
 	}
-	facet := f.At.Get(a.Document())
+	facet := a.Get(f.At)
 	if f.Count == "" && facet.IsArray() {
 		for pair := range slices.Chunk(facet.Array(), 2) {
 			add(pair[0], pair[len(pair)-1])

@@ -121,6 +121,11 @@ func (r Reading) open(response message.Response, above cards.Above) (*Answer, er
 	if err != nil {
 		return a, err
 	}
+	pin, ok := r.Records.Pin(document)
+	if !ok || otherListName.MatchString(pin.Key()) {
+		return a, fmt.Errorf("%s does not lead to exactly one list of records", r.Records)
+	}
+	a.pin, r.Records, r.Order = pin, pin.Actual(r.Records), pin.Actual(r.Order)
 	found := payload.Lists(r.Records, document)
 	if r.Cards != nil {
 		err = r.readCards(a, JoinedText(found), false)

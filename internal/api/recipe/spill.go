@@ -22,7 +22,7 @@ var otherListName = regexp.MustCompile(`(?i:advert|sponsor|promot|promos?\b|bann
 
 // OtherArrays returns the paths of the arrays of objects that an answer has beside its records.
 func (a *Answer) OtherArrays(reading Reading) (paths []jsonpath.Path) {
-	jsonpath.Walk(a.Document(), func(path jsonpath.Path, value gjson.Result) bool {
+	a.Walk(func(path jsonpath.Path, value gjson.Result) bool {
 		holdsRecords := reading.Records.Within(path)
 		if !holdsRecords && value.IsArray() && value.Get("0").IsObject() {
 			paths = append(paths, path)
@@ -45,7 +45,7 @@ func (r Recipe) takeSpilled(answer *Answer) (leftOut int) {
 	for _, path := range answer.OtherArrays(r.Reading) {
 		isOtherList := slices.Contains(r.Spill.Known, path) || otherListName.MatchString(string(path))
 		other := new(Answer)
-		if isOtherList || r.readObjects(other, path.All(document), document) != nil {
+		if isOtherList || r.readObjects(other, answer.pin.Actual(path).All(document), document) != nil {
 			continue
 		}
 		for _, object := range other.Records {

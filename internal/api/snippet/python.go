@@ -93,6 +93,9 @@ func checkKnown(r recipe.Recipe) error {
 }
 
 func checkReadable(r recipe.Recipe, sample message.Response) error {
+	if r.Records.HasAnyKey() {
+		return fmt.Errorf("the script cannot follow the varying key in %s", r.Records)
+	}
 	if encoding := payload.EncodingAt(r.Records, sample); r.Records != "" && encoding != "" {
 		return fmt.Errorf("the script cannot read records that are sent in %s", encoding)
 	}

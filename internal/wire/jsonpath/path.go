@@ -1,8 +1,8 @@
 // Package jsonpath finds values in JSON text by paths such as $.data.items[0]["odd key"], and builds objects.
 // Start with [Path.Get] and [Walk]. Values keep their bytes, so that no number is rounded and no key reordered.
 //
-// A path has no filters. [-1] is the last element, [*] is every element, and a step into a string that holds
-// JSON reads that JSON.
+// A path has no filters. [-1] is the last element, [*] is every element, .* is every value of an object, and a step
+// into a string that holds JSON reads that JSON.
 package jsonpath
 
 import (
@@ -92,7 +92,7 @@ func (p Path) Compile() (Compiled, error) {
 		bareKey, quotedKey, inBrackets := found[1], found[2], found[3]
 		index, _ := strconv.Atoi(inBrackets)
 		key := cmp.Or(bareKey, gjson.Parse(quotedKey).Str)
-		compiled.steps = append(compiled.steps, step{key: key, escapedKey: gjson.Escape(key), index: index, isKey: inBrackets == "", isWildcard: inBrackets == "*"})
+		compiled.steps = append(compiled.steps, step{key: key, escapedKey: gjson.Escape(key), index: index, isKey: inBrackets == "", isWildcard: inBrackets == "*" || bareKey == "*"})
 		rest = rest[len(found[0]):]
 	}
 	return compiled, nil
@@ -151,6 +151,9 @@ func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Resu
 		if inner := value.Get(s.escapedKey); inner.Exists() {
 			return follow(inner, steps[1:], found)
 		}
+		if s.isWildcard {
+			found = followMembers(value, steps[1:], found)
+		}
 	case s.isKey || !value.IsArray(): // the step does not fit the value
 	case s.isWildcard:
 		for _, element := range value.Array() {
@@ -164,6 +167,13 @@ func follow(value gjson.Result, steps []step, found []gjson.Result) []gjson.Resu
 		if index >= 0 && index < len(elements) {
 			return follow(elements[index], steps[1:], found)
 		}
+	}
+	return found
+}
+
+func followMembers(object gjson.Result, steps []step, found []gjson.Result) []gjson.Result {
+	for _, member := range object.Get("@values").Array() {
+		found = follow(member, steps, found)
 	}
 	return found
 }
