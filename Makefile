@@ -30,7 +30,7 @@ test: ## Run the tests; installs Chromium, Xvfb, curl and Python's requests if t
 	@scripts/need chromium window cc curl requests
 	PATH="$$PWD/bin/python/bin:$$PATH" go test $(PURE)
 	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $$(go list ./... | grep -vxF -e "$$(go list ./e2e $(PURE))")
-	go test -parallel 6 ./e2e
+	go test -parallel 8 ./e2e
 
 test-race: ## Run the pure packages and the end-to-end tests with the race detector too
 	@scripts/need chromium window cc curl requests

@@ -18,10 +18,11 @@ const (
 	firstRunOfCrawlee  = 0.04
 	signedRunOfCrawlee = 0.15 // the list has to be scrolled in Chrome
 	rerunOfColly       = 1
-	rerunOfFloor       = 1.1 // with latency, behind which pagedrain's own work should hide
+	bulkRerunOfColly   = 0.7  // with no latency and no change, where pagedrain writes no record
+	rerunOfFloor       = 1.05 // with latency, behind which pagedrain's own work should hide
 
 	maxGrowthForTenTimes = 12  // of the time, for ten times the records: close to linear
-	maxMegabytes         = 150 // for a million records
+	maxMegabytes         = 100 // for a million records
 	maxChromeStarts      = 1   // for all the lists of a site
 )
 
@@ -39,10 +40,10 @@ var workloads = []struct {
 		return b.secondRun(shop{records: 50_000, latency: latency}, rerunOfColly, rerunOfFloor)
 	}},
 	{"bulk", "a second run of 200,000 records, no latency", func(b *bench) error {
-		return b.secondRun(shop{records: 200_000}, rerunOfColly, noTarget)
+		return b.secondRun(shop{records: 200_000}, bulkRerunOfColly, noTarget)
 	}},
 	{"churn", "the same, with a tenth of the prices changed", func(b *bench) error {
-		return b.secondRun(shop{records: 200_000, day: new(atomic.Int64)}, noTarget, noTarget)
+		return b.secondRun(shop{records: 200_000, day: new(atomic.Int64)}, rerunOfColly, noTarget)
 	}},
 	{"million", "1,000,000 records against 100,000", (*bench).million},
 	{"cards", "20,000 cards against 2,000, in the browser", (*bench).cards},
@@ -84,6 +85,7 @@ func (b *bench) cards() error {
 	small, large, err := b.atOneAndTenTimes(shop{records: 2000, signed: true}, program)
 	if err == nil {
 		b.checkTarget("pagedrain's own processor time", large.cpuSeconds/small.cpuSeconds, maxGrowthForTenTimes)
+		b.checkTarget("Chrome's processor time", large.chromeCPUSeconds/small.chromeCPUSeconds, maxGrowthForTenTimes)
 	}
 	return err
 }
