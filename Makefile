@@ -45,7 +45,7 @@ test-fleet: ## Run the tests that need PostgreSQL, PgBouncer and Temporal; insta
 	TEST_STORE=postgres go test -parallel 4 ./e2e -run '$(ON_POSTGRES)'
 	PATH="$$PWD/bin/temporal/bin:$$PATH" TEST_STORE=postgres go test -tags fleet -parallel 3 ./e2e -run 'Fleet|Postgres'
 
-bench: build ## Time pagedrain beside its peers, for some twenty minutes; BENCH='-only bulk -rounds 5' picks
+bench: build ## Time pagedrain beside its peers, for some fifteen minutes; BENCH='-only bulk -rounds 5' picks
 	@scripts/need chromium npm
 	npm ci --prefix bench --ignore-scripts --no-audit --no-fund
 	go build -C bench -o ../bin/ . ./colly ./floor
