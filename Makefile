@@ -25,12 +25,12 @@ demo: build ## Drain a built-in shop; installs Chromium if there is none
 
 # scripts/need fills bin/python only if the python3 on the PATH lacks requests.
 # These packages only compute. The race detector makes them ten times slower, so it sees them in test-race.
+# They run beside the end-to-end tests, which often wait.
 PURE := $(addprefix ./internal/,api/... records/... page/... value/... wire/... store/export)
 test: ## Run the tests; installs Chromium, Xvfb, curl and Python's requests if they are missing
 	@scripts/need chromium window cc curl requests
-	PATH="$$PWD/bin/python/bin:$$PATH" go test $(PURE)
 	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $$(go list ./... | grep -vxF -e "$$(go list ./e2e $(PURE))")
-	go test -parallel 8 ./e2e
+	PATH="$$PWD/bin/python/bin:$$PATH" go test -parallel 8 ./e2e $(PURE)
 
 test-race: ## Run the pure packages and the end-to-end tests with the race detector too
 	@scripts/need chromium window cc curl requests
