@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/prefer"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 )
 
@@ -87,9 +88,9 @@ func (t *trace) explainsEveryCall(carry recipe.Carry) bool {
 // absence also tells where the list ends. A value that is taken as it stands is the least likely to agree by chance.
 func compareCarries(a, b recipe.Carry) int {
 	return cmp.Or(
-		preferFalse(a.From.InLastRecord(), b.From.InLastRecord()),
-		preferTrue(a.As == "", b.As == ""),
-		preferTrue(a.Part == "", b.Part == ""),
-		preferTrue(nextName.MatchString(string(a.From)), nextName.MatchString(string(b.From))),
+		prefer.False(a.From.InLastRecord(), b.From.InLastRecord()),
+		prefer.True(a.As == "", b.As == ""),
+		prefer.True(a.Part == "", b.Part == ""),
+		prefer.True(nextName.MatchString(string(a.From)), nextName.MatchString(string(b.From))),
 	)
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/prefer"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
@@ -75,13 +76,13 @@ func (f *Feed) betterThan(other *Feed) bool {
 	// A page's state is full of menus and settings. With no cards to check by, it is the last resort.
 	isGuessInState := func(f *Feed) bool { return f.isInPageState() && !f.matcher.hasCards() }
 	return cmp.Or(
-		preferTrue(!isGuessInState(f), !isGuessInState(other)),
-		preferMore(f.Covered, other.Covered),
-		preferTrue(fromScript(f), fromScript(other)),
-		preferTrue(inUsualForm(f), inUsualForm(other)),
-		preferTrue(!f.isInPageState(), !other.isInPageState()),
-		preferTrue(!f.Recipe.Records.HasAnyKey(), !other.Recipe.Records.HasAnyKey()),
-		preferMore(recordLength(f), recordLength(other)),
+		prefer.True(!isGuessInState(f), !isGuessInState(other)),
+		prefer.More(f.Covered, other.Covered),
+		prefer.True(fromScript(f), fromScript(other)),
+		prefer.True(inUsualForm(f), inUsualForm(other)),
+		prefer.True(!f.isInPageState(), !other.isInPageState()),
+		prefer.True(!f.Recipe.Records.HasAnyKey(), !other.Recipe.Records.HasAnyKey()),
+		prefer.More(recordLength(f), recordLength(other)),
 	) < 0
 }
 

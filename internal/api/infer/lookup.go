@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/prefer"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
 	"github.com/pagedrain/pagedrain/internal/wire/leaf"
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
@@ -70,14 +71,14 @@ func namingCalls(lookup *bind.Lookup, calls []netcapture.Call) (naming []namingC
 			naming = append(naming, namingCall{call, names})
 		}
 	}
-	slices.SortStableFunc(naming, func(a, b namingCall) int { return preferMore(len(a.names), len(b.names)) })
+	slices.SortStableFunc(naming, func(a, b namingCall) int { return prefer.More(len(a.names), len(b.names)) })
 	return naming
 }
 
 // codeSlotIn returns the shortest leaf of a call that holds its codes, and that holds their own codes in all other calls.
 func codeSlotIn(call namingCall, all []namingCall) (recipe.CodeSlot, bool) {
 	leaves := leaf.Flat(leaf.Of(Request(call.Call)))
-	slices.SortStableFunc(leaves, func(a, b leaf.Leaf) int { return preferFewer(len(a.Value), len(b.Value)) })
+	slices.SortStableFunc(leaves, func(a, b leaf.Leaf) int { return prefer.Fewer(len(a.Value), len(b.Value)) })
 	for _, l := range leaves {
 		if l.Piece || leaf.Within(l.Address, "header") {
 			continue

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/prefer"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
@@ -77,7 +78,7 @@ func candidateReadings(calls []netcapture.Call, evidence Evidence, matcher *matc
 	proposeVaryingKeys(places, propose)
 	wildcards := func(path jsonpath.Path) int { return strings.Count(string(path), "*") }
 	paths := slices.SortedFunc(maps.Keys(readings), func(a, b jsonpath.Path) int {
-		return cmp.Or(preferMore(points[a], points[b]), preferFewer(wildcards(a), wildcards(b)), cmp.Compare(a, b))
+		return cmp.Or(prefer.More(points[a], points[b]), prefer.Fewer(wildcards(a), wildcards(b)), cmp.Compare(a, b))
 	})
 	var best []recipe.Reading
 	for _, path := range paths[:min(len(paths), maxReadings)] {

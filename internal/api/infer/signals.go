@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/prefer"
 )
 
 // The names of signals. Each matches the end of a source, as [normalizedName] spells it.
@@ -116,9 +117,9 @@ func (t *trace) nearestSource(name *regexp.Regexp, fits func(recipe.Source) bool
 	}
 	return slices.MinFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(
-			preferMore(a.sharedSteps, b.sharedSteps),
-			preferFewer(a.steps, b.steps),
-			preferFewer(t.firstCount(a.source), t.firstCount(b.source)), // the higher total may be from before a filter
+			prefer.More(a.sharedSteps, b.sharedSteps),
+			prefer.Fewer(a.steps, b.steps),
+			prefer.Fewer(t.firstCount(a.source), t.firstCount(b.source)), // the higher total may be from before a filter
 		)
 	}).source
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/filter"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/prefer"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -56,7 +57,7 @@ func (d *divider) compareFacets(a, b filter.Facet) int {
 	if d.length() == 0 {
 		byCoverage = cmp.Compare(recipe.SumOf(b.Values), recipe.SumOf(a.Values))
 	}
-	return cmp.Or(trueFirst(!a.IsGuess, !b.IsGuess), byCoverage, cmp.Compare(d.overCap(a), d.overCap(b)), cmp.Compare(len(a.Values), len(b.Values)))
+	return cmp.Or(prefer.True(!a.IsGuess, !b.IsGuess), byCoverage, cmp.Compare(d.overCap(a), d.overCap(b)), cmp.Compare(len(a.Values), len(b.Values)))
 }
 
 // proveFacet tries some of a facet's values, until two have given different lists that are subsets of this one.
@@ -128,7 +129,7 @@ func (d *divider) likeliestFirst(values []recipe.FacetValue) []recipe.FacetValue
 		mentions[value.Text] = strings.Count(text, strings.ToLower(value.Text))
 	}
 	return slices.SortedStableFunc(slices.Values(values), func(a, b recipe.FacetValue) int {
-		return cmp.Or(trueFirst(mentions[a.Text] > 0, mentions[b.Text] > 0), cmp.Compare(b.Count, a.Count))
+		return cmp.Or(prefer.True(mentions[a.Text] > 0, mentions[b.Text] > 0), cmp.Compare(b.Count, a.Count))
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/filter"
+	"github.com/pagedrain/pagedrain/internal/explain/prefer"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -141,19 +142,9 @@ func (d *divider) candidates(filters filter.Filters) (all []candidate) {
 	isProved := func(c candidate) bool { return slices.Contains(d.Lessons.Proved, c.way) }
 	all = slices.DeleteFunc(all, func(c candidate) bool { return slices.Contains(d.Lessons.Failed, c.way) && !isProved(c) })
 	slices.SortStableFunc(all, func(a, b candidate) int {
-		return cmp.Or(trueFirst(isProved(a), isProved(b)), cmp.Compare(a.rank, b.rank))
+		return cmp.Or(prefer.True(isProved(a), isProved(b)), cmp.Compare(a.rank, b.rank))
 	})
 	return all
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 // trueTotal is the list's length as the site states it, or 0 if the site counts no further than its cap.
