@@ -73,6 +73,7 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 	flags := command.Flags()
 	databaseFlag(command, &f.db)
 	flags.StringVar(&f.Folder, "profiles", "profiles", "the `folder` with a .yaml file for each site")
+	flags.BoolVar(&f.Edit, "edit", false, "let the pages and the API add, change and remove profiles")
 	flags.StringVar(&f.listen, "listen", defaultListen, "the `host:port` of the pages and the API; any but loopback needs --token")
 	flags.StringVar(&f.token, "token", "", "the `secret` that every request must bring; better set as PAGEDRAIN_TOKEN")
 	flags.Var(intFlag(&f.MaxBrowsers, 2, 1), "max-browsers", "how many sites may use Chrome at once")

@@ -23,6 +23,7 @@ import (
 // Options say what a daemon runs, and how.
 type Options struct {
 	Folder               string // where the profiles are
+	Edit                 bool   // the pages and the API may write the folder, and look at addresses
 	DB                   *sql.DB
 	Reader               *sql.DB // a read-only pool for the same database, so that slow queries do not hold up runs
 	Chrome               browser.Options

@@ -33,6 +33,8 @@ func (s *server) admit(r *http.Request, route route) error {
 		return problem{http.StatusForbidden, "another site's page cannot make this request"}
 	case !route.public && !s.isAuthenticated(r):
 		return problem{http.StatusUnauthorized, "send the token, as in Authorization: Bearer TOKEN"}
+	case route.edits && !s.daemon.Edit:
+		return problem{http.StatusForbidden, "profiles cannot be changed from here; start serve with --edit"}
 	}
 	return checkQuery(r.URL.RawQuery, route.params)
 }

@@ -5,9 +5,12 @@ import (
 	"embed"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -22,18 +25,22 @@ import (
 //go:embed templates static
 var files embed.FS
 
+// templates has a template for each file in templates/pages. Each is set in the layout, and can use all of templates/parts.
 type templates map[string]*template.Template
 
-func parseTemplates() templates {
+func parseTemplates(canEdit bool) templates {
 	helpers := template.FuncMap{
 		"number": term.Number, "count": term.Count, "ago": ago, "version": version.Number,
 		"sitePath": sitePath, "runPath": runPath, "recordPath": recordPath,
 		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot,
-		"cell": func(raw string) cell { return cellOf(gjson.Parse(raw)) },
+		"canEdit": func() bool { return canEdit },
+		"cell":    func(raw string) cell { return cellOf(gjson.Parse(raw)) },
 	}
 	pages := templates{}
-	for _, name := range []string{"sites", "site", "record", "run", "login", "problem"} {
-		pages[name] = template.Must(template.New("layout.html").Funcs(helpers).ParseFS(files, "templates/layout.html", "templates/"+name+".html"))
+	paths, _ := fs.Glob(files, "templates/pages/*.html") // the pattern is valid
+	for _, file := range paths {
+		page := template.New("layout.html").Funcs(helpers)
+		pages[strings.TrimSuffix(path.Base(file), ".html")] = template.Must(page.ParseFS(files, "templates/layout.html", "templates/parts/*.html", file))
 	}
 	return pages
 }
@@ -51,8 +58,8 @@ func (s *server) render(w http.ResponseWriter, r *http.Request, status int, page
 	return nil
 }
 
-func seeOther(w http.ResponseWriter, r *http.Request, path string) error {
-	http.Redirect(w, r, path, http.StatusSeeOther)
+func seeOther(w http.ResponseWriter, r *http.Request, location string) error {
+	http.Redirect(w, r, location, http.StatusSeeOther)
 	return nil
 }
 

@@ -84,43 +84,7 @@ type server struct {
 }
 
 func newServer(d *daemon.Daemon, token string) *server {
-	return &server{daemon: d, token: token, pages: parseTemplates(), exportSlots: make(chan struct{}, maxExports)}
-}
-
-// A route is one endpoint. An error from its handler is sent as JSON or as a page; see [server.fail].
-type route struct {
-	pattern string
-	handle  func(http.ResponseWriter, *http.Request) error
-	params  []string      // the query parameters that it accepts; nil accepts any
-	public  bool          // it needs no token
-	timeout time.Duration // set if it may take longer than requestTimeout
-}
-
-func (s *server) routes() []route {
-	return []route{
-		{pattern: "GET /healthz", handle: s.health, public: true},
-		{pattern: "GET /metrics", handle: s.metrics},
-		{pattern: "GET /api/v1/openapi.json", handle: sendOpenAPI},
-		{pattern: "GET /api/v1/sites", handle: s.listSites},
-		{pattern: "GET /api/v1/sites/{site}", handle: s.getSite},
-		{pattern: "GET /api/v1/sites/{site}/runs", handle: s.listRuns, params: []string{"limit", "before"}},
-		{pattern: "POST /api/v1/sites/{site}/runs", handle: s.requestRun},
-		{pattern: "GET /api/v1/sites/{site}/records", handle: s.listRecords, params: []string{"limit", "only", "since", "run", "after"}},
-		{pattern: "GET /api/v1/sites/{site}/export", handle: s.export, params: []string{"format", "view", "fields", "only", "since"}, timeout: time.Hour},
-		{pattern: "GET /api/v1/runs/{id}", handle: s.getRun},
-		{pattern: "DELETE /api/v1/runs/{id}", handle: s.cancelRun},
-		{pattern: "GET /api/v1/runs/{id}/files/{name}", handle: s.getFile},
-
-		{pattern: "GET /{$}", handle: s.sitesPage},
-		{pattern: "GET /sites/{site}", handle: s.sitePage},
-		{pattern: "GET /sites/{site}/record", handle: s.recordPage},
-		{pattern: "POST /sites/{site}/runs", handle: s.submitRun},
-		{pattern: "GET /runs/{id}", handle: s.runPage},
-		{pattern: "POST /runs/{id}/cancel", handle: s.submitCancel},
-		{pattern: "POST /login", handle: s.logIn, public: true},
-		{pattern: "POST /logout", handle: s.logOut, public: true},
-		{pattern: "GET /static/{name}", handle: sendStatic, public: true},
-	}
+	return &server{daemon: d, token: token, pages: parseTemplates(d.Edit), exportSlots: make(chan struct{}, maxExports)}
 }
 
 func (s *server) handler() http.Handler {

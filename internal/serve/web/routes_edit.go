@@ -1,0 +1,5 @@
+package web
+
+func (s *server) editRoutes() []route {
+	return []route{}
+}

@@ -1,0 +1,5 @@
+package web
+
+func (s *server) formRoutes() []route {
+	return []route{}
+}
