@@ -13,13 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 	"github.com/pagedrain/pagedrain/internal/system/version"
-	"github.com/pagedrain/pagedrain/internal/value"
-	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
 //go:embed templates static
@@ -34,7 +30,7 @@ func parseTemplates(canEdit bool) templates {
 		"sitePath": sitePath, "runPath": runPath, "recordPath": recordPath,
 		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot,
 		"canEdit": func() bool { return canEdit },
-		"cell":    func(raw string) cell { return cellOf(gjson.Parse(raw)) },
+		"cell":    parseCell,
 	}
 	pages := templates{}
 	paths, _ := fs.Glob(files, "templates/pages/*.html") // the pattern is valid
@@ -89,19 +85,4 @@ func ago(t time.Time) string {
 		return "in " + length
 	}
 	return length + " ago"
-}
-
-// A cell is a record's value as a page shows it. Link is set only for an HTTP(S) address.
-type cell struct {
-	Text, Link string
-	IsNumber   bool
-}
-
-func cellOf(field gjson.Result) cell {
-	const maxRunes = 2000
-	c := cell{Text: value.Shorten(jsonpath.Text(field), maxRunes), IsNumber: field.Type == gjson.Number}
-	if record.IsLink(field.Str) {
-		c.Link = field.Str
-	}
-	return c
 }
