@@ -1,58 +1,13 @@
 package e2e
 
 import (
-	"context"
 	"html"
 	"net/http"
 	"strings"
 	"testing"
 
-	"github.com/PuerkitoBio/goquery"
-
 	"github.com/pagedrain/pagedrain/browser"
 )
-
-// A reader looks at the daemon's pages in Chrome.
-type reader struct {
-	*testing.T
-	*browser.Tab
-}
-
-func newReader(t *testing.T, address string) reader {
-	chrome, err := browser.Start(t.Context(), browser.Options{NoSandbox: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(chrome.Close)
-	tab, err := chrome.Open(t.Context(), address, browser.TabOptions{Media: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(tab.Close)
-	return reader{t, tab}
-}
-
-func (r reader) does(action browser.Action, target string, value ...string) {
-	r.Helper()
-	step := browser.Step{Action: action, Target: target, Value: strings.Join(value, "")}
-	if _, err := r.Perform(r.Context(), []browser.Step{step}, func(context.Context) error { return nil }); err != nil {
-		r.Fatal(err)
-	}
-}
-
-// sees waits for the first match of a selector to hold a text, and returns the page.
-func (r reader) sees(selector, text string) (page *goquery.Document) {
-	r.Helper()
-	eventually(r, selector+" shows "+text, func() bool {
-		frames, err := r.Pages(r.Context())
-		if err != nil || len(frames) == 0 {
-			return false
-		}
-		page, _ = goquery.NewDocumentFromReader(strings.NewReader(frames[0].HTML))
-		return page.Find(selector).Length() > 0 && strings.Contains(page.Find(selector).First().Text(), text)
-	})
-	return page
-}
 
 func TestThePagesInChrome(t *testing.T) {
 	t.Parallel()
@@ -91,9 +46,7 @@ func TestThePagesInChrome(t *testing.T) {
 		}
 		return false
 	})
-	for _, key := range []string{"Tab", "Enter", "Tab", "Tab", "Enter"} { // skip to the content, past the trail, "Run now"
-		r.does(browser.Press, key)
-	}
+	r.activates("Run now")
 	r.sees("[aria-label=Progress]", "24 records so far")
 	close(release)
 	r.sees("h1", "complete")

@@ -1,0 +1,135 @@
+// Makes a part of the page look like a fresh copy from the server, by changing only the nodes that differ.
+// The others stay the same nodes, so they keep their focus, their scroll position and a press that has begun.
+
+const controls = 'a, button, input, select, textarea, summary';
+
+/** @param {Element} field */
+function isEdited(field) {
+  if (field instanceof HTMLSelectElement) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+  if (field instanceof HTMLInputElement && ['checkbox', 'radio'].includes(field.type)) return field.checked !== field.defaultChecked;
+  return (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.value !== field.defaultValue;
+}
+
+/**
+ * Tells whether a node is or holds a control that is focused, under the pointer, or filled in.
+ * @param {Node} node
+ */
+function holdsControlInUse(node) {
+  if (!(node instanceof Element)) return false;
+  const all = node.matches(controls) ? [node] : [...node.querySelectorAll(controls)];
+  return all.some((control) => control.matches(':focus, :hover') || isEdited(control));
+}
+
+/** @param {Node} node */
+const holdsOpenDetails = (node) => node instanceof Element && (node.matches('details[open]') || node.querySelector('details[open]') !== null);
+
+/** @param {Node} node */
+function isSelected(node) {
+  const selection = getSelection();
+  return selection !== null && !selection.isCollapsed && selection.containsNode(node, true);
+}
+
+/**
+ * Names each child element by its tag and its id or first class, such as "SECTION card 2" for the second of that kind.
+ * @param {Element} parent
+ */
+function keyedChildren(parent) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return new Map([...parent.children].map((child) => {
+    const kind = `${child.tagName} ${child.getAttribute('id') ?? child.classList[0] ?? ''}`;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    return [`${kind} ${counts.get(kind)}`, child];
+  }));
+}
+
+/**
+ * @param {Element} element
+ * @param {Element} fresh
+ */
+function patchAttributes(element, fresh) {
+  for (const name of new Set([...element.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === 'open' || value === element.getAttribute(name)) continue; // the reader decides which details are open
+    if (value === null) element.removeAttribute(name);
+    else element.setAttribute(name, value);
+  }
+}
+
+/**
+ * Patches an element, and takes the fresh copy apart in doing so. What the reader is using is left as it is, and so is
+ * an element with data-keep.
+ * @param {Element} root
+ * @param {Element} freshRoot
+ * @returns {{control: boolean, selection: boolean}} what held back a change, which a later patch can then make
+ */
+export function patch(root, freshRoot) {
+  const held = {control: false, selection: false};
+
+  /** @param {ChildNode} node */
+  function remove(node) {
+    if (holdsControlInUse(node) || holdsOpenDetails(node)) held.control = true;
+    else if (isSelected(node)) held.selection = true;
+    else node.remove();
+  }
+
+  /**
+   * @param {Text} text
+   * @param {Text} fresh
+   */
+  function patchText(text, fresh) {
+    if (text.data === fresh.data) return;
+    if (isSelected(text)) held.selection = true;
+    else text.data = fresh.data;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Element} fresh
+   */
+  function patchElement(element, fresh) {
+    if (element.isEqualNode(fresh) || element.hasAttribute('data-keep')) return;
+    if (element.matches(`form, ${controls}`) && holdsControlInUse(element)) {
+      held.control = true;
+      return;
+    }
+    patchAttributes(element, fresh);
+    patchChildren(element, fresh);
+  }
+
+  /**
+   * @param {Element} parent
+   * @param {Element} freshParent
+   */
+  function patchChildren(parent, freshParent) {
+    const present = keyedChildren(parent);
+    const counterparts = new Map([...keyedChildren(freshParent)].map(([key, fresh]) => [fresh, present.get(key)]));
+    const staying = new Set(/** @type {Iterable<Node | undefined>} */ (counterparts.values()));
+    let next = parent.firstChild;
+    const removeUpToNextStaying = () => {
+      while (next && !staying.has(next)) {
+        const outdated = next;
+        next = next.nextSibling;
+        remove(outdated);
+      }
+    };
+    for (const fresh of [...freshParent.childNodes]) {
+      const counterpart = fresh instanceof Element && counterparts.get(fresh);
+      if (counterpart) {
+        removeUpToNextStaying();
+        if (counterpart === next) next = counterpart.nextSibling;
+        else parent.insertBefore(counterpart, next);
+        patchElement(counterpart, fresh);
+      } else if (fresh instanceof Text && next instanceof Text) {
+        patchText(next, fresh);
+        next = next.nextSibling;
+      } else {
+        parent.insertBefore(fresh, next);
+      }
+    }
+    removeUpToNextStaying();
+  }
+
+  patchElement(root, freshRoot);
+  return held;
+}
