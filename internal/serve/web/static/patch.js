@@ -61,14 +61,16 @@ function patchAttributes(element, fresh) {
  * an element with data-keep.
  * @param {Element} root
  * @param {Element} freshRoot
+ * @param {{force?: boolean}} options force also patches what is in use, for a copy that answers the reader's own action
  * @returns {{control: boolean, selection: boolean}} what held back a change, which a later patch can then make
  */
-export function patch(root, freshRoot) {
+export function patch(root, freshRoot, {force = false} = {}) {
   const held = {control: false, selection: false};
 
   /** @param {ChildNode} node */
   function remove(node) {
-    if (holdsControlInUse(node) || holdsOpenDetails(node)) held.control = true;
+    if (force) node.remove();
+    else if (holdsControlInUse(node) || holdsOpenDetails(node)) held.control = true;
     else if (isSelected(node)) held.selection = true;
     else node.remove();
   }
@@ -79,7 +81,7 @@ export function patch(root, freshRoot) {
    */
   function patchText(text, fresh) {
     if (text.data === fresh.data) return;
-    if (isSelected(text)) held.selection = true;
+    if (!force && isSelected(text)) held.selection = true;
     else text.data = fresh.data;
   }
 
@@ -89,7 +91,7 @@ export function patch(root, freshRoot) {
    */
   function patchElement(element, fresh) {
     if (element.isEqualNode(fresh) || element.hasAttribute('data-keep')) return;
-    if (element.matches(`form, ${controls}`) && holdsControlInUse(element)) {
+    if (!force && element.matches(`form, ${controls}`) && holdsControlInUse(element)) {
       held.control = true;
       return;
     }
