@@ -10,6 +10,7 @@
 //	checks of what the values mean               check.go
 //
 // A new key takes a struct field, a check, an entry in configs/profile.schema.json and a line in docs/profiles.md.
+// It cannot be set through the daemon's pages or API until it has a rule in guard.go.
 package profile
 
 import (
@@ -54,6 +55,7 @@ type Profile struct {
 
 	Schedule string    `yaml:"schedule,omitempty"`
 	Timezone string    `yaml:"timezone,omitempty"`
+	Paused   bool      `yaml:"paused,omitempty"`
 	Output   string    `yaml:"output,omitempty"`
 	Files    string    `yaml:"files,omitempty"`
 	Notify   []Webhook `yaml:"notify,omitempty"`
@@ -63,6 +65,9 @@ type Profile struct {
 	// Credentials are those of the values that are masked in all that is stored. See [Profile.Mask].
 	Credentials []secret.Credential `yaml:"-"`
 }
+
+// IsScheduled reports whether the site is run on a schedule: it has one, and is not paused.
+func (p Profile) IsScheduled() bool { return p.Schedule != "" && !p.Paused }
 
 // IgnoresRobots reports whether the profile says to ignore robots.txt, as it may with the site's permission.
 func (p Profile) IgnoresRobots() bool { return p.Robots == "ignore" }

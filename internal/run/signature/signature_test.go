@@ -33,6 +33,7 @@ var unsigned = map[string]string{
 	"Site.robots":                     "changes no record",
 	"Site.proxy":                      "changes only the route",
 	"Site.schedule":                   "changes only when a run starts",
+	"Site.paused":                     "changes only when a run starts",
 	"Site.timezone":                   "is covered by the Range that it resolves",
 	"Site.output":                     "is used after publishing",
 	"Site.files":                      "what is due follows from the folder, whatever the run has staged",

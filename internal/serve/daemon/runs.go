@@ -38,12 +38,16 @@ func (d *Daemon) Cancel(ctx context.Context, id int64) error {
 	if err != nil {
 		return err
 	}
+	return d.cancel(ctx, site, run)
+}
+
+func (d *Daemon) cancel(ctx context.Context, site site, run queue.Summary) error {
 	// Go on even if the client hangs up, or the run could be left seized but not closed.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
-	report, err := d.Engine.Abandon(ctx, site.Profile, id, engine.ErrCancelled)
+	report, err := d.Engine.Abandon(ctx, site.Profile, run.ID, engine.ErrCancelled)
 	if errors.Is(err, queue.ErrFenced) {
-		return fmt.Errorf("%w: run %d has ended", ErrConflict, id)
+		return fmt.Errorf("%w: run %d has ended", ErrConflict, run.ID)
 	} else if err != nil {
 		return err
 	}

@@ -57,9 +57,9 @@ func (d *Daemon) RunScheduler(ctx context.Context, enqueue EnqueueFunc) error {
 		s, known := stored[site.Name]
 		switch {
 		case !site.loaded:
-		case site.Schedule == "" && known:
-			_, err = d.DB.ExecContext(ctx, `DELETE FROM schedules WHERE site = $1`, site.Name)
-		case site.Schedule == "":
+		case !site.IsScheduled() && known:
+			err = d.deleteSlot(ctx, site.Name)
+		case !site.IsScheduled():
 		case s.schedule != scheduleKey(site.Profile):
 			err = d.advanceSlot(ctx, site.Profile, time.Now())
 		case s.dueAt <= time.Now().UnixMilli():
@@ -70,6 +70,12 @@ func (d *Daemon) RunScheduler(ctx context.Context, enqueue EnqueueFunc) error {
 		}
 	}
 	return nil
+}
+
+// deleteSlot forgets when a site is due. If it is scheduled again, the times in between are neither missed nor made up.
+func (d *Daemon) deleteSlot(ctx context.Context, site string) error {
+	_, err := d.DB.ExecContext(ctx, `DELETE FROM schedules WHERE site = $1`, site)
+	return err
 }
 
 // advanceSlot moves a site's slot to the first scheduled time after the given one.

@@ -20,6 +20,7 @@ type Site struct {
 	URLs        []string  `json:"urls"`
 	Schedule    string    `json:"schedule,omitempty"`
 	Timezone    string    `json:"timezone,omitempty"`
+	Paused      bool      `json:"paused"` // its schedule is skipped
 	NextRun     time.Time `json:"next_run,omitzero"`
 	Records     int       `json:"records"`
 	Verdict     string    `json:"verdict,omitempty"` // of the latest finished run
@@ -70,14 +71,14 @@ func (d *Daemon) describe(ctx context.Context, maxResults int, sites ...site) ([
 	described := make([]Site, len(sites))
 	for i, site := range sites {
 		s := Site{Name: site.Name, File: site.file, Problem: site.problem, Runnable: site.loaded, URLs: []string{},
-			Schedule: site.Schedule, Timezone: site.Timezone, Locale: site.Locale, Track: site.Track,
+			Schedule: site.Schedule, Timezone: site.Timezone, Paused: site.Paused, Locale: site.Locale, Track: site.Track,
 			OpenRun: open[site.Name].ID, OpenState: phaseOf(open[site.Name])}
 		for _, address := range site.URL {
 			s.URLs = append(s.URLs, site.scrubber.Scrub(address))
 		}
-		if slot := due[site.Name]; slot.schedule == scheduleKey(site.Profile) {
+		if slot := due[site.Name]; site.IsScheduled() && slot.schedule == scheduleKey(site.Profile) {
 			s.NextRun = time.UnixMilli(slot.dueAt).In(site.Zone())
-		} else if site.Schedule != "" {
+		} else if site.IsScheduled() {
 			s.NextRun = site.Times().Next(time.Now()).In(site.Zone())
 		}
 		if err := s.loadResults(ctx, d.Reader, maxResults); err != nil {

@@ -137,8 +137,9 @@ func (f *Fleet) abandon(ctx context.Context, state runState, why error) error {
 
 // queue queues a scheduled run, unless a run of the site has started since the due time or is already queued.
 func (f *Fleet) queue(ctx context.Context, start scheduledStart) error {
-	// When the clocks go back, Temporal fires twice for one time of day.
-	if site, loaded := f.daemon.Profile(start.Site); loaded && site.Schedule != "" && site.Times().Repeated(start.Due) {
+	site, _ := f.daemon.Profile(start.Site)
+	isRepeat := site.IsScheduled() && site.Times().Repeated(start.Due) // when the clocks go back, Temporal fires twice for one time of day
+	if site.Paused || isRepeat {
 		return nil
 	}
 	run, started, err := f.daemon.LatestRun(ctx, start.Site, start.Due)

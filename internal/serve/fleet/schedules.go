@@ -49,7 +49,7 @@ func (s *scheduleSyncer) sync(ctx context.Context) error {
 	var problems []error
 	for _, site := range sites {
 		id := s.scheduleID(site.Name)
-		scheduled[id] = site.Schedule != ""
+		scheduled[id] = site.IsScheduled() // a paused site's schedule is deleted, so that Temporal makes up for nothing later
 		if scheduled[id] && s.notes[id] != noteOf(site) {
 			problems = append(problems, s.write(ctx, id, site))
 		}
