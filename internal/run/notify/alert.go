@@ -19,7 +19,7 @@ import (
 // Alert is what a webhook receives. Its JSON form is stored, and is part of the public API.
 type Alert struct {
 	Site   string   `json:"site"`
-	Events []string `json:"events"` // broken, missed, new, changed
+	Events []string `json:"events"` // broken, missed, new, changed; or test
 	Text   string   `json:"text"`   // the alert as a message for people; filled in when it is sent
 
 	Run     int64     `json:"run,omitempty"`

@@ -117,7 +117,7 @@ func (s Sender) deliver(ctx context.Context, stored storedAlert) (done bool, _ e
 	} else if err != nil {
 		return false, err
 	}
-	result, failure := post(ctx, stored)
+	result, failure := postStored(ctx, stored)
 	pause := retryPause(stored.tries, result.RetryAfter(now))
 	wouldExpire := now.Add(pause).Sub(time.UnixMilli(stored.raisedAt)) > maxAlertAge
 	done = failure == nil || isRefusal(result.Status) || wouldExpire
@@ -153,23 +153,27 @@ func isRefusal(status int) bool {
 // client follows no redirect: that would turn the POST into a GET, which may get a 200 and deliver nothing.
 var client = &http.Client{Timeout: sendTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
-func post(ctx context.Context, stored storedAlert) (message.Response, error) {
+func postStored(ctx context.Context, stored storedAlert) (message.Response, error) {
 	var alert Alert
 	if err := json.Unmarshal([]byte(stored.payload), &alert); err != nil {
 		return message.Response{}, err
 	}
-	body, err := formatOf(stored.hook).encode(alert)
+	return post(ctx, stored.hook, alert, fmt.Sprintf("%d-%d", stored.raisedAt, stored.id))
+}
+
+func post(ctx context.Context, hook profile.Webhook, alert Alert, idempotencyKey string) (message.Response, error) {
+	body, err := formatOf(hook).encode(alert)
 	if err != nil {
 		return message.Response{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, stored.hook.URL, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, hook.URL, bytes.NewReader(body))
 	if err != nil {
 		return message.Response{}, errors.New("the webhook's address cannot be read")
 	}
 	request.Close = true
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", version.UserAgent())
-	request.Header.Set("Idempotency-Key", fmt.Sprintf("%d-%d", stored.raisedAt, stored.id))
+	request.Header.Set("Idempotency-Key", idempotencyKey)
 	response, err := client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return message.Response{}, fmt.Errorf("the webhook at %s cannot be reached: %w", request.URL.Host, failure.Err)

@@ -46,6 +46,8 @@ func (a Alert) text(shown int) string {
 			lines = append(lines, fmt.Sprintf("%s: missed the run that was due at %s: %s", site, a.Due.Format("2006-01-02 15:04 -07:00"), a.Reason))
 		case profile.NewRecords:
 			list(term.Count(a.New.Count, "new record"), a.New)
+		case testEvent:
+			lines = append(lines, site+": this is a test alert from pagedrain. Nothing has happened to the site; its alerts will arrive here.")
 		default:
 			list(term.Count(a.Changed.Count, "change"), a.Changed)
 		}
