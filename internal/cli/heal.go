@@ -9,7 +9,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
@@ -42,15 +41,10 @@ to the profile as a diff, or make them with --write. The exit status is 3 if som
 			}
 			var result heal.Result
 			err := a.withFinder(command, &f, path, "looking for the stored records", func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
-				var stored mend.Stored
-				err := withDatabase(ctx, databasePath, func(db *sql.DB, _ *queue.Queue) (err error) {
-					stored, err = heal.Load(ctx, db, site)
+				return withDatabase(ctx, databasePath, func(db *sql.DB, _ *queue.Queue) (err error) {
+					result, err = heal.Site(ctx, db, finder, site)
 					return err
 				})
-				if err == nil {
-					result, err = heal.Site(ctx, finder, site, stored)
-				}
-				return err
 			})
 			if err == nil {
 				err = a.editProfile(path, result, write)
@@ -89,10 +83,8 @@ func (a *app) editProfile(path string, result heal.Result, write bool) error {
 	if err != nil {
 		return err
 	}
-	before := editor.Text()
-	result.Apply(editor)
-	if !write || editor.Text() == before {
-		_, err := a.stdout.Write(diff.Diff(path, []byte(before), path, []byte(editor.Text())))
+	if changes := result.Apply(editor, path); !write || changes == "" {
+		_, err := io.WriteString(a.stdout, changes)
 		return err
 	}
 	if content, err = editor.Bytes(); err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 func (s *subject) unmended(format string, args ...any) Finding {
-	return Finding{s.Field, Unmended, fmt.Sprintf(format, args...)}
+	return Finding{Field: s.Field, Status: Unmended, Why: fmt.Sprintf(format, args...)}
 }
 
 // A candidate is a reading that gives some of a field's stored values.
@@ -25,7 +25,7 @@ func (b *bench) decide(s *subject) (Finding, reading) {
 	intact := Finding{Field: s.Field}
 	switch own := b.tallyOf(s, s.own, make([]bool, len(s.stored))); {
 	case len(s.examples()) == 0 && s.own.isBlank():
-		return Finding{s.Field, Unchecked, "it finds nothing, and none of the stored records that were found has a value for it"}, s.own
+		return Finding{Field: s.Field, Status: Unchecked, Why: "it finds nothing, and none of the stored records that were found has a value for it"}, s.own
 	case len(s.examples()) == 0 && b.ownerOfValues(s) != nil:
 		return s.unmended("it gives the values of %s, and has no stored ones to go by", b.ownerOfValues(s).Name), s.own
 	case len(s.examples()) == 0 || own.mismatches() == 0:
@@ -42,7 +42,7 @@ func (b *bench) decide(s *subject) (Finding, reading) {
 			return s.unmended("cannot tell: %s", doubt), s.own
 		}
 		why := fmt.Sprintf("gives the stored value on %d of %d records", best.agreed, len(s.examples()))
-		return Finding{best.field, Mended, why}, best.reading
+		return Finding{Field: best.field, Status: Mended, Why: why}, best.reading
 	}
 	return b.withoutCure(s, own, candidates), s.own
 }
@@ -97,9 +97,9 @@ func (b *bench) withoutCure(s *subject, own tally, candidates []candidate) Findi
 	case owner != nil:
 		return s.unmended("it gives the values of %s, and its own are nowhere to be found", owner.Name)
 	case b.stillReadsFigures(s):
-		return Finding{s.Field, Intact, allDiffer}
+		return Finding{Field: s.Field, Status: Intact, Why: allDiffer}
 	case b.readsLikeStored(s):
-		return Finding{s.Field, Unchecked, allDiffer}
+		return Finding{Field: s.Field, Status: Unchecked, Why: allDiffer}
 	}
 	return s.unmended("no selector gives its stored values")
 }

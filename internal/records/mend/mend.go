@@ -35,6 +35,8 @@ type Finding struct {
 	Field  transform.Field // as it is to be written; the same as before unless it is mended
 	Status Status
 	Why    string // for people; may be empty if the field is intact
+	// Examples are a few of the values that Field gives today or, if it is unmended, of the stored ones that it should give.
+	Examples []string
 }
 
 // A Sample is a card, an API's object or a detail page, with the stored record that it shows.

@@ -2,6 +2,7 @@ package mend
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
@@ -15,7 +16,26 @@ func (b *bench) findings() []Finding {
 	b.followSharedSources(findings, readings)
 	b.refuseTakenSources(findings, readings)
 	b.confirmTogether(findings, readings)
+	for i, s := range b.subjects {
+		if findings[i].Status == Unmended {
+			findings[i].Examples = firstExamples(s.storedTexts())
+		} else {
+			findings[i].Examples = firstExamples(readings[i].values)
+		}
+	}
 	return findings
+}
+
+// firstExamples returns the first few different values, for people. They are given in their comparable form.
+func firstExamples(values []string) (examples []string) {
+	const maxExamples = 3
+	for _, text := range values {
+		text = strings.ReplaceAll(text, elementSeparator, ", ")
+		if text != "" && len(examples) < maxExamples && !slices.Contains(examples, text) {
+			examples = append(examples, text)
+		}
+	}
+	return examples
 }
 
 // followSharedSources mends a field by another one that read the same text. A currency is the same on every record,
@@ -28,7 +48,7 @@ func (b *bench) followSharedSources(findings []Finding, readings []reading) {
 			}
 			r := b.read(s, sourceOf(findings[j].Field).of(s.Field))
 			if t := b.tallyOf(s, r, make([]bool, len(s.stored))); t.agreed > 0 && t.mismatches() == 0 {
-				findings[i], readings[i] = Finding{r.field, Mended, "is that of " + other.Name + ", as the old one was"}, r
+				findings[i], readings[i] = Finding{Field: r.field, Status: Mended, Why: "is that of " + other.Name + ", as the old one was"}, r
 			}
 		}
 	}

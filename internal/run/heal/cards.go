@@ -68,7 +68,7 @@ func (h *healer) locate(pages []*dom.Page, found discover.Result) mend.List {
 }
 
 func cardPart(old string, list mend.List) Part {
-	part := Part{Name: "card", selector: list.Card, write: keep}
+	part := Part{Name: "card", Old: old, New: list.Card, write: keep}
 	if list.Card != old {
 		part.Status, part.Why = mend.Mended, fmt.Sprintf("finds %d cards, of which %d show stored records", len(list.Known), list.Recognised())
 		part.write = func(editor *profile.Editor) error { return editor.SetCard(list.Card) }
@@ -82,7 +82,7 @@ func keep(*profile.Editor) error { return nil }
 // morePart returns the part for a way on that has been seen to bring new cards.
 func morePart(more profile.More) Part {
 	return Part{
-		Name: "more", Status: mend.Mended, Why: "brings new cards", selector: more.Link + more.Click,
+		Name: "more", Status: mend.Mended, Why: "brings new cards", New: more.Link + more.Click,
 		write: func(editor *profile.Editor) error { return editor.SetMore(more) },
 	}
 }

@@ -1,4 +1,4 @@
-// Package heal mends a profile after a site's redesign. Start with [Load] and [Site], and then call [Result.Apply].
+// Package heal mends a profile after a site's redesign. Start with [Site], and then call [Result.Apply].
 //
 // This package fetches today's pages, as a run would but with none of the profile's selectors to rely on.
 // Package mend compares them with the stored records. Nothing is stored or published.
@@ -6,9 +6,12 @@ package heal
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
@@ -28,9 +31,11 @@ type Part struct {
 	Name   string // as in the profile: card, more, fields.price or detail.fields.sku
 	Status mend.Status
 	Why    string
+	// Old is the selector that the profile has, and New the mended one. Both are for people, and may be empty.
+	Old, New string
+	Examples []string // see [mend.Finding]
 
-	selector string // the mended one, for people
-	write    func(*profile.Editor) error
+	write func(*profile.Editor) error
 }
 
 // Count returns how many parts have a status.
@@ -43,13 +48,22 @@ func (r Result) Count(status mend.Status) (count int) {
 	return count
 }
 
-// Apply makes the edits. A part that cannot be written becomes unmended, and says which selector it needs.
-func (r Result) Apply(editor *profile.Editor) {
+// Apply makes the edits, and returns them as a unified diff of a file, which is empty if there are none.
+// A part that cannot be written becomes unmended, and says which selector it needs.
+func (r Result) Apply(editor *profile.Editor, file string) (changes string) {
+	before := editor.Text()
 	for i, part := range r.Parts {
 		if err := part.write(editor); err != nil {
-			r.Parts[i].Status, r.Parts[i].Why = mend.Unmended, fmt.Sprintf("set it to %s yourself: %v", part.selector, err)
+			r.Parts[i].Status, r.Parts[i].Why = mend.Unmended, fmt.Sprintf("set it to %s yourself: %v", part.New, err)
 		}
 	}
+	return string(diff.Diff(file, []byte(before), file, []byte(editor.Text())))
+}
+
+// HasSelectors reports whether a profile names anything that [Site] could mend.
+func HasSelectors(site profile.Profile) bool {
+	hasDetailFields := site.Detail != nil && !site.Detail.FindsFields()
+	return site.Card != "" || len(site.Fields) > 0 || hasDetailFields || site.More != profile.More{}
 }
 
 // A healer holds the state of one call of [Site].
@@ -65,7 +79,12 @@ type healer struct {
 }
 
 // Site checks a profile's selectors on the list that a finder is for, and looks for new ones where they have broken.
-func Site(ctx context.Context, finder *discover.Finder, site profile.Profile, stored mend.Stored) (Result, error) {
+// It goes by the site's records in db.
+func Site(ctx context.Context, db *sql.DB, finder *discover.Finder, site profile.Profile) (Result, error) {
+	stored, err := loadStored(ctx, db, site)
+	if err != nil {
+		return Result{}, err
+	}
 	spec := transform.Spec{Locale: site.Locale, Fields: site.Fields, Key: site.Key}
 	if site.Detail != nil {
 		spec.Detail = site.Detail.Fields
@@ -78,6 +97,11 @@ func Site(ctx context.Context, finder *discover.Finder, site profile.Profile, st
 	for _, step := range []func(context.Context) error{h.checkLogin, h.checkObjects, h.checkCards, h.checkDetails} {
 		if err := step(ctx); err != nil {
 			return Result{}, err
+		}
+	}
+	for i := range h.parts {
+		if h.parts[i].Name == "more" {
+			h.parts[i].Old = site.More.Link + site.More.Click
 		}
 	}
 	result := Result{Parts: append(h.parts, h.partsFor("fields.", spec.Fields, false)...)}
@@ -113,11 +137,20 @@ func (h *healer) partsFor(prefix string, fields []transform.Field, isDetail bool
 	for _, field := range fields {
 		finding := h.findings[field.Name]
 		parts = append(parts, Part{
-			Name: prefix + field.Name, Status: finding.Status, Why: finding.Why, selector: mend.Describe(finding.Field),
+			Name: prefix + field.Name, Status: finding.Status, Why: finding.Why,
+			Old: describe(field), New: describe(finding.Field), Examples: finding.Examples,
 			write: func(editor *profile.Editor) error { return editor.SetField(finding.Field, isDetail) },
 		})
 	}
 	return parts
+}
+
+// describe names the source of a field's text, with its attribute, which may be all that has changed.
+func describe(field transform.Field) string {
+	if field.Attr != "" {
+		return fmt.Sprintf("%s (attr: %s)", mend.Describe(field), field.Attr)
+	}
+	return mend.Describe(field)
 }
 
 // How much of a list is read.

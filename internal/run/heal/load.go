@@ -15,9 +15,9 @@ import (
 // maxKnown bounds the stored records that are held in memory. Only the first pages are read, so the first records do.
 const maxKnown = 50_000
 
-// Load returns a site's stored records, in the form in which [Site] takes them. Their links get the profile's
+// loadStored returns a site's stored records, in the form in which package mend takes them. Their links get the profile's
 // credentials back, since the links on the site's pages have them.
-func Load(ctx context.Context, db *sql.DB, site profile.Profile) (stored mend.Stored, _ error) {
+func loadStored(ctx context.Context, db *sql.DB, site profile.Profile) (stored mend.Stored, _ error) {
 	lives, err := dataset.Lives(ctx, db, site.Name, maxKnown)
 	if err != nil {
 		return stored, err
