@@ -17,6 +17,7 @@ type teaShop struct {
 	*httptest.Server
 	isRedesigned atomic.Bool
 	newest       atomic.Int32 // the teas count down from this number
+	oldest       atomic.Int32 // to this one
 }
 
 const teasPerPage = 5
@@ -38,11 +39,13 @@ load()</script>`
 func newTeaShop(t *testing.T) *teaShop {
 	s := new(teaShop)
 	s.newest.Store(14)
+	s.oldest.Store(1)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		page := max(number(r, "page"), 1)
 		first := int(s.newest.Load()) - (page-1)*teasPerPage
+		oldest := int(s.oldest.Load())
 		var cards, objects []string
-		for id := first; id > max(first-teasPerPage, 0); id-- {
+		for id := first; id > first-teasPerPage && id >= oldest; id-- {
 			cards = append(cards, fmt.Sprintf(`<div class="tea"><a class="name" href="/tea?id=%d">Green tea %[1]d</a> <b class="price">$%d.50</b></div>`, id, 20+id))
 			objects = append(objects, fmt.Sprintf(`{"id":%d,"name":"Green tea %[1]d","price":%d.5}`, id, 20+id))
 		}
@@ -56,7 +59,7 @@ func newTeaShop(t *testing.T) *teaShop {
 			text = fmt.Sprintf(`<h1>Green tea %d</h1><p class="brewing">Steep for %[1]d minutes</p>`, number(r, "id"))
 		case r.URL.Path == "/members" && r.Header.Get("Cookie") != "session=kept":
 			text = `<form><input type="password"></form>`
-		case first > teasPerPage:
+		case first-teasPerPage >= oldest:
 			text += fmt.Sprintf(`<a class="next" href="?page=%d">Next</a><i id="account"></i>`, page+1)
 		default:
 			text += `<i id="account"></i>`

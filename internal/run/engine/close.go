@@ -3,13 +3,11 @@ package engine
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/publish"
@@ -58,35 +56,6 @@ func (s *siteRun) close(ctx context.Context) (r report.Report, err error) {
 		return run.Ending(r)
 	})
 	return r, err
-}
-
-// Reprocess makes the records of a site's latest run anew from its staged batches, by the profile as it is now.
-// It sends no request.
-func (e *Engine) Reprocess(ctx context.Context, job Job) (r report.Report, err error) {
-	if err := e.maskStoredCredentials(ctx, job); err != nil {
-		return r, explainBusy(err)
-	}
-	s, err := e.prepare(ctx, job)
-	if err != nil {
-		return r, err
-	}
-	defer s.site.Close()
-	err = e.queue.Review(ctx, job.Site.Name, func(tx *sql.Tx, ended queue.Summary, staged queue.Staged) (_ queue.Ending, err error) {
-		run := s.toPublish()
-		if r, err = run.Reprocess(ctx, tx, ended, staged); err != nil {
-			return queue.Ending{}, err
-		}
-		return run.Ending(r)
-	})
-	switch {
-	case errors.Is(err, publish.ErrNowWithheld):
-		return r, nil
-	case errors.Is(err, queue.ErrNothingStaged):
-		return r, hint.Wrap(fmt.Errorf("site %s: %w", job.Site.Name, err), "read it with pagedrain run; check that the profile's name and --db are those of that run")
-	case cause.Of(err) == cause.Field:
-		return r, hint.Wrap(fmt.Errorf("site %s: the run has staged the API's objects, and %w", job.Site.Name, err), "read the site again with pagedrain run")
-	}
-	return r, explainBusy(err)
 }
 
 // ErrCancelled is the reason for abandoning a run that a person has stopped.

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/record"
@@ -125,7 +126,7 @@ func (rr *rowReader) extractAgain(ctx context.Context, part int) iter.Seq2[drain
 				batch.Records, keyed, err = reader.Read(raws, batch.Fetched)
 			}
 			if noneKeyed := keyed == 0 && len(raws) > 0; err == nil && noneKeyed && keyIsInRawRecord {
-				err = hint.Wrap(fmt.Errorf("the staged records have no field %s to take the key from", run.Profile.Key), "correct key in the profile")
+				err = hint.Wrap(cause.Key.Errorf("the staged records have no field %s to take the key from", run.Profile.Key), "correct key in the profile")
 			}
 			keys.Assign(batch.Records)
 			if !yield(batch.Hidden(run.Mask), err) || err != nil {

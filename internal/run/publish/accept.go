@@ -1,0 +1,80 @@
+package publish
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/queue"
+)
+
+// A Refusal says why a run cannot be accepted.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// The refusals that callers also give.
+const (
+	ErrSuperseded Refusal = "the site has a newer run, and only the latest can be accepted"
+	ErrPruned     Refusal = "what the run has read is no longer kept; run the site again"
+)
+
+// ErrAccepted says that a run has been accepted before, so that there is nothing left to do.
+var ErrAccepted = errors.New("the run has been accepted")
+
+// Accept publishes a withheld run in spite of the gate. After an error, the caller must roll the transaction back.
+func (run *Run) Accept(ctx context.Context, tx *sql.Tx, ended queue.Summary, staged queue.Staged) (report.Report, error) {
+	if err := CheckWithheld(ended); err != nil {
+		return report.Report{}, err
+	}
+	run.Force = true
+	r, err := run.Reprocess(ctx, tx, ended, staged)
+	switch misfitsProfile := cause.Of(err) == cause.Field || cause.Of(err) == cause.Key; {
+	case misfitsProfile:
+		return r, Refusal(fmt.Sprintf("what the run has read does not fit the profile as it is now (%v); run the site again", err))
+	case err == nil && !r.Verdict.Published():
+		return r, Refusal("it would still not be published: " + r.Reason)
+	}
+	return r, err
+}
+
+// CheckWithheld returns a [Refusal] or [ErrAccepted], unless a run has ended for good as withheld.
+func CheckWithheld(run queue.Summary) error {
+	if run.State != queue.Ended {
+		return Refusal("the run has not ended")
+	}
+	var stored report.Stored
+	if err := json.Unmarshal(run.Report, &stored); err != nil {
+		return fmt.Errorf("reading the run's report: %w", err)
+	}
+	switch {
+	case stored.Reprocessed && stored.Verdict.Published():
+		return ErrAccepted
+	case stored.Verdict != verdict.Withheld:
+		return Refusal(fmt.Sprintf("the run is %s, and only a withheld one can be accepted", stored.Verdict))
+	case stored.Resumable:
+		return Refusal("the run had to stop early; run the site again, and it goes on from there")
+	}
+	return nil
+}
+
+// CheckLatest returns a [Refusal] unless the run that is wanted is both the latest that has its batches, which is
+// staged, and the latest that has ended. A run that has failed since may have left no batches.
+func CheckLatest(ctx context.Context, db dataset.Reader, staged queue.Summary, wanted int64) error {
+	latest, err := dataset.Results(ctx, db, staged.Site, 1)
+	switch {
+	case err != nil:
+		return err
+	case staged.ID > wanted || len(latest) > 0 && latest[0].Run > wanted:
+		return ErrSuperseded
+	case staged.ID < wanted:
+		return ErrPruned
+	}
+	return nil
+}

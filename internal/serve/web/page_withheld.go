@@ -1,0 +1,100 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+)
+
+type withheldView struct {
+	daemon.Withheld
+	ProfileChanged bool    // it changed between the last look at this page and the press on Accept
+	Read, Kept     excerpt // the run's first rows, and the stored ones
+}
+
+// withheldBecause has plain words for each cause for which the gate withholds a run.
+var withheldBecause = map[cause.Cause]string{
+	cause.Rejects:   "Too many records lack a value that the profile requires, or have one that cannot be read.",
+	cause.Drop:      "The list is far shorter than it was.",
+	cause.Empty:     "The site showed no records at all.",
+	cause.Emptied:   "A column that used to be filled is now mostly empty.",
+	cause.OtherList: "The page seems to show another list than before, as a parked or closed site does.",
+	cause.Key:       "The records cannot be matched with the stored ones.",
+}
+
+func plainlyWithheld(why cause.Cause) string {
+	return cmp.Or(withheldBecause[why], "The result looks wrong.")
+}
+
+func (v withheldView) Why() string { return plainlyWithheld(v.Run.Cause) }
+
+func (v withheldView) RejectExcerpt() excerpt { return excerptOf(v.Rejects, v.Rejects) }
+func (v withheldView) NewExcerpt() excerpt    { return excerptOf(v.Trial.NewRows, v.Trial.NewRows) }
+func (v withheldView) GoneExcerpt() excerpt   { return excerptOf(v.Trial.GoneRows, v.Trial.GoneRows) }
+
+func (v withheldView) ChangedExcerpt() excerpt {
+	return excerptOf(v.Trial.ChangedRows, v.Trial.ChangedRows)
+}
+
+// Rejected is how many records the run would leave out.
+func (v withheldView) Rejected() int {
+	if v.Trial != nil {
+		return v.Trial.Rejected
+	}
+	return v.Run.Rejected
+}
+
+func (s *server) withheldPage(w http.ResponseWriter, r *http.Request) error {
+	id, err := runID(r)
+	if err != nil {
+		return err
+	}
+	withheld, err := s.daemon.Withheld(r.Context(), id)
+	if err != nil {
+		return err
+	} else if withheld.Run.Verdict != verdict.Withheld {
+		return seeOther(w, r, runPath(id))
+	}
+	both := slices.Concat(withheld.StoredRows, withheld.Rows) // the same columns on both sides, so that they can be compared
+	return s.render(w, r, http.StatusOK, "withheld", withheldView{
+		Withheld: withheld, ProfileChanged: r.URL.Query().Has("changed"),
+		Read: excerptOf(withheld.Rows, both), Kept: excerptOf(withheld.StoredRows, both),
+	})
+}
+
+func (s *server) acceptRun(w http.ResponseWriter, r *http.Request) error {
+	if _, err := s.accept(w, r, ""); err != nil {
+		return err
+	}
+	return s.getRun(w, r)
+}
+
+// submitAccept leads to the run. If that is refused, it leads back to the page that now says why.
+func (s *server) submitAccept(w http.ResponseWriter, r *http.Request) error {
+	switch id, err := s.accept(w, r, r.FormValue("profile")); {
+	case errors.Is(err, daemon.ErrProfileChanged):
+		return seeOther(w, r, runPath(id)+"/withheld?changed")
+	case errors.Is(err, daemon.ErrConflict):
+		return seeOther(w, r, runPath(id)+"/withheld")
+	case err != nil:
+		return err
+	default:
+		return seeOther(w, r, runPath(id))
+	}
+}
+
+func (s *server) accept(w http.ResponseWriter, r *http.Request, profileStamp string) (id int64, err error) {
+	if id, err = runID(r); err != nil {
+		return 0, err
+	}
+	if err := http.NewResponseController(w).SetWriteDeadline(time.Now().Add(daemon.AcceptTimeout)); err != nil {
+		return id, err
+	}
+	return id, s.daemon.Accept(r.Context(), id, profileStamp)
+}
