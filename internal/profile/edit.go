@@ -3,27 +3,32 @@ package profile
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"reflect"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
-
-	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
-// An Editor changes the selectors in a profile's file, and leaves every other byte as it is. Writing the parsed YAML
-// anew would lose blank lines, the alignment of comments and the line endings.
+// An Editor changes values in a profile's file, and leaves every other byte as it is. Writing the parsed YAML anew would
+// lose blank lines, the alignment of comments and the line endings.
+//
+// A setter changes nothing if it returns an error, or if the value is the same. What it is given is written as plain
+// text, so it cannot name a variable, and what a variable holds is never written.
 type Editor struct {
 	name string
 	file document
+	site Profile // what file says, with its variables filled in
 }
 
-// NewEditor returns an editor for the content of a file, which must be a valid profile.
+// NewEditor returns an editor for the content of a file, which must be a valid profile. Like [Parse], it reads the
+// variables and the login file that the content names, so content from a request has to be checked first.
 func NewEditor(name string, content []byte) (*Editor, error) {
-	if _, err := Parse(name, content); err != nil {
+	site, err := Parse(name, content)
+	if err != nil {
 		return nil, err
 	}
 	file, err := decodeDocument(content)
-	return &Editor{name, file}, err
+	return &Editor{name, file, site}, err
 }
 
 // Text returns the profile as it is now, in UTF-8.
@@ -34,86 +39,108 @@ func (e *Editor) Bytes() ([]byte, error) {
 	return e.file.encoding.NewEncoder().Bytes([]byte(e.file.text))
 }
 
-// A setting is a key with its value. The value "" removes the key.
-type setting struct{ key, value string }
-
-// SetCard sets card. Like the other setters, it changes nothing if it returns an error, or if the value is the same.
-func (e *Editor) SetCard(card string) error { return e.edit(nil, nil, setting{"card", card}) }
-
-// SetMore sets more to a link or a click.
-func (e *Editor) SetMore(more More) error {
-	return e.edit([]string{"more"}, more.encode(), setting{"click", more.Click}, setting{"link", more.Link})
+// AsWritten returns the profile for a form to show. A text keeps its ${NAME}, any other value from a variable is zero,
+// and no name is made up. A setter that is given such a value back leaves it alone.
+func (e *Editor) AsWritten() (p Profile) {
+	root := e.file.resolved()
+	root.hideVariables()
+	defer stopAtTooManyMistakes() // ${NAME} is a mistake wherever it is not a text
+	(&reader{}).decodeStruct(root, reflect.ValueOf(&p).Elem())
+	return p
 }
 
-// SetField sets where the text of a list's or a detail page's field is. Fields may share keys through an anchor, so
-// call it for each field in the file's order: one that is to stay as it was then gets keys of its own.
-func (e *Editor) SetField(field transform.Field, isDetail bool) error {
-	path := []string{"fields", field.Name}
-	if isDetail {
-		path = slices.Insert(path, 0, "detail")
+func (n *node) hideVariables() {
+	n.text = n.asWritten()
+	for _, child := range n.children {
+		child.hideVariables()
 	}
-	return e.edit(path, Fields{field}.encode().Content[1],
-		setting{"attr", field.Attr}, setting{"without", field.Without}, setting{"place", field.Place},
-		setting{"css", field.CSS}, setting{"above", field.Above}, setting{"json", string(field.JSON)})
 }
 
-// edit applies settings to the mapping at a path. If the file has a short form there, as in title: h2, whole replaces it.
-func (e *Editor) edit(path []string, whole *yaml.Node, settings ...setting) error {
+func (n *node) asWritten() string {
+	if n.fromVariable {
+		return n.written
+	}
+	return n.text
+}
+
+// edit applies a change to a copy of the file, and keeps the copy if it is a valid profile.
+func (e *Editor) edit(change func(file *document) error) error {
 	file := e.file
-	current, exists := file.resolved().follow(path)
-	if !exists {
-		return errors.New("the file does not have it")
+	if err := change(&file); err != nil || file.text == e.file.text {
+		return err
 	}
-	if current.kind == yaml.ScalarNode {
-		if whole.Kind == yaml.ScalarNode && whole.Value == textNode(current.text).Value {
-			return nil
-		}
-		if current.fromVariable {
-			return errFromVariable
-		}
-		file.replace(path, whole)
-		return e.accept(file, path, nil)
+	site, err := Parse(e.name, []byte(file.text))
+	if err != nil {
+		return fmt.Errorf("the profile would not load: %w", err)
 	}
-	// Keys are removed last, so that the mapping is never empty.
-	for _, removes := range []bool{false, true} {
-		for _, s := range settings {
-			old := current.child(s.key)
-			switch {
-			case removes != (s.value == "") || textOf(old) == s.value:
-			case old != nil && old.fromVariable:
-				return errFromVariable
-			case removes:
-				file.remove(path, s.key)
-			default:
-				file.set(path, s.key, textNode(s.value))
-			}
-		}
-	}
-	return e.accept(file, path, settings)
+	e.file.text, e.site = file.text, site
+	return nil
 }
 
 var errFromVariable = errors.New("it comes from a variable")
+
+// setText sets the text at a path. The text "" removes the key.
+func (d *document) setText(text string, path ...string) error {
+	old, exists := d.resolved().follow(path)
+	switch {
+	case exists && old.asWritten() == text:
+	case exists && old.fromVariable && strings.Contains(text, "${"):
+		// Someone has changed the text around a variable, and would not expect the variable to become plain text.
+		return fmt.Errorf("%s cannot be changed here, since %w; edit the profile as YAML", old.subject(), errFromVariable)
+	case text == "":
+		d.remove(path, keepComments)
+	default:
+		d.put(path, textNode(text))
+	}
+	return nil
+}
+
+// SetName sets name. Here and in the other setters of a text, "" removes the key.
+func (e *Editor) SetName(name string) error {
+	return e.edit(func(file *document) error { return file.setText(name, "name") })
+}
+
+// SetOutput sets output.
+func (e *Editor) SetOutput(path string) error {
+	return e.edit(func(file *document) error { return file.setText(path, "output") })
+}
+
+// SetFiles sets files.
+func (e *Editor) SetFiles(folder string) error {
+	return e.edit(func(file *document) error { return file.setText(folder, "files") })
+}
+
+// SetSchedule sets schedule and timezone.
+func (e *Editor) SetSchedule(schedule, timezone string) error {
+	return e.edit(func(file *document) error {
+		if err := file.setText(schedule, "schedule"); err != nil {
+			return err
+		}
+		return file.setText(timezone, "timezone")
+	})
+}
+
+// SetPaused adds paused: true, or removes that key.
+func (e *Editor) SetPaused(paused bool) error {
+	return e.edit(func(file *document) error {
+		old := file.resolved().child("paused")
+		wasPaused, _ := parseBool(textOf(old))
+		switch {
+		case paused == wasPaused:
+		case old != nil && old.fromVariable:
+			return fmt.Errorf("paused cannot be changed here, since %w", errFromVariable)
+		case paused:
+			file.put([]string{"paused"}, &yaml.Node{Kind: yaml.ScalarNode, Value: "true"})
+		default:
+			file.remove([]string{"paused"}, keepComments)
+		}
+		return nil
+	})
+}
 
 func textOf(n *node) string {
 	if n == nil {
 		return ""
 	}
 	return n.text
-}
-
-// accept keeps an edited file if it is a valid profile that has the wanted values at a path.
-func (e *Editor) accept(file document, path []string, settings []setting) error {
-	if _, err := Parse(e.name, []byte(file.text)); err != nil {
-		return fmt.Errorf("the profile would not load: %w", err)
-	}
-	if !file.holds(path, settings) {
-		return errors.New("it takes a key from an anchor, and that key would have to go")
-	}
-	e.file = file
-	return nil
-}
-
-func (d document) holds(path []string, settings []setting) bool {
-	mapping, _ := d.resolved().follow(path)
-	return !slices.ContainsFunc(settings, func(s setting) bool { return textOf(mapping.child(s.key)) != s.value })
 }

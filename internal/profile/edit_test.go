@@ -53,7 +53,8 @@ func TestAnEditChangesOnlyTheSelector(t *testing.T) {
 		{"é: {place: h2, default: '${PRICE}'}", css, "é: {css: b.cost, default: '${PRICE}'}"},
 		{"é:\n    # why\n    place: h2\n    type: money # so", css, "é:\n    # why\n    css: b.cost\n    type: money # so"},
 		{"é:\n    css: >-\n      div\n      h2\n    type: money", css, "é:\n    css: b.cost\n    type: money"},
-		{"é: &p {css: h2}\n  b: {<<: *p, type: int}\n  c: *p", css, "é: &p {css: b.cost}\n  b: {css: h2, <<: *p, type: int}\n  c: {<<: *p, css: h2}"},
+		{"é: &p {css: h2}\n  b: {<<: *p, type: int}\n  c: *p", css, "é: &p {css: b.cost}\n  b: {css: h2, <<: *p, type: int}\n  c: {css: h2, <<: *p}"},
+		{"a: &p {place: h2}\n  é: {<<: *p}", css, "a: &p {place: h2}\n  é: {css: b.cost}"},
 		{"é: &p h2\n  b: *p", css, "é: &p b.cost\n  b: h2"},
 	} {
 		for name, save := range map[string]func(string) string{
@@ -75,7 +76,7 @@ func TestAnEditChangesOnlyTheSelector(t *testing.T) {
 }
 
 func TestAnEditThatWouldLoseSomethingIsRefused(t *testing.T) {
-	for _, fields := range []string{"price: ${PRICE}", "price: {css: '${PRICE}', type: money}", "a: &p {place: h2}\n  price: {<<: *p}"} {
+	for _, fields := range []string{"price: ${PRICE}", "price: {css: '${PRICE}', type: money}"} {
 		file := editedHead + "fields:\n  " + fields + "\n"
 		if got, refusals := edited(t, []byte(file), transform.Field{Name: "price", CSS: "b.cost"}); string(got) != file || len(refusals) != 1 {
 			t.Errorf("%q became %q; refused %s", file, got, refusals)

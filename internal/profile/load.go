@@ -57,11 +57,7 @@ func Parse(name string, text []byte) (Profile, error) {
 
 // read takes a file through all the steps, and stops early if it has too many mistakes.
 func (r *reader) read(text []byte, folder string) (p Profile) {
-	defer func() {
-		if stop := recover(); stop != nil && stop != (tooManyMistakes{}) {
-			panic(stop)
-		}
-	}()
+	defer stopAtTooManyMistakes()
 	if root := r.tree(text); root != nil && r.expectMapping(root, "keys with values, such as url: https://shop.example/catalog") {
 		for _, address := range root.child("url").texts() {
 			address.text = TidyAddress(address.text)
@@ -72,4 +68,11 @@ func (r *reader) read(text []byte, folder string) (p Profile) {
 		p.Credentials = findCredentials(p, root)
 	}
 	return p
+}
+
+// stopAtTooManyMistakes is deferred by a function that reads a file, and then returns what it has read so far.
+func stopAtTooManyMistakes() {
+	if stop := recover(); stop != nil && stop != (tooManyMistakes{}) {
+		panic(stop)
+	}
 }

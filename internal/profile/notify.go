@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"fmt"
 	"net/url"
 	"reflect"
 	"slices"
@@ -70,18 +71,28 @@ func (m *Margin) Reached(old, change decimal.Decimal) bool {
 	return m != nil && change.IsPositive() && change.Shift(2).GreaterThanOrEqual(old.Abs().Mul(m.percent))
 }
 
+// ParseMargin reads a percentage such as 5 or 5%.
+func ParseMargin(text string) (*Margin, error) {
+	number := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(text), "%"))
+	percent, err := decimal.NewFromString(number)
+	if err != nil || strings.ContainsAny(number, "eE") || percent.IsNegative() {
+		return nil, fmt.Errorf("%s is no percentage; write a number such as 5, or 0 for any change", display(text))
+	}
+	return &Margin{percent}, nil
+}
+
+func (m Margin) String() string { return m.percent.String() + "%" }
+
 func (m *Margin) decode(r *reader, n *node) {
 	// The % sign is required, because a bare 5 or 0.05 could be meant as an amount.
-	number, isPercent := strings.CutSuffix(n.text, "%")
-	percent, err := decimal.NewFromString(strings.TrimSpace(number))
-	m.percent = percent
-	isPlainNumber := err == nil && !strings.ContainsAny(number, "eE")
-	if !isPercent || !isPlainNumber || percent.IsNegative() {
+	if parsed, err := ParseMargin(n.text); err == nil && strings.HasSuffix(n.text, "%") {
+		*m = *parsed
+	} else {
 		r.reject(n, "%s cannot be %s; write a percentage of the old value, such as 5%%, or 0%% for any", n.subject(), n.shown())
 	}
 }
 
-func (m Margin) encode() *yaml.Node { return plainNode(m.percent.String() + "%") }
+func (m Margin) encode() *yaml.Node { return plainNode(m.String()) }
 
 func isWebURL(address string) bool {
 	parsed, err := url.Parse(address)

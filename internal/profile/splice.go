@@ -1,175 +1,237 @@
 package profile
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
-	"golang.org/x/text/encoding"
-	encodings "golang.org/x/text/encoding/unicode"
 )
 
-// A document is the text of a profile, with its byte-order mark and line endings, in which values can be replaced.
-// An edit that finds nothing at its path does nothing, so the caller has to check the result.
-type document struct {
-	text     string
-	encoding encoding.Encoding
-}
-
-func decodeDocument(file []byte) (document, error) {
-	var d document
+// put makes the value at a path equal to a wanted one, and rewrites only the parts that differ. It adds what is missing
+// on the way there.
+func (d *document) put(path []string, want *yaml.Node) {
+	have := d.value(path)
 	switch {
-	case bytes.HasPrefix(file, []byte{0xff, 0xfe}) || len(file) >= 2 && file[1] == 0:
-		d.encoding = encodings.UTF16(encodings.LittleEndian, encodings.IgnoreBOM)
-	case bytes.HasPrefix(file, []byte{0xfe, 0xff}) || len(file) >= 2 && file[0] == 0:
-		d.encoding = encodings.UTF16(encodings.BigEndian, encodings.IgnoreBOM)
+	case have == nil:
+		d.add(path, want)
+	case isSame(have, want):
+	case have.Kind != want.Kind || len(have.Content) == 0:
+		d.replace(path, want)
+	case want.Kind == yaml.SequenceNode:
+		d.putItems(path, have.Content, want.Content)
 	default:
-		d.encoding = encoding.Nop
-	}
-	text, err := d.encoding.NewDecoder().Bytes(file)
-	d.text = string(text)
-	return d, err
-}
-
-// resolved returns the document's values, with aliases, merges and variables expanded.
-func (d document) resolved() *node {
-	return (&reader{masked: map[position]bool{}}).tree([]byte(d.text))
-}
-
-// at returns the value at a path as it is written, or nil, and whether it stands inside {…}.
-func (d document) at(path []string) (value *yaml.Node, isInFlow bool) {
-	r := &reader{masked: map[position]bool{}}
-	r.readLines([]byte(d.text))
-	value, _ = r.parse(r.text()) // a text that an edit has broken has no values
-	for _, key := range path {
-		isInFlow = value != nil && value.Style&yaml.FlowStyle != 0
-		_, value = entryOf(value, key)
-	}
-	return value, isInFlow
-}
-
-func entryOf(mapping *yaml.Node, name string) (key, value *yaml.Node) {
-	if mapping != nil && mapping.Kind == yaml.MappingNode {
-		for pair := range slices.Chunk(mapping.Content, 2) {
-			if pair[0].Value == name {
-				return pair[0], pair[1]
+		// Keys are removed last, so that the mapping is never empty.
+		for _, e := range entriesOf(want) {
+			d.put(below(path, e.name), e.value)
+		}
+		for _, e := range entriesOf(have) {
+			if entryOf(want, e.name).value == nil {
+				d.remove(below(path, e.name), keepComments)
 			}
 		}
 	}
-	return nil, nil
 }
 
-// replace puts a value in place of the scalar or the alias at a path. A scalar keeps its kind of quotes.
-func (d *document) replace(path []string, value *yaml.Node) {
-	old, isInFlow := d.at(path)
-	if old == nil {
+// putItems first removes the items that are one too many, so that the others stay with their comments.
+func (d *document) putItems(path []string, have, want []*yaml.Node) {
+	surplus := len(have) - len(want)
+	for i, item := range slices.Backward(have) {
+		if surplus > 0 && !slices.ContainsFunc(want, func(wanted *yaml.Node) bool { return isSame(item, wanted) }) {
+			d.remove(below(path, strconv.Itoa(i)), dropComments)
+			surplus--
+		}
+	}
+	for range surplus { // these repeat an item
+		d.remove(below(path, strconv.Itoa(len(want))), dropComments)
+	}
+	for i, item := range want {
+		d.put(below(path, strconv.Itoa(i)), item)
+	}
+}
+
+func isSame(a, b *yaml.Node) bool {
+	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, isSame)
+}
+
+func below(path []string, names ...string) []string { return slices.Concat(path, names) }
+
+// leadingKeys are added at the top of their mapping, where a reader looks for them. Other keys are added at its end.
+var leadingKeys = []string{"name", "follow", "css", "place", "above", "json"}
+
+// add adds an entry to a collection. A parent that is missing, or has a short form, becomes a mapping.
+func (d *document) add(path []string, value *yaml.Node) {
+	if len(path) == 0 {
 		return
 	}
-	if quotes := old.Style & (yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle); quotes != 0 && value.Kind == yaml.ScalarNode {
-		value = &yaml.Node{Kind: yaml.ScalarNode, Tag: value.Tag, Value: value.Value, Style: quotes}
+	parentPath, name := path[:len(path)-1], path[len(path)-1]
+	if parent := d.value(parentPath); parent == nil || len(parent.Content) == 0 {
+		d.put(parentPath, mappingOf(name, value))
+		return
 	}
-	start, end := d.span(old)
-	d.splice(start, end, render(value, isInFlow))
+	d.unshare(path)
+	parent, _ := d.at(path)
+	if parent == nil || len(parent.Content) == 0 {
+		return
+	}
+	added := entry{value: value}
+	if parent.Kind == yaml.MappingNode {
+		added.key = keyNode(name)
+	}
+	extents := d.extents(parent)
+	first, last := extents[0], extents[len(extents)-1]
+	indent := len(d.before(last.start))
+	text := d.renderEntry(added, isFlow(parent), indent)
+	leads := slices.Contains(leadingKeys, name) && !isFieldsPath(parentPath)
+	switch {
+	case leads && isFlow(parent):
+		d.splice(first.start, first.start, text+", ")
+	case leads:
+		d.splice(first.start, first.start, text+d.newLine(indent))
+	case !isFlow(parent):
+		d.splice(last.bottom, last.bottom, d.newLine(indent)+text)
+	case last.hasOwnLines:
+		d.splice(last.bottom, last.bottom, d.newLine(indent)+text+",")
+		d.endWithComma(last)
+	default:
+		d.splice(last.end, last.end, ", "+text)
+	}
 }
 
-// set gives a key of the mapping at a path a value. A new key comes first.
-func (d *document) set(path []string, key string, value *yaml.Node) {
-	mapping, _ := d.at(path)
-	_, old := entryOf(mapping, key)
-	switch {
-	case mapping == nil:
-	case old != nil:
-		d.replace(append(slices.Clip(path), key), value)
-	case mapping.Kind == yaml.AliasNode:
-		start, end := d.span(mapping)
-		d.splice(start, end, "{<<: *"+mapping.Value+", "+key+": "+render(value, true)+"}")
-	case mapping.Style&yaml.FlowStyle != 0 && len(mapping.Content) == 0:
-		start, _ := d.span(mapping)
-		d.splice(start+1, start+1, key+": "+render(value, true))
-	case mapping.Style&yaml.FlowStyle != 0:
-		start := d.offsetOf(mapping.Content[0])
-		d.splice(start, start, key+": "+render(value, true)+", ")
-	default:
-		first := mapping.Content[0]
-		start := d.offsetOf(first)
-		d.splice(start, start, key+": "+render(value, false)+lineEnding.FindString(d.text)+strings.Repeat(" ", first.Column-1))
-	}
+func mappingOf(key string, value *yaml.Node) *yaml.Node {
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{keyNode(key), value}}
 }
 
 var (
-	lineEnding  = regexp.MustCompile(`\r\n|\r|\n`)
 	commaAfter  = regexp.MustCompile(`^[ \t]*,[ \t]*`)
 	commaBefore = regexp.MustCompile(`,[ \t]*$`)
-	blankRest   = regexp.MustCompile(`^[ \t]*(\r\n|\r|\n|$)`)
-	properties  = regexp.MustCompile(`^([&!]\S*\s+)*`) // an anchor or a tag before a value
-	quotedText  = regexp.MustCompile(`(?s)^('([^']|'')*'|"([^"\\]|\\.)*")`)
-	blockHeader = regexp.MustCompile(`^[|>][^\r\n]*`)
+	onlyColon   = regexp.MustCompile(`^\s*:\s*$`)
 )
 
-// remove deletes a key of the mapping at a path, and its line if nothing else is on that.
-func (d *document) remove(path []string, name string) {
-	mapping, _ := d.at(path)
-	key, value := entryOf(mapping, name)
-	if key == nil {
+func (d *document) endWithComma(x extent) {
+	if !commaAfter.MatchString(d.text[x.end:]) {
+		d.splice(x.end, x.end, ",")
+	}
+}
+
+// replace puts a value in place of the whole of another. A text keeps its kind of quotes.
+func (d *document) replace(path []string, value *yaml.Node) {
+	d.unshare(path)
+	parent, old := d.at(path)
+	if old.value == nil { // it comes from a merge, which a key of the mapping's own overrides
+		d.add(path, value)
 		return
 	}
-	start := d.offsetOf(key)
-	_, end := d.span(value)
-	if comma := commaAfter.FindString(d.text[end:]); comma != "" {
-		end += len(comma)
-	} else {
-		start -= len(commaBefore.FindString(d.text[:start]))
+	if quotes := old.value.Style & quoted; quotes != 0 && value.Tag == "!!str" && value.Style == 0 {
+		value = &yaml.Node{Kind: yaml.ScalarNode, Tag: value.Tag, Value: value.Value, Style: quotes}
 	}
-	lineStart := strings.LastIndexAny(d.text[:start], "\r\n") + 1
-	if rest := blankRest.FindStringIndex(d.text[end:]); rest != nil && strings.TrimSpace(d.text[lineStart:start]) == "" {
-		start, end = lineStart, end+rest[1]
+	start, end := d.span(old.value)
+	if old.key == nil || isFlow(parent) {
+		d.splice(start, end, render(value, isFlow(parent)))
+		return
 	}
-	d.splice(start, end, "")
-}
-
-func (d *document) splice(start, end int, text string) { d.text = d.text[:start] + text + d.text[end:] }
-
-// offsetOf returns where a node starts in the text. The parser counts columns in characters.
-func (d document) offsetOf(n *yaml.Node) int {
-	offset := len(d.text) - len(strings.TrimLeft(d.text, "\ufeff"))
-	if n.Line > 1 {
-		offset = lineEnding.FindAllStringIndex(d.text, n.Line-1)[n.Line-2][1]
-	}
-	for range n.Column - 1 {
-		_, size := utf8.DecodeRuneInString(d.text[offset:])
-		offset += size
-	}
-	return offset
-}
-
-// span returns where a scalar or an alias is written, without its anchor. The parser tells only where it starts.
-func (d document) span(n *yaml.Node) (start, end int) {
-	start = d.offsetOf(n)
-	start += len(properties.FindString(d.text[start:]))
+	_, keyEnd := d.span(old.key)
 	switch {
-	case n.Kind == yaml.AliasNode:
-		return start, start + len("*"+n.Value)
-	case n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
-		return start, start + len(quotedText.FindString(d.text[start:]))
+	case takesLines(value): // below the key's line, where a comment may be
+		newLine, lineEnd := d.newLine(old.key.Column+1), end+len(d.after(end))
+		d.splice(lineEnd, lineEnd, newLine+strings.ReplaceAll(renderBlock(value), "\n", newLine))
+		d.splice(len(strings.TrimRight(d.text[:start], " \t")), end, "")
+	case takesLines(old.value) && onlyColon.MatchString(d.text[keyEnd:start]):
+		d.splice(keyEnd, end, ": "+render(value, false))
+	default:
+		d.splice(start, end, render(value, false))
 	}
-	// Without quotes, the text has the value's own characters, though it may be folded over several lines.
-	end = start + len(blockHeader.FindString(d.text[start:]))
-	for _, word := range strings.FieldsFunc(n.Value, unicode.IsSpace) {
-		end += strings.Index(d.text[end:], word) + len(word)
-	}
-	return start, end
 }
 
-// render writes a value on one line. Inside {…}, more characters call for quotes.
-func render(value *yaml.Node, isInFlow bool) string {
-	if !isInFlow {
-		text, _ := dump(value) // the values are texts, or mappings of texts
-		return strings.TrimSpace(text)
+// commentRule says what becomes of the comments of an entry that is removed.
+type commentRule bool
+
+const (
+	keepComments commentRule = false // for a setting: the comment above it may be about the whole file
+	dropComments commentRule = true  // for a field or an item: its comments would seem to be about the next one
+)
+
+// remove deletes the entry at a path, and its lines if nothing else is on them.
+func (d *document) remove(path []string, comments commentRule) {
+	if d.value(path) == nil {
+		return
 	}
-	text := render(inFlow(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{value}}), false)
-	return text[1 : len(text)-1]
+	d.unshare(path)
+	d.expandMerge(path[:len(path)-1], path[len(path)-1]) // also if it has its own key, or the merged one would take its place
+	if parent, removed := d.at(path); removed.value != nil {
+		d.cut(parent, removed, comments)
+	}
+}
+
+func (d *document) cut(parent *yaml.Node, removed entry, comments commentRule) {
+	x := d.extents(parent)[slices.Index(entriesOf(parent), removed)]
+	start, end := x.start, x.end
+	if next := end + len(filler.FindString(d.text[end:])); isFlow(parent) && strings.HasPrefix(d.text[next:], ",") {
+		comma := commaAfter.FindString(d.text[next:])
+		d.splice(next, next+len(comma), "")
+		x.bottom = max(x.bottom-len(comma), end)
+	} else if isFlow(parent) {
+		start -= len(commaBefore.FindString(d.before(start)))
+	}
+	switch rest := d.after(end); {
+	case x.hasOwnLines && comments == dropComments:
+		d.removeLines(x.top, max(x.bottom, end+len(rest)))
+	case x.hasOwnLines && isBlankText(rest):
+		d.removeLines(start-len(d.before(start)), end+len(rest))
+	case isFlow(parent):
+		d.splice(start, end, "")
+	case x.hasOwnLines: // its comment moves up to the indent
+		d.splice(start, end+len(rest)-len(strings.TrimLeft(rest, " \t")), "")
+	default: // the next key moves up behind the dash
+		d.splice(start, len(d.text)-len(strings.TrimLeft(d.text[end:], " \t\r\n")), "")
+	}
+}
+
+// removeLines deletes whole lines with one line ending, so that the file ends as it did.
+func (d *document) removeLines(top, bottom int) {
+	if ending := d.lineEndingBefore(top); ending != "" {
+		d.splice(top-len(ending), bottom, "")
+	} else {
+		d.splice(top, bottom+len(lineEnding.FindString(d.text[bottom:])), "")
+	}
+}
+
+// rename changes the key of the entry at a path.
+func (d *document) rename(path []string, name string) {
+	d.unshareKeys(path[:len(path)-1], path[len(path)-1])
+	if parent, renamed := d.at(path); renamed.key != nil {
+		start, end := d.span(renamed.key)
+		d.splice(start, end, render(keyNode(name), isFlow(parent)))
+	}
+}
+
+// reorder puts the entries of a mapping into the order of names, which has each of its keys once.
+// An entry takes its comments along. What stands between the entries, such as a blank line, stays where it is.
+func (d *document) reorder(path []string, names []string) {
+	d.unshareForOrder(path, names)
+	_, mapping := d.at(path)
+	entries := entriesOf(mapping.value)
+	if len(entries) != len(names) {
+		return
+	}
+	extents := d.extents(mapping.value)
+	movesLines := !slices.ContainsFunc(extents, func(x extent) bool { return !x.hasOwnLines })
+	if movesLines && isFlow(mapping.value) {
+		d.endWithComma(extents[len(extents)-1])
+		_, mapping = d.at(path)
+		extents = d.extents(mapping.value)
+	}
+	bounds := func(i int) (start, end int) {
+		if movesLines {
+			return extents[i].top, extents[i].bottom
+		}
+		return extents[i].start, extents[i].end
+	}
+	original := d.text
+	for place, name := range slices.Backward(names) {
+		from, to := bounds(slices.IndexFunc(entries, func(e entry) bool { return e.name == name }))
+		start, end := bounds(place)
+		d.splice(start, end, original[from:to])
+	}
 }
