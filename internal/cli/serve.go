@@ -41,8 +41,10 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve --profiles DIR",
 		Short: "Keep a folder of profiles running, with pages, an API, alerts and metrics",
 		Long: `Run each profile in a folder on its schedule, and on request from the pages or the API. A change to the folder
-takes effect within seconds. SIGTERM leaves the runs to be resumed at the next start.`,
-		Example: `  pagedrain serve --profiles profiles
+takes effect within seconds. With --edit, sites can also be added and changed in the pages.
+SIGTERM leaves the runs to be resumed at the next start.`,
+		Example: `  pagedrain serve --edit
+  pagedrain serve --profiles profiles
   PAGEDRAIN_TOKEN=$(openssl rand -hex 24) pagedrain serve --profiles profiles --listen :8473 --log-format json`,
 		Args: argCount(0, 0, "no arguments; name the folder with --profiles"),
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -54,8 +56,8 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 			if _, err := f.Job(profile.Profile{}); err != nil { // finds the mistakes in the flags themselves
 				return err
 			}
-			if info, err := os.Stat(f.Folder); err != nil || !info.IsDir() {
-				return usage(hint.Wrap(fmt.Errorf("--profiles: there is no folder %q", f.Folder), "name a folder with a .yaml file for each site"))
+			if err := f.prepareFolder(); err != nil {
+				return usage(err)
 			}
 			if f.temporal.Address != "" && !database.IsPostgres(f.db) {
 				return usage(hint.Wrap(errors.New("--temporal needs PostgreSQL: the workers of a fleet cannot share a SQLite file"), "add --db postgres://user@host/name"))
@@ -94,6 +96,19 @@ takes effect within seconds. SIGTERM leaves the runs to be resumed at the next s
 	return command
 }
 
+// prepareFolder checks that the profiles folder exists. With --edit it creates a missing one, to be filled from the pages.
+func (f *serveFlags) prepareFolder() error {
+	if f.Edit && f.Folder != "" {
+		if err := os.MkdirAll(f.Folder, 0o777); err != nil {
+			return hint.Wrap(fmt.Errorf("--profiles: the folder cannot be created: %w", err), "name a folder that pagedrain can write to")
+		}
+	}
+	if info, err := os.Stat(f.Folder); err != nil || !info.IsDir() {
+		return hint.Wrap(fmt.Errorf("--profiles: there is no folder %q", f.Folder), "name a folder with a .yaml file for each site, or add --edit to start with an empty one")
+	}
+	return nil
+}
+
 func (f *serveFlags) serve(ctx context.Context) error {
 	listener, err := web.Listen(f.listen, f.token)
 	if errors.Is(err, web.ErrAddress) {
@@ -110,7 +125,10 @@ func (f *serveFlags) serve(ctx context.Context) error {
 		}
 		defer func() { _ = os.RemoveAll(folder) }()
 		path = filepath.Join(folder, "pagedrain.db")
+	} else if !database.IsPostgres(path) {
+		f.DatabaseFile = path
 	}
+	f.Login, f.Fleet = f.auth, f.temporal.Address != ""
 	if f.DB, err = database.Open(ctx, path); err != nil {
 		return err
 	}
@@ -119,7 +137,7 @@ func (f *serveFlags) serve(ctx context.Context) error {
 	}
 	closeDatabase := func() error { return errors.Join(f.Reader.Close(), f.DB.Close()) }
 	runner := daemon.Local
-	if f.temporal.Address != "" {
+	if f.Fleet {
 		temporal, err := fleet.Dial(ctx, f.temporal, f.Log)
 		if err != nil {
 			return errors.Join(err, closeDatabase())
@@ -133,6 +151,9 @@ func (f *serveFlags) serve(ctx context.Context) error {
 		return errors.Join(err, closeDatabase())
 	}
 	f.Log.Info("serving", "address", "http://"+listener.Addr().String(), "profiles", f.Folder, "version", version.Number())
+	if err := d.SaveRefusal(); f.Edit && err != nil {
+		f.Log.Warn(err.Error())
+	}
 	serving, ctx := errgroup.WithContext(ctx)
 	serving.Go(func() error { return d.Serve(ctx) })
 	serving.Go(func() error { return web.Serve(ctx, listener, d, f.token) })

@@ -3,7 +3,7 @@ package profile
 // Limits on a profile. Each is far above what people write, and keeps a file that is not a profile from stalling
 // a daemon. Package span limits the number of lists, and package transform the size of a regex.
 const (
-	maxFileSize   = 4 << 20
+	MaxFileSize   = 4 << 20 // in bytes
 	maxTextLength = 256 << 10
 	maxNameLength = 255 // the same as for a file name
 

@@ -33,7 +33,7 @@ func Load(argument string) (Profile, error) {
 		return Profile{}, err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	text, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
 	if err != nil {
 		return Profile{}, hint.Wrap(err, "name a profile's YAML file")
 	}
@@ -42,8 +42,8 @@ func Load(argument string) (Profile, error) {
 
 // Parse reads a profile. Its error lists every mistake, each with its place in the file of that name.
 func Parse(name string, text []byte) (Profile, error) {
-	if len(text) > maxFileSize {
-		return Profile{}, hint.Wrap(fmt.Errorf("%s is larger than the %d MiB that a profile may have", name, maxFileSize>>20),
+	if len(text) > MaxFileSize {
+		return Profile{}, hint.Wrap(fmt.Errorf("%s is larger than the %d MiB that a profile may have", name, MaxFileSize>>20),
 			"check that it is the right file; count addresses as in [1-40], or spread them over several profiles")
 	}
 	r := &reader{masked: map[position]bool{}}

@@ -16,16 +16,27 @@ var topLevelEntry = regexp.MustCompile(`(?m)^\x{feff}?["']?(\w+)["']? *:(.*)$`)
 
 // IntendedName returns the name of the site that a profile with mistakes is meant for, as far as that can be told.
 func IntendedName(path string) string {
-	var text []byte
-	if file, err := os.Open(path); err == nil {
-		text, _ = io.ReadAll(io.LimitReader(file, maxFileSize)) // a part of the file may still have the name
-		_ = file.Close()
-	}
-	r := &reader{masked: map[position]bool{}}
-	if name := cmp.Or(r.read(text, filepath.Dir(path)).Name, nameInLines(string(text))); isName(name) {
+	intended, text := readIntended(path)
+	if name := cmp.Or(intended.Name, nameInLines(string(text))); isName(name) {
 		return name
 	}
 	return fileStem(path)
+}
+
+// IntendedLogin returns the path of the login that a profile names, even if it has mistakes, or "".
+func IntendedLogin(path string) string {
+	intended, _ := readIntended(path)
+	return intended.Auth
+}
+
+// readIntended returns as much of a profile as can be read.
+func readIntended(path string) (_ Profile, text []byte) {
+	if file, err := os.Open(path); err == nil {
+		text, _ = io.ReadAll(io.LimitReader(file, MaxFileSize)) // a part of the file is better than none
+		_ = file.Close()
+	}
+	r := &reader{masked: map[position]bool{}}
+	return r.read(text, filepath.Dir(path)), text
 }
 
 // nameInLines finds the key name line by line, for a file that is not valid YAML, or in which that key is misspelled.

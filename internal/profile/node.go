@@ -57,6 +57,14 @@ func (n *node) child(key string) *node {
 	return nil
 }
 
+// entries returns the children of a node that may be nil.
+func (n *node) entries() []*node {
+	if n == nil {
+		return nil
+	}
+	return n.children
+}
+
 // follow returns the node at a path of keys. If there is none, it returns the last node on the way.
 func (n *node) follow(path []string) (_ *node, found bool) {
 	for _, key := range path {

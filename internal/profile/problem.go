@@ -34,9 +34,12 @@ type reader struct {
 	garbled       bool              // characters that could not be read were replaced by U+FFFD
 	values        int               // how many keys and values have been counted
 	aliased       int               // how many of those an alias repeats
+
+	keepsVariables bool    // ${NAME} is left as it is, and the environment is not read; see [Guard]
+	withVariables  []*node // then, every value that has a variable
 }
 
-// tooManyMistakes is the panic with which any step ends the reading, as in go/parser. [reader.read] recovers it.
+// tooManyMistakes is the panic with which any step ends the reading, as in go/parser. [stopAtTooManyMistakes] recovers it.
 type tooManyMistakes struct{}
 
 func (r *reader) add(found problem) {
@@ -107,9 +110,9 @@ func (r *reader) joinProblems(name string) error {
 	for _, found := range r.problems {
 		if same := (problem{origin: found.origin, text: found.text}); !seen[same] {
 			seen[same] = true
-			at := fmt.Sprintf("%s:%d:%d: ", name, max(found.at.line, 1), max(found.at.column, 1))
-			text := oneLine(found.text)
-			all = append(all, problemError{text: at + text, public: at + r.redactQuotations(text, found.origin.line)})
+			m := Mistake{Line: max(found.at.line, 1), Column: max(found.at.column, 1), Text: oneLine(found.text)}
+			at := fmt.Sprintf("%s:%d:%d: ", name, m.Line, m.Column)
+			all = append(all, problemError{mistake: m, text: at + m.Text, public: at + r.redactQuotations(m.Text, found.origin.line)})
 		}
 	}
 	if len(r.problems) > maxMistakes {

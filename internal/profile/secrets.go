@@ -83,7 +83,10 @@ func variablesIn(n *node, keys ...string) (values []string) {
 }
 
 // A problemError is a message about a profile. Its public text is for people other than the profile's owner.
-type problemError struct{ text, public string }
+type problemError struct {
+	mistake      Mistake
+	text, public string
+}
 
 func (e problemError) Error() string { return e.text }
 

@@ -31,7 +31,7 @@ func (r *reader) readLines(file []byte) bool {
 		r.reportAt(position{1, 1}, "this is no text in UTF-8 or UTF-16; save the profile as plain text in UTF-8")
 		return false
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimLeft(string(file), "\ufeff"))
+	text := toLineFeeds.Replace(strings.TrimLeft(string(file), byteOrderMark))
 	var reportedEncoding, reportedIndent bool // each is reported once, since one fix mends every line
 	for line := range strings.SplitSeq(text, "\n") {
 		if strings.HasPrefix(line, "```") {

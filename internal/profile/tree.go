@@ -206,7 +206,12 @@ func (r *reader) expand(n *node) {
 			return ""
 		}
 		name := reference[2 : len(reference)-1]
-		value, set := os.LookupEnv(name)
+		value, set := reference, true
+		if !r.keepsVariables {
+			value, set = os.LookupEnv(name)
+		} else if !n.fromVariable {
+			r.withVariables = append(r.withVariables, n)
+		}
 		n.fromVariable = true
 		n.variables = append(n.variables, filledVariable{name, value})
 		if !set {

@@ -24,6 +24,9 @@ import (
 type Options struct {
 	Folder               string // where the profiles are
 	Edit                 bool   // the pages and the API may write the folder, and look at addresses
+	Fleet                bool   // other workers have folders of their own, which rules out Edit
+	Login                string // the login file for sites that name none, or ""
+	DatabaseFile         string // "" if the database has no lasting file
 	DB                   *sql.DB
 	Reader               *sql.DB // a read-only pool for the same database, so that slow queries do not hold up runs
 	Chrome               browser.Options
@@ -50,6 +53,7 @@ type Daemon struct {
 // New loads the profiles and makes a daemon. The caller must then call [Daemon.Serve], which releases its resources.
 func New(ctx context.Context, options Options, newRunner func(*Daemon) Runner) (_ *Daemon, err error) {
 	d := &Daemon{Options: options}
+	d.Edit = d.Edit && !d.Fleet
 	if d.folder, err = openFolder(options.Folder, options.Timezone, options.Log); err != nil {
 		return nil, err
 	}

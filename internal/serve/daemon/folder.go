@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -35,9 +36,11 @@ type site struct {
 type folder struct {
 	path, timezone string
 	log            *slog.Logger
-	files          map[string]*profileFile
-	scans          int
 	byName         atomic.Pointer[map[string]site]
+
+	mu    sync.Mutex // held for a whole scan or edit
+	files map[string]*profileFile
+	scans int
 }
 
 type profileFile struct {
@@ -56,6 +59,8 @@ func openFolder(path, timezone string, log *slog.Logger) (*folder, error) {
 
 // scan brings the sites up to date with the files. If the directory cannot be read, the sites stay as they are.
 func (f *folder) scan(context.Context) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	entries, err := os.ReadDir(f.path)
 	if err != nil {
 		return err

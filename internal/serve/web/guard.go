@@ -20,11 +20,11 @@ func setSecurityHeaders(header http.Header) {
 
 var crossOrigin = http.NewCrossOriginProtection()
 
-// admit returns a [problem] if a request must be refused.
+// admit returns an error if a request must be refused.
 func (s *server) admit(r *http.Request, route route) error {
 	switch {
-	case r.ContentLength > maxRequestBytes:
-		return problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("a request's body has %d KiB at most, and the API needs none", maxRequestBytes>>10)}
+	case r.ContentLength > route.bodyLimit():
+		return &http.MaxBytesError{Limit: route.bodyLimit()}
 	case s.token == "" && !isLoopbackHost(r.Host):
 		// This stops DNS rebinding, where a web page points its own host name at 127.0.0.1. If a token is required,
 		// any host name is safe, because such a page has neither the token nor the cookie.
@@ -34,7 +34,7 @@ func (s *server) admit(r *http.Request, route route) error {
 	case !route.public && !s.isAuthenticated(r):
 		return problem{http.StatusUnauthorized, "send the token, as in Authorization: Bearer TOKEN"}
 	case route.edits && !s.daemon.Edit:
-		return problem{http.StatusForbidden, "profiles cannot be changed from here; start serve with --edit"}
+		return s.daemon.EditRefusal()
 	}
 	return checkQuery(r.URL.RawQuery, route.params)
 }

@@ -14,7 +14,10 @@ type route struct {
 	public  bool          // it needs no token
 	edits   bool          // it needs serve --edit
 	timeout time.Duration // set if it may take longer than requestTimeout
+	maxBody int64         // set if its body may have more than maxRequestBytes
 }
+
+func (r route) bodyLimit() int64 { return max(r.maxBody, maxRequestBytes) }
 
 func (s *server) routes() []route {
 	return slices.Concat(s.baseRoutes(), s.recordRoutes(), s.editRoutes(), s.profileRoutes(), s.lookRoutes(), s.formRoutes(), s.repairRoutes())

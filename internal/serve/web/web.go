@@ -95,7 +95,7 @@ func (s *server) handler() http.Handler {
 			ctx, cancel := context.WithTimeout(r.Context(), max(route.timeout, requestTimeout))
 			defer cancel()
 			r = r.WithContext(ctx)
-			r.Body = http.MaxBytesReader(w, r.Body, maxRequestBytes)
+			r.Body = http.MaxBytesReader(w, r.Body, route.bodyLimit())
 			setSecurityHeaders(w.Header())
 			err := s.admit(r, route)
 			if err == nil {

@@ -42,6 +42,11 @@ func Exists(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist) || isConnectionString(name) || IsPostgres(name)
 }
 
+// Files returns the paths of a SQLite database's file and of those that may stand beside it.
+func Files(path string) []string {
+	return []string{path, path + "-wal", path + "-shm", path + "-journal", path + heartbeatSuffix}
+}
+
 // OpenExisting is like [Open], but does not create a missing file.
 func OpenExisting(ctx context.Context, name string) (*sql.DB, error) {
 	if !Exists(name) {

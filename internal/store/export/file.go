@@ -24,15 +24,20 @@ func tempPathIn(dir string) string {
 // WriteFile atomically replaces the file at path with the output of write. A reader sees either the old content or the
 // new, and a failure leaves the old.
 func WriteFile(path string, write func(io.Writer) error) error {
-	return replaceFile(path, false, write)
+	return replaceFile(path, false, write, nil)
+}
+
+// WriteFileIf is like [WriteFile], but calls check at the last moment, and leaves the old file if that returns an error.
+func WriteFileIf(path string, content []byte, check func() error) error {
+	return replaceFile(path, false, func(w io.Writer) error { _, err := w.Write(content); return err }, check)
 }
 
 // WritePrivateFile is like [WriteFile], but only the owner can read the new file, whatever the old file's permissions.
 func WritePrivateFile(path string, write func(io.Writer) error) error {
-	return replaceFile(path, true, write)
+	return replaceFile(path, true, write, nil)
 }
 
-func replaceFile(path string, private bool, write func(io.Writer) error) error {
+func replaceFile(path string, private bool, write func(io.Writer) error, check func() error) error {
 	path = followLinks(path)
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() { // such as /dev/null or a pipe, which must not be replaced
@@ -57,6 +62,11 @@ func replaceFile(path string, private bool, write func(io.Writer) error) error {
 	}
 	if err := errors.Join(err, write(file), file.Sync(), file.Close()); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	if check != nil {
+		if err := check(); err != nil {
+			return err
+		}
 	}
 	return os.Rename(tempPath, path)
 }
