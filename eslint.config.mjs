@@ -3,7 +3,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 // browser/script.go joins these into one classic script.
-const joined = ['tree', 'changes', 'chains', 'snapshot', 'cards', 'context', 'images', 'long-lists', 'scroll', 'controls', 'steps', 'storage', 'rest'].map((name) => `browser/js/${name}.js`);
+const joined = ['tree', 'changes', 'chains', 'snapshot', 'cards', 'context', 'images', 'long-lists', 'scroll', 'controls', 'steps', 'storage', 'rest', 'photo'].map((name) => `browser/js/${name}.js`);
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), 'utf8');
 

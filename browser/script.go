@@ -48,6 +48,8 @@ var (
 	storageScript string
 	//go:embed js/rest.js
 	restScript string
+	//go:embed js/photo.js
+	photoScript string
 	//go:embed js/pending-work.js
 	pendingWorkScript string
 	//go:embed js/open-roots.js
@@ -56,7 +58,7 @@ var (
 
 // worldScript is what the isolated world of each document is given. eslint.config.mjs lists the same files.
 var worldScript = treeScript + changesScript + chainsScript + snapshotScript + cardsScript + contextScript + imagesScript +
-	longListsScript + scrollScript + controlsScript + stepsScript + storageScript + restScript
+	longListsScript + scrollScript + controlsScript + stepsScript + storageScript + restScript + photoScript
 
 // errFrameGone is a command error, like the one that Chrome gives for a missing frame of the tab's own process.
 var errFrameGone = &cdproto.Error{Message: "the frame is gone"}

@@ -10,9 +10,10 @@ function escapeText(text) {
 
 /**
  * Writes a node as HTML. A hidden element gets the hidden attribute, unless an ancestor already has it.
- * @type {(node: Node, inHidden?: boolean, withSpill?: boolean) => string}
+ * annotate returns the markup of further attributes for an element that is not hidden.
+ * @type {(node: Node, inHidden?: boolean, withSpill?: boolean, annotate?: (element: Element) => string) => string}
  */
-function markupOf(node, inHidden = false, withSpill = true) {
+function markupOf(node, inHidden = false, withSpill = true, annotate = undefined) {
   if (node instanceof Text) return escapeText(node.data);
   if (node instanceof HTMLScriptElement && node.matches(linkedData)) {
     return `<script type="application/ld+json">${node.text.replaceAll('<', '\\u003c')}</script>`;
@@ -20,6 +21,7 @@ function markupOf(node, inHidden = false, withSpill = true) {
   if (!(node instanceof Element) || textlessTags.has(node.localName)) return '';
   const hides = !inHidden && !isVisible(node);
   let markup = '<' + node.localName;
+  if (annotate && !inHidden && !hides) markup += annotate(node);
   // Reading node.attributes would have Chrome make and keep a node for each attribute.
   for (const name of node.getAttributeNames()) {
     if (name !== 'hidden') markup += ` ${name}="${escapeText(node.getAttribute(name) ?? '')}"`;
@@ -29,10 +31,10 @@ function markupOf(node, inHidden = false, withSpill = true) {
   const spill = spillOf(node);
   for (const child of childrenOf(node)) {
     if (child === spill[0]) break;
-    markup += markupOf(child, inHidden || (hides && node.localName !== 'body'));
+    markup += markupOf(child, inHidden || (hides && node.localName !== 'body'), true, annotate);
   }
   markup += `</${node.localName}>`;
-  if (withSpill) for (const child of spill) markup += markupOf(child, inHidden);
+  if (withSpill) for (const child of spill) markup += markupOf(child, inHidden, true, annotate);
   return markup;
 }
 
@@ -59,8 +61,8 @@ function scriptsIdle() {
 /** A frame of fewer pixels is a tracker or a hidden helper, and shows no list. */
 const minFrameSize = 50;
 
-/** @type {() => {url: string, html: string, loaded: boolean, busy: boolean} | null} */
-function snapshot() {
+/** @type {(annotate?: (element: Element) => string) => {url: string, html: string, loaded: boolean, busy: boolean} | null} */
+function snapshot(annotate = undefined) {
   // A frame keeps its window, and so our script, when its first, blank document gives way to one of the same origin.
   observe(document);
   wakeWanted = true;
@@ -71,7 +73,7 @@ function snapshot() {
     `${metadata.map((element) => markupOf(element, true)).join('')}</head>`;
   return {
     url: location.href,
-    html: `<!doctype html><html lang="${escapeText(document.documentElement.lang)}">${head}${markupOf(document.body)}</html>`,
+    html: `<!doctype html><html lang="${escapeText(document.documentElement.lang)}">${head}${markupOf(document.body, false, true, annotate)}</html>`,
     loaded: document.readyState === 'complete',
     busy: looksBusy(),
   };

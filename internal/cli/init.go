@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,10 +11,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/records/detailfields"
-	"github.com/pagedrain/pagedrain/internal/records/record"
-	"github.com/pagedrain/pagedrain/internal/records/suggest"
-	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 )
@@ -36,11 +32,9 @@ func (a *app) initCommand() *cobra.Command {
 			}
 			var text []byte
 			err := a.withFinder(command, &f, address, lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
-				inspection, err := finder.Inspect(ctx)
-				if err == nil && f.details {
-					site.Detail, err = previewDetails(ctx, finder, *site.Detail, &inspection)
-				}
+				inspection, detail, err := preview.Inspect(ctx, finder, site.Detail)
 				if err == nil {
+					site.Detail = detail
 					text, err = a.draft(site, path, inspection)
 				}
 				return err
@@ -75,30 +69,12 @@ func (a *app) draft(site profile.Profile, path string, inspection discover.Inspe
 	if site.Auth != "" { // in a profile, a relative path would start at the profile's folder
 		site.Auth, _ = filepath.Abs(site.Auth) // this cannot fail for a file that has just been read
 	}
-	var raws []record.Raw
-	for _, r := range inspection.Records {
-		raws = append(raws, r.Raw)
+	draft := preview.NewDraft(site, inspection)
+	if len(draft.Inexact) > 0 {
+		a.warn("on some records, these fields differ from a run without a profile: " + strings.Join(draft.Inexact, ", "))
 	}
-	plan := inspection.Plan
-	proposal := suggest.For(suggest.List{
-		Address: plan.Address, Layout: plan.CardLayout(), Scheme: plan.Scheme, Convention: plan.Convention(new(transform.Rules)),
-		Raws: raws, Samples: plan.Samples,
-	})
-	if len(proposal.Inexact) > 0 {
-		a.warn("on some records, these fields differ from a run without a profile: " + strings.Join(proposal.Inexact, ", "))
+	if len(draft.Omitted) > 0 {
+		a.warn("the profile has no field for these columns of a run without it: " + strings.Join(draft.Omitted, ", "))
 	}
-	if len(proposal.Omitted) > 0 {
-		a.warn("the profile has no field for these columns of a run without it: " + strings.Join(proposal.Omitted, ", "))
-	}
-	site.Fields, site.Locale = proposal.Fields, cmp.Or(site.Locale, proposal.Locale)
-	site.Card, site.Alike = plan.Card(), plan.CardLayout().Alike
-	if page := inspection.Choice.Page; page != nil {
-		site.Card = suggest.Card(page.DOM(), site.Card)
-	}
-	if site.Detail != nil {
-		site.Detail.Fields = detailfields.WithCompanions(site.Detail.Fields, site.Fields, inspection.Rows, site.Locale)
-	}
-	// A selector that stops matching must not blank its column. Only new profiles get this limit.
-	site.Gate = &profile.Gate{MaxEmptied: new(profile.Share(0.5))}
-	return profile.Draft(site, withDetailExamples(proposal.Examples, site.Detail, inspection))
+	return draft.Text()
 }

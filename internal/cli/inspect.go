@@ -16,6 +16,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/net/fetch"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
@@ -46,7 +47,7 @@ A saved page (.html, .mhtml) or a snapshot (.snapshot) needs no network and no C
 			_, noList := errors.AsType[*survey.NoListError](err)
 			switch {
 			case f.asJSON && (err == nil || noList):
-				return cmp.Or(writeJSON(a.stdout, inspectionJSONOf(inspection, f.explain)), err)
+				return cmp.Or(writeJSON(a.stdout, preview.JSONOf(inspection, f.explain)), err)
 			case err == nil:
 				a.showInspection(inspection, f.explain)
 			}
@@ -81,10 +82,11 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 		return discover.InspectSnapshot(argument, snapshot, survey.Wanted{Number: f.list})
 	}
 	err := a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) (err error) {
-		inspection, err = finder.Inspect(ctx)
-		if err == nil && (f.details || site.Detail.FindsFields()) {
-			_, err = previewDetails(ctx, finder, *site.Detail, &inspection)
+		detail := site.Detail
+		if !f.details && !detail.FindsFields() {
+			detail = nil
 		}
+		inspection, _, err = preview.Inspect(ctx, finder, detail)
 		if f.snapshot == "" || ctx.Err() != nil {
 			return err
 		}

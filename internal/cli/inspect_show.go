@@ -8,6 +8,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/system/term"
@@ -17,8 +18,8 @@ const inspectedRows = 5
 
 func (a *app) showInspection(inspection discover.Inspection, explain bool) {
 	rows := inspection.Rows
-	a.showPlan(inspection, fieldsOf(rows))
-	a.showRows(fieldsOf(rows), rows[:min(len(rows), inspectedRows)], len(rows))
+	a.showPlan(inspection, preview.ColumnNames(rows))
+	a.showRows(preview.ColumnNames(rows), rows[:min(len(rows), inspectedRows)], len(rows))
 	a.showLists(inspection)
 	if explain {
 		a.showClues(inspection)
@@ -77,7 +78,7 @@ func (a *app) showLists(inspection discover.Inspection) {
 }
 
 func (a *app) showClues(inspection discover.Inspection) {
-	for _, list := range takenFirst(inspection) {
+	for _, list := range preview.TakenFirst(inspection) {
 		heading := "Why not list %d (score %.1f)"
 		if list.Number == inspection.Choice.Number {
 			heading = "Why list %d (score %.1f)"

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -143,7 +144,7 @@ func (a *app) showRecipe(c *capture.Capture) {
 	}
 	where := []string{records}
 	if answer, err := r.Open(c.Sample); err == nil && len(answer.Records) > 0 {
-		where = append(where, "with "+term.Truncate(term.Clean(strings.Join(fieldsOf(answer.Records), ", ")), 200))
+		where = append(where, "with "+term.Truncate(term.Clean(strings.Join(preview.ColumnNames(answer.Records), ", ")), 200))
 	}
 	a.showFact("records", where...)
 	if len(r.Session) > 0 {

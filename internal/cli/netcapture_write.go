@@ -189,3 +189,10 @@ func captureJSONOf(c *capture.Capture, calls []netcapture.Call) captureJSON {
 	}
 	return out
 }
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

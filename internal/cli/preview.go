@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
@@ -25,7 +26,7 @@ func (a *app) preview(table export.Table, allColumns bool) (count int, _ error) 
 			rows = append(rows, row)
 		}
 	}
-	header := slices.DeleteFunc(fieldsOf(rows), func(name string) bool {
+	header := slices.DeleteFunc(preview.ColumnNames(rows), func(name string) bool {
 		return !allColumns && slices.Contains([]string{"_key", "_url", "_first_seen", "_last_seen", "_site"}, name)
 	})
 	// A narrow terminal loses the last columns, so those that say what happened to a record go first.
@@ -33,24 +34,6 @@ func (a *app) preview(table export.Table, allColumns bool) (count int, _ error) 
 	slices.SortStableFunc(header, func(a, b string) int { return priority[b] - priority[a] })
 	a.showRows(header, rows, count)
 	return count, nil
-}
-
-// fieldsOf returns the names of the fields in some records. Nested values make poor cells, so they go last.
-func fieldsOf(records []string) []string {
-	var plain, nested []string
-	for _, fields := range records {
-		gjson.Parse(fields).ForEach(func(key, value gjson.Result) bool {
-			switch {
-			case slices.Contains(plain, key.Str) || slices.Contains(nested, key.Str):
-			case value.Type == gjson.JSON:
-				nested = append(nested, key.Str)
-			default:
-				plain = append(plain, key.Str)
-			}
-			return true
-		})
-	}
-	return append(plain, nested...)
 }
 
 // showRows shows rows as a table, and how many of count are left out.

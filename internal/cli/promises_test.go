@@ -20,6 +20,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/run/notify"
+	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 )
 
@@ -36,7 +37,7 @@ func TestAllThatWasPromisedIsStillThere(t *testing.T) {
 		commandsOf(newApp().pagedrainCommand()), commandsOf(newApp().netcaptureCommand(nil)),
 		keysOf("profile ", schema, schema), routes(t), migrations(t),
 		fieldsIn("report ", reflect.TypeFor[report.Report]()), fieldsIn("status ", reflect.TypeFor[runStatus]()),
-		fieldsIn("inspection ", reflect.TypeFor[inspectionJSON]()), fieldsIn("capture ", reflect.TypeFor[captureJSON]()),
+		fieldsIn("inspection ", reflect.TypeFor[preview.InspectionJSON]()), fieldsIn("capture ", reflect.TypeFor[captureJSON]()),
 		fieldsIn("alert ", reflect.TypeFor[notify.Alert]()),
 	)
 	if *promise { // it only ever adds

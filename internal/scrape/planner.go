@@ -54,9 +54,8 @@ func (s *Site) Planner(part Part) (*Planner, error) {
 		p.planned.Tokens = s.tokensOf(part.List)
 	}
 	if part.Stored != nil {
-		finder.Stored, finder.Pinned = part.Stored, &part.Stored.Scheme
-		finder.Wanted.Stored, finder.Wanted.StayWithStored = new(part.Stored.CardLayout()), !s.options.Rediscover
-		finder.Wanted.StoredReading = part.Stored.Reading()
+		finder.KeepTo(*part.Stored)
+		finder.Stored, finder.Wanted.StayWithStored = part.Stored, !s.options.Rediscover
 	}
 	return p, nil
 }
@@ -73,7 +72,7 @@ func (p *Planner) Close() {
 func (p *Planner) Attach(note func(string), begun *source.Plan) {
 	p.finder.Note = note
 	if begun != nil && !begun.Empty {
-		p.keepTo(*begun)
+		p.finder.KeepTo(*begun)
 	}
 }
 
@@ -151,22 +150,15 @@ func (p *Planner) discover(ctx context.Context, rung drain.Rung) (discover.Resul
 	if finder.API != nil {
 		p.site.samples = found.Plan.Samples
 	}
-	p.keepTo(found.Plan)
+	p.finder.KeepTo(found.Plan)
 	p.site.keys = cmp.Or(p.site.keys, p.finder.Pinned)
 	return found, nil
-}
-
-// keepTo has each later plan read the same list as this one, with the same keys and column names.
-func (p *Planner) keepTo(plan source.Plan) {
-	p.finder.Pinned = &plan.Scheme
-	p.finder.Wanted.Stored, p.finder.Wanted.StayWithStored = new(plan.CardLayout()), true
-	p.finder.Wanted.StoredReading = plan.Reading()
 }
 
 func (p *Planner) reuse(ctx context.Context) (discover.Result, bool) {
 	reused, ok := p.site.plans.Reuse(ctx, p.finder)
 	if ok {
-		p.keepTo(reused.Plan)
+		p.finder.KeepTo(reused.Plan)
 		reused.Plan.Why = "by the recipe of another of the site's addresses"
 	}
 	return reused, ok

@@ -19,13 +19,14 @@ import (
 // A sampleCard is a card, with the fields that were found on it.
 type sampleCard struct {
 	*cards.Card
+	root  *html.Node
 	found gjson.Result
 }
 
 func openCards(layout cards.Layout, raws []record.Raw) (opened []sampleCard) {
 	for _, raw := range raws {
 		if page, err := dom.ParseFragment(raw.HTML, raw.Base); err == nil && page.Root().FirstChild != nil {
-			opened = append(opened, sampleCard{layout.Open(page, page.Root().FirstChild), gjson.Parse(raw.Card)})
+			opened = append(opened, sampleCard{layout.Open(page, page.Root().FirstChild), page.Root().FirstChild, gjson.Parse(raw.Card)})
 		}
 	}
 	return opened
@@ -34,6 +35,9 @@ func openCards(layout cards.Layout, raws []record.Raw) (opened []sampleCard) {
 // candidatesFor returns the fields that may give a column, the best first.
 func (d *draft) candidatesFor(column string) (candidates []transform.Field) {
 	if !slices.ContainsFunc(d.Raws, func(raw record.Raw) bool { return raw.JSON != "" }) {
+		if d.Layout.Version < cards.CurrentVersion { // a profile cannot name its places, so the values must decide
+			return Ways(currentLayout(d.Layout, d.Raws), d.Raws)
+		}
 		return d.onCard(column)
 	}
 	inObject := d.inObject(column)

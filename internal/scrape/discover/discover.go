@@ -28,7 +28,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
 )
 
-// Finder finds the plan for one list. It changes none of its fields, so a copy can be given other ones.
+// Finder finds the plan for one list. Discovery changes none of its fields, so a copy can be given other ones.
 type Finder struct {
 	Visit *visit.Visit
 	source.Settings
@@ -55,6 +55,13 @@ type Finder struct {
 
 	callsOnly bool            // a recipe must be one that a profile or a script can hold, which rules out postbacks
 	evidence  record.Evidence // about the key, from the answers that discovery has compared
+}
+
+// KeepTo has each later plan read the same list as this one, with the same keys and column names.
+func (f *Finder) KeepTo(plan source.Plan) {
+	f.Pinned = &plan.Scheme
+	f.Wanted.Stored, f.Wanted.StayWithStored = new(plan.CardLayout()), true
+	f.Wanted.StoredReading = plan.Reading()
 }
 
 // Result is a plan, with all that it takes to use it and to explain it.

@@ -52,6 +52,9 @@ func (c Candidate) has(name string) bool {
 	return slices.ContainsFunc(c.Clues, func(c clue.Clue) bool { return c.Name == name })
 }
 
+// IsFed reports whether a call of the page was seen to hold the list's records.
+func (c Candidate) IsFed() bool { return c.has(clueFed) }
+
 // Cards returns the elements that the page shows at first.
 func (c Candidate) Cards() []*html.Node { return c.list.Cards }
 

@@ -23,6 +23,7 @@ func (t *Tab) List(frame browser.Page, options browser.ListOptions) *List {
 
 // Next is [browser.List.Next]. Its first update also has the calls that the page made before the list showed.
 func (l *List) Next(ctx context.Context, take func(browser.Update) (grew bool)) error {
+	l.tab.visit.begin(Moving)
 	return l.watch(ctx, take, func(take taker) error { return l.chrome.Next(ctx, take) })
 }
 

@@ -74,6 +74,7 @@ func (s *Session) sendBy(ctx context.Context, request message.Request, send func
 	if wasKept {
 		return response, nil
 	}
+	s.Visit.begin(Asking)
 	response, err = send(client)
 	if ctx.Err() == nil {
 		s.Visit.trail.add(request, response, err)

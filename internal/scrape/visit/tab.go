@@ -57,12 +57,17 @@ func (s *Session) Open(ctx context.Context, address string, images Images) (*Tab
 	var paceErr error
 	t := &Tab{visit: v}
 	options.AllowCall = t.allowsCall
+	v.begin(AwaitingChrome)
 	t.chrome, t.release, err = v.seat.Open(ctx, address, options, func() error {
+		v.begin(Asking)
 		paceErr = v.client.Wait(ctx, address)
 		return paceErr
 	})
 	if paceErr != nil {
 		return nil, paceErr
+	}
+	if err == nil {
+		v.begin(Watching)
 	}
 	err = t.Explain(err)
 	if cause.Of(err) == cause.Machine && ctx.Err() == nil { // no cause is known, so the page did not load
@@ -139,6 +144,15 @@ func (t *Tab) awaitBy(ctx context.Context, await awaiter, found func([]browser.P
 func (t *Tab) Frames(ctx context.Context) ([]browser.Page, error) {
 	frames, err := t.chrome.Pages(ctx)
 	return frames, t.Explain(err)
+}
+
+// Photograph is [browser.Tab.Photograph]. It waits for the site's pace, since scrolling may make the page call its server.
+func (t *Tab) Photograph(ctx context.Context, heightFor func([]browser.Page) int) (browser.Photo, error) {
+	if err := t.visit.client.Wait(ctx, t.visit.Address); err != nil {
+		return browser.Photo{}, err
+	}
+	photo, err := t.chrome.Photograph(ctx, heightFor)
+	return photo, t.Explain(err)
 }
 
 // WithCookies returns a request that the page has made, with the values that its cookies have now.

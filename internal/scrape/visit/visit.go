@@ -20,6 +20,8 @@ import (
 type Visit struct {
 	Access
 	Address string
+	// OnActivity, if set, is told what the visit is about to do. It may be called from several goroutines at once.
+	OnActivity func(Activity)
 
 	namedAPI string        // the origin of the API that the profile describes, or ""
 	client   *fetch.Client // sends nothing itself: each session has a copy with its own cookies

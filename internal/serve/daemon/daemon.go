@@ -48,6 +48,8 @@ type Daemon struct {
 	runner        Runner
 	folder        *folder
 	metrics       *metrics
+	tasks         tasks
+	looks         looks
 }
 
 // New loads the profiles and makes a daemon. The caller must then call [Daemon.Serve], which releases its resources.
@@ -73,12 +75,14 @@ func New(ctx context.Context, options Options, newRunner func(*Daemon) Runner) (
 // Serve works until ctx ends. Runs that are in progress then are left open, to be resumed.
 func (d *Daemon) Serve(ctx context.Context) error {
 	defer d.Engine.Close()
+	defer d.tasks.stop()
 	var working sync.WaitGroup
 	defer working.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	working.Go(func() { d.Repeat(ctx, "reading the profiles", time.Second, nil, d.folder.scan) })
 	working.Go(func() { d.Repeat(ctx, "sending alerts", time.Second, nil, d.sendAlerts) })
+	working.Go(func() { d.Repeat(ctx, "forgetting looks", time.Minute, nil, d.looks.expire) })
 	pruneInterval := min(max(d.Keep/2, time.Second), time.Hour)
 	working.Go(func() { d.Repeat(ctx, "pruning", pruneInterval, nil, d.prune) })
 	return d.runner.Work(ctx)

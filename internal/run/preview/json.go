@@ -1,9 +1,11 @@
-package cli
+package preview
 
 import (
 	"encoding/json"
 	"math"
 	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/explain/clue"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
@@ -12,8 +14,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 )
 
-// inspectionJSON is what inspect --json writes. Its form is promised to users.
-type inspectionJSON struct {
+// InspectionJSON is what inspect --json writes, and what the API answers. Its form is promised to users.
+type InspectionJSON struct {
 	Mode    source.Mode       `json:"mode"`
 	Why     string            `json:"why"`
 	Card    *string           `json:"card"`
@@ -42,17 +44,18 @@ type cluesJSON struct {
 	Mode  clue.List `json:"mode"`
 }
 
-func inspectionJSONOf(inspection discover.Inspection, explain bool) inspectionJSON {
+// JSONOf returns an inspection in its promised form. explain adds the clues.
+func JSONOf(inspection discover.Inspection, explain bool) InspectionJSON {
 	plan, rows := inspection.Plan, inspection.Rows
-	out := inspectionJSON{
+	out := InspectionJSON{
 		Mode: plan.Mode, Why: plan.Why, Card: orNull(plan.Card()), Next: orNull(inspection.Next), Total: orNull(inspection.Total),
-		Fields: append([]string{}, fieldsOf(rows)...), Key: append([]string{}, plan.Scheme.Names()...),
+		Fields: append([]string{}, ColumnNames(rows)...), Key: append([]string{}, plan.Scheme.Names()...),
 		Records: []json.RawMessage{}, Lists: []listJSON{}, Doubts: plan.Doubts,
 	}
 	for _, fields := range rows {
 		out.Records = append(out.Records, json.RawMessage(fields))
 	}
-	for _, list := range takenFirst(inspection) {
+	for _, list := range TakenFirst(inspection) {
 		entry := listJSON{Number: list.Number, Card: orNull(list.Card), Count: list.Count, Sample: json.RawMessage(list.Sample())}
 		if explain {
 			entry.Clues = roundWeights(list.Clues)
@@ -65,12 +68,31 @@ func inspectionJSONOf(inspection discover.Inspection, explain bool) inspectionJS
 	return out
 }
 
-func takenFirst(inspection discover.Inspection) survey.Survey {
+// TakenFirst returns the page's lists, with the one that is taken in front.
+func TakenFirst(inspection discover.Inspection) survey.Survey {
 	lists := slices.Clone(inspection.Survey)
 	if taken := inspection.Choice.Number - 1; taken > 0 {
 		lists = slices.Concat(lists[taken:taken+1], lists[:taken], lists[taken+1:])
 	}
 	return lists
+}
+
+// ColumnNames returns the names of the fields in some records. Nested values make poor cells, so they go last.
+func ColumnNames(records []string) []string {
+	var plain, nested []string
+	for _, fields := range records {
+		gjson.Parse(fields).ForEach(func(key, value gjson.Result) bool {
+			switch {
+			case slices.Contains(plain, key.Str) || slices.Contains(nested, key.Str):
+			case value.Type == gjson.JSON:
+				nested = append(nested, key.Str)
+			default:
+				plain = append(plain, key.Str)
+			}
+			return true
+		})
+	}
+	return append(plain, nested...)
 }
 
 // roundWeights returns clues with two decimals to their weights, and never nil.

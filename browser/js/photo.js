@@ -1,0 +1,72 @@
+// Readies the top of a page for a screenshot, and measures where its elements are drawn.
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
+
+/** So many milliseconds are given to a page's images. One that takes longer is missing from the photo. */
+const imageTimeout = 4000;
+/** A page that draws no frames never runs an animation frame's callback, so the wait ends after so many milliseconds. */
+const frameTimeout = 200;
+
+/** @type {(milliseconds: number, work: Promise<unknown>) => Promise<unknown>} */
+function atMost(milliseconds, work) {
+  return Promise.race([work, new Promise((done) => setTimeout(done, milliseconds))]);
+}
+
+/** @type {(top: number) => Promise<void>} Scrolls, and gives the page's observers the time to notice. */
+async function scrollAndDraw(top) {
+  scrollTo({top, behavior: 'instant'});
+  await atMost(frameTimeout, new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await scriptsIdle();
+}
+
+/**
+ * Has the page draw all that is above a height, also what it draws only once that is scrolled to.
+ * It leaves the page at its top, and returns the page's whole height.
+ * @type {(height: number) => Promise<number>}
+ */
+async function drawDownTo(height) {
+  for (let top = innerHeight; innerHeight > 0 && top < height; top += innerHeight) await scrollAndDraw(Math.min(top, height - innerHeight));
+  await scrollAndDraw(0);
+  /** @type {Promise<unknown>[]} */
+  const loading = [document.fonts.ready];
+  walk(document.documentElement, (element) => {
+    if (element instanceof HTMLImageElement && !element.complete && element.getBoundingClientRect().top < height && isVisible(element)) {
+      element.loading = 'eager';
+      loading.push(element.decode());
+    }
+    return true;
+  });
+  await atMost(imageTimeout, Promise.allSettled(loading));
+  for (const animation of document.getAnimations()) { // or what is fading in would be half drawn
+    if (animation.playbackRate !== 0 && Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
+  }
+  return document.documentElement.scrollHeight;
+}
+
+/** @type {(a: Edges, b: Edges) => Edges} */
+function overlapOf(a, b) {
+  return {left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom)};
+}
+
+/**
+ * Returns a snapshot in which each element has its box, as far as that can be seen.
+ * @type {(attribute: string, frame: Edges) => ReturnType<typeof snapshot>} frame is where this document is in the photo.
+ */
+function measure(attribute, frame) {
+  /** @type {(element: Element) => Edges} */
+  const edgesOf = (element) => {
+    const {left, top, right, bottom} = element.getBoundingClientRect();
+    return {left: left + frame.left, top: top + frame.top, right: right + frame.left, bottom: bottom + frame.top};
+  };
+  /** @type {Map<Element | null, Edges>} What can be seen of each element's children: a carousel cuts them off. */
+  const openings = new Map();
+  return snapshot((element) => {
+    const around = openings.get(parentOf(element)) ?? frame;
+    const seen = overlapOf(around, edgesOf(element));
+    const style = getComputedStyle(element);
+    const cutsOff = element !== document.body && style.overflowY !== 'visible' && !['inline', 'contents'].includes(style.display);
+    openings.set(element, cutsOff ? seen : around);
+    if (seen.right <= seen.left || seen.bottom <= seen.top) return '';
+    return ` ${attribute}="${[seen.left, seen.top, seen.right, seen.bottom].map(Math.round).join(' ')}"`;
+  });
+}
