@@ -34,6 +34,16 @@ const (
 // Changes lists the changes that a [Query] can ask for.
 var Changes = []Change{New, Changed, Gone}
 
+// Status selects records by whether their site still lists them.
+type Status string
+
+// The statuses. All but Listed add the column _gone_at.
+const (
+	Listed    Status = ""
+	Unlisted  Status = "gone"
+	AnyStatus Status = "all"
+)
+
 // Query says which rows a table has.
 type Query struct {
 	View View
@@ -41,6 +51,8 @@ type Query struct {
 	// if that is zero, in the [Part]'s run, which defaults to the site's latest published run.
 	Only  []Change
 	Since time.Time
+	// Status is for Records, if neither Only nor Since is set.
+	Status Status
 	// WithSite adds the column _site.
 	WithSite bool
 	// Limit, if set, selects one page of Records: at most Limit, sorted by key, with keys greater than After.
@@ -51,6 +63,7 @@ type Query struct {
 }
 
 // Part selects one site's share of a table: the records that Run published or, if Run is 0, all that are not gone.
+// Of the [History], it selects the events of Run or, if Run is 0, all.
 type Part struct {
 	Site string
 	Run  int64
@@ -122,12 +135,15 @@ func (q Query) metadataColumns() (columns []export.Column) {
 	if q.View == Records && len(q.Only) > 0 {
 		names = append(names, "_change", "_previous")
 	}
+	if q.Status != Listed {
+		names = append(names, "_gone_at")
+	}
 	if q.WithSite {
 		names = append(names, "_site")
 	}
 	for _, name := range names {
 		column := export.Column{Name: name}
-		if name == "_first_seen" || name == "_last_seen" || name == "_time" {
+		if slices.Contains([]string{"_first_seen", "_last_seen", "_gone_at", "_time"}, name) {
 			column.Kind = export.DateTime
 		}
 		columns = append(columns, column)

@@ -33,6 +33,7 @@ func (q Query) paged(records string) (selected, order string) {
 type listedRecord struct {
 	key, fields, address string
 	firstSeen, lastSeen  int64
+	goneAt               sql.NullInt64 // not among the columns
 }
 
 // columns returns the places to scan a query's first columns into.
@@ -40,8 +41,8 @@ func (r *listedRecord) columns() []any {
 	return []any{&r.key, &r.fields, &r.address, &r.firstSeen, &r.lastSeen}
 }
 
-func (r *listedRecord) row() row {
-	built := newRow(r.fields)
+func (r *listedRecord) row(alsoReserved ...string) row {
+	built := newRow(r.fields, alsoReserved...)
 	built.addString("_key", r.key)
 	built.addString("_url", r.address)
 	built.addTime("_first_seen", r.firstSeen)
@@ -49,15 +50,30 @@ func (r *listedRecord) row() row {
 	return built
 }
 
+func (r *listedRecord) rowWith(status Status) row {
+	if status == Listed {
+		return r.row()
+	}
+	built := r.row("gone_at")
+	if r.goneAt.Valid {
+		built.addTime("_gone_at", r.goneAt.Int64)
+	} else {
+		built.addJSON("_gone_at", "null")
+	}
+	return built
+}
+
+var statusSQL = map[Status]string{Listed: ` AND gone_at IS NULL`, Unlisted: ` AND gone_at IS NOT NULL`, AnyStatus: ``}
+
 func (q Query) currentRows(ctx context.Context, db Reader, part Part) iter.Seq2[row, error] {
-	selected, order := q.paged(`SELECT * FROM records WHERE site = $1 AND gone_at IS NULL AND ($3 OR last_run IN ($2, ` + latestRunSentinel + `) AND NOT rejected)`)
+	selected, order := q.paged(`SELECT * FROM records WHERE site = $1` + statusSQL[q.Status] + ` AND ($3 OR last_run IN ($2, ` + latestRunSentinel + `) AND NOT rejected)`)
 	return func(yield func(row, error) bool) {
 		var scanned listedRecord
-		records := queryRows(ctx, db, scanInto(&scanned, scanned.columns()...),
-			`SELECT key, fields, `+q.addressColumn()+`, first_seen, `+lastSeenSQL+`
+		records := queryRows(ctx, db, scanInto(&scanned, append(scanned.columns(), &scanned.goneAt)...),
+			`SELECT key, fields, `+q.addressColumn()+`, first_seen, `+lastSeenSQL+`, gone_at
 			FROM lists CROSS JOIN `+selected+` AS r WHERE lists.site = $1 AND lists.id = list`+order, part.Site, part.Run, part.Run == 0, q.After)
 		for r, err := range prefetch(records, func(r listedRecord) int { return len(r.key) + len(r.fields) + len(r.address) }) {
-			if !yield(r.row(), err) {
+			if !yield(r.rowWith(q.Status), err) {
 				return
 			}
 		}
@@ -87,8 +103,8 @@ func (q Query) historyRows(ctx context.Context, db Reader, part Part) iter.Seq2[
 			UNION ALL
 			SELECT key, at, run, change, field, old_value, new_value, id, 0, 0 FROM changes WHERE site = $1
 		) AS events
-		WHERE at >= $2 AND CASE change WHEN 'changed' THEN $4 WHEN 'gone' THEN $5 ELSE CAST($3 AS BOOLEAN) END
-		ORDER BY at, run, id, list, position`, part.Site, q.Since.UnixMilli(), q.wants(New), q.wants(Changed), q.wants(Gone))
+		WHERE at >= $2 AND ($6 OR run = $7) AND CASE change WHEN 'changed' THEN $4 WHEN 'gone' THEN $5 ELSE CAST($3 AS BOOLEAN) END
+		ORDER BY at, run, id, list, position`, part.Site, q.Since.UnixMilli(), q.wants(New), q.wants(Changed), q.wants(Gone), part.Run == 0, part.Run)
 }
 
 // rejectRows yields the rejects of the latest run that reached the gate, or all rejects since q.Since.

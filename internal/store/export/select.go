@@ -27,9 +27,16 @@ func (t Table) Select(names []string) (Table, error) {
 	if len(names) == 0 {
 		return t, nil
 	}
+	_, unknown := t.columnsNamed(names)
+	if err := t.checkColumnsExist(unknown); err != nil {
+		return Table{}, err
+	}
+	return t.Project(names), nil
+}
+
+// columnsNamed returns a column for each distinct name, and the names that only the rows can confirm.
+func (t Table) columnsNamed(names []string) (columns []Column, unknown []string) {
 	known := slices.Concat(t.Leading, t.Trailing)
-	var columns []Column
-	var unknown []string
 	for _, name := range names {
 		named := func(c Column) bool { return c.Name == name }
 		if slices.ContainsFunc(columns, named) {
@@ -42,9 +49,12 @@ func (t Table) Select(names []string) (Table, error) {
 			unknown = append(unknown, name)
 		}
 	}
-	if err := t.checkColumnsExist(unknown); err != nil {
-		return Table{}, err
-	}
+	return columns, unknown
+}
+
+// Project is [Table.Select] for one or more names that need no check.
+func (t Table) Project(names []string) Table {
+	columns, unknown := t.columnsNamed(names)
 	return Table{Name: t.Name, Leading: columns, Rows: func(yield func(string, error) bool) {
 		project := newProjection(columns, unknown)
 		for row, err := range t.objects() {
@@ -56,7 +66,7 @@ func (t Table) Select(names []string) (Table, error) {
 				return
 			}
 		}
-	}}, nil
+	}}
 }
 
 // checkColumnsExist returns an error unless each name occurs in at least one row.
