@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/store/browse"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/internal/system/process"
@@ -27,7 +29,10 @@ var views = map[string]dataset.View{"records": dataset.Records, "history": datas
 func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	format := export.Format(cmp.Or(r.URL.Query().Get("format"), "jsonl"))
 	view := cmp.Or(r.URL.Query().Get("view"), "records")
-	query, err := changeQuery(r)
+	query, queryErr := changeQuery(r)
+	run, runErr := positiveParam(r, "run", 0, maxRunID)
+	selection, err := s.selectionOf(r)
+	err = cmp.Or(err, queryErr, runErr)
 	var isView bool
 	query.View, isView = views[view]
 	switch {
@@ -35,6 +40,10 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 		return err
 	case !isView:
 		return badParameter("view", fmt.Errorf("%q is none of records, history and rejects", view))
+	case run != 0 && query.View != dataset.History:
+		return badParameter("run", errors.New("it says whose changes are wanted; give it with view=history"))
+	case query.Status != dataset.Listed && query.View != dataset.Records:
+		return badParameter("status", errors.New("only the view records has one"))
 	case mediaTypes[format] == "":
 		return badParameter("format", fmt.Errorf("%q is none of %s", format, export.Formats))
 	}
@@ -47,13 +56,11 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 	case <-r.Context().Done():
 		return r.Context().Err()
 	}
-	table, err := s.daemon.Table(r.Context(), r.PathValue("site"), 0, query)
+	table, err := s.daemon.Table(r.Context(), r.PathValue("site"), run, query)
 	if err == nil {
-		table, err = s.daemon.SelectColumns(r.Context(), table, listParam(r, "fields"))
+		table, err = s.narrow(r.Context(), table, selection, listParam(r, "fields"))
 	}
-	if errors.Is(err, export.ErrNoColumn) {
-		return badParameter("fields", err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	fileName := strings.TrimSuffix(table.Name+"-"+view, "-records") + "." + string(format)
@@ -67,6 +74,24 @@ func (s *server) export(w http.ResponseWriter, r *http.Request) error {
 		panic(http.ErrAbortHandler) // the status has been sent, so only a broken connection can signal the failure
 	}
 	return err
+}
+
+// narrow returns the selected rows of a table, with the named columns or, if there are no names, with all.
+func (s *server) narrow(ctx context.Context, table export.Table, selection browse.Selection, names []string) (export.Table, error) {
+	if err := checkSortColumn(table, selection.Sort); err != nil {
+		return table, err
+	}
+	narrowed, err := s.daemon.SelectColumns(ctx, selection.All(table), names)
+	if errors.Is(err, export.ErrNoColumn) && selection.Search != "" {
+		// The rows that were found may happen to lack a column that others have.
+		if _, err = table.Select(names); err == nil {
+			return selection.All(table).Project(names), nil
+		}
+	}
+	if errors.Is(err, export.ErrNoColumn) {
+		return table, badParameter("fields", err)
+	}
+	return narrowed, err
 }
 
 // A download writes a file to the client. Each write extends the deadline, so it lasts as long as the client keeps

@@ -17,22 +17,21 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-const eventsShown = 500
+const (
+	eventsShown       = 500
+	picturesOfARecord = 24 // in one field
+)
 
 type recordView struct {
 	Site, Key, Label string
 	Gone             bool
 	Fields           []namedCell
 	Events           []dataset.Event // newest first
+	History          []event         // the same, as they are shown
 	HasOlder         bool
 	Amounts          []string // the fields that can be charted, the most interesting first
 	Drawn            string   // the field that Chart shows
 	Chart            *chart
-}
-
-type namedCell struct {
-	Name  string
-	Value cell
 }
 
 func (s *server) recordPage(w http.ResponseWriter, r *http.Request) error {
@@ -52,10 +51,17 @@ func (s *server) recordPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	latest := view.Events[0]
 	view.Label, view.Gone = record.Label(view.Key, latest.Fields), latest.Change == dataset.Gone
+	cells, err := s.cellMakerFor(r.Context(), site.Name, picturesOfARecord)
+	if err != nil {
+		return err
+	}
+	view.Fields = cells.allCells(view.Key, latest.Fields)
+	if view.History, err = s.showEvents(r.Context(), cells, view.Events); err != nil {
+		return err
+	}
 	locale, _ := value.ParseLocale(site.Locale) // validated when the profile was loaded
 	fields := gjson.Parse(latest.Fields)
 	fields.ForEach(func(name, field gjson.Result) bool {
-		view.Fields = append(view.Fields, namedCell{name.Str, cellOf(field)})
 		_, isAmount := locale.Amount(field)
 		isTracked := len(site.Track) == 0 || slices.Contains(site.Track, name.Str) // other fields have no history
 		if isAmount && isTracked && (field.Type == gjson.Number || isPrice(site, name.Str)) {

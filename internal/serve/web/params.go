@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -49,7 +50,7 @@ func listParam(r *http.Request, name string) []string {
 	return strings.FieldsFunc(strings.Join(r.URL.Query()[name], ","), func(c rune) bool { return c == ',' })
 }
 
-// changeQuery builds a query from the parameters only and since.
+// changeQuery builds a query from the parameters only, since and status.
 func changeQuery(r *http.Request) (query dataset.Query, err error) {
 	if since := r.URL.Query().Get("since"); since != "" {
 		if query.Since, err = dataset.ParseSince(since); err != nil {
@@ -62,5 +63,9 @@ func changeQuery(r *http.Request) (query dataset.Query, err error) {
 		}
 		query.Only = append(query.Only, dataset.Change(change))
 	}
-	return query, nil
+	query.Status, err = statusParam(r)
+	if asksForChanges := len(query.Only) > 0 || !query.Since.IsZero(); asksForChanges && query.Status != dataset.Listed {
+		return query, badParameter("status", errors.New("it cannot be given with only or since, which choose the records themselves"))
+	}
+	return query, err
 }

@@ -1,102 +1,129 @@
 package web
 
 import (
+	"cmp"
+	"iter"
+	"net/http"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+	"github.com/pagedrain/pagedrain/internal/store/browse"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/store/export"
-	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
+const (
+	rowsShown    = 25
+	columnsShown = 12
+)
+
+// A recordTable is one page of a site's records.
 type recordTable struct {
-	Search             string
-	Columns            []string
-	HiddenColumns      int // how many columns are not shown
-	Numeric            map[int]bool
-	Rows               []recordRow
-	First, Last, Found int
-	Previous, Next     int // page numbers, or 0 if there is no such page
+	tableState
+	Columns       []recordColumn
+	HiddenColumns int // how many columns are not shown
+	Rows          []recordRow
+	Pager         pager
+}
+
+type recordColumn struct {
+	Name      string
+	IsNumeric bool
 }
 
 type recordRow struct {
-	Key   string
-	Cells []cell
+	ID, Key string
+	Cells   []cell
+	GoneAt  time.Time // zero while the site lists the record
 }
 
-// search returns one page of the records whose values contain every word of text. total is the number of records in the
-// table, which saves reading all of them when text is empty.
-func search(table export.Table, total int, text string, page int) (recordTable, error) {
-	t := recordTable{Search: text, First: (page-1)*rowsShown + 1, Previous: page - 1, Numeric: map[int]bool{}}
-	words := strings.Fields(strings.ToLower(text))
-	var rows []gjson.Result
-	for row, err := range table.Rows {
-		if err != nil {
-			return t, err
-		} else if len(words) == 0 && len(rows) == rowsShown {
-			t.Found = total
-			break
-		} else if !containsAllWords(row, words) {
-			continue
-		}
-		t.Found++
-		if t.Found >= t.First && len(rows) < rowsShown {
-			rows = append(rows, gjson.Parse(row))
-		}
+func (s *server) recordTableOf(r *http.Request, site daemon.Site, cells cellMaker) (t recordTable, _ error) {
+	page, pageErr := pageParam(r)
+	_, statusErr := statusParam(r)
+	selection, err := s.selectionOf(r)
+	if err = cmp.Or(err, pageErr, statusErr); err != nil {
+		return t, err
 	}
-	t.Last = t.First + len(rows) - 1
-	if t.Last < t.Found {
-		t.Next = page + 1
+	t.tableState = tableState{site: site.Name, Selection: selection, ChosenStatus: r.URL.Query().Get("status")}
+	status := statuses[t.Status()]
+	table, err := s.daemon.Table(r.Context(), site.Name, 0, dataset.Query{Status: status})
+	if err != nil {
+		return t, err
 	}
-	t.fill(table, rows)
-	return t, nil
+	read := func(page int) ([]string, int, error) { return selection.Page(table, (page-1)*rowsShown, rowsShown) }
+	if selection.IsEverything() && status == dataset.Listed {
+		read = func(page int) ([]string, int, error) { return pageOfCounted(table, site.Records, page) }
+	}
+	rows, found, err := read(page)
+	if last := lastPage(found, rowsShown); err == nil && page > last { // the table has shrunk since the link was made
+		page = last
+		rows, found, err = read(page)
+	}
+	t.Pager = newPager(t.address(), page, rowsShown, found)
+	t.fill(table, rows, cells)
+	return t, err
 }
 
-func containsAllWords(row string, words []string) bool {
-	if len(words) == 0 {
-		return true
-	}
-	var values strings.Builder
-	var collect func(name, value gjson.Result) bool
-	collect = func(name, value gjson.Result) bool {
-		if value.Type == gjson.JSON {
-			value.ForEach(collect)
-		} else if !slices.Contains([]string{"_url", "_first_seen", "_last_seen"}, name.Str) {
-			values.WriteString(strings.ToLower(jsonpath.Text(value)) + "\n")
-		}
-		return true
-	}
-	gjson.Parse(row).ForEach(collect)
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(values.String(), word) })
+// pageOfCounted returns a page of a table whose length is known, which saves reading the rows after that page.
+func pageOfCounted(table export.Table, length, page int) (rows []string, found int, err error) {
+	table.Rows = firstRows(table.Rows, page*rowsShown)
+	rows, _, err = browse.Selection{}.Page(table, (page-1)*rowsShown, rowsShown)
+	return rows, length, err
 }
 
-// fill sets the columns and rows. It leaves out the columns that pagedrain adds.
-func (t *recordTable) fill(table export.Table, rows []gjson.Result) {
-	seen := map[string]bool{}
-	for _, metadata := range table.Trailing {
-		seen[metadata.Name] = true
-	}
-	for _, row := range rows {
-		row.ForEach(func(name, _ gjson.Result) bool {
-			if !seen[name.Str] {
-				seen[name.Str] = true
-				t.Columns = append(t.Columns, name.Str)
+func firstRows(rows iter.Seq2[string, error], count int) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		taken := 0
+		for row, err := range rows {
+			if taken++; !yield(row, err) || taken == count {
+				return
 			}
-			return true
-		})
+		}
 	}
-	if len(t.Columns) > columnsShown {
-		t.HiddenColumns = len(t.Columns) - columnsShown
-		t.Columns = t.Columns[:columnsShown]
+}
+
+// fill sets the columns and rows.
+func (t *recordTable) fill(table export.Table, rows []string, cells cellMaker) {
+	names := ownColumns(table, rows)
+	for _, name := range names {
+		if len(t.Columns) < columnsShown && !cells.isSourceOfFile(name) {
+			t.Columns = append(t.Columns, recordColumn{Name: name})
+		}
 	}
+	t.HiddenColumns = len(names) - len(t.Columns)
 	for _, row := range rows {
-		values := row.Map()
-		shown := recordRow{Key: values["_key"].Str}
-		for i, name := range t.Columns {
-			shown.Cells = append(shown.Cells, cellOf(values[name]))
-			t.Numeric[i] = t.Numeric[i] || shown.Cells[i].IsNumber
+		fields := gjson.Parse(row).Map()
+		key := fields["_key"].Str
+		shown := recordRow{ID: elementID("record", key), Key: key, GoneAt: fields["_gone_at"].Time()}
+		for i, column := range t.Columns {
+			c := cells.cell(key, column.Name, fields)
+			shown.Cells = append(shown.Cells, c)
+			t.Columns[i].IsNumeric = column.IsNumeric || c.IsNumber
 		}
 		t.Rows = append(t.Rows, shown)
 	}
+}
+
+// ownColumns returns the profile's fields, and then the other columns of some rows, without those that say where and when
+// a record was seen.
+func ownColumns(table export.Table, rows []string) (names []string) {
+	seen := map[string]bool{}
+	for _, column := range slices.Concat(table.Leading, table.Trailing) {
+		seen[column.Name] = true
+	}
+	for _, column := range table.Leading {
+		names = append(names, column.Name)
+	}
+	for _, row := range rows {
+		for name := range gjson.Parse(row).ForEach {
+			if !seen[name.Str] {
+				seen[name.Str] = true
+				names = append(names, name.Str)
+			}
+		}
+	}
+	return names
 }

@@ -16,21 +16,29 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/export"
 )
 
-// listRecords pages by key, so that a run between two requests shifts no record to another page. For the same reason,
+var errBadCursor = badParameter("after", errors.New("take it from the Link header of the page before"))
+
+// listRecords pages by a cursor, so that a run between two requests shifts no record to another page. For the same reason,
 // the link to the next page pins the run or the time whose changes were asked for.
 func (s *server) listRecords(w http.ResponseWriter, r *http.Request) error {
 	query, queryErr := changeQuery(r)
 	limit, limitErr := limitParam(r)
 	run, runErr := positiveParam(r, "run", 0, maxRunID)
+	selection, selectionErr := s.selectionOf(r)
 	site, err := s.daemon.Site(r.Context(), r.PathValue("site"), 1)
-	if err = cmp.Or(err, queryErr, limitErr, runErr); err != nil {
+	if err = cmp.Or(err, queryErr, limitErr, runErr, selectionErr); err != nil {
 		return err
 	}
 	after, err := base64.RawURLEncoding.DecodeString(r.URL.Query().Get("after"))
 	if err != nil {
-		return badParameter("after", errors.New("take it from the Link header of the page before"))
+		return errBadCursor
 	}
-	query.After, query.Limit = string(after), limit+1 // the extra row shows whether there is a next page
+	rowsToRead := limit + 1 // the extra row shows whether there is a next page
+	cursorOf := selection.Cursor
+	if selection.IsEverything() { // then the database can find the page by itself
+		query.After, query.Limit = string(after), rowsToRead
+		cursorOf = func(row string) string { return gjson.Get(row, "_key").Str }
+	}
 	next := url.Values{}
 	switch {
 	case run != 0 && (len(query.Only) == 0 || !query.Since.IsZero()):
@@ -45,12 +53,19 @@ func (s *server) listRecords(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if err := checkSortColumn(table, selection.Sort); err != nil {
+		return err
+	}
+	if !selection.IsEverything() {
+		if table, err = selection.After(table, string(after), rowsToRead); err != nil {
+			return errBadCursor
+		}
+	}
 	rows, more, err := pageOf(table, limit)
 	if err != nil {
 		return err
 	} else if more {
-		lastKey := gjson.GetBytes(rows[len(rows)-1], "_key").Str
-		next.Set("after", base64.RawURLEncoding.EncodeToString([]byte(lastKey)))
+		next.Set("after", base64.RawURLEncoding.EncodeToString([]byte(cursorOf(string(rows[len(rows)-1])))))
 		linkToNext(w, r, next)
 	}
 	return sendJSON(w, http.StatusOK, rows)

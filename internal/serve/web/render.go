@@ -30,7 +30,6 @@ func parseTemplates(canEdit bool) templates {
 		"sitePath": sitePath, "runPath": runPath, "recordPath": recordPath,
 		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot,
 		"canEdit": func() bool { return canEdit },
-		"cell":    parseCell,
 	}
 	pages := templates{}
 	paths, _ := fs.Glob(files, "templates/pages/*.html") // the pattern is valid

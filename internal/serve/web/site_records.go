@@ -5,37 +5,27 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
-	"github.com/pagedrain/pagedrain/internal/store/export"
 )
 
 const (
-	changesShown = 8
-	rowsShown    = 25
-	columnsShown = 12
-
-	maxPageNumber = 1 << 24 // keeps the number of a page's first row from overflowing
+	recentChangesShown = 8
+	picturesInARow     = 3
 )
 
 // siteRecords is what a site's page shows of its dataset.
 type siteRecords struct {
-	Changes []dataset.Event
-	Formats []export.Format
+	Changes []event
 	Table   recordTable
 }
 
-func (s *server) recordsOf(r *http.Request, site daemon.Site) (siteRecords, error) {
-	view := siteRecords{Formats: export.Formats}
-	page, err := positiveParam(r, "page", 1, maxPageNumber)
+func (s *server) recordsOf(r *http.Request, site daemon.Site) (view siteRecords, _ error) {
+	cells, err := s.cellMakerFor(r.Context(), site.Name, picturesInARow)
 	if err != nil {
 		return view, err
 	}
-	if view.Changes, err = s.daemon.Events(r.Context(), site.Name, dataset.EventFilter{Limit: changesShown}); err != nil {
+	if view.Changes, err = s.events(r.Context(), cells, dataset.EventFilter{Limit: recentChangesShown}); err != nil {
 		return view, err
 	}
-	table, err := s.daemon.Table(r.Context(), site.Name, 0, dataset.Query{})
-	if err != nil {
-		return view, err
-	}
-	view.Table, err = search(table, site.Records, r.URL.Query().Get("q"), int(page))
+	view.Table, err = s.recordTableOf(r, site, cells)
 	return view, err
 }
