@@ -5,7 +5,7 @@
 /** So many milliseconds are given to a page's images. One that takes longer is missing from the photo. */
 const imageTimeout = 4000;
 /** A page that draws no frames never runs an animation frame's callback, so the wait ends after so many milliseconds. */
-const frameTimeout = 200;
+const drawTimeout = 200;
 
 /** @type {(milliseconds: number, work: Promise<unknown>) => Promise<unknown>} */
 function atMost(milliseconds, work) {
@@ -15,7 +15,7 @@ function atMost(milliseconds, work) {
 /** @type {(top: number) => Promise<void>} Scrolls, and gives the page's observers the time to notice. */
 async function scrollAndDraw(top) {
   scrollTo({top, behavior: 'instant'});
-  await atMost(frameTimeout, new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await atMost(drawTimeout, new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   await scriptsIdle();
 }
 
