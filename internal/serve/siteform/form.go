@@ -1,0 +1,97 @@
+// Package siteform is the model of the form with which a site is added or edited on the daemon's pages. Start with
+// [Read], which fills a form in from a profile, and [Form.Apply], which makes the form's changes in that profile's text.
+//
+// A form holds the whole of what its user wants, and is applied to the untouched profile each time. So the server keeps
+// no state, and a change that is taken back leaves no trace. The package sends and stores nothing.
+package siteform
+
+import (
+	"strings"
+
+	"github.com/pagedrain/pagedrain/internal/profile"
+)
+
+// A Form has the values of the controls, as they were typed.
+type Form struct {
+	Columns  []Column
+	Details  bool   // each record's own page is read
+	Follow   string // for details that the profile does not have yet: the key of the column with the pages' addresses
+	Schedule Schedule
+	Alerts   []Alert
+}
+
+// Read returns the form that changes nothing in a profile. Give it [profile.Editor.AsWritten], so that it shows no
+// variable's value.
+func Read(site profile.Profile) Form {
+	f := Form{Columns: readColumns(site), Details: site.Detail != nil, Schedule: readSchedule(site), Alerts: readAlerts(site)}
+	f.offerBlanks()
+	return f
+}
+
+// Mistakes has a sentence for each control whose value cannot be used, by the control's id.
+type Mistakes map[string]string
+
+// The ids of the controls that there is only one of. Columns and alerts have a method Control.
+const (
+	ColumnsControl  = "columns"
+	DetailsControl  = "details"
+	ScheduleControl = "repeat"
+	TimezoneControl = "timezone"
+)
+
+// note keeps a control's first mistake, and reports whether err is one.
+func (m Mistakes) note(control string, err error) bool {
+	if err != nil && m[control] == "" {
+		m[control] = Sentence(err.Error())
+	}
+	return err != nil
+}
+
+// Sentence gives an error's text a capital and a full stop.
+func Sentence(text string) string {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return ""
+	}
+	firstWord, _, _ := strings.Cut(text, " ")
+	if isPlainWord := strings.Trim(firstWord, "abcdefghijklmnopqrstuvwxyz") == ""; isPlainWord { // not an address or a file's name
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	if strings.ContainsAny(text[len(text)-1:], ".?!") {
+		return text
+	}
+	return text + "."
+}
+
+// Result says what [Form.Apply] has made of a form.
+type Result struct {
+	Mistakes Mistakes
+	Names    map[string]string // the name that each column has in the profile, by its key
+	Webhooks map[int]int       // where each alert is in the profile's notify, by its id
+}
+
+// Apply makes the form's changes with an editor of the profile that the form was read from. A change with a mistake is
+// left out and the others are made, so that there are rows to show while a name is half typed.
+func (f Form) Apply(editor *profile.Editor) Result {
+	a := application{Form: f, editor: editor, original: Read(editor.AsWritten()),
+		Result: Result{Mistakes: Mistakes{}, Names: map[string]string{}, Webhooks: map[int]int{}}}
+	// The editor refuses a step that leaves an invalid profile, and alerts name columns. So whatever an alert may need
+	// comes before the alerts, and whatever an alert could stand in the way of comes after them.
+	a.nameColumns()
+	a.addColumns()
+	a.retypeColumns(holdsAmounts)
+	a.applyAlerts()
+	a.retypeColumns(func(c Column) bool { return !holdsAmounts(c) })
+	a.removeColumns()
+	a.orderColumns()
+	a.applySchedule()
+	return a.Result
+}
+
+// An application is one call of [Form.Apply].
+type application struct {
+	Form
+	Result
+	editor   *profile.Editor
+	original Form
+}

@@ -1,0 +1,79 @@
+package web
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/preview"
+	"github.com/pagedrain/pagedrain/internal/value"
+)
+
+const (
+	previewRows    = 6  // about as high as a third of the picture beside them
+	maxSampleRunes = 80 // of a value that stands for its column or its list
+)
+
+// foundView is what a look has found, as the form's profile reads it.
+type foundView struct {
+	*preview.Look
+	Table   preview.Table
+	Rows    [][]cell
+	Failure *failure // there are no rows
+	Picks   []pickView
+}
+
+type pickView struct {
+	preview.Pick
+	IsTaken bool // a column shows it
+}
+
+func (f *siteForm) foundView(ctx context.Context, site profile.Profile) *foundView {
+	v := &foundView{Look: f.look}
+	for _, pick := range f.picks() {
+		column := f.Column(pick.Column)
+		pick.Text = value.Shorten(pick.Text, maxSampleRunes)
+		v.Picks = append(v.Picks, pickView{pick, column != nil && !column.Dropped})
+	}
+	var err error
+	if v.Table, err = f.look.Rows(ctx, site); err != nil {
+		v.Failure = failureOf(err)
+	}
+	shown := min(len(v.Table.Rows), previewRows)
+	if v.Table.Detailed > 0 { // the later rows would seem to lack values
+		shown = min(shown, v.Table.Detailed)
+	}
+	for _, row := range v.Table.Rows[:shown] {
+		fields := gjson.Parse(row).Map()
+		cells := make([]cell, len(v.Table.Columns))
+		for i, column := range v.Table.Columns {
+			cells[i] = cellOf(fields[column.Name])
+		}
+		v.Rows = append(v.Rows, cells)
+	}
+	return v
+}
+
+// describe returns a column's first value, and what is wrong with its values.
+func (v *foundView) describe(name string) (sample, misfit string) {
+	i := slices.IndexFunc(v.Table.Columns, func(c preview.Column) bool { return c.Name == name })
+	if i < 0 {
+		return "", ""
+	}
+	if first := slices.IndexFunc(v.Rows, func(row []cell) bool { return row[i].Text != "" }); first >= 0 {
+		sample = value.Shorten(v.Rows[first][i].Text, maxSampleRunes)
+	}
+	return sample, v.Table.Columns[i].Problem
+}
+
+// Offers returns the picks that are no column yet.
+func (v *foundView) Offers() []pickView {
+	return slices.DeleteFunc(slices.Clone(v.Picks), func(pick pickView) bool { return pick.Column != "" })
+}
+
+// IsNumeric reports whether a column's values are numbers, which are set flush right.
+func (v *foundView) IsNumeric(column int) bool {
+	return slices.ContainsFunc(v.Rows, func(row []cell) bool { return row[column].IsNumber })
+}

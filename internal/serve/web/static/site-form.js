@@ -1,0 +1,119 @@
+// Makes the form of a site answer at once. Each change posts the whole form, as a press would without this script, and
+// the page is patched to match the answer. Requests go one at a time, so no answer can overtake another.
+
+import {patch} from './patch.js';
+
+const typingPauseMs = 250;
+const timeoutMs = 70_000; // the server gives up after a minute
+
+/**
+ * The actions that wait their turn, as values of the buttons named "do". "" only brings the page up to date.
+ * @type {string[]}
+ */
+const waiting = [];
+let isSending = false;
+let typingTimer = 0;
+let revealedPicture = '';
+
+const siteForm = () => /** @type {HTMLFormElement} */ (document.querySelector('form.site-form'));
+
+/** Returns the form's values as they would be posted. */
+function currentValues() {
+  return new URLSearchParams([...new FormData(siteForm())].map(([name, value]) => [name, String(value)]));
+}
+
+/** @param {string} text why the last change has not reached the daemon, or "" */
+function showTrouble(text) {
+  document.getElementById('form-trouble')?.replaceChildren(text);
+}
+
+/** Scrolls a new picture to its list, which may be far down the page. */
+function revealList() {
+  const picture = document.querySelector('.picture');
+  const outline = picture?.querySelector('.outline');
+  if (!picture || !outline || picture.id === revealedPicture) return;
+  revealedPicture = picture.id;
+  const distance = outline.getBoundingClientRect().top - picture.getBoundingClientRect().top;
+  picture.scrollBy(0, distance - picture.clientHeight / 3);
+}
+
+/**
+ * Shows the server's answer. The focus stays where it was, unless the answer to a press names another place.
+ * @param {HTMLElement} fresh
+ * @param {boolean} mayMoveFocus
+ */
+function show(fresh, mayMoveFocus) {
+  const focused = document.activeElement;
+  const wanted = mayMoveFocus ? fresh.querySelector('[data-focus]')?.getAttribute('data-focus') : null;
+  const news = fresh.querySelector('[data-news]')?.getAttribute('data-news');
+  patch(/** @type {HTMLElement} */ (document.querySelector('main')), fresh, {force: true});
+  revealList();
+  if (wanted) document.getElementById(wanted)?.focus();
+  else if (focused?.id && focused !== document.activeElement) document.getElementById(focused.id)?.focus({preventScroll: true});
+  if (news) document.getElementById('announcer')?.replaceChildren(news);
+}
+
+/** @param {string} action */
+async function send(action) {
+  const focused = document.activeElement;
+  const values = currentValues();
+  const sent = String(values);
+  values.set('do', action);
+  const response = await fetch(siteForm().action, {method: 'POST', body: values, signal: AbortSignal.timeout(timeoutMs)});
+  if (response.redirected) {
+    location.assign(response.url);
+    return new Promise(() => {}); // this page is over, so a second press of Save is never sent
+  }
+  const fresh = new DOMParser().parseFromString(await response.text(), 'text/html').querySelector('main');
+  if (response.status === 401) return showTrouble('You are logged out. Log in again in another tab, and then go on here.');
+  if (!fresh?.querySelector('form.site-form')) return showTrouble(fresh?.querySelector('p')?.textContent ?? response.statusText);
+  showTrouble('');
+  const isOutdated = action === '' && String(currentValues()) !== sent; // that change has asked for an answer of its own
+  if (!isOutdated) show(fresh, document.activeElement === focused);
+  if (document.querySelector('[data-looking]')) waitTurn(''); // the server holds this answer back for a moment
+}
+
+/** @param {string} action */
+function waitTurn(action) {
+  clearTimeout(typingTimer);
+  if (action !== '' || waiting.length === 0) waiting.push(action); // whatever waits will carry the latest values too
+  if (!isSending) void sendAll();
+}
+
+async function sendAll() {
+  isSending = true;
+  for (let action; (action = waiting.shift()) !== undefined; ) {
+    document.body.dataset.sending = action;
+    await send(action).catch(() => showTrouble('pagedrain does not answer. What you have entered is still here; try again in a moment.'));
+  }
+  delete document.body.dataset.sending;
+  isSending = false;
+}
+
+/** Proposes the browser's time zone, where the profile has no schedule yet. */
+function proposeTimezone() {
+  const field = document.querySelector('#timezone[data-propose]');
+  if (!(field instanceof HTMLInputElement) || field.value !== '') return;
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  waitTurn('');
+}
+
+/** @param {Event} event */
+const isInForm = (event) => event.target instanceof Element && event.target.closest('form.site-form') !== null;
+
+addEventListener('submit', (event) => {
+  if (!isInForm(event)) return;
+  event.preventDefault();
+  waitTurn(event.submitter instanceof HTMLButtonElement ? event.submitter.value : '');
+});
+
+addEventListener('input', (event) => {
+  if (!isInForm(event)) return;
+  const isTyping = event instanceof InputEvent;
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(() => waitTurn(''), isTyping ? typingPauseMs : 0);
+});
+
+document.getElementById('timezones')?.replaceChildren(...Intl.supportedValuesOf('timeZone').map((zone) => new Option(zone)));
+proposeTimezone();
+revealList();
