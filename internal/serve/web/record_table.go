@@ -97,7 +97,10 @@ func (t *recordTable) fill(table export.Table, rows []string, cells cellMaker) {
 	for _, row := range rows {
 		fields := gjson.Parse(row).Map()
 		key := fields["_key"].Str
-		shown := recordRow{ID: elementID("record", key), Key: key, GoneAt: fields["_gone_at"].Time()}
+		shown := recordRow{ID: elementID("record", key), Key: key}
+		if statuses[t.Status()] != dataset.Listed { // otherwise a column of this name is the site's own
+			shown.GoneAt = fields["_gone_at"].Time()
+		}
 		for i, column := range t.Columns {
 			c := cells.cell(key, column.Name, fields)
 			shown.Cells = append(shown.Cells, c)
