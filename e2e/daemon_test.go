@@ -78,8 +78,14 @@ type answer struct {
 // ask sends a request such as "GET /healthz", with headers as "Name: value", and checks its status.
 func (d *daemon) ask(status int, request string, headers ...string) answer {
 	d.Helper()
+	return d.submit(status, request, "", headers...)
+}
+
+// submit is ask with a body.
+func (d *daemon) submit(status int, request, body string, headers ...string) answer {
+	d.Helper()
 	method, path, _ := strings.Cut(request, " ")
-	r, err := http.NewRequestWithContext(d.Context(), method, d.url+path, nil)
+	r, err := http.NewRequestWithContext(d.Context(), method, d.url+path, strings.NewReader(body))
 	if err != nil {
 		d.Fatal(err)
 	}

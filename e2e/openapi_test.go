@@ -41,6 +41,8 @@ func (d *daemon) fitsOpenAPI(r *http.Request, response *http.Response, text []by
 	place := []string{"paths", path, strings.ToLower(method), "responses", strconv.Itoa(response.StatusCode), "content", mediaType}
 	if response.StatusCode >= 400 {
 		place = []string{"components", "responses", "problem", "content", mediaType}
+	} else if response.StatusCode == http.StatusNoContent {
+		place = place[:len(place)-2]
 	}
 	content, pointer := openAPI(), ""
 	for _, step := range place {
