@@ -1,10 +1,11 @@
-# Put profiles in ./profiles, and a token in .env:
-#   mkdir -p profiles && echo "PAGEDRAIN_TOKEN=$(openssl rand -hex 24)" >> .env
+# Put a token in .env, start it, and log in with that token at http://127.0.0.1:8473:
+#   echo "PAGEDRAIN_TOKEN=$(openssl rand -hex 24)" | tee -a .env
 #   docker compose up -d
 services:
   pagedrain:
     build: .
     image: pagedrain
+    command: [serve, --edit]
     restart: unless-stopped
     # It also holds the variables that profiles name.
     env_file: [{path: .env, required: false}]
@@ -14,11 +15,13 @@ services:
       PAGEDRAIN_LOG_FORMAT: json
     ports: ["127.0.0.1:8473:8473"]
     volumes:
-      - ./profiles:/profiles:ro
+      # A new volume belongs to the image's user. For a folder of your own, see "The container" in docs/operations.md.
+      - profiles:/profiles
       - data:/data
     read_only: true
     tmpfs: [/tmp, "/home/pagedrain:uid=10001,gid=10001"]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 volumes:
+  profiles:
   data:

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"cmp"
+	"path/filepath"
 	"reflect"
 	"slices"
 )
@@ -54,10 +55,11 @@ func (g Guard) Parse(path string, text []byte) (Profile, error) {
 	if len(text) > MaxFileSize {
 		return Profile{}, Mistakes{{Text: "the text is larger than a profile may be"}}
 	}
+	file := filepath.Base(path)
 	r, root := readAsWritten(text)
 	syntax := slices.Clone(r.problems)
 	if root == nil {
-		return Profile{}, mistakesIn(r.joinProblems(path))
+		return Profile{}, mistakesIn(r.joinProblems(file))
 	}
 	r.problems = nil
 	g.check(r, root)
@@ -65,7 +67,7 @@ func (g Guard) Parse(path string, text []byte) (Profile, error) {
 		if len(syntax) > 0 { // what YAML could not read only seems to have been changed
 			r.problems = syntax
 		}
-		return Profile{}, mistakesIn(r.joinProblems(path))
+		return Profile{}, mistakesIn(r.joinProblems(file))
 	}
 	p, err := Parse(path, text)
 	if err != nil {
@@ -74,7 +76,7 @@ func (g Guard) Parse(path string, text []byte) (Profile, error) {
 	if g.Site != "" && p.Name != g.Site {
 		r.reportAt(cmp.Or(root.child("name"), root).at,
 			"this site is called %s, and its records are stored under that name; write name: %[1]s, or add another site", display(g.Site))
-		return Profile{}, mistakesIn(r.joinProblems(path))
+		return Profile{}, mistakesIn(r.joinProblems(file))
 	}
 	return p, nil
 }

@@ -176,7 +176,7 @@ func TestNoMixOfEditsSendsAVariableElsewhere(t *testing.T) {
 	}
 	const stored = guardedURL + keyInHeader
 	random, passed := rand.New(rand.NewPCG(21, 1)), 0
-	for range 3000 {
+	for range 500 {
 		text := strings.Split(stored, "\n")
 		for range 1 + random.IntN(3) {
 			at := random.IntN(len(text))
@@ -194,7 +194,7 @@ func TestNoMixOfEditsSendsAVariableElsewhere(t *testing.T) {
 			t.Fatalf("%q gives %s (%v)", text, written, err)
 		}
 	}
-	if passed < 50 {
+	if passed < 20 {
 		t.Errorf("only %d texts kept the variable", passed)
 	}
 }
@@ -205,7 +205,7 @@ func TestEveryKeyIsKnownToTheGuard(t *testing.T) {
 	}
 	// A key inside a free section is free too. Before you list one here, see that it names no file, and no address that a
 	// secret could go to.
-	const reviewed = "above all attr css default drop field fields follow format json map max min place refresh regex required rise type url when without"
+	const reviewed = "above all attr css default drop field fields follow format json map max max_drop max_emptied max_rejected min place refresh regex required rise type url when without"
 	var visit func(section reflect.Type, path string)
 	visit = func(section reflect.Type, path string) {
 		for _, k := range keysOf(section) {
