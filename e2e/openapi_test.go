@@ -52,7 +52,7 @@ func (d *daemon) fitsOpenAPI(r *http.Request, response *http.Response, text []by
 	case pattern == "" && !strings.HasPrefix(r.URL.Path, "/api/"):
 	case !content.Exists():
 		d.Errorf("%s %s: the OpenAPI file lacks %s", r.Method, r.URL, place)
-	case content.Get("schema").Exists():
+	case content.Get("schema").Exists() && strings.HasSuffix(mediaType, "json"):
 		compile, _ := schemas.LoadOrStore(pointer, sync.OnceValue(func() *jsonschema.Schema {
 			return jsonschema.NewCompiler().MustCompile(openAPIFile + "#" + pointer + "/schema")
 		}))

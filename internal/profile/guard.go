@@ -104,7 +104,7 @@ func (g Guard) check(r *reader, root *node) {
 	if len(r.problems) > 0 {
 		return
 	}
-	secret := g.secretIn(root, r.withVariables)
+	secret := g.secretIn(root, stored, r.withVariables)
 	for _, key := range topLevelKeys {
 		value := root.child(key)
 		switch rule := editRules[key]; {

@@ -82,8 +82,8 @@ func (n *node) isWithin(root *node) bool {
 var keysApartFromRequests = []string{"notify", "proxy", "output", "files", "schedule", "timezone", "paused", "delay"}
 
 // secretIn names a secret that the profile's requests may carry, or returns "" if there is none.
-func (g Guard) secretIn(root *node, uses []*node) string {
-	if root.child("auth") != nil {
+func (g Guard) secretIn(root, stored *node, uses []*node) string {
+	if root.child("auth") != nil && stored.child("auth") != nil { // a new one is refused anyway
 		return "the site's login"
 	} else if g.SharedLogin {
 		return "the login of serve --auth"

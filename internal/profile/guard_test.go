@@ -90,7 +90,7 @@ var guardCases = []struct{ what, stored, text, want string }{
 	{"a written address comes to be followed", guardedURL + withLogin + "fields:\n  link: {css: i, map: {a: /account}}",
 		guardedURL + withLogin + "fields:\n  link: {css: i, map: {a: /account}}\ndetail: auto", "4:18 the address in this field"},
 	{"a login downloads a written address", guardedURL + withLogin, guardedURL + withLogin + "fields:\n  a: {css: i, default: /account, type: file}", "4:15 the address in this field"},
-	{"a broken file lends its variable no wings", keyInURL + "card: 'li\n", "url: https://other.example/?key=${GUARD_KEY}", "1:1 url decides"},
+	{"a broken file's variable goes to another host", keyInURL + "card: 'li\n", "url: https://other.example/?key=${GUARD_KEY}", "1:1 url decides"},
 	{"a broken file has lost its address", withLogin, otherURL + withLogin, "1:1 url decides"},
 	{"an output outside", "", guardedURL + "output: /srv/teas.csv", "2:9 output is outside"},
 	{"files outside", guardedURL + "output: /srv/teas.csv", guardedURL + "files: /srv/teas.csv", "2:8 files is outside"},
