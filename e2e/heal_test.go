@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -18,6 +19,7 @@ type teaShop struct {
 	isRedesigned atomic.Bool
 	newest       atomic.Int32 // the teas count down from this number
 	oldest       atomic.Int32 // to this one
+	hold         sync.RWMutex // while it is locked, the shop answers nothing
 }
 
 const teasPerPage = 5
@@ -41,6 +43,8 @@ func newTeaShop(t *testing.T) *teaShop {
 	s.newest.Store(14)
 	s.oldest.Store(1)
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.hold.RLock()
+		defer s.hold.RUnlock()
 		page := max(number(r, "page"), 1)
 		first := int(s.newest.Load()) - (page-1)*teasPerPage
 		oldest := int(s.oldest.Load())

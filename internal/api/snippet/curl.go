@@ -22,22 +22,22 @@ func Curl(list List) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	lines := []string{"curl " + shellWord(request.URL), "--silent --show-error --globoff --compressed"}
+	lines := []string{"curl " + ShellWord(request.URL), "--silent --show-error --globoff --compressed"}
 	if len(r.Session) == 0 { // on a redirect, curl would send a token to any host
 		lines[1] += " --location"
 	}
 	posts := request.Method == http.MethodPost
 	curlImpliesMethod := posts || request.Method == http.MethodGet && request.Body == ""
 	if !curlImpliesMethod {
-		lines = append(lines, "-X "+shellWord(request.Method))
+		lines = append(lines, "-X "+ShellWord(request.Method))
 	}
 	for _, name := range slices.Sorted(maps.Keys(request.Headers)) {
 		switch value := request.Headers[name]; {
 		case !isHeader(name, value): // the session's values have only now been put in
 		case value == "":
-			lines = append(lines, "-H "+shellWord(name+";"))
+			lines = append(lines, "-H "+ShellWord(name+";"))
 		default:
-			lines = append(lines, "-H "+shellWord(name+": "+value))
+			lines = append(lines, "-H "+ShellWord(name+": "+value))
 		}
 	}
 	if posts && request.Headers["Content-Type"] == "" {
@@ -49,7 +49,7 @@ func Curl(list List) (string, error) {
 		lines[0] = printf(request.Body) + " |\n" + lines[0]
 		lines = append(lines, "--data-binary @-")
 	case posts || request.Body != "":
-		lines = append(lines, "--data-raw "+shellWord(request.Body))
+		lines = append(lines, "--data-raw "+ShellWord(request.Body))
 	}
 	return strings.Join(lines, " \\\n  ") + "\n", nil
 }
@@ -58,8 +58,8 @@ func isPrintable(text string) bool {
 	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
 }
 
-// shellWord returns one word whose value is the text.
-func shellWord(text string) string {
+// ShellWord returns one word whose value is the text.
+func ShellWord(text string) string {
 	if !isPrintable(text) {
 		return `"$(` + printf(text) + `)"`
 	}

@@ -11,8 +11,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/mend"
@@ -20,45 +18,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
-
-// A Result is what has been found out about each selector of a profile.
-type Result struct {
-	Parts []Part // card, more, and then the fields in the profile's order
-}
-
-// A Part is card, more or a field.
-type Part struct {
-	Name   string // as in the profile: card, more, fields.price or detail.fields.sku
-	Status mend.Status
-	Why    string
-	// Old is the selector that the profile has, and New the mended one. Both are for people, and may be empty.
-	Old, New string
-	Examples []string // see [mend.Finding]
-
-	write func(*profile.Editor) error
-}
-
-// Count returns how many parts have a status.
-func (r Result) Count(status mend.Status) (count int) {
-	for _, part := range r.Parts {
-		if part.Status == status {
-			count++
-		}
-	}
-	return count
-}
-
-// Apply makes the edits, and returns them as a unified diff of a file, which is empty if there are none.
-// A part that cannot be written becomes unmended, and says which selector it needs.
-func (r Result) Apply(editor *profile.Editor, file string) (changes string) {
-	before := editor.Text()
-	for i, part := range r.Parts {
-		if err := part.write(editor); err != nil {
-			r.Parts[i].Status, r.Parts[i].Why = mend.Unmended, fmt.Sprintf("set it to %s yourself: %v", part.New, err)
-		}
-	}
-	return string(diff.Diff(file, []byte(before), file, []byte(editor.Text())))
-}
 
 // HasSelectors reports whether a profile names anything that [Site] could mend.
 func HasSelectors(site profile.Profile) bool {

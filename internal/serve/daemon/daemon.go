@@ -50,6 +50,7 @@ type Daemon struct {
 	metrics       *metrics
 	tasks         tasks
 	looks         looks
+	attempts      attempts // at healing
 }
 
 // New loads the profiles and makes a daemon. The caller must then call [Daemon.Serve], which releases its resources.
@@ -83,6 +84,7 @@ func (d *Daemon) Serve(ctx context.Context) error {
 	working.Go(func() { d.Repeat(ctx, "reading the profiles", time.Second, nil, d.folder.scan) })
 	working.Go(func() { d.Repeat(ctx, "sending alerts", time.Second, nil, d.sendAlerts) })
 	working.Go(func() { d.Repeat(ctx, "forgetting looks", time.Minute, nil, d.looks.expire) })
+	working.Go(func() { d.Repeat(ctx, "looking for redesigns", time.Minute, nil, d.healWhatIsDue) })
 	pruneInterval := min(max(d.Keep/2, time.Second), time.Hour)
 	working.Go(func() { d.Repeat(ctx, "pruning", pruneInterval, nil, d.prune) })
 	return d.runner.Work(ctx)

@@ -57,7 +57,7 @@ func (d *Daemon) JobFor(site profile.Profile, run int64) (engine.Job, error) {
 	return job, err
 }
 
-// RunEnded logs and counts a run that this process has ended, and writes its output.
+// RunEnded logs and counts a run that this process has ended, writes its output, and looks into a redesign.
 func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r report.Report) {
 	d.metrics.countRun(r)
 	scrubber := site.Scrubber()
@@ -70,6 +70,7 @@ func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r report.Re
 	if r.Verdict.Published() {
 		d.WriteOutput(ctx, site)
 	}
+	d.healAfterRun(ctx, site.Name)
 }
 
 // WriteOutput writes a site's output file, unless that has already been tried for its latest published run.

@@ -14,6 +14,7 @@ const runsShown = 8
 type siteView struct {
 	daemon.Site
 	siteRecords
+	Repair repairView
 	Doubts []doubt.Doubt // of the latest finished run
 	Runs   []report.Status
 	Older  int64 // the parameter before for the next page of runs, or 0
@@ -28,6 +29,9 @@ func (s *server) sitePage(w http.ResponseWriter, r *http.Request) error {
 	}
 	view := siteView{Site: site}
 	if view.Doubts, err = s.latestDoubts(ctx, site); err != nil {
+		return err
+	}
+	if view.Repair, err = s.repairOf(ctx, site); err != nil {
 		return err
 	}
 	if view.Runs, view.Older, err = s.daemon.Runs(ctx, site.Name, before, runsShown); err != nil {

@@ -9,12 +9,14 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
+	"github.com/pagedrain/pagedrain/internal/run/heal"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 )
 
 type withheldView struct {
 	daemon.Withheld
-	ProfileChanged bool    // it changed between the last look at this page and the press on Accept
+	ProfileChanged bool // it changed between the last look at this page and the press on Accept
+	MayBeHealed    bool
 	Read, Kept     excerpt // the run's first rows, and the stored ones
 }
 
@@ -22,7 +24,7 @@ type withheldView struct {
 var withheldBecause = map[cause.Cause]string{
 	cause.Rejects:   "Too many records lack a value that the profile requires, or have one that cannot be read.",
 	cause.Drop:      "The list is far shorter than it was.",
-	cause.Empty:     "The site showed no records at all.",
+	cause.Empty:     "No records were found. The list is empty, or the site has changed its layout.",
 	cause.Emptied:   "A column that used to be filled is now mostly empty.",
 	cause.OtherList: "The page seems to show another list than before, as a parked or closed site does.",
 	cause.Key:       "The records cannot be matched with the stored ones.",
@@ -61,9 +63,10 @@ func (s *server) withheldPage(w http.ResponseWriter, r *http.Request) error {
 	} else if withheld.Run.Verdict != verdict.Withheld {
 		return seeOther(w, r, runPath(id))
 	}
+	site, _ := s.daemon.Profile(withheld.Run.Site)
 	both := slices.Concat(withheld.StoredRows, withheld.Rows) // the same columns on both sides, so that they can be compared
 	return s.render(w, r, http.StatusOK, "withheld", withheldView{
-		Withheld: withheld, ProfileChanged: r.URL.Query().Has("changed"),
+		Withheld: withheld, ProfileChanged: r.URL.Query().Has("changed"), MayBeHealed: heal.HasSelectors(site),
 		Read: excerptOf(withheld.Rows, both), Kept: excerptOf(withheld.StoredRows, both),
 	})
 }
