@@ -156,6 +156,19 @@ func TestTheTableIsSearchedSortedAndDownloaded(t *testing.T) {
 	}
 }
 
+func TestAFoundPriceIsMoneyByItsCompanion(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	s, edit := editable(t)
+	edit("£"+products(20, 1)[0].Price, "£1,299.5")
+	u.addSite("shop", "mode: http\nurl: "+s.list)
+	d := u.serve()
+	d.runs("shop")
+	d.sheet("/sites/shop?sort=price&order=desc").shows(shownPrices, "£1,299.5").shows("[data-column=price_amount]", "£1,299.50")
+	d.has(d.api("/sites/shop/export?format=json&q=1299.50&fields=price_amount"), "@ugly", `[{"price_amount":1299.5}]`)
+	d.has(d.api("/sites/shop/export?format=json&q=nothing&fields=price"), "#", "0")
+}
+
 func TestEveryChangeCanBeReached(t *testing.T) {
 	t.Parallel()
 	d, _ := boutique(t)
@@ -229,12 +242,15 @@ func TestTheTableInChrome(t *testing.T) {
 	r.sees(shownNames, "Teapot")
 	r.sees("[aria-sort=ascending]", "price")
 
-	screens := map[string]string{"table-gone": "?q=1299", "changes": "/changes", "record": "/record?key=Caf%C3%A9+apron"}
 	for _, device := range []string{"", "-phone"} {
-		for name, address := range screens {
-			r.opens(d.url + "/sites/shop" + address)
-			r.fits(".pager a", ".segments a", ".records td:last-child a", ".changes td")
-			r.shot(name + device)
+		for _, screen := range []struct{ name, address, inSight string }{
+			{"table-gone", "?q=1299", ".segments a, [name=q], .records a"},
+			{"changes", "/changes", ".pager a, .segments a, .changes tbody td"},
+			{"record", "/record?key=Men’s+shirt", ".record td"},
+		} {
+			r.opens(d.url + "/sites/shop" + screen.address)
+			r.fits(screen.inSight)
+			r.shot(screen.name + device)
 		}
 		r.usesPhone()
 	}
