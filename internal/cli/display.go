@@ -58,6 +58,9 @@ func (d *logDisplay) progress(p report.Progress) {
 	if p.FilesDue > 0 {
 		figures = append(figures, "files", p.Files, "files_due", p.FilesDue)
 	}
+	if p.Waiting != nil {
+		figures = append(figures, "state", term.Clean(p.Waiting.String()))
+	}
 	d.log.Log(context.Background(), level, "progress", figures...)
 }
 
@@ -122,6 +125,9 @@ func (d *liveDisplay) animate() {
 
 func (d *liveDisplay) line() string {
 	p, elapsed := d.latest, time.Since(d.started)
+	if p.Waiting != nil { // the figures come first, because the line is cut off at the terminal's edge
+		return fmt.Sprintf("%s  try %d, %s: waiting for %s", term.Count(p.Records, "record"), p.Waiting.Try, p.Waiting.Length(), term.Clean(p.Waiting.For))
+	}
 	if p.Mode == "" {
 		return fmt.Sprintf("%s  %s", d.activity, elapsed.Round(time.Second))
 	}
@@ -149,7 +155,7 @@ func (d *liveDisplay) progress(p report.Progress) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.latest = p
-	if !d.hasProgress {
+	if !d.hasProgress && p.Mode != "" {
 		d.resumedAt, d.hasProgress = p.Records, true
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/net/route"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -132,7 +133,13 @@ func (c *Client) waitForTurn(ctx context.Context, to target) error {
 		return hint.Wrap(cause.RateLimit.Errorf("%s/robots.txt asks for %s between requests: %w", to.origin, crawlDelay, pace.ErrTooLong),
 			"to go at that pace all the same, pass --delay "+crawlDelay.String())
 	}
-	return c.options.Pacer.Wait(ctx, to.host(), max(c.options.Delay, crawlDelay))
+	return c.pause(ctx, to, max(c.options.Delay, crawlDelay))
+}
+
+func (c *Client) pause(ctx context.Context, to target, delay time.Duration) error {
+	endWait := waiting.For(ctx, "the pause between requests to "+to.origin)
+	defer endWait(false)
+	return c.options.Pacer.Wait(ctx, to.host(), delay)
 }
 
 // preferContextError returns ctx's error in place of err if ctx has ended, since that is the likely cause.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -43,7 +44,9 @@ func (c *Client) follow(ctx context.Context, request message.Request, policy pol
 		if err := policy.admit(ctx, current.to); err != nil {
 			return message.Response{}, err
 		}
+		endWait := waiting.For(ctx, "an answer from "+current.to.String())
 		response, err := c.send(ctx, current, policy)
+		endWait(err != nil || response.Status >= http.StatusTooManyRequests)
 		if err != nil {
 			return message.Response{}, err
 		}

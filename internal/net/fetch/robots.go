@@ -136,7 +136,7 @@ func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, er
 		delay = c.options.Delay
 	}
 	response, err := client.follow(ctx, request, policy{
-		admit: func(ctx context.Context, to target) error { return c.options.Pacer.Wait(ctx, to.host(), delay) },
+		admit: func(ctx context.Context, to target) error { return c.pause(ctx, to, delay) },
 		read:  readRobots,
 	})
 	switch {

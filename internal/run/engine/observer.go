@@ -6,6 +6,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
@@ -15,9 +16,10 @@ type observer struct {
 	onNote     func(address, note string)
 	mask       secret.Mask
 
-	mu    sync.Mutex
-	sum   *report.ProgressSum
-	noted map[string]bool
+	mu     sync.Mutex
+	sum    *report.ProgressSum
+	latest report.Progress
+	noted  map[string]bool
 }
 
 func newObserver(job Job, lists int) *observer {
@@ -30,7 +32,18 @@ func (o *observer) progress(part int, reached drain.Milestone) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.onProgress != nil {
-		o.onProgress(o.sum.Update(part, reached))
+		o.latest = o.sum.Update(part, reached)
+		o.onProgress(o.latest)
+	}
+}
+
+// waiting repeats the latest progress with what the run is waiting for, which may be nil.
+func (o *observer) waiting(wait *waiting.Wait) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.onProgress != nil {
+		o.latest.Waiting = wait
+		o.onProgress(o.latest)
 	}
 }
 

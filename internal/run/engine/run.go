@@ -19,6 +19,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/filestore"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -185,11 +186,14 @@ func (s *siteRun) finish(ctx context.Context) (report.Report, error) {
 }
 
 // whileHolding renews the hold on the run while work is done, and cancels the work if another process takes the run over.
+// Meanwhile it reports what the work is waiting for.
 func (s *siteRun) whileHolding(ctx context.Context, work func(context.Context) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	keeping, stop := context.WithCancel(ctx)
+	var waits waiting.Tracker
 	group.Go(func() error { return s.run.Keep(keeping) })
-	group.Go(func() error { defer stop(); return work(ctx) })
+	group.Go(func() error { s.reportWaits(keeping, &waits); return nil })
+	group.Go(func() error { defer stop(); return work(waits.Track(ctx)) })
 	return group.Wait()
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 )
 
 // Report tells how a run went. Its JSON form is promised to users.
@@ -104,4 +105,6 @@ type Progress struct {
 	Files    int      `json:"files,omitempty"`
 	FilesDue int      `json:"files_due,omitempty"`
 	Story    []string `json:"story,omitempty"`
+	// Waiting is what holds the run up, if anything has for more than a moment.
+	Waiting *waiting.Wait `json:"waiting,omitempty"`
 }

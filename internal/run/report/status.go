@@ -30,6 +30,10 @@ func (s Status) Public(scrubber *secret.Scrubber) Status {
 	if s.Progress != nil {
 		s.Progress = new(*s.Progress)
 		s.Progress.Story = rewriteLines(scrubber.Scrub, s.Progress.Story)
+		if wait := s.Progress.Waiting; wait != nil {
+			s.Progress.Waiting = new(*wait)
+			s.Progress.Waiting.For = scrubber.Scrub(wait.For)
+		}
 	}
 	return s
 }

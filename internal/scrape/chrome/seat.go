@@ -7,6 +7,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
+	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
 // A Seat is one site's share of a [Pool]. The site occupies it for as long as it has a tab open. The pool limits
@@ -36,7 +38,9 @@ func (s *Seat) Open(ctx context.Context, address string, options browser.TabOpti
 		s.vacate()
 	}
 	if err = pace(); err == nil {
+		endWait := waiting.For(ctx, "Chrome to load "+message.PublicPage(address))
 		tab, err = chrome.Open(ctx, address, options)
+		endWait(err != nil)
 	}
 	if err != nil {
 		free(errors.Is(err, browser.ErrLost))
@@ -56,7 +60,9 @@ func (s *Seat) occupy(ctx context.Context) error {
 	defer s.lock.Release(1)
 	if s.tabs == 0 && s.pool.Seats != nil {
 		s.pool.waiting.Add(1)
+		endWait := waiting.For(ctx, "another site to finish with Chrome")
 		err := s.pool.Seats.Acquire(ctx, 1)
+		endWait(false)
 		s.pool.waiting.Add(-1)
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -44,7 +45,12 @@ const minImagesOfList = 4
 // lookAtChosen looks at the page until the list that was moved is the one that is chosen.
 func (f *Finder) lookAtChosen(ctx context.Context, plain Result) (look, error) {
 	lookWith := func(wanted survey.Wanted, images visit.Images) (look, error) {
-		return source.Retry(ctx, func() (look, error) { return f.lookOnce(ctx, plain, wanted, images) })
+		return source.Retry(ctx, func() (look, error) {
+			endWait := waiting.For(ctx, "the page to show its list in Chrome")
+			seen, err := f.lookOnce(ctx, plain, wanted, images)
+			endWait(err != nil)
+			return seen, err
+		})
 	}
 	seen, err := lookWith(f.Wanted, visit.SkipImages)
 	served := plain.Snapshot.Served

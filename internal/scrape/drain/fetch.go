@@ -6,6 +6,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 )
 
 // errFailedRecords is why a batch with gaps is asked for again. If the gaps stay, its other records are kept.
@@ -54,7 +55,9 @@ func (l *Loop) fetch(ctx context.Context) (batch source.Batch, tries int, err er
 }
 
 func (l *Loop) next(ctx context.Context) (source.Batch, error) {
+	endWait := waiting.For(ctx, "more of the list")
 	batch, err := l.source.Next(ctx, l.at)
+	endWait(err != nil)
 	if err != nil {
 		return source.Batch{}, err
 	}
