@@ -112,6 +112,15 @@ var saleColumn = regexp.MustCompile(`(^|_)((old|was|original|previous|compare_at
 // MayEndWithSale reports whether the column is one that a healthy shop empties when a sale ends, such as old_price.
 func (l Loss) MayEndWithSale() bool { return saleColumn.MatchString(fields.Name(l.Column)) }
 
+// IsPrice reports whether a column is the records' price. Unlike others, it is not blank by chance.
+func IsPrice(column string) bool { return fields.Name(column) == "price" }
+
+// Awaited is the usual count of a column that is asked for, and that no record has had so far.
+var Awaited = Count{}
+
+// IsBlank reports whether no row has a value in a column, of enough rows to tell.
+func (f *Fill) IsBlank(column string) bool { return f.rows >= minRecords && f.filled[column] == nil }
+
 func (l Loss) String() string {
 	return fmt.Sprintf("%s has a value on %d of %d records, and had one on %d of %d", l.Column, l.Now.Filled, l.Now.Records, l.Before.Filled, l.Before.Records)
 }

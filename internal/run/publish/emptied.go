@@ -41,7 +41,7 @@ func (rr *rowReader) newFills(ctx context.Context) ([]listFill, error) {
 func (rr *rowReader) usualColumns(ctx context.Context, list List) (map[string]columns.Count, error) {
 	run := rr.run
 	if run.History.Plans[list.Report.URL] == nil { // another address may rightly have other columns than the one it replaces
-		return nil, nil
+		return run.awaitedPrices(), nil
 	}
 	usual := maps.Clone(run.History.lists[list.Report.URL].columns.Usual)
 	if usual == nil { // the first release stored no counts
@@ -67,6 +67,27 @@ func (rr *rowReader) usualColumns(ctx context.Context, list List) (map[string]co
 	return usual, nil
 }
 
+// awaitedPrices returns what is usual for a list that has not been read before: only that it has the profile's price.
+func (run *Run) awaitedPrices() map[string]columns.Count {
+	usual := map[string]columns.Count{}
+	for _, field := range run.fields() {
+		if columns.IsPrice(field.Name) {
+			usual[field.Name] = columns.Awaited
+		}
+	}
+	return usual
+}
+
+// neverFilled returns the awaited columns that the list is still without.
+func (f *listFill) neverFilled() (names []string) {
+	for _, column := range slices.Sorted(maps.Keys(f.usual)) {
+		if f.usual[column] == columns.Awaited && f.IsBlank(column) {
+			names = append(names, column)
+		}
+	}
+	return names
+}
+
 // replacedKeyColumns returns the columns of a list's former key, if its records were recognized under new ids in a new
 // column. No values show that the one column continues the other, but nothing is lost.
 func (rr *rowReader) replacedKeyColumns(list List, usual map[string]columns.Count) (replaced []string) {
@@ -86,8 +107,8 @@ func (rr *rowReader) replacedKeyColumns(list List, usual map[string]columns.Coun
 	return replaced
 }
 
-// nextUsual returns what the next run is to take as usual for a list. A column that nearly all records had stays usual
-// while it is blank, so that a site without its prices does not look healthy on the second day. --force accepts the loss.
+// nextUsual returns what the next run is to take as usual for a list. The price, and any column that nearly all records had,
+// stays usual while it is blank, so that the site does not look healthy on the second day. --force accepts the loss.
 func (run *Run) nextUsual(fill *listFill) map[string]columns.Count {
 	usual := fill.Usual()
 	if run.Force {
@@ -95,9 +116,14 @@ func (run *Run) nextUsual(fill *listFill) map[string]columns.Count {
 	}
 	if !fill.isWholeList { // a part of the list says less than the whole has said
 		maps.Copy(usual, fill.usual)
+		maps.DeleteFunc(usual, func(_ string, count columns.Count) bool { return count == columns.Awaited })
+	}
+	for _, column := range fill.neverFilled() {
+		usual[column] = columns.Awaited
 	}
 	for _, loss := range fill.losses() {
-		if loss.IsEmptied() && loss.WasEverywhere() && !loss.MayEndWithSale() {
+		isEssential := columns.IsPrice(loss.Column) || loss.WasEverywhere() && !loss.MayEndWithSale()
+		if loss.IsEmptied() && isEssential {
 			usual[loss.Column] = loss.Before
 		}
 	}
@@ -105,10 +131,15 @@ func (run *Run) nextUsual(fill *listFill) map[string]columns.Count {
 }
 
 // emptiedDoubts returns a doubt if columns have gone blank. Each is told of once, for the first list that has lost it.
-func (run *Run) emptiedDoubts(fills []listFill) []doubt.Doubt {
+func (run *Run) emptiedDoubts(audited *audit) []doubt.Doubt {
 	var emptied, told []string
-	for number := range fills {
-		for _, loss := range fills[number].losses() {
+	for number := range audited.fills {
+		for _, column := range audited.fills[number].neverFilled() {
+			if !audited.filled[column] && !slices.Contains(emptied, column) { // one list of several may rightly have no prices
+				emptied, told = append(emptied, column), append(told, column+" has no value on any record")
+			}
+		}
+		for _, loss := range audited.fills[number].losses() {
 			if !loss.IsEmptied() || slices.Contains(emptied, loss.Column) {
 				continue
 			}

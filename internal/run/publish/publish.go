@@ -155,7 +155,7 @@ func judgeAndStore(ctx context.Context, tx *sql.Tx, rows *rowReader, publication
 		return r, err
 	}
 	volatile, err := rows.run.volatileDoubts(ctx, publication, counts)
-	r.Doubts = slices.Concat(r.Doubts, rows.run.emptiedDoubts(audited.fills), volatile)
+	r.Doubts = slices.Concat(r.Doubts, rows.run.emptiedDoubts(audited), volatile)
 	return r, err
 }
 
@@ -189,7 +189,7 @@ func Announce(ctx context.Context, tx *sql.Tx, site profile.Profile, r report.Re
 
 func saveResult(ctx context.Context, tx *sql.Tx, r report.Report, at time.Time) error {
 	return dataset.SaveResult(ctx, tx, r.Site, dataset.Result{
-		Run: r.ID, At: at, Verdict: string(r.Verdict), Success: r.Succeeded(),
+		Run: r.ID, At: at, Verdict: string(r.Verdict), Success: r.Succeeded(), Cancelled: r.Cause == cause.Cancelled, MayHaveDoubts: len(r.Doubts) > 0,
 		Pages: r.Pages, Extracted: r.Extracted, Rejected: r.Rejected, Loaded: r.Loaded,
 	})
 }
