@@ -60,7 +60,7 @@ func TestARunThatIsCappedWithNothingReadIsBrokenEverywhere(t *testing.T) {
 	s.stallAt(t, 0)
 	d := u.serve("--max-time", "200ms")
 	d.has(d.runs("shop"), "[verdict,extracted]", `["capped",0]`)
-	if d.metric(`pagedrain_last_run_ok{site="shop"}`) != 0 || !strings.Contains(d.ask(200, "GET /runs/1").text, `class="notice"`) {
+	if d.metric(`pagedrain_last_run_ok{site="shop"}`) != 0 || !strings.Contains(d.ask(200, "GET /runs/1").text, `class="notice `) {
 		t.Error("the metrics or the run's page have it as a success")
 	}
 	d.stop()

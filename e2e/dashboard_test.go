@@ -52,9 +52,11 @@ func TestThePagesInChrome(t *testing.T) {
 	r.sees("h1", "complete")
 	r.sees(".story", "http mode")
 	r.sees("table", "price: it holds no amount")
+	r.showsOnAnyScreen("run")
 
 	r.does(browser.Click, `.trail a[href="/sites/shop"]`)
 	r.sees(".changes", "3.11 → 2.5")
+	r.showsOnAnyScreen("site", "#runs td:not(.spare)")
 	r.does(browser.Fill, "[name=q]", "KETTLE amber")
 	r.does(browser.Press, "Enter")
 	r.sees("#records footer", "1–1 of 1")
@@ -62,12 +64,19 @@ func TestThePagesInChrome(t *testing.T) {
 	if dots := r.sees("h2", "price over time").Find(".chart circle").Length(); dots != 2 {
 		t.Errorf("the chart has %d points", dots)
 	}
+	r.showsOnAnyScreen("record", ".chart text")
+	r.usesPhone()
+	if height := 0.0; !r.evaluates("document.querySelector('.chart text').getBoundingClientRect().height", &height) || height < 12 {
+		t.Errorf("on a phone, the chart's labels are %.0f px high", height)
+	}
 
 	d.done(failure)
 	r.does(browser.Click, ".brand")
 	r.sees(".sparkline", "")
+	r.showsOnAnyScreen("sites")
 	r.does(browser.Click, `a[href="/runs/`+failure+`"]`)
 	r.sees(".notice", "no list")
+	r.showsOnAnyScreen("run-failed")
 	if shot, _ := r.sees("img.screenshot", "").Find("img.screenshot").Attr("src"); !strings.HasPrefix(d.ask(200, "GET "+shot).text, "\x89PNG") {
 		t.Error("the screenshot is none")
 	}

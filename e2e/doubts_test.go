@@ -40,7 +40,7 @@ func TestADoubtIsShownWhereverItsRunIs(t *testing.T) {
 	shows("status shop", u.run(0, "status", "shop").stdout.String(), "doubt (rival)")
 
 	d := u.serve("--mode", "http")
-	shows("the overview", d.ask(200, "GET /").text, "doubt: rival")
+	shows("the overview", d.ask(200, "GET /").text, "Doubt (rival)")
 	shows("the site's page", d.ask(200, "GET /sites/shop").text, "Doubt (rival)")
 	shows("the run's page", d.ask(200, "GET /runs/2").text, "Doubt (rival)")
 

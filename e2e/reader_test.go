@@ -52,7 +52,7 @@ func newReader(t *testing.T, address string) reader {
 	}
 	r := reader{t, tab, new(atomic.Bool)}
 	r.listen()
-	r.resizes(1280, 900)
+	r.usesLaptop()
 	r.opens(address)
 	return r
 }
@@ -149,6 +149,8 @@ func (r reader) resizes(width, height int) {
 	r.Helper()
 	r.sends("Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false})
 }
+
+func (r reader) usesLaptop() { r.Helper(); r.resizes(1280, 900) }
 
 func (r reader) usesPhone() { r.Helper(); r.resizes(360, 740) }
 
@@ -281,4 +283,15 @@ func (r reader) shot(name string) {
 			r.Fatal(err)
 		}
 	}
+}
+
+// showsOnAnyScreen checks that the page fits a phone and a laptop, and takes a shot of each. It ends on the laptop.
+func (r reader) showsOnAnyScreen(name string, selectors ...string) {
+	r.Helper()
+	r.usesPhone()
+	r.fits(selectors...)
+	r.shot(name + "-phone")
+	r.usesLaptop()
+	r.fits(selectors...)
+	r.shot(name)
 }

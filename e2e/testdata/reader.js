@@ -42,6 +42,15 @@
     return true;
   },
 
+  /** @param {string} selector */
+  selectText(selector) {
+    const element = document.querySelector(selector);
+    if (element) getSelection()?.selectAllChildren(element);
+    return element !== null;
+  },
+
+  nextRefresh: () => new Promise((resolve) => addEventListener('refreshed', () => resolve(true), {once: true})),
+
   focusedLabel() {
     const control = document.activeElement;
     if (!control || control === document.body) return '';

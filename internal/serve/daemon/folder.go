@@ -85,7 +85,7 @@ func (f *folder) scan(context.Context) error {
 			file.lastSeen = nil
 			present[name] = file
 		case file.site.file != "":
-			f.log.Info("profile removed", "site", file.site.Name, "file", name)
+			f.log.Info("profile removed", "site", cmp.Or(file.site.Name, file.latest.Name), "file", name)
 		}
 	}
 	f.files = present
@@ -149,7 +149,7 @@ func (f *folder) assignSites() {
 			file.site.file = name
 			file.site.problem = strings.ReplaceAll(profile.Public(mistakes), filepath.Join(f.path, name), name)
 			if file.site.problem != previous.problem {
-				f.log.Error("profile has mistakes", "site", previous.Name, "file", name, "error", file.site.problem, "last_good_version_kept", previous.loaded)
+				f.log.Error("profile has mistakes", "site", cmp.Or(previous.Name, file.latest.Name), "file", name, "error", file.site.problem, "last_good_version_kept", previous.loaded)
 			}
 		case file.pending:
 			file.pending = false

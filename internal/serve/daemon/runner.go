@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
@@ -62,7 +63,9 @@ func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r report.Re
 	d.metrics.countRun(r)
 	scrubber := site.Scrubber()
 	log, level := d.Log.With("site", site.Name, "run", r.ID), slog.LevelInfo
-	if !r.Succeeded() {
+	if r.Cause == cause.Cancelled {
+		log = log.With("cause", r.Cause)
+	} else if !r.Succeeded() {
 		log, level = log.With("cause", r.Cause, "hint", scrubber.Scrub(r.Hint)), slog.LevelError
 	}
 	log.Log(ctx, level, "run ended", "verdict", r.Verdict, "reason", scrubber.Scrub(r.Reason), "mode", r.Mode, "pages", r.Pages,

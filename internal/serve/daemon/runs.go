@@ -121,6 +121,9 @@ func (d *Daemon) statusOf(ctx context.Context, site site, run queue.Summary) (re
 	if run.State == queue.Ended && d.runner.CurrentRun(site.Name) == run.ID {
 		status.State = queue.Running
 	}
+	if err == nil && run.State == queue.Running {
+		status.Progress.Waiting, err = dataset.LoadWait(ctx, d.Reader, site.Name, run.ID)
+	}
 	if !site.loaded { // without the profile, the secrets in the progress cannot be scrubbed
 		status.Progress = nil
 	}
@@ -134,4 +137,9 @@ func (d *Daemon) Evidence(ctx context.Context, id int64) (map[string][]byte, err
 		return nil, err
 	}
 	return dataset.Evidence(ctx, d.Reader, site.Name, id)
+}
+
+// NewerRuns returns the value of before for the page that precedes a page of [Daemon.Runs], or 0 if that is the first.
+func (d *Daemon) NewerRuns(ctx context.Context, name string, before int64, limit int) (int64, error) {
+	return dataset.LaterRun(ctx, d.Reader, name, before, limit)
 }

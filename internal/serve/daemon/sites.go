@@ -35,6 +35,7 @@ type Site struct {
 	PublishedRun int64            `json:"-"`
 	Locale       string           `json:"-"`
 	Track        []string         `json:"-"`
+	Key          []string         `json:"-"`
 }
 
 // Sites returns all sites, sorted by name, each with the results of its latest runs.
@@ -71,7 +72,7 @@ func (d *Daemon) describe(ctx context.Context, maxResults int, sites ...site) ([
 	described := make([]Site, len(sites))
 	for i, site := range sites {
 		s := Site{Name: site.Name, File: site.file, Problem: site.problem, Runnable: site.loaded, URLs: []string{},
-			Schedule: site.Schedule, Timezone: site.Timezone, Paused: site.Paused, Locale: site.Locale, Track: site.Track,
+			Schedule: site.Schedule, Timezone: site.Timezone, Paused: site.Paused, Locale: site.Locale, Track: site.Track, Key: site.Key,
 			OpenRun: open[site.Name].ID, OpenState: phaseOf(open[site.Name])}
 		for _, address := range site.URL {
 			s.URLs = append(s.URLs, site.scrubber.Scrub(address))

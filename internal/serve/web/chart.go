@@ -38,6 +38,7 @@ type sparkline struct {
 }
 
 func sparklineOf(newestFirst []dataset.Result) *sparkline {
+	newestFirst = slices.DeleteFunc(slices.Clone(newestFirst), func(result dataset.Result) bool { return result.Cancelled })
 	if len(newestFirst) == 0 {
 		return nil
 	}
@@ -70,18 +71,18 @@ type sample struct {
 	text   string
 }
 
-// A chart is a step chart of samples, in an SVG viewBox of 720 by 240. Levels are the grid lines, and Times the labels
-// of the time axis.
+// A chart is a step chart of samples, with positions in percent. Levels are the grid lines, and Times the ends of the
+// time axis.
 type chart struct {
-	Path                string
-	Dots, Levels, Times []point
+	Path         string
+	Dots, Levels []point
+	Times        []time.Time
 }
 
-func chartOf(samples []sample) *chart {
+func chartOf(samples []sample) chart {
 	const (
-		left, right, top, bottom = 64, 704, 14, 208
-		gridSteps                = 3              // roughly; the step is rounded
-		maxSpanWithHours         = 72 * time.Hour // a shorter chart is labelled with the time of day
+		left, right, top, bottom = 0, 100, 0, 100
+		gridSteps                = 3 // roughly; the step is rounded
 	)
 	first, last := samples[0].at, samples[len(samples)-1].at
 	low, high := math.Inf(1), math.Inf(-1)
@@ -96,13 +97,10 @@ func chartOf(samples []sample) *chart {
 	x := func(t time.Time) float64 {
 		return scale(t.Sub(first).Seconds(), 0, last.Sub(first).Seconds(), left, right)
 	}
-	c, layout := &chart{}, "2 Jan 2006"
-	if last.Sub(first) < maxSpanWithHours {
-		layout = "2 Jan 15:04"
-	}
+	c := chart{Times: slices.CompactFunc([]time.Time{first, last}, time.Time.Equal)}
 	var path strings.Builder
 	for i, s := range samples {
-		dot := point{x(s.at), scale(s.amount, low, high, bottom, top), s.text + " on " + s.at.Format("2 Jan 2006 15:04")}
+		dot := point{x(s.at), scale(s.amount, low, high, bottom, top), s.text + " on " + s.at.Format("2 Jan 2006 15:04 MST")}
 		c.Dots = append(c.Dots, dot)
 		if i == 0 {
 			fmt.Fprint(&path, "M", dot.X, " ", dot.Y)
@@ -114,7 +112,6 @@ func chartOf(samples []sample) *chart {
 		c.Levels = append(c.Levels, point{Y: scale(level, low, high, bottom, top), Text: strconv.FormatFloat(level, 'f', decimals, 64)})
 	}
 	c.Path = path.String()
-	c.Times = slices.Compact([]point{{X: x(first), Text: first.Format(layout)}, {X: x(last), Text: last.Format(layout)}})
 	return c
 }
 

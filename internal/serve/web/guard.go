@@ -31,9 +31,13 @@ func (s *server) admit(r *http.Request, route route) error {
 		return problem{http.StatusForbidden, "without a token, only localhost and loopback addresses are answered for; to use another name, give serve a --token"}
 	case crossOrigin.Check(r) != nil:
 		return problem{http.StatusForbidden, "another site's page cannot make this request"}
-	case !route.public && !s.isAuthenticated(r):
-		return problem{http.StatusUnauthorized, "send the token, as in Authorization: Bearer TOKEN"}
-	case route.edits && !s.daemon.Edit:
+	}
+	if !route.public {
+		if err := s.authenticate(r); err != nil {
+			return err
+		}
+	}
+	if route.edits && !s.daemon.Edit {
 		return s.daemon.EditRefusal()
 	}
 	return checkQuery(r.URL.RawQuery, route.params)

@@ -1,18 +1,20 @@
 package web
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 )
 
 const listsShown = 50
 
 type runView struct {
-	report.Status
+	shownRun
 	HiddenLists   int      // how many lists are not shown
 	RejectReasons []string // the most frequent first
 	Files         []string
@@ -43,7 +45,8 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) submitCancel(w http.ResponseWriter, r *http.Request) error {
-	if err := s.cancel(r); err != nil {
+	// A run that has ended meanwhile, or at the first of two presses, is no mistake: its page tells how it ended.
+	if err := s.cancel(r); err != nil && !errors.Is(err, daemon.ErrConflict) {
 		return err
 	}
 	id, _ := runID(r)

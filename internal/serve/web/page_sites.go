@@ -1,47 +1,32 @@
 package web
 
-import (
-	"context"
-	"errors"
-	"net/http"
-
-	"github.com/pagedrain/pagedrain/internal/explain/doubt"
-	"github.com/pagedrain/pagedrain/internal/serve/daemon"
-)
+import "net/http"
 
 type sitesView struct {
-	Sites                        []daemon.Site
-	Doubts                       map[string][]doubt.Doubt // by site
-	Records, Open, NeedAttention int
+	Sites                   []shownSite
+	Records, Open, NeedLook int
+	EditRefusal             error // why no site can be added from here
 }
 
-func (s *server) sitesPage(w http.ResponseWriter, r *http.Request) (err error) {
-	view := sitesView{Doubts: map[string][]doubt.Doubt{}}
-	if view.Sites, err = s.daemon.Sites(r.Context(), sparklineRuns); err != nil {
+func (s *server) sitesPage(w http.ResponseWriter, r *http.Request) error {
+	sites, err := s.daemon.Sites(r.Context(), sparklineRuns)
+	if err != nil {
 		return err
 	}
-	for _, site := range view.Sites {
-		if view.Doubts[site.Name], err = s.latestDoubts(r.Context(), site); err != nil {
+	view := sitesView{EditRefusal: s.daemon.SaveRefusal()}
+	for _, site := range sites {
+		shown, err := s.shownSiteOf(r.Context(), site)
+		if err != nil {
 			return err
 		}
+		view.Sites = append(view.Sites, shown)
 		view.Records += site.Records
 		if site.OpenRun != 0 {
 			view.Open++
 		}
-		lastRunFailed := len(site.Results) > 0 && !site.Results[0].Success
-		isBroken := site.Problem != "" || site.OutputError != "" || lastRunFailed
-		if isBroken || len(view.Doubts[site.Name]) > 0 {
-			view.NeedAttention++
+		if shown.NeedsLook() {
+			view.NeedLook++
 		}
 	}
 	return s.render(w, r, http.StatusOK, "sites", view)
-}
-
-// latestDoubts returns the doubts of a site's latest finished run, if it has one.
-func (s *server) latestDoubts(ctx context.Context, site daemon.Site) ([]doubt.Doubt, error) {
-	run, err := s.daemon.Run(ctx, site.LastRun)
-	if errors.Is(err, daemon.ErrNotFound) {
-		return nil, nil
-	}
-	return run.Doubts, err
 }

@@ -71,8 +71,11 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="pagedrain"`)
 	}
 	// Write errors are ignored, as they only mean that the client is gone.
-	switch path := r.URL.Path; {
-	case strings.HasPrefix(path, "/api/") || path == "/metrics" || path == "/healthz":
+	isAPI := strings.HasPrefix(r.URL.Path, "/api/") || r.URL.Path == "/metrics" || r.URL.Path == "/healthz"
+	switch {
+	case p.Status == http.StatusUnauthorized && (!isAPI || isFollowedLink(r)):
+		_ = s.askForLogin(w, r)
+	case isAPI:
 		w.Header().Set("Content-Type", "application/problem+json")
 		w.WriteHeader(p.Status)
 		body := map[string]any{"type": "about:blank", "title": p.Title(), "status": p.Status, "detail": p.Detail}
@@ -80,10 +83,6 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 			body["mistakes"] = mistakes
 		}
 		_ = json.NewEncoder(w).Encode(body)
-	case p.Status == http.StatusUnauthorized && r.Method == http.MethodGet:
-		_ = s.render(w, r, p.Status, "login", loginView{Next: r.URL.RequestURI()})
-	case p.Status == http.StatusUnauthorized:
-		_ = s.render(w, r, p.Status, "login", loginView{})
 	default:
 		_ = s.render(w, r, p.Status, "problem", p)
 	}

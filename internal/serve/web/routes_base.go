@@ -17,6 +17,7 @@ func (s *server) baseRoutes() []route {
 		{pattern: "POST /sites/{site}/runs", handle: s.submitRun},
 		{pattern: "GET /runs/{id}", handle: s.runPage},
 		{pattern: "POST /runs/{id}/cancel", handle: s.submitCancel},
+		{pattern: "GET /login", handle: s.loginPage, public: true},
 		{pattern: "POST /login", handle: s.logIn, public: true},
 		{pattern: "POST /logout", handle: s.logOut, public: true},
 		{pattern: "GET /static/{name}", handle: sendStatic, public: true},

@@ -66,9 +66,6 @@ async function keepFresh(main) {
   }
 }
 
-// The second half of a double click can land on the next page, where "Cancel run" stands in the place of "Run now".
-addEventListener('click', (event) => event.detail > 1 && event.preventDefault(), {once: true, capture: true});
-
 showLocalTimes(document);
 const main = document.querySelector('main');
 if (main) await keepFresh(main);

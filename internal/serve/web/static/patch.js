@@ -23,11 +23,23 @@ function holdsControlInUse(node) {
 /** @param {Node} node */
 const holdsOpenDetails = (node) => node instanceof Element && (node.matches('details[open]') || node.querySelector('details[open]') !== null);
 
-/** @param {Node} node */
+/**
+ * Tells whether words of a node are selected. A double click beside the text selects only a line break.
+ * @param {Node} node
+ */
 function isSelected(node) {
   const selection = getSelection();
-  return selection !== null && !selection.isCollapsed && selection.containsNode(node, true);
+  if (!selection?.toString().trim() || !node.textContent?.trim()) return false;
+  const selected = selection.getRangeAt(0);
+  const overlap = new Range();
+  overlap.selectNodeContents(node);
+  if (overlap.compareBoundaryPoints(Range.START_TO_START, selected) < 0) overlap.setStart(selected.startContainer, selected.startOffset);
+  if (overlap.compareBoundaryPoints(Range.END_TO_END, selected) > 0) overlap.setEnd(selected.endContainer, selected.endOffset);
+  return overlap.toString().trim() !== '';
 }
+
+/** @param {Element} element */
+const hasSelectedText = (element) => [...element.childNodes].some((child) => child instanceof Text && isSelected(child));
 
 /**
  * Names each child element by its tag and its id or first class, such as "SECTION card 2" for the second of that kind.
@@ -76,16 +88,6 @@ export function patch(root, freshRoot, {force = false} = {}) {
   }
 
   /**
-   * @param {Text} text
-   * @param {Text} fresh
-   */
-  function patchText(text, fresh) {
-    if (text.data === fresh.data) return;
-    if (!force && isSelected(text)) held.selection = true;
-    else text.data = fresh.data;
-  }
-
-  /**
    * @param {Element} element
    * @param {Element} fresh
    */
@@ -93,6 +95,10 @@ export function patch(root, freshRoot, {force = false} = {}) {
     if (element.isEqualNode(fresh) || element.hasAttribute('data-keep')) return;
     if (!force && element.matches(`form, ${controls}`) && holdsControlInUse(element)) {
       held.control = true;
+      return;
+    }
+    if (!force && hasSelectedText(element)) { // the whole sentence waits, since half of a new one would make no sense
+      held.selection = true;
       return;
     }
     patchAttributes(element, fresh);
@@ -123,7 +129,7 @@ export function patch(root, freshRoot, {force = false} = {}) {
         else parent.insertBefore(counterpart, next);
         patchElement(counterpart, fresh);
       } else if (fresh instanceof Text && next instanceof Text) {
-        patchText(next, fresh);
+        if (next.data !== fresh.data) next.data = fresh.data;
         next = next.nextSibling;
       } else {
         parent.insertBefore(fresh, next);
