@@ -73,9 +73,9 @@ func TestAFormsEditsAreWrittenAsAPersonWould(t *testing.T) {
 		"settings": {
 			"schedule: '@daily' # nightly\ntimezone: UTC\n",
 			func(e *Editor) error {
-				return cmp.Or(e.SetSchedule("30 7 * * *", ""), e.SetOutput("${HOOK}.csv"), e.SetKey([]string{"a", "b"}))
+				return cmp.Or(e.SetSchedule("30 7 * * *", ""), e.SetFiles("${HOOK}"), e.SetKey([]string{"a", "b"}))
 			},
-			"schedule: '30 7 * * *' # nightly\noutput: $${HOOK}.csv\nkey: [a, b]\n",
+			"schedule: '30 7 * * *' # nightly\nfiles: $${HOOK}\nkey: [a, b]\n",
 		},
 		"a new alert": {
 			"",

@@ -34,21 +34,24 @@ func (d *document) put(path []string, want *yaml.Node) {
 	}
 }
 
-// putItems first removes the items that are one too many, so that the others stay with their comments.
+// putItems removes the items that are in the way of one that stays, so that this one keeps its comments.
 func (d *document) putItems(path []string, have, want []*yaml.Node) {
-	surplus := len(have) - len(want)
-	for i, item := range slices.Backward(have) {
-		if surplus > 0 && !slices.ContainsFunc(want, func(wanted *yaml.Node) bool { return isSame(item, wanted) }) {
-			d.remove(below(path, strconv.Itoa(i)), dropComments)
-			surplus--
+	for i, item := range want {
+		itemPath := below(path, strconv.Itoa(i))
+		for len(have) > 0 && !hasItem(want[i:], have[0]) && hasItem(have, item) {
+			d.remove(itemPath, dropComments)
+			have = have[1:]
 		}
+		d.put(itemPath, item)
+		have = have[min(1, len(have)):]
 	}
-	for range surplus { // these repeat an item
+	for range have {
 		d.remove(below(path, strconv.Itoa(len(want))), dropComments)
 	}
-	for i, item := range want {
-		d.put(below(path, strconv.Itoa(i)), item)
-	}
+}
+
+func hasItem(items []*yaml.Node, item *yaml.Node) bool {
+	return slices.ContainsFunc(items, func(other *yaml.Node) bool { return isSame(other, item) })
 }
 
 func isSame(a, b *yaml.Node) bool {
