@@ -108,11 +108,22 @@ func TestEditingAsYAMLThenPausingAndRemoving(t *testing.T) {
 	r.shot("remove-phone")
 	r.resizes(1280, 900)
 	r.shot("remove")
-	r.activates("Keep it")
+	r.activates("Remove the site") // the box is not ticked
+	u.hasProfile(mine)
+	r.does(browser.Click, "main form a")
+	r.sees("#controls", "Pause")
 	r.shot("controls")
 
+	r.activates("Remove")
+	r.tabsTo("Yes, delete")
+	r.presses("Space")
+	r.activates("Remove the site")
+	r.sees("h1", "")
+	d.ask(404, "GET /api/v1/sites/shop")
+
 	// The text outlives a daemon that has gone.
-	r.activates("Edit as YAML")
+	u.write(yamlFile, good)
+	r.opens(d.url + "/sites/shop/yaml")
 	r.does(browser.Fill, "#text", good+"# late\n")
 	d.stop()
 	r.activates("Save")
