@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-
-	"go.yaml.in/yaml/v4"
 )
 
 // An Editor changes values in a profile's file, and leaves every other byte as it is. Writing the parsed YAML anew would
@@ -123,24 +121,15 @@ func (e *Editor) SetSchedule(schedule, timezone string) error {
 // SetPaused adds paused: true, or removes that key.
 func (e *Editor) SetPaused(paused bool) error {
 	return e.edit(func(file *document) error {
-		old := file.resolved().child("paused")
-		wasPaused, _ := parseBool(textOf(old))
-		switch {
-		case paused == wasPaused:
+		switch old := file.resolved().child("paused"); {
+		case paused == e.site.Paused:
 		case old != nil && old.fromVariable:
 			return fmt.Errorf("paused cannot be changed here, since %w", errFromVariable)
 		case paused:
-			file.put([]string{"paused"}, &yaml.Node{Kind: yaml.ScalarNode, Value: "true"})
+			file.put([]string{"paused"}, plainNode("true"))
 		default:
 			file.remove([]string{"paused"}, keepComments)
 		}
 		return nil
 	})
-}
-
-func textOf(n *node) string {
-	if n == nil {
-		return ""
-	}
-	return n.text
 }

@@ -79,3 +79,10 @@ func withKey(mapping *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 	}
 	return changed
 }
+
+func textOf(n *node) string {
+	if n == nil {
+		return ""
+	}
+	return n.text
+}
