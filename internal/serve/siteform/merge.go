@@ -1,8 +1,6 @@
 package siteform
 
-import (
-	"slices"
-)
+import "slices"
 
 // Merge carries a form's changes over to a profile that has changed since the form was opened. original is the form as
 // it was opened, and current is the form of the profile as it is now. What the user has not touched comes from current.
@@ -46,7 +44,7 @@ func (f Form) mergeColumns(original, current Form) []Column {
 		case column.IsDetail && current.Details: // the profile has got a detail section of its own
 		default:
 			added := merged.Column(merged.Add(*column.Added, column.IsDetail).Key)
-			added.Name, added.Type, added.Dropped = column.Name, column.Type, column.Dropped
+			added.Name, added.Type, added.Dropped = changedOr(column.Name, column.Key, added.Name), column.Type, column.Dropped
 		}
 	}
 	order := keysOf(f.Columns)

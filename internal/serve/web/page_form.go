@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"path/filepath"
 	"strconv"
@@ -104,9 +105,7 @@ func (f *siteForm) answer(w http.ResponseWriter, r *http.Request, pressed action
 	f.perform(pressed)
 	f.findDetails(ctx)
 	result := f.Apply(editor)
-	for control, mistake := range result.Mistakes {
-		f.Mistakes[control] = mistake
-	}
+	maps.Copy(f.Mistakes, result.Mistakes)
 	site, err := f.server.daemon.CheckProfile(f.profileName(), editor.Text())
 	if err != nil {
 		f.Failure = failureOf(err)
@@ -117,7 +116,7 @@ func (f *siteForm) answer(w http.ResponseWriter, r *http.Request, pressed action
 	case pressed.verb == "test" && f.Failure == nil:
 		f.sendTest(ctx, pressed.number(), site, result)
 	case pressed.verb == "save":
-		if next, isSaved := f.save(ctx, editor); isSaved {
+		if next, isSaved := f.save(ctx, editor.Text(), site); isSaved {
 			return seeOther(w, r, next)
 		}
 		status = http.StatusUnprocessableEntity

@@ -2,17 +2,20 @@ package web
 
 import (
 	"context"
+	"net/url"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
+	"github.com/pagedrain/pagedrain/internal/serve/siteform"
 	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 const (
-	previewRows    = 6  // about as high as a third of the picture beside them
+	previewRows    = 6  // few enough to be on one screen with the columns below them
 	maxSampleRunes = 80 // of a value that stands for its column or its list
 )
 
@@ -23,6 +26,8 @@ type foundView struct {
 	Rows    [][]cell
 	Failure *failure // there are no rows
 	Picks   []pickView
+	// Controls has the id of each column's name field, by the column's name in Table.
+	Controls map[string]string
 }
 
 type pickView struct {
@@ -30,8 +35,11 @@ type pickView struct {
 	IsTaken bool // a column shows it
 }
 
-func (f *siteForm) foundView(ctx context.Context, site profile.Profile) *foundView {
-	v := &foundView{Look: f.look}
+func (f *siteForm) foundView(ctx context.Context, site profile.Profile, result siteform.Result) *foundView {
+	v := &foundView{Look: f.look, Controls: map[string]string{}}
+	for _, column := range f.Columns {
+		v.Controls[result.Names[column.Key]] = column.Control()
+	}
 	for _, pick := range f.picks() {
 		column := f.Column(pick.Column)
 		pick.Text = value.Shorten(pick.Text, maxSampleRunes)
@@ -49,11 +57,23 @@ func (f *siteForm) foundView(ctx context.Context, site profile.Profile) *foundVi
 		fields := gjson.Parse(row).Map()
 		cells := make([]cell, len(v.Table.Columns))
 		for i, column := range v.Table.Columns {
-			cells[i] = cellOf(fields[column.Name])
+			cells[i] = previewCell(fields[column.Name], column.Type)
 		}
 		v.Rows = append(v.Rows, cells)
 	}
 	return v
+}
+
+// previewCell leaves out a link's host, which would fill a narrow column with the same text in every row.
+func previewCell(field gjson.Result, columnType transform.Type) cell {
+	if columnType == transform.Money {
+		return moneyCell(field, "")
+	}
+	c := cellOf(field)
+	if link, err := url.Parse(c.Link); err == nil && len(link.Path) > 1 {
+		c.Text = "…" + link.RequestURI()
+	}
+	return c
 }
 
 // describe returns a column's first value, and what is wrong with its values.
@@ -71,6 +91,17 @@ func (v *foundView) describe(name string) (sample, misfit string) {
 // Offers returns the picks that are no column yet.
 func (v *foundView) Offers() []pickView {
 	return slices.DeleteFunc(slices.Clone(v.Picks), func(pick pickView) bool { return pick.Column != "" })
+}
+
+// HasFreeSpots reports whether the picture has something to click that is not in the table.
+func (v *foundView) HasFreeSpots() bool {
+	return slices.ContainsFunc(v.Picks, func(pick pickView) bool { return !pick.IsTaken && len(pick.Spots) > 0 })
+}
+
+// Around returns a list's box with a margin, so that the outline covers none of its text.
+func (v *foundView) Around(box preview.Box) preview.Box {
+	const margin = 6
+	return preview.Box{X: box.X - margin, Y: box.Y - margin, Width: box.Width + 2*margin, Height: box.Height + 2*margin}
 }
 
 // IsNumeric reports whether a column's values are numbers, which are set flush right.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -22,7 +23,8 @@ type siteFormView struct {
 	Watchable                  []option
 
 	Addresses      []string
-	NextRun        time.Time
+	NextRun        string // in the schedule's zone
+	Rhythm         string // the schedule in plain words
 	IsPaused       bool
 	ProposesZone   bool // the browser is to fill in its time zone
 	ChangedOnDisk  bool
@@ -58,14 +60,23 @@ func (f *siteForm) view(r *http.Request, site profile.Profile, result siteform.R
 		ContinuesStore: f.IsNew() && f.server.hasStoredRecords(r.Context(), f.Name),
 	}
 	if isChecked := len(site.URL) > 0; isChecked && f.look != nil {
-		v.Found = f.foundView(r.Context(), site)
+		v.Found = f.foundView(r.Context(), site, result)
 	}
-	if site.Schedule != "" && f.Mistakes[siteform.ScheduleControl]+f.Mistakes[siteform.TimezoneControl] == "" {
-		v.NextRun = site.Times().Next(time.Now()).In(site.Zone())
+	if f.Mistakes[siteform.ScheduleControl]+f.Mistakes[siteform.TimezoneControl] == "" {
+		v.Rhythm, v.NextRun = schedule.Describe(site.Schedule), nextRunOf(site)
 	}
 	v.ListColumns, v.DetailColumns = v.columnViews(false, result), v.columnViews(true, result)
 	v.Watchable = v.watchable(r)
 	return v
+}
+
+// nextRunOf names the zone as the form does. Its abbreviation may be as plain as +03.
+func nextRunOf(site profile.Profile) string {
+	if site.Schedule == "" {
+		return ""
+	}
+	next := site.Times().Next(time.Now()).In(site.Zone())
+	return next.Format("Monday 2 January at 15:04") + " (" + cmp.Or(site.Timezone, next.Format("MST")) + ")"
 }
 
 func (v siteFormView) columnViews(isDetail bool, result siteform.Result) (views []columnView) {

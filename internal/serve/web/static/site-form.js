@@ -13,7 +13,6 @@ const timeoutMs = 70_000; // the server gives up after a minute
 const waiting = [];
 let isSending = false;
 let typingTimer = 0;
-let revealedPicture = '';
 
 const siteForm = () => /** @type {HTMLFormElement} */ (document.querySelector('form.site-form'));
 
@@ -27,14 +26,24 @@ function showTrouble(text) {
   document.getElementById('form-trouble')?.replaceChildren(text);
 }
 
-/** Scrolls a new picture to its list, which may be far down the page. */
+/** Scrolls the picture to its list, which may be far down the page. */
 function revealList() {
   const picture = document.querySelector('.picture');
   const outline = picture?.querySelector('.outline');
-  if (!picture || !outline || picture.id === revealedPicture) return;
-  revealedPicture = picture.id;
-  const distance = outline.getBoundingClientRect().top - picture.getBoundingClientRect().top;
-  picture.scrollBy(0, distance - picture.clientHeight / 3);
+  if (!picture || !outline) return;
+  const [list, frame] = [outline.getBoundingClientRect(), picture.getBoundingClientRect()];
+  picture.scrollBy(list.left - frame.left, list.top - frame.top - frame.height / 4);
+}
+
+/** Marks the column that is being changed in the rows, and scrolls them sideways to it. */
+function revealColumn() {
+  const rows = document.getElementById('row-table');
+  const edited = document.activeElement?.closest('.column');
+  for (const heading of rows?.querySelectorAll('th') ?? []) {
+    const isEdited = heading.dataset.column === edited?.id;
+    heading.classList.toggle('edited', isEdited);
+    if (isEdited) rows?.scrollTo(heading.offsetLeft - (rows.clientWidth - heading.offsetWidth) / 2, 0);
+  }
 }
 
 /**
@@ -46,10 +55,12 @@ function show(fresh, mayMoveFocus) {
   const focused = document.activeElement;
   const wanted = mayMoveFocus ? fresh.querySelector('[data-focus]')?.getAttribute('data-focus') : null;
   const news = fresh.querySelector('[data-news]')?.getAttribute('data-news');
+  const picture = document.querySelector('.picture');
   patch(/** @type {HTMLElement} */ (document.querySelector('main')), fresh, {force: true});
-  revealList();
+  if (!picture?.isConnected) revealList();
   if (wanted) document.getElementById(wanted)?.focus();
   else if (focused?.id && focused !== document.activeElement) document.getElementById(focused.id)?.focus({preventScroll: true});
+  revealColumn();
   if (news) document.getElementById('announcer')?.replaceChildren(news);
 }
 
@@ -109,10 +120,13 @@ addEventListener('submit', (event) => {
 
 addEventListener('input', (event) => {
   if (!isInForm(event)) return;
+  if (event.target === document.getElementById('zoom')) return revealList();
   const isTyping = event instanceof InputEvent;
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => waitTurn(''), isTyping ? typingPauseMs : 0);
 });
+
+addEventListener('focusin', revealColumn);
 
 document.getElementById('timezones')?.replaceChildren(...Intl.supportedValuesOf('timeZone').map((zone) => new Option(zone)));
 proposeTimezone();
