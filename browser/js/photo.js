@@ -4,18 +4,11 @@
 
 /** So many milliseconds are given to a page's images. One that takes longer is missing from the photo. */
 const imageTimeout = 4000;
-/** A page that draws no frames never runs an animation frame's callback, so the wait ends after so many milliseconds. */
-const drawTimeout = 200;
-
-/** @type {(milliseconds: number, work: Promise<unknown>) => Promise<unknown>} */
-function atMost(milliseconds, work) {
-  return Promise.race([work, new Promise((done) => setTimeout(done, milliseconds))]);
-}
 
 /** @type {(top: number) => Promise<void>} Scrolls, and gives the page's observers the time to notice. */
 async function scrollAndDraw(top) {
   scrollTo({top, behavior: 'instant'});
-  await atMost(drawTimeout, new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await nextFrames();
   await scriptsIdle();
 }
 
@@ -36,7 +29,7 @@ async function drawDownTo(height) {
     }
     return true;
   });
-  await atMost(imageTimeout, Promise.allSettled(loading));
+  await Promise.race([Promise.allSettled(loading), new Promise((done) => setTimeout(done, imageTimeout))]);
   for (const animation of document.getAnimations()) { // or what is fading in would be half drawn
     if (animation.playbackRate !== 0 && Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
   }

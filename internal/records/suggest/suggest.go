@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/companion"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
@@ -28,6 +29,7 @@ type List struct {
 	Convention value.Convention
 	Raws       []record.Raw       // the first batch
 	Samples    *transform.Samples // may be nil
+	Later      []record.Raw       // from later batches, which may have columns that the first one lacks
 }
 
 // A Proposal is the part of a profile that says what a row holds.
@@ -75,6 +77,7 @@ type choice struct {
 func newDraft(list List) *draft {
 	d := &draft{List: list, now: time.Now(), chosen: map[string]choice{}}
 	d.Raws = slices.Clip(d.Raws[:min(len(d.Raws), maxRecords)])
+	d.addLater()
 	shown := d.Raws
 	if d.Samples != nil && len(d.Samples.Pairs) > 0 {
 		shown = d.Samples.Pairs
@@ -95,6 +98,20 @@ func newDraft(list List) *draft {
 	}
 	d.companions = set.Companions
 	return d
+}
+
+// addLater adds the later records that have the first batch's form, and teaches the layout their places.
+func (d *draft) addLater() {
+	d.Layout.Fields = slices.Clip(d.Layout.Fields)
+	for _, raw := range d.Later {
+		if len(d.Raws) == 0 || (raw.JSON == "") != (d.Raws[0].JSON == "") {
+			continue
+		}
+		d.Raws = append(d.Raws, raw)
+		if page, err := dom.ParseFragment(raw.HTML, raw.Base); err == nil && page.Root().FirstChild != nil {
+			d.Layout.Read(page, page.Root().FirstChild)
+		}
+	}
 }
 
 // columnNames returns the names of the columns in the order in which they first appear.

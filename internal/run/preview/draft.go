@@ -28,10 +28,15 @@ type Draft struct {
 
 // NewDraft adds the card and the fields of an inspected list to a profile that has no fields.
 func NewDraft(site profile.Profile, inspection discover.Inspection) Draft {
+	return newDraft(site, inspection, nil)
+}
+
+// newDraft also makes fields for the columns that only some later records have.
+func newDraft(site profile.Profile, inspection discover.Inspection, later []record.Raw) Draft {
 	plan, choice := inspection.Plan, inspection.Choice
 	proposal := suggest.For(suggest.List{
 		Address: plan.Address, Layout: plan.CardLayout(), Scheme: plan.Scheme, Convention: plan.Convention(new(transform.Rules)),
-		Raws: rawsOf(inspection.Records), Samples: plan.Samples,
+		Raws: rawsOf(inspection.Records), Samples: plan.Samples, Later: later,
 	})
 	site.Fields, site.Locale = proposal.Fields, cmp.Or(site.Locale, proposal.Locale)
 	if site.Card == "" {

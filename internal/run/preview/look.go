@@ -133,13 +133,14 @@ func (l *Look) draft(inspection discover.Inspection, rules *transform.Rules) {
 		if found, isRead := l.own.result(); isRead {
 			site.Detail, inspection = &found.Detail, withOwnPages(inspection, rules, found)
 		}
-		l.Draft = new(NewDraft(site, inspection))
-		l.Draft.keepStoredColumns(l.stored, l.plan)
+		l.Draft = new(newDraft(site, inspection, l.stored.Examples))
+		l.Draft.keepStoredColumns(l.stored)
 		l.Doubts = append(l.Doubts, draftDoubts(*l.Draft)...)
 		for name, example := range l.Draft.examples {
 			l.Draft.examples[name] = l.page.secrets.inData(example)
 		}
 	}
+	l.stored.Examples = nil
 	l.offers = l.findOffers(inspection.Choice.Card)
 }
 

@@ -10,6 +10,7 @@ import (
 	"image/draw"
 	"image/jpeg"
 	"slices"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -35,6 +36,8 @@ const (
 	// A picture reaches down to the list that is taken, unless that is more than five screens down, and to the other
 	// lists if they are within three.
 	maxHeight, maxHeightForOthers = 4500, 2700
+	// pictureTimeout is how long rows that have been found may wait for their picture.
+	pictureTimeout = time.Minute
 )
 
 // showsPage reports whether a failed inspection has met a page that is worth a picture, to show why it has no list.
@@ -50,6 +53,8 @@ func (p *heldPage) photograph(ctx context.Context, v *visit.Visit, inspection di
 		return
 	}
 	progress(Progress{Text: "Taking a picture of the page"})
+	ctx, cancel := context.WithTimeout(ctx, pictureTimeout)
+	defer cancel()
 	photo, err := p.takePhoto(ctx, v, cmp.Or(inspection.Choice.Card, inspection.Plan.Card()))
 	if err == nil {
 		p.pictured = photo.Pages
@@ -60,6 +65,8 @@ func (p *heldPage) photograph(ctx context.Context, v *visit.Visit, inspection di
 	switch {
 	case errors.Is(err, chrome.ErrUnavailable):
 		p.noPicture = "There is no picture, because Chrome could not be started."
+	case err != nil && ctx.Err() != nil:
+		p.noPicture = "There is no picture, because Chrome is busy with other sites or the page is slow to load."
 	case err != nil:
 		p.noPicture = "There is no picture: " + p.secrets.inMessage(err.Error()) + "."
 	default:
