@@ -184,5 +184,8 @@ func nameFor(n *html.Node, kind Kind) string {
 			return name
 		}
 	}
+	if n.Data == "button" && kind == Text {
+		return "button"
+	}
 	return string(kind)
 }

@@ -6,14 +6,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/detailfields"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/suggest"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
-	"github.com/pagedrain/pagedrain/internal/scrape/source"
-	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
@@ -33,14 +32,14 @@ func NewDraft(site profile.Profile, inspection discover.Inspection) Draft {
 
 // newDraft also makes fields for the columns that only some later records have.
 func newDraft(site profile.Profile, inspection discover.Inspection, later []record.Raw) Draft {
-	plan, choice := inspection.Plan, inspection.Choice
+	plan, layout := inspection.Plan, layoutOf(inspection)
 	proposal := suggest.For(suggest.List{
-		Address: plan.Address, Layout: plan.CardLayout(), Scheme: plan.Scheme, Convention: plan.Convention(new(transform.Rules)),
+		Address: plan.Address, Layout: layout, Scheme: plan.Scheme, Convention: plan.Convention(new(transform.Rules)),
 		Raws: rawsOf(inspection.Records), Samples: plan.Samples, Later: later,
 	})
 	site.Fields, site.Locale = proposal.Fields, cmp.Or(site.Locale, proposal.Locale)
 	if site.Card == "" {
-		nameList(&site, plan, choice)
+		nameList(&site, inspection)
 	}
 	if site.Detail != nil {
 		site.Detail = new(*site.Detail)
@@ -52,13 +51,20 @@ func newDraft(site profile.Profile, inspection discover.Inspection, later []reco
 	return Draft{Profile: site, Inexact: proposal.Inexact, Omitted: proposal.Omitted, examples: proposal.Examples}
 }
 
+// layoutOf returns how a list's cards are read. A plan that reads the JSON in a page's scripts does not say.
+func layoutOf(inspection discover.Inspection) cards.Layout {
+	if watched := inspection.Choice.Watched; inspection.Plan.Card() == "" && watched != nil {
+		return watched.Layout
+	}
+	return inspection.Plan.CardLayout()
+}
+
 // nameList makes a profile take the list that was chosen.
-func nameList(site *profile.Profile, plan source.Plan, choice survey.Choice) {
-	site.Card, site.Alike = plan.Card(), plan.CardLayout().Alike
+func nameList(site *profile.Profile, inspection discover.Inspection) {
+	layout, choice := layoutOf(inspection), inspection.Choice
+	site.Card, site.Alike = layout.Card, layout.Alike
 	if site.Card == "" && choice.Number > 1 { // left to itself, a run would take the likeliest list
-		if site.Card = choice.Card; site.Card == "" {
-			site.API = plan.Recipe
-		}
+		site.API = inspection.Plan.Recipe
 	}
 	if choice.Page != nil && site.Card != "" {
 		site.Card = suggest.Card(choice.Page.DOM(), site.Card)

@@ -141,7 +141,7 @@ func (l *Look) draft(inspection discover.Inspection, rules *transform.Rules) {
 		}
 	}
 	l.stored.Examples = nil
-	l.offers = l.findOffers(inspection.Choice.Card)
+	l.offers = l.findOffers(layoutOf(inspection))
 }
 
 // Size is about how many bytes the look holds, with what it shares with the looks at the page's other lists.

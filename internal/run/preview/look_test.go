@@ -129,6 +129,19 @@ func TestAnotherListIsTakenWithNoRequest(t *testing.T) {
 	}
 }
 
+func TestADraftKeepsWhatCardsAddToAScriptsData(t *testing.T) {
+	s := newShop(t, browser.Options{})
+	finder, closeFinder, err := OpenFinder(s.engine, jobFor(profile.ForAddress(s.url+"/embedded")))
+	s.must(err)
+	defer closeFinder()
+	inspection, _, err := Inspect(t.Context(), finder, nil)
+	s.must(err)
+	draft := NewDraft(profile.ForAddress(s.url+"/embedded"), inspection)
+	if _, rows := s.run(s.saved(draft.Profile)); draft.Omitted != nil || !strings.Contains(rows[0], `"stock":0`) || !strings.Contains(rows[0], "/tea/100") {
+		t.Errorf("the draft leaves out %q, and gives %s", draft.Omitted, rows[0])
+	}
+}
+
 func TestASecretIsNotShown(t *testing.T) {
 	s := newShop(t, browser.Options{})
 	const key = "k3yK3y9xQ2mZ"

@@ -25,9 +25,7 @@ const maxPicturedCards = 60
 
 // findOffers returns what the cards offer, with its spots in the picture. The fields are made for the cards that a run
 // reads. So what only a script adds to a list that is read from its HTML is not offered.
-func (l *Look) findOffers(card string) (offers []offer) {
-	layout := l.plan.CardLayout()
-	layout.Card = cmp.Or(layout.Card, card)
+func (l *Look) findOffers(layout cards.Layout) (offers []offer) {
 	pictured := l.page.picturedCards(layout)
 	if len(l.cards) == 0 { // the profile describes the API, so only the picture has shown any cards
 		l.cards = pictured

@@ -2,7 +2,6 @@ package preview
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -55,7 +54,7 @@ func (p *heldPage) photograph(ctx context.Context, v *visit.Visit, inspection di
 	progress(Progress{Text: "Taking a picture of the page"})
 	ctx, cancel := context.WithTimeout(ctx, pictureTimeout)
 	defer cancel()
-	photo, err := p.takePhoto(ctx, v, cmp.Or(inspection.Choice.Card, inspection.Plan.Card()))
+	photo, err := p.takePhoto(ctx, v, layoutOf(inspection).Card)
 	if err == nil {
 		p.pictured = photo.Pages
 		frames := parseFrames(photo.Pages)

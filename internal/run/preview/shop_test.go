@@ -130,6 +130,12 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		} else {
 			body += fmt.Sprintf(`<a rel="next" href="?page=%d">Next</a>`, max(page, 1)+1)
 		}
+	case "embedded":
+		data, _ := json.Marshal(map[string]any{"teas": items})
+		template, _ := json.Marshal(strings.Replace(card, "{shelf}", "", 1))
+		body = `<main></main><script type="application/json" id="state">` + string(data) + `</script><script>
+		document.querySelector('main').innerHTML = JSON.parse(state.text).teas.map((t) => ` + string(template) + `
+			.replaceAll('{id}', t.id).replace('{name}', t.name).replace('{price}', t.price.toFixed(2))).join('')</script>`
 	case "two":
 		body = "<main>" + cardsFrom(0, teasPerBatch) + "</main>" + news()
 	case "members":

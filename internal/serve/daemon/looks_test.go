@@ -82,7 +82,7 @@ func TestALookGivesAProfileForEachListAndExpires(t *testing.T) {
 	first := awaitLook(t, d, LookRequest{Address: " <" + site + "/teas>\r\n"})
 	id, err := d.SwitchList(first.ID, 2)
 	second, _ := d.Look(id)
-	if err != nil || !second.Done || !strings.Contains(first.Text, "card: article") || !strings.Contains(second.Text, "card: div.story") {
+	if err != nil || !second.Done || !strings.Contains(first.Text, "Green tea number 0") || !strings.Contains(second.Text, "card: div.story") {
 		t.Fatalf("the profiles are\n%s\n%s\n(%v)", first.Text, second.Text, err)
 	}
 	if back, _ := d.SwitchList(id, 1); back != first.ID {
