@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
@@ -103,6 +104,9 @@ func (o *offering) addFound(found cards.Field) {
 	}
 }
 
+// emphasisTags mark words in a sentence, such as search terms. The third such word of each card makes no column.
+var emphasisTags = dom.Set("b strong i em mark u")
+
 // addElement offers an element of a card, by the sturdiest selector that finds it there and finds one element at most
 // on any card. Elements that are alike, such as tags, so come to be told apart by their position.
 func (o *offering) addElement(root, n *html.Node, kind Kind) {
@@ -116,7 +120,7 @@ func (o *offering) addElement(root, n *html.Node, kind Kind) {
 	}
 	for _, proposal := range selector.Proposals(n, root) {
 		matcher, err := cascadia.Compile(proposal.CSS)
-		if err != nil || !matcher.Match(n) {
+		if err != nil || !matcher.Match(n) || emphasisTags[n.Data] && selector.GoesByPosition(proposal.CSS) {
 			continue
 		}
 		findsSeveral := func(card sampleCard) bool { return len(card.Select(cards.Selector{CSS: matcher})) > 1 }
@@ -162,11 +166,16 @@ func kindsOf(n *html.Node) (kinds []Kind) {
 		kinds = append(kinds, Image)
 	}
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode && strings.TrimSpace(child.Data) != "" {
+		if child.Type == html.TextNode && strings.ContainsFunc(child.Data, isMeaningful) {
 			return append(kinds, Text)
 		}
 	}
 	return kinds
+}
+
+// isMeaningful leaves out the dots and bars that stand between values.
+func isMeaningful(r rune) bool {
+	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Sc, unicode.So)
 }
 
 // nameFor names an element as its site does, if the site's name is one for people.

@@ -135,7 +135,7 @@ func (l *Look) draft(inspection discover.Inspection, rules *transform.Rules) {
 		}
 		l.Draft = new(newDraft(site, inspection, l.stored.Examples))
 		l.Draft.keepStoredColumns(l.stored)
-		l.Doubts = append(l.Doubts, draftDoubts(*l.Draft)...)
+		l.Doubts = append(l.Doubts, draftDoubts(*l.Draft, len(l.stored.Columns) > 0)...)
 		for name, example := range l.Draft.examples {
 			l.Draft.examples[name] = l.page.secrets.inData(example)
 		}

@@ -61,12 +61,16 @@ func doubtText(d doubt.Doubt, lists survey.Survey) string {
 	return sentence(text)
 }
 
-func draftDoubts(d Draft) (doubts []string) {
+func draftDoubts(d Draft, isStored bool) (doubts []string) {
 	if len(d.Inexact) > 0 {
 		doubts = append(doubts, "These columns may be read wrongly on some records: "+strings.Join(d.Inexact, ", ")+".")
 	}
-	if len(d.Omitted) > 0 {
-		doubts = append(doubts, "These columns cannot be kept once you choose the columns yourself: "+strings.Join(d.Omitted, ", ")+".")
+	switch omitted := strings.Join(d.Omitted, ", "); {
+	case omitted == "":
+	case isStored:
+		doubts = append(doubts, "The site has columns that cannot be listed here, and that it will lose if you save: "+omitted+".")
+	default:
+		doubts = append(doubts, "These values were found, but could not be made into columns: "+omitted+".")
 	}
 	return doubts
 }
