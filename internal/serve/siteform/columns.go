@@ -15,6 +15,7 @@ type Column struct {
 	Key      string
 	Added    *transform.Field // nil if the profile has the field
 	IsDetail bool
+	Source   string // where its text is, for telling whether two columns read the same
 
 	Name    string
 	Type    transform.Type
@@ -26,6 +27,7 @@ func (c Column) Control() string { return fmt.Sprintf("column-%.6x", sha256.Sum2
 
 func columnOf(field transform.Field, isDetail bool) Column {
 	column := Column{Key: field.Name, IsDetail: isDetail, Name: field.Name, Type: field.Type}
+	column.Source = fmt.Sprintf("%q", []string{field.CSS, field.Place, field.Above, field.Attr, string(field.JSON)})
 	if column.Type == "" {
 		column.Type = transform.Text
 	}

@@ -62,8 +62,10 @@ func TestApply(t *testing.T) {
 		"no details":  {func(f *Form) { f.Details = false }, []string{"detail:\n  follow: link\n  fields:\n    origin: .origin\n", ""}},
 		"only a zone": {func(f *Form) { f.Schedule.Timezone = " UTC " }, []string{"Europe/Istanbul", "UTC"}},
 		"no schedule": {func(f *Form) { f.Schedule.Repeat = schedule.OnRequest }, []string{"schedule: 30 7 * * mon-fri\ntimezone: Europe/Istanbul\n", ""}},
-		"an address":  {func(f *Form) { f.Alerts[1].Address = " hooks.example/3 " }, []string{"example/2", "example/3"}},
-		"no alert":    {func(f *Form) { f.RemoveAlert(2) }, []string{"  - url: https://hooks.example/2\n", ""}},
+		"an interval, which needs no zone": {func(f *Form) { f.Schedule.Repeat, f.Schedule.Timezone = schedule.Hours, "Mars" },
+			[]string{"30 7 * * mon-fri", "'@every 6h'"}},
+		"an address": {func(f *Form) { f.Alerts[1].Address = " hooks.example/3 " }, []string{"example/2", "example/3"}},
+		"no alert":   {func(f *Form) { f.RemoveAlert(2) }, []string{"  - url: https://hooks.example/2\n", ""}},
 		"a type that an alert stood in the way of": {func(f *Form) { f.Column("price").Type, f.Alerts[0].Watches = transform.Date, nil },
 			[]string{"money", "date", "{field: price, drop: 5%, rise: 10%}, ", ""}},
 	} {
@@ -133,6 +135,21 @@ func TestMergeKeepsBothSidesChanges(t *testing.T) {
 		if !strings.Contains(editor.Text(), want) {
 			t.Errorf("no %q in\n%s", want, editor.Text())
 		}
+	}
+}
+
+func TestMergeAddsNothingTwice(t *testing.T) {
+	_, original := open(t, teas)
+	editor, form := open(t, teas)
+	form.Column("title").Name = "name"
+	form.Add(transform.Field{Name: "stock", CSS: ".stock"}, false)
+	form.AddAlert()
+	form.Alerts[2].Address = "https://hooks.example/mine"
+	form.Apply(editor)
+
+	again, current := open(t, editor.Text())
+	if form.Merge(original, current).Apply(again); again.Text() != editor.Text() {
+		t.Errorf("saving again has made\n%s", again.Text())
 	}
 }
 

@@ -37,10 +37,12 @@ func (f Form) mergeColumns(original, current Form) []Column {
 	merged := Form{Columns: slices.Clone(current.Columns)}
 	for _, column := range f.Columns {
 		before, now := original.Column(column.Key), merged.Column(column.Key)
+		namesake := current.Column(column.typedName())
 		switch {
 		case before != nil && now != nil:
 			now.Name, now.Type, now.Dropped = column.Name, changedOr(column.Type, before.Type, now.Type), column.Dropped
 		case column.Added == nil: // the profile no longer has it
+		case namesake != nil && namesake.Source == column.Source: // it is saved already, as by the first half of a double press
 		case column.IsDetail && current.Details: // the profile has got a detail section of its own
 		default:
 			added := merged.Column(merged.Add(*column.Added, column.IsDetail).Key)
@@ -59,7 +61,10 @@ func (f Form) mergeColumns(original, current Form) []Column {
 func (f Form) mergeAlerts(original, current Form) []Alert {
 	merged := Form{Alerts: slices.DeleteFunc(slices.Clone(current.Alerts), Alert.isBlank)}
 	matched := map[int]bool{} // entries of current
-	added := slices.DeleteFunc(slices.Clone(f.Alerts), func(a Alert) bool { return a.Entry != 0 || a.isBlank() })
+	added := slices.DeleteFunc(slices.Clone(f.Alerts), func(a Alert) bool {
+		isSaved := slices.ContainsFunc(current.Alerts, func(now Alert) bool { return now.Address == a.Address && now.hasTriggersOf(a) })
+		return a.Entry != 0 || a.isBlank() || isSaved
+	})
 	for _, before := range original.Alerts {
 		alert, isKept := f.alertAt(before.Entry)
 		isChanged := isKept && (alert.Address != before.Address || !alert.hasTriggersOf(before))

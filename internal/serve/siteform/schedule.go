@@ -65,6 +65,8 @@ func (a *application) applySchedule() {
 		return // the zone is only the browser's proposal
 	case text == "":
 		timezone = ""
+	case a.Schedule.Repeat == schedule.Minutes || a.Schedule.Repeat == schedule.Hours:
+		timezone = written.Timezone // the form does not show it
 	case timezone != written.Timezone:
 		if _, err := schedule.Zone(timezone); a.Mistakes.note(TimezoneControl, err) {
 			return

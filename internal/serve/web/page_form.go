@@ -70,10 +70,10 @@ func (s *server) editSitePage(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) submitSiteForm(w http.ResponseWriter, r *http.Request) error {
-	if err := r.ParseForm(); err != nil {
-		return badParameter("the form", err)
+	values, err := postedForm(r)
+	if err != nil {
+		return err
 	}
-	values := r.PostForm
 	controls, err := siteform.Decode(values)
 	if err != nil {
 		return badParameter("the form", err)

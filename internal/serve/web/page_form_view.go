@@ -59,10 +59,11 @@ func (f *siteForm) view(r *http.Request, site profile.Profile, result siteform.R
 		ChangedOnDisk:  f.Version != f.version,
 		ContinuesStore: f.IsNew() && f.server.hasStoredRecords(r.Context(), f.Name),
 	}
-	if isChecked := len(site.URL) > 0; isChecked && f.look != nil {
+	isChecked := len(site.URL) > 0
+	if isChecked && f.look != nil {
 		v.Found = f.foundView(r.Context(), site, result)
 	}
-	if f.Mistakes[siteform.ScheduleControl]+f.Mistakes[siteform.TimezoneControl] == "" {
+	if isChecked && f.Mistakes[siteform.ScheduleControl]+f.Mistakes[siteform.TimezoneControl] == "" {
 		v.Rhythm, v.NextRun = schedule.Describe(site.Schedule), nextRunOf(site)
 	}
 	v.ListColumns, v.DetailColumns = v.columnViews(false, result), v.columnViews(true, result)
@@ -129,12 +130,13 @@ var typeOptions = []option{
 	{"url", "Link"}, {"bool", "Yes or no"}, {"currency", "Currency"}, {"markdown", "Markdown"}, {"html", "HTML"},
 }
 
-// typeSelect offers a download only to a column that is one, since that takes a folder too.
+// typeSelect offers any other type only to the column that has it: file, which takes a folder too, or a variable.
 func typeSelect(chosen transform.Type) selectView {
-	if chosen == transform.File {
-		return selectView{append(slices.Clip(typeOptions), option{string(transform.File), "Download"}), string(chosen)}
+	types := selectView{typeOptions, string(chosen)}
+	if !slices.ContainsFunc(typeOptions, func(o option) bool { return o.Value == types.Chosen }) {
+		types.Options = append(slices.Clip(typeOptions), option{types.Chosen, types.Chosen})
 	}
-	return selectView{typeOptions, string(chosen)}
+	return types
 }
 
 func (v siteFormView) Repeats() selectView {
