@@ -38,7 +38,7 @@ test-race: ## Run the pure packages and the end-to-end tests with the race detec
 	go test $(RACE) -parallel 6 -timeout 20m ./e2e
 
 # The storage tests again on PostgreSQL, some commands too, and then the fleet.
-ON_POSTGRES := Changes|Redesign|FewRejects|NewKey|NewLinks|TurnsOver|MayHaveMoved|Detail|AFile|Downloads|Resume|SecondRun|PagesOfRecords|RequestedRead|Digest|NoRoute|Keep|Missed|Alert|Editing
+ON_POSTGRES := Changes|Redesign|FewRejects|NewKey|NewLinks|TurnsOver|MayHaveMoved|Detail|AFile|Downloads|Resume|SecondRun|PagesOfRecords|RequestedRead|Digest|NoRoute|Keep|Missed|Alert|Editing|Accept
 test-fleet: ## Run the tests that need PostgreSQL, PgBouncer and Temporal; installs them if they are missing
 	@scripts/need chromium postgres pgbouncer temporal
 	TEST_STORE=postgres go test ./queue ./internal/store/dataset
