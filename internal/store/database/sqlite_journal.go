@@ -7,8 +7,11 @@ import (
 
 // A statement that writes several rows first copies each page that it changes to a journal of its own. By default that
 // journal moves to a temporary file at 64 KiB, and stays there until the transaction ends. Writing the file is a quarter
-// of the time for which a large publication holds the lock. This is enough for any statement that writes a batch of records.
-const maxStatementJournalInMemory = 4 << 20
+// of the time for which a large publication holds the lock.
+//
+// The limit must stay below 128 KiB. SQLite moves the journal to the file in pieces of this size, and cannot write a
+// larger piece: the statement would fail with "database or disk is full".
+const maxStatementJournalInMemory = 127 << 10
 
 // The setting is for the whole process, and SQLite takes it only before its first use. The driver has no option for it.
 func init() {
