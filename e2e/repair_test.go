@@ -124,6 +124,9 @@ func TestEditingRepairsAndAcceptsByKeyboardOnAPhone(t *testing.T) {
 	d.runs("teas")
 	r.sees("#heal-offer", "b.cost") // the page has not been loaded again
 	look("heal-offer")
+	r.activates("Review the withheld run")
+	r.sees("#heal-offer", "in place of accepting")
+	look("withheld-redesign")
 	r.activates("Review the repair")
 	r.sees("#mended", "Green tea 14")
 	r.sees("#diff", "+  name: a.heading # as on the tin")

@@ -17,7 +17,7 @@ import (
 
 const (
 	// maxTrialRecords bounds the run's and the stored records together, so that a trial ends while a person waits for it.
-	maxTrialRecords = 100_000
+	maxTrialRecords = 50_000
 	sampleRows      = 8
 )
 

@@ -18,6 +18,9 @@ type Healing struct {
 	Outdated bool    // the profile has changed since then, so the remedy cannot be applied
 }
 
+// HasOffer reports whether there are changes that can be applied.
+func (h Healing) HasOffer() bool { return h.Remedy != nil && h.Remedy.Diff != "" && !h.Outdated }
+
 // Healing tells whether a site needs healing, and what heal has found for it. If a look is due, it starts one.
 func (d *Daemon) Healing(ctx context.Context, name string) (Healing, error) {
 	site, err := d.folder.site(name)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,8 +24,8 @@ type excerptCell struct {
 	Before *cell // nil unless the value has changed
 }
 
-// excerptOf lays rows out in the columns of columnsFrom. Both are rows of a dataset's table, whose own columns are left out.
-func excerptOf(rows, columnsFrom []string) (s excerpt) {
+// excerpt lays rows out in the columns of columnsFrom. Both are rows of a dataset's table, whose own columns are left out.
+func (m cellMaker) excerpt(rows, columnsFrom []string) (s excerpt) {
 	const maxColumns = 12
 	for _, row := range columnsFrom {
 		for name := range gjson.Parse(row).ForEach {
@@ -36,10 +37,12 @@ func excerptOf(rows, columnsFrom []string) (s excerpt) {
 	for _, row := range rows {
 		values := gjson.Parse(row).Map()
 		shown, previous := excerptRow{Reason: values["_reason"].Str}, values["_previous"].Map()
+		before := maps.Clone(values)
+		maps.Copy(before, previous)
 		for _, name := range s.Columns {
-			c := excerptCell{Now: cellOf(values[name])}
-			if before, hasChanged := previous[name]; hasChanged {
-				c.Before = new(cellOf(before))
+			c := excerptCell{Now: m.cell("", name, values)}
+			if _, hasChanged := previous[name]; hasChanged {
+				c.Before = new(m.cell("", name, before))
 			}
 			shown.Cells = append(shown.Cells, c)
 		}

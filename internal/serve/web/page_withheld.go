@@ -16,6 +16,8 @@ import (
 type withheldView struct {
 	daemon.Withheld
 	ProfileChanged bool // it changed between the last look at this page and the press on Accept
+	Healing        daemon.Healing
+	cells          cellMaker
 	MayBeHealed    bool
 	Read, Kept     excerpt // the run's first rows, and the stored ones
 }
@@ -30,18 +32,18 @@ var withheldBecause = map[cause.Cause]string{
 	cause.Key:       "The records cannot be matched with the stored ones.",
 }
 
-func plainlyWithheld(why cause.Cause) string {
-	return cmp.Or(withheldBecause[why], "The result looks wrong.")
+func (v withheldView) Why() string {
+	return cmp.Or(withheldBecause[v.Run.Cause], "The result looks wrong.")
 }
 
-func (v withheldView) Why() string { return plainlyWithheld(v.Run.Cause) }
-
-func (v withheldView) RejectExcerpt() excerpt { return excerptOf(v.Rejects, v.Rejects) }
-func (v withheldView) NewExcerpt() excerpt    { return excerptOf(v.Trial.NewRows, v.Trial.NewRows) }
-func (v withheldView) GoneExcerpt() excerpt   { return excerptOf(v.Trial.GoneRows, v.Trial.GoneRows) }
+func (v withheldView) RejectExcerpt() excerpt { return v.cells.excerpt(v.Rejects, v.Rejects) }
+func (v withheldView) NewExcerpt() excerpt    { return v.cells.excerpt(v.Trial.NewRows, v.Trial.NewRows) }
+func (v withheldView) GoneExcerpt() excerpt {
+	return v.cells.excerpt(v.Trial.GoneRows, v.Trial.GoneRows)
+}
 
 func (v withheldView) ChangedExcerpt() excerpt {
-	return excerptOf(v.Trial.ChangedRows, v.Trial.ChangedRows)
+	return v.cells.excerpt(v.Trial.ChangedRows, v.Trial.ChangedRows)
 }
 
 // Rejected is how many records the run would leave out.
@@ -63,11 +65,19 @@ func (s *server) withheldPage(w http.ResponseWriter, r *http.Request) error {
 	} else if withheld.Run.Verdict != verdict.Withheld {
 		return seeOther(w, r, runPath(id))
 	}
+	healing, err := s.daemon.Healing(r.Context(), withheld.Run.Site)
+	if err != nil {
+		return err
+	}
+	cells, err := s.cellMakerFor(r.Context(), withheld.Run.Site, 0) // a picture's address is that of a stored record
+	if err != nil {
+		return err
+	}
 	site, _ := s.daemon.Profile(withheld.Run.Site)
 	both := slices.Concat(withheld.StoredRows, withheld.Rows) // the same columns on both sides, so that they can be compared
 	return s.render(w, r, http.StatusOK, "withheld", withheldView{
-		Withheld: withheld, ProfileChanged: r.URL.Query().Has("changed"), MayBeHealed: heal.HasSelectors(site),
-		Read: excerptOf(withheld.Rows, both), Kept: excerptOf(withheld.StoredRows, both),
+		Withheld: withheld, Healing: healing, cells: cells, ProfileChanged: r.URL.Query().Has("changed"), MayBeHealed: heal.HasSelectors(site),
+		Read: cells.excerpt(withheld.Rows, both), Kept: cells.excerpt(withheld.StoredRows, both),
 	})
 }
 
