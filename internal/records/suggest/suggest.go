@@ -168,11 +168,18 @@ func (d *draft) misses(field transform.Field, want []gjson.Result) (misses int) 
 		return len(want)
 	}
 	for i, r := range records {
-		if textOf(gjson.Get(r.Fields, field.Name)) != textOf(want[i]) {
+		if !isSameValue(gjson.Get(r.Fields, field.Name), want[i]) {
 			misses++
 		}
 	}
 	return misses
+}
+
+// isSameValue takes the numbers 4.50 and 4.5 for the same, as the search for changed records does.
+func isSameValue(a, b gjson.Result) bool {
+	x, aIsNumber := value.MachineNumber(a.Raw)
+	y, bIsNumber := value.MachineNumber(b.Raw)
+	return aIsNumber && bIsNumber && x.Equal(y) || textOf(a) == textOf(b)
 }
 
 // textOf returns a value in the form in which it is compared. Null, "" and an empty array are all no value.

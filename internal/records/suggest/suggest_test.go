@@ -210,3 +210,11 @@ func TestAPlaceLeavesTheSessionOutOfALink(t *testing.T) {
 		t.Errorf("got %+v", p)
 	}
 }
+
+func TestATrailingZeroMakesNoFieldInexact(t *testing.T) {
+	raws := []record.Raw{{JSON: `{"id":1,"price":4.50}`}, {JSON: `{"id":2,"price":3.25}`}, {JSON: `{"id":3,"price":7.00}`}}
+	proposal := suggest.For(suggest.List{Address: address, Scheme: record.Scheme{Form: record.JSON}, Raws: raws})
+	if len(proposal.Fields) != 2 || proposal.Inexact != nil || proposal.Omitted != nil {
+		t.Errorf("the proposal is %+v", proposal)
+	}
+}
