@@ -47,6 +47,15 @@ func (u *user) serveForEditing(flags ...string) *daemon {
 
 func labelled(label string) string { return fmt.Sprintf("[aria-label=%q]", label) }
 
+// whenIdle makes a selector match only while the form waits for no answer.
+const whenIdle = "body:not([data-sending]) "
+
+// clicksWhenIdle first waits for any answer, which could move the target from under the pointer.
+func (r reader) clicksWhenIdle(selector string) {
+	r.Helper()
+	r.does(browser.Click, whenIdle+selector)
+}
+
 // hasColumns waits for the first rows to have these columns.
 func (r reader) hasColumns(names ...string) {
 	r.Helper()
@@ -57,7 +66,7 @@ func (r reader) hasColumns(names ...string) {
 		}
 	}()
 	eventually(r, fmt.Sprintf("the columns are %q", names), func() bool {
-		got = r.sees("body:not([data-sending]) #rows", "").Find("#rows th").Map(func(_ int, th *goquery.Selection) string { return th.Text() })
+		got = r.sees(whenIdle+"#rows", "").Find("#rows th").Map(func(_ int, th *goquery.Selection) string { return th.Text() })
 		return slices.Equal(got, names)
 	})
 }
@@ -106,7 +115,7 @@ func TestEditingAddsASiteByItsHTML(t *testing.T) {
 	lookAt(s.url + "/slow")
 	r.sees("h1", "Looking at the page")
 	r.shot("add-looking")
-	r.does(browser.Click, "main button")
+	r.clicksWhenIdle("main button")
 	r.sees(`#address[value$="/slow"]`, "")
 	lookAt(s.url + "/closed")
 	r.sees("[role=alert]", "What to try")
@@ -116,7 +125,7 @@ func TestEditingAddsASiteByItsHTML(t *testing.T) {
 	lookAt("  " + strings.TrimPrefix(s.list, "http://") + " ")
 	r.sees("#rows", hostileText)
 	r.shot("add-found")
-	r.does(browser.Click, "#details")
+	r.clicksWhenIdle("#details")
 	r.sees("#rows", "Workshop 5000")
 	s.asked("/")
 
@@ -124,25 +133,25 @@ func TestEditingAddsASiteByItsHTML(t *testing.T) {
 	r.sees(".column .mistake", "Another column is called “price”")
 	r.does(browser.Fill, labelled("Name of the column title"), " ")
 	r.sees(".column .mistake", "Give this column a name")
-	r.does(browser.Click, "#save")
+	r.clicksWhenIdle("#save")
 	r.sees("#not-saved", "Give this column a name")
 	r.shot("add-not-saved")
 	r.does(browser.Fill, labelled("Name of the column title"), "<b>name</b>")
 	r.sees("#rows th", "<b>name</b>")
 	r.hasFocusOn("Name of the column title")
-	r.does(browser.Click, labelled("Drop url"))
+	r.clicksWhenIdle(labelled("Drop url"))
 	r.sees(".column .mistake", "leads to each record's own page")
 	for _, name := range []string{"price", "currency", "weight", "left"} {
-		r.does(browser.Click, labelled("Drop "+name))
+		r.clicksWhenIdle(labelled("Drop " + name))
 		r.sees(labelled("Bring back "+name), "")
 	}
-	r.does(browser.Click, labelled("Bring back left"))
+	r.clicksWhenIdle(labelled("Bring back left"))
 	r.does(browser.Select, labelled("Type of left"), "Date")
 	r.sees(".column .misfit", "left")
 	r.shot("add-misfit")
 	r.does(browser.Select, labelled("Type of left"), "Whole number")
-	r.does(browser.Click, labelled("Move price_amount up"))
-	r.does(browser.Click, `.picture button[title$="Add to basket"]`)
+	r.clicksWhenIdle(labelled("Move price_amount up"))
+	r.clicksWhenIdle(`.picture button[title$="Add to basket"]`)
 	r.hasFocusOn("Name of the column buy")
 	r.hasColumns("<b>name</b>", "price_amount", "url", "left", "buy", "maker")
 	if r.sees("main", "").Find("main img, main b").Length() > 0 {
@@ -158,21 +167,21 @@ func TestEditingAddsASiteByItsHTML(t *testing.T) {
 	r.does(browser.Select, "#weekday", "Friday")
 	r.sees("#schedule-notes", "at 08:00 (Europe/Istanbul)")
 	r.does(browser.Fill, "#alert-1", s.url+"/no-such-hook")
-	r.does(browser.Click, "#alert-1-test")
+	r.clicksWhenIdle("#alert-1-test")
 	r.sees("#alert-1-mistake", "404")
 	r.does(browser.Fill, "#alert-1", hook.url)
-	r.does(browser.Click, "#alert-1-missed")
+	r.clicksWhenIdle("#alert-1-missed")
 	r.does(browser.Select, "#alert-1-watch-0", "price_amount")
 	r.does(browser.Select, "#alert-1-watch-0-change", "drops")
 	r.does(browser.Fill, "#alert-1-watch-0-percent", "10")
-	r.does(browser.Click, "#alert-1-test")
+	r.clicksWhenIdle("#alert-1-test")
 	r.sees("#test-sent", "has arrived")
 	if got := hook.all().Get("#.site").Raw; got != `["kitchen"]` {
 		t.Errorf("the webhook has heard of %s", got)
 	}
 	r.shot("add-filled")
 
-	at := r.pointsAt("#save")
+	at := r.pointsAt(whenIdle + "#save")
 	for press := range 2 {
 		r.mouse("mousePressed", at, press+1)
 		r.mouse("mouseReleased", at, press+1)
@@ -209,6 +218,7 @@ func TestEditingAddsASiteByItsAPIWithTheKeyboard(t *testing.T) {
 		r.types(string(letter))
 		r.does(browser.Press, "Enter")
 	}
+	r.sees(labelled("Move product down"), "")
 	r.activates("Move product down")
 	r.hasFocusOn("Move product down")
 	r.activates("Drop url")
@@ -241,7 +251,7 @@ func TestEditingTakesTheOtherListOnAPhone(t *testing.T) {
 	r.fits("#address")
 	r.shot("phone-add")
 	r.does(browser.Fill, "#address", s.list)
-	r.does(browser.Click, ".add-site button")
+	r.clicksWhenIdle(".add-site button")
 	if doubt := r.sees("#doubts", "").Find("#doubts").Text(); strings.Contains(doubt, "--") {
 		t.Errorf("the doubt names a flag: %s", doubt)
 	}
@@ -250,16 +260,16 @@ func TestEditingTakesTheOtherListOnAPhone(t *testing.T) {
 	r.fits("#lists button", ".column button", "#save")
 	r.shot("phone-two-lists")
 
-	r.does(browser.Click, "#zoom")
+	r.clicksWhenIdle("#zoom")
 	r.fits()
 	r.shot("phone-zoomed")
-	r.does(browser.Click, "#zoom")
-	r.does(browser.Click, ".other-list button")
+	r.clicksWhenIdle("#zoom")
+	r.clicksWhenIdle(".other-list button")
 	r.sees("#list-2[aria-pressed=true]", "")
 	r.sees("#rows", "Amber kettle")
-	r.does(browser.Click, "#list-1")
+	r.clicksWhenIdle("#list-1")
 	r.sees("#rows", "Evening with the")
-	r.does(browser.Click, labelled("Drop currency"))
+	r.clicksWhenIdle(labelled("Drop currency"))
 	r.sees(labelled("Bring back currency"), "")
 	r.resizes(1280, 900)
 	r.shot("add-two-lists")
@@ -273,9 +283,9 @@ func TestEditingTakesTheOtherListOnAPhone(t *testing.T) {
 	r.does(browser.Press, "Enter")
 	r.sees("#look-offer", "no longer has the page")
 	r.shot("phone-restarted")
-	r.does(browser.Click, "#look")
+	r.clicksWhenIdle("#look")
 	r.sees("#rows th", "evening")
-	r.does(browser.Click, "#save")
+	r.clicksWhenIdle("#save")
 	r.sees("h1", "complete")
 	u.profileHas("evenings", "event", "  evening: ")
 	if text := u.read("profiles/evenings.yaml"); strings.Contains(text, "\nschedule") || strings.Contains(text, "timezone") || strings.Contains(text, "currency") {
@@ -313,22 +323,22 @@ notify:
 		t.Error("the form shows a variable's value")
 	}
 	r.shot("edit")
-	r.does(browser.Click, "#alert-1-test")
+	r.clicksWhenIdle("#alert-1-test")
 	r.sees("#test-sent", "has arrived")
-	r.does(browser.Click, "#save")
+	r.clicksWhenIdle("#save")
 	r.sees("#records", "")
 	if got := u.read("profiles/kitchen.yaml"); got != original {
 		t.Errorf("an unchanged form has made the file:\n%s", got)
 	}
 
 	r.opens(d.url + "/sites/kitchen/edit")
-	r.does(browser.Click, labelled("Drop link"))
+	r.clicksWhenIdle(labelled("Drop link"))
 	r.sees(".column .mistake", "tells one record from another")
 	r.does(browser.Fill, labelled("Name of the column price"), "cost")
 	r.does(browser.Select, "#repeat", "Every hour, or few hours")
-	r.sees(labelled("Drop cost"), "")
+	r.sees(whenIdle+labelled("Drop cost"), "")
 	s.wasLeftAlone(t)
-	r.does(browser.Click, "#look")
+	r.clicksWhenIdle("#look")
 	r.hasColumns("title", "link", "cost")
 	r.activates("Add a column for 7 left")
 	r.hasColumns("title", "link", "cost", "left")
@@ -336,7 +346,7 @@ notify:
 
 	meanwhile := strings.Replace(original, "fields:\r\n", "robots: obey # from Ada\r\nfields:\r\n  label: .buy\r\n", 1)
 	u.addSite("kitchen", meanwhile)
-	r.does(browser.Click, "#save")
+	r.clicksWhenIdle("#save")
 	r.sees("#not-saved", "changed elsewhere")
 	r.hasColumns("label", "title", "link", "cost", "left")
 	r.usesPhone()
@@ -345,7 +355,7 @@ notify:
 	if got := u.read("profiles/kitchen.yaml"); got != meanwhile {
 		t.Errorf("the change made meanwhile is overwritten:\n%s", got)
 	}
-	r.does(browser.Click, "#save")
+	r.clicksWhenIdle("#save")
 	r.sees("#records", "")
 	u.profileHas("kitchen", "# Ask Ada before changing this.\r\n", "robots: obey # from Ada\r\n", "# as on the card\r\n", "  cost: {css: .price, type: money, min: 1}\r\n",
 		"  - url: ${KITCHEN_HOOK}\r\n    when: [new, {field: cost, drop: 5%, rise: 20%}]\r\n")

@@ -87,6 +87,7 @@ async function send(action) {
 /** @param {string} action */
 function waitTurn(action) {
   clearTimeout(typingTimer);
+  typingTimer = 0;
   if (action !== '' || waiting.length === 0) waiting.push(action); // whatever waits will carry the latest values too
   if (!isSending) void sendAll();
 }
@@ -97,7 +98,7 @@ async function sendAll() {
     document.body.dataset.sending = action;
     await send(action).catch(() => showTrouble('pagedrain does not answer. What you have entered is still here; try again in a moment.'));
   }
-  delete document.body.dataset.sending;
+  if (typingTimer === 0) delete document.body.dataset.sending;
   isSending = false;
 }
 
@@ -121,6 +122,7 @@ addEventListener('submit', (event) => {
 addEventListener('input', (event) => {
   if (!isInForm(event)) return;
   if (event.target === document.getElementById('zoom')) return revealList();
+  document.body.dataset.sending ??= ''; // the rows are out of date from now on
   const isTyping = event instanceof InputEvent;
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => waitTurn(''), isTyping ? typingPauseMs : 0);
