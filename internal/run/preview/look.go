@@ -45,14 +45,18 @@ type Look struct {
 const maxRecords = 50
 
 // Take looks at the first address of a job's site, at the engine's pace and in its browser. A site that has been run
-// is looked at as its next run would. progress, which may be called from several goroutines, is told what is happening.
+// is looked at as its next run would, unless the job is to rediscover. progress, which may be called from several
+// goroutines, is told what is happening.
 //
 // A page with no list gives a look with nothing but its picture, and the error. After any other look, the caller must
 // call [Look.ReadOwnPages].
 func Take(ctx context.Context, e *engine.Engine, job engine.Job, progress func(Progress)) (*Look, error) {
-	stored, err := e.Stored(ctx, job.Site)
-	if err != nil {
-		return nil, err
+	var stored engine.Stored
+	var err error
+	if !job.Rediscover {
+		if stored, err = e.Stored(ctx, job.Site); err != nil {
+			return nil, err
+		}
 	}
 	finder, closeFinder, err := OpenFinder(e, job)
 	if err != nil {

@@ -53,9 +53,10 @@ func (d *Daemon) StartLook(request LookRequest) (id string, _ error) {
 	if err != nil {
 		return "", err
 	}
-	request.Address = job.Site.Scrubber().Scrub(job.Site.StoredLists()[0])
 	if request.Site == "" {
 		request.Address = job.Site.URL[0]
+	} else {
+		request.Address = job.Site.Scrubber().Scrub(job.Site.StoredLists()[0])
 	}
 	return d.startLook(newLook(request, job, file), nil)
 }
@@ -119,8 +120,9 @@ func (d *Daemon) lookJob(request LookRequest) (job engine.Job, file ProfileFile,
 	}
 	job, err = d.Job(site)
 	job.List, job.PaceRobots = request.List, true
-	if request.Site == "" { // whoever types an address is not to see it with the daemon's login
-		job.Site.Auth = ""
+	if request.Site == "" {
+		job.Site.Auth = ""    // whoever types an address is not to see it with the daemon's login
+		job.Rediscover = true // the name that is made of the address may be that of another site
 	}
 	return job, file, err
 }

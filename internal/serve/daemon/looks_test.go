@@ -15,6 +15,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -141,5 +142,62 @@ func TestLooksAreBoundedAndStopped(t *testing.T) {
 	}
 	if _, err := d.StartLook(request); !errors.Is(err, ErrConflict) {
 		t.Errorf("after the stop, a new look gives %v", err)
+	}
+}
+
+func TestATypedAddressOwesNothingToASiteOfTheSameName(t *testing.T) {
+	d, site, _ := lookingDaemon(t)
+	job, _, err := d.lookJob(LookRequest{Address: site + "/teas"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report, err := d.Engine.Run(t.Context(), job); err != nil || !report.Succeeded() {
+		t.Fatal(report, err)
+	}
+	news := awaitLook(t, d, LookRequest{Address: site + "/teas", List: 2})
+	if !strings.Contains(news.Text, "card: div.story") || strings.Contains(strings.Join(news.Look.Doubts, ""), "will lose") {
+		t.Errorf("with the doubts %q, the second list's profile is\n%s", news.Look.Doubts, news.Text)
+	}
+}
+
+func TestALookThatMeetsItsDeadlineSaysSo(t *testing.T) {
+	d, site, _ := lookingDaemon(t)
+	job, _, err := d.lookJob(LookRequest{Address: site + "/hanging"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if taken, err := d.takeLook(ctx, job, &task{}); taken != nil || !errors.Is(err, ErrLookTimeout) || hint.Of(err) == "" {
+		t.Errorf("the look gives %+v and %v", taken, err)
+	}
+}
+
+func TestAnInspectionEndsWhenItsClientLeaves(t *testing.T) {
+	d, site, hanging := lookingDaemon(t)
+	ctx, leave := context.WithCancel(t.Context())
+	go func() { <-hanging; leave() }()
+	if _, err := d.Inspect(ctx, site+"/hanging", 0); cause.Of(err) != cause.Cancelled || len(d.looks.byID) != 0 {
+		t.Errorf("the inspection gives %v, and leaves %d looks", err, len(d.looks.byID))
+	}
+}
+
+func TestTheLooksThatWereUsedLongestAgoMakeRoom(t *testing.T) {
+	now := time.Now()
+	held := looks{byID: map[string]*look{}}
+	hold := func(minutesAgo int) *look {
+		l := newLook(LookRequest{}, engine.Job{}, ProfileFile{})
+		l.task, l.lastUsed = &task{cancel: func() {}}, now.Add(-time.Duration(minutesAgo)*time.Minute)
+		held.byID[l.id] = l
+		return l
+	}
+	for range maxHeldLooks {
+		hold(1).finish(nil, ErrLookTimeout)
+	}
+	oldest, underWay := hold(2), hold(3)
+	oldest.finish(nil, ErrLookTimeout)
+	held.trim(now)
+	if held.byID[oldest.id] != nil || held.byID[underWay.id] == nil || len(held.byID) != maxHeldLooks+1 {
+		t.Errorf("%d looks are held, the oldest as %v", len(held.byID), held.byID[oldest.id])
 	}
 }
