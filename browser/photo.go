@@ -9,13 +9,13 @@ import (
 
 // BoxAttribute is the attribute in which the elements of a [Photo]'s pages say where they are drawn: the left, top,
 // right and bottom edges in pixels, as in "10 200 310 240". An element that cannot be seen does not have it.
+// One that draws nothing but text has the edges of that text, however wide the room for it is.
 const BoxAttribute = "data-pagedrain-box"
 
 // Photo is the top of a page as a person sees it, with the HTML behind it.
 type Photo struct {
-	JPEG          []byte
-	Width, Height int
-	Pages         []Page // as [Tab.Pages] returns them, and with a [BoxAttribute] on what is in the photo
+	JPEG  []byte
+	Pages []Page // as [Tab.Pages] returns them, and with a [BoxAttribute] on what is in the photo
 }
 
 // photoQuality keeps small text sharp, at a fifth of the size of a PNG with photographs in it.
@@ -40,16 +40,16 @@ func (t *Tab) Photograph(ctx context.Context, heightFor func([]Page) int) (photo
 	if _, err := t.closeConsent(ctx); err != nil { // some dialogs come only once the page is scrolled
 		return photo, err
 	}
-	photo.Width, photo.Height = viewportWidth, max(min(wanted, pageHeight), viewportHeight)
-	if photo.Pages, err = t.measure(ctx, photo.Height); err != nil {
+	height := max(min(wanted, pageHeight), viewportHeight)
+	if photo.Pages, err = t.measure(ctx, height); err != nil {
 		return photo, err
 	}
 	var shot struct {
 		Data []byte `json:"data"`
 	}
 	err = t.call(ctx, "Page.captureScreenshot", map[string]any{
-		"format": "jpeg", "quality": photoQuality, "captureBeyondViewport": photo.Height > viewportHeight,
-		"clip": map[string]int{"x": 0, "y": 0, "width": photo.Width, "height": photo.Height, "scale": 1},
+		"format": "jpeg", "quality": photoQuality, "captureBeyondViewport": height > viewportHeight,
+		"clip": map[string]int{"x": 0, "y": 0, "width": viewportWidth, "height": height, "scale": 1},
 	}, &shot)
 	photo.JPEG = shot.Data
 	return photo, err

@@ -41,24 +41,47 @@ function overlapOf(a, b) {
   return {left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom)};
 }
 
+/** @type {(a: Edges, b: Edges) => Edges} */
+function unionOf(a, b) {
+  return {left: Math.min(a.left, b.left), top: Math.min(a.top, b.top), right: Math.max(a.right, b.right), bottom: Math.max(a.bottom, b.bottom)};
+}
+
+/** @type {(element: Element) => boolean} Reports whether an element has text, and no blocks. */
+function holdsOnlyText(element) {
+  return [...element.children].every((child) => getComputedStyle(child).display === 'inline') && element.textContent.trim() !== '';
+}
+
+/**
+ * Returns where an element is drawn. Its own box may span the whole row for one word, or be too narrow for a long one.
+ * @type {(element: Element, style: CSSStyleDeclaration) => Edges}
+ */
+function drawnEdgesOf(element, style) {
+  const box = element.getBoundingClientRect();
+  if (!holdsOnlyText(element)) return box;
+  const contents = new Range();
+  contents.selectNodeContents(element);
+  const text = contents.getBoundingClientRect();
+  if (text.width === 0) return box; // a control, such as a textarea, draws its text by itself
+  const drawsItself = style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.backgroundImage !== 'none' || style.borderLeftWidth !== '0px';
+  return drawsItself ? unionOf(box, text) : text;
+}
+
 /**
  * Returns a snapshot in which each element has its box, as far as that can be seen.
  * @type {(attribute: string, frame: Edges) => ReturnType<typeof snapshot>} frame is where this document is in the photo.
  */
 function measure(attribute, frame) {
-  /** @type {(element: Element) => Edges} */
-  const edgesOf = (element) => {
-    const {left, top, right, bottom} = element.getBoundingClientRect();
-    return {left: left + frame.left, top: top + frame.top, right: right + frame.left, bottom: bottom + frame.top};
-  };
+  /** @type {(inFrame: Edges) => Edges} */
+  const inPhoto = ({left, top, right, bottom}) => ({left: left + frame.left, top: top + frame.top, right: right + frame.left, bottom: bottom + frame.top});
   /** @type {Map<Element | null, Edges>} What can be seen of each element's children: a carousel cuts them off. */
   const openings = new Map();
   return snapshot((element) => {
     const around = openings.get(parentOf(element)) ?? frame;
-    const seen = overlapOf(around, edgesOf(element));
     const style = getComputedStyle(element);
     const cutsOff = element !== document.body && style.overflowY !== 'visible' && !['inline', 'contents'].includes(style.display);
-    openings.set(element, cutsOff ? seen : around);
+    const opening = cutsOff ? overlapOf(around, inPhoto(element.getBoundingClientRect())) : around;
+    openings.set(element, opening);
+    const seen = overlapOf(opening, inPhoto(drawnEdgesOf(element, style)));
     if (seen.right <= seen.left || seen.bottom <= seen.top) return '';
     return ` ${attribute}="${[seen.left, seen.top, seen.right, seen.bottom].map(Math.round).join(' ')}"`;
   });

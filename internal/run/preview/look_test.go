@@ -17,7 +17,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/suggest"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
-	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 func (s *shop) picture(l *Look) image.Image {
@@ -69,6 +68,9 @@ func TestAListIsPicturedPickedFromAndRun(t *testing.T) {
 				}
 			}
 			title, button := s.pickOf(picks, suggest.Text, "Sencha harvest A"), s.pickOf(picks, suggest.Text, "Add to basket")
+			if shelf := s.pickOf(picks, suggest.Text, "oak").Spots[0].Box; shelf.Width > l.Lists[0].Cards[0].Width/4 {
+				t.Errorf("a word of three letters is at %v", shelf)
+			}
 			if price.Column == "" || title.Column == "" || button.Column != "" || button.Field.Name != "buy" || price.Field.Type != transform.Money {
 				t.Errorf("the picks are %+v", picks)
 			}
@@ -139,26 +141,6 @@ func TestADraftKeepsWhatCardsAddToAScriptsData(t *testing.T) {
 	draft := NewDraft(profile.ForAddress(s.url+"/embedded"), inspection)
 	if _, rows := s.run(s.saved(draft.Profile)); draft.Omitted != nil || !strings.Contains(rows[0], `"stock":0`) || !strings.Contains(rows[0], "/tea/100") {
 		t.Errorf("the draft leaves out %q, and gives %s", draft.Omitted, rows[0])
-	}
-}
-
-func TestASecretIsNotShown(t *testing.T) {
-	s := newShop(t, browser.Options{})
-	const key = "k3yK3y9xQ2mZ"
-	site := profile.ForAddress(s.url + "/members?key=" + key)
-	site.Variables, site.Credentials = []string{key}, []secret.Credential{{Name: "KEY", Value: key, Parameter: "key"}}
-	l := s.look(jobFor(site))
-	shown := strings.Join(s.rows(l, l.Draft.Profile).Rows, "")
-	for _, pick := range l.Picks(l.Draft.Profile) {
-		for _, spot := range pick.Spots {
-			shown += pick.Text + spot.Text
-		}
-	}
-	if strings.Contains(shown, key) || !strings.Contains(shown, "?key=${KEY}") {
-		t.Errorf("the look shows %s", shown)
-	}
-	if got := color.GrayModel.Convert(s.picture(l).At(30, 30)).(color.Gray); got.Y < 0xa8 || got.Y > 0xb8 {
-		t.Errorf("where the page shows the key, the picture is %v", got)
 	}
 }
 

@@ -4,11 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"image"
-	"image/color"
-	"image/draw"
 	"image/jpeg"
-	"slices"
 	"time"
 
 	"golang.org/x/net/html"
@@ -56,10 +52,7 @@ func (p *heldPage) photograph(ctx context.Context, v *visit.Visit, inspection di
 	defer cancel()
 	photo, err := p.takePhoto(ctx, v, layoutOf(inspection).Card)
 	if err == nil {
-		p.pictured = photo.Pages
-		frames := parseFrames(photo.Pages)
-		p.outlineLists(frames)
-		photo.JPEG, err = paintOver(photo.JPEG, p.secretPlaces(frames, v.Steps))
+		err = p.hold(photo, v.Steps)
 	}
 	switch {
 	case errors.Is(err, chrome.ErrUnavailable):
@@ -68,9 +61,24 @@ func (p *heldPage) photograph(ctx context.Context, v *visit.Visit, inspection di
 		p.noPicture = "There is no picture, because Chrome is busy with other sites or the page is slow to load."
 	case err != nil:
 		p.noPicture = "There is no picture: " + p.secrets.inMessage(err.Error()) + "."
-	default:
-		p.picture = &Picture{Image: photo.JPEG, MediaType: "image/jpeg", Width: photo.Width, Height: photo.Height}
 	}
+}
+
+// hold makes the page's picture of a photo that was taken after some steps.
+func (p *heldPage) hold(photo browser.Photo, steps []browser.Step) error {
+	size, err := jpeg.DecodeConfig(bytes.NewReader(photo.JPEG))
+	if err != nil {
+		return err
+	}
+	frames := parseFrames(photo.Pages)
+	painted, err := paintOver(photo.JPEG, p.secrets.placesIn(frames, steps))
+	if err != nil {
+		return err
+	}
+	p.picture = &Picture{Image: painted, MediaType: "image/jpeg", Width: size.Width, Height: size.Height}
+	p.pictured = photo.Pages
+	p.outlineLists(frames)
+	return nil
 }
 
 // takePhoto waits for the cards of the list that is taken, if there is a selector for them.
@@ -130,41 +138,4 @@ func findCards(frames []*dom.Page, layout cards.Layout) (in *dom.Page, found []*
 		}
 	}
 	return in, found
-}
-
-// secretPlaces returns where the page shows a secret of the profile's, or may show what the profile's steps have typed.
-func (p *heldPage) secretPlaces(frames []*dom.Page, steps []browser.Step) (places []image.Rectangle) {
-	hasTyped := slices.ContainsFunc(steps, func(step browser.Step) bool { return step.Action == browser.Fill })
-	for _, frame := range frames {
-		for n := range frame.Root().Descendants() {
-			switch {
-			case n.Type == html.TextNode && p.secrets.inData(n.Data) != n.Data:
-				places = append(places, edgesOf(n.Parent))
-			case n.Type == html.ElementNode && (n.Data == "input" || n.Data == "textarea"):
-				if value := dom.Attr(n, "value"); hasTyped || p.secrets.inData(value) != value {
-					places = append(places, edgesOf(n))
-				}
-			}
-		}
-	}
-	return places
-}
-
-// paintOver returns a JPEG with grey rectangles on it.
-func paintOver(encoded []byte, places []image.Rectangle) ([]byte, error) {
-	if len(places) == 0 {
-		return encoded, nil
-	}
-	photo, err := jpeg.Decode(bytes.NewReader(encoded))
-	if err != nil {
-		return nil, err
-	}
-	canvas := image.NewRGBA(photo.Bounds())
-	draw.Draw(canvas, canvas.Bounds(), photo, image.Point{}, draw.Src)
-	for _, place := range places {
-		draw.Draw(canvas, place, image.NewUniform(color.Gray{Y: 0xb0}), image.Point{}, draw.Src)
-	}
-	var painted bytes.Buffer
-	err = jpeg.Encode(&painted, canvas, &jpeg.Options{Quality: 90})
-	return painted.Bytes(), err
 }

@@ -41,11 +41,11 @@ func (l *Look) Rows(ctx context.Context, site profile.Profile) (table Table, _ e
 	}
 	records, err := l.read(rules, site, rawsOf(l.records))
 	if cause.Of(err) == cause.Field && len(l.cards) > 0 { // a run would turn to the cards too
-		table.Notes = append(table.Notes, sentence(err.Error())+" So the list will be read in a browser, which is slower.")
+		table.Notes = append(table.Notes, sentence(l.page.secrets.inMessage(err.Error()))+" So the list will be read in a browser, which is slower.")
 		records, err = l.read(rules, site, l.cards)
 	}
 	if err != nil {
-		return table, err
+		return table, l.page.secrets.inError(err)
 	}
 	if l.Draft != nil && site.Card != l.Draft.Card {
 		table.Notes = append(table.Notes, "The profile's card has changed since the page was looked at. These rows are of the earlier one.")

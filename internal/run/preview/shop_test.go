@@ -139,8 +139,7 @@ func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "two":
 		body = "<main>" + cardsFrom(0, teasPerBatch) + "</main>" + news()
 	case "members":
-		key := r.URL.Query().Get("key")
-		body = `<p class="price">` + key + "</p><main>" + strings.ReplaceAll(cardsFrom(0, teasPerBatch), `">Sencha`, "?key="+key+`">Sencha`) + "</main>"
+		body = membersPage(r)
 	case "framed":
 		body = `<h1>Teas</h1><iframe src="/shadow" style="margin-left:150px;border:9px solid;width:1000px;height:700px"></iframe>`
 	case "shadow":
