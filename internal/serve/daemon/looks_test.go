@@ -155,8 +155,8 @@ func TestATypedAddressOwesNothingToASiteOfTheSameName(t *testing.T) {
 		t.Fatal(report, err)
 	}
 	news := awaitLook(t, d, LookRequest{Address: site + "/teas", List: 2})
-	if !strings.Contains(news.Text, "card: div.story") || strings.Contains(strings.Join(news.Look.Doubts, ""), "will lose") {
-		t.Errorf("with the doubts %q, the second list's profile is\n%s", news.Look.Doubts, news.Text)
+	if !strings.Contains(news.Text, "card: div.story") || strings.Contains(news.Text, "price_amount") {
+		t.Errorf("the news, which have no prices, get the profile\n%s", news.Text)
 	}
 }
 
