@@ -79,7 +79,7 @@ type chart struct {
 	Times        []time.Time
 }
 
-func chartOf(samples []sample) chart {
+func chartOf(samples []sample, isMoney bool) chart {
 	const (
 		left, right, top, bottom = 0, 100, 0, 100
 		gridSteps                = 3 // roughly; the step is rounded
@@ -93,6 +93,9 @@ func chartOf(samples []sample) chart {
 	span := max(high-low, math.Abs(high)/20, 0.01)
 	step := roundStep(span / gridSteps)
 	decimals := max(0, -int(math.Floor(math.Log10(step))))
+	if isMoney && decimals == 1 { // a price is 12 or 12.50, and never 12.5
+		decimals = 2
+	}
 	low, high = (math.Ceil(low/step)-1)*step, (math.Floor(high/step)+1)*step
 	x := func(t time.Time) float64 {
 		return scale(t.Sub(first).Seconds(), 0, last.Sub(first).Seconds(), left, right)

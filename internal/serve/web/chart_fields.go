@@ -9,7 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
+	"github.com/pagedrain/pagedrain/internal/store/browse"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
@@ -26,14 +28,24 @@ type chartLink struct{ Field, Path string }
 
 // recordChartOf charts the wanted field, or else the most interesting one. It returns nil if no field is worth a chart.
 // The record's events are given newest first.
-func recordChartOf(site daemon.Site, key string, events []dataset.Event, wanted string) *recordChart {
+func recordChartOf(site daemon.Site, schema browse.Schema, key string, events []dataset.Event, wanted string) *recordChart {
 	locale, _ := value.ParseLocale(site.Locale) // validated when the profile was loaded
 	names := chartableFields(site, events, locale)
 	if len(names) == 0 {
 		return nil
 	}
 	c := &recordChart{Field: names[max(slices.Index(names, wanted), 0)]}
-	c.chart = chartOf(fieldSamples(events, c.Field, locale))
+	latest := gjson.Parse(events[0].Fields).Map()
+	textOf, isMoney := jsonpath.Text, schema.Type(c.Field) == transform.Money
+	if isMoney {
+		currency := schema.CurrencyColumn(c.Field)
+		code := latest[currency].Str
+		if hasChanged(events, currency) { // today's sign would be wrong on the earlier amounts
+			code = ""
+		}
+		textOf = func(amount gjson.Result) string { return formatMoney(amount, code) }
+	}
+	c.chart = chartOf(fieldSamples(events, c.Field, locale, textOf), isMoney || value.IsPrice(latest[c.Field].Str))
 	for _, name := range names {
 		if name != c.Field {
 			c.Others = append(c.Others, chartLink{name, recordPath(site.Name, key) + "&field=" + url.QueryEscape(name)})
@@ -55,13 +67,12 @@ func chartableFields(site daemon.Site, events []dataset.Event, locale value.Loca
 		}
 		isMoney := slices.Contains(site.Columns, dataset.Column{Name: name, Type: "money"}) || value.IsPrice(field.Str)
 		isPrice := isMoney || strings.Contains(strings.ToLower(name), "price")
-		hasChanged := slices.ContainsFunc(events, func(e dataset.Event) bool { return e.Field == name })
 		switch {
-		case hasChanged && isPrice:
+		case hasChanged(events, name) && isPrice:
 			interest[name] = 3
 		case isMoney:
 			interest[name] = 2
-		case hasChanged && field.Type == gjson.Number:
+		case hasChanged(events, name) && field.Type == gjson.Number:
 			interest[name] = 1
 		default:
 			return true
@@ -73,13 +84,17 @@ func chartableFields(site daemon.Site, events []dataset.Event, locale value.Loca
 	return names
 }
 
+func hasChanged(events []dataset.Event, field string) bool {
+	return slices.ContainsFunc(events, func(e dataset.Event) bool { return e.Field == field })
+}
+
 // fieldSamples returns a field's amounts over time, oldest first. It starts from the current value, and walks back
 // through the events, which are newest first.
-func fieldSamples(events []dataset.Event, field string, locale value.Locale) (all []sample) {
+func fieldSamples(events []dataset.Event, field string, locale value.Locale, textOf func(gjson.Result) string) (all []sample) {
 	current := gjson.Parse(events[0].Fields).Map()[field]
 	add := func(at time.Time) {
 		if amount, isAmount := locale.Amount(current); isAmount {
-			all = append(all, sample{at, amount.InexactFloat64(), jsonpath.Text(current)})
+			all = append(all, sample{at, amount.InexactFloat64(), textOf(current)})
 		}
 	}
 	add(events[0].LastSeen)

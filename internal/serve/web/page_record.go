@@ -49,6 +49,6 @@ func (s *server) recordPage(w http.ResponseWriter, r *http.Request) error {
 	if view.History, err = s.showEvents(r.Context(), cells, view.Events); err != nil {
 		return err
 	}
-	view.Chart = recordChartOf(site, view.Key, view.Events, r.URL.Query().Get("field"))
+	view.Chart = recordChartOf(site, cells.Schema, view.Key, view.Events, r.URL.Query().Get("field"))
 	return s.render(w, r, http.StatusOK, "record", view)
 }
