@@ -50,6 +50,7 @@ type Daemon struct {
 	metrics       *metrics
 	tasks         tasks
 	looks         looks
+	pages         pageCache
 	attempts      attempts // at healing
 }
 

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"iter"
 	"net/http"
 	"slices"
 	"time"
@@ -10,9 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
-	"github.com/pagedrain/pagedrain/internal/store/browse"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
-	"github.com/pagedrain/pagedrain/internal/store/export"
 )
 
 const (
@@ -48,53 +45,30 @@ func (s *server) recordTableOf(r *http.Request, site daemon.Site, cells cellMake
 		return t, err
 	}
 	t.tableState = tableState{site: site.Name, Selection: selection, ChosenStatus: r.URL.Query().Get("status")}
-	status := statuses[t.Status()]
-	table, err := s.daemon.Table(r.Context(), site.Name, 0, dataset.Query{Status: status})
-	if err != nil {
-		return t, err
+	read := func(page int) (daemon.RecordsPage, error) {
+		query := daemon.PageQuery{Selection: selection, Status: statuses[t.Status()], Offset: (page - 1) * rowsShown, Limit: rowsShown}
+		return s.daemon.RecordsPage(r.Context(), site.Name, query)
 	}
-	read := func(page int) ([]string, int, error) { return selection.Page(table, (page-1)*rowsShown, rowsShown) }
-	if selection.IsEverything() && status == dataset.Listed {
-		read = func(page int) ([]string, int, error) { return pageOfCounted(table, site.Records, page) }
-	}
-	rows, found, err := read(page)
-	if last := lastPage(found, rowsShown); err == nil && page > last { // the table has shrunk since the link was made
+	records, err := read(page)
+	if last := lastPage(records.Found, rowsShown); err == nil && page > last { // the table has shrunk since the link was made
 		page = last
-		rows, found, err = read(page)
+		records, err = read(page)
 	}
-	t.Pager = newPager(t.address(), page, rowsShown, found)
-	t.fill(table, rows, cells)
+	t.Pager = newPager(t.address(), page, rowsShown, records.Found)
+	t.fill(records, cells)
 	return t, err
 }
 
-// pageOfCounted returns a page of a table whose length is known, which saves reading the rows after that page.
-func pageOfCounted(table export.Table, length, page int) (rows []string, found int, err error) {
-	table.Rows = firstRows(table.Rows, page*rowsShown)
-	rows, _, err = browse.Selection{}.Page(table, (page-1)*rowsShown, rowsShown)
-	return rows, length, err
-}
-
-func firstRows(rows iter.Seq2[string, error], count int) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		taken := 0
-		for row, err := range rows {
-			if taken++; !yield(row, err) || taken == count {
-				return
-			}
-		}
-	}
-}
-
 // fill sets the columns and rows.
-func (t *recordTable) fill(table export.Table, rows []string, cells cellMaker) {
-	names := ownColumns(table, rows)
+func (t *recordTable) fill(page daemon.RecordsPage, cells cellMaker) {
+	names := ownColumns(page)
 	for _, name := range names {
 		if len(t.Columns) < columnsShown && !cells.isSourceOfFile(name) {
 			t.Columns = append(t.Columns, recordColumn{Name: name})
 		}
 	}
 	t.HiddenColumns = len(names) - len(t.Columns)
-	for _, row := range rows {
+	for _, row := range page.Rows {
 		fields := gjson.Parse(row).Map()
 		key := fields["_key"].Str
 		shown := recordRow{ID: elementID("record", key), Key: key}
@@ -110,17 +84,17 @@ func (t *recordTable) fill(table export.Table, rows []string, cells cellMaker) {
 	}
 }
 
-// ownColumns returns the profile's fields, and then the other columns of some rows, without those that say where and when
+// ownColumns returns the profile's fields, and then the other columns of a page's rows, without those that say where and when
 // a record was seen.
-func ownColumns(table export.Table, rows []string) (names []string) {
+func ownColumns(page daemon.RecordsPage) (names []string) {
 	seen := map[string]bool{}
-	for _, column := range slices.Concat(table.Leading, table.Trailing) {
+	for _, column := range slices.Concat(page.Leading, page.Trailing) {
 		seen[column.Name] = true
 	}
-	for _, column := range table.Leading {
+	for _, column := range page.Leading {
 		names = append(names, column.Name)
 	}
-	for _, row := range rows {
+	for _, row := range page.Rows {
 		for name := range gjson.Parse(row).ForEach {
 			if !seen[name.Str] {
 				seen[name.Str] = true

@@ -60,7 +60,8 @@ type Publication struct {
 func Publish(ctx context.Context, tx *sql.Tx, options PublishOptions) (*Publication, error) {
 	p := &Publication{PublishOptions: options, tx: tx, prepared: map[string]*sql.Stmt{}, atMillis: options.Time.UnixMilli(), aged: map[textChange]bool{}}
 	p.pending.mayDiffer = map[string]string{}
-	err := p.exec(ctx, `INSERT INTO sites (site, judged_run) VALUES ($1, $2) ON CONFLICT (site) DO UPDATE SET judged_run = $2`)
+	err := p.exec(ctx, `INSERT INTO sites (site, judged_run, revision) VALUES ($1, $2, 1)
+		ON CONFLICT (site) DO UPDATE SET judged_run = $2, revision = sites.revision + 1`)
 	if err == nil {
 		p.previous, err = LoadSite(ctx, tx, p.Site)
 	}
