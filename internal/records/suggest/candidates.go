@@ -10,6 +10,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 	"github.com/pagedrain/pagedrain/internal/page/selector"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
@@ -63,10 +64,20 @@ func (d *draft) inObject(key string) transform.Field {
 	case len(values) == 0:
 	case !slices.ContainsFunc(values, func(v gjson.Result) bool { return v.Type != gjson.Number }):
 		field.Type = transform.Number
+		if holdsPrices(key, values) {
+			field.Type = transform.Money
+		}
 	case !slices.ContainsFunc(values, func(v gjson.Result) bool { return !v.IsBool() }):
 		field.Type = transform.Bool
 	}
 	return field
+}
+
+// holdsPrices reports whether an API's numbers are prices, such as salePrice: 4.50. Whole numbers may be cents.
+func holdsPrices(key string, numbers []gjson.Result) bool {
+	words := strings.Split(fields.Name(key), "_")
+	hasDecimals := slices.ContainsFunc(numbers, func(v gjson.Result) bool { return strings.Contains(v.Raw, ".") })
+	return hasDecimals && slices.Contains([]string{"price", "cost"}, words[len(words)-1])
 }
 
 // cardFieldsShowing returns the names of the cards' fields that have a value of a column, or that it is named after.

@@ -218,3 +218,18 @@ func TestATrailingZeroMakesNoFieldInexact(t *testing.T) {
 		t.Errorf("the proposal is %+v", proposal)
 	}
 }
+
+func TestAnAPIsPricesAreMoney(t *testing.T) {
+	raws := []record.Raw{
+		{JSON: `{"price":4.50,"unitCost":1.799,"list_price":450,"price_rank":1.5}`},
+		{JSON: `{"price":3,"unitCost":null,"list_price":300,"price_rank":2.5}`},
+	}
+	proposal := suggest.For(suggest.List{Address: address, Scheme: record.Scheme{Form: record.JSON}, Raws: raws})
+	var got string
+	for _, field := range proposal.Fields {
+		got += field.Name + ":" + string(field.Type) + " "
+	}
+	if got != "price:money unitCost:money list_price:number price_rank:number " || proposal.Inexact != nil {
+		t.Errorf("the types are %s, and %q are inexact", got, proposal.Inexact)
+	}
+}
