@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
@@ -28,7 +29,11 @@ func (c Column) Control() string { return fmt.Sprintf("column-%.6x", sha256.Sum2
 func columnOf(field transform.Field, isDetail bool) Column {
 	column := Column{Key: field.Name, IsDetail: isDetail, Name: field.Name, Type: field.Type}
 	column.Source = fmt.Sprintf("%q", []string{field.CSS, field.Place, field.Above, field.Attr, string(field.JSON)})
-	if column.Type == "" {
+	switch {
+	case field.Type != "":
+	case cards.IsAddress(field.Place) && field.Regex == "": // such a place gives links without being told to
+		column.Type = transform.URL
+	default:
 		column.Type = transform.Text
 	}
 	return column
@@ -123,6 +128,15 @@ func (f Form) WhyNeeded(column Column, site profile.Profile) error {
 		return fmt.Errorf("“%s” is the last column, and a table needs one", column.Name)
 	}
 	return nil
+}
+
+// StartsDownloads reports whether a column is to be downloaded that is not so in the profile that the form was read from.
+func (f Form) StartsDownloads(site profile.Profile) bool {
+	original := Form{Columns: readColumns(site)}
+	return slices.ContainsFunc(f.Columns, func(c Column) bool {
+		before := original.Column(c.Key)
+		return f.Keeps(c) && c.Type == transform.File && (before == nil || before.Type != transform.File)
+	})
 }
 
 // WithAllColumns returns the profile that the form was read from with the list's added fields too. Each field is

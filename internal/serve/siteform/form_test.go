@@ -185,3 +185,16 @@ func TestProposeName(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlaceThatGivesLinksShowsAsALinkAndIsLeftAlone(t *testing.T) {
+	const text = `url: https://shop.example/teas
+fields:
+  link: {place: a@href}
+  number: {place: a@href, regex: '\d+'}
+`
+	editor, form := open(t, text)
+	form.Apply(editor)
+	if form.Column("link").Type != transform.URL || form.Column("number").Type != transform.Text || editor.Text() != text {
+		t.Errorf("the columns are %+v, and the text is\n%s", form.Columns, editor.Text())
+	}
+}
