@@ -65,6 +65,30 @@ func (f plainForm) then(action string) plainForm {
 	return f.plainForm(f.press(action, http.StatusOK))
 }
 
+// sets gives a value to the control with a label.
+func (f plainForm) sets(label, value string) plainForm {
+	f.values.Set(f.page.Find(labelled(label)).AttrOr("name", ""), value)
+	return f
+}
+
+func TestTheFormHasPicturesDownloaded(t *testing.T) {
+	t.Parallel()
+	u, s := newUser(t), newShop(t)
+	s.serve("/teas", "application/json", `[{"id":1,"photo":"/1.gif"},{"id":2,"photo":"/2.gif"},{"id":3,"photo":"/3.gif"}]`)
+	for _, path := range []string{"/1.gif", "/2.gif", "/3.gif"} {
+		s.serve(path, "image/gif", "GIF89a"+path)
+	}
+	u.addSite("teas", "url: "+s.url+"/teas\nfields:\n  id: $.id\n  photo: $.photo\n")
+	d := u.serveForEditing()
+	form := d.plainForm(d.ask(200, "GET /sites/teas/edit").text)
+	download := form.page.Find(labelled("Type of photo")+" :contains(Download)").AttrOr("value", "")
+	form.sets("Type of photo", download).then("").press("save", http.StatusSeeOther)
+	d.runs("teas")
+	if got := d.plainForm(d.ask(200, "GET /sites/teas").text).page.Find("#records img").Length(); got != 3 {
+		t.Errorf("the table shows %d pictures with the profile\n%s", got, u.read("profiles/teas.yaml"))
+	}
+}
+
 func TestEditingFormsWorkWithoutScript(t *testing.T) {
 	t.Parallel()
 	u, s, hook := newUser(t), newShop(t), newWebhook(t, 0)

@@ -106,6 +106,7 @@ func (f *siteForm) answer(w http.ResponseWriter, r *http.Request, pressed action
 	f.findDetails(ctx)
 	result := f.Apply(editor)
 	maps.Copy(f.Mistakes, result.Mistakes)
+	f.provideDownloadFolder(editor)
 	site, err := f.server.daemon.CheckProfile(f.profileName(), editor.Text())
 	if err != nil {
 		f.Failure = failureOf(err)

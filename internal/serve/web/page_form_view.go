@@ -45,6 +45,7 @@ type columnView struct {
 	Types           selectView
 	Sample          string
 	Misfit, Mistake string // a value that does not fit the type; what keeps the form from being saved
+	DownloadsTo     string // the folder, if the form has made the column a download
 	IsFirst, IsLast bool
 }
 
@@ -84,8 +85,11 @@ func (v siteFormView) columnViews(isDetail bool, result siteform.Result) (views 
 	section := v.Section(isDetail)
 	isKept := func(c siteform.Column) bool { return !c.Dropped }
 	for i, column := range section {
-		view := columnView{Column: column, Types: typeSelect(column.Type), Mistake: v.Mistakes[column.Control()],
+		view := columnView{Column: column, Types: v.typeSelect(column.Type), Mistake: v.Mistakes[column.Control()],
 			IsFirst: !slices.ContainsFunc(section[:i], isKept), IsLast: !slices.ContainsFunc(section[i+1:], isKept)}
+		if column.Type == transform.File && v.StartsDownloads(v.written) {
+			view.DownloadsTo = v.DownloadFolder()
+		}
 		if v.Found != nil {
 			view.Sample, view.Misfit = v.Found.describe(result.Names[column.Key])
 		}
@@ -127,14 +131,17 @@ func (v siteFormView) Edition() string {
 
 var typeOptions = []option{
 	{"text", "Text"}, {"money", "Money"}, {"number", "Number"}, {"int", "Whole number"}, {"date", "Date"}, {"datetime", "Date and time"},
-	{"url", "Link"}, {"bool", "Yes or no"}, {"currency", "Currency"}, {"markdown", "Markdown"}, {"html", "HTML"},
+	{"url", "Link"}, {"file", "Download"}, {"bool", "Yes or no"}, {"currency", "Currency"}, {"markdown", "Markdown"}, {"html", "HTML"},
 }
 
-// typeSelect offers any other type only to the column that has it: file, which takes a folder too, or a variable.
-func typeSelect(chosen transform.Type) selectView {
-	types := selectView{typeOptions, string(chosen)}
+// typeSelect offers a variable, or a download with no folder to go to, only to the column that has that type already.
+func (v siteFormView) typeSelect(chosen transform.Type) selectView {
+	types := selectView{slices.Clone(typeOptions), string(chosen)}
+	if v.DownloadFolder() == "" && chosen != transform.File {
+		types.Options = slices.DeleteFunc(types.Options, func(o option) bool { return o.Value == string(transform.File) })
+	}
 	if !slices.ContainsFunc(typeOptions, func(o option) bool { return o.Value == types.Chosen }) {
-		types.Options = append(slices.Clip(typeOptions), option{types.Chosen, types.Chosen})
+		types.Options = append(types.Options, option{types.Chosen, types.Chosen})
 	}
 	return types
 }
