@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -9,10 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
-	"github.com/pagedrain/pagedrain/internal/serve/siteform"
 )
 
 // lookPoll is how long an answer waits for a look to end, before it tells how far the look has come.
@@ -23,26 +19,6 @@ type addView struct {
 	Heading   string // of the failure
 	Failure   *failure
 	PictureOf string // the id of a failed look that has a picture
-}
-
-// A failure is an error as a page tells it.
-type failure struct{ Cause, Advice string }
-
-func failureOf(err error) *failure {
-	return &failure{siteform.Sentence(err.Error()), siteform.Sentence(hint.Of(err))}
-}
-
-// addressAdvice takes the place of the usual hints, which name flags and keys that a person who has only pasted an
-// address does not have.
-var addressAdvice = map[cause.Cause]string{
-	cause.NoList:    "Open the address in your browser, go to the page that shows the list itself, and paste that page's address. A list that shows only after a login or a search needs a profile that is written by hand.",
-	cause.NotFound:  "Check the address: open it in your browser, and copy it from there.",
-	cause.Network:   "Check the address for a typing mistake, and that this server can reach the site.",
-	cause.Server:    "The fault is the site's. Try again later.",
-	cause.RateLimit: "The site asks for a pause. Try again later.",
-	cause.Robots:    "The site asks robots to stay away from this page, and pagedrain keeps to that. Try another of its pages, or ask its owner.",
-	cause.Auth:      "The site wants a login, or turns robots away. A login is made with the command pagedrain login, and named in a profile that is written by hand.",
-	cause.Challenge: "The site asks whether its visitor is human, and pagedrain does not pretend to be. See if the site offers a feed or an API, and paste that address.",
 }
 
 func (s *server) addPage(w http.ResponseWriter, r *http.Request) error {
@@ -114,8 +90,7 @@ func (s *server) newSitePage(w http.ResponseWriter, r *http.Request) error {
 	case !status.Done:
 		return seeOther(w, r, "/looks/"+status.ID+addressQuery(address))
 	case status.Err != nil:
-		view := addView{Address: status.Address, Heading: "No list could be read there", Failure: failureOf(status.Err)}
-		view.Failure.Advice = cmp.Or(addressAdvice[cause.Of(status.Err)], view.Failure.Advice)
+		view := addView{Address: status.Address, Heading: "No list could be read there", Failure: addressFailureOf(status.Err)}
 		if status.Look != nil && status.Look.Picture != nil {
 			view.PictureOf = status.ID
 		}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
@@ -57,8 +56,10 @@ func (f *siteForm) followNextLook(ctx context.Context) error {
 	switch {
 	case err != nil || status.Site != f.Site:
 		f.LookFailure = &failure{"The look at the page was interrupted.", "Look again."}
+	case status.Err != nil && f.IsNew():
+		f.LookFailure = addressFailureOf(status.Err)
 	case status.Err != nil:
-		f.LookFailure = failureOf(status.Err)
+		f.LookFailure = siteFailureOf(status.Err)
 	default:
 		f.LookID, f.News = status.ID, "The picture and the rows are ready."
 		if isSwitch {
@@ -113,7 +114,7 @@ func (f *siteForm) findDetails(ctx context.Context) {
 	}
 	detail, err := f.look.Detail(ctx, f.WithAllColumns(f.written))
 	if err != nil {
-		f.Mistakes[siteform.DetailsControl] = siteform.Sentence(err.Error()) + " " + siteform.Sentence(hint.Of(err))
+		f.Mistakes[siteform.DetailsControl] = detailsMistakeOf(err)
 		return
 	}
 	if link := f.Column(detail.Follow); link != nil {
