@@ -4,10 +4,12 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/serve/siteform"
@@ -42,7 +44,7 @@ func (f *siteForm) foundView(ctx context.Context, site profile.Profile, result s
 	}
 	for _, pick := range f.picks() {
 		column := f.Column(pick.Column)
-		pick.Text = value.Shorten(pick.Text, maxSampleRunes)
+		pick.Text = value.Shorten(withoutHost(pick.Text), maxSampleRunes)
 		v.Picks = append(v.Picks, pickView{pick, column != nil && !column.Dropped})
 	}
 	var err error
@@ -64,16 +66,26 @@ func (f *siteForm) foundView(ctx context.Context, site profile.Profile, result s
 	return v
 }
 
-// previewCell leaves out a link's host, which would fill a narrow column with the same text in every row.
+// previewCell returns the cell for a narrow column.
 func previewCell(field gjson.Result, columnType transform.Type) cell {
 	if columnType == transform.Money {
 		return moneyCell(field, "")
 	}
 	c := cellOf(field)
-	if link, err := url.Parse(c.Link); err == nil && len(link.Path) > 1 {
-		c.Text = "…" + link.RequestURI()
+	var texts []string
+	for _, item := range field.Array() { // a single value counts as an array of one
+		texts = append(texts, withoutHost(cellOf(item).Text))
 	}
+	c.Text = strings.Join(texts, " · ")
 	return c
+}
+
+// withoutHost leaves out a link's host, which would make all links look the same where there is little room.
+func withoutHost(text string) string {
+	if link, err := url.Parse(text); err == nil && record.IsLink(text) && len(link.Path) > 1 {
+		return "…" + link.RequestURI()
+	}
+	return text
 }
 
 // describe returns a column's first value, and what is wrong with its values.
@@ -82,10 +94,13 @@ func (v *foundView) describe(name string) (sample, misfit string) {
 	if i < 0 {
 		return "", ""
 	}
-	if first := slices.IndexFunc(v.Rows, func(row []cell) bool { return row[i].Text != "" }); first >= 0 {
-		sample = value.Shorten(v.Rows[first][i].Text, maxSampleRunes)
+	column := v.Table.Columns[i]
+	for _, row := range v.Table.Rows { // a rare value may be in none of the rows that are shown
+		if sample = previewCell(gjson.Get(row, gjson.Escape(name)), column.Type).Text; sample != "" {
+			break
+		}
 	}
-	return sample, v.Table.Columns[i].Problem
+	return value.Shorten(sample, maxSampleRunes), column.Problem
 }
 
 // Offers returns the picks that are no column yet.
