@@ -97,7 +97,7 @@ func (s *server) newSitePage(w http.ResponseWriter, r *http.Request) error {
 		return s.render(w, r, http.StatusOK, "add", view)
 	}
 	form := siteForm{server: s, Address: status.Address, Name: s.proposeName(r.Context(), status.Address), LookID: status.ID}
-	if err := form.startFrom(status); err != nil {
+	if err := form.takeList(status); err != nil {
 		return err
 	}
 	form.Schedule.Repeat = proposedRepeat

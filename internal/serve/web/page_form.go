@@ -1,10 +1,8 @@
 package web
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"path/filepath"
@@ -13,7 +11,6 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
-	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 	"github.com/pagedrain/pagedrain/internal/serve/siteform"
 	"github.com/pagedrain/pagedrain/internal/system/schedule"
 )
@@ -34,6 +31,7 @@ type siteForm struct {
 	List          int    // the number of the list that Draft takes
 	Draft         string // the profile that the look has drafted
 	DraftName     string // the name in Draft. No site has it, so that the draft is checked as a new site's profile.
+	LeftLists     leftLists
 
 	LookID     string // the look that gives the picture and the rows
 	NextLookID string // a look that is under way
@@ -86,6 +84,9 @@ func (s *server) submitSiteForm(w http.ResponseWriter, r *http.Request) error {
 		Name: strings.TrimSpace(values.Get(nameControl)), Address: values.Get("address"), List: list,
 		Draft: strings.ReplaceAll(values.Get("draft"), "\r\n", "\n"), DraftName: values.Get("draft-name"),
 		LookID: values.Get("look"), NextLookID: values.Get("next-look"), NextList: nextList,
+	}
+	if err := json.Unmarshal([]byte(values.Get("left-lists")), &form.LeftLists); err != nil && form.IsNew() {
+		return badParameter("left-lists", err)
 	}
 	verb, target, _ := strings.Cut(values.Get("do"), ":")
 	return form.answer(w, r, action{verb, target})
@@ -177,30 +178,5 @@ func (f *siteForm) catchUp(current siteform.Form) error {
 		f.Form = f.Merge(original, current)
 	}
 	f.Original = string(encoded)
-	return nil
-}
-
-// startFrom makes a look's draft the profile of a new site. The schedule and the alerts stay as they were entered.
-func (f *siteForm) startFrom(status daemon.LookStatus) error {
-	editor, err := profile.NewEditor("the draft", []byte(status.Text))
-	if err != nil {
-		return err
-	}
-	isFirst := f.Draft == ""
-	f.DraftName = "draft-" + strings.ToLower(rand.Text())
-	if err := editor.SetName(f.DraftName); err != nil {
-		return fmt.Errorf("naming the draft: %w", err)
-	}
-	f.Draft = editor.Text()
-	for _, list := range status.Look.Lists {
-		if list.Taken {
-			f.List = list.Number
-		}
-	}
-	drafted := siteform.Read(editor.AsWritten())
-	if !isFirst {
-		drafted.Schedule, drafted.Alerts = f.Schedule, f.Alerts
-	}
-	f.Form = drafted
 	return nil
 }

@@ -63,7 +63,7 @@ func (f *siteForm) followNextLook(ctx context.Context) error {
 	default:
 		f.LookID, f.News = status.ID, "The picture and the rows are ready."
 		if isSwitch {
-			return f.startFrom(status)
+			return f.takeList(status)
 		}
 	}
 	return nil
