@@ -56,6 +56,13 @@ func (r reader) clicksWhenIdle(selector string) {
 	r.does(browser.Click, whenIdle+selector)
 }
 
+func (r reader) reloads() {
+	r.Helper()
+	r.loading.Store(true)
+	r.sends("Page.reload", object{})
+	r.settles()
+}
+
 // hasColumns waits for the first rows to have these columns.
 func (r reader) hasColumns(names ...string) {
 	r.Helper()
@@ -276,12 +283,14 @@ func TestEditingTakesTheOtherListOnAPhone(t *testing.T) {
 	r.shot("add-two-lists")
 	r.usesPhone()
 
-	// A restart takes the picture and the rows, and nothing that was entered.
+	// A restart takes the picture and the rows, and nothing that was entered, even with a reload of the tab.
 	d.stop()
 	r.does(browser.Fill, labelled("Name of the column title"), "evening")
 	r.sees("#form-trouble", "does not answer")
 	d = u.serveForEditing("--listen", strings.TrimPrefix(d.url, "http://"))
 	r.does(browser.Press, "Enter")
+	r.sees("#look-offer", "no longer has the page")
+	r.reloads()
 	r.sees("#look-offer", "no longer has the page")
 	r.shot("phone-restarted")
 	r.clicksWhenIdle("#look")
@@ -338,6 +347,9 @@ notify:
 	r.does(browser.Fill, labelled("Name of the column price"), "cost")
 	r.does(browser.Select, "#repeat", "Every hour, or few hours")
 	r.sees(whenIdle+labelled("Drop cost"), "")
+	r.reloads()
+	r.sees(labelled("Drop cost"), "")
+	r.sees("#repeat [selected]", "Every hour")
 	s.wasLeftAlone(t)
 	r.clicksWhenIdle("#look")
 	r.hasColumns("title", "link", "cost")

@@ -19,6 +19,7 @@ type addView struct {
 	Heading   string // of the failure
 	Failure   *failure
 	PictureOf string // the id of a failed look that has a picture
+	MayResume bool   // the browser may hold a form that was filled in for the look that is gone
 }
 
 func (s *server) addPage(w http.ResponseWriter, r *http.Request) error {
@@ -86,7 +87,7 @@ func (s *server) newSitePage(w http.ResponseWriter, r *http.Request) error {
 	switch {
 	case err != nil || status.Site != "":
 		gone := &failure{"It keeps what it has seen for half an hour, and not past a restart.", "Look at the page again."}
-		return s.render(w, r, http.StatusNotFound, "add", addView{Address: address, Heading: "pagedrain no longer has this page", Failure: gone})
+		return s.render(w, r, http.StatusNotFound, "add", addView{Address: address, Heading: "pagedrain no longer has this page", Failure: gone, MayResume: true})
 	case !status.Done:
 		return seeOther(w, r, "/looks/"+status.ID+addressQuery(address))
 	case status.Err != nil:

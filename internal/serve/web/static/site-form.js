@@ -1,5 +1,7 @@
 // Makes the form of a site answer at once. Each change posts the whole form, as a press would without this script, and
 // the page is patched to match the answer. Requests go one at a time, so no answer can overtake another.
+//
+// What was entered is kept in the tab's history entry, so it outlasts a reload, or a visit to another page and Back.
 
 import {patch} from './patch.js';
 
@@ -13,12 +15,17 @@ const timeoutMs = 70_000; // the server gives up after a minute
 const waiting = [];
 let isSending = false;
 let typingTimer = 0;
+let isTouched = false;
 
 const siteForm = () => /** @type {HTMLFormElement} */ (document.querySelector('form.site-form'));
 
 /** Returns the form's values as they would be posted. */
 function currentValues() {
   return new URLSearchParams([...new FormData(siteForm())].map(([name, value]) => [name, String(value)]));
+}
+
+function remember() {
+  if (isTouched) history.replaceState({entered: String(currentValues())}, '');
 }
 
 /** @param {string} text why the last change has not reached the daemon, or "" */
@@ -61,7 +68,14 @@ function show(fresh, mayMoveFocus) {
   if (wanted) document.getElementById(wanted)?.focus();
   else if (focused?.id && focused !== document.activeElement) document.getElementById(focused.id)?.focus({preventScroll: true});
   revealColumn();
+  remember();
   if (news) document.getElementById('announcer')?.replaceChildren(news);
+}
+
+/** @param {URLSearchParams} values */
+async function post(values) {
+  const response = await fetch(location.href, {method: 'POST', body: values, signal: AbortSignal.timeout(timeoutMs)});
+  return {response, fresh: new DOMParser().parseFromString(await response.text(), 'text/html').querySelector('main')};
 }
 
 /** @param {string} action */
@@ -70,12 +84,11 @@ async function send(action) {
   const values = currentValues();
   const sent = String(values);
   values.set('do', action);
-  const response = await fetch(siteForm().action, {method: 'POST', body: values, signal: AbortSignal.timeout(timeoutMs)});
+  const {response, fresh} = await post(values);
   if (response.redirected) {
-    location.assign(response.url);
+    location.replace(response.url); // Back must not lead to a form that has been saved
     return new Promise(() => {}); // this page is over, so a second press of Save is never sent
   }
-  const fresh = new DOMParser().parseFromString(await response.text(), 'text/html').querySelector('main');
   if (response.status === 401) return showTrouble('You are logged out. Log in again in another tab, and then go on here.');
   if (!fresh?.querySelector('form.site-form')) return showTrouble(fresh?.querySelector('p')?.textContent ?? response.statusText);
   showTrouble('');
@@ -88,6 +101,7 @@ async function send(action) {
 function waitTurn(action) {
   clearTimeout(typingTimer);
   typingTimer = 0;
+  remember();
   if (action !== '' || waiting.length === 0) waiting.push(action); // whatever waits will carry the latest values too
   if (!isSending) void sendAll();
 }
@@ -110,18 +124,35 @@ function proposeTimezone() {
   waitTurn('');
 }
 
+/**
+ * Shows the form as it was left, in place of the fresh one, or of the page that says that the look is gone.
+ * @param {string} entered
+ */
+async function resume(entered) {
+  const main = /** @type {HTMLElement} */ (document.querySelector('main'));
+  main.inert = true; // whatever was typed now would be replaced
+  const answer = await post(new URLSearchParams(entered)).catch(() => null);
+  main.inert = false;
+  if (!answer?.fresh?.querySelector('form.site-form')) return showTrouble('What you had entered could not be brought back. Reload the page to try again.');
+  main.replaceWith(answer.fresh);
+  isTouched = true;
+  if (document.querySelector('[data-looking]')) waitTurn('');
+}
+
 /** @param {Event} event */
 const isInForm = (event) => event.target instanceof Element && event.target.closest('form.site-form') !== null;
 
 addEventListener('submit', (event) => {
   if (!isInForm(event)) return;
   event.preventDefault();
+  isTouched = true;
   waitTurn(event.submitter instanceof HTMLButtonElement ? event.submitter.value : '');
 });
 
 addEventListener('input', (event) => {
   if (!isInForm(event)) return;
   if (event.target === document.getElementById('zoom')) return revealList();
+  isTouched = true;
   document.body.dataset.sending ??= ''; // the rows are out of date from now on
   const isTyping = event instanceof InputEvent;
   clearTimeout(typingTimer);
@@ -129,7 +160,9 @@ addEventListener('input', (event) => {
 });
 
 addEventListener('focusin', revealColumn);
+addEventListener('hashchange', remember); // a link within the page makes a new history entry
 
+if (history.state?.entered) await resume(history.state.entered);
+else proposeTimezone();
 document.getElementById('timezones')?.replaceChildren(...Intl.supportedValuesOf('timeZone').map((zone) => new Option(zone)));
-proposeTimezone();
 revealList();
