@@ -102,6 +102,31 @@ func (s *teaShop) healsToSameRows(u *user, t *testing.T, profile string) {
 	}
 }
 
+func TestANextLinkThatNoLongerMatchesDoesNotEndTheList(t *testing.T) {
+	t.Parallel()
+	s, u := newTeaShop(t), newUser(t)
+	for _, site := range []string{"stored", "fresh"} {
+		u.addSite(site, "url: "+s.URL+"\ncard: main > div\nmore: {link: a.next}\nkey: name\nfields: {name: a}\n")
+	}
+	const outcome = "[verdict,loaded,gone,doubts.#.cause]"
+	d := u.serve()
+	d.has(d.runs("stored"), outcome, `["complete",14,0]`)
+
+	s.isRedesigned.Store(true)
+	for _, site := range []string{"stored", "fresh", "fresh"} {
+		d.has(d.runs(site), outcome, `["complete",14,0,["more"]]`)
+	}
+	d.shows("/sites/stored", "#heal-command", "may have changed its layout")
+
+	s.isRedesigned.Store(false)
+	d.has(d.runs("stored"), outcome, `["complete",14,0]`)
+
+	u.addSite("short", "url: "+s.URL+"\ncard: .tea\nmore: {link: a.next}\n")
+	s.oldest.Store(10) // one page
+	d.until("/sites", "#", "3")
+	d.has(d.runs("short"), outcome, `["complete",5,0]`)
+}
+
 func TestHealPrintsADiffAndThenWritesIt(t *testing.T) {
 	t.Parallel()
 	s, u := newTeaShop(t), newUser(t)

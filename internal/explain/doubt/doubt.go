@@ -2,6 +2,8 @@
 // A doubt changes no verdict. Evidence that records are missing is never a doubt: it makes the run incomplete.
 package doubt
 
+import "slices"
+
 // Cause is the kind of a doubt, as programs see it.
 type Cause string
 
@@ -10,6 +12,7 @@ const (
 	Rival Cause = "rival" // another list on the page is nearly as likely, or the one that was taken is weak
 	Start Cause = "start" // the address is in the middle of its list
 	Login Cause = "login" // a login was given, and part of it cannot apply
+	More  Cause = "more"  // the profile's next link is not on the page, and another link leads on
 
 	// These come from comparing a run's records with the stored ones. Package publish adds them to the report.
 	Emptied  Cause = "emptied"  // a column that most records had is mostly empty
@@ -21,4 +24,9 @@ const (
 type Doubt struct {
 	Cause Cause  `json:"cause"`
 	Text  string `json:"text"` // names the cure
+}
+
+// Has reports whether one of the doubts has one of the causes.
+func Has(doubts []Doubt, causes ...Cause) bool {
+	return slices.ContainsFunc(doubts, func(d Doubt) bool { return slices.Contains(causes, d.Cause) })
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -154,7 +155,8 @@ func (e cachedPlan) readsAllOf(first source.Batch, all []cachedPlan) bool {
 func (c *PlanCache) Add(ctx context.Context, f *Finder, found Result) {
 	plan := found.Plan
 	fellBackOnBrowser := plan.Mode == source.Browser && plan.Provisional && f.Mode != source.Browser
-	if f.API != nil || len(plan.Head) > 0 || plan.SideList || fellBackOnBrowser {
+	fellBack := fellBackOnBrowser || doubt.Has(plan.Doubts, doubt.More)
+	if f.API != nil || len(plan.Head) > 0 || plan.SideList || fellBack {
 		return // the plan holds for this list alone
 	}
 	entry := cachedPlan{plan: plan}

@@ -108,6 +108,11 @@ func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.
 	if cause.Of(err) == cause.Field {
 		return source.Plan{}, nil
 	}
+	if err == nil && f.Link != "" && first.Next == nil {
+		if found, goesOn, err := f.proveFoundChain(ctx, result, reading, samples); goesOn || err != nil {
+			return found, err
+		}
+	}
 	if !goesOn && err == nil && f.Link == "" {
 		plan, goesOn, err = f.breakTie(ctx, result, plan)
 	}

@@ -24,8 +24,7 @@ type checkup struct {
 func checkupOf(r report.Report) checkup {
 	// A run that goes by its stored plan, and finds no cards where it expects them, fails with the cause shape.
 	lacksList := r.Verdict == verdict.Failed && slices.Contains([]cause.Cause{cause.NoList, cause.Shape, cause.Field}, r.Cause)
-	hasEmptiedColumn := slices.ContainsFunc(r.Doubts, func(d doubt.Doubt) bool { return d.Cause == doubt.Emptied })
-	isSuspect := lacksList || hasEmptiedColumn || r.Verdict == verdict.Withheld
+	isSuspect := lacksList || doubt.Has(r.Doubts, doubt.Emptied, doubt.More) || r.Verdict == verdict.Withheld
 	return checkup{run: r.ID, cause: r.Cause, isHealthy: r.Succeeded() && !isSuspect, suggestsRedesign: isSuspect}
 }
 
