@@ -41,6 +41,10 @@ func TestAWithheldRunIsLookedAtAndAccepted(t *testing.T) {
 	s.newest.Store(15)
 	s.oldest.Store(12)
 	d.has(d.runs("teas"), "[verdict,cause]", `["withheld","drop"]`)
+	s.hold.Lock()
+	d.ask(200, "DELETE /api/v1/runs/"+d.request("teas")) // a cancelled run does not stand in the way
+	s.hold.Unlock()
+	d.shows("/sites/teas", "#withheld", "Run 2 has changed none")
 	state := func() string { return d.api("/sites/teas/export?format=json").text + d.api("/sites/teas/runs").text }
 	before := state()
 	d.shows("/runs/2/withheld", "#decision", "11 records will be marked as gone", "1 record will be added")
@@ -57,7 +61,8 @@ func TestAWithheldRunIsLookedAtAndAccepted(t *testing.T) {
 		})
 	}
 	presses.Wait()
-	d.has(d.api("/sites/teas"), "[verdict,records]", `["complete",4]`)
+	d.has(d.api("/sites/teas"), "records", "4")
+	d.shows("/sites/teas", "h1", "complete")
 	if output := u.read("teas.csv"); strings.Count(output, "Green tea") != 4 {
 		t.Errorf("the output is %s", output)
 	}
@@ -94,17 +99,21 @@ func TestOnlyTheLatestRunIsAccepted(t *testing.T) {
 	await()
 	refuses("2", "newer run")
 	refuses(open, "has not ended")
-	d.ask(200, "DELETE /api/v1/runs/"+open) // it leaves no batches, so reprocess would take run 2
+	d.ask(200, "DELETE /api/v1/runs/"+open)
+	d.shows("/runs/2/withheld", "#decision", "Accept and publish")
+
+	s.misbehave(func(w http.ResponseWriter, r *http.Request) bool { http.NotFound(w, r); return true })
+	d.has(d.runs("shop"), "verdict", "failed") // it leaves no batches, so reprocess would take run 2
 	refuses("2", "newer run")
 	d.shows("/runs/2/withheld", "#decision", "cannot be accepted", "newer run")
 
 	s.misbehave(func(http.ResponseWriter, *http.Request) bool { return false })
-	d.has(d.runs("shop"), "[id,verdict]", `[4,"withheld"]`)
+	d.has(d.runs("shop"), "[id,verdict]", `[5,"withheld"]`)
 	d.stop()
 	d = u.serve("--keep", "0s")
 	eventually(t, "only the published run has batches", func() bool { return u.query(`SELECT max(run) FROM steps`) == "1" })
-	refuses("4", "no longer kept")
-	d.has(d.api("/sites/shop/runs"), "#.[verdict,reprocessed]", `[["withheld"],["failed"],["withheld"],["complete"]]`)
+	refuses("5", "no longer kept")
+	d.has(d.api("/sites/shop/runs"), "#.[verdict,reprocessed]", `[["withheld"],["failed"],["failed"],["withheld"],["complete"]]`)
 }
 
 func TestAcceptingGoesByTheProfileAsItIsNow(t *testing.T) {

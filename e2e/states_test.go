@@ -64,6 +64,9 @@ func TestACancelledRunLeavesASitesStateAsItWas(t *testing.T) {
 	d.runs("shop")
 	id := cancelARun()
 	d.has(d.api("/sites/shop"), "verdict", "failed")
+	if d.metric(`pagedrain_last_run_ok{site="shop"}`) != 1 {
+		t.Error("a cancelled run counts as broken in the metrics")
+	}
 	d.pageAt("/").shows("#need-look dd", "0").shows("#site-shop .good", "complete").shows("#site-shop .plain", "cancelled").lacks(".bad, .broken")
 	d.pageAt("/sites/shop").shows("h1 .good", "complete").shows("#run-"+id+" .plain", "cancelled").lacks("#trouble, .why")
 	d.pageAt("/runs/"+id).shows("h1 .plain", "cancelled").lacks(".notice")

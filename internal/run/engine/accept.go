@@ -64,7 +64,7 @@ func (e *Engine) TryAccept(ctx context.Context, job Job, reader, scratch *sql.DB
 	return r, err
 }
 
-// acceptable returns the run job.Run, if it is withheld, is its site's latest, and still has its batches.
+// acceptable returns the run job.Run, if it is withheld, still has its batches, and has only cancelled runs after it.
 func (e *Engine) acceptable(ctx context.Context, job Job) (queue.Summary, error) {
 	run, err := e.queue.Find(ctx, job.Run)
 	if err == nil {
@@ -73,10 +73,13 @@ func (e *Engine) acceptable(ctx context.Context, job Job) (queue.Summary, error)
 	if err != nil {
 		return run, err
 	}
-	if latest, err := e.queue.Runs(ctx, run.Site, 0, 1); err != nil {
+	if newest, err := e.queue.Runs(ctx, run.Site, 0, 1); err != nil {
 		return run, err
-	} else if latest[0].ID != run.ID {
+	} else if newest[0].State != queue.Ended {
 		return run, publish.ErrSuperseded
+	}
+	if err := publish.CheckLatest(ctx, e.db, run, run.ID); err != nil {
+		return run, err
 	}
 	checkpoints, err := e.queue.Staged(run.ID).Checkpoints(ctx)
 	if err == nil && len(checkpoints) == 0 {

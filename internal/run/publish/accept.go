@@ -65,13 +65,13 @@ func CheckWithheld(run queue.Summary) error {
 }
 
 // CheckLatest returns a [Refusal] unless the run that is wanted is both the latest that has its batches, which is
-// staged, and the latest that has ended. A run that has failed since may have left no batches.
+// staged, and the latest that has ended without being cancelled. A run that has failed since may have left no batches.
 func CheckLatest(ctx context.Context, db dataset.Reader, staged queue.Summary, wanted int64) error {
-	latest, err := dataset.Results(ctx, db, staged.Site, 1)
+	latest, err := dataset.LastUncancelled(ctx, db, staged.Site, 0)
 	switch {
 	case err != nil:
 		return err
-	case staged.ID > wanted || len(latest) > 0 && latest[0].Run > wanted:
+	case staged.ID > wanted || latest.Run > wanted:
 		return ErrSuperseded
 	case staged.ID < wanted:
 		return ErrPruned

@@ -13,7 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
-// A checkup is what a site's latest finished run says of its profile. A run of a site that is down says neither thing.
+// A checkup is what a site's latest run that was not cancelled says of its profile. A run of a site that is down says neither thing.
 type checkup struct {
 	run              int64
 	cause            cause.Cause
@@ -37,11 +37,11 @@ func (d *Daemon) checkUp(ctx context.Context, site site) (checkup, error) {
 	if err != nil || stored.PublishedRun == 0 {
 		return checkup{}, err
 	}
-	results, err := dataset.Results(ctx, d.Reader, site.Name, 1)
-	if err != nil || len(results) == 0 {
+	latest, err := dataset.LastUncancelled(ctx, d.Reader, site.Name, 0)
+	if err != nil || latest.Run == 0 {
 		return checkup{}, err
 	}
-	run, err := d.Run(ctx, results[0].Run)
+	run, err := d.Run(ctx, latest.Run)
 	return checkupOf(run.Report), err
 }
 

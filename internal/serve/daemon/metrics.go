@@ -11,6 +11,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
 // metrics is the Prometheus collector. Its counters cover this process only. The gauges of each site are read from the
@@ -93,8 +94,9 @@ func (m *metrics) Collect(out chan<- prometheus.Metric) {
 		if !site.NextRun.IsZero() {
 			gauge("next_run_timestamp_seconds", "When the next run is due; in the past if it is late.", site.NextRun.Unix())
 		}
-		if len(site.Results) > 0 {
-			last := site.Results[0]
+		if last, err := dataset.LastUncancelled(ctx, m.daemon.Reader, site.Name, 0); err != nil {
+			out <- prometheus.NewInvalidMetric(prometheus.NewInvalidDesc(err), err)
+		} else if last.Run != 0 {
 			flag("last_run_ok", "Whether the latest run was complete, or capped with some records.", last.Success)
 			gauge("last_run_pages", "Pages that the latest run read.", int64(last.Pages))
 			gauge("last_run_extracted", "Records that the latest run found.", int64(last.Extracted))

@@ -19,13 +19,13 @@ type repairView struct {
 	daemon.Healing
 	Site        string
 	Path        string // of the profile, for the command heal
-	WithheldRun int64  // the latest run, if it is withheld
+	WithheldRun int64  // the latest run that was not cancelled, if it is withheld
 }
 
-func (s *server) repairOf(ctx context.Context, site daemon.Site) (view repairView, err error) {
+func (s *server) repairOf(ctx context.Context, site shownSite) (view repairView, err error) {
 	view = repairView{Site: site.Name, Path: filepath.Join(s.daemon.Folder, site.File)}
-	if site.Verdict == string(verdict.Withheld) && site.OpenRun == 0 {
-		view.WithheldRun = site.LastRun
+	if site.Health.Verdict == verdict.Withheld && site.OpenRun == 0 {
+		view.WithheldRun = site.Health.Run
 	}
 	view.Healing, err = s.daemon.Healing(ctx, site.Name)
 	return view, err
@@ -98,7 +98,11 @@ func (s *server) healPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	repair, err := s.repairOf(r.Context(), site)
+	shown, err := s.shownSiteOf(r.Context(), site)
+	if err != nil {
+		return err
+	}
+	repair, err := s.repairOf(r.Context(), shown)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func (s *server) sitePage(w http.ResponseWriter, r *http.Request) error {
 	if view.shownSite, err = s.shownSiteOf(ctx, site); err != nil {
 		return err
 	}
-	if view.Repair, err = s.repairOf(ctx, site); err != nil {
+	if view.Repair, err = s.repairOf(ctx, view.shownSite); err != nil {
 		return err
 	}
 	if view.runsPage, err = s.runsPageOf(ctx, site.Name, before); err != nil {
