@@ -41,6 +41,7 @@ func TestAWithheldRunIsLookedAtAndAccepted(t *testing.T) {
 	s.newest.Store(15)
 	s.oldest.Store(12)
 	d.has(d.runs("teas"), "[verdict,cause]", `["withheld","drop"]`)
+	d.pageAt("/runs/2").namesNoFlag("#verdict")
 	s.hold.Lock()
 	d.ask(200, "DELETE /api/v1/runs/"+d.request("teas")) // a cancelled run does not stand in the way
 	s.hold.Unlock()
@@ -86,6 +87,7 @@ func TestOnlyTheLatestRunIsAccepted(t *testing.T) {
 	d.runs("shop")
 	edit("£", "call us, not ", ".", " or ", "price", "cost")
 	d.has(d.runs("shop"), "[verdict,cause]", `["withheld","rejects"]`)
+	d.pageAt("/runs/2").namesNoFlag("#verdict")
 	d.shows("/runs/2/withheld", "#rejects", "8 of 67", "price")
 	refuses := func(run, why string) {
 		t.Helper()
@@ -126,6 +128,7 @@ func TestAcceptingGoesByTheProfileAsItIsNow(t *testing.T) {
 	d.runs("shop")
 	edit("price", "cost")
 	d.has(d.runs("shop"), "[verdict,cause]", `["withheld","emptied"]`)
+	d.pageAt("/runs/2").namesNoFlag("#verdict")
 	page := d.shows("/runs/2/withheld", "#decision", "The column price will be emptied: 0 of 67", "67 records will get other values")
 	seen := page.Find("[name=profile]").AttrOr("value", "")
 
@@ -146,6 +149,7 @@ func TestAnEmptyListIsAccepted(t *testing.T) {
 	d.runs("teas")
 	s.newest.Store(0)
 	d.has(d.runs("teas"), "verdict", "withheld")
+	d.pageAt("/sites/teas").namesNoFlag("#trouble")
 	d.shows("/runs/2/withheld", "#decision", "5 records will be marked as gone")
 	d.has(d.ask(200, accepting("2")), "[verdict,loaded,gone]", `["complete",0,5]`)
 }

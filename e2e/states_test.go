@@ -42,6 +42,14 @@ func (p servedPage) lacks(selector string) servedPage {
 	return p
 }
 
+// namesNoFlag checks that the advice in a part of the page is not for a terminal.
+func (p servedPage) namesNoFlag(selector string) {
+	p.Helper()
+	if text := p.Find(selector).Text(); text == "" || strings.Contains(text, " --") || strings.Contains(text, "pagedrain ") {
+		p.Errorf("%s advises %q", selector, text)
+	}
+}
+
 func (p servedPage) link(selector string) string { return p.Find(selector).AttrOr("href", "") }
 
 func TestACancelledRunLeavesASitesStateAsItWas(t *testing.T) {
@@ -109,6 +117,20 @@ func TestASiteWithoutItsPricesIsNeverGreen(t *testing.T) {
 			d.pageAt("/sites/"+site).shows("h1 .doubt", "may be wrong").shows("#doubts", "price has")
 		}
 		d.pageAt("/").shows("#need-look dd", "3").shows("#site-late .why", "price has no value").lacks(".badge.good")
+	}
+
+	before := d.api("/sites/late/export?format=json&view=history").text
+	confirm := d.pageAt("/sites/late").Find("#doubts form").AttrOr("action", "")
+	d.ask(303, "POST "+confirm)
+	d.ask(303, "POST "+confirm)
+	d.pageAt("/sites/late").shows("h1 .good", "complete").lacks("#doubts")
+	if after := d.api("/sites/late/export?format=json&view=history").text; after != before {
+		t.Errorf("confirming has changed the history from %s to %s", before, after)
+	}
+	d.has(d.runs("late"), "[verdict,changed,doubts]", `["complete",0]`)
+	d.ask(409, "POST "+confirm)
+	for _, path := range []string{"/", "/sites/typed", "/sites/found"} {
+		d.pageAt(path).namesNoFlag(".why, #doubts")
 	}
 
 	edit()

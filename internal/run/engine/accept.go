@@ -21,15 +21,30 @@ func (e *Engine) Accept(ctx context.Context, job Job) (report.Report, error) {
 	if _, err := e.acceptable(ctx, job); err != nil {
 		return report.Report{}, err
 	}
-	r, err := e.review(ctx, job, func(run *publish.Run, tx *sql.Tx, ended queue.Summary, staged queue.Staged) (report.Report, error) {
-		if err := publish.CheckLatest(ctx, tx, ended, job.Run); err != nil {
-			return report.Report{}, err
-		}
+	return e.reviewLatest(ctx, job, func(run *publish.Run, tx *sql.Tx, ended queue.Summary, staged queue.Staged) (report.Report, error) {
 		r, err := run.Accept(ctx, tx, ended, staged)
 		if err != nil {
 			return r, err
 		}
 		return r, publish.Announce(ctx, tx, job.Site, r)
+	})
+}
+
+// ConfirmEmptied takes the blank columns of the published run job.Run as right. Its errors are those of [Engine.Accept].
+func (e *Engine) ConfirmEmptied(ctx context.Context, job Job) error {
+	_, err := e.reviewLatest(ctx, job, func(run *publish.Run, tx *sql.Tx, ended queue.Summary, staged queue.Staged) (report.Report, error) {
+		return run.ConfirmEmptied(ctx, tx, ended, staged)
+	})
+	return err
+}
+
+// reviewLatest is review for the run job.Run, which it refuses unless that is still the site's latest.
+func (e *Engine) reviewLatest(ctx context.Context, job Job, republish republishFunc) (report.Report, error) {
+	r, err := e.review(ctx, job, func(run *publish.Run, tx *sql.Tx, ended queue.Summary, staged queue.Staged) (report.Report, error) {
+		if err := publish.CheckLatest(ctx, tx, ended, job.Run); err != nil {
+			return report.Report{}, err
+		}
+		return republish(run, tx, ended, staged)
 	})
 	switch {
 	case errors.Is(err, queue.ErrNothingStaged):

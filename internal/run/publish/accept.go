@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -35,13 +37,39 @@ func (run *Run) Accept(ctx context.Context, tx *sql.Tx, ended queue.Summary, sta
 	}
 	run.Force = true
 	r, err := run.Reprocess(ctx, tx, ended, staged)
-	switch misfitsProfile := cause.Of(err) == cause.Field || cause.Of(err) == cause.Key; {
-	case misfitsProfile:
+	switch {
+	case misfitsProfile(err):
 		return r, Refusal(fmt.Sprintf("what the run has read does not fit the profile as it is now (%v); run the site again", err))
 	case err == nil && !r.Verdict.Published():
 		return r, Refusal("it would still not be published: " + r.Reason)
 	}
 	return r, err
+}
+
+// ConfirmEmptied publishes a run again, so that the columns which it has found blank are no longer expected. It changes no
+// record. After an error, the caller must roll the transaction back.
+func (run *Run) ConfirmEmptied(ctx context.Context, tx *sql.Tx, ended queue.Summary, staged queue.Staged) (report.Report, error) {
+	var before report.Report
+	if err := json.Unmarshal(ended.Report, &before); err != nil {
+		return before, fmt.Errorf("reading the run's report: %w", err)
+	} else if !doubt.Has(before.Doubts, doubt.Emptied) {
+		return before, ErrAccepted
+	}
+	run.Force = true
+	r, err := run.Reprocess(ctx, tx, ended, staged)
+	counts := func(r report.Report) [5]int { return [...]int{r.Loaded, r.Rejected, r.New, r.Changed, r.Gone} }
+	if misfitsProfile(err) || errors.Is(err, ErrNowWithheld) || err == nil && counts(r) != counts(before) {
+		return r, Refusal("the profile has changed since this run; run the site again")
+	}
+	r.Doubts = slices.DeleteFunc(before.Doubts, func(d doubt.Doubt) bool { return d.Cause == doubt.Emptied })
+	if err != nil {
+		return r, err
+	}
+	return r, saveResult(ctx, tx, r, ended.EndedAt)
+}
+
+func misfitsProfile(err error) bool {
+	return cause.Of(err) == cause.Field || cause.Of(err) == cause.Key
 }
 
 // CheckWithheld returns a [Refusal] or [ErrAccepted], unless a run has ended for good as withheld.

@@ -32,16 +32,36 @@ func (d *Daemon) Accept(ctx context.Context, id int64, profileStamp string) erro
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), AcceptTimeout)
 	defer cancel()
 	report, err := d.Engine.Accept(ctx, job)
-	if errors.Is(err, publish.ErrAccepted) {
-		return nil
-	} else if refusal, isRefused := errors.AsType[publish.Refusal](err); isRefused {
-		return fmt.Errorf("%w: run %d: %s", ErrConflict, id, site.scrubber.Scrub(refusal.Error()))
-	} else if err != nil {
-		return err
+	if err != nil {
+		return explainRefusal(site, id, err)
 	}
 	d.Log.Info("run accepted", "site", site.Name, "run", id)
 	d.RunEnded(ctx, site.Profile, report)
 	return nil
+}
+
+// ConfirmEmptied takes the blank columns of a site's latest run as right. That ends the run's doubt about them, and
+// later runs no longer miss them. For a run without that doubt, it does nothing.
+func (d *Daemon) ConfirmEmptied(ctx context.Context, id int64) error {
+	site, job, err := d.jobToAccept(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := d.Engine.ConfirmEmptied(ctx, job); err != nil {
+		return explainRefusal(site, id, err)
+	}
+	d.Log.Info("emptied columns confirmed", "site", site.Name, "run", id)
+	return nil
+}
+
+// explainRefusal turns a refusal to publish a run again into an [ErrConflict], or into nil if that has been done before.
+func explainRefusal(site site, id int64, err error) error {
+	if errors.Is(err, publish.ErrAccepted) {
+		return nil
+	} else if refusal, isRefused := errors.AsType[publish.Refusal](err); isRefused {
+		return fmt.Errorf("%w: run %d: %s", ErrConflict, id, site.scrubber.Scrub(refusal.Error()))
+	}
+	return err
 }
 
 // stampOf returns a fingerprint of the settings by which a profile makes its records.

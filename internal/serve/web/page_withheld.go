@@ -103,11 +103,28 @@ func (s *server) submitAccept(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) accept(w http.ResponseWriter, r *http.Request, profileStamp string) (id int64, err error) {
-	if id, err = runID(r); err != nil {
+	if id, err = runToPublish(w, r); err != nil {
 		return 0, err
 	}
-	if err := http.NewResponseController(w).SetWriteDeadline(time.Now().Add(daemon.AcceptTimeout)); err != nil {
-		return id, err
-	}
 	return id, s.daemon.Accept(r.Context(), id, profileStamp)
+}
+
+func (s *server) submitConfirmEmptied(w http.ResponseWriter, r *http.Request) error {
+	id, err := runToPublish(w, r)
+	if err != nil {
+		return err
+	}
+	if err := s.daemon.ConfirmEmptied(r.Context(), id); err != nil {
+		return err
+	}
+	return seeOther(w, r, runPath(id))
+}
+
+// runToPublish returns the id of a request's run, and gives the answer the time that publishing may take.
+func runToPublish(w http.ResponseWriter, r *http.Request) (int64, error) {
+	id, err := runID(r)
+	if err != nil {
+		return 0, err
+	}
+	return id, http.NewResponseController(w).SetWriteDeadline(time.Now().Add(daemon.AcceptTimeout))
 }

@@ -28,7 +28,7 @@ func parseTemplates(canEdit bool) templates {
 	helpers := template.FuncMap{
 		"number": term.Number, "count": term.Count, "ago": ago, "version": version.Number,
 		"sitePath": sitePath, "runPath": runPath, "recordPath": recordPath,
-		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot,
+		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot, "advice": advice,
 		"canEdit": func() bool { return canEdit },
 	}
 	pages := templates{}

@@ -65,6 +65,7 @@ func (s *server) pageRoutes() []route {
 		{pattern: "GET /sites/{site}/picture", handle: s.sendPicture},
 		{pattern: "GET /runs/{id}/withheld", handle: s.withheldPage},
 		{pattern: "POST /runs/{id}/accept", handle: s.submitAccept, timeout: daemon.AcceptTimeout},
+		{pattern: "POST /runs/{id}/confirm-emptied", handle: s.submitConfirmEmptied, timeout: daemon.AcceptTimeout},
 		{pattern: "GET /sites/{site}/heal", handle: s.healPage},
 
 		{pattern: "GET /add", handle: s.addPage, edits: true},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
@@ -54,7 +55,7 @@ func (r shownRun) Trouble() string {
 	case !r.Succeeded():
 		return r.Reason
 	case len(r.Doubts) > 0:
-		return r.Doubts[0].Text
+		return advice(r.Site, r.Doubts[0].Text)
 	}
 	return ""
 }
@@ -94,6 +95,11 @@ func (s shownSite) WasCancelled() bool { return s.LastRun > s.Health.Run }
 
 func (s shownSite) NeedsLook() bool {
 	return s.Problem != "" || s.OutputError != "" || s.Health.NeedsLook()
+}
+
+// MayConfirmEmptied reports whether the site has a column that has gone blank, and no run under way that may fill it.
+func (s shownSite) MayConfirmEmptied() bool {
+	return s.OpenRun == 0 && doubt.Has(s.Health.Doubts, doubt.Emptied)
 }
 
 func (s shownSite) ScheduleInWords() string { return schedule.Describe(s.Schedule) }
