@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -138,6 +139,23 @@ func TestASiteWithoutItsPricesIsNeverGreen(t *testing.T) {
 		d.runs(site)
 	}
 	d.pageAt("/").shows("#need-look dd", "0").lacks(".badge.doubt")
+}
+
+func TestAPriceIsKnownByItsType(t *testing.T) {
+	t.Parallel()
+	s, u := newShop(t), newUser(t)
+	s.serve("/list", "text/html", page(cardsOf(products(0, 6)), ""))
+	s.serve("/plain", "text/html", page(regexp.MustCompile(`£[\d.,]+`).ReplaceAllString(cardsOf(products(0, 6)), ""), ""))
+	list := "url: " + s.list + "\ncard: .product\nfields:\n  title: h3 a\n"
+	u.addSite("blank", list+"  Preis: {css: .none, type: money}")
+	u.addSite("optional", list+"  cost: {css: .price, type: money}\n  deposit: {css: .none, type: money}\n  badge: .none")
+	u.addSite("sale", list+"  old_price: {css: .none, type: money}")
+	u.addSite("found", "url: "+strings.TrimSuffix(s.list, "/list")+"/plain")
+	d := u.serve("--mode", "http")
+	d.has(d.runs("blank"), "doubts.#.cause", `["emptied"]`)
+	for _, site := range []string{"optional", "sale", "found", "found"} {
+		d.has(d.runs(site), `[verdict,loaded,doubts.#(cause=="emptied")]`, `["complete",6]`)
+	}
 }
 
 func TestRunsArePagedBothWaysAndLinkToTheirChanges(t *testing.T) {

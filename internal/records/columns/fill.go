@@ -109,8 +109,11 @@ func (l Loss) WasEverywhere() bool { return record.NearlyAll(l.Before.Filled, l.
 
 var saleColumn = regexp.MustCompile(`(^|_)((old|was|original|previous|compare_at|sale|special|discounted)_price|price_(old|was|before)|discount)(_|$)`)
 
-// MayEndWithSale reports whether the column is one that a healthy shop empties when a sale ends, such as old_price.
-func (l Loss) MayEndWithSale() bool { return saleColumn.MatchString(fields.Name(l.Column)) }
+// IsOfSale reports whether a column is one that a healthy shop empties when a sale ends, such as old_price.
+func IsOfSale(column string) bool { return saleColumn.MatchString(fields.Name(column)) }
+
+// MayEndWithSale is [IsOfSale] for the column that is lost.
+func (l Loss) MayEndWithSale() bool { return IsOfSale(l.Column) }
 
 // IsPrice reports whether a column is the records' price. Unlike others, it is not blank by chance.
 func IsPrice(column string) bool { return fields.Name(column) == "price" }

@@ -71,11 +71,23 @@ func (rr *rowReader) usualColumns(ctx context.Context, list List) (map[string]co
 func (run *Run) awaitedPrices() map[string]columns.Count {
 	usual := map[string]columns.Count{}
 	for _, field := range run.fields() {
-		if columns.IsPrice(field.Name) {
+		if run.isPrice(field.Name) {
 			usual[field.Name] = columns.Awaited
 		}
 	}
 	return usual
+}
+
+// isPrice reports whether a column is the records' price: it is called that, or is the profile's only field of the type
+// money. Of several such fields, any may be one that few records have, such as a deposit.
+func (run *Run) isPrice(column string) bool {
+	var amounts []string
+	for _, field := range run.fields() {
+		if columns.IsPrice(field.Name) || field.Type == transform.Money && !columns.IsOfSale(field.Name) {
+			amounts = append(amounts, field.Name)
+		}
+	}
+	return columns.IsPrice(column) || slices.Equal(amounts, []string{column})
 }
 
 // neverFilled returns the awaited columns that the list is still without.
@@ -122,7 +134,7 @@ func (run *Run) nextUsual(fill *listFill) map[string]columns.Count {
 		usual[column] = columns.Awaited
 	}
 	for _, loss := range fill.losses() {
-		isEssential := columns.IsPrice(loss.Column) || loss.WasEverywhere() && !loss.MayEndWithSale()
+		isEssential := run.isPrice(loss.Column) || loss.WasEverywhere() && !loss.MayEndWithSale()
 		if loss.IsEmptied() && isEssential {
 			usual[loss.Column] = loss.Before
 		}
