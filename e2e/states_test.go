@@ -156,6 +156,7 @@ func TestAPriceIsKnownByItsType(t *testing.T) {
 	for _, site := range []string{"optional", "sale", "found", "found"} {
 		d.has(d.runs(site), `[verdict,loaded,doubts.#(cause=="emptied")]`, `["complete",6]`)
 	}
+	d.pageAt("/sites/found").shows("#doubts", "rival").namesNoFlag("#doubts")
 }
 
 func TestRunsArePagedBothWaysAndLinkToTheirChanges(t *testing.T) {

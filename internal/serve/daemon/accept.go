@@ -18,7 +18,7 @@ const AcceptTimeout = 30 * time.Minute
 // ErrProfileChanged says that accepting a run would no longer give the records that were shown.
 var ErrProfileChanged = fmt.Errorf("%w: the profile has changed", ErrConflict)
 
-// Accept publishes a withheld run, if it is its site's latest, and follows it up like any run that has ended.
+// Accept publishes a withheld run, unless a later one supersedes it, and follows it up like any run that has ended.
 // For a run that has been accepted before, it does nothing. profileStamp is empty, or is the [Withheld.ProfileStamp]
 // of what the person has been shown.
 func (d *Daemon) Accept(ctx context.Context, id int64, profileStamp string) error {
@@ -51,6 +51,7 @@ func (d *Daemon) ConfirmEmptied(ctx context.Context, id int64) error {
 		return explainRefusal(site, id, err)
 	}
 	d.Log.Info("emptied columns confirmed", "site", site.Name, "run", id)
+	d.WriteOutput(ctx, site.Profile) // publishing again has made it due
 	return nil
 }
 
