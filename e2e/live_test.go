@@ -17,6 +17,12 @@ func (r reader) awaitsRefresh() {
 	r.holds("nextRefresh")
 }
 
+// hurries has the pages that are opened from now on update ten times as often.
+func (r reader) hurries() {
+	r.Helper()
+	r.sends("Page.addScriptToEvaluateOnNewDocument", object{"source": strings.TrimRight(readerScript, ";\r\n") + ".hurry()"})
+}
+
 func TestPagesFollowARunAndLoseNoPress(t *testing.T) {
 	t.Parallel()
 	const name = "the_autumn_catalogue_of_a_shop_with_a_very_long_name_and_no_spaces_at_all"
@@ -24,6 +30,7 @@ func TestPagesFollowARunAndLoseNoPress(t *testing.T) {
 	u.addSite(name, s.typedProfile("schedule: 0 3 29 2 *"))
 	d := u.serve("--token", "open-sesame", "--mode", "http")
 	r := newReader(t, d.url+"/login")
+	r.hurries()
 	r.sends("Emulation.setTimezoneOverride", object{"timezoneId": "Asia/Kolkata"})
 	r.showsOnAnyScreen("login")
 	r.does(browser.Fill, "#token", d.token)

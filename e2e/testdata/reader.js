@@ -49,6 +49,12 @@
     return element !== null;
   },
 
+  /** Has the page's timers run ten times as fast. */
+  hurry() {
+    const unhurried = setTimeout;
+    Object.assign(window, {setTimeout: (/** @type {() => void} */ action, ms = 0) => unhurried(action, ms / 10)});
+  },
+
   nextRefresh: () => new Promise((resolve) => addEventListener('refreshed', () => resolve(true), {once: true})),
 
   focusedLabel() {
