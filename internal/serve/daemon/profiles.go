@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -47,12 +46,13 @@ func (d *Daemon) EditRefusal() error {
 	return nil
 }
 
-// SaveRefusal is [Daemon.EditRefusal], and also tries whether the folder can be written to.
+// SaveRefusal is [Daemon.EditRefusal], and also asks whether the folder can be written to.
+// Pages call it at every refresh, so it writes nothing.
 func (d *Daemon) SaveRefusal() error {
 	if err := d.EditRefusal(); err != nil {
 		return err
 	}
-	return d.folder.explainWrite(export.CheckWritable(filepath.Join(d.Folder, ".probe")))
+	return d.folder.explainWrite(checkWritable(d.Folder))
 }
 
 // ProfileFile reads a site's profile from the disk.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -229,7 +230,12 @@ func TestANewOutputStaysInTheDatabasesFolder(t *testing.T) {
 
 func TestAFolderThatCannotBeWrittenSaysWhy(t *testing.T) {
 	d := editable(t, "profiles/teas.yaml", teasURL)
+	longAgo := time.Unix(1e9, 0)
+	must(t, os.Chtimes("profiles", longAgo, longAgo))
 	must(t, d.SaveRefusal())
+	if info, _ := os.Stat("profiles"); !info.ModTime().Equal(longAgo) {
+		t.Error("asking has written to the folder")
+	}
 	refuses := func(site, reason string) {
 		t.Helper()
 		if _, err := d.SaveProfile(t.Context(), site, teasURL+"card: li", AnyVersion); !errors.Is(err, ErrReadOnly) || !strings.Contains(err.Error(), reason) {
