@@ -114,6 +114,7 @@ func (g Guard) check(r *reader, root *node) {
 				r.reportKey(cmp.Or(value, root), "%s decides where %s is sent, so %s", key, secret, editOnServer)
 			}
 		case value == nil:
+		case rule == written && value.text == "": // it is no path, and Parse says what it is
 		case rule == written:
 			if err := g.CheckPath(key, value.text); err != nil {
 				r.report(value, "%s", err)

@@ -93,6 +93,7 @@ var guardCases = []struct{ what, stored, text, want string }{
 	{"a broken file's variable goes to another host", keyInURL + "card: 'li\n", "url: https://other.example/?key=${GUARD_KEY}", "1:1 url decides"},
 	{"a broken file has lost its address", withLogin, otherURL + withLogin, "1:1 url decides"},
 	{"an output outside", "", guardedURL + "output: /srv/teas.csv", "2:9 output is outside"},
+	{"an output that is no path", "", guardedURL + "output: [/srv/teas.csv]", "2:9 start of a list"},
 	{"files outside", guardedURL + "output: /srv/teas.csv", guardedURL + "files: /srv/teas.csv", "2:8 files is outside"},
 	{"an address on the disk", "", "url: file:///etc/hostname", "1:6 does not start with http://"},
 	{"an API on the disk", "", guardedURL + "api: {url: 'file:///etc/hostname', records: $.a}", "2:12 does not start with http://"},

@@ -34,7 +34,8 @@ func (d *Daemon) checkWrittenPath(site, key, path string) error {
 		paths = append(paths, filestore.Dir(path, site))
 	}
 	folder, _ := realPath(d.OutputFolder())
-	outside := fmt.Errorf("%s must lie in the database's folder, as %s does", key, filepath.Join(d.OutputFolder(), examplePaths[key]))
+	outside := fmt.Errorf("%s must lie in the database's folder, and a path starts from the daemon's working folder; write %[1]s: %s",
+		key, filepath.Join(d.OutputFolder(), suggestedName(key, path)))
 	for _, path := range paths {
 		// After a link, .. leads elsewhere than it seems to. That is harmless only at the start of a path.
 		if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..") && path != filepath.Clean(path) {
@@ -48,10 +49,34 @@ func (d *Daemon) checkWrittenPath(site, key, path string) error {
 			return fmt.Errorf("%s would overwrite the database, a profile or a login; choose another name", key)
 		}
 	}
+	if other := d.otherWriterOf(path, site); key == "output" && other != "" {
+		return fmt.Errorf("the site %s writes to this file too, and each would replace the other's records; choose another name", other)
+	}
 	return nil
 }
 
-var examplePaths = map[string]string{"output": "exports/shop.csv", "files": "downloads"}
+// suggestedName returns a name within the database's folder for a path that lies outside.
+func suggestedName(key, path string) string {
+	if key == "files" {
+		return "downloads"
+	}
+	return filepath.Base(path)
+}
+
+// otherWriterOf returns the name of another site whose output can be the same file, or "".
+func (d *Daemon) otherWriterOf(output, site string) string {
+	ours, _ := realPath(output)
+	for _, other := range d.folder.sites() {
+		differByRun := strings.Contains(output, "{run}") && strings.Contains(other.Output, "{run}") // no two sites share a run
+		if other.Name == site || other.Output == "" || differByRun {
+			continue
+		}
+		if theirs, _ := realPath(other.Output); canBecome(ours, theirs) || canBecome(theirs, ours) {
+			return other.Name
+		}
+	}
+	return ""
+}
 
 // isLogin also finds a login that no profile names at the moment.
 func isLogin(path string) bool {

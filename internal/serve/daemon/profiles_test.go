@@ -253,3 +253,22 @@ func TestAFolderThatCannotBeWrittenSaysWhy(t *testing.T) {
 	d.Edit = false
 	refuses("mugs", "start serve with --edit")
 }
+
+func TestANewOutputIsNoOtherSites(t *testing.T) {
+	d := editable(t, "door", "-> data", "profiles/teas.yaml", teasURL+"output: data/teas.csv", "profiles/mugs.yaml", teasURL+"output: data/mugs.csv",
+		"profiles/daily.yaml", teasURL+"output: data/day-{date}.csv", "profiles/runs.yaml", teasURL+"output: data/run-{run}.csv")
+	for output, want := range map[string]string{
+		"./data/teas.csv":         "<nil>",
+		"data/mugs.json":          "<nil>",
+		"data/run-{run}.csv":      "<nil>",
+		"data/mugs.csv":           "the site mugs writes to this file too",
+		"door/Mugs.csv":           "the site mugs writes",
+		"data/day-{date}.csv":     "the site daily writes",
+		"data/day-2031-01-01.csv": "the site daily writes",
+		"pots.csv":                "write output: data/pots.csv",
+	} {
+		if _, err := d.CheckProfile("teas", teasURL+"output: "+output); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", output, err, want)
+		}
+	}
+}
