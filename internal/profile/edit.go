@@ -75,7 +75,10 @@ func (e *Editor) edit(change func(file *document) error) error {
 	return nil
 }
 
-var errFromVariable = errors.New("it comes from a variable")
+var (
+	errFromVariable     = errors.New("it comes from a variable")
+	errPausedByVariable = fmt.Errorf("paused cannot be changed here, since %w", errFromVariable)
+)
 
 // setText sets the text at a path. The text "" removes the key.
 func (d *document) setText(text string, path ...string) error {
@@ -124,7 +127,7 @@ func (e *Editor) SetPaused(paused bool) error {
 		switch old := file.resolved().child("paused"); {
 		case paused == e.site.Paused:
 		case old != nil && old.fromVariable:
-			return fmt.Errorf("paused cannot be changed here, since %w", errFromVariable)
+			return errPausedByVariable
 		case paused:
 			file.put([]string{"paused"}, plainNode("true"))
 		default:

@@ -46,7 +46,7 @@ type folder struct {
 type profileFile struct {
 	lastSeen fs.FileInfo     // at the latest scan
 	lastRead fs.FileInfo     // when the file was last loaded
-	latest   profile.Profile // only Name is set if there is a loadErr
+	latest   profile.Profile // only Name and Paused are set if there is a loadErr
 	loadErr  error
 	pending  bool // latest has been loaded, but has not yet replaced site
 	site     site
@@ -117,6 +117,7 @@ func (f *folder) refresh(name string, file *profileFile, info fs.FileInfo) {
 	}
 	if file.loadErr != nil {
 		file.latest.Name = profile.IntendedName(filepath.Join(f.path, name))
+		file.latest.Paused = profile.IntendsPause(filepath.Join(f.path, name))
 	}
 	file.latest.Timezone = cmp.Or(file.latest.Timezone, f.timezone)
 }
@@ -147,6 +148,7 @@ func (f *folder) assignSites() {
 		switch {
 		case mistakes != nil:
 			file.site.file = name
+			file.site.Paused = file.site.Paused || file.latest.Paused // a mistake must not resume a site
 			file.site.problem = strings.ReplaceAll(profile.Public(mistakes), filepath.Join(f.path, name), name)
 			if file.site.problem != previous.problem {
 				f.log.Error("profile has mistakes", "site", cmp.Or(previous.Name, file.latest.Name), "file", name, "error", file.site.problem, "last_good_version_kept", previous.loaded)

@@ -150,6 +150,25 @@ func (d *Daemon) parseEdit(stored storedFile, text []byte) (profile.Profile, err
 	return checked, err
 }
 
+// SetPaused pauses or resumes a site, by changing its profile. It takes no text from a client, and so needs no guard.
+func (d *Daemon) SetPaused(name string, paused bool) error {
+	d.folder.mu.Lock()
+	defer d.folder.mu.Unlock()
+	stored, err := d.storedProfile(name)
+	if err != nil {
+		return err
+	}
+	content, err := profile.WithPaused(filepath.Join(d.Folder, stored.file), stored.content, paused)
+	if err != nil {
+		return fmt.Errorf("%w: %s", ErrConflict, profile.Public(err))
+	}
+	if err := d.folder.write(stored, content); err != nil {
+		return err
+	}
+	d.Log.Info("profile saved", "site", name, "file", stored.file, "paused", paused)
+	return nil
+}
+
 // RemoveProfile deletes a site's profile, provided that its file is still at baseVersion. The site's records stay.
 // An open run is cancelled: no page would show it any more, and it would be resumed if the name were used again.
 func (d *Daemon) RemoveProfile(ctx context.Context, name, baseVersion string) error {

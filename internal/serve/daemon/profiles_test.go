@@ -272,3 +272,29 @@ func TestANewOutputIsNoOtherSites(t *testing.T) {
 		}
 	}
 }
+
+func TestASiteWithMistakesCanBePaused(t *testing.T) {
+	const scheduled = teasURL + "schedule: '@daily'\n"
+	for broken, want := range map[string]string{
+		scheduled + "colour: red\n":                   scheduled + "colour: red\npaused: true\n",
+		scheduled + "auth: gone.json\n":               scheduled + "auth: gone.json\npaused: true\n",
+		scheduled + "paused: no # why\ncard: ${NO_X}": scheduled + "paused: true # why\ncard: ${NO_X}",
+		scheduled + "paused: false\ncard: [li":        scheduled + "card: [li\npaused: true\n",
+		"card: 'li\r\n":                               "card: 'li\r\npaused: true\r\n",
+		`{"colour": "red"}`:                           `{"colour": "red", paused: true}`,
+	} {
+		d := editable(t, "profiles/teas.yaml", scheduled)
+		must(t, os.WriteFile("profiles/teas.yaml", []byte(broken), 0o600))
+		must(t, errors.Join(d.SetPaused("teas", true), d.SetPaused("teas", true)))
+		if site, loaded := d.Profile("teas"); !loaded || site.IsScheduled() || contentOf("profiles/teas.yaml") != want {
+			t.Errorf("%q: paused is %t, and the file is %q", broken, site.Paused, contentOf("profiles/teas.yaml"))
+		}
+		if err := d.SetPaused("teas", false); !errors.Is(err, ErrConflict) {
+			t.Errorf("%q: resuming gave %v", broken, err)
+		}
+		_, err := d.SaveProfile(t.Context(), "teas", scheduled, AnyVersion)
+		if site, _ := d.Profile("teas"); err != nil || !site.IsScheduled() {
+			t.Errorf("%q: it is still paused once mended (%v)", broken, err)
+		}
+	}
+}

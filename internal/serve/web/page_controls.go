@@ -4,9 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"path/filepath"
 
-	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 )
 
@@ -21,32 +19,10 @@ func (s *server) submitResume(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *server) submitPaused(w http.ResponseWriter, r *http.Request, paused bool) error {
-	err := s.setPaused(r, paused)
-	if errors.Is(err, daemon.ErrChanged) { // most likely by the first half of a double press
-		err = s.setPaused(r, paused)
-	}
-	if err != nil {
+	if err := s.daemon.SetPaused(r.PathValue("site"), paused); err != nil {
 		return err
 	}
 	return seeOther(w, r, sitePath(r.PathValue("site")))
-}
-
-func (s *server) setPaused(r *http.Request, paused bool) error {
-	file, err := s.daemon.ProfileFile(r.PathValue("site"))
-	if err != nil {
-		return err
-	}
-	editor, err := profile.NewEditor(filepath.Join(s.daemon.Folder, file.File), []byte(file.Text))
-	if err != nil {
-		return problem{http.StatusConflict, file.File + " has mistakes; mend them first"}
-	}
-	if err := editor.SetPaused(paused); err != nil {
-		return problem{http.StatusConflict, err.Error()}
-	}
-	if editor.Text() != file.Text {
-		_, err = s.daemon.SaveProfile(r.Context(), file.Name, editor.Text(), file.Version)
-	}
-	return err
 }
 
 type removeView struct {
