@@ -95,10 +95,28 @@ func TestEditingHealsAnEmptiedColumnBehindALogin(t *testing.T) {
 	d.has(d.runs("teas"), `[verdict,doubts.#(cause=="emptied").cause]`, `["complete","emptied"]`)
 	d.looked(1)
 	d.shows("/sites/teas", "#heal-offer", "b.cost")
-	d.shows("/sites/teas/heal", "#unmended", "set it to a.onward yourself")
+	d.shows("/sites/teas/heal", "main", "more: {link: a.onward}")
 	d.leadsTo(d.applying(), "/runs/3")
-	d.done("3")
+	d.has(d.done("3"), "loaded", "7")
 	d.has(d.api("/sites/teas/export?format=json"), `#(link%"*id=14").price`, "34.5")
+}
+
+func TestEditingHealsNoButtonBehindALogin(t *testing.T) {
+	t.Parallel()
+	s, u := newTeaShop(t), newUser(t)
+	s.oldest.Store(8)
+	u.write("cookies.txt", "127.0.0.1\tFALSE\t/\tFALSE\t0\tsession\tkept\n")
+	u.addSite("teas", "url: "+s.URL+"/app\nauth: ../cookies.txt\ncard: .tea\nmore: {click: .next}\n"+teaFields)
+	d := u.serve("--edit")
+	d.runs("teas")
+	s.isRedesigned.Store(true)
+	d.ask(303, "POST /sites/teas/heal")
+	d.looked(1)
+	d.shows("/sites/teas/heal", "#unmended", "set it to button.onward yourself")
+	d.ask(303, d.applying())
+	if saved := u.read("profiles/teas.yaml"); !strings.Contains(saved, "{click: .next}") || !strings.Contains(saved, ".cost") {
+		t.Errorf("the profile is %s", saved)
+	}
 }
 
 func TestEditingRepairsAndAcceptsByKeyboardOnAPhone(t *testing.T) {

@@ -19,6 +19,9 @@ const (
 	keepOrRemove editRule = iota
 	// destination keys decide where requests go, or what is pressed. They are fixed while the requests carry a secret.
 	destination
+	// pagination is a destination only where it names something to click. Scrolling and following the site's own links
+	// are free, as a secret goes only to its own origin.
+	pagination
 	// written keys name a path that is written to. A new value needs the consent of [Guard.CheckPath].
 	written
 	// free keys name no file and no address to which a secret could go.
@@ -29,7 +32,9 @@ var editRules = map[string]editRule{
 	"auth": keepOrRemove,
 
 	"url": destination, "api": destination, "headers": destination, "proxy": destination,
-	"before": destination, "more": destination, "split": destination,
+	"before": destination, "split": destination,
+
+	"more": pagination,
 
 	"output": written, "files": written,
 
@@ -109,6 +114,10 @@ func (g Guard) check(r *reader, root *node) {
 		value := root.child(key)
 		switch rule := editRules[key]; {
 		case rule == free || sameAsWritten(value, stored.child(key)):
+		case rule == pagination:
+			if secret != "" && value.child("click") != nil {
+				r.reportKey(value, "%s decides what is clicked with %s, so %s", key, secret, editOnServer)
+			}
 		case rule == destination:
 			if secret != "" {
 				r.reportKey(cmp.Or(value, root), "%s decides where %s is sent, so %s", key, secret, editOnServer)

@@ -35,6 +35,8 @@ var guardCases = []struct{ what, stored, text, want string }{
 		withLogin + loginSteps + "headers:\n  X-Key: ${GUARD_KEY} # ours\n" + keyInURL + "card: li\nfields: {title: {css: h3, default: none}}\nschedule: '@daily'\npaused: true\n" +
 			"notify: [{url: 'https://hooks.example/a'}]\noutput: inside/teas.csv", ""},
 	{"the site's own links are followed", guardedURL + withLogin, guardedURL + withLogin + linkField + "detail: {follow: link}", ""},
+	{"the next link has moved", keyInURL + withLogin + "more: {link: a.next}", keyInURL + withLogin + "more: {link: a.onward}", ""},
+	{"a button gives way to scrolling", guardedURL + withLogin + "more: {click: .more}", guardedURL + withLogin + "more: scroll", ""},
 	{"a secret is given up", keyInURL + withLogin, otherURL, ""},
 	{"a webhook moves in its list, and hears of more", guardedURL + "notify:\n" + hookEntry,
 		otherURL + "notify:\n  - url: https://hooks.example/a\n" + hookEntry + "    when: [new]", ""},
@@ -83,6 +85,7 @@ var guardCases = []struct{ what, stored, text, want string }{
 	{"a login in base64", "", guardedURL + "auth: !!binary bG9naW4uanNvbg==", "2:1 auth gives access"},
 	{"a login goes to another host", guardedURL + withLogin, otherURL + withLogin, "1:1 url decides where the site's login is sent"},
 	{"a login presses a button", guardedURL + withLogin, guardedURL + withLogin + "more: {click: .delete}", "3:1 more decides"},
+	{"a login presses another button", guardedURL + withLogin + "more: {click: .more}", guardedURL + withLogin + "more: {<<: {click: .delete}}", "3:1 more decides"},
 	{"a login takes a step", guardedURL + withLogin, guardedURL + withLogin + "before: [{click: .delete}]", "3:1 before decides"},
 	{"a login goes to another virtual host", guardedURL + withLogin, guardedURL + withLogin + "headers: {X-Forwarded-Host: other.example}", "3:1 headers decides"},
 	{"a login goes to another range", guardedURL + withLogin, guardedURL + withLogin + "split: {range: [0, 9], cap: 5}", "3:1 split decides"},

@@ -68,8 +68,8 @@ func (d *Daemon) healSite(ctx context.Context, site profile.Profile) (heal.Resul
 // mendedText returns a profile with those of a result's changes that may be saved from here.
 func (d *Daemon) mendedText(file ProfileFile, result heal.Result) (text, diff string, err error) {
 	if text, diff, err = d.checkedText(file, result); err != nil {
-		// Where a login or a variable is in use, more decides where it is sent, and so cannot be changed from the pages.
-		result.Withdraw("more", "a profile with a login or a variable gets another more only in its file")
+		// Where a login or a variable is in use, the guard lets no other button be clicked.
+		result.Withdraw("more", "a profile with a login or a variable gets another button to click only in its file")
 		return d.checkedText(file, result)
 	}
 	return text, diff, nil
