@@ -25,7 +25,7 @@ var addressAdvice = map[cause.Cause]string{
 	cause.Server:    "The fault is the site's. Try again later.",
 	cause.RateLimit: "The site asks for a pause. Try again later.",
 	cause.Robots:    "The site asks robots to stay away from this page, and pagedrain keeps to that. Try another of its pages, or ask its owner.",
-	cause.Auth:      "The site wants a login, or turns robots away. A login is made with the command pagedrain login, and named in a profile that is written by hand.",
+	cause.Auth:      "The site wants a login, or turns robots away. A login is made with the command pagedrain auth, and named in a profile that is written by hand.",
 	cause.Challenge: "The site asks whether its visitor is human, and pagedrain does not pretend to be. See if the site offers a feed or an API, and paste that address.",
 }
 
@@ -33,7 +33,7 @@ var addressAdvice = map[cause.Cause]string{
 var siteAdvice = map[cause.Cause]string{
 	cause.NoList:   "If the site has been redesigned, run it: its page then offers a repair. If the list has moved, change url in the YAML.",
 	cause.NotFound: "If the list has moved, change url in the YAML.",
-	cause.Auth:     "The site wants a login, or the saved one has expired. A login is made on the server, with the command pagedrain login.",
+	cause.Auth:     "The site wants a login, or the saved one has expired. A login is made on the server, with the command pagedrain auth.",
 	cause.Step:     "Check the steps under before in the YAML.",
 }
 
