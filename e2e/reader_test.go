@@ -235,7 +235,7 @@ func (r reader) activates(label string) {
 // sees waits for the first match of a selector to hold a text, and returns the page.
 func (r reader) sees(selector, text string) (page *goquery.Document) {
 	r.Helper()
-	var source string
+	var source, parsed string
 	seen := false
 	defer func() {
 		if !seen && page != nil {
@@ -243,7 +243,8 @@ func (r reader) sees(selector, text string) (page *goquery.Document) {
 		}
 	}()
 	eventually(r, selector+" shows "+text, func() bool {
-		if r.calls(&source, "html") {
+		if r.calls(&source, "html") && source != parsed {
+			parsed = source
 			page, _ = goquery.NewDocumentFromReader(strings.NewReader(source))
 			seen = page.Find(selector).Length() > 0 && strings.Contains(page.Find(selector).First().Text(), text)
 		}
