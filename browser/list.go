@@ -191,8 +191,10 @@ func (l *List) end(ctx context.Context) error {
 			return cmp.Or(err, ErrListGone)
 		}
 	}
-	if l.options.ScrollOnly || l.options.Click != "" { // the user has said what moves the list on
+	if l.options.ScrollOnly { // the user has said what moves the list on
 		return io.EOF
+	} else if l.options.Click != "" {
+		return cmp.Or(l.noteOfferIfControlIsMissing(ctx), io.EOF)
 	}
 	list, err := l.tab.listControls(ctx, l.frame, "")
 	l.noteOffer(list)

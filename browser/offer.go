@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/page/pager"
@@ -21,6 +22,22 @@ func (l *List) noteOffer(list controlList) {
 	if found && (offer.Barred || wasIgnored) && endsOnFullBatch(append(slices.Clone(state.cardCounts), list.Cards)) {
 		l.unfollowed = list.Controls[offer.Index].Caption()
 	}
+}
+
+// noteOfferIfControlIsMissing is for a list whose control the user has named. If the page has never shown that control,
+// and has another that plainly offers more, the selector no longer fits. The other is not ours to click.
+func (l *List) noteOfferIfControlIsMissing(ctx context.Context) error {
+	if l.clicks.latest.Key != "" {
+		return nil
+	}
+	if named, err := l.tab.listControls(ctx, l.frame, l.options.Click); err != nil || len(named.Controls) > 0 {
+		return err
+	}
+	list, err := l.tab.listControls(ctx, l.frame, "")
+	if offer, found := pager.FindOffer(list.shown(), l.address, l.pageNumber, ""); found {
+		l.unfollowed = list.Controls[offer.Index].Caption()
+	}
+	return err
 }
 
 // endsOnFullBatch takes the number of cards that showed after each batch, and reports whether the last batch was as

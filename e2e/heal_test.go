@@ -127,6 +127,19 @@ func TestANextLinkThatNoLongerMatchesDoesNotEndTheList(t *testing.T) {
 	d.has(d.runs("short"), outcome, `["complete",5,0]`)
 }
 
+func TestAButtonThatNoLongerMatchesDoesNotEndTheList(t *testing.T) {
+	t.Parallel()
+	s, u := newTeaShop(t), newUser(t)
+	u.addSite("teas", "url: "+s.URL+"/app\ncard: main > div\nmore: {click: button.next}\n")
+	d := u.serve()
+	s.isRedesigned.Store(true)
+	d.has(d.runs("teas"), "[verdict,cause,loaded]", `["incomplete","stuck",5]`)
+	d.shows("/sites/teas", "#heal-command", "may have changed its layout")
+
+	s.oldest.Store(11) // one batch, and so no button
+	d.has(d.runs("teas"), "[verdict,loaded]", `["complete",4]`)
+}
+
 func TestHealPrintsADiffAndThenWritesIt(t *testing.T) {
 	t.Parallel()
 	s, u := newTeaShop(t), newUser(t)

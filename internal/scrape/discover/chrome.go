@@ -91,9 +91,8 @@ func (f *Finder) lookOnce(ctx context.Context, plain Result, wanted survey.Wante
 	if seen.Choice.IsStopgap() && survey.IsOutage(seen.Snapshot.FailedCall()) {
 		return seen, survey.NoList(seen.Snapshot, wanted.Card)
 	}
-	if !f.ScrollOnly && f.Click == "" { // else the profile has said what moves the list on
-		err = observer.lookForRest(ctx)
-	}
+	namesWayOn := f.ScrollOnly || f.Click != ""
+	err = observer.lookForRest(ctx, !namesWayOn)
 	if err == nil && seen.Choice.Watched.Ended {
 		err = f.planFromConfirmedHTML(ctx, &seen.Result)
 	}

@@ -175,14 +175,16 @@ func (o *observer) moveOn(ctx context.Context) (err error) {
 }
 
 // lookForRest finds out whether the list has more than its moves lead to. No move can follow.
-func (o *observer) lookForRest(ctx context.Context) (err error) {
+func (o *observer) lookForRest(ctx context.Context, mayOpenParts bool) (err error) {
 	trace := o.snapshot.Trace
 	if trace.Ended && trace.Total != len(trace.Cards) {
 		if trace.Stuck, err = o.screen.OffersMore(ctx); err != nil {
 			return err
 		}
 	}
-	trace.InParts, err = o.screen.InParts(ctx)
+	if mayOpenParts {
+		trace.InParts, err = o.screen.InParts(ctx)
+	}
 	return err
 }
 

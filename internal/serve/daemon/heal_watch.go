@@ -42,7 +42,10 @@ func (d *Daemon) checkUp(ctx context.Context, site site) (checkup, error) {
 		return checkup{}, err
 	}
 	run, err := d.Run(ctx, latest.Run)
-	return checkupOf(run.Report), err
+	result := checkupOf(run.Report)
+	hasLostButton := site.More.Click != "" && run.Cause == cause.Stuck
+	result.suggestsRedesign = result.suggestsRedesign || hasLostButton
+	return result, err
 }
 
 // healAgainAfter is how old a remedy must be for one more run that is broken in the same way to bring another look.
