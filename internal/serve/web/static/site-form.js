@@ -15,7 +15,6 @@ const timeoutMs = 70_000; // the server gives up after a minute
 const waiting = [];
 let isSending = false;
 let typingTimer = 0;
-let isTouched = false;
 
 const siteForm = () => /** @type {HTMLFormElement} */ (document.querySelector('form.site-form'));
 
@@ -24,8 +23,9 @@ function currentValues() {
   return new URLSearchParams([...new FormData(siteForm())].map(([name, value]) => [name, String(value)]));
 }
 
+/** Keeps the form's values for resume. */
 function remember() {
-  if (isTouched) history.replaceState({entered: String(currentValues())}, '');
+  history.replaceState({entered: String(currentValues())}, '');
 }
 
 /** @param {string} text why the last change has not reached the daemon, or "" */
@@ -135,7 +135,6 @@ async function resume(entered) {
   main.inert = false;
   if (!answer?.fresh?.querySelector('form.site-form')) return showTrouble('What you had entered could not be brought back. Reload the page to try again.');
   main.replaceWith(answer.fresh);
-  isTouched = true;
   if (document.querySelector('[data-looking]')) waitTurn('');
 }
 
@@ -145,14 +144,12 @@ const isInForm = (event) => event.target instanceof Element && event.target.clos
 addEventListener('submit', (event) => {
   if (!isInForm(event)) return;
   event.preventDefault();
-  isTouched = true;
   waitTurn(event.submitter instanceof HTMLButtonElement ? event.submitter.value : '');
 });
 
 addEventListener('input', (event) => {
   if (!isInForm(event)) return;
   if (event.target === document.getElementById('zoom')) return revealList();
-  isTouched = true;
   document.body.dataset.sending ??= ''; // the rows are out of date from now on
   const isTyping = event instanceof InputEvent;
   clearTimeout(typingTimer);
