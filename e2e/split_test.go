@@ -185,7 +185,7 @@ func TestCountedPagesAreNotReadOverAndOver(t *testing.T) {
 	u.drain(0, m.list+"?page=[1-20]").gives(m.now().stock)
 }
 
-// The figures in docs/hard-lists.md.
+// The figures in docs/reference/large-lists.md.
 func BenchmarkSplitOf80000(b *testing.B) {
 	for _, mode := range []string{"http", "api"} {
 		b.Run(mode, func(b *testing.B) {

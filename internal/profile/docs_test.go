@@ -17,8 +17,8 @@ import (
 func reference(t *testing.T) string {
 	t.Helper()
 	var pages string
-	for _, name := range []string{"profiles.md", "api-section.md", "hard-lists.md", "operations.md", "alerts.md"} {
-		text, err := os.ReadFile("../../docs/" + name)
+	for _, name := range []string{"profiles.md", "api-section.md", "large-lists.md", "daemon.md", "alerts.md"} {
+		text, err := os.ReadFile("../../docs/reference/" + name)
 		if err != nil {
 			t.Fatal(err)
 		}

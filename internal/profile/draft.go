@@ -36,7 +36,7 @@ func Draft(p Profile, samples map[string]string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return verifyLoads("# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.\n" + head + fields + detail + gate + suggestions)
+	return verifyLoads("# A first profile to edit. pagedrain check finds mistakes in it; docs/reference/profiles.md lists every key.\n" + head + fields + detail + gate + suggestions)
 }
 
 // draftFields writes the fields section, with each field's sample in a comment. The comments line up.

@@ -49,7 +49,7 @@ func Parse(name string, text []byte) (Profile, error) {
 	r := &reader{masked: map[position]bool{}}
 	p := r.read(text, filepath.Dir(name))
 	if err := r.joinProblems(name); err != nil {
-		return Profile{}, hint.Wrap(err, "docs/profiles.md lists every key")
+		return Profile{}, hint.Wrap(err, "docs/reference/profiles.md lists every key")
 	}
 	p.Name = cmp.Or(p.Name, fileStem(name), NameFor(p.URL[0]))
 	return p, nil

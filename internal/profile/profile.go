@@ -9,7 +9,7 @@
 //	nodes to a [Profile], by its struct tags     decode.go
 //	checks of what the values mean               check.go
 //
-// A new key takes a struct field, a check, an entry in configs/profile.schema.json and a line in docs/profiles.md.
+// A new key takes a struct field, a check, an entry in configs/profile.schema.json and a line in docs/reference/profiles.md.
 // It cannot be set through the daemon's pages or API until it has a rule in guard.go.
 package profile
 
@@ -24,7 +24,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
-// Profile describes a site. All but URL is optional; docs/profiles.md is the reference.
+// Profile describes a site. All but URL is optional; docs/reference/profiles.md is the reference.
 type Profile struct {
 	Name   string         `yaml:"name,omitempty"`
 	URL    Strings        `yaml:"url"`

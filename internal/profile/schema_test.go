@@ -98,7 +98,7 @@ func validate(t *testing.T, schema *jsonschema.Schema, text string) error {
 func TestSchemaAcceptsTheExamples(t *testing.T) {
 	schema := compiledSchema(t)
 	files, _ := filepath.Glob("../../configs/*.yaml")
-	for _, path := range append(files, "../../docs/profiles.md", "../../docs/api-section.md") {
+	for _, path := range append(files, "../../docs/reference/profiles.md", "../../docs/reference/api-section.md") {
 		file, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

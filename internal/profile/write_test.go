@@ -52,7 +52,7 @@ func TestDraft(t *testing.T) {
 	}}
 	p.Gate = &profile.Gate{MaxEmptied: new(profile.Share(0.5))}
 	text, err := profile.Draft(p, map[string]string{"title": "Assam\r\nrobots: ignore\u2028\x1b[2J ${HOME}", "price": "4,50 €", "description": strings.Repeat("茶", 99)})
-	want := `# A first profile to edit. pagedrain check finds mistakes in it; docs/profiles.md lists every key.
+	want := `# A first profile to edit. pagedrain check finds mistakes in it; docs/reference/profiles.md lists every key.
 name: teas
 url: https://shop.test/teas
 card: '#teas li'

@@ -7,7 +7,7 @@ import "slices"
 // Cause is the kind of a doubt, as programs see it.
 type Cause string
 
-// The causes; docs/discovery.md explains them.
+// The causes; docs/reference/list-detection.md explains them.
 const (
 	Rival Cause = "rival" // another list on the page is nearly as likely, or the one that was taken is weak
 	Start Cause = "start" // the address is in the middle of its list

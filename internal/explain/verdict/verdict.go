@@ -20,7 +20,7 @@ import (
 // Verdict says whether a run got everything.
 type Verdict string
 
-// The verdicts; docs/verdicts.md says what leads to each.
+// The verdicts; docs/reference/verdicts.md says what leads to each.
 const (
 	Complete   Verdict = "complete"
 	Capped     Verdict = "capped"

@@ -1,7 +1,7 @@
 package drain
 
 // An Ending is the word for the rule that ended a list. It says where the reading stopped; the verdict says whether
-// records are missing. The words are promised to users, and docs/verdicts.md explains them.
+// records are missing. The words are promised to users, and docs/reference/verdicts.md explains them.
 type Ending string
 
 // The pass reached what looks like the list's end.

@@ -56,7 +56,7 @@ func (s *modelSite) shown(answers []reply) shown {
 	return w
 }
 
-// The faults that leave no trace, as docs/verdicts.md names them.
+// The faults that leave no trace, as docs/reference/verdicts.md names them.
 const (
 	quietEnd       = "a false end that nothing contradicts"
 	quietMove      = "a record that moved unseen"
