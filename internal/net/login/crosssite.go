@@ -39,6 +39,15 @@ func ForPage(storage browser.Storage, address string) browser.Storage {
 	return storage
 }
 
+// IsFor reports whether a login holds anything for the page at an address.
+func IsFor(storage browser.Storage, address string) bool {
+	return hasStorageFor(storage, address) || slices.ContainsFunc(storage.Cookies, func(c browser.Cookie) bool { return isFor(c, address) })
+}
+
+func hasStorageFor(storage browser.Storage, address string) bool {
+	return slices.ContainsFunc(storage.Origins, func(o browser.Origin) bool { return message.Origin(o.Origin) == message.Origin(address) })
+}
+
 func hostOf(c browser.Cookie) string { return message.ASCIIHost(strings.TrimPrefix(c.Domain, ".")) }
 
 func siteOf(c browser.Cookie) string { return message.Site("//" + hostOf(c)) }

@@ -25,7 +25,7 @@ const logInAgain = "log in again with pagedrain auth URL FILE"
 // Problem says why part of a login cannot apply, with the cure, or returns "". It quotes no cookie's value.
 func Problem(storage browser.Storage, use Use) string {
 	cookies := slices.DeleteFunc(slices.Clone(storage.Cookies), func(c browser.Cookie) bool { return !isFor(c, use.Page) && !isFor(c, use.API) })
-	hasStorage := slices.ContainsFunc(storage.Origins, func(o browser.Origin) bool { return message.Origin(o.Origin) == message.Origin(use.Page) })
+	hasStorage := hasStorageFor(storage, use.Page)
 	canUseStorage := hasStorage && !use.NoBrowser
 	isExpired := func(c browser.Cookie) bool { return c.Expires > 0 && c.Expires < float64(use.Time.Unix()) }
 	nothingIsLeft := !canUseStorage && !slices.ContainsFunc(cookies, func(c browser.Cookie) bool { return !isExpired(c) })

@@ -14,14 +14,21 @@ import (
 // guardLookupTimeout limits a DNS lookup that is made only to check whether a name is private.
 const guardLookupTimeout = 3 * time.Second
 
-// guardIsOn reports whether private addresses are forbidden. They are, unless the list is known to start on one.
+// guardIsOn reports whether private addresses are forbidden. They are, unless the list is known to start on one,
+// and may do so.
 func (r *Route) guardIsOn(ctx context.Context) bool {
+	if r.PublicOnly {
+		return true
+	}
 	if r.proxy != nil {
 		return !r.resolvesToPrivate(ctx, r.startHost)
 	}
 	ips, err := r.firstStartIPs(ctx)
 	return err != nil || !allPrivate(ips)
 }
+
+// isTrustedStart reports whether a canonical host is the one that the user has named, and so may be private.
+func (r *Route) isTrustedStart(host string) bool { return host == r.startHost && !r.PublicOnly }
 
 // firstStartIPs resolves the start host once and keeps the answer, so that DNS rebinding cannot turn the guard off
 // later.
@@ -39,7 +46,7 @@ func (r *Route) firstStartIPs(ctx context.Context) ([]netip.Addr, error) {
 // permittedIPs returns the addresses of host that may be dialled: at least one, or an error.
 func (r *Route) permittedIPs(ctx context.Context, host string) ([]netip.Addr, error) {
 	host = canonicalHost(host)
-	if host == r.startHost {
+	if r.isTrustedStart(host) {
 		// A private start host is pinned to its first addresses. Otherwise a public site could resolve to a private
 		// address once, to turn the guard off, and then serve its pages from its public address.
 		if ips, err := r.firstStartIPs(ctx); err != nil || allPrivate(ips) {
@@ -51,7 +58,7 @@ func (r *Route) permittedIPs(ctx context.Context, host string) ([]netip.Addr, er
 		return ips, err
 	}
 	if allPrivate(ips) {
-		return nil, privateAddressError(host)
+		return nil, r.privateAddressError(host)
 	}
 	return slices.DeleteFunc(ips, isPrivate), nil
 }
@@ -59,8 +66,8 @@ func (r *Route) permittedIPs(ctx context.Context, host string) ([]netip.Addr, er
 // checkName is the guard for use with a proxy. It can check only the name, as the proxy chooses the IP address.
 func (r *Route) checkName(ctx context.Context, host string) error {
 	host = canonicalHost(host)
-	if host != r.startHost && r.resolvesToPrivate(ctx, host) && r.guardIsOn(ctx) {
-		return privateAddressError(host)
+	if !r.isTrustedStart(host) && r.resolvesToPrivate(ctx, host) && r.guardIsOn(ctx) {
+		return r.privateAddressError(host)
 	}
 	return nil
 }
@@ -81,7 +88,7 @@ func (r *Route) resolvesToPrivate(ctx context.Context, host string) bool {
 		defer cancel()
 		ips, err := r.resolve(ctx, host) // may well fail: often only the proxy can see outside
 		private := slices.ContainsFunc(ips, isPrivate)
-		if host == r.startHost {
+		if r.isTrustedStart(host) {
 			private = allPrivate(ips)
 		}
 		cached, _ = r.isPrivateByHost.LoadOrStore(host, err == nil && private)
@@ -112,7 +119,11 @@ func allPrivate(ips []netip.Addr) bool {
 	return !slices.ContainsFunc(ips, func(ip netip.Addr) bool { return !isPrivate(ip) })
 }
 
-func privateAddressError(host string) error {
+func (r *Route) privateAddressError(host string) error {
+	if r.PublicOnly {
+		return hint.Wrap(cause.Unsafe.Errorf("%s is a private address, and only public ones may be opened", host),
+			"whoever starts the server can permit private addresses with --allow-private")
+	}
 	return hint.Wrap(cause.Unsafe.Errorf("the list starts on a public address and leads to %s, which is private", host),
 		"a public site is never followed into a private network; if that host is yours, start the list there")
 }

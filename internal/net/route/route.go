@@ -28,6 +28,10 @@ const (
 
 // A Route makes the connections for one list. It is safe for concurrent use.
 type Route struct {
+	// PublicOnly keeps the guard on even for a list that starts on a private address. It is for an address from someone
+	// who is not trusted with this machine's network. Set it before the route is used.
+	PublicOnly bool
+
 	startHost string   // the host that the list starts on
 	proxy     *url.URL // or nil
 

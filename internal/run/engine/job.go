@@ -26,6 +26,7 @@ type Job struct {
 	UserAgent   string
 	Proxies     []*url.URL // one for each list, in turn
 	Concurrency int
+	PublicOnly  bool // open no private address, even if the list starts on one
 	PaceRobots  bool // see [fetch.Options]
 
 	MaxPages, MaxRecords int
@@ -49,8 +50,10 @@ type Job struct {
 // NewSite readies the job's site for reading. The caller must close it.
 func (job Job) NewSite(pacer *pace.Pacer, pool *chrome.Pool) (*scrape.Site, error) {
 	return scrape.NewSite(job.Site, scrape.Options{
-		Options: visit.Options{Delay: job.Delay, UserAgent: job.UserAgent, Proxies: job.Proxies, PaceRobots: job.PaceRobots, OnAnswer: job.OnAnswer},
-		Mode:    job.Mode, List: job.List, Rediscover: job.Rediscover, Today: cmp.Or(job.opened, time.Now()),
+		Options: visit.Options{
+			Delay: job.Delay, UserAgent: job.UserAgent, Proxies: job.Proxies, PublicOnly: job.PublicOnly, PaceRobots: job.PaceRobots, OnAnswer: job.OnAnswer,
+		},
+		Mode: job.Mode, List: job.List, Rediscover: job.Rediscover, Today: cmp.Or(job.opened, time.Now()),
 	}, pacer, pool)
 }
 

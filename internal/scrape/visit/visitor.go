@@ -20,6 +20,7 @@ type Options struct {
 	Delay      time.Duration
 	UserAgent  string
 	Proxies    []*url.URL       // one for each list, in turn
+	PublicOnly bool             // see [route.Route]
 	PaceRobots bool             // see [fetch.Options]
 	OnAnswer   func(status int) // see [fetch.Options]
 }
@@ -82,6 +83,7 @@ func (v *Visitor) connect(list int, address string) (connection, error) {
 	defer v.mu.Unlock()
 	if _, known := v.connections[key]; !known {
 		to := route.New(start, proxy)
+		to.PublicOnly = v.options.PublicOnly
 		v.connections[key] = connection{to, fetch.New(fetch.Options{
 			Route: to, Pacer: v.pacer, UserAgent: v.options.UserAgent, Delay: v.options.Delay, IgnoreRobots: v.site.IgnoresRobots(),
 			Cookies: login.Cookies(v.Access.Login), OnAnswer: v.options.OnAnswer, PaceRobots: v.options.PaceRobots,
