@@ -27,6 +27,9 @@ func TestARunIsRequestedReadAndCancelled(t *testing.T) {
 	d := u.serve()
 	run := d.runs(site)
 	d.has(run, "[verdict,loaded,lists.0.records]", `["complete",67,67]`)
+	if file := d.api("/sites/" + site + "/export?format=parquet").text; !strings.HasPrefix(file, "PAR1") || !strings.HasSuffix(file, "PAR1") {
+		t.Errorf("the Parquet export is %.100q", file)
+	}
 	if csv := d.api("/sites/" + site + "/export?format=csv"); csv.text != u.read("out/shop-1.csv") || strings.Count(csv.text, "\n") != stock+1 {
 		t.Errorf("the export and the output differ, or are short:\n%s", csv.text)
 	}

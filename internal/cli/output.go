@@ -34,7 +34,7 @@ type outputFlags struct {
 
 func (o *outputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.output, "output", "o", "", "write the records to this `file`, or - for standard output")
-	flags.Var(withCompletions(parsedFlag[export.Format]{&o.format, "format", parseWord(export.Formats)}, export.Formats), "format", "jsonl, json, csv or xlsx (default: by the file's extension, else jsonl)")
+	flags.Var(withCompletions(parsedFlag[export.Format]{&o.format, "format", parseWord(export.Formats)}, export.Formats), "format", "jsonl, json, csv, xlsx or parquet (default: by the file's extension, else jsonl)")
 	flags.Var(withCompletions(listOf(&o.Only, "changes", parseWord(dataset.Changes)), dataset.Changes), "only", "write only the records that are new, changed or gone; several with commas")
 }
 
@@ -45,8 +45,8 @@ func (o *outputFlags) check(a *app) error {
 		return usage(hint.Wrap(errors.New("the old .xls format is not written"), "name a .xlsx file"))
 	case toFile:
 		return usage(hint.Wrap(export.CheckWritable(o.output), "give -o a file in a folder that you can write to"))
-	case o.format == export.XLSX && a.stdout.Terminal:
-		return usage(hint.Wrap(errors.New("a workbook cannot be shown on a terminal"), "name a file, such as -o records.xlsx"))
+	case o.format.IsBinary() && a.stdout.Terminal:
+		return usage(hint.Wrap(fmt.Errorf("the format %s cannot be shown on a terminal", o.format), "name a file, such as -o records."+string(o.format)))
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (a *app) previewPart(ctx context.Context, db *sql.DB, o outputFlags, part d
 	case count > previewRows && exportGivesSameRows:
 		a.hint("to get them all: pagedrain export " + part.Site + " -o records.csv")
 	case count > previewRows:
-		a.hint("to get them all, add -o with a .jsonl, .json, .csv or .xlsx file")
+		a.hint("to get them all, add -o with a .jsonl, .json, .csv, .xlsx or .parquet file")
 	}
 	return err
 }

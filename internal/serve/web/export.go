@@ -21,7 +21,7 @@ import (
 
 var mediaTypes = map[export.Format]string{
 	export.JSONLines: "application/x-ndjson", export.JSON: "application/json", export.CSV: "text/csv; charset=utf-8",
-	export.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	export.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", export.Parquet: "application/vnd.apache.parquet",
 }
 
 var views = map[string]dataset.View{"records": dataset.Records, "history": dataset.History, "rejects": dataset.Rejects}

@@ -68,13 +68,18 @@ func (p *Publication) hasOnlyAged(name string, old, current fieldsByName) bool {
 	return hasSameDate && (value.DependsOnToday(old.get(name).Str) || value.DependsOnToday(current.get(name).Str))
 }
 
-// kind returns how a format with types of its own is to write the column.
+// kindsByType has the kind of each type of field that is not a text.
+var kindsByType = map[string]export.Kind{
+	"": export.Any, "int": export.Integer, "number": export.Number, "money": export.Money, "bool": export.Boolean,
+	"date": export.Date, "datetime": export.DateTime,
+}
+
+// kind returns how a format with types of its own is to write the column's values or, for an array, their elements.
 func (c Column) kind() export.Kind {
-	kind := export.Kind(c.Type)
-	if !c.Array && (kind.IsTime() || kind == export.Money && c.Added) {
+	if kind, ok := kindsByType[c.Type]; ok {
 		return kind
 	}
-	return export.Any
+	return export.Text
 }
 
 // tracks reports whether it counts as a change that a record's field differs from its stored value, old. It does not

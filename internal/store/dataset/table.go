@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"iter"
@@ -91,7 +92,7 @@ func Table(ctx context.Context, db *sql.DB, q Query, parts ...Part) (export.Tabl
 			table.Kinds[escapeName(c.Name)] = c.kind()
 		}
 		for _, c := range parts[i].stored.Columns {
-			column := export.Column{Name: escapeName(c.Name), Kind: c.kind()}
+			column := export.Column{Name: escapeName(c.Name), Kind: c.kind(), IsList: c.Array}
 			isListed := slices.ContainsFunc(table.Leading, func(other export.Column) bool { return other.Name == column.Name })
 			if q.View != History && !isListed {
 				table.Leading = append(table.Leading, column)
@@ -125,6 +126,12 @@ func (q Query) rows(ctx context.Context, db Reader, part Part) iter.Seq2[row, er
 	return q.currentRows(ctx, db, part)
 }
 
+// metadataKinds has the kind of each of pagedrain's own columns that is not a text.
+var metadataKinds = map[string]export.Kind{
+	"_first_seen": export.DateTime, "_last_seen": export.DateTime, "_gone_at": export.DateTime, "_time": export.DateTime,
+	"_run": export.Integer, "_previous": export.Mixed, "old": export.Mixed, "new": export.Mixed,
+}
+
 // metadataColumns returns the columns that pagedrain adds after a record's own.
 func (q Query) metadataColumns() (columns []export.Column) {
 	names := map[View][]string{
@@ -142,11 +149,7 @@ func (q Query) metadataColumns() (columns []export.Column) {
 		names = append(names, "_site")
 	}
 	for _, name := range names {
-		column := export.Column{Name: name}
-		if slices.Contains([]string{"_first_seen", "_last_seen", "_gone_at", "_time"}, name) {
-			column.Kind = export.DateTime
-		}
-		columns = append(columns, column)
+		columns = append(columns, export.Column{Name: name, Kind: cmp.Or(metadataKinds[name], export.Text)})
 	}
 	return columns
 }

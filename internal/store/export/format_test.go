@@ -78,7 +78,7 @@ func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
 
 func TestFormatOf(t *testing.T) {
 	for path, want := range map[string]export.Format{
-		"a.csv": export.CSV, "A.XLSX": export.XLSX, "a.csv.Json": export.JSON, "a.ndjson": export.JSONLines,
+		"a.csv": export.CSV, "A.XLSX": export.XLSX, "a.parquet": export.Parquet, "a.csv.Json": export.JSON, "a.ndjson": export.JSONLines,
 		"a.jsonl": export.JSONLines, "a.csv/b": export.JSONLines, "csv": export.JSONLines, "-": export.JSONLines,
 	} {
 		same(t, export.FormatOf(path), want)
@@ -153,7 +153,7 @@ func TestMissingTemporaryFolder(t *testing.T) {
 	t.Setenv("TMPDIR", missing)
 	t.Setenv("TMP", missing)
 	tooLargeForMemory := tableOf(`{"a":"` + strings.Repeat("x", 2<<20) + `"}`)
-	for _, format := range []export.Format{export.CSV, export.XLSX} {
+	for _, format := range []export.Format{export.CSV, export.XLSX, export.Parquet} {
 		if _, err := export.Write(io.Discard, format, tooLargeForMemory); !strings.Contains(hint.Of(err), "TMPDIR") {
 			t.Errorf("%s: got %v", format, err)
 		}

@@ -17,12 +17,12 @@ type grid struct {
 	lines   *spool.Spool // the rows as JSON Lines
 }
 
-// checkColumnCount applies Excel's limit on columns, to CSV as well. If a site uses ids as keys, each row brings new
-// columns, and the file would grow with the square of the number of rows.
+// checkColumnCount applies Excel's limit on columns, to CSV and Parquet as well. If a site uses ids as keys, each row
+// brings new columns, and the file would grow with the square of the number of rows.
 func checkColumnCount(columns int) error {
 	const maxColumns = 16_384
 	if columns > maxColumns {
-		return hint.Wrap(errors.New("the rows have more than 16,384 different fields, and CSV and xlsx take no more columns"),
+		return hint.Wrap(errors.New("the rows have more than 16,384 different fields, and CSV, xlsx and Parquet take no more columns"),
 			"use JSON Lines, or pick the columns with pagedrain export --fields")
 	}
 	return nil

@@ -6,15 +6,20 @@ import (
 	"strings"
 )
 
-// A Kind is the type of a column's values, for formats that have types of their own, such as XLSX's dates.
+// A Kind is the type of a column's values, for formats that have types of their own, such as XLSX and Parquet.
 type Kind string
 
 // The kinds. A value that does not fit its column's kind is written as if the kind were Any.
 const (
-	Any      Kind = ""         // as the JSON value is
+	Any      Kind = ""     // as the JSON value is
+	Text     Kind = "text" // stays text, even if it looks like a date
+	Integer  Kind = "integer"
+	Number   Kind = "number"
+	Boolean  Kind = "boolean"
+	Mixed    Kind = "mixed"    // JSON of any type
 	Date     Kind = "date"     // 2006-01-02
 	DateTime Kind = "datetime" // RFC 3339, with or without an offset
-	Money    Kind = "money"    // a number that is shown with its cents
+	Money    Kind = "money"    // an exact number, which is shown with its cents
 )
 
 // IsTime reports whether the kind is that of dates, with or without a time of day.
@@ -22,8 +27,9 @@ func (k Kind) IsTime() bool { return k == Date || k == DateTime }
 
 // A Column is a key of the rows.
 type Column struct {
-	Name string
-	Kind Kind
+	Name   string
+	Kind   Kind
+	IsList bool // its values are arrays, and Kind is that of their elements
 }
 
 // A Table is rows, and the columns that are known before reading them.
