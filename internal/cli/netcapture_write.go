@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pagedrain/pagedrain/internal/api/infer"
-	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/api/snippet"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
@@ -25,9 +23,7 @@ import (
 
 // writeCapture writes all that the flags ask for. One output that cannot be made does not hold back the others.
 func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
-	if c.Recipe != nil { // the facet and the spill serve only the checks of a run, and no output can hold them
-		c.Recipe.Facet, c.Recipe.Spill = recipe.Facet{}, recipe.Spill{}
-	}
+	c.DropRunChecks()
 	// Apply --match before redacting, so that it sees the real addresses. Drop the other calls only after redacting,
 	// because a dropped call may reveal that a value in a kept call is a token.
 	wanted := map[int]bool{}
@@ -42,7 +38,7 @@ func (a *app) writeCapture(f *captureFlags, c *capture.Capture) error {
 	var printErr, harErr, profileErr error
 	switch {
 	case f.json:
-		printErr = writeJSON(a.stdout, captureJSONOf(c, calls))
+		printErr = writeJSON(a.stdout, c.JSON(calls))
 	case f.curl:
 		printErr = a.writeSnippet(f, c, snippet.Curl)
 	case f.python:
@@ -71,9 +67,7 @@ func (a *app) writeSnippet(f *captureFlags, c *capture.Capture, write func(snipp
 	if c.Recipe == nil {
 		return hint.Wrap(fmt.Errorf("there is no call to replay: %s", c.Why), advice)
 	}
-	list := snippet.List{
-		Recipe: *c.Recipe, Session: c.Session, Sample: c.Sample, Key: c.Key, Proved: c.Proved, Gap: c.Gap, UserAgent: f.UserAgent, Delay: f.delay,
-	}
+	list := c.SnippetList(f.UserAgent, f.delay)
 	text, err := write(list)
 	if err != nil {
 		return hint.Wrap(err, advice)
@@ -144,55 +138,4 @@ func (a *app) saveProfile(path string, c *capture.Capture) error {
 		a.warn("the profile's url had a secret; write ${A_VARIABLE} in place of " + secret.Placeholder)
 	}
 	return a.save(path, text, "to read the list: pagedrain run "+path)
-}
-
-type captureJSON struct {
-	URL      *string        `json:"url"`
-	Calls    []callJSON     `json:"calls"`
-	Recipe   *recipeJSON    `json:"recipe"`
-	Session  recipe.Session `json:"session,omitempty"`
-	Why      string         `json:"why,omitempty"`
-	Evidence []string       `json:"evidence"`
-}
-
-type recipeJSON struct {
-	recipe.Recipe
-	Proved bool   `json:"proved"`
-	Gap    string `json:"gap,omitempty"`
-}
-
-type callJSON struct {
-	Number       int             `json:"number"`
-	Kind         netcapture.Kind `json:"kind"`
-	Method       string          `json:"method"`
-	URL          string          `json:"url"`
-	Body         string          `json:"request_body,omitempty"`
-	Status       int             `json:"status"`
-	Type         string          `json:"type"`
-	Bytes        int             `json:"bytes"`
-	Milliseconds int64           `json:"milliseconds"`
-	Feeds        bool            `json:"feeds"`
-	Failure      string          `json:"failure,omitempty"`
-}
-
-func captureJSONOf(c *capture.Capture, calls []netcapture.Call) captureJSON {
-	out := captureJSON{URL: orNull(c.Address), Calls: []callJSON{}, Session: c.Session, Why: c.Why, Evidence: append([]string{}, c.Evidence...)}
-	for _, call := range calls {
-		out.Calls = append(out.Calls, callJSON{
-			Number: call.Number, Kind: call.Kind, Method: call.Method, URL: call.URL, Body: string(call.RequestBody), Status: call.Status,
-			Type: infer.Response(call).MediaType(), Bytes: len(call.Body), Milliseconds: call.Took.Milliseconds(),
-			Feeds: slices.Contains(c.Feeding, call.Number), Failure: call.Failure,
-		})
-	}
-	if c.Recipe != nil {
-		out.Recipe = &recipeJSON{*c.Recipe, c.Proved, c.Gap}
-	}
-	return out
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/run/notify"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 )
 
 var promise = flag.Bool("promise", false, "add what is new to testdata/promised.txt, for good")
@@ -37,7 +38,7 @@ func TestAllThatWasPromisedIsStillThere(t *testing.T) {
 		commandsOf(newApp().pagedrainCommand()), commandsOf(newApp().netcaptureCommand(nil)),
 		keysOf("profile ", schema, schema), routes(t), migrations(t),
 		fieldsIn("report ", reflect.TypeFor[report.Report]()), fieldsIn("status ", reflect.TypeFor[runStatus]()),
-		fieldsIn("inspection ", reflect.TypeFor[preview.InspectionJSON]()), fieldsIn("capture ", reflect.TypeFor[captureJSON]()),
+		fieldsIn("inspection ", reflect.TypeFor[preview.InspectionJSON]()), fieldsIn("capture ", reflect.TypeFor[capture.JSON]()),
 		fieldsIn("alert ", reflect.TypeFor[notify.Alert]()),
 	)
 	if *promise { // it only ever adds

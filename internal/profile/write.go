@@ -2,6 +2,7 @@ package profile
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -22,6 +23,22 @@ func Write(p Profile) ([]byte, error) {
 		return nil, err
 	}
 	return verifyLoads(text)
+}
+
+// Check returns the mistakes of a profile that was built in code. Its texts are taken as they are, so it reads no variable.
+func Check(p Profile) error {
+	text, err := dump(encode(reflect.ValueOf(p)))
+	if err != nil {
+		return err
+	}
+	if _, err = Parse("the profile", []byte(text)); err == nil {
+		return nil
+	}
+	var all []error
+	for _, mistake := range mistakesIn(err) { // without their places, which are in a text that nobody has seen
+		all = append(all, errors.New(mistake.Text))
+	}
+	return errors.Join(all...)
 }
 
 func dump(root *yaml.Node) (string, error) {
