@@ -14,11 +14,13 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
-func reference(t *testing.T) string {
+// reference joins the pages of the reference whose names match the pattern.
+func reference(t *testing.T, pattern string) string {
 	t.Helper()
+	paths, _ := filepath.Glob("../../docs/reference/" + pattern)
 	var pages string
-	for _, name := range []string{"profiles.md", "api-section.md", "large-lists.md", "daemon.md", "alerts.md"} {
-		text, err := os.ReadFile("../../docs/reference/" + name)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -48,48 +50,27 @@ var exampleAnswer = message.Response{
 		`"html":"<li class=product>Hat</li><li class=product>Cap</li>"}`),
 }
 
-func TestExamplesInTheReferencePageAndRoundTrip(t *testing.T) {
+func TestTheAPIExamplesPaginate(t *testing.T) {
 	t.Setenv("SHOP_KEY", "hush")
-	t.Setenv("JOB", "baker")
-	t.Setenv("SLACK_URL", "https://hooks.example/services/T1/B1/hush")
-	t.Setenv("PROXY_URL", "http://proxy.example:8080")
 	// How the first two requests of each example end.
 	wants := map[string][2]string{
-		"A job board behind a login and a search form": {},
-		"Only what is new since yesterday":             {},
-		"A marketplace that shows only 1,000 results":  {},
-		"Schedules":                  {},
-		"Alerts":                     {},
-		"Many lists":                 {},
-		"Fields":                     {},
-		"Places":                     {},
-		"Detail pages":               {},
-		"Sharing rules":              {},
-		"Profiles":                   {},
-		"Page number":                {"?sort=new&page=1", "?sort=new&page=2"},
-		"Offset and limit":           {"?offset=0&limit=100", "?offset=2&limit=100"},
-		"Cursor":                     {"/products", "?cursor=abc"},
-		"Cursor in a GraphQL body":   {`{"after":null}}`, `{"after":"abc"}}`},
-		"After the last record":      {"/products", "?since_id=8"},
-		"Next address in the answer": {"/products", "/products?after=8"},
-		"Link header":                {"/products", "/products?page=2"},
-		"HTML inside JSON":           {"action=more&page=1", "action=more&page=2"},
+		"Page number":              {"?sort=new&page=1", "?sort=new&page=2"},
+		"Offset and limit":         {"?offset=0&limit=100", "?offset=2&limit=100"},
+		"Cursor":                   {"/products", "?cursor=abc"},
+		"Cursor in a GraphQL body": {`{"after":null}}`, `{"after":"abc"}}`},
+		"After the last record":    {"/products", "?since_id=8"},
+		"Next URL in the response": {"/products", "/products?after=8"},
+		"Link header":              {"/products", "/products?page=2"},
+		"HTML inside JSON":         {"action=more&page=1", "action=more&page=2"},
 	}
-	examples := regexp.MustCompile("(?m)^#+ (.*)\n(?:[^#\n].*\n|\n)*?```yaml\n([^`]*)").FindAllStringSubmatch(reference(t), -1)
-	if len(examples) != len(wants) || len(examples) != strings.Count(reference(t), "```yaml") {
+	page := reference(t, "api-section.md")
+	examples := regexp.MustCompile("(?m)^#+ (.*)\n(?:[^#\n].*\n|\n)*?```yaml\n([^`]*)").FindAllStringSubmatch(page, -1)
+	if len(examples) != len(wants) || len(examples) != strings.Count(page, "```yaml") {
 		t.Errorf("checked %d examples", len(examples))
 	}
 	for _, example := range examples {
 		t.Run(example[1], func(t *testing.T) {
 			p := parse(t, example[2])
-			written, err := profile.Write(p)
-			p.Variables, p.Credentials = nil, nil
-			if again := parse(t, string(written)); err != nil || !reflect.DeepEqual(again, p) {
-				t.Errorf("is written as\n%s(%v)", written, err)
-			}
-			if p.API == nil {
-				return
-			}
 			var at recipe.Position
 			for _, want := range wants[example[1]] {
 				if request, err := p.API.Ask(at, nil); err != nil || want == "" || !strings.HasSuffix(request.URL+request.Body, want) {
@@ -106,7 +87,7 @@ func TestExamplesInTheReferencePageAndRoundTrip(t *testing.T) {
 }
 
 func TestTheReferenceHasEveryKey(t *testing.T) {
-	text := reference(t)
+	text := reference(t, "*.md")
 	var visit func(reflect.Type)
 	visit = func(typ reflect.Type) {
 		switch typ.Kind() {

@@ -98,7 +98,8 @@ func validate(t *testing.T, schema *jsonschema.Schema, text string) error {
 func TestSchemaAcceptsTheExamples(t *testing.T) {
 	schema := compiledSchema(t)
 	files, _ := filepath.Glob("../../configs/*.yaml")
-	for _, path := range append(files, "../../docs/reference/profiles.md", "../../docs/reference/api-section.md") {
+	pages, _ := filepath.Glob("../../docs/reference/*.md")
+	for _, path := range append(files, pages...) {
 		file, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

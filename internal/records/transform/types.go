@@ -17,7 +17,7 @@ import (
 // Type is what a field's text is read as.
 type Type string
 
-// The types; docs/reference/profiles.md says what each reads and gives.
+// The types; docs/reference/fields.md says what each reads and gives.
 const (
 	Text     Type = "text"
 	Int      Type = "int"
