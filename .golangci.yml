@@ -14,6 +14,8 @@ linters:
     #
     #   cli, serve, run, scrape, profile, net, store, api, records, page, value, wire, system, explain
     #
+    # The module's root package stands between serve and run.
+    #
     # A pkg is a prefix, unless it ends in $.
     depguard:
       rules:

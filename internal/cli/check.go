@@ -31,11 +31,11 @@ func (a *app) checkCommand() *cobra.Command {
 
 // loadSites returns the sites for some addresses or profiles, and the mistakes of all of them.
 // onValid is called for each site that has none, and may be nil.
-func loadSites(arguments []string, onValid func(argument string, site profile.Profile)) (sites []profile.Profile, _ error) {
+func loadSites(arguments []string, onValid func(argument string, site profile.Profile)) (sites []namedSite, _ error) {
 	var problems []error
 	named := map[string]string{}
 	for _, argument := range arguments {
-		site, err := profile.Load(argument)
+		site, err := loadSite(argument)
 		if other, taken := named[site.Name]; err == nil && taken {
 			err = hint.Wrap(fmt.Errorf("two sites are called %s: %s and %s", site.Name, other, argument), "give each profile a name of its own")
 		}
@@ -45,7 +45,7 @@ func loadSites(arguments []string, onValid func(argument string, site profile.Pr
 		}
 		sites, named[site.Name] = append(sites, site), argument
 		if onValid != nil {
-			onValid(argument, site)
+			onValid(argument, site.Profile)
 		}
 	}
 	return sites, usage(errors.Join(problems...))

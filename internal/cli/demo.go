@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pagedrain/pagedrain"
 	"github.com/pagedrain/pagedrain/internal/cli/demo"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
-	"github.com/pagedrain/pagedrain/internal/scrape/source"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
@@ -35,19 +35,18 @@ func (a *app) demoCommand() *cobra.Command {
 				<-ctx.Done()
 				return nil
 			}
-			db, err := database.Open(ctx, database.Memory)
+			r, err := runner.Open(ctx, runner.Options{DB: database.Memory, Chrome: chrome.Options, CallerFollowsUp: true})
 			if err != nil {
 				return err
 			}
-			defer func() { _ = db.Close() }()
-			reports, err := a.runJobs(ctx, db, db, chrome.Options, []engine.Job{{
-				Site: profile.Profile{Name: "demo-shop", URL: profile.Strings{shop.Address}}, Mode: source.Auto, UserAgent: chrome.UserAgent,
-				Delay: 50 * time.Millisecond, // the shop is our own; for other sites the default is one second
-			}})
+			defer func() { _ = r.Close() }() // nothing was stored
+			job := clientJob{Job: pagedrain.Profile("{name: demo-shop, url: '" + shop.Address + "'}"), site: profile.Profile{Name: "demo-shop"}}
+			job.Delay = 50 * time.Millisecond // the shop is our own; for other sites the default is one second
+			reports, err := a.runJobs(ctx, r, []clientJob{job})
 			if err != nil {
 				return err
 			}
-			table, err := dataset.Table(ctx, db, dataset.Query{}, dataset.Part{Site: reports[0].Site})
+			table, err := dataset.Table(ctx, r.DB(), dataset.Query{}, dataset.Part{Site: reports[0].Site})
 			if err == nil {
 				_, err = a.preview(table, false)
 			}

@@ -10,15 +10,17 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pagedrain/pagedrain"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/system/term"
+	"github.com/pagedrain/pagedrain/internal/system/waiting"
 )
 
 // A display shows how the run of a site goes.
 type display interface {
-	progress(report.Progress)
+	progress(pagedrain.Progress)
 	note(address, note string)
 	stop()
 	summary(report.Report)
@@ -45,7 +47,7 @@ type logDisplay struct {
 	logged time.Time
 }
 
-func (d *logDisplay) progress(p report.Progress) {
+func (d *logDisplay) progress(p pagedrain.Progress) {
 	const every = 10 * time.Second
 	level := slog.LevelDebug
 	if time.Since(d.logged) > every {
@@ -58,8 +60,8 @@ func (d *logDisplay) progress(p report.Progress) {
 	if p.FilesDue > 0 {
 		figures = append(figures, "files", p.Files, "files_due", p.FilesDue)
 	}
-	if p.Waiting != nil {
-		figures = append(figures, "state", term.Clean(p.Waiting.String()))
+	if wait := waitOf(p); wait.For != "" {
+		figures = append(figures, "state", term.Clean(wait.String()))
 	}
 	d.log.Log(context.Background(), level, "progress", figures...)
 }
@@ -99,7 +101,7 @@ type liveDisplay struct {
 	drawing  sync.WaitGroup
 
 	mu          sync.Mutex
-	latest      report.Progress
+	latest      pagedrain.Progress
 	resumedAt   int // records that were read before a resume, and do not count towards the rate
 	hasProgress bool
 }
@@ -125,8 +127,8 @@ func (d *liveDisplay) animate() {
 
 func (d *liveDisplay) line() string {
 	p, elapsed := d.latest, time.Since(d.started)
-	if p.Waiting != nil { // the figures come first, because the line is cut off at the terminal's edge
-		return fmt.Sprintf("%s  try %d, %s: waiting for %s", term.Count(p.Records, "record"), p.Waiting.Try, p.Waiting.Length(), term.Clean(p.Waiting.For))
+	if wait := waitOf(p); wait.For != "" { // the figures come first, because the line is cut off at the terminal's edge
+		return fmt.Sprintf("%s  try %d, %s: waiting for %s", term.Count(p.Records, "record"), wait.Try, wait.Length(), term.Clean(wait.For))
 	}
 	if p.Mode == "" {
 		return fmt.Sprintf("%s  %s", d.activity, elapsed.Round(time.Second))
@@ -145,13 +147,17 @@ func (d *liveDisplay) line() string {
 	return fmt.Sprintf("%s  %s  %s  %s/s  %s", p.Mode, records, term.Count(p.Pages, "page"), term.Number(int(rate)), elapsed.Round(time.Second))
 }
 
+func waitOf(p pagedrain.Progress) waiting.Wait {
+	return waiting.Wait{For: p.WaitingFor, Since: p.WaitingSince, Try: p.Try}
+}
+
 func bar(done, all int) string {
 	const width = 20
 	filled := min(done*width/all, width)
 	return fmt.Sprintf("%s%s %s of %s", strings.Repeat("█", filled), strings.Repeat("░", width-filled), term.Number(done), term.Number(all))
 }
 
-func (d *liveDisplay) progress(p report.Progress) {
+func (d *liveDisplay) progress(p pagedrain.Progress) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.latest = p

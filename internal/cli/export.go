@@ -13,6 +13,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
@@ -95,7 +96,7 @@ func withDatabase(ctx context.Context, path string, use func(*sql.DB, *queue.Que
 func siteOf(ctx context.Context, db *sql.DB, q *queue.Queue, argument string) (string, error) {
 	names := []string{argument}
 	if site, err := profile.Load(argument); err == nil {
-		if site, err = asStored(ctx, db, q, site); err != nil {
+		if site, err = runner.AsStored(ctx, db, q, site); err != nil {
 			return "", err
 		}
 		names = append(names, site.Name)

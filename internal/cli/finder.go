@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/store/database"
 )
 
-// withFinder calls look with a finder for the first list of a site, with no database behind it.
+// withFinder calls look with a finder for the first list of a site, and stores nothing.
 // activity is what the terminal shows meanwhile.
 func (a *app) withFinder(command *cobra.Command, f *visitFlags, argument, activity string, look func(context.Context, *discover.Finder, profile.Profile) error) error {
 	loaded, err := profile.Load(argument)
@@ -22,22 +22,21 @@ func (a *app) withFinder(command *cobra.Command, f *visitFlags, argument, activi
 	if err != nil {
 		return err
 	}
-	pool := &chrome.Pool{Options: f.Options}
-	defer pool.Close()
-	site, err := job.NewSite(pace.New(nil), pool)
+	r, err := runner.Open(command.Context(), runner.Options{DB: database.Memory, Chrome: f.Options})
 	if err != nil {
 		return err
 	}
-	defer site.Close()
-	// The page's links repeat the profile's credentials, and the command goes on to print them.
-	a.stdout.Writer, a.stderr.Writer = site.Mask.Writer(a.stdout.Writer), site.Mask.Writer(a.stderr.Writer)
-	finder, err := site.Finder(0)
-	if err != nil {
-		return err
-	}
-	defer finder.Visit.Close()
-	display := a.display(job.Site.Name, activity)
+	defer func() { _ = r.Close() }() // nothing was stored
+	display := a.displayLook(job.Site, activity)
 	defer display.stop()
-	finder.Note = func(note string) { display.note(finder.Visit.Address, note) }
-	return look(command.Context(), finder, job.Site)
+	job.OnNote = display.note
+	return r.WithFinder(command.Context(), job, func(ctx context.Context, finder *discover.Finder) error { return look(ctx, finder, job.Site) })
+}
+
+// displayLook begins to show a look at a site. From then on the profile's credentials are hidden in all output, because
+// the page's links repeat them, and the command goes on to print those.
+func (a *app) displayLook(site profile.Profile, activity string) display {
+	mask := site.Mask()
+	a.stdout.Writer, a.stderr.Writer = mask.Writer(a.stdout.Writer), mask.Writer(a.stderr.Writer)
+	return a.display(site.Name, activity)
 }

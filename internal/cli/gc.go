@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 	"sync"
 
-	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain"
 )
 
 // The numbers of records from which a list counts as of medium length, and as long.
@@ -23,7 +23,7 @@ const (
 // tuneGC sets how soon garbage is collected, by the length of the list, unless the user has set GOGC.
 // A medium list has so small a heap that Go would collect all the time, so it collects later. A long list collects
 // sooner, or its heap would double. That costs little: the heap is mostly keys, which hold no pointers to follow.
-func tuneGC(p report.Progress) {
+func tuneGC(p pagedrain.Progress) {
 	switch {
 	case os.Getenv("GOGC") != "":
 	case p.Records > longList:

@@ -2,26 +2,25 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/pagedrain/pagedrain"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
-	"github.com/pagedrain/pagedrain/internal/net/fetch"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
+	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/export"
-	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
 
 type inspectFlags struct {
@@ -81,26 +80,47 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 		}
 		return discover.InspectSnapshot(argument, snapshot, survey.Wanted{Number: f.list})
 	}
-	err := a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) (err error) {
-		detail := site.Detail
-		if !f.details && !detail.FindsFields() {
-			detail = nil
-		}
-		inspection, _, err = preview.Inspect(ctx, finder, detail)
-		if f.snapshot == "" || ctx.Err() != nil {
+	return a.inspectSite(command, f, argument)
+}
+
+func (a *app) inspectSite(command *cobra.Command, f *inspectFlags, argument string) (inspection discover.Inspection, _ error) {
+	site, err := loadSite(argument)
+	if err != nil {
+		return inspection, usage(err)
+	}
+	job, err := f.clientJob(command.Flags(), site)
+	if err != nil {
+		return inspection, err
+	}
+	ctx := command.Context()
+	// The command shows more than a survey promises, such as the clues.
+	keep := func(seen discover.Inspection, finder *discover.Finder, err error) error {
+		if inspection = seen; f.snapshot == "" || ctx.Err() != nil {
 			return err
 		}
-		if inspection.Snapshot == nil {
-			return cmp.Or(err, errors.New("there is no snapshot to save: the profile's api section needs no look at the page"))
-		}
-		if inspection.Snapshot.Data != nil {
-			return cmp.Or(err, errors.New("there is no snapshot to save: the address answers with data, and not with a page"))
-		}
-		return errors.Join(err, export.WritePrivateFile(f.snapshot, func(w io.Writer) error {
-			return capture.SaveSnapshot(w, inspection.Snapshot, site.Scrubber(), finder.Visit.Scrubber())
-		}))
-	})
+		return f.saveSnapshot(seen.Snapshot, err, job.site.Scrubber(), finder.Visit.Scrubber())
+	}
+	r, err := runner.Open(ctx, runner.Options{DB: database.Memory, Chrome: f.Options, OnInspection: keep})
+	if err != nil {
+		return inspection, err
+	}
+	defer func() { _ = r.Close() }() // nothing was stored
+	display := a.displayLook(job.site, lookingAtPage)
+	defer display.stop()
+	job.Note = display.note
+	_, err = (*pagedrain.Client)(r).Inspect(ctx, job.Job)
 	return inspection, err
+}
+
+// saveSnapshot saves what was seen, even if the inspection has failed, and returns the errors of both.
+func (f *inspectFlags) saveSnapshot(snapshot *survey.Snapshot, failure error, scrubbers ...*secret.Scrubber) error {
+	if snapshot == nil {
+		return cmp.Or(failure, errors.New("there is no snapshot to save: the profile's api section needs no look at the page"))
+	}
+	if snapshot.Data != nil {
+		return cmp.Or(failure, errors.New("there is no snapshot to save: the address answers with data, and not with a page"))
+	}
+	return errors.Join(failure, export.WritePrivateFile(f.snapshot, func(w io.Writer) error { return capture.SaveSnapshot(w, snapshot, scrubbers...) }))
 }
 
 func (f *inspectFlags) check(argument string) error {
@@ -119,60 +139,4 @@ func (f *inspectFlags) check(argument string) error {
 		return hint.Wrap(fmt.Errorf("inspect would not know %s for a snapshot", f.snapshot), "give --snapshot a name such as shop"+snapshotExtension)
 	}
 	return hint.Wrap(export.CheckWritable(f.snapshot), "give --snapshot a file in a folder that you can write to")
-}
-
-// isSavedFile reports whether an argument names a saved page or a snapshot. A PDF counts too, so that the error
-// says that it is no page, and not that it is a broken profile.
-func isSavedFile(argument string) bool {
-	extension := strings.ToLower(filepath.Ext(argument))
-	return !isAddress(argument) && (strings.Contains(extension, "htm") || extension == ".mht" || extension == ".pdf" || extension == snapshotExtension)
-}
-
-// maxSnapshotBytes leaves room for a page of the largest size in each of a snapshot's four views of it.
-const maxSnapshotBytes = 4 * fetch.MaxBody
-
-// readSnapshot reads a snapshot, or a saved page that came from the address base.
-func readSnapshot(path, base string) (*survey.Snapshot, error) {
-	if strings.EqualFold(filepath.Ext(path), snapshotExtension) {
-		text, err := readSaved(path, "a snapshot", maxSnapshotBytes)
-		if err != nil {
-			return nil, err
-		}
-		snapshot, err := survey.Load(text)
-		if err != nil {
-			return nil, hint.Wrap(fmt.Errorf("%s: %w", path, err), "save one with pagedrain inspect URL --snapshot FILE")
-		}
-		return snapshot, nil
-	}
-	body, err := readSaved(path, "a page", fetch.MaxBody)
-	if err != nil {
-		return nil, err
-	}
-	if extension := strings.ToLower(filepath.Ext(path)); extension == ".mhtml" || extension == ".mht" {
-		page, err := pageInArchive(body)
-		if err != nil {
-			return nil, hint.Wrap(fmt.Errorf("%s: %w", path, err), "save the page again, as a single file or as HTML only")
-		}
-		page.URL = cmp.Or(base, page.URL)
-		return discover.SnapshotOfFile(path, page)
-	}
-	mediaType := "text/html"
-	sniffed := http.DetectContentType(body)
-	if isBinary := strings.HasPrefix(sniffed, "image/") || sniffed == "application/pdf" || strings.HasSuffix(sniffed, "zip"); isBinary {
-		mediaType = sniffed
-	}
-	return discover.SnapshotOfFile(path, message.Response{URL: base, Status: http.StatusOK, Header: http.Header{"Content-Type": {mediaType}}, Body: body})
-}
-
-func readSaved(path, kind string, limit int) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, usage(hint.Wrap(err, "name "+kind+" that you have saved"))
-	}
-	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
-	if err == nil && len(content) > limit {
-		err = fmt.Errorf("%s is larger than %d MiB, the limit for %s", path, limit>>20, kind)
-	}
-	return content, err
 }

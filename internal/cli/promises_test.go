@@ -34,7 +34,7 @@ func TestAllThatWasPromisedIsStillThere(t *testing.T) {
 	promised := strings.FieldsFunc(read(t, listing), func(r rune) bool { return r == '\n' || r == '\r' })
 	schema := gjson.Parse(read(t, top+"configs/profile.schema.json"))
 	offered := slices.Concat(
-		exportsOf(t, "browser"), exportsOf(t, "netcapture"), exportsOf(t, "queue"),
+		exportsOf(t, "."), exportsOf(t, "browser"), exportsOf(t, "netcapture"), exportsOf(t, "queue"),
 		commandsOf(newApp().pagedrainCommand()), commandsOf(newApp().netcaptureCommand(nil)),
 		keysOf("profile ", schema, schema), routes(t), migrations(t),
 		fieldsIn("report ", reflect.TypeFor[report.Report]()), fieldsIn("status ", reflect.TypeFor[runStatus]()),
@@ -79,7 +79,7 @@ func exportsOf(t *testing.T, pkg string) (lines []string) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			declared := declaredBy(node)
 			for _, line := range declared {
-				lines = append(lines, "go "+pkg+"."+line)
+				lines = append(lines, "go "+file.Name.Name+"."+line)
 			}
 			_, isFunction := node.(*ast.FuncDecl)
 			return len(declared) == 0 && !isFunction
@@ -101,6 +101,9 @@ func declaredBy(node ast.Node) (lines []string) {
 			lines = append(lines, name.Name)
 		}
 	case *ast.TypeSpec:
+		if _, isOpaque := n.Type.(*ast.SelectorExpr); isOpaque && !n.Assign.IsValid() { // such as an internal type, with other methods
+			return []string{n.Name.Name + " struct"}
+		}
 		structure, is := n.Type.(*ast.StructType)
 		if !is {
 			return []string{n.Name.Name + " " + typeOf(n.Type)}

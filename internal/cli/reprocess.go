@@ -10,7 +10,9 @@ import (
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/publish"
 	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
@@ -36,7 +38,7 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 			job.Site = files.withFolder(command.Flags(), job.Site)
 			ctx := command.Context()
 			return withDatabase(ctx, path, func(db *sql.DB, q *queue.Queue) (err error) {
-				if job.Site, err = asStored(ctx, db, q, job.Site); err != nil {
+				if job.Site, err = runner.AsStored(ctx, db, q, job.Site); err != nil {
 					return err
 				}
 				e, err := engine.New(ctx, db, browser.Options{})
@@ -51,7 +53,7 @@ the gate lets it pass. The verdict and the exit status are those of a run.`,
 					return err
 				}
 				display.summary(r)
-				if err := errors.Join(a.writeReports(reportPath, []report.Report{r}), a.writeProfileOutput(ctx, db, job.Site)); err != nil {
+				if err := errors.Join(a.writeReports(reportPath, []report.Report{r}), a.showOutput(publish.WriteOutput(ctx, db, db, job.Site))); err != nil {
 					return err
 				}
 				return verdictError(r.Verdict)

@@ -3,21 +3,19 @@ package cli
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
-	"github.com/pagedrain/pagedrain/queue"
 )
 
 type runFlags struct {
@@ -68,7 +66,7 @@ Exit status: 0 complete or capped, 1 failed, 2 bad flags or profile, 3 incomplet
 	return command
 }
 
-func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []engine.Job, _ error) {
+func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []clientJob, _ error) {
 	if err := cmp.Or(f.check(a), checkReport(f.report), refuseSameOutput(f.output, f.report), refuseOverwrite(append([]string{f.db}, args...), f.output, f.report)); err != nil {
 		return nil, err
 	}
@@ -77,40 +75,48 @@ func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []e
 		return nil, err
 	}
 	for _, site := range sites {
-		job, err := f.job(command.Flags(), f.withFolder(command.Flags(), site))
+		job, err := f.clientJob(command.Flags(), site)
 		if err != nil {
 			return nil, err
 		}
-		job.Restart, job.Rediscover, job.Force, job.DryRun = f.restart || f.rediscover, f.rediscover, f.force, f.dryRun
-		job.Deliver = a.changesToDeliver(f.outputFlags)
-		if err := refuseOverwrite([]string{job.Site.Auth}, f.output, f.report); err != nil {
+		job.Files = f.withFolder(command.Flags(), site.Profile).Files
+		job.SkipFiles = job.Files == ""
+		job.Concurrency, job.MaxPages, job.MaxRecords, job.MaxTime = f.concurrency, f.maxPages, f.maxRecords, f.maxTime
+		job.Restart, job.Rediscover, job.Force = f.restart, f.rediscover, f.force
+		if err := refuseOverwrite([]string{job.site.Auth}, f.output, f.report); err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, f.withLimits(job))
+		jobs = append(jobs, job)
 	}
 	f.WithSite, f.nothingStored = len(jobs) > 1, f.dryRun
 	return jobs, nil
 }
 
-func (a *app) run(ctx context.Context, f *runFlags, jobs []engine.Job) error {
-	if f.dryRun {
-		return a.dryRun(ctx, f, jobs)
+func (a *app) run(ctx context.Context, f *runFlags, jobs []clientJob) error {
+	if info, err := os.Stat(f.output); f.dryRun && err == nil && info.Mode().IsRegular() {
+		a.warn(f.output + " exists, and a dry run replaces nothing; to get the records, name a new file, or -")
+		f.output = os.DevNull
 	}
-	db, err := database.Open(ctx, f.db)
+	r, err := runner.Open(ctx, runner.Options{DB: f.db, DryRun: f.dryRun, Chrome: f.Options, Deliver: a.changesToDeliver(f.outputFlags), CallerFollowsUp: true})
 	if err != nil {
 		return err
 	}
-	defer func() { _ = db.Close() }() // all that matters has been committed
-	if err := findStored(ctx, db, jobs); err != nil {
-		return err
+	defer func() { _ = r.Close() }() // all that matters has been committed
+	for i := range jobs {
+		if jobs[i].site, err = r.AsStored(ctx, jobs[i].site); err != nil {
+			return err
+		}
+		if err := r.CopyStored(ctx, jobs[i].site.Name); err != nil {
+			return err
+		}
 	}
-	return a.runOn(ctx, db, db, f, jobs)
+	return a.runAndWrite(ctx, r, f, jobs)
 }
 
-// runOn runs the jobs and writes their output. The runs are kept in db, and the pace of requests in paceDB,
-// which may be the same database or nil.
-func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs []engine.Job) error {
-	reports, err := a.runJobs(ctx, db, paceDB, f.Options, jobs)
+// runAndWrite runs the jobs, writes their reports and records, and sends their alerts.
+func (a *app) runAndWrite(ctx context.Context, sites *runner.Runner, f *runFlags, jobs []clientJob) error {
+	db := sites.DB()
+	reports, err := a.runJobs(ctx, sites, jobs)
 	if ctx.Err() != nil && !f.dryRun {
 		err = hint.Wrap(err, "the same command goes on from where this run stopped")
 	}
@@ -118,7 +124,7 @@ func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs [
 		err = errors.Join(err, a.writeReports(f.report, reports))
 	}
 	if len(reports) < len(jobs) {
-		a.sendAlerts(ctx, db, jobs)
+		sites.SendAlerts(ctx, profilesOf(jobs), a.warn)
 		return err
 	}
 	worst := verdict.Complete
@@ -132,7 +138,7 @@ func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs [
 		}
 	}
 	delivered, writeErr := a.writePublished(ctx, db, f.outputFlags, published)
-	a.sendAlerts(ctx, db, jobs)
+	sites.SendAlerts(ctx, profilesOf(jobs), a.warn)
 	// Delivery is noted last, and only if all went well. Whoever sees this command fail or die may well repeat it without
 	// reading its output, and the repeat replaces that output. So may the command that is keeping a site busy.
 	metOtherRun := slices.ContainsFunc(reports, func(r report.Report) bool { return r.Cause == cause.Busy })
@@ -140,33 +146,4 @@ func (a *app) runOn(ctx context.Context, db, paceDB *sql.DB, f *runFlags, jobs [
 		writeErr = markDelivered(ctx, db, published, a.changesToDeliver(f.outputFlags))
 	}
 	return cmp.Or[error](writeErr, err, verdictError(worst))
-}
-
-// runJobs runs the jobs one after the other, and shows how each goes.
-func (a *app) runJobs(ctx context.Context, db, paceDB *sql.DB, chrome browser.Options, jobs []engine.Job) (reports []report.Report, err error) {
-	e, err := engine.New(ctx, db, chrome)
-	if err != nil {
-		return nil, err
-	}
-	defer e.Close()
-	e.PaceWith(paceDB)
-	// Neither an output that cannot be written nor a busy site stops the other sites.
-	var outputErr error
-	for _, job := range jobs {
-		display := a.display(job.Site.Name, lookingAtPage)
-		job.OnNote, job.OnProgress = display.note, func(p report.Progress) { display.progress(p); tuneGC(p) }
-		r, err := e.Run(ctx, job)
-		display.stop()
-		if errors.Is(err, queue.ErrBusy) {
-			r = report.Aborted(job.Site, err)
-		} else if err != nil {
-			return reports, err
-		}
-		display.summary(r)
-		reports = append(reports, r)
-		if !job.DryRun { // whatever the verdict, since an earlier run may have been killed before it wrote the file
-			outputErr = errors.Join(outputErr, a.writeProfileOutput(ctx, db, job.Site))
-		}
-	}
-	return reports, outputErr
 }

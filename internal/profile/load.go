@@ -26,29 +26,37 @@ func Load(argument string) (Profile, error) {
 		site.Given = argument
 		return site, new(span.Tally).Add(argument)
 	}
-	file, err := os.Open(argument)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Profile{}, hint.Wrap(fmt.Errorf("%s is neither a profile nor an address", argument), "name a profile's file, or give an address such as https://shop.example/catalog")
-	} else if err != nil {
-		return Profile{}, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	text, err := Read(argument)
 	if err != nil {
-		return Profile{}, hint.Wrap(err, "name a profile's YAML file")
+		return Profile{}, err
 	}
 	return Parse(argument, text)
 }
 
+// Read returns the text of a profile's file, or enough of it for [Parse] to tell that it is too large.
+func Read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, hint.Wrap(fmt.Errorf("%s is neither a profile nor an address", path), "name a profile's file, or give an address such as https://shop.example/catalog")
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	return text, hint.Wrap(err, "name a profile's YAML file")
+}
+
 // Parse reads a profile. Its error lists every mistake, each with its place in the file of that name.
+// The name is empty for a text that is in no file.
 func Parse(name string, text []byte) (Profile, error) {
+	place := cmp.Or(name, "profile")
 	if len(text) > MaxFileSize {
-		return Profile{}, hint.Wrap(fmt.Errorf("%s is larger than the %d MiB that a profile may have", name, MaxFileSize>>20),
+		return Profile{}, hint.Wrap(fmt.Errorf("%s is larger than the %d MiB that a profile may have", place, MaxFileSize>>20),
 			"check that it is the right file; count addresses as in [1-40], or spread them over several profiles")
 	}
 	r := &reader{masked: map[position]bool{}}
 	p := r.read(text, filepath.Dir(name))
-	if err := r.joinProblems(name); err != nil {
+	if err := r.joinProblems(place); err != nil {
 		return Profile{}, hint.Wrap(err, "docs/reference/profiles.md lists every key")
 	}
 	p.Name = cmp.Or(p.Name, fileStem(name), NameFor(p.URL[0]))

@@ -54,6 +54,9 @@ func (e *Engine) Browsers() int { return e.chrome.Running() }
 // AwaitingBrowser is how many runs wait for their turn at Chrome.
 func (e *Engine) AwaitingBrowser() int { return e.chrome.Waiting() }
 
+// StopBrowser ends the browser now, and not after it has been idle for a while. No run may be under way.
+func (e *Engine) StopBrowser() { e.chrome.Close() }
+
 // Close ends the browser.
 func (e *Engine) Close() {
 	e.CloseIdleRuns(0)

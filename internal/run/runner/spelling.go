@@ -1,4 +1,4 @@
-package cli
+package runner
 
 import (
 	"context"
@@ -6,14 +6,13 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 	"github.com/pagedrain/pagedrain/queue"
 )
 
-// asStored returns the site under which the records of a bare address are stored, if the first release stored them with
+// AsStored returns the site under which the records of a bare address are stored, if the first release stored them with
 // noise such as #top in the address. The spelling that was given goes first, since each spelling had a history of its own.
-func asStored(ctx context.Context, db *sql.DB, q *queue.Queue, site profile.Profile) (profile.Profile, error) {
+func AsStored(ctx context.Context, db *sql.DB, q *queue.Queue, site profile.Profile) (profile.Profile, error) {
 	if site.Given == "" || site.Name != profile.NameFor(site.URL[0]) {
 		return site, nil
 	}
@@ -42,13 +41,4 @@ func asStored(ctx context.Context, db *sql.DB, q *queue.Queue, site profile.Prof
 		}
 	}
 	return site, nil
-}
-
-// findStored gives each job's site the spelling under which it is stored.
-func findStored(ctx context.Context, db *sql.DB, jobs []engine.Job) error {
-	q, err := queue.Open(ctx, db)
-	for i := 0; err == nil && i < len(jobs); i++ {
-		jobs[i].Site, err = asStored(ctx, db, q, jobs[i].Site)
-	}
-	return err
 }

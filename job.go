@@ -1,0 +1,119 @@
+package pagedrain
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
+	"github.com/pagedrain/pagedrain/internal/run/report"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
+	"github.com/pagedrain/pagedrain/internal/scrape/source"
+)
+
+// A Job is a site, and how to read it. [URL] and [Profile] make one. Its other fields are optional, and those that are
+// set outrank the profile. A job is a plain value, and can be used any number of times.
+type Job struct {
+	// URL is the address of a list, for a job without a profile.
+	URL string
+	// Profile is the YAML of a profile. Each ${NAME} in it is taken from the environment, and it can name files to read
+	// and write, so it must come from someone whom you trust.
+	Profile string
+	// ProfilePath is the profile's file, which is read if Profile is empty. The profile's relative paths start at the
+	// file's folder, and a profile without a name is named after the file.
+	ProfilePath string
+
+	Mode    string // "auto", "http", "api" or "browser"
+	List    int    // which of [Survey.Lists] to take, by its Number; 0 for the likeliest
+	Details bool   // also read each record's own page, with no selectors
+
+	Auth    string        // a login: a cookies.txt, a cookie extension's JSON, or the file of the command pagedrain auth
+	Proxies []string      // addresses of http, https or socks5 proxies, used in turn, one for each list
+	Delay   time.Duration // outranks the profile's delay and [Options.Delay]; see [NoDelay]
+
+	// Note, if set, is told what is being tried on the list at an address, in a sentence that suits a log.
+	Note func(address, text string)
+
+	// The remaining fields apply only to [Client.Run].
+
+	// Progress, if set, is called after each batch, and each second of a long wait. Progress and Note are called from
+	// other goroutines, one call at a time, and the run waits for them.
+	Progress func(Progress)
+
+	Concurrency int // how many of the site's requests may be under way at once; 0 means 1
+
+	// These limits end a run as [Capped], and publish what it has read. 0 means no limit.
+	MaxPages   int
+	MaxRecords int
+	MaxTime    time.Duration
+
+	Files     string // the folder to download the fields of type file to
+	SkipFiles bool   // download none, even if the profile names a folder
+
+	Restart    bool // drop an interrupted run, and start anew
+	Rediscover bool // start anew, and look at the page again in place of reading it as earlier runs did
+	Force      bool // publish a run that would be [Withheld]
+}
+
+// URL returns the job for the list at an address. The site is named after the address.
+func URL(address string) Job { return Job{URL: address} }
+
+// Profile returns the job for a profile's YAML, which can name the list's card, its fields, a login, an output file,
+// alerts and more. Any mistakes in it are the error of the call that is given the job.
+func Profile[Text ~string | ~[]byte](yaml Text) Job { return Job{Profile: string(yaml)} }
+
+func (j Job) site() (profile.Profile, error) {
+	hasProfile := j.Profile != "" || j.ProfilePath != ""
+	switch {
+	case j.URL != "" && hasProfile:
+		return profile.Profile{}, errors.New("the job has both a URL and a profile; put the address into the profile, as its url")
+	case j.URL != "":
+		if err := profile.CheckAddress(profile.TidyArgument(j.URL)); err != nil { // or Load would take it for a file's path
+			return profile.Profile{}, err
+		}
+		return profile.Load(j.URL)
+	case j.Profile != "":
+		return profile.Parse(j.ProfilePath, []byte(j.Profile))
+	case !hasProfile:
+		return profile.Profile{}, errors.New("the job has neither a URL nor a profile")
+	}
+	if _, err := os.Stat(j.ProfilePath); err != nil {
+		return profile.Profile{}, fmt.Errorf("reading the profile: %w", err)
+	}
+	text, err := profile.Read(j.ProfilePath)
+	if err != nil {
+		return profile.Profile{}, err
+	}
+	return profile.Parse(j.ProfilePath, text)
+}
+
+// forEngine checks the job, and fills in what it leaves to the profile and to the client's options.
+func (j Job) forEngine(options runner.Options) (engine.Job, error) {
+	if min(j.List, j.Concurrency, j.MaxPages, j.MaxRecords) < 0 || j.MaxTime < 0 {
+		return engine.Job{}, errors.New("a job's List, Concurrency, MaxPages, MaxRecords and MaxTime cannot be negative")
+	}
+	site, err := j.site()
+	if err != nil {
+		return engine.Job{}, err
+	}
+	settings := runner.Settings{
+		Mode: source.Mode(j.Mode), List: j.List, Details: j.Details, Auth: j.Auth, Files: j.Files, Proxies: j.Proxies, UserAgent: options.Chrome.UserAgent,
+	}
+	if j.Delay != 0 || site.Delay == nil {
+		settings.Delay = new(max(cmp.Or(j.Delay, options.Delay), 0))
+	}
+	job, err := settings.Job(site)
+	if j.SkipFiles {
+		job.Site.Files = ""
+	}
+	job.Concurrency, job.MaxPages, job.MaxRecords, job.MaxTime = j.Concurrency, j.MaxPages, j.MaxRecords, j.MaxTime
+	job.Restart, job.Rediscover, job.Force = j.Restart || j.Rediscover, j.Rediscover, j.Force
+	job.OnNote = j.Note
+	if j.Progress != nil {
+		job.OnProgress = func(p report.Progress) { j.Progress(progressOf(p)) }
+	}
+	return job, err
+}
