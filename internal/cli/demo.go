@@ -19,7 +19,8 @@ func (a *app) demoCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Drain a built-in shop on this machine",
-		Long:  "Serve a small shop with infinite scroll on loopback, and drain it as any other site would be. Nothing is stored.",
+		Long: "Serve a small shop with infinite scroll on loopback, and drain it as any other site would be. Nothing is stored.\n" +
+			"With --serve, a POST to /next-day changes some prices, and /alerts is a webhook that shows what it was sent.",
 		Example: `  pagedrain demo
   pagedrain demo --serve 127.0.0.1:8474    # only serve it, to try other commands on`,
 		Args: argCount(0, 0, "no arguments"),
