@@ -87,6 +87,11 @@ func (t *transcript) String() string {
 
 func (u *user) start(args ...string) *command {
 	u.Helper()
+	return u.prepare(args...).launch()
+}
+
+// prepare returns a command that has not started, so that its streams can still be changed.
+func (u *user) prepare(args ...string) *command {
 	ctx, cancel := context.WithTimeout(u.Context(), cmp.Or(u.patience, 4*time.Minute))
 	program, _ := os.Executable()
 	program = cmp.Or(u.program, program)
@@ -96,10 +101,15 @@ func (u *user) start(args ...string) *command {
 		asProgram + "=pagedrain", "GORACE=atexit_sleep_ms=0 halt_on_error=1", "TMPDIR=" + u.temporary, "PAGEDRAIN_DELAY=0s", "PAGEDRAIN_NO_SANDBOX=true",
 		"PAGEDRAIN_DB=" + u.db,
 	}, u.env)
-	if err := c.Start(); err != nil {
-		u.Fatal(err)
-	}
 	u.Cleanup(func() { cancel(); _ = c.Wait() })
+	return c
+}
+
+func (c *command) launch() *command {
+	c.Helper()
+	if err := c.Start(); err != nil {
+		c.Fatal(err)
+	}
 	return c
 }
 
