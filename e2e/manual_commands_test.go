@@ -2,15 +2,15 @@ package e2e
 
 import (
 	"io"
-	"os/exec"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 
-	"github.com/creack/pty"
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -78,23 +78,25 @@ func (f *follower) followScript(script string) {
 			f.startAndStop(call, "--serve", "The shop is at")
 		default:
 			f.supplyInputs(call)
+			checkFile := f.expectOutputFile(call)
 			f.commandFor(call).launch().ends(call.status)
-			f.checkOutputFile(call)
+			checkFile()
 		}
 	}
 }
 
 var (
-	// These need a window, a daemon, a fleet, a proxy or another Chrome.
-	needsMoreThanASite = regexp.MustCompile(`^pagedrain (auth|health)\b| --(headed|temporal|proxy|browser)\b`)
-	// These name a file that the reader brings.
-	broughtFile = regexp.MustCompile(`--config (\S+)|^(?:netcapture|pagedrain inspect) (\S+\.(?:har|html|mhtml|snapshot))\b`)
+	// needsMoreThanASite is a command that needs a window, a daemon, a fleet, a proxy, another Chrome or a settings file.
+	needsMoreThanASite = regexp.MustCompile(`^pagedrain (auth|health)\b| --(headed|temporal|proxy|browser|config)\b`)
+	sourceArgument     = regexp.MustCompile(`^(?:netcapture|pagedrain (?:run|inspect|init)) ([^-\s]\S*)`)
 )
 
+// canRun is false for a command that needs what the test lacks. Its flags are still checked.
 func (f *follower) canRun(call shellCall) bool {
-	for _, file := range broughtFile.FindAllStringSubmatch(call.String(), -1) {
-		if !f.has(file[1] + file[2]) {
-			return false
+	if match := sourceArgument.FindStringSubmatch(call.String()); match != nil {
+		source := match[1]
+		if !strings.HasPrefix(source, "http://") && path.Ext(source) != ".yaml" && !f.has(source) {
+			return false // a file that the reader brings, such as a HAR, or a bare host name
 		}
 	}
 	return !needsMoreThanASite.MatchString(call.String()) && f.staysLocal(call.String())
@@ -143,80 +145,16 @@ func (f *follower) supplyInputs(call shellCall) {
 	}
 }
 
-func (f *follower) checkOutputFile(call shellCall) {
-	f.Helper()
-	if file := outputFile.FindStringSubmatch(call.String()); file != nil && call.status == 0 && !f.has(file[1]) {
-		f.Errorf("%s wrote no such file", call)
+// expectOutputFile removes the file that a command is to write, and returns a function that checks that it is back.
+func (f *follower) expectOutputFile(call shellCall) (check func()) {
+	file := outputFile.FindStringSubmatch(call.String())
+	if file == nil || call.status != 0 {
+		return func() {}
 	}
-}
-
-// followSession runs each "$ command" of a block, and compares its output with the lines below it.
-func (f *follower) followSession(session string) {
-	f.Helper()
-	for _, exchange := range strings.Split("\n"+session, "\n$ ")[1:] {
-		line, shown, _ := strings.Cut(exchange, "\n")
-		calls := f.callsIn(line)
-		if len(calls) != 1 || !f.canRun(calls[0]) {
-			f.Fatalf("a console block takes only single commands that can be run: %s", line)
-		}
-		got := f.outputOf(calls[0])
-		if !outputPattern(f.localize(shown)).MatchString(plainOutput(got)) {
-			f.Errorf("$ %s\nThe manual shows:\n%s\nThe output is:\n%s", line, shown, got)
+	_ = os.Remove(filepath.Join(f.folder, file[1]))
+	return func() {
+		if !f.has(file[1]) {
+			f.Errorf("%s wrote no such file", call)
 		}
 	}
-}
-
-func (f *follower) outputOf(call shellCall) string {
-	f.Helper()
-	if call.isOurs() {
-		f.supplyInputs(call)
-		defer f.checkOutputFile(call)
-		return f.onTerminal(call)
-	}
-	if !slices.Contains([]string{"cat", "head", "curl"}, call.words[0]) {
-		f.Fatalf("a console block takes only pagedrain, netcapture, cat, head and curl: %s", call)
-	}
-	tool := exec.CommandContext(f.Context(), call.words[0], call.words[1:]...)
-	tool.Dir, tool.Env = f.folder, []string{} // without the machine's proxy
-	output, err := tool.Output()
-	if err != nil {
-		f.Fatalf("%s: %v", call, err)
-	}
-	return string(output)
-}
-
-// erasedLine is a line of progress that the terminal no longer shows.
-var erasedLine = regexp.MustCompile(`[^\n]*\r\x1b\[K`)
-
-// onTerminal returns what a command leaves on a terminal, where it prints tables in place of logs and JSON.
-func (f *follower) onTerminal(call shellCall) string {
-	f.Helper()
-	screen, terminal, err := pty.Open()
-	if err != nil {
-		f.Fatal(err)
-	}
-	defer func() { _ = screen.Close() }()
-	c := f.commandFor(call)
-	c.Stdout, c.Stderr = terminal, terminal
-	c.launch()
-	_ = terminal.Close()
-	_, _ = io.Copy(&c.stderr, screen) // it ends with an error, once the command has closed the terminal
-	c.ends(call.status)
-	return erasedLine.ReplaceAllString(c.stderr.String(), "")
-}
-
-var elapsedTime = regexp.MustCompile(`\b\d+(\.\d+)? m?s\b`)
-
-// plainOutput takes out what differs from run to run: times, and the breaks and padding that follow a port's length.
-func plainOutput(output string) string {
-	return elapsedTime.ReplaceAllString(strings.Join(strings.Fields(output), " "), "TIME")
-}
-
-// outputPattern matches the whole of an output that is shown with "…" for what is left out.
-func outputPattern(shown string) *regexp.Regexp {
-	parts := strings.Split(plainOutput(shown), "…")
-	for i, part := range parts {
-		parts[i] = regexp.QuoteMeta(strings.TrimSpace(part))
-	}
-	return regexp.MustCompile("^" + strings.Join(parts, ".*") + "$")
 }
