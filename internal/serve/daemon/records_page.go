@@ -28,7 +28,7 @@ type RecordsPage struct {
 // RecordsPage returns a page of a site's records. A search or a sort reads every record, and an open page asks again
 // every few seconds, so an answer is kept until the site's records change.
 func (d *Daemon) RecordsPage(ctx context.Context, name string, query PageQuery) (RecordsPage, error) {
-	stored, err := dataset.LoadSite(ctx, d.Reader, name) // before the rows, so that none are kept under a later revision
+	revision, err := dataset.Revision(ctx, d.Reader, name) // before the rows, so that none are kept under a later revision
 	if err != nil {
 		return RecordsPage{}, err
 	}
@@ -38,12 +38,16 @@ func (d *Daemon) RecordsPage(ctx context.Context, name string, query PageQuery) 
 	}
 	page := RecordsPage{Leading: table.Leading, Trailing: table.Trailing}
 	if query.IsEverything() && query.Status == dataset.Listed { // their number is known, so the later rows need not be read
+		stored, err := dataset.LoadSite(ctx, d.Reader, name)
+		if err != nil {
+			return RecordsPage{}, err
+		}
 		table.Rows = limited(table.Rows, query.Offset+query.Limit)
 		page.Rows, _, err = query.Page(table, query.Offset, query.Limit)
 		page.Found = stored.Stored
 		return page, err
 	}
-	key := pageKey{site: name, revision: stored.Revision, search: query.Search, sort: query.Sort, descending: query.Descending,
+	key := pageKey{site: name, revision: revision, search: query.Search, sort: query.Sort, descending: query.Descending,
 		locale: query.Locale, status: query.Status, offset: query.Offset, limit: query.Limit}
 	if kept, found := d.pages.find(key); found {
 		return kept, nil

@@ -10,7 +10,6 @@ import (
 
 // Site is the stored state of a site. It is zero until one of the site's runs has reached the quality gate.
 type Site struct {
-	Revision     int64 // goes up with each [Publication], also of a run that is reprocessed
 	JudgedRun    int64 // the latest run that reached the gate
 	PublishedRun int64 // the latest run that passed the gate
 	PublishedAt  time.Time
@@ -25,8 +24,8 @@ type Site struct {
 func LoadSite(ctx context.Context, db Reader, name string) (s Site, err error) {
 	var columns []byte
 	var at int64
-	err = db.QueryRowContext(ctx, `SELECT revision, judged_run, published_run, published_at, columns, stored, unwritten IS NOT NULL, coalesce(unwritten, '')
-		FROM sites WHERE site = $1`, name).Scan(&s.Revision, &s.JudgedRun, &s.PublishedRun, &at, &columns, &s.Stored, &s.OutputTried, &s.OutputError)
+	err = db.QueryRowContext(ctx, `SELECT judged_run, published_run, published_at, columns, stored, unwritten IS NOT NULL, coalesce(unwritten, '')
+		FROM sites WHERE site = $1`, name).Scan(&s.JudgedRun, &s.PublishedRun, &at, &columns, &s.Stored, &s.OutputTried, &s.OutputError)
 	if errors.Is(err, sql.ErrNoRows) {
 		return s, nil
 	} else if err != nil {
@@ -43,6 +42,13 @@ func LoadSite(ctx context.Context, db Reader, name string) (s Site, err error) {
 		}
 	}
 	return s, err
+}
+
+// Revision returns a number that goes up with each [Publication] of a site, also of a run that is reprocessed.
+// It is apart from [LoadSite], which must also read a database of the first format.
+func Revision(ctx context.Context, db Reader, site string) (revision int64, err error) {
+	err = db.QueryRowContext(ctx, `SELECT coalesce(max(revision), 0) FROM sites WHERE site = $1`, site).Scan(&revision)
+	return revision, err
 }
 
 // SaveOutputResult notes an attempt to write a published run's output file. problem is "" if the attempt succeeded.
