@@ -13,6 +13,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 // Table is the first rows that a run would store.
@@ -41,7 +42,7 @@ func (l *Look) Rows(ctx context.Context, site profile.Profile) (table Table, _ e
 	}
 	records, err := l.read(rules, site, rawsOf(l.records))
 	if cause.Of(err) == cause.Field && len(l.cards) > 0 { // a run would turn to the cards too
-		table.Notes = append(table.Notes, sentence(l.page.secrets.inMessage(err.Error()))+" So the list will be read in a browser, which is slower.")
+		table.Notes = append(table.Notes, term.Sentence(l.page.secrets.inMessage(err.Error()))+" So the list will be read in a browser, which is slower.")
 		records, err = l.read(rules, site, l.cards)
 	}
 	if err != nil {
@@ -94,7 +95,7 @@ func (l *Look) complete(ctx context.Context, records []record.Record, rules *tra
 	if site.Detail != nil {
 		pages, err := l.own.await(ctx)
 		if err != nil {
-			table.Notes = append(table.Notes, sentence(err.Error()))
+			table.Notes = append(table.Notes, term.Sentence(err.Error()))
 		} else if site.Detail.FindsFields() {
 			rules = rules.WithDetail(pages.Detail.Fields)
 		}

@@ -58,7 +58,7 @@ func doubtText(d doubt.Doubt, lists survey.Survey) string {
 	if cure := strings.LastIndex(text, "; "); cure > 0 {
 		text = text[:cure]
 	}
-	return sentence(text)
+	return term.Sentence(text)
 }
 
 func draftDoubts(d Draft, isStored bool) (doubts []string) {
@@ -74,6 +74,3 @@ func draftDoubts(d Draft, isStored bool) (doubts []string) {
 	}
 	return doubts
 }
-
-// sentence makes a sentence of one of pagedrain's messages, which are in English.
-func sentence(message string) string { return strings.ToUpper(message[:1]) + message[1:] + "." }

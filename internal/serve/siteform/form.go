@@ -6,9 +6,9 @@
 package siteform
 
 import (
-	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 // A Form has the values of the controls, as they were typed.
@@ -42,25 +42,9 @@ const (
 // note keeps a control's first mistake, and reports whether err is one.
 func (m Mistakes) note(control string, err error) bool {
 	if err != nil && m[control] == "" {
-		m[control] = Sentence(err.Error())
+		m[control] = term.Sentence(err.Error())
 	}
 	return err != nil
-}
-
-// Sentence gives an error's text a capital and a full stop.
-func Sentence(text string) string {
-	text = strings.TrimSpace(text)
-	if text == "" {
-		return ""
-	}
-	firstWord, _, _ := strings.Cut(text, " ")
-	if isPlainWord := strings.Trim(firstWord, "abcdefghijklmnopqrstuvwxyz") == ""; isPlainWord { // not an address or a file's name
-		text = strings.ToUpper(text[:1]) + text[1:]
-	}
-	if strings.ContainsAny(text[len(text)-1:], ".?!") {
-		return text
-	}
-	return text + "."
 }
 
 // Result says what [Form.Apply] has made of a form.

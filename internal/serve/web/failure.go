@@ -6,14 +6,14 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
-	"github.com/pagedrain/pagedrain/internal/serve/siteform"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 // A failure is an error as a page tells it.
 type failure struct{ Cause, Advice string }
 
 func failureOf(err error) *failure {
-	return &failure{siteform.Sentence(err.Error()), siteform.Sentence(hint.Of(err))}
+	return &failure{term.Sentence(err.Error()), term.Sentence(hint.Of(err))}
 }
 
 // addressAdvice takes the place of the usual hints, which name flags and keys that a person who has only pasted an

@@ -10,6 +10,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/notify"
 	"github.com/pagedrain/pagedrain/internal/serve/siteform"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 // An action is the value of a pressed button, such as drop:price. With no verb, the form is only shown again.
@@ -66,7 +67,7 @@ func (f *siteForm) changeColumn(verb string, column *siteform.Column) {
 
 // refuse says at a control why a press has come to nothing.
 func (f *siteForm) refuse(control string, err error) {
-	f.Mistakes[control] = siteform.Sentence(err.Error())
+	f.Mistakes[control] = term.Sentence(err.Error())
 	f.News = f.Mistakes[control]
 }
 

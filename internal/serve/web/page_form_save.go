@@ -12,6 +12,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 	"github.com/pagedrain/pagedrain/internal/serve/siteform"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 const nameControl = "name"
@@ -106,7 +107,7 @@ func (f *siteForm) checkName() string {
 	case errors.Is(err, daemon.ErrConflict):
 		return "Another site has this name. Choose a different one."
 	case err != nil:
-		return siteform.Sentence(err.Error())
+		return term.Sentence(err.Error())
 	}
 	return ""
 }
