@@ -101,11 +101,6 @@ func (e *Editor) SetName(name string) error {
 	return e.edit(func(file *document) error { return file.setText(name, "name") })
 }
 
-// SetOutput sets output.
-func (e *Editor) SetOutput(path string) error {
-	return e.edit(func(file *document) error { return file.setText(path, "output") })
-}
-
 // SetFiles sets files.
 func (e *Editor) SetFiles(folder string) error {
 	return e.edit(func(file *document) error { return file.setText(folder, "files") })
