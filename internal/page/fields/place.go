@@ -168,7 +168,11 @@ func parseStep(text string) (s step, ok bool) {
 	return s, !slices.Contains(names, "") && !strings.ContainsAny(parts[0], " #@[,=")
 }
 
-// ParsePlaces reads places that are separated by commas, and returns them in their usual spelling.
+// FormatPlaces writes places as a profile's field has them. [ParsePlaces] is its inverse.
+func FormatPlaces(places []string) string { return strings.Join(places, ", ") }
+
+// ParsePlaces reads places that are separated by commas, and returns them in their usual spelling. A label may be
+// written as the card shows it.
 func ParsePlaces(text string) (places []string, err error) {
 	for written := range strings.SplitSeq(text, ",") {
 		p, ok := parsePlace(strings.TrimSpace(written))

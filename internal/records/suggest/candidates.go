@@ -110,7 +110,7 @@ func (d *draft) onCard(name string) (candidates []transform.Field) {
 		css, place string
 		risk       selector.Risk
 	}
-	found := cards.FormatPlaces(places)
+	found := fields.FormatPlaces(places)
 	ways := []way{{"", found, selector.RiskOf(found)}}
 	for _, place := range places {
 		for rest, examples := range d.anchorsOf(place, places) {
@@ -141,7 +141,7 @@ func Ways(layout cards.Layout, raws []record.Raw) (ways []transform.Field) {
 		}
 	}
 	for _, field := range layout.Fields { // a value may also be one of a column's places, or one that no column has
-		ways = append(ways, transform.Field{Place: cards.FormatPlaces([]string{field.Place})})
+		ways = append(ways, transform.Field{Place: field.Place})
 	}
 	return ways
 }

@@ -153,7 +153,7 @@ func selectorOf(field transform.Field) (s cards.Selector) {
 		s.CSS, _ = cascadia.Compile(field.CSS)
 	}
 	if field.Place != "" {
-		s.Places, _ = cards.ParsePlaces(field.Place)
+		s.Places, _ = fields.ParsePlaces(field.Place)
 	}
 	return s
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/andybalholm/cascadia"
 
 	"github.com/pagedrain/pagedrain/internal/page/cards"
+	"github.com/pagedrain/pagedrain/internal/page/fields"
 	"github.com/pagedrain/pagedrain/internal/value"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
@@ -19,7 +20,7 @@ type Field struct {
 	Name string `yaml:"-"`
 	// A field has JSON, or else CSS, Place or both. With none, it is the card itself.
 	CSS   string `yaml:"css,omitempty"`
-	Place string `yaml:"place,omitempty"` // where a found field is; see [cards.ParsePlaces]
+	Place string `yaml:"place,omitempty"` // where a found field is; see [fields.ParsePlaces]
 	// Above selects an element before the card, such as the heading of its group. The nearest one is read in place of the card.
 	Above string        `yaml:"above,omitempty"`
 	Attr  string        `yaml:"attr,omitempty"`
@@ -86,7 +87,7 @@ func (f Field) compile(locale value.Locale) (*rule, []Mistake) {
 		note("without", err)
 	}
 	if f.Place != "" {
-		if r.selector.Places, err = cards.ParsePlaces(f.Place); err == nil && f.JSON != "" {
+		if r.selector.Places, err = fields.ParsePlaces(f.Place); err == nil && f.JSON != "" {
 			err = errors.New("a field is read from the API's object or from the card; leave out either json or place")
 		}
 		note("place", err)
