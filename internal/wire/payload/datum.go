@@ -141,27 +141,18 @@ func (d *datum) writeTo(o *output) {
 }
 
 func (d *datum) writeMembersTo(o *output) {
-	if d.kind == alias {
+	switch d.kind {
+	case alias:
 		o.spend(referenceCost)
 		d.members[0].writeTo(o)
-		return
+	case object:
+		o.emitMembers(true, len(d.members)/2, func(i int) {
+			d.members[2*i].writeKeyTo(o)
+			d.members[2*i+1].writeTo(o)
+		})
+	default:
+		o.emitMembers(false, len(d.members), func(i int) { d.members[i].writeTo(o) })
 	}
-	opening, closing := "[", "]"
-	if d.kind == object {
-		opening, closing = "{", "}"
-	}
-	o.emit(opening)
-	for i := 0; i < len(d.members) && o.err == nil; i++ {
-		if i > 0 {
-			o.emit(",")
-		}
-		if d.kind == object {
-			d.members[i].writeKeyTo(o)
-			i++
-		}
-		d.members[i].writeTo(o)
-	}
-	o.emit(closing)
 }
 
 // writeKeyTo writes a key that is not a string, such as a Map's 7, as a string of its JSON.

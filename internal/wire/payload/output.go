@@ -36,6 +36,22 @@ func (o *output) emit(raw string) {
 	}
 }
 
+// emitMembers writes an array or an object of count members. writeMember writes one, with its key if it has one.
+func (o *output) emitMembers(isObject bool, count int, writeMember func(i int)) {
+	opening, closing := "[", "]"
+	if isObject {
+		opening, closing = "{", "}"
+	}
+	o.emit(opening)
+	for i := 0; i < count && o.err == nil; i++ {
+		if i > 0 {
+			o.emit(",")
+		}
+		writeMember(i)
+	}
+	o.emit(closing)
+}
+
 // enter sets a value's mark until leave is called. It reports false if the value is already entered,
 // which means a cycle, and once the output has failed.
 func (o *output) enter(mark *bool) bool {

@@ -108,24 +108,12 @@ func (e *expansion) write(n *node) {
 
 func (e *expansion) writeMembers(n *node) {
 	n.parseMembers()
-	opening, closing := "{", "}"
-	if n.IsArray() {
-		opening, closing = "[", "]"
-	}
-	e.emit(opening)
-	for i, key := range n.keys {
-		if e.err != nil {
-			return
-		}
-		if i > 0 {
-			e.emit(",")
-		}
+	e.emitMembers(n.IsObject(), len(n.keys), func(i int) {
 		if n.IsObject() {
-			e.emit(jsonpath.Quote(key) + ":")
+			e.emit(jsonpath.Quote(n.keys[i]) + ":")
 		}
-		e.write(n.members[key])
-	}
-	e.emit(closing)
+		e.write(n.members[n.keys[i]])
+	})
 }
 
 // resolve returns the node that a reference leads to, or nil if it leads nowhere. Any other node is returned as it is.
