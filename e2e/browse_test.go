@@ -127,6 +127,8 @@ func TestTheTableIsSearchedSortedAndDownloaded(t *testing.T) {
 		follow("#sort-2").shows("[aria-sort=descending]", "price").shows(shownPrices, "£1,299.00", "£160.20").
 		follow("#next-page").follow("#next-page").shows("tr:last-child "+shownNames, "Drawing")
 	d.sheet("/sites/shop?page=99").shows(".toolbar .pager span", "51–63 of 63")
+	misspelt := d.sheet("/sites/shop?sort=prize&order=desc").shows(shownPrices, "£1,299.00", "€12.50")
+	d.has(d.ask(200, "GET "+misspelt.attribute(`.downloads a[href$="format=json"]`, "href")), "[#,0.price]", `[63,1299]`)
 
 	mugs := d.sheet("/sites/shop?q=mug").follow("#sort-1").follow("#sort-1").follow("#next-page")
 	mugs.shows(shownNames, "Mug 35", "Mug 34").shows(".toolbar .pager span", "26–50 of 60").follow("#previous-page").shows(shownNames, "Mug 60")

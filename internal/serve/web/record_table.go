@@ -2,6 +2,8 @@ package web
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -45,8 +47,11 @@ func (s *server) recordTableOf(r *http.Request, site daemon.Site, cells cellMake
 		return t, err
 	}
 	t.tableState = tableState{site: site.Name, Selection: selection, ChosenStatus: r.URL.Query().Get("status")}
+	if err := s.dropUnknownSort(r.Context(), &t.tableState); err != nil {
+		return t, err
+	}
 	read := func(page int) (daemon.RecordsPage, error) {
-		query := daemon.PageQuery{Selection: selection, Status: statuses[t.Status()], Offset: (page - 1) * rowsShown, Limit: rowsShown}
+		query := daemon.PageQuery{Selection: t.Selection, Status: statuses[t.Status()], Offset: (page - 1) * rowsShown, Limit: rowsShown}
 		return s.daemon.RecordsPage(r.Context(), site.Name, query)
 	}
 	records, err := read(page)
@@ -57,6 +62,24 @@ func (s *server) recordTableOf(r *http.Request, site daemon.Site, cells cellMake
 	t.Pager = newPager(t.address(), page, rowsShown, records.Found)
 	t.fill(records, cells)
 	return t, err
+}
+
+// dropUnknownSort removes a sort by a column that the rows lack, as an old bookmark may ask for. The page's downloads
+// would refuse it.
+func (s *server) dropUnknownSort(ctx context.Context, state *tableState) error {
+	if state.Sort == "" {
+		return nil
+	}
+	table, err := s.daemon.Table(ctx, state.site, 0, dataset.Query{Status: statuses[state.Status()]})
+	if err != nil {
+		return err
+	}
+	err = checkSortColumn(table, state.Sort)
+	if _, isRefused := errors.AsType[problem](err); isRefused {
+		state.Sort, state.Descending = "", false
+		return nil
+	}
+	return err
 }
 
 // fill sets the columns and rows.
