@@ -17,7 +17,7 @@ import (
 const byteOrderMark = '\ufeff'
 
 func writeCSV(w io.Writer, t Table) error {
-	g, err := newGrid(t, func(_, columns int) error { return checkColumnCount(columns) })
+	g, err := newGrid(t, func(_, columns int) error { return checkColumnCount(CSV, columns, maxSheetColumns) })
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,7 @@
 package export
 
 import (
-	"errors"
+	"fmt"
 	"io"
 	"iter"
 
@@ -9,6 +9,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/store/spool"
+	"github.com/pagedrain/pagedrain/internal/system/term"
 )
 
 // A grid is a table that has been read to its end, so that its columns are known.
@@ -17,12 +18,13 @@ type grid struct {
 	lines   *spool.Spool // the rows as JSON Lines
 }
 
-// checkColumnCount applies Excel's limit on columns, to CSV and Parquet as well. If a site uses ids as keys, each row
-// brings new columns, and the file would grow with the square of the number of rows.
-func checkColumnCount(columns int) error {
-	const maxColumns = 16_384
-	if columns > maxColumns {
-		return hint.Wrap(errors.New("the rows have more than 16,384 different fields, and CSV, xlsx and Parquet take no more columns"),
+// maxSheetColumns is Excel's limit, which is applied to CSV as well. If a site uses ids as keys, each row brings new
+// columns, and the file would grow with the square of the number of rows.
+const maxSheetColumns = 16_384
+
+func checkColumnCount(format Format, columns, limit int) error {
+	if columns > limit {
+		return hint.Wrap(fmt.Errorf("the rows have more than %s different fields, and %s takes no more columns", term.Number(limit), format),
 			"use JSON Lines, or pick the columns with pagedrain export --fields")
 	}
 	return nil

@@ -7,6 +7,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// maxParquetColumns bounds the memory for the footer, which describes each column anew for each row group.
+const maxParquetColumns = 2_000
+
 // The library keeps a row group in memory until it is complete, and an open page for each column.
 const (
 	maxGroupBytes    = 32 << 20 // of values, counted as JSON
@@ -18,7 +21,7 @@ const (
 
 // writeParquet reads the spooled rows twice: to find the types that hold all values, and to write them.
 func writeParquet(w io.Writer, t Table) (warnings []string, err error) {
-	g, err := newGrid(t, func(_, columns int) error { return checkColumnCount(columns) })
+	g, err := newGrid(t, func(_, columns int) error { return checkColumnCount(Parquet, columns, maxParquetColumns) })
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/internal/testkit/property"
 )
@@ -118,6 +119,15 @@ func TestParquetWritesHugeRowsInGroupsWithShortBounds(t *testing.T) {
 	same(t, least.String() <= text(0) && greatest.String() >= text(9), true)
 	bounds := least.String() + greatest.String()
 	same(t, len(bounds) < 1000 && utf8.ValidString(bounds), true)
+}
+
+func TestParquetColumnLimit(t *testing.T) {
+	keyedByID := func(i int) (string, error) { return fmt.Sprintf(`{"id%d":1}`, i), nil }
+	var out strings.Builder
+	_, err := export.Write(&out, export.Parquet, generated(2001, keyedByID))
+	if !strings.Contains(hint.Of(err), "--fields") || !strings.Contains(err.Error(), "2,000") || out.Len() > 0 {
+		t.Errorf("got %v after %d bytes", err, out.Len())
+	}
 }
 
 func TestAnyRowsSurviveParquet(t *testing.T) {

@@ -47,7 +47,7 @@ func checkSheetSize(rows, columns int) error {
 		return hint.Wrap(errors.New("too many rows for xlsx: a sheet holds 1,048,576, its header included"),
 			"use CSV or JSON Lines, which have no such limit")
 	}
-	return checkColumnCount(columns)
+	return checkColumnCount(XLSX, columns, maxSheetColumns)
 }
 
 // A sheet is a workbook's only sheet, while it is being written.
