@@ -1,22 +1,25 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
-	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/pagedrain/pagedrain/internal/net/receiver"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 )
 
-// Webhook is a URL that is notified of a site's events.
+// Webhook is an entry of notify: an address that is notified of a site's events. Package receiver reads the address.
 type Webhook struct {
 	URL    string    `yaml:"url"`
 	When   []Trigger `yaml:"when,omitempty"`
+	Once   bool      `yaml:"once,omitempty"` // tell of a broken site only once, until it recovers
 	Format string    `yaml:"format,omitempty" words:"json slack discord"`
 }
 
@@ -28,16 +31,26 @@ const (
 	Broken     Event = "broken"
 	Missed     Event = "missed"
 	NewRecords Event = "new"
+	Gone       Event = "gone"
+	Doubt      Event = "doubt"
+	Recovered  Event = "recovered"
 )
 
-var events = words(Broken, Missed, NewRecords)
+var events = words(Broken, Missed, NewRecords, Gone, Doubt, Recovered)
 
-// Trigger is either an event or a change in a field. Without Drop or Rise, any change counts.
+// Trigger is either an event or a change in a field. Each of its margins and bounds counts by itself.
 type Trigger struct {
 	Event Event   `yaml:"-"`
 	Field string  `yaml:"field"`
 	Drop  *Margin `yaml:"drop,omitempty"`
 	Rise  *Margin `yaml:"rise,omitempty"`
+	Below *Bound  `yaml:"below,omitempty"`
+	Above *Bound  `yaml:"above,omitempty"`
+}
+
+// WatchesAmount reports whether the trigger has a margin or a bound. Without one, any change of its field counts.
+func (t Trigger) WatchesAmount() bool {
+	return cmp.Or(t.Drop, t.Rise) != nil || cmp.Or(t.Below, t.Above) != nil
 }
 
 // Wants reports whether the webhook is to be notified of an event. By default it hears only of trouble.
@@ -94,17 +107,32 @@ func (m *Margin) decode(r *reader, n *node) {
 
 func (m Margin) encode() *yaml.Node { return plainNode(m.String()) }
 
-func isWebURL(address string) bool {
-	parsed, err := url.Parse(address)
-	return err == nil && parsed.Hostname() != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+// Bound is an amount that a field may fall below or rise above.
+type Bound struct{ Amount decimal.Decimal }
+
+// plainAmount has no currency and no commas, because 1,000 is one in some countries and a thousand in others.
+var plainAmount = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
+
+func (b Bound) String() string { return b.Amount.String() }
+
+func (b *Bound) decode(r *reader, n *node) {
+	if text := strings.TrimSpace(n.text); plainAmount.MatchString(text) {
+		b.Amount = decimal.RequireFromString(text)
+	} else {
+		r.reject(n, "%s cannot be %s; write a plain number, such as 1200 or 19.99", n.subject(), n.shown())
+	}
 }
+
+func (b Bound) encode() *yaml.Node { return plainNode(b.String()) }
 
 // checkWebhook checks an entry of notify. It never quotes the URL, since a webhook's URL is its password.
 func (r *reader) checkWebhook(p *Profile, hook Webhook, n *node, fieldsKnown bool) {
 	if n.child("url") == nil {
-		r.reportMissing(n, "an entry of notify needs url, the address of a webhook")
-	} else if !isWebURL(hook.URL) {
-		r.report(n.child("url"), "a webhook is an address that starts with https:// or http://")
+		r.reportMissing(n, "an entry of notify needs url, the address that its alerts go to")
+	} else if receivers, err := receiver.Parse(hook.URL); err != nil {
+		r.report(n.child("url"), "%s", err)
+	} else if hook.Format != "" && receivers[0].Service != receiver.Webhook {
+		r.report(n.child("format"), "format is only for a webhook, whose address starts with https:// or http://; leave it out")
 	}
 	fields := p.Fields
 	if p.Detail != nil {
@@ -125,6 +153,8 @@ func (r *reader) checkWebhook(p *Profile, hook Webhook, n *node, fieldsKnown boo
 			r.report(name, "changes of %s are not noted; add it to track", name.shown())
 		case (trigger.Drop != nil || trigger.Rise != nil) && !isOneAmount:
 			r.report(name, "%s is not one number, and cannot drop or rise; leave out drop and rise to hear of any change", name.shown())
+		case trigger.WatchesAmount() && !isOneAmount:
+			r.report(name, "%s is not one number, and cannot be below or above one; leave out below and above to hear of any change", name.shown())
 		}
 	}
 }

@@ -23,8 +23,8 @@ func TestTheBodyFollowsFromTheAddress(t *testing.T) {
 		"https://discord.com/api/webhooks/1/x?wait=true": discord, "https://ptb.discordapp.com/api/v10/webhooks/1/x": discord,
 		"https://example.com/hooks.slack.com/": `{"site":"shop","events":["new"],"text":`,
 	} {
-		if body, err := formatOf(profile.Webhook{URL: address}).encode(alert); err != nil || !strings.HasPrefix(string(body), want) {
-			t.Errorf("%s gets %s (%v)", address, body, err)
+		if m, err := destinationsOf(profile.Webhook{URL: address})[0].format.message(alert, ""); err != nil || !strings.HasPrefix(string(m.JSON), want) {
+			t.Errorf("%s gets %s (%v)", address, m.JSON, err)
 		}
 	}
 }
@@ -40,11 +40,14 @@ func TestNoTextMentionsAnyoneOrIsTooLong(t *testing.T) {
 			findings.Records = append(findings.Records, Finding{Label: text.Draw(t, "label"), Link: text.Draw(t, "link")})
 		}
 		alert := Alert{Site: text.Draw(t, "site"), Events: []string{"broken", "new", "changed"}, Reason: text.Draw(t, "reason"), Hint: text.Draw(t, "hint"), New: findings, Changed: findings}
+		alert.Events, alert.Gone, alert.Below, alert.Above = append(alert.Events, "gone", "below", "above"), findings, findings, findings
 		for name, format := range formats {
-			body, _ := format.encode(alert)
-			said := gjson.GetBytes(body, "text").Str + gjson.GetBytes(body, "content").Str
-			if length := len(utf16.Encode([]rune(said))); length == 0 || length > format.maxLength {
+			said := format.fittingText(alert)
+			if length := len(utf16.Encode([]rune(said))); length == 0 || length > format.maxLength || name == "ntfy" && len(said) > 4096 {
 				t.Fatalf("%s gets a text of %d", name, length)
+			}
+			if knowsNoMentions := name == "mail" || name == "ntfy"; knowsNoMentions {
+				continue
 			}
 			for _, mention := range []string{"@everyone", "@here", "@channel", "<!", "<@U", "<@&", "<#"} {
 				if strings.Contains(said, mention) {
@@ -59,9 +62,10 @@ func TestLongValuesAreLeftOutOfAnAlert(t *testing.T) {
 	long := `"https://shop.example/` + strings.Repeat("x", 1<<20) + `"`
 	alert := Alert{Site: "shop", Events: []string{"changed"}}
 	for range maxFindings + 1 {
-		alert.Changed.add(dataset.Event{Key: "7", Fields: `{"link":` + long + `}`, Field: "link", Old: `"none"`, New: long})
+		alert.Changed.add(dataset.Event{Key: "7", Fields: `{"link":` + long + `}`, Field: "link", Old: `"none"`, New: long}, "")
 	}
-	body, err := formats["json"].encode(alert)
+	m, err := formats["json"].message(alert, "")
+	body := m.JSON
 	if err != nil || len(body) > 4000 || gjson.GetBytes(body, "changed.count").Int() != 21 || !strings.Contains(string(body), "7: link none → …") {
 		t.Errorf("the body has %d bytes: %.500s (%v)", len(body), body, err)
 	}

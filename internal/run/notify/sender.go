@@ -1,48 +1,43 @@
 package notify
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pagedrain/pagedrain/internal/net/receiver"
 	"github.com/pagedrain/pagedrain/internal/profile"
-	"github.com/pagedrain/pagedrain/internal/system/version"
-	"github.com/pagedrain/pagedrain/internal/wire/message"
+	"github.com/pagedrain/pagedrain/internal/store/migrate"
 )
 
 const (
-	sendTimeout         = 10 * time.Second
-	maxRetryPause       = 10 * time.Minute
-	maxAlertAge         = 24 * time.Hour // an alert that could not be sent by then is dropped
-	maxParallelWebhooks = 16
+	maxRetryPause        = 10 * time.Minute
+	maxAlertAge          = 24 * time.Hour // an alert that could not be sent by then is dropped
+	maxParallelReceivers = 16
 )
 
 // Sender delivers the stored alerts. Several senders may share a database.
 type Sender struct {
 	DB *sql.DB
 	// OnTry is called after each attempt, possibly from several goroutines at once.
-	// failure never contains the webhook's full address, which is a secret.
+	// failure never contains the receiver's full address, which is a secret.
 	OnTry func(site string, failure error, givenUp bool)
 }
 
-// A storedAlert is a row of the table alerts, with its webhook.
+// A storedAlert is a row of the table alerts, with its receiver.
 type storedAlert struct {
 	id, raisedAt, nextTryAt int64
 	tries                   int
 	site, payload           string
-	hook                    profile.Webhook
+	to                      destination
 }
 
-// SendDue sends the alerts that are due, up to one second's worth for each webhook. sites looks up a site's profile.
+// SendDue sends the alerts that are due, up to one second's worth for each receiver. sites looks up a site's profile.
 // SendDue returns the time at which the next alert is due, or zero if none is left.
 func (s Sender) SendDue(ctx context.Context, sites func(name string) (profile.Profile, bool)) (next time.Time, _ error) {
 	pending, err := s.loadPending(ctx, sites)
@@ -51,14 +46,14 @@ func (s Sender) SendDue(ctx context.Context, sites func(name string) (profile.Pr
 	}
 	started := time.Now()
 	var sending errgroup.Group
-	sending.SetLimit(maxParallelWebhooks)
+	sending.SetLimit(maxParallelReceivers)
 	for _, alerts := range pending {
 		sending.Go(func() error {
 			for i, stored := range alerts {
-				if i > 0 && time.Since(started) > time.Second { // a slow webhook must not delay the next call for the others
+				if i > 0 && time.Since(started) > time.Second { // a slow receiver must not delay the next call for the others
 					return nil
 				}
-				// Stop at the first failure. That keeps the alerts in order, and tries a webhook that is down only once.
+				// Stop at the first failure. That keeps the alerts in order, and tries a receiver that is down only once.
 				if done, err := s.deliver(ctx, stored); !done {
 					return err
 				}
@@ -78,7 +73,7 @@ func (s Sender) SendDue(ctx context.Context, sites func(name string) (profile.Pr
 	return next, err
 }
 
-// loadPending returns the oldest alerts of each webhook, by its id. It skips alerts for unknown sites and webhooks,
+// loadPending returns the oldest alerts of each receiver, by its id. It skips alerts for unknown sites and receivers,
 // which another process may know.
 func (s Sender) loadPending(ctx context.Context, sites func(string) (profile.Profile, bool)) (map[string][]storedAlert, error) {
 	rows, err := s.DB.QueryContext(ctx, `SELECT id, site, webhook, raised_at, tries, next_at FROM alerts WHERE raised_at > $1 ORDER BY id`,
@@ -88,17 +83,21 @@ func (s Sender) loadPending(ctx context.Context, sites func(string) (profile.Pro
 	}
 	defer func() { _ = rows.Close() }()
 	pending := map[string][]storedAlert{}
+	destinations := map[string][]destination{} // by site
 	for rows.Next() {
 		var stored storedAlert
-		var webhook string
-		if err := rows.Scan(&stored.id, &stored.site, &webhook, &stored.raisedAt, &stored.tries, &stored.nextTryAt); err != nil {
+		var id string
+		if err := rows.Scan(&stored.id, &stored.site, &id, &stored.raisedAt, &stored.tries, &stored.nextTryAt); err != nil {
 			return nil, err
 		}
-		site, _ := sites(stored.site)
-		for _, hook := range site.Notify {
-			if webhookID(hook) == webhook && len(pending[webhook]) < formatOf(hook).maxPerSecond {
-				stored.hook = hook
-				pending[webhook] = append(pending[webhook], stored)
+		if _, isRead := destinations[stored.site]; !isRead {
+			site, _ := sites(stored.site)
+			destinations[stored.site] = destinationsOf(site.Notify...)
+		}
+		for _, to := range destinations[stored.site] {
+			if to.id == id && len(pending[id]) < to.format.maxPerSecond {
+				stored.to = to
+				pending[id] = append(pending[id], stored)
 				break
 			}
 		}
@@ -111,32 +110,53 @@ func (s Sender) deliver(ctx context.Context, stored storedAlert) (done bool, _ e
 	// Claim the alert by postponing it. Other senders then skip it, and will retry it if this process is killed.
 	now := time.Now()
 	err := s.DB.QueryRowContext(ctx, `UPDATE alerts SET next_at = $1, tries = tries + 1 WHERE id = $2 AND next_at <= $3 RETURNING alert, tries`,
-		now.Add(2*sendTimeout).UnixMilli(), stored.id, now.UnixMilli()).Scan(&stored.payload, &stored.tries)
+		now.Add(2*receiver.Timeout).UnixMilli(), stored.id, now.UnixMilli()).Scan(&stored.payload, &stored.tries)
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
-	result, failure := postStored(ctx, stored)
-	pause := retryPause(stored.tries, result.RetryAfter(now))
-	wouldExpire := now.Add(pause).Sub(time.UnixMilli(stored.raisedAt)) > maxAlertAge
-	done = failure == nil || isRefusal(result.Status) || wouldExpire
-	if ctx.Err() == nil {
-		s.OnTry(stored.site, failure, done && failure != nil)
+	var pause time.Duration
+	failure := stored.send(ctx)
+	done = failure == nil
+	if failure != nil {
+		pause = retryPause(stored.tries, failure.RetryAfter)
+		wouldExpire := now.Add(pause).Sub(time.UnixMilli(stored.raisedAt)) > maxAlertAge
+		done = failure.IsFinal || wouldExpire
+	}
+	switch {
+	case ctx.Err() != nil:
+	case failure == nil:
+		s.OnTry(stored.site, nil, false)
+	default:
+		s.OnTry(stored.site, failure, done)
 	}
 	// Store the outcome even during shutdown, or an alert that has just been sent would be sent again.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
 	defer cancel()
-	if done {
-		_, err = s.DB.ExecContext(ctx, `DELETE FROM alerts WHERE id = $1`, stored.id)
-	} else {
+	if !done {
 		_, err = s.DB.ExecContext(ctx, `UPDATE alerts SET next_at = $1 WHERE id = $2`, time.Now().Add(pause).UnixMilli(), stored.id)
+		return false, err
 	}
-	return done && err == nil, err
+	err = migrate.Transact(ctx, s.DB, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM alerts WHERE id = $1`, stored.id); err != nil || failure != nil {
+			return err
+		}
+		return markDelivered(ctx, tx, stored.id)
+	})
+	return err == nil, err
+}
+
+func (stored storedAlert) send(ctx context.Context) *receiver.Failure {
+	var alert Alert
+	if err := json.Unmarshal([]byte(stored.payload), &alert); err != nil {
+		return &receiver.Failure{Public: "the stored alert cannot be read: " + err.Error()}
+	}
+	return stored.to.send(ctx, alert, fmt.Sprintf("%d-%d", stored.raisedAt, stored.id))
 }
 
 // retryPause returns the pause after a number of failed tries: a second at first and then doubling, or longer if the
-// webhook asks for that. maxRetryPause caps Retry-After too, because all of the webhook's later alerts wait behind
+// receiver asks for that. maxRetryPause caps Retry-After too, because all of the receiver's later alerts wait behind
 // this one, and some services send milliseconds where seconds are meant.
 func retryPause(tries int, retryAfter time.Duration) time.Duration {
 	const maxDoublings = 20 // keeps the shift from overflowing
@@ -144,50 +164,7 @@ func retryPause(tries int, retryAfter time.Duration) time.Duration {
 	return min(max(backoff, retryAfter), maxRetryPause)
 }
 
-// isRefusal reports whether a status means that a retry would fail too.
-func isRefusal(status int) bool {
-	isTemporary := status == http.StatusRequestTimeout || status == http.StatusTooManyRequests
-	return status >= 300 && status < 500 && !isTemporary
-}
-
-// client follows no redirect: that would turn the POST into a GET, which may get a 200 and deliver nothing.
-var client = &http.Client{Timeout: sendTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-
-func postStored(ctx context.Context, stored storedAlert) (message.Response, error) {
-	var alert Alert
-	if err := json.Unmarshal([]byte(stored.payload), &alert); err != nil {
-		return message.Response{}, err
-	}
-	return post(ctx, stored.hook, alert, fmt.Sprintf("%d-%d", stored.raisedAt, stored.id))
-}
-
-func post(ctx context.Context, hook profile.Webhook, alert Alert, idempotencyKey string) (message.Response, error) {
-	body, err := formatOf(hook).encode(alert)
-	if err != nil {
-		return message.Response{}, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, hook.URL, bytes.NewReader(body))
-	if err != nil {
-		return message.Response{}, errors.New("the webhook's address cannot be read")
-	}
-	request.Close = true
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", version.UserAgent())
-	request.Header.Set("Idempotency-Key", idempotencyKey)
-	response, err := client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return message.Response{}, fmt.Errorf("the webhook at %s cannot be reached: %w", request.URL.Host, failure.Err)
-	}
-	defer func() { _ = response.Body.Close() }()
-	_, _ = io.CopyN(io.Discard, response.Body, 4<<10)
-	result := message.Response{Status: response.StatusCode, Header: response.Header}
-	if result.Status >= 300 {
-		return result, fmt.Errorf("the webhook at %s answered %d %s", request.URL.Host, result.Status, http.StatusText(result.Status))
-	}
-	return result, nil
-}
-
-var errExpired = errors.New("it has waited for a day; its webhook is down, or no longer in the profile")
+var errExpired = errors.New("it has waited for a day; its receiver is down, or no longer in the profile")
 
 // Prune deletes the alerts that could not be sent within a day, and reports each to OnTry as given up.
 func (s Sender) Prune(ctx context.Context) error {

@@ -47,10 +47,11 @@ func WriteOutput(ctx context.Context, db, reader *sql.DB, site profile.Profile) 
 	}
 	return path, warnings, errors.Join(failure, migrate.Transact(ctx, db, func(tx *sql.Tx) error {
 		if failure == nil {
-			return dataset.SaveOutputResult(ctx, tx, site.Name, state.PublishedRun, "")
+			return errors.Join(dataset.SaveOutputResult(ctx, tx, site.Name, state.PublishedRun, ""),
+				notify.Raise(ctx, tx, site, notify.News{Alert: notify.Alert{Run: state.PublishedRun}, Works: notify.Writing}))
 		}
 		alert := notify.Alert{Run: state.PublishedRun, Cause: string(cause.Machine), Reason: failure.Error(), Hint: hint.Of(failure)}
 		return errors.Join(dataset.SaveOutputResult(ctx, tx, site.Name, state.PublishedRun, fmt.Sprint(failure)),
-			notify.Raise(ctx, tx, site, notify.News{Alert: alert, Event: profile.Broken}))
+			notify.Raise(ctx, tx, site, notify.News{Alert: alert, Fails: notify.Writing}))
 	}))
 }

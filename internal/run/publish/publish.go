@@ -173,16 +173,18 @@ func (run *Run) Ending(r report.Report) (queue.Ending, error) {
 
 // Announce adds a run that has ended to its site's results, and raises its alerts.
 func Announce(ctx context.Context, tx *sql.Tx, site profile.Profile, r report.Report) error {
-	if err := saveResult(ctx, tx, r, time.Now()); err != nil || r.DryRun || len(site.Notify) == 0 {
+	if err := saveResult(ctx, tx, r, time.Now()); err != nil || r.DryRun {
 		return err
 	}
 	public := r.Scrubbed(site.Scrubber())
 	news := notify.News{
-		Alert:   notify.Alert{Run: r.ID, Verdict: string(r.Verdict), Cause: string(r.Cause), Reason: public.Reason, Hint: public.Hint},
+		Alert:   notify.Alert{Run: r.ID, Verdict: string(r.Verdict), Cause: string(r.Cause), Reason: public.Reason, Hint: public.Hint, Doubts: public.Doubts},
 		Changes: r.Verdict.Published(),
 	}
-	if !r.Succeeded() && r.Cause != cause.Cancelled {
-		news.Event = profile.Broken
+	if r.Succeeded() {
+		news.Works = notify.Reading
+	} else if r.Cause != cause.Cancelled {
+		news.Fails = notify.Reading
 	}
 	return notify.Raise(ctx, tx, site, news)
 }

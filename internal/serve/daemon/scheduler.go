@@ -141,6 +141,6 @@ func (d *Daemon) reportMissed(ctx context.Context, site profile.Profile, due tim
 			return err
 		}
 		d.Log.Warn("run missed", "site", site.Name, "due", due, "reason", reason)
-		return notify.Raise(ctx, tx, site, notify.News{Event: profile.Missed, Alert: notify.Alert{Due: due.In(site.Zone()), Reason: reason}})
+		return notify.Raise(ctx, tx, site, notify.News{Missed: true, Alert: notify.Alert{Due: due.In(site.Zone()), Reason: reason}})
 	})
 }

@@ -73,3 +73,11 @@ func Events(ctx context.Context, db Reader, site string, f EventFilter) iter.Seq
 			FROM (SELECT * FROM changes WHERE site = $1`+changesFilter+` ORDER BY run DESC`+limit+`) AS latest JOIN records USING (site, key)
 		) AS events ORDER BY run DESC, list, position, field`+limit, args...)
 }
+
+// Present yields each record of a site that is not gone, in the order of its lists, as an event with only Key and Fields.
+func Present(ctx context.Context, db Reader, site string) iter.Seq2[Event, error] {
+	return queryRows(ctx, db, func(rows *sql.Rows) (e Event, err error) {
+		err = rows.Scan(&e.Key, &e.Fields)
+		return e, err
+	}, `SELECT key, fields FROM records WHERE site = $1 AND gone_at IS NULL ORDER BY list, last_run DESC, position`, site)
+}
