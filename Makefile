@@ -41,7 +41,7 @@ test-race: ## Run the pure packages and the end-to-end tests with the race detec
 ON_POSTGRES := Changes|Redesign|FewRejects|NewKey|NewLinks|TurnsOver|MayHaveMoved|Detail|AFile|Downloads|Resume|SecondRun|PagesOfRecords|RequestedRead|Digest|NoRoute|Keep|Missed|Alert|Editing|Accept
 test-fleet: ## Run the tests that need PostgreSQL, PgBouncer and Temporal; installs them if they are missing
 	@scripts/need chromium postgres pgbouncer temporal
-	TEST_STORE=postgres go test ./queue ./internal/store/dataset
+	TEST_STORE=postgres go test ./queue ./internal/store/dataset ./internal/run/notify
 	TEST_STORE=postgres go test -parallel 4 ./e2e -run '$(ON_POSTGRES)'
 	PATH="$$PWD/bin/temporal/bin:$$PATH" TEST_STORE=postgres go test -tags fleet -parallel 3 ./e2e -run 'Fleet|Postgres'
 

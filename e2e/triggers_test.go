@@ -67,3 +67,32 @@ func TestAnAlertByMailComesOnceFromRunAndServeUntilTheSiteRecovers(t *testing.T)
 		t.Errorf("got %+v", mails)
 	}
 }
+
+func TestTheFormWritesAndTestsAnAlertByMail(t *testing.T) {
+	t.Parallel()
+	u, s, server := newUser(t), newShop(t), mailserver.Start(t, mailserver.Options{Auth: "PLAIN"})
+	u.addSite("teas", "url: "+s.list+"\nfields: {title: h2, price: .price}\n")
+	d := u.serveForEditing()
+	form := d.plainForm(d.ask(200, "GET /sites/teas/edit").text)
+	for control, value := range map[string]string{
+		"service": "mail", "to": "you@mail.example", "from": "me@mail.example", "mail-server": server.Address, "password": "a/${b}",
+		"once": "on", "watch-0": "price", "watch-0-change": "below", "watch-0-amount": "19,99",
+	} {
+		form.values.Set("alert-1-"+control, value)
+	}
+	form.values.Add("alert-1-event", "gone")
+	form = form.then("test:1")
+	if mails := server.Mails(); len(mails) != 1 || mails[0].Login != "me@mail.example:a/${b}" || form.page.Find("#test-sent").Length() == 0 {
+		t.Errorf("the test brought %+v, and the form says %q", mails, form.page.Find(".mistake").Text())
+	}
+	form.press("save", http.StatusSeeOther)
+	u.profileHas("teas", "smtp://me%40mail.example:", "when: [broken, missed, gone, {field: price, below: 19.99}]\n    once: true\n")
+
+	form = d.plainForm(d.ask(200, "GET /sites/teas/edit").text)
+	saved := u.read("profiles/teas.yaml")
+	form.values.Del("alert-1-once")
+	form.press("save", http.StatusSeeOther)
+	if text := u.read("profiles/teas.yaml"); text != strings.Replace(saved, "    once: true\n", "", 1) {
+		t.Errorf("without once, the profile is\n%s", text)
+	}
+}

@@ -37,6 +37,11 @@ func (e *Editor) SetWebhook(index int, hook Webhook) error {
 	}
 	return e.edit(func(file *document) error {
 		file.setTriggers(below(path, "when"), old.When, hook.When)
+		if hook.Once && !old.Once {
+			file.put(below(path, "once"), plainNode("true"))
+		} else if old.Once && !hook.Once {
+			file.remove(below(path, "once"), keepComments)
+		}
 		if hook.Format != old.Format {
 			if err := file.setText(hook.Format, below(path, "format")...); err != nil {
 				return err

@@ -201,7 +201,7 @@ func (r randomEdit) apply() (what string, isRefused bool, err error) {
 }
 
 func (r randomEdit) changeAlerts(text string) (what string, isRefused bool, err error) {
-	hook := Webhook{URL: "https://chat.example/?to=" + text, Format: pickOne(r.random, "", "slack")}
+	hook := Webhook{URL: "https://chat.example/?to=" + text, Format: pickOne(r.random, "", "slack"), Once: r.random.IntN(2) == 0}
 	for _, event := range []Event{Broken, Missed, NewRecords} {
 		if r.random.IntN(2) == 0 {
 			hook.When = append(hook.When, Trigger{Event: event})
@@ -215,7 +215,7 @@ func (r randomEdit) changeAlerts(text string) (what string, isRefused bool, err 
 		r.want.Notify = slices.Delete(r.want.Notify, i, i+1)
 		return fmt.Sprint("remove alert ", i), false, r.editor.RemoveWebhook(i)
 	default:
-		r.want.Notify[i].When, r.want.Notify[i].Format = hook.When, hook.Format
+		r.want.Notify[i].When, r.want.Notify[i].Format, r.want.Notify[i].Once = hook.When, hook.Format, hook.Once
 		hook.URL = r.editor.AsWritten().Notify[i].URL
 		return fmt.Sprint("change alert ", i, hook), false, r.editor.SetWebhook(i, hook)
 	}

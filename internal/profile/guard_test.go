@@ -209,7 +209,7 @@ func TestEveryKeyIsKnownToTheGuard(t *testing.T) {
 	}
 	// A key inside a free section is free too. Before you list one here, see that it names no file, and no address that a
 	// secret could go to.
-	const reviewed = "above all attr css default drop field fields follow format json map max max_drop max_emptied max_rejected min place refresh regex required rise type url when without"
+	const reviewed = "above all attr below css default drop field fields follow format json map max max_drop max_emptied max_rejected min once place refresh regex required rise type url when without"
 	var visit func(section reflect.Type, path string)
 	visit = func(section reflect.Type, path string) {
 		for _, k := range keysOf(section) {

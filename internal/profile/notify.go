@@ -113,11 +113,19 @@ type Bound struct{ Amount decimal.Decimal }
 // plainAmount has no currency and no commas, because 1,000 is one in some countries and a thousand in others.
 var plainAmount = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
 
+// ParseBound reads a plain number, such as 1200 or 19.99.
+func ParseBound(text string) (_ *Bound, ok bool) {
+	if text = strings.TrimSpace(text); !plainAmount.MatchString(text) {
+		return nil, false
+	}
+	return &Bound{decimal.RequireFromString(text)}, true
+}
+
 func (b Bound) String() string { return b.Amount.String() }
 
 func (b *Bound) decode(r *reader, n *node) {
-	if text := strings.TrimSpace(n.text); plainAmount.MatchString(text) {
-		b.Amount = decimal.RequireFromString(text)
+	if parsed, ok := ParseBound(n.text); ok {
+		*b = *parsed
 	} else {
 		r.reject(n, "%s cannot be %s; write a plain number, such as 1200 or 19.99", n.subject(), n.shown())
 	}

@@ -36,7 +36,7 @@ func parseMail(address *url.URL) (receivers []Receiver, _ error) {
 
 func readMailConfig(address *url.URL) (*smtp.Config, error) {
 	if strings.Trim(address.Path, "/") != "" { // such as the rest of a password with a slash in it
-		return nil, errUnreadable
+		return nil, ErrUnreadable
 	} else if err := checkOptions(address, mailOptions...); err != nil {
 		return nil, err
 	} else if _, err := strconv.ParseUint(cmp.Or(address.Port(), "0"), 10, 16); err != nil {

@@ -40,7 +40,7 @@ func newNtfyService(address url.URL) (*ntfy.Service, error) {
 func sendNtfy(ctx context.Context, address url.URL, m Message) *Failure {
 	service, _ := newNtfyService(address) // parseNtfy has checked the address
 	service.Config.Title = mime.QEncoding.Encode("utf-8", cmp.Or(service.Config.Title, m.Subject))
-	result := answer{err: errUnreadable}
+	result := answer{err: ErrUnreadable}
 	service.SetHTTPClient(&http.Client{Transport: transportFunc(func(request *http.Request) (*http.Response, error) {
 		body, _ := io.ReadAll(request.Body) // it is in memory
 		result = post(ctx, request.URL.String(), request.Header.Clone(), body)

@@ -30,7 +30,7 @@ func post(ctx context.Context, address string, header http.Header, body []byte) 
 	const maxAnswerBytes = 4 << 10
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
-		return answer{err: errUnreadable}
+		return answer{err: ErrUnreadable}
 	}
 	request.Close, request.Header = true, header
 	request.Header.Set("User-Agent", version.UserAgent())

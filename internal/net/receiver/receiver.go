@@ -71,9 +71,10 @@ var schemes = map[string]scheme{
 	"teams+https": {parseTeams, teamsExample},
 }
 
+// Some of the errors of [Parse].
 var (
-	errNoScheme   = errors.New("an alert's address starts with https:// or http:// for a webhook, or with smtp://, telegram://, ntfy:// or teams+https://")
-	errUnreadable = errors.New("the address cannot be read (in a password, write a space as %20, # as %23, % as %25, / as %2F and ? as %3F)")
+	ErrNoScheme   = errors.New("an alert's address starts with https:// or http:// for a webhook, or with smtp://, telegram://, ntfy:// or teams+https://")
+	ErrUnreadable = errors.New("the address cannot be read (in a password, write a space as %20, # as %23, % as %25, / as %2F and ? as %3F)")
 	errNoHost     = errors.New("the address names no server")
 )
 
@@ -83,7 +84,7 @@ func Parse(address string) ([]Receiver, error) {
 	name, _, _ := strings.Cut(address, "://")
 	scheme, isKnown := schemes[strings.ToLower(name)]
 	if !isKnown {
-		return nil, errNoScheme
+		return nil, ErrNoScheme
 	}
 	receivers, err := scheme.read(address)
 	if err != nil {
@@ -95,7 +96,7 @@ func Parse(address string) ([]Receiver, error) {
 func (s scheme) read(address string) ([]Receiver, error) {
 	parsed, err := url.Parse(address)
 	if err != nil {
-		return nil, errUnreadable
+		return nil, ErrUnreadable
 	} else if parsed.Hostname() == "" {
 		return nil, errNoHost
 	}
@@ -107,7 +108,7 @@ func (s scheme) read(address string) ([]Receiver, error) {
 func checkOptions(address *url.URL, allowed ...string) error {
 	options, err := url.ParseQuery(address.RawQuery)
 	if err != nil || address.Fragment != "" {
-		return errUnreadable
+		return ErrUnreadable
 	}
 	for name, values := range options {
 		switch name = strings.ToLower(name); {

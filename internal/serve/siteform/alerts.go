@@ -1,7 +1,6 @@
 package siteform
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,9 @@ type Alert struct {
 	ID      int // stays the same while other alerts come and go
 	Entry   int // its number in notify, from 1, or 0 if it is new
 	Address string
+	Parts   AddressParts // what a posted form has made the address of
 	Events  []profile.Event
+	Once    bool
 	Watches []Watch
 }
 
@@ -22,7 +23,8 @@ type Alert struct {
 type Watch struct {
 	Column  string // a key
 	Change  Change
-	Percent string
+	Percent string // for Drops and Rises
+	Amount  string // for Below and Above
 }
 
 // Change is the way in which a watched column has to change.
@@ -33,17 +35,41 @@ const (
 	Changes Change = "changes"
 	Drops   Change = "drops"
 	Rises   Change = "rises"
+	Below   Change = "below"
+	Above   Change = "above"
 )
 
 const proposedPercent = "5"
 
-var events = []profile.Event{profile.Broken, profile.Missed, profile.NewRecords}
+// An EventChoice is an event that can be ticked.
+type EventChoice struct {
+	Event profile.Event
+	Label string
+}
+
+// EventChoices has every event, in the order of the form.
+var EventChoices = []EventChoice{
+	{profile.Broken, "A run fails, or misses records"},
+	{profile.Recovered, "The site works again"},
+	{profile.Missed, "A scheduled run does not happen"},
+	{profile.Doubt, "A result looks wrong, such as a column that is suddenly empty"},
+	{profile.NewRecords, "There are new records"},
+	{profile.Gone, "Records are gone"},
+}
 
 // Control is the id of the alert's address field.
 func (a Alert) Control() string { return "alert-" + strconv.Itoa(a.ID) }
 
 // Wants reports whether an event is ticked.
 func (a Alert) Wants(event profile.Event) bool { return slices.Contains(a.Events, event) }
+
+// Pasted is the value of the alert's address field.
+func (a Alert) Pasted() string {
+	if a.Parts.Service != "" {
+		return a.Parts.Pasted
+	}
+	return a.Address
+}
 
 func (a Alert) isBlank() bool { return strings.TrimSpace(a.Address) == "" }
 
@@ -52,7 +78,7 @@ func (a Alert) filledWatches() []Watch {
 }
 
 func (a Alert) hasTriggersOf(other Alert) bool {
-	return slices.Equal(a.Events, other.Events) && slices.Equal(a.filledWatches(), other.filledWatches())
+	return a.Once == other.Once && slices.Equal(a.Events, other.Events) && slices.Equal(a.filledWatches(), other.filledWatches())
 }
 
 func readAlerts(site profile.Profile) (alerts []Alert) {
@@ -65,24 +91,35 @@ func readAlerts(site profile.Profile) (alerts []Alert) {
 }
 
 func alertOf(hook profile.Webhook) Alert {
-	alert := Alert{Address: hook.URL}
-	for _, event := range events {
-		if hook.Wants(event) {
-			alert.Events = append(alert.Events, event)
+	alert := Alert{Address: hook.URL, Once: hook.Once}
+	for _, choice := range EventChoices {
+		if hook.Wants(choice.Event) {
+			alert.Events = append(alert.Events, choice.Event)
 		}
 	}
 	for _, trigger := range hook.When {
-		if trigger.Drop != nil {
-			alert.Watches = append(alert.Watches, Watch{trigger.Field, Drops, strings.TrimSuffix(trigger.Drop.String(), "%")})
-		}
-		if trigger.Rise != nil {
-			alert.Watches = append(alert.Watches, Watch{trigger.Field, Rises, strings.TrimSuffix(trigger.Rise.String(), "%")})
-		}
-		if trigger.Field != "" && cmp.Or(trigger.Drop, trigger.Rise) == nil {
-			alert.Watches = append(alert.Watches, Watch{trigger.Field, Changes, proposedPercent})
-		}
+		alert.Watches = append(alert.Watches, watchesOf(trigger)...)
 	}
 	return alert
+}
+
+func watchesOf(trigger profile.Trigger) (watches []Watch) {
+	if trigger.Drop != nil {
+		watches = append(watches, Watch{trigger.Field, Drops, strings.TrimSuffix(trigger.Drop.String(), "%"), ""})
+	}
+	if trigger.Rise != nil {
+		watches = append(watches, Watch{trigger.Field, Rises, strings.TrimSuffix(trigger.Rise.String(), "%"), ""})
+	}
+	if trigger.Below != nil {
+		watches = append(watches, Watch{trigger.Field, Below, proposedPercent, trigger.Below.String()})
+	}
+	if trigger.Above != nil {
+		watches = append(watches, Watch{trigger.Field, Above, proposedPercent, trigger.Above.String()})
+	}
+	if trigger.Field != "" && !trigger.WatchesAmount() {
+		watches = append(watches, Watch{trigger.Field, Changes, proposedPercent, ""})
+	}
+	return watches
 }
 
 // AddAlert adds a blank alert, and returns it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 func (a *application) applyAlerts() {
@@ -35,8 +36,12 @@ func (a *application) changeAlert(index int, hook profile.Webhook, alert Alert) 
 		if hook.URL, err = alert.tidyAddress(); err != nil {
 			return err
 		}
+		if isWebhook := strings.HasPrefix(strings.ToLower(hook.URL), "http"); !isWebhook {
+			hook.Format = ""
+		}
 	}
 	if !alert.hasTriggersOf(before) {
+		hook.Once = alert.Once
 		if hook.When, err = a.triggersOf(alert); err != nil {
 			return err
 		}
@@ -53,19 +58,7 @@ func (a *application) addAlert(alert Alert) error {
 	if err != nil {
 		return err
 	}
-	return a.editor.AddWebhook(profile.Webhook{URL: address, When: triggers})
-}
-
-func (a Alert) tidyAddress() (string, error) {
-	address := profile.TidyAddress(a.Address)
-	scheme, rest, _ := strings.Cut(strings.ToLower(address), "://")
-	switch {
-	case strings.Contains(address, "${"):
-		return "", errors.New("a variable cannot be named here; paste the address itself, or name the variable in the profile's file")
-	case scheme != "http" && scheme != "https" || rest == "":
-		return "", errors.New("this is not a webhook's address; paste one that starts with https://")
-	}
-	return address, nil
+	return a.editor.AddWebhook(profile.Webhook{URL: address, When: triggers, Once: alert.Once})
 }
 
 func (a *application) triggersOf(alert Alert) (triggers []profile.Trigger, _ error) {
@@ -85,8 +78,8 @@ func (a *application) triggersOf(alert Alert) (triggers []profile.Trigger, _ err
 	return triggers, nil
 }
 
-func (a *application) triggerOf(watch Watch) (profile.Trigger, error) {
-	trigger := profile.Trigger{Field: a.nameOf(watch.Column)}
+func (a *application) triggerOf(watch Watch) (trigger profile.Trigger, err error) {
+	trigger = profile.Trigger{Field: a.nameOf(watch.Column)}
 	column := a.Column(watch.Column)
 	switch {
 	case column != nil && !a.Keeps(*column):
@@ -94,7 +87,13 @@ func (a *application) triggerOf(watch Watch) (profile.Trigger, error) {
 	case watch.Change == Changes:
 		return trigger, nil
 	case column != nil && !holdsAmounts(*column):
-		return trigger, fmt.Errorf("“%s” is not a number, so it cannot drop or rise; choose “changes”", column.Name)
+		return trigger, fmt.Errorf("“%s” is not a number, so it cannot go down or up; choose “changes”", column.Name)
+	case watch.Change == Below:
+		trigger.Below, err = parseBound(watch.Amount)
+		return trigger, err
+	case watch.Change == Above:
+		trigger.Above, err = parseBound(watch.Amount)
+		return trigger, err
 	}
 	margin, err := profile.ParseMargin(strings.ReplaceAll(strings.TrimSpace(watch.Percent), ",", "."))
 	if err != nil {
@@ -106,4 +105,16 @@ func (a *application) triggerOf(watch Watch) (profile.Trigger, error) {
 		trigger.Rise = margin
 	}
 	return trigger, nil
+}
+
+// parseBound reads an amount as the profile writes it, or else as a shop would, such as £1,200 or 19,99.
+func parseBound(typed string) (*profile.Bound, error) {
+	if bound, isPlain := profile.ParseBound(typed); isPlain {
+		return bound, nil
+	}
+	amount, err := value.Locale{}.Money(typed)
+	if err != nil {
+		return nil, errors.New("write the amount that the column is compared with, such as 1200 or 19.99")
+	}
+	return &profile.Bound{Amount: amount}, nil
 }

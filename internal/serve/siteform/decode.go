@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/net/receiver"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/system/schedule"
 )
@@ -69,10 +70,11 @@ func decodeAlert(hidden string, values url.Values) (a Alert, _ error) {
 	if _, err := fmt.Sscan(hidden, &a.ID, &a.Entry); err != nil {
 		return a, fmt.Errorf("an alert cannot be read: %w", err)
 	}
-	a.Address = values.Get(a.Control())
-	for _, event := range events {
-		if slices.Contains(values[a.Control()+"-event"], string(event)) {
-			a.Events = append(a.Events, event)
+	a.Parts = decodeAddressParts(a.Control(), values)
+	a.Address, a.Once = a.Parts.address(), values.Has(a.Control()+"-once")
+	for _, choice := range EventChoices {
+		if slices.Contains(values[a.Control()+"-event"], string(choice.Event)) {
+			a.Events = append(a.Events, choice.Event)
 		}
 	}
 	for i := range maxControls {
@@ -80,7 +82,17 @@ func decodeAlert(hidden string, values url.Values) (a Alert, _ error) {
 		if !values.Has(watch) {
 			break
 		}
-		a.Watches = append(a.Watches, Watch{values.Get(watch), Change(values.Get(watch + "-change")), values.Get(watch + "-percent")})
+		a.Watches = append(a.Watches, Watch{values.Get(watch), Change(values.Get(watch + "-change")), values.Get(watch + "-percent"), values.Get(watch + "-amount")})
 	}
 	return a, nil
+}
+
+func decodeAddressParts(control string, values url.Values) AddressParts {
+	parts := AddressParts{Service: receiver.Service(values.Get(control + "-service")), Pasted: values.Get(control), Answers: map[string]string{}}
+	for _, guide := range AddressGuides {
+		for _, question := range guide.Questions {
+			parts.Answers[question.Name] = values.Get(control + "-" + question.Name)
+		}
+	}
+	return parts
 }

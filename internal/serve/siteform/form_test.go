@@ -95,8 +95,8 @@ func TestAMistakeIsNamedAndChangesNothing(t *testing.T) {
 		{"alert-2", "A variable cannot be named here", func(f *Form) { f.Alerts[1].Address = "https://hooks.example/${TEA_HOOK}" }},
 		{"alert-2", "not a webhook's address", func(f *Form) { f.Alerts[1].Address = "ada@example.com" }},
 		{"alert-2", "Choose when", func(f *Form) { f.Alerts[1].Events = nil }},
-		{"alert-2", "not a number", func(f *Form) { f.Alerts[1].Watches = []Watch{{"link", Drops, "5"}} }},
-		{"alert-2", "not a percentage", func(f *Form) { f.Alerts[1].Watches = []Watch{{"price", Drops, "lots"}} }},
+		{"alert-2", "not a number", func(f *Form) { f.Alerts[1].Watches = []Watch{{"link", Drops, "5", ""}} }},
+		{"alert-2", "not a percentage", func(f *Form) { f.Alerts[1].Watches = []Watch{{"price", Drops, "lots", ""}} }},
 	} {
 		editor, form := open(t, teas)
 		c.change(&form)

@@ -81,9 +81,9 @@ func (f Form) mergeAlerts(original, current Form) []Alert {
 			merged.Alerts = slices.Delete(merged.Alerts, i, i+1)
 			continue
 		}
-		now.Address = alert.Address
+		now.Address, now.Parts = alert.Address, alert.Parts
 		if !alert.hasTriggersOf(before) {
-			now.Events, now.Watches = alert.Events, alert.Watches
+			now.Events, now.Once, now.Watches = alert.Events, alert.Once, alert.Watches
 		}
 	}
 	for _, alert := range added {

@@ -77,7 +77,7 @@ func (f *siteForm) sendTest(ctx context.Context, id int, site profile.Profile, r
 	control := siteform.Alert{ID: id}.Control()
 	index, isUsable := result.Webhooks[id]
 	if !isUsable {
-		f.Mistakes[control] = cmp.Or(f.Mistakes[control], "Paste the address to send the test to.")
+		f.Mistakes[control] = cmp.Or(f.Mistakes[control], "Say where the test is to go.")
 		f.Focus = control
 		return
 	}

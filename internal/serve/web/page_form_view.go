@@ -167,14 +167,6 @@ func (v siteFormView) Weekdays() selectView {
 	return days
 }
 
-func (v siteFormView) WatchedColumn(watch siteform.Watch) selectView {
-	return selectView{append([]option{{"", "A column…"}}, v.Watchable...), watch.Column}
-}
-
-func (v siteFormView) WatchedChange(watch siteform.Watch) selectView {
-	return selectView{[]option{{string(siteform.Changes), "changes"}, {string(siteform.Drops), "drops"}, {string(siteform.Rises), "rises"}}, string(watch.Change)}
-}
-
 // A mistakeView is what the templates "described" and "mistake" take.
 type mistakeView struct{ Control, Text string }
 

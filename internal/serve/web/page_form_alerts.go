@@ -1,0 +1,31 @@
+package web
+
+import (
+	"github.com/pagedrain/pagedrain/internal/serve/siteform"
+)
+
+func (siteFormView) AlertEvents() []siteform.EventChoice { return siteform.EventChoices }
+
+func (siteFormView) AddressGuides() []siteform.AddressGuide { return siteform.AddressGuides }
+
+func (siteFormView) Services(alert siteform.Alert) selectView {
+	services := selectView{[]option{{"", "Slack, Discord, or an address that I have"}}, string(alert.Parts.Service)}
+	for _, guide := range siteform.AddressGuides {
+		services.Options = append(services.Options, option{string(guide.Service), guide.Label})
+	}
+	return services
+}
+
+func (v siteFormView) WatchedColumn(watch siteform.Watch) selectView {
+	return selectView{append([]option{{"", "A column…"}}, v.Watchable...), watch.Column}
+}
+
+func (siteFormView) WatchedChange(watch siteform.Watch) selectView {
+	return selectView{[]option{
+		{string(siteform.Changes), "changes"},
+		{string(siteform.Drops), "drops"},
+		{string(siteform.Rises), "rises"},
+		{string(siteform.Below), "goes below"},
+		{string(siteform.Above), "goes above"},
+	}, string(watch.Change)}
+}
