@@ -110,18 +110,18 @@ func TestFinalFailuresAreToldFromPassingOnes(t *testing.T) {
 }
 
 func TestASilentServerIsHungUpOn(t *testing.T) {
-	var giveUp context.CancelFunc
+	giveUp := make(chan context.CancelFunc, 1)
 	hungUp := make(chan struct{})
 	serveAllHosts(t, func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
-		giveUp()
+		(<-giveUp)()
 		<-r.Context().Done()
 		hungUp <- struct{}{}
 		panic(http.ErrAbortHandler)
 	})
 	for _, address := range httpAddresses {
-		var ctx context.Context
-		ctx, giveUp = context.WithCancel(t.Context())
+		ctx, cancel := context.WithCancel(t.Context())
+		giveUp <- cancel
 		if failure := send(ctx, t, address, tea); failure == nil || failure.IsFinal {
 			t.Errorf("%s: got %#v", address, failure)
 		}
