@@ -25,7 +25,7 @@ const (
 // Excel wrongly counts a 29 February 1900, so spreadsheet programs disagree about all earlier dates.
 var firstSafeDate = time.Date(1900, time.March, 1, 0, 0, 0, 0, time.UTC)
 
-type styles struct{ header, date, dateTime, wholeNumber, wholeMoney, money, link int }
+type styles struct{ header, boolean, date, dateTime, wholeNumber, wholeMoney, money, link int }
 
 func newStyles(book *excelize.File) (s styles, err error) {
 	add := func(style excelize.Style) int {
@@ -34,6 +34,7 @@ func newStyles(book *excelize.File) (s styles, err error) {
 		return id
 	}
 	s.header = add(excelize.Style{Font: &excelize.Font{Bold: true, Family: "Calibri", Size: 11}})
+	s.boolean = add(excelize.Style{CustomNumFmt: new(`"TRUE";"TRUE";"FALSE"`)}) // without it, LibreOffice shows 1 and 0
 	s.date = add(excelize.Style{CustomNumFmt: new(`yyyy\-mm\-dd`)})
 	s.dateTime = add(excelize.Style{CustomNumFmt: new(`yyyy\-mm\-dd\ hh:mm:ss`)})
 	s.wholeNumber = add(excelize.Style{NumFmt: 1}) // the built-in format "0"
@@ -49,7 +50,7 @@ func (s *sheet) cell(column int, value gjson.Result) any {
 	case gjson.Null:
 		return nil
 	case gjson.True, gjson.False:
-		return value.Bool()
+		return excelize.Cell{StyleID: s.styles.boolean, Value: value.Bool()}
 	case gjson.Number:
 		if !isExact(value) {
 			break
