@@ -42,7 +42,7 @@ func (a *app) pagedrainCommand() *cobra.Command {
   source <(pagedrain completion bash)    # or zsh, fish, powershell`,
 	}
 	root.AddCommand(a.runCommand(), a.exportCommand(), a.statusCommand(), a.inspectCommand(),
-		a.initCommand(), a.checkCommand(), a.reprocessCommand(), a.healCommand(), a.authCommand(), a.serveCommand(), a.healthCommand(), a.demoCommand())
+		a.initCommand(), a.checkCommand(), a.reprocessCommand(), a.healCommand(), a.authCommand(), a.serveCommand(), a.mcpCommand(), a.healthCommand(), a.demoCommand())
 	return a.asProgram(root)
 }
 

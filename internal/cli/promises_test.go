@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"go/ast"
@@ -23,6 +24,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/scrape/capture"
+	"github.com/pagedrain/pagedrain/internal/serve/assistant"
 )
 
 var promise = flag.Bool("promise", false, "add what is new to testdata/promised.txt, for good")
@@ -39,6 +41,7 @@ func TestAllThatWasPromisedIsStillThere(t *testing.T) {
 		keysOf("profile ", schema, schema), routes(t), migrations(t),
 		fieldsIn("report ", reflect.TypeFor[report.Report]()), fieldsIn("status ", reflect.TypeFor[runStatus]()),
 		fieldsIn("inspection ", reflect.TypeFor[preview.InspectionJSON]()), fieldsIn("capture ", reflect.TypeFor[capture.JSON]()),
+		mcpTools(t),
 		fieldsIn("alert ", reflect.TypeFor[notify.Alert]()),
 	)
 	if *promise { // it only ever adds
@@ -189,6 +192,19 @@ func fieldsIn(path string, of reflect.Type) (lines []string) {
 		case name != "" && name != "-":
 			lines = append(append(lines, path+name), fieldsIn(path+name+".", field.Type)...)
 		}
+	}
+	return lines
+}
+
+// mcpTools lists each tool with the keys of its arguments and of its result.
+func mcpTools(t *testing.T) (lines []string) {
+	text, err := json.Marshal(assistant.Tools())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, tool := range gjson.ParseBytes(text).Array() {
+		name, input, output := "tool "+tool.Get("name").Str, tool.Get("inputSchema"), tool.Get("outputSchema")
+		lines = slices.Concat(lines, []string{name}, keysOf(name+" takes ", input, input), keysOf(name+" gives ", output, output))
 	}
 	return lines
 }

@@ -102,7 +102,7 @@ var (
 		commandLine: "see them with pagedrain export %s --rejects; fix the profile and use pagedrain reprocess, or add --force to publish the others",
 		inGo:        "Report.Reasons counts them by their flaw; fix the profile, or set Job.Force to publish the others",
 		pages:       "review the run to see them; then fix the profile, or accept the run to publish the others",
-		assistant:   "the report's reasons count them by their flaw; fix the profile, or run it again with force to publish the others",
+		assistant:   "the report's reasons count them by their flaw; correct card or fields, or run it again with force to publish the others",
 	})
 )
 
@@ -112,19 +112,19 @@ var (
 		commandLine: "mend the profile with pagedrain heal",
 		inGo:        "mend the profile's selectors, as the command pagedrain heal does",
 		pages:       "repair the profile from the site's page",
-		assistant:   "mend the profile's selectors",
+		assistant:   "correct card or fields",
 	})
 	HealSelectors = phrase(wording{
 		commandLine: "pagedrain heal mends the profile's selectors",
 		inGo:        "mend the profile's selectors, as the command pagedrain heal does",
 		pages:       "repair the profile from the site's page",
-		assistant:   "mend the profile's selectors",
+		assistant:   "correct card or fields",
 	})
 	RediscoverOrHeal = phrase(wording{
 		commandLine: "--rediscover finds its columns anew, and pagedrain heal mends a profile's selectors",
 		inGo:        "Job.Rediscover finds its columns anew, and the command pagedrain heal mends a profile's selectors",
 		pages:       "choose its columns anew in its profile",
-		assistant:   "see its columns with inspect, and name them in a profile",
+		assistant:   "see its columns with inspect, and name them in fields",
 	})
 	DumpStep = phrase(wording{
 		commandLine: "pagedrain status %s --dump FOLDER writes a screenshot of the page at that step",
@@ -171,7 +171,7 @@ var (
 	PickColumns = phrase(wording{
 		commandLine: "pick the columns with pagedrain export --fields",
 		inGo:        "name fewer fields in a profile",
-		assistant:   "name fewer fields in a profile",
+		assistant:   "name fewer fields",
 	})
 	ExportedNames = phrase(wording{
 		commandLine: "the names that an export without --fields shows",

@@ -6,6 +6,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -102,6 +103,9 @@ func (r *Runner) DB() *sql.DB { return r.db }
 
 // StopBrowser ends the browser now, and not after it has been idle for a while. No call may be under way.
 func (r *Runner) StopBrowser() { r.engine.StopBrowser() }
+
+// Reader returns the same database for long queries, which hold up no run unless it is in memory.
+func (r *Runner) Reader() *sql.DB { return cmp.Or(r.reader, r.db) }
 
 // Close interrupts the calls that are under way, waits for them, and closes the browser and the database.
 func (r *Runner) Close() (err error) {

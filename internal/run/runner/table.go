@@ -20,10 +20,7 @@ var ErrUnknownSite = errors.New("no run of the site has been published")
 
 // Table returns a site's rows. A loop over them holds no connection that another call of the runner could wait for.
 func (r *Runner) Table(ctx context.Context, site string, query dataset.Query) (table export.Table, _ error) {
-	db := r.reader
-	if db == nil {
-		db = r.db
-	}
+	db := r.Reader()
 	err := r.call(ctx, func(context.Context) error { // the rows are read after this call, and so by the caller's context
 		stored, err := dataset.LoadSite(ctx, db, site)
 		if err != nil {
