@@ -176,6 +176,9 @@ func (ch Chooser) keyedBy(s Scheme, key candidate, columns []column) Scheme {
 			}
 		}
 	}
+	if isLink && !ch.Version1 {
+		s = s.withoutTags(key.column, columns)
+	}
 	return s
 }
 

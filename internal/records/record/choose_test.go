@@ -32,6 +32,7 @@ func TestIDsAndNames(t *testing.T) {
 		{`{"about":"Of wool <id>","name":"Hat <id>"}`, "name", "hash of about"},
 		{`{"name":"Hat <most>","size":<id>}`, "hash of name", "hash of name"},
 		{`{"title":"Hat <id>","name":"Ann <id>"}`, "hash of title", "hash of title"},
+		{`{"n":"Felt hat no. <id> of wool","c":"Hats"}`, "hash of n", "hash of c"},
 		{`{"trackName":"Song <id>","artist":"Ann"}`, "hash of trackName", "hash of artist"},
 	} {
 		got := keyNames(record.Choose(samples(c.template), record.JSON, nil, false))

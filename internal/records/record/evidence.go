@@ -82,6 +82,7 @@ func pairRows(columns []column, split, samples int) (pairs [][2]int) {
 
 // CompareBatches returns the evidence from two batches of a list. A parameter that has one value in all links of
 // the first, and another in all links of the second, is about the batch, unless the links need it to differ.
+// A tag may be on just one link of each batch.
 func CompareBatches(first, second []string) Evidence {
 	evidence := Evidence{}
 	for _, links := range (Chooser{}).columnsOf(slices.Concat(first, second)) {
@@ -94,6 +95,9 @@ func CompareBatches(first, second []string) Evidence {
 			followsBatch := len(inFirst) == 1 && len(inSecond) == 1 && inFirst[0] != inSecond[0]
 			if followsBatch && len(Scheme{}.ignoring(p.name, links, false).Ignored) > 0 {
 				evidence[parameterField(p.name)] = false
+			}
+			if p.mayBeTag() && len(p.values) >= minTagged {
+				evidence[parameterField(p.pair())] = false
 			}
 		}
 	}

@@ -19,10 +19,14 @@ func parseParameter(pair string) parameter {
 	return parameter{name, value}
 }
 
-// isAmong reports whether the parameter has one of the lower-case names. A name that ends in * is a prefix.
+// isAmong reports whether the parameter has one of the lower-case names. A name that ends in * is a prefix,
+// and name=value stands for just that value.
 func (p parameter) isAmong(names []string) bool {
 	own := strings.ToLower(p.name)
 	return slices.ContainsFunc(names, func(name string) bool {
+		if name, value, hasValue := strings.Cut(name, "="); hasValue {
+			return own == name && strings.EqualFold(p.value, value)
+		}
 		prefix, isPrefix := strings.CutSuffix(name, "*")
 		return own == name || isPrefix && strings.HasPrefix(own, prefix)
 	})

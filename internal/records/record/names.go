@@ -67,14 +67,18 @@ func (ch Chooser) describesRequest(c column, all []column) bool {
 		return true
 	case isDoubtfulID(c.name):
 		return !ch.identifiesRecord(c, all)
+	case strings.EqualFold(c.name, "n"): // it is short for a name as well as for a number
+		return !c.mostly(hasLetter)
 	case len(words) == 1: // the position "Head chef" is a job
 		return !hasWord(c.name, oftenRecordWords) || !c.mostly(isWords)
 	}
 	return hasWord(c.name, ambiguousWords) && !hasWord(c.name, descriptiveWords)
 }
 
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
 func isWords(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsFunc(text, unicode.IsDigit)
+	return hasLetter(text) && !strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 // identifiesRecord decides about an id whose name leaves doubt.

@@ -64,7 +64,7 @@ type Scheme struct {
 
 	// These name parameters of links, in lower case.
 	Target  string   `json:"target,omitempty"`  // the key is a click-through link, and this holds the record's address
-	Ignored []string `json:"ignored,omitempty"` // left out of the key; a name that ends in * is a prefix
+	Ignored []string `json:"ignored,omitempty"` // left out of the key; see [parameter.isAmong]
 	Session []string `json:"session,omitempty"` // left out of every link, also in a card's fields
 
 	Evidence Evidence `json:"evidence,omitempty"` // what the choice rested on, besides the samples
