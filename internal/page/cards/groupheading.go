@@ -41,9 +41,9 @@ func groupSelector(cards []*html.Node, holdsCard, isRest map[*html.Node]bool) st
 }
 
 // promisesMoreGroups reports whether a page's only heading is that of a group, and not the title of the whole list.
-// A day is followed by other days, and a table's title would stand above its header.
+// A day or a month is followed by others, and a table's title would stand above its header.
 func promisesMoreGroups(heading *html.Node) bool {
-	if value.IsDate(dom.Text(heading)) {
+	if text := dom.Text(heading); value.IsDate(text) || isMonth(text) {
 		return true
 	}
 	table := enclosing(heading, "table")
@@ -125,6 +125,11 @@ func isShort(n *html.Node) bool {
 var yearOrLetter = regexp.MustCompile(`^((\pL+ )?(19|20)\d\d|\pL)$`)
 
 func isDayOrLetter(text string) bool { return value.IsDate(text) || yearOrLetter.MatchString(text) }
+
+// isMonth reports whether a text is a month with its year, such as "May 2031". It lacks only a day to be a date.
+func isMonth(text string) bool { return endsInYear.MatchString(text) && value.IsDate("1 "+text) }
+
+var endsInYear = regexp.MustCompile(`\pL.* (19|20)\d\d$`)
 
 // groupText returns what the markup of a group's heading says. A pager or a notice may have a heading's markup.
 func groupText(markup string) string {

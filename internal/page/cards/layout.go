@@ -23,6 +23,8 @@ type Layout struct {
 	Charset string `json:"charset,omitempty" yaml:"charset,omitempty"`
 	// Language is the lang of the page that the cards are on, or "". It helps to read their prices and dates.
 	Language string `json:"language,omitempty" yaml:"-"`
+	// Currencies holds what the headings of a table give as the currency of a field, as "Fee (€)" does, by the field's name.
+	Currencies map[string]string `json:"currencies,omitempty" yaml:"-"`
 	// Lead is the [Lead.Selector] of a record that a page may have right above its cards, or "".
 	Lead string `json:"lead,omitempty" yaml:"-"`
 	// Former is empty in a layout of version 1.
@@ -63,6 +65,7 @@ func (l Layout) learn(samples []*html.Node) Layout {
 		l.Fields, _ = learnVersion1(samples)
 	} else {
 		l.Fields = learnMore(nil, l.drawnSamples(samples))
+		l.Currencies = headingCurrencies(samples)
 	}
 	return l
 }

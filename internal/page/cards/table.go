@@ -72,13 +72,17 @@ func isBanner(slots []slot) bool { return len(slots) == 1 && slots[0].width > 1 
 
 func (h tableHeadings) columnNames(table *html.Node) []string {
 	if _, known := h.byTable[table]; !known && table != nil {
-		header, _ := h.headerRows(table)
-		if header == nil {
-			header = h.detachedHeader(table)
-		}
-		h.byTable[table] = h.namesFrom(header)
+		h.byTable[table] = h.namesFrom(h.headerOf(table))
 	}
 	return h.byTable[table]
+}
+
+// headerOf returns the rows that name a table's columns, in the table or above it.
+func (h tableHeadings) headerOf(table *html.Node) []*html.Node {
+	if header, _ := h.headerRows(table); header != nil {
+		return header
+	}
+	return h.detachedHeader(table)
 }
 
 // headerRows returns the rows that name a table's columns, and reports whether the table has no rows below them.

@@ -38,7 +38,19 @@ type Companion struct {
 type Set struct {
 	Companions []Companion
 	convention value.Convention
+	currencies headingCurrencies
 	known      map[conversion]string // see [Set.convert]
+}
+
+// headingCurrencies holds the currencies that a table states once, above a column, by the columns' names.
+type headingCurrencies map[string]string
+
+// complete returns a column's text as a person reads it: 12.50 under "Fee (€)" is "12.50 €".
+func (h headingCurrencies) complete(column, text string) string {
+	if currency := h[column]; currency != "" && len(text) <= maxTextBytes && value.ParseLonePrice(text).Form == value.BareNumber {
+		return text + " " + currency
+	}
+	return text
 }
 
 // A conversion is a text, and the type that it is to be read as.
@@ -75,7 +87,7 @@ func (s Set) Add(r record.Record) string {
 	for _, cell := range cells {
 		end := cell.value.Index + len(cell.value.Raw)
 		row, copied = append(row, r.Fields[copied:end]...), end
-		text := reading{text: cell.value.Str, card: card, convention: s.convention}
+		text := reading{text: s.currencies.complete(cell.column, cell.value.Str), card: card, convention: s.convention}
 		for _, c := range s.Companions {
 			if c.Of == cell.column && !slices.Contains(taken, c.Name) {
 				row = append(jsonpath.AppendQuoted(append(row, ','), c.Name), ':')

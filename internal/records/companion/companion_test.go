@@ -147,3 +147,13 @@ func TestRows(t *testing.T) {
 		}
 	}
 }
+
+func TestNumbersUnderAHeadingWithACurrency(t *testing.T) {
+	r := record.Record{Fields: `{"fare":"1.204,50","km":"12,50"}`}
+	learner := companion.NewLearner(value.Convention{})
+	learner.SetCurrencies(map[string]string{"fare": "€"})
+	learner.Observe(r)
+	if got := learner.Set().Add(r); got != `{"fare":"1.204,50","fare_amount":1204.5,"currency":"EUR","km":"12,50"}` {
+		t.Errorf("got %s", got)
+	}
+}

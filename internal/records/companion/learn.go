@@ -26,6 +26,7 @@ const (
 // A Learner finds the columns of a list that hold money or dates, and the way in which those are written.
 type Learner struct {
 	convention value.Convention
+	currencies headingCurrencies
 	records    int
 	columns    []*column // in the order of their first appearance
 	byName     map[string]*column
@@ -50,6 +51,9 @@ func NewLearner(convention value.Convention) *Learner {
 // Exclude keeps a column from having companions, and its name from being given to one.
 func (l *Learner) Exclude(name string) { l.byName[name] = &column{name: name} }
 
+// SetCurrencies gives the currencies that the columns' headings state, by the columns' names. Call it before Observe.
+func (l *Learner) SetCurrencies(currencies map[string]string) { l.currencies = currencies }
+
 // Observe learns from a record, and reports whether more records are wanted.
 func (l *Learner) Observe(r record.Record) (wantsMore bool) {
 	card, object := &markup{html: r.Raw.HTML}, gjson.Parse(r.Raw.JSON)
@@ -61,7 +65,7 @@ func (l *Learner) Observe(r record.Record) (wantsMore bool) {
 		}
 		if c != nil && v.Str != "" && !c.isGivenUp() {
 			isFromAPI := object.Get(gjson.Escape(name.Str)).Exists()
-			c.observe(reading{text: v.Str, card: card, convention: l.convention}, isFromAPI)
+			c.observe(reading{text: l.currencies.complete(name.Str, v.Str), card: card, convention: l.convention}, isFromAPI)
 		}
 	}
 	l.records++
@@ -129,7 +133,7 @@ func (c *column) isGivenUp() bool {
 // Set returns the companions of the columns that have been observed. A column gets none if none of its values can be
 // read for certain, or if the list has a column of the companion's name.
 func (l *Learner) Set() Set {
-	set := Set{convention: l.convention, known: map[conversion]string{}}
+	set := Set{convention: l.convention, currencies: l.currencies, known: map[conversion]string{}}
 	var money, dates []*column
 	for _, c := range l.columns {
 		if c.holdsMoney() {

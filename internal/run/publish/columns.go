@@ -17,6 +17,7 @@ func learnCompanions(ctx context.Context, rows *rowReader, publication *dataset.
 		return companion.Set{}, nil
 	}
 	learner := companion.NewLearner(list.Plan.Convention(rows.run.Rules))
+	learner.SetCurrencies(list.Plan.CardLayout().Currencies)
 	if !rows.run.Profile.Detail.FindsFields() {
 		for _, field := range rows.run.Rules.DetailFields() {
 			learner.Exclude(field.Name) // it has the type that the profile gives it
