@@ -61,9 +61,24 @@ func (l *List) findClicks(ctx context.Context, effect pager.Effect) (controlList
 	if l.options.Click != "" && effect != pager.AddsCards {
 		return controlList{}, nil, nil // the user's control is the only one to click, and one way is enough for that
 	}
+	if l.options.Link != "" && effect == pager.TurnsPage {
+		if list, clicks, err := l.findNamedLink(ctx); len(clicks) > 0 || err != nil {
+			return list, clicks, err
+		}
+	}
 	list, err := l.tab.listControls(ctx, l.frame, l.options.Click)
 	clicks := pager.Clicks(list.shown(), l.address, l.pageNumber)
 	return list, slices.DeleteFunc(clicks, func(click pager.Click) bool { return click.Effect != effect }), err
+}
+
+// findNamedLink is [List.findClicks] for the link that the user has named, wherever it leads and whatever it says.
+func (l *List) findNamedLink(ctx context.Context) (controlList, []pager.Click, error) {
+	list, err := l.tab.listControls(ctx, l.frame, l.options.Link)
+	clicks := pager.Clicks(list.shown(), l.address, l.pageNumber)
+	for i := range clicks {
+		clicks[i].Effect = pager.TurnsPage
+	}
+	return list, clicks, err
 }
 
 // byClick makes a move that clicks the likeliest credible control with the effect.

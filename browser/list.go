@@ -19,6 +19,7 @@ import (
 type ListOptions struct {
 	Card       string   // a CSS selector
 	Click      string   // a selector for the one control to click; by default it is found by what it says
+	Link       string   // a selector for the link to the next page; where it finds none, that is found by what it says
 	ScrollOnly bool     // click nothing
 	Tabs       bool     // at the end of the list, go on in the tabs above it; see [List.InParts]
 	CallsOnly  bool     // the records are taken from the calls, so the cards need not be drawn in full
@@ -97,6 +98,7 @@ type List struct {
 	longestDelay time.Duration
 	// cardsSinceHiding counts the cards that were handed over since [List.hideReadCards] last hid any.
 	cardsSinceHiding int
+	batchSizes       batchSizes
 
 	debounceHelped, debounceFailed bool // see [List.awaitDebounce]
 
@@ -191,8 +193,8 @@ func (l *List) end(ctx context.Context) error {
 			return cmp.Or(err, ErrListGone)
 		}
 	}
-	if l.options.ScrollOnly { // the user has said what moves the list on
-		return io.EOF
+	if l.options.ScrollOnly {
+		return cmp.Or(l.noteOfferAfterScrolling(ctx), io.EOF)
 	} else if l.options.Click != "" {
 		return cmp.Or(l.noteOfferIfControlIsMissing(ctx), io.EOF)
 	}
@@ -231,6 +233,7 @@ func (l *List) collect(ctx context.Context, wholeDocument bool) (bool, error) {
 		return false, err
 	}
 	grew := len(update.Cards)+len(update.Gone)+len(update.Calls) > 0 && l.take(update)
+	l.batchSizes.add(len(update.Cards), grew)
 	if grew {
 		l.feed.creditRecent(l.hasMoved)
 		l.hasMovedSinceGrowth, l.heedsTime, l.timeCut = false, false, 0

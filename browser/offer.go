@@ -33,12 +33,40 @@ func (l *List) noteOfferIfControlIsMissing(ctx context.Context) error {
 	if named, err := l.tab.listControls(ctx, l.frame, l.options.Click); err != nil || len(named.Controls) > 0 {
 		return err
 	}
+	return l.noteAnyOffer(ctx)
+}
+
+// noteOfferAfterScrolling is for a list on which the user allows no click. It may have come to need one. But a list that
+// scrolling has brought to a short last batch has ended, whatever button it keeps for those who cannot scroll.
+func (l *List) noteOfferAfterScrolling(ctx context.Context) error {
+	if l.batchSizes.endShort() {
+		return nil
+	}
+	return l.noteAnyOffer(ctx)
+}
+
+func (l *List) noteAnyOffer(ctx context.Context) error {
 	list, err := l.tab.listControls(ctx, l.frame, "")
 	if offer, found := pager.FindOffer(list.shown(), l.address, l.pageNumber, ""); found {
 		l.unfollowed = list.Controls[offer.Index].Caption()
 	}
 	return err
 }
+
+// batchSizes counts the cards that have come each time that a list grew.
+type batchSizes struct {
+	batches      int
+	last, before int
+}
+
+func (s *batchSizes) add(cards int, grew bool) {
+	if grew && cards > 0 {
+		*s = batchSizes{batches: s.batches + 1, last: cards, before: s.last}
+	}
+}
+
+// endShort does not compare with the first batch, which often has a size of its own.
+func (s *batchSizes) endShort() bool { return s.batches > 2 && s.last < s.before }
 
 // endsOnFullBatch takes the number of cards that showed after each batch, and reports whether the last batch was as
 // large as the one before. An only batch is full if it has a size that someone would choose.

@@ -101,11 +101,11 @@ func (s *Site) finder(list int, part *span.Range) (_ *discover.Finder, err error
 	site, address := s.Profile, s.Addresses[list]
 	finder := &discover.Finder{
 		Settings: source.Settings{
-			Rules: s.Rules, Click: site.More.Click, ScrollOnly: site.More.Scroll,
+			Rules: s.Rules, Click: site.More.Click, Link: site.More.Link, ScrollOnly: site.More.Scroll,
 			IgnoreTotal: site.Total.Ignore, TotalSelector: site.Total.Selector,
 		},
 		Mode: s.options.Mode, Wanted: survey.Wanted{Card: site.Card, Alike: site.Alike, Number: s.options.List, Names: site.FoundNames()},
-		Link: site.More.Link, Key: site.Key, API: site.API, CountsPages: len(s.Addresses) > len(site.URL),
+		Key: site.Key, API: site.API, CountsPages: len(s.Addresses) > len(site.URL),
 	}
 	finder.Wanted.Above, finder.Wanted.Version1 = s.Rules.SelectorsAbove(), s.Rules.WantsVersion1Keys()
 	finder.SeveralLists = len(s.Addresses) > 1 || s.Whole != nil

@@ -53,6 +53,11 @@ func (c Conversion) Apply(value string) string {
 // endMarkers are what APIs send in place of a cursor when there is no next batch.
 var endMarkers = []string{"false", "0", "-1", "{}", "[]"}
 
+// isSelectedLink reports whether the next request's address is that of a link which a selector finds.
+func (c Carry) isSelectedLink() bool {
+	return c.At == leaf.URL && strings.HasPrefix(string(c.From), "href.")
+}
+
 // Take returns the carried value for the request that follows the answer, or "" if there is none.
 func (c Carry) Take(a *Answer) string {
 	value := a.Value(c.From)

@@ -20,7 +20,7 @@ const (
 
 // postsForPages reports whether the recipe posts for HTML, which may have a pager of buttons.
 func (r Recipe) postsForPages() bool {
-	return r.Postback != nil || r.Cards != nil && r.Method == http.MethodPost && len(r.Counters) > 0
+	return r.Postback != nil || r.Cards != nil && r.Method == http.MethodPost && r.Paged()
 }
 
 // pagerSign returns the sign for the position after an answer. A pager that was never understood gives none.
@@ -43,5 +43,6 @@ func isPastLastPage(at Position, answer *Answer, err error) bool {
 
 // isEmptyPage reports whether a later page without cards still has its pager, which an error page does not.
 func (r Recipe) isEmptyPage(at Position, answer *Answer, err error) bool {
-	return errors.Is(err, errNoCards) && r.postsForPages() && at.Batch > 0 && pagerOf(at, answer).Found
+	countsPages := r.postsForPages() && (r.Postback != nil || len(r.Counters) > 0) // a cursor would promise more for ever
+	return errors.Is(err, errNoCards) && countsPages && at.Batch > 0 && pagerOf(at, answer).Found
 }

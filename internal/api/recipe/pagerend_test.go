@@ -46,3 +46,24 @@ func TestTheEndOfPostedPages(t *testing.T) {
 		}
 	}
 }
+
+func TestThePagerEndsPagesThatPostTheirState(t *testing.T) {
+	r := recipe.Recipe{
+		Request: message.Request{Method: http.MethodPost, URL: "https://shop.test/hats", Body: "state=a"},
+		Carried: []recipe.Carry{{At: "body.state", From: "html.state"}},
+		Reading: recipe.Reading{Cards: &cards.Layout{Card: "li"}},
+	}
+	const hats, next = `<ul><li><a href=/1>Felt hat</a><li><a href=/2>Straw hat</a></ul>`, `<button>Next</button>`
+	for second, hasEnded := range map[string]bool{hats: true, hats + next: false} {
+		var batch recipe.Batch
+		var err error
+		at := new(recipe.Position)
+		for _, page := range []string{hats + next, second, "<p>Hats</p>" + next} {
+			batch, err = r.Read(*at, message.Response{URL: r.URL, Status: http.StatusOK, Body: []byte(page + `<input name=state value=b>`)})
+			at = batch.Next
+		}
+		if (err == nil && batch.Claim == recipe.NoMore) != hasEnded || (err == nil) != hasEnded {
+			t.Errorf("after %s: the claim is %d (%v)", second, batch.Claim, err)
+		}
+	}
+}

@@ -47,7 +47,8 @@ type Hints struct {
 	Unfollowed string
 }
 
-// Read returns the batch in the response to the request for a position.
+// Read returns the batch in the response to the request for a position. If the error is for HTML without cards,
+// the batch has that HTML as its Page.
 func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	answer, err := r.open(response, at.Above)
 	// Some servers leave out an empty array. That is only believed of an answer that still has its flag or its total.
@@ -61,7 +62,9 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if r.isEmptyPage(at, answer, err) {
 		err = nil
 	}
-	if err != nil {
+	if errors.Is(err, errNoCards) {
+		return Batch{Page: answer.page}, explainFailure(response, err)
+	} else if err != nil {
 		return Batch{}, explainFailure(response, err)
 	}
 	leftOut := r.takeSpilled(answer)
@@ -146,8 +149,10 @@ func (r Recipe) nextPosition(at Position, answer *Answer) (*Position, Claim) {
 	}
 	// The server may have capped a short batch, so the offset moves on by the records that came.
 	// A long batch holds something extra, such as an advert, which the server does not count.
+	// A page number moves on as in [Recipe.Skip], so that a page that is tried again leads to where the pass went on.
 	step := len(answer.Records)
-	if step == 0 || r.Size.Value > 0 && step > r.Size.Value {
+	isLong := r.Size.Value > 0 && step > r.Size.Value
+	if step == 0 || isLong || r.countsOnlyPages() {
 		step = r.Size.Value
 	}
 	next, claim := &Position{Batch: at.Batch + 1, Offset: at.Offset + step}, Unsaid
@@ -155,6 +160,9 @@ func (r Recipe) nextPosition(at Position, answer *Answer) (*Position, Claim) {
 		value := carry.Take(answer)
 		if r.zeroIsCursor(carry, at, answer) {
 			value = "0"
+		}
+		if value == "" && at.Batch > 0 && carry.isSelectedLink() && answer.html() != nil {
+			value = pager.NextAlike(answer.html()) // the selector may fit only the pager of the first page
 		}
 		switch {
 		case value == "" && carry.From.InLastRecord() && len(answer.Records) > 0:
@@ -201,8 +209,11 @@ func (r Recipe) Skip(at Position) (Position, bool) {
 		return next, next.Carried[0] != ""
 	}
 	onlyCounts := len(r.Carried) == 0 && len(r.Counters) > 0
-	needsSize := slices.ContainsFunc(r.Counters, func(c Counter) bool { return c.By != ByPage })
-	return next, onlyCounts && (!needsSize || r.Size.Value > 0)
+	return next, onlyCounts && (r.countsOnlyPages() || r.Size.Value > 0)
+}
+
+func (r Recipe) countsOnlyPages() bool {
+	return len(r.Counters) > 0 && !slices.ContainsFunc(r.Counters, func(c Counter) bool { return c.By != ByPage })
 }
 
 var withThousandsCommas = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)

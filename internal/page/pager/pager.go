@@ -89,6 +89,9 @@ func NextOfSeries(page *dom.Page, series string) string {
 	return ""
 }
 
+// NextAlike is [Next] for a later page of a list, whose next page has an address like its own.
+func NextAlike(page *dom.Page) string { return NextOfSeries(page, seriesOf(page.Address)) }
+
 // Series is what the candidate's address has in common with those of the pages after it, as in "hats?after&sort".
 func (c Candidate) Series() string { return seriesOf(c.target.address) }
 

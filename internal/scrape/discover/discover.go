@@ -40,9 +40,8 @@ type Finder struct {
 	InPageOnly bool
 
 	// What else the profile says, if anything.
-	Link string // a selector for the next link
-	Key  []string
-	API  *recipe.Recipe
+	Key []string
+	API *recipe.Recipe
 	// CountsPages is set if the address is one of a counted series, such as ?page=[1-40], and so may well be midway.
 	CountsPages bool
 	// SeveralLists is set if the site has several addresses, or a list that is split.

@@ -48,6 +48,9 @@ func (s *listState) mayBeEnd(err error) bool {
 	totalAgrees := s.matchesTotal() || s.stated.Total > 0 && s.lastBatchShort()
 	// A total at a common cap may only say where the site stops showing results.
 	totalShowsEnd := totalAgrees && !IsCommonCap(s.stated.Total)
+	if errors.Is(err, source.ErrVacant) {
+		return totalShowsEnd || s.Claim == recipe.Unsaid || s.lastBatchShort()
+	}
 	switch cause.Of(err) {
 	case cause.NotFound:
 		linkAfterShortPage := s.Claim == recipe.Linked && s.lastBatchShort()

@@ -68,6 +68,17 @@ func mayHaveFailedList(call netcapture.Call, address string) bool {
 	return call.Kind == netcapture.XHR && (serverInTrouble || isOwn && blocked)
 }
 
+// ErrVacant matches the error for a later batch that has the list's [Frame] with no card in it. Many sites answer so
+// past their last page, and some when their search has failed.
+var ErrVacant = errors.New("the list has no cards")
+
+// A vacantError is [ErrVacant], with the words and the cause of another error.
+type vacantError struct{ error }
+
+func (e vacantError) Unwrap() error { return e.error }
+
+func (vacantError) Is(target error) bool { return target == ErrVacant }
+
 // Frame is what the pages in a chain of next links have around their cards. It tells an empty list from an error page.
 type Frame struct {
 	Holder string   `json:"holder,omitempty"` // a selector for the element that holds the cards
@@ -98,12 +109,16 @@ func (f Frame) isVacant(response message.Response, noCards bool) bool {
 	if err != nil || response.Err() != nil || response.WallError() != nil {
 		return false
 	}
-	holder := page.Find(f.Holder)
-	holderIsEmpty := holder.Length() == 1 && dom.Text(holder.Get(0)) == ""
+	holderIsEmpty := f.hasEmptyHolder(page)
 	if pager.SaysEmpty(page) {
-		return noCards || holderIsEmpty || holder.Length() == 0
+		return noCards || holderIsEmpty || page.Find(f.Holder).Length() == 0
 	}
 	return noCards && holderIsEmpty && !page.HasScripts() && f.hasAllWords(page, response.URL)
+}
+
+func (f Frame) hasEmptyHolder(page *dom.Page) bool {
+	holder := page.Find(f.Holder)
+	return holder.Length() == 1 && dom.Text(holder.Get(0)) == ""
 }
 
 // hasAllWords reports whether each word of a page is the frame's, or is in the address, as a search term is.

@@ -76,7 +76,7 @@ func (o opening) follow(ctx context.Context, tab *visit.Tab, address string) (*S
 		Extent: o.extent(o.plan, pager.Size(page, records, pager.Next(page)), records),
 	}
 	screen.watch(tab.List(frame, browser.ListOptions{
-		Card: layout.Card, Siblings: layout.Alike, Click: o.Click, ScrollOnly: o.ScrollOnly,
+		Card: layout.Card, Siblings: layout.Alike, Click: o.Click, Link: o.Link, ScrollOnly: o.ScrollOnly,
 		Beside: layout.ReadsSiblings(), Above: layout.SelectorsAbove(),
 		Feeds: o.feed.Classify, CallsOnly: o.feed.HasRecords, Tabs: o.plan.InParts,
 	}), o.Rules, o.feed)

@@ -36,6 +36,7 @@ const (
 type Settings struct {
 	Rules      *transform.Rules
 	Click      string // a selector for the control that moves the list on in the browser, or ""
+	Link       string // a selector for the next link, or ""
 	ScrollOnly bool   // nothing is to be clicked
 
 	IgnoreTotal   bool   // the site's counts of records and pages are wrong

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/visit"
@@ -39,6 +40,7 @@ type Replay struct {
 	latestRequest  message.Request
 	latestResponse message.Response
 	firstResponse  message.Response
+	latestListed   recipe.Contents // of the latest answer that had cards
 }
 
 // NewReplay returns the source for a plan of the mode http or api. Where positions can be worked out, up to
@@ -129,8 +131,14 @@ func (r *Replay) fetch(ctx context.Context, at recipe.Position) (Batch, recipe.B
 	if at.Batch == 0 && r.showsEmpty(response, read, err) {
 		return Batch{ShowsEmpty: true}, read, nil
 	}
+	if err != nil && at.Batch > 0 && r.lacksOnlyCards(read.Page, response) {
+		err = vacantError{err}
+	}
 	if err != nil {
 		return Batch{}, recipe.Batch{}, err
+	}
+	if len(read.Elements()) > 0 {
+		r.latestListed = read.Contents
 	}
 	r.sendNextEarly(ctx, at, read)
 	batch, err := r.batchOf(ctx, read, response, at.Batch == 0)
@@ -149,6 +157,17 @@ func (r *Replay) showsEmpty(response message.Response, read recipe.Batch, readEr
 	// Cards in another place may be suggestions, on a page that has found nothing.
 	cardsElsewhere := frame.Holder != "" && read.Next == nil && read.Holder() != frame.Holder
 	return cardsElsewhere && frame.isVacant(response, false)
+}
+
+// lacksOnlyCards reports whether the HTML that a call has brought is that of the call before it, less the cards.
+// page is nil if there is no such HTML.
+func (r *Replay) lacksOnlyCards(page *dom.Page, response message.Response) bool {
+	holder := r.latestListed.Holder()
+	if page == nil || holder == "" || r.recipe.TurnsPages() || response.WallError() != nil {
+		return false
+	}
+	frame := FrameOf(r.latestListed.Source(), holder)
+	return frame.hasEmptyHolder(page) && frame.hasAllWords(page, response.URL)
 }
 
 func (r *Replay) batchOf(ctx context.Context, read recipe.Batch, response message.Response, first bool) (Batch, error) {
