@@ -75,12 +75,16 @@ func TestTheFormWritesAndTestsAnAlertByMail(t *testing.T) {
 	d := u.serveForEditing()
 	form := d.plainForm(d.ask(200, "GET /sites/teas/edit").text)
 	for control, value := range map[string]string{
-		"service": "mail", "to": "you@mail.example", "from": "me@mail.example", "mail-server": server.Address, "password": "a/${b}",
+		"service": "mail", "from": "me@mail.example", "mail-server": server.Address, "password": "a/${b}",
 		"once": "on", "watch-0": "price", "watch-0-change": "below", "watch-0-amount": "19,99",
 	} {
 		form.values.Set("alert-1-"+control, value)
 	}
 	form.values.Add("alert-1-event", "gone")
+	if refusal := form.press("save", http.StatusUnprocessableEntity); !strings.Contains(refusal, `<a href="#alert-1-service">Fill in “To”`) {
+		t.Error("the missing recipient is not pointed out")
+	}
+	form.values.Set("alert-1-to", "you@mail.example")
 	form = form.then("test:1")
 	if mails := server.Mails(); len(mails) != 1 || mails[0].Login != "me@mail.example:a/${b}" || form.page.Find("#test-sent").Length() == 0 {
 		t.Errorf("the test brought %+v, and the form says %q", mails, form.page.Find(".mistake").Text())

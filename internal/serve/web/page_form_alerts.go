@@ -1,8 +1,6 @@
 package web
 
-import (
-	"github.com/pagedrain/pagedrain/internal/serve/siteform"
-)
+import "github.com/pagedrain/pagedrain/internal/serve/siteform"
 
 func (siteFormView) AlertEvents() []siteform.EventChoice { return siteform.EventChoices }
 
@@ -28,4 +26,14 @@ func (siteFormView) WatchedChange(watch siteform.Watch) selectView {
 		{string(siteform.Below), "goes below"},
 		{string(siteform.Above), "goes above"},
 	}, string(watch.Change)}
+}
+
+// ShownControl returns the id that a control's mistake links to. An alert's address field is hidden while a guide is followed.
+func (v siteFormView) ShownControl(control string) string {
+	for _, alert := range v.Alerts {
+		if alert.Control() == control && alert.Parts.Service != "" {
+			return control + "-service"
+		}
+	}
+	return control
 }
