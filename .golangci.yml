@@ -29,38 +29,41 @@ linters:
         below-serve:
           files: [$all, "!$test", "!**/internal/{cli,serve}/**"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/serve, desc: serve is above this package}]
+        below-root:
+          files: [$all, "!$test", "!**/internal/{cli,serve}/**"]
+          deny: [{pkg: github.com/pagedrain/pagedrain$, desc: the root package is above this one}]
         below-run:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run}/**"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run}/**", "!${config-path}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/run, desc: run is above this package}]
         below-scrape:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape}/**"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape}/**", "!${config-path}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/scrape, desc: scrape is above this package}]
         below-profile:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile}/**"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile}/**", "!${config-path}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/profile, desc: profile is above this package}]
         below-net:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net}/**"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net}/**", "!${config-path}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/net, desc: net is above this package}]
         below-store:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store}/**", "!**/{browser,netcapture,queue}/*.go"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store}/**", "!${config-path}/*.go", "!**/{browser,netcapture,queue}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/store, desc: store is above this package}]
         below-api:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api}/**"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api}/**", "!${config-path}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/api, desc: api is above this package}]
         below-records:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records}/**"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records}/**", "!${config-path}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/records, desc: records is above this package}]
         below-page:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page}/**", "!**/{browser,netcapture,queue}/*.go"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page}/**", "!${config-path}/*.go", "!**/{browser,netcapture,queue}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/page, desc: page is above this package}]
         below-value:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value}/**"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value}/**", "!${config-path}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/value, desc: value is above this package}]
         below-wire:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value,wire}/**", "!**/{browser,netcapture,queue}/*.go"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value,wire}/**", "!${config-path}/*.go", "!**/{browser,netcapture,queue}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/wire, desc: wire is above this package}]
         below-system:
-          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value,wire,system}/**", "!**/{browser,netcapture,queue}/*.go"]
+          files: [$all, "!$test", "!**/internal/{cli,serve,run,scrape,profile,net,store,api,records,page,value,wire,system}/**", "!${config-path}/*.go", "!**/{browser,netcapture,queue}/*.go"]
           deny: [{pkg: github.com/pagedrain/pagedrain/internal/system, desc: system is above this package}]
         tests-only:
           files: [$all, "!$test", "!**/internal/testkit/**"]
@@ -74,6 +77,11 @@ linters:
         temporal:
           files: [$all, "!$test", "!**/internal/cli/**", "!**/internal/serve/fleet/**"]
           deny: [{pkg: go.temporal.io, desc: only internal/serve/fleet knows Temporal}]
+        root:
+          files: ["${config-path}/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/prometheus, desc: a program that imports pagedrain gets no daemon}
+            - {pkg: github.com/modelcontextprotocol, desc: a program that imports pagedrain gets no MCP server}
         pure:
           files: ["**/internal/{api,records,page,value,wire}/**", "!$test"]
           deny:

@@ -121,7 +121,7 @@ func (r *reader) checkHeader(header *node) {
 	case !httpguts.ValidHeaderFieldName(name):
 		r.reportKey(header, "%s is no name of a header; it has letters, digits and - only", display(header.key))
 	case name == "User-Agent":
-		r.reportKey(header, "pagedrain sets the header %s itself; use --user-agent", name)
+		r.reportKey(header, "pagedrain sets the header %s itself; use %s", name, hint.UserAgent)
 	case slices.Contains(transportHeaders, name):
 		r.reportKey(header, "pagedrain sets the header %s itself; leave it out", name)
 	case header.usable() && !httpguts.ValidHeaderFieldValue(header.text):

@@ -131,7 +131,7 @@ func (c *Client) waitForTurn(ctx context.Context, to target) error {
 	crawlDelay := c.robots.of(to).crawlDelay()
 	if crawlDelay > max(maxCrawlDelay, c.options.Delay) {
 		return hint.Wrap(cause.RateLimit.Errorf("%s/robots.txt asks for %s between requests: %w", to.origin, crawlDelay, pace.ErrTooLong),
-			"to go at that pace all the same, pass --delay "+crawlDelay.String())
+			"to go at that pace all the same, "+hint.SetDelay+" "+crawlDelay.String())
 	}
 	return c.pause(ctx, to, max(c.options.Delay, crawlDelay))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/browser"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -20,8 +21,6 @@ type Use struct {
 	Time      time.Time
 }
 
-const logInAgain = "log in again with pagedrain auth URL FILE"
-
 // Problem says why part of a login cannot apply, with the cure, or returns "". It quotes no cookie's value.
 func Problem(storage browser.Storage, use Use) string {
 	cookies := slices.DeleteFunc(slices.Clone(storage.Cookies), func(c browser.Cookie) bool { return !isFor(c, use.Page) && !isFor(c, use.API) })
@@ -31,7 +30,7 @@ func Problem(storage browser.Storage, use Use) string {
 	nothingIsLeft := !canUseStorage && !slices.ContainsFunc(cookies, func(c browser.Cookie) bool { return !isExpired(c) })
 	for _, c := range cookies {
 		if isExpired(c) && (nothingIsLeft || mayHoldLogin(c)) {
-			return fmt.Sprintf("the login's cookie %s expired on %s; %s", c.Name, time.Unix(int64(c.Expires), 0).UTC().Format(time.DateOnly), logInAgain)
+			return fmt.Sprintf("the login's cookie %s expired on %s; %s", c.Name, time.Unix(int64(c.Expires), 0).UTC().Format(time.DateOnly), hint.LogInAgain)
 		}
 	}
 	switch {
@@ -39,9 +38,9 @@ func Problem(storage browser.Storage, use Use) string {
 		return "the login is in the browser's storage, which mode http does not use; leave the mode out"
 	case nothingIsLeft:
 		return fmt.Sprintf("the login holds nothing for %s, only for %s; give the address that the browser shows, or %s",
-			message.Origin(use.Page), strings.Join(firstHosts(storage), ", "), logInAgain)
+			message.Origin(use.Page), strings.Join(firstHosts(storage), ", "), hint.LogInAgain)
 	case isHeldBack(storage, use):
-		return fmt.Sprintf("Chrome holds the login's cookies back from the page's calls to %s, which is another site; %s", message.Origin(use.API), logInAgain)
+		return fmt.Sprintf("Chrome holds the login's cookies back from the page's calls to %s, which is another site; %s", message.Origin(use.API), hint.LogInAgain)
 	}
 	return ""
 }

@@ -104,7 +104,7 @@ func checkHold(ctx context.Context, host string, until time.Time) error {
 	outlastsDeadline := left > 0 && hasDeadline && until.After(deadline)
 	if left > maxWait || outlastsDeadline {
 		return hint.Wrap(cause.RateLimit.Errorf("%s wants no requests until %s: %w", host, until.Format("2006-01-02 15:04:05 MST"), ErrTooLong),
-			"run again after that time, perhaps with a longer --delay")
+			"run again after that time, perhaps with "+hint.LongerDelay)
 	}
 	return nil
 }

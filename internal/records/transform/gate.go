@@ -1,6 +1,8 @@
 package transform
 
 import (
+	"fmt"
+
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/columns"
@@ -35,12 +37,12 @@ func (g Gate) Judge(list ListStats) error {
 	case g.Off:
 	case share(list.Rejected, list.Records) > g.MaxRejected:
 		return hint.Wrap(cause.Rejects.Errorf("%d of %d records were rejected, and the gate allows %.4g%%; mostly for %s", list.Rejected, list.Records, 100*g.MaxRejected, list.Commonest),
-			"see them with pagedrain export "+list.Site+" --rejects; fix the profile and use pagedrain reprocess, or add --force to publish the others")
+			fmt.Sprintf(hint.ReviewRejects, list.Site))
 	case list.OtherList != nil:
 		return list.OtherList
 	case list.Complete && share(list.Before-list.Records, list.Before) > g.MaxDrop:
 		return hint.Wrap(cause.Drop.Errorf("the list fell from %d records to %d, and the gate allows a drop of %.4g%%", list.Before, list.Records, 100*g.MaxDrop),
-			"check the list in a browser; if it really is that short, publish it with --force")
+			"check the list in a browser; if it really is that short, "+hint.PublishIt)
 	case g.MaxEmptied != nil:
 		return g.judgeLosses(list.Losses)
 	}
@@ -51,7 +53,7 @@ func (g Gate) judgeLosses(losses []columns.Loss) error {
 	for _, loss := range losses {
 		if loss.Share() > *g.MaxEmptied && !loss.MayEndWithSale() {
 			return hint.Wrap(cause.Emptied.Errorf("%s, and the gate allows a column to lose %.4g%% of its values", loss, 100**g.MaxEmptied),
-				"if the site was redesigned, mend the profile with pagedrain heal; if the values really are gone, publish the run with --force")
+				"if the site was redesigned, "+hint.Heal+"; if the values really are gone, "+hint.PublishRun)
 		}
 	}
 	return nil
@@ -62,5 +64,5 @@ func (g Gate) JudgeSite(records int) error {
 	if g.Off || records > 0 {
 		return nil
 	}
-	return hint.Wrap(cause.Empty.Errorf("the site gave no records"), "check the address in a browser; if the list really is empty, publish it with --force")
+	return hint.Wrap(cause.Empty.Errorf("the site gave no records"), "check the address in a browser; if the list really is empty, "+hint.PublishIt)
 }

@@ -17,7 +17,7 @@ func (s *siteRun) openFolder() (err error) {
 		return nil
 	}
 	if s.folder, err = filestore.Open(site.Files, site.Name); err != nil {
-		return hint.Wrap(fmt.Errorf("site %s: the folder for its files: %w", site.Name, err), "give --files, or files in the profile, a folder that pagedrain can write to")
+		return hint.Wrap(fmt.Errorf("site %s: the folder for its files: %w", site.Name, err), "give "+hint.Files+", or files in the profile, a folder that pagedrain can write to")
 	}
 	s.folder.Mask = s.site.Mask
 	return nil

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/run/crawl"
 	"github.com/pagedrain/pagedrain/internal/run/details"
 	"github.com/pagedrain/pagedrain/internal/run/publish"
@@ -41,7 +42,7 @@ func (s *siteRun) withTimeLimit(ctx context.Context) (context.Context, context.C
 	if s.deadline.IsZero() {
 		return context.WithCancel(ctx)
 	}
-	return context.WithDeadlineCause(ctx, s.deadline, cause.Limit.Errorf("stopped at --max-time %s", s.job.MaxTime))
+	return context.WithDeadlineCause(ctx, s.deadline, cause.Limit.Errorf("stopped at %s %s", hint.MaxTime, s.job.MaxTime))
 }
 
 // checkLogin looks whether the site still shows what the profile's logged_in names, and notes a failure in the run.

@@ -23,7 +23,7 @@ func (e *Engine) Reprocess(ctx context.Context, job Job) (report.Report, error) 
 	case errors.Is(err, publish.ErrNowWithheld):
 		return r, nil
 	case errors.Is(err, queue.ErrNothingStaged):
-		return r, hint.Wrap(fmt.Errorf("site %s: %w", job.Site.Name, err), "read it with pagedrain run; check that the profile's name and --db are those of that run")
+		return r, hint.Wrap(fmt.Errorf("site %s: %w", job.Site.Name, err), "read it with pagedrain run; check that the profile's name and "+hint.DB+" are those of that run")
 	case cause.Of(err) == cause.Field:
 		return r, hint.Wrap(fmt.Errorf("site %s: the run has staged the API's objects, and %w", job.Site.Name, err), "read the site again with pagedrain run")
 	}

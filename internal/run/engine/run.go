@@ -144,7 +144,7 @@ func (e *Engine) begin(ctx context.Context, job Job) (*siteRun, error) {
 
 func explainBusy(err error) error {
 	if errors.Is(err, queue.ErrBusy) {
-		return hint.Wrap(cause.Busy.Errorf("%w", err), "wait for it to end, or stop it; pagedrain status shows it")
+		return hint.Wrap(cause.Busy.Errorf("%w", err), "wait for it to end, "+hint.SeeStatus)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/records/columns"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
@@ -165,9 +166,9 @@ func (run *Run) emptiedDoubts(audited *audit) []doubt.Doubt {
 	if len(emptied) == 0 {
 		return nil
 	}
-	cure := "if the site was redesigned, pagedrain heal mends the profile's selectors"
+	cure := "if the site was redesigned, " + hint.HealSelectors
 	if !run.Rules.HasFields() {
-		cure = "if the site was redesigned, --rediscover finds its columns anew, and pagedrain heal mends a profile's selectors"
+		cure = "if the site was redesigned, " + hint.RediscoverOrHeal
 	}
-	return []doubt.Doubt{{Cause: doubt.Emptied, Text: fmt.Sprintf("%s; %s; if the values really are gone, run once with --force", strings.Join(told, "; "), cure)}}
+	return []doubt.Doubt{{Cause: doubt.Emptied, Text: fmt.Sprintf("%s; %s; if the values really are gone, %s", strings.Join(told, "; "), cure, hint.ConfirmEmptied)}}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/run/report"
@@ -179,7 +180,7 @@ func (run *Run) reportFiles(r *report.Report, audited *audit) {
 	case run.DryRun:
 		r.Warnings = append(r.Warnings, "a dry run downloads no files")
 	case run.Folder == nil:
-		r.Warnings = append(r.Warnings, "no file was downloaded for "+strings.Join(fileFields, ", ")+": name a folder with --files, or with files in the profile")
+		r.Warnings = append(r.Warnings, "no file was downloaded for "+strings.Join(fileFields, ", ")+": name a folder with "+hint.Files+", or with files in the profile")
 	default:
 		unavailable := audited.unavailableFiles()
 		r.Files = &report.Files{Downloaded: audited.downloads.saved, Missing: len(audited.missingFiles)}

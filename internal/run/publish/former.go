@@ -142,5 +142,5 @@ func (c *formerColumn) valueFor(row string) (string, error) {
 		return gjson.Get(row, gjson.Escape(c.equals[0])).Raw, nil
 	}
 	return "", hint.Wrap(fmt.Errorf("%q is a column of an earlier release, and cannot be had for the record %q, which the latest run did not read", c.name, key),
-		"use the names that an export without --fields shows, or name the column in the profile's track, which has it stored")
+		"use "+hint.ExportedNames+", or name the column in the profile's track, which has it stored")
 }

@@ -136,12 +136,12 @@ func otherListError(known, records int, signs []string) error {
 	return hint.Wrap(
 		cause.OtherList.Errorf("the page shows another list than the stored one: %d of its %d records are known, and they %s and %s",
 			known, records, strings.Join(signs[:last], ", "), signs[last]),
-		"check the address in a browser, as the site may be parked, under maintenance or redirecting; if this is the list that you want, publish it with pagedrain reprocess --force")
+		"check the address in a browser, as the site may be parked, under maintenance or redirecting; if this is the list that you want, "+hint.PublishStaged)
 }
 
 func replacedListDoubt(storedCard, takenCard string) doubt.Doubt {
-	return doubt.Doubt{Cause: doubt.Rival, Text: fmt.Sprintf("the page no longer has the list %s, and %s was taken in its place; "+
-		"see the page's lists with pagedrain inspect, and pick with --list or card in a profile", storedCard, takenCard)}
+	return doubt.Doubt{Cause: doubt.Rival, Text: fmt.Sprintf("the page no longer has the list %s, and %s was taken in its place; %s",
+		storedCard, takenCard, hint.PickList)}
 }
 
 // isOtherList reports whether the gate will refuse a list as another one. Its records' links are then not followed.

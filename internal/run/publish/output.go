@@ -43,7 +43,7 @@ func WriteOutput(ctx context.Context, db, reader *sql.DB, site profile.Profile) 
 	}
 	if failure != nil {
 		failure = hint.Wrap(cause.Machine.Errorf("the records are stored, but the output of %s is not written: %w", site.Name, failure),
-			"give output a file in a folder that pagedrain can write to; pagedrain export gets the records")
+			"give output a file in a folder that pagedrain can write to; "+hint.GetRecords)
 	}
 	return path, warnings, errors.Join(failure, migrate.Transact(ctx, db, func(tx *sql.Tx) error {
 		if failure == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
@@ -63,5 +64,5 @@ func turnoverDoubts(counts dataset.Counts, stored int) []doubt.Doubt {
 		return nil
 	}
 	return []doubt.Doubt{{Cause: doubt.Turnover, Text: fmt.Sprintf("%d of %d records are gone and %d are new at once, which this site has not done before; "+
-		"compare them with pagedrain export --only new,gone, and if they are the same records, set key in a profile to a field that stays the same", counts.Gone, stored, counts.New)}}
+		"%s, and if they are the same records, set key in a profile to a field that stays the same", counts.Gone, stored, counts.New, hint.CompareTurnover)}}
 }

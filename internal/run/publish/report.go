@@ -75,7 +75,7 @@ func appendUnique[T comparable](all []T, one T) []T {
 func (run *Run) betterHint(list report.List) string {
 	switch {
 	case list.Cause == cause.Step:
-		return "pagedrain status " + run.Profile.Name + " --dump FOLDER writes a screenshot of the page at that step"
+		return fmt.Sprintf(hint.DumpStep, run.Profile.Name)
 	case list.Verdict == verdict.Incomplete && run.Profile.Split == nil && seemsCapped(list):
 		return drain.SplitHint
 	}

@@ -53,7 +53,7 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 	}
 	r.Reprocessed, r.Resumed, r.Seconds = true, before.Resumed, before.Seconds
 	if before.Verdict.Published() && !r.Verdict.Published() {
-		r.Hint = "the stored records and rejects were left as they were; fix the profile, or add --force"
+		r.Hint = "the stored records and rejects were left as they were; fix the profile, or " + hint.AddForce
 		return r, ErrNowWithheld
 	}
 	return r, saveResult(ctx, tx, r, ended.EndedAt)

@@ -42,7 +42,7 @@ func (run *Run) checkKeys(list List) error {
 		return nil
 	}
 	return hint.Wrap(cause.Key.Errorf("the records have other keys than the stored ones, and only a complete run can replace those (%s)", read.Reason),
-		"run again without limits, or use another --db")
+		"run again without limits, or use "+hint.AnotherDB)
 }
 
 // judgeSite gives the run its verdict, from its login, its lists as they have left the gate, and its detail pages.

@@ -83,15 +83,15 @@ func (p *Pool) acquire(ctx context.Context) (*instance, error) {
 func (p *Pool) adviceFor(err error) string {
 	switch {
 	case errors.Is(err, browser.ErrNotFound):
-		return "install Chromium (apt install chromium-headless-shell, or brew install --cask google-chrome), or name one with --browser"
+		return "install Chromium (apt install chromium-headless-shell, or brew install --cask google-chrome), or name one with " + hint.Browser
 	case strings.Contains(p.Options.Path, "://"):
-		return "check that a Chrome with --remote-debugging-port is running at the address of --browser"
+		return "check that " + hint.DebuggingPort + " is running at the address of " + hint.Browser
 	case errors.Is(err, ErrNoScreen):
-		return "--headed needs a screen; without one, leave it out"
+		return hint.Headed + " needs a screen; without one, leave it out"
 	case p.Options.Headed:
-		return "Chrome's window needs a screen; if there is one, try --no-sandbox, or name another browser with --browser"
+		return "Chrome's window needs a screen; if there is one, try " + hint.NoSandbox + ", or name another browser with " + hint.Browser
 	}
-	return "in a container, or where Chrome says that it has no usable sandbox, try --no-sandbox; else name another browser with --browser"
+	return "in a container, or where Chrome says that it has no usable sandbox, try " + hint.NoSandbox + "; else name another browser with " + hint.Browser
 }
 
 // release notes that a tab was closed. A browser that has crashed or has had maxTabsPerBrowser gets no new tabs,

@@ -77,7 +77,7 @@ func (f *Finder) planFromData(ctx context.Context, result *Result) error {
 	data := result.Snapshot.Data
 	if f.Mode == source.Browser || f.Wanted.Card != "" || f.Rules.WantsCards() {
 		return hint.Wrap(cause.NoList.Errorf("%s is not a page but an API's answer, and has no cards", message.PublicPage(data.URL)),
-			"leave out --mode browser and the profile's selectors; a field names its value by a path, such as json: $.price")
+			"leave out "+hint.ModeBrowser+" and the profile's selectors; a field names its value by a path, such as json: $.price")
 	}
 	if err := result.choose(f.Wanted); err != nil {
 		return err
@@ -88,7 +88,7 @@ func (f *Finder) planFromData(ctx context.Context, result *Result) error {
 	}
 	if len(result.Survey) > 1 && f.Wanted.Number == 0 {
 		if section := s.direct.OtherSection(); section != "" {
-			way.signOfMore = fmt.Sprintf("%s has records of the same kind; --list takes one section", section)
+			way.signOfMore = fmt.Sprintf("%s has records of the same kind; %s takes one section", section, hint.List)
 		}
 	}
 	result.midway = s.midway

@@ -166,7 +166,7 @@ func (f *Finder) discoverAsBrowser(ctx context.Context) (Result, error) {
 	case plain.hasPlan() && inChrome.Plan.Samples == nil && ctx.Err() == nil:
 		return plain, nil // Chrome was only to find the API's objects, and there are none
 	case err == nil && f.Mode == source.API && inChrome.Plan.Mode == source.Browser:
-		err = hint.Wrap(cause.NoList.Errorf("no call of the page can be replayed: %s", inChrome.Plan.Why), "leave out --mode api")
+		err = hint.Wrap(cause.NoList.Errorf("no call of the page can be replayed: %s", inChrome.Plan.Why), "leave out "+hint.ModeAPI)
 	}
 	return inChrome, err
 }
@@ -175,7 +175,7 @@ func (f *Finder) discoverAsBrowser(ctx context.Context) (Result, error) {
 func (f *Finder) tryPlainHTTP(ctx context.Context, result *Result) (settled bool, _ error) {
 	if len(f.Visit.Steps) > 0 { // the list is not at its address until they have been taken
 		if f.Mode == source.HTTP {
-			return false, hint.Wrap(cause.Step.Errorf("the profile's before steps need a browser"), "leave out --mode http, or give the address that the steps lead to")
+			return false, hint.Wrap(cause.Step.Errorf("the profile's before steps need a browser"), "leave out "+hint.ModeHTTP+", or give the address that the steps lead to")
 		}
 		result.addFinding("steps", "the profile's before steps need a browser")
 		return false, nil

@@ -51,7 +51,7 @@ func (f *Finder) VerifyLogin(ctx context.Context, session *visit.Session, plan s
 		}
 		if err == nil && !sameBatch(old, withNew) {
 			return hint.Wrap(cause.Auth.Errorf("%w: a new session gets other records than the one that has read the list", visit.ErrGuest),
-				"the site's sessions last less long than a run; try --mode browser, where the page keeps its own")
+				"the site's sessions last less long than a run; try "+hint.ModeBrowser+", where the page keeps its own")
 		}
 	}
 	return nil

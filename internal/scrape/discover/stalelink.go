@@ -6,6 +6,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 )
@@ -21,6 +22,6 @@ func (f *Finder) proveFoundChain(ctx context.Context, result *Result, reading re
 	}
 	plan.Provisional = true // the next run tries the selector again
 	result.Choice.Doubts = append(result.Choice.Doubts, doubt.Doubt{Cause: doubt.More, Text: fmt.Sprintf(
-		"the profile's next link (%s) is not on the page, and another link was followed; if the site was redesigned, pagedrain heal mends the profile's selectors", f.Link)})
+		"the profile's next link (%s) is not on the page, and another link was followed; if the site was redesigned, %s", f.Link, hint.HealSelectors)})
 	return plan, true, nil
 }

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"github.com/pagedrain/pagedrain/internal/api/infer"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/wire/payload"
@@ -10,7 +11,7 @@ import (
 // Without a profile's fields, a row that is made of a card has other columns and values than one that is made of an
 // API's object. So a site whose rows were stored from its cards keeps them, also where its objects can be read.
 
-var errStoredAsCards = objectionf("the stored rows were read from the cards, and the site's data has other columns; --mode api takes those")
+var errStoredAsCards = objectionf("the stored rows were read from the cards, and the site's data has other columns; %s takes those", hint.ModeAPI)
 
 // hasRowsOfCards reports whether the list's stored rows were made of its cards, and the user has not asked for its API.
 func (f *Finder) hasRowsOfCards() bool {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 )
 
 // A Budget holds the limits that the user has set for a whole site. A limit of 0 is none.
@@ -28,7 +29,7 @@ func (b *Budget) reservePage() error {
 	defer b.mu.Unlock()
 	switch {
 	case b.MaxPages > 0 && b.pages >= b.MaxPages:
-		return cause.Limit.Errorf("stopped at --max-pages %d", b.MaxPages)
+		return cause.Limit.Errorf("stopped at %s %d", hint.MaxPages, b.MaxPages)
 	case b.MaxRecords > 0 && b.records >= b.MaxRecords:
 		return b.recordLimitError()
 	}
@@ -40,7 +41,7 @@ func (b *Budget) reservePage() error {
 func (b *Budget) refundPage() { b.spend(-1, 0) }
 
 func (b *Budget) recordLimitError() error {
-	return cause.Limit.Errorf("stopped at --max-records %d", b.MaxRecords)
+	return cause.Limit.Errorf("stopped at %s %d", hint.MaxRecords, b.MaxRecords)
 }
 
 // takeRecords calls use with the number of records that there is room for, and counts those that use has taken.

@@ -43,7 +43,7 @@ func (s *listState) hintedShortfall() error {
 				"if this is the whole list, give that section only url and records")
 	case s.LeftOut > 0 && !s.matchesTotal():
 		return hint.Wrap(cause.Shape.Errorf("the API has put objects that may be records into a second array (%d of them)", s.LeftOut),
-			"read the cards: give card and fields in a profile, and add --mode browser")
+			"read the cards: give card and fields in a profile, and add "+hint.ModeBrowser)
 	}
 	return nil
 }

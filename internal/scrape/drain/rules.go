@@ -150,7 +150,7 @@ const SplitHint = "the site may show only so many results; to read them in parts
 
 func noWayError(signs) error {
 	return stuckError("gives no way to it", "open the list in a browser, and name the control that moves it on with more in a profile; "+
-		"if the run had no Chrome, try --mode browser, which can press a button; or "+SplitHint)
+		"if the run had no Chrome, try "+hint.ModeBrowser+", which can press a button; or "+SplitHint)
 }
 
 func loopError(signs) error {

@@ -154,7 +154,7 @@ func (s *listState) shortfallHint() string {
 	case records >= roundNumber && records%roundNumber == 0, records > 2*roundNumber && s.lastBatchFull():
 		return SplitHint
 	}
-	return "compare the last records with the list in a browser; if it goes on, name the way with more in a profile, or try --mode browser; " +
+	return "compare the last records with the list in a browser; if it goes on, name the way with more in a profile, or try " + hint.ModeBrowser + "; " +
 		"if the site's count is of something else, put total: false in the profile"
 }
 

@@ -70,7 +70,7 @@ func Choose(survey Survey, wanted Wanted) (Choice, error) {
 		choice.others = wanted.Settled.others
 	case wanted.Number > len(survey):
 		return Choice{}, hint.Wrap(cause.NoList.Errorf("there is no list number %d: the page has %d", wanted.Number, len(survey)),
-			"pagedrain inspect shows the page's lists with their numbers")
+			hint.SeeLists+" with their numbers")
 	case wanted.Number > 1:
 		choice.Candidate, choice.others = survey[wanted.Number-1], survey
 	case wanted.Number == 0 && wanted.Card == "":
@@ -126,11 +126,11 @@ func (s Survey) doubtsAbout(taken Candidate) []doubt.Doubt {
 	}
 	switch {
 	case taken.Number > 1:
-		return rival("%s is read as in earlier runs, but %s seems likelier; take that with --rediscover, or keep this one with card in a profile", taken, s[0])
+		return rival("%s is read as in earlier runs, but %s seems likelier; %s", taken, s[0], hint.TakeLikelier)
 	case len(s) > 1 && s[1].Score() > taken.Score()-cards.RivalMargin && (taken.Card != "" || taken.Path() != ""):
-		return rival("%s was taken, and %s is nearly as likely; see both with pagedrain inspect, and pick with --list 1, --list 2 or card in a profile", taken, s[1])
+		return rival("%s was taken, and %s is nearly as likely; %s", taken, s[1], hint.PickOfTwo)
 	case taken.weak:
-		return rival("%s was taken, but it may not be the page's list; see its rows with pagedrain inspect, and settle it with --list or card in a profile", taken)
+		return rival("%s was taken, but it may not be the page's list; %s", taken, hint.SettleList)
 	}
 	if lead, found := taken.list.Lead(); found && !taken.takesLead() && !taken.repeatsLead() {
 		return rival("%q stands above %s in other markup, and is not read; if it belongs to the list, give card: %q in a profile",

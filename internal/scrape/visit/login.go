@@ -22,7 +22,7 @@ var ErrGuest = errors.New("the session has expired, or there is no login")
 
 func (v *Visit) guestError(address string) error {
 	return hint.Wrap(cause.Auth.Errorf("%w: %s does not show %s", ErrGuest, message.Public(address), v.LoggedIn),
-		"log in again with pagedrain auth URL FILE; if you are logged in, give logged_in an element that is not hidden")
+		hint.LogInAgain+"; if you are logged in, give logged_in an element that is not hidden")
 }
 
 // showsMember reports whether a page shows the profile's logged_in. Many pages hold that element for a guest too, but hidden.

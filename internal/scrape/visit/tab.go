@@ -96,7 +96,7 @@ func (t *Tab) TakeSteps(ctx context.Context) (err error) {
 	if at := slices.IndexFunc(t.Calls, loadsPage); at >= 0 && t.Calls[at].Status >= http.StatusBadRequest {
 		return infer.Response(t.Calls[at]).Err()
 	}
-	return hint.Wrap(cause.Step.Errorf("%w", err), "try it with --headed to watch the steps")
+	return hint.Wrap(cause.Step.Errorf("%w", err), "try it with "+hint.Headed+" to watch the steps")
 }
 
 // Perform takes further steps on a page that shows its list, and returns the calls that they cause.

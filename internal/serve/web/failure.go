@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
@@ -37,15 +36,13 @@ var siteAdvice = map[cause.Cause]string{
 	cause.Step:     "Check the steps under before in the YAML.",
 }
 
-var commandLineFlag = regexp.MustCompile(`(^| )--[a-z]`)
-
 // addressFailureOf tells why the look at a pasted address has failed, to someone who may have no terminal.
 func addressFailureOf(err error) *failure {
 	told, kind := failureOf(err), cause.Of(err)
 	switch {
 	case addressAdvice[kind] != "":
 		told.Advice = addressAdvice[kind]
-	case !commandLineFlag.MatchString(told.Advice):
+	case !hint.NamesFlag(told.Advice):
 	case kind == cause.Browser:
 		told.Advice = "This is for whoever runs the server: " + hint.Of(err) + "."
 	default:
@@ -64,7 +61,7 @@ func siteFailureOf(err error) *failure {
 // detailsMistakeOf tells why each record's own page cannot be read, which keeps the form from being saved.
 func detailsMistakeOf(err error) string {
 	told := failureOf(err)
-	if told.Advice != "" && !commandLineFlag.MatchString(told.Advice) {
+	if told.Advice != "" && !hint.NamesFlag(told.Advice) {
 		told.Cause += " " + told.Advice
 	}
 	return told.Cause + " To save without those pages, switch them off."

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 	"github.com/pagedrain/pagedrain/internal/system/version"
@@ -28,7 +29,7 @@ func parseTemplates(canEdit bool) templates {
 	helpers := template.FuncMap{
 		"number": term.Number, "count": term.Count, "ago": ago, "version": version.Number,
 		"sitePath": sitePath, "runPath": runPath, "recordPath": recordPath,
-		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot, "advice": advice,
+		"sparkline": sparklineOf, "label": record.Label, "isScreenshot": isScreenshot, "advice": hint.Pages.Word,
 		"canEdit": func() bool { return canEdit },
 	}
 	pages := templates{}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
+	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
@@ -55,7 +56,7 @@ func (r shownRun) Trouble() string {
 	case !r.Succeeded():
 		return r.Reason
 	case len(r.Doubts) > 0:
-		return advice(r.Site, r.Doubts[0].Text)
+		return hint.Pages.Word(r.Doubts[0].Text)
 	}
 	return ""
 }

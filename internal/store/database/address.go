@@ -51,7 +51,7 @@ func parseAddress(address string) (_ *pgx.ConnConfig, settings map[string]string
 			"write postgres://user:password@host:5432/name?sslmode=require; in the password, percent-encode @ / ? # and %, or set PGPASSWORD")
 	}
 	if err := errors.Join(applyHostaddr(config), applyKeepalives(config), applyTLSVersions(config), refuseUnsupported(config)); err != nil {
-		return nil, nil, hint.Wrap(fmt.Errorf("in the address of the database, %w", err), "correct or remove that parameter in --db")
+		return nil, nil, hint.Wrap(fmt.Errorf("in the address of the database, %w", err), "correct or remove that parameter in "+hint.DB)
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, defaultConnectTimeout)
 	config.RuntimeParams["application_name"] = cmp.Or(take(config, "application_name"), take(config, "fallback_application_name"), "pagedrain")

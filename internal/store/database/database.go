@@ -31,7 +31,7 @@ func Open(ctx context.Context, name string) (*sql.DB, error) {
 	case IsPostgres(name):
 		return openPostgres(ctx, name)
 	case isConnectionString(name):
-		return nil, hint.Wrap(errors.New("the database must be a SQLite file or a postgres:// address"), "give --db a path, such as pagedrain.db")
+		return nil, hint.Wrap(errors.New("the database must be a SQLite file or a postgres:// address"), "give "+hint.DB+" a path, such as pagedrain.db")
 	}
 	return openSQLite(ctx, name)
 }
@@ -50,7 +50,7 @@ func Files(path string) []string {
 // OpenExisting is like [Open], but does not create a missing file.
 func OpenExisting(ctx context.Context, name string) (*sql.DB, error) {
 	if !Exists(name) {
-		return nil, hint.Wrap(fmt.Errorf("there is no database %s", name), "make one with pagedrain run URL, or name another with --db")
+		return nil, hint.Wrap(fmt.Errorf("there is no database %s", name), "make one with pagedrain run URL, or name another with "+hint.DB)
 	}
 	return Open(ctx, name)
 }
@@ -72,7 +72,7 @@ func Explain(name string, err error) error {
 		problem, advice = postgresProblem(err)
 	}
 	if errors.Is(err, migrate.ErrNewer) {
-		problem, advice = "is too new", "upgrade pagedrain, or name another database with --db"
+		problem, advice = "is too new", "upgrade pagedrain, or name another database with "+hint.DB
 	}
 	if problem == "" || hint.Of(err) != "" {
 		return err

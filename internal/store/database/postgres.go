@@ -152,7 +152,7 @@ func postgresProblem(err error) (problem, advice string) {
 	}
 	switch {
 	case strings.HasPrefix(code, "28"):
-		return "refuses the login", "check the user and the password in --db or PGPASSWORD, and the server's pg_hba.conf"
+		return "refuses the login", "check the user and the password in " + hint.DB + " or PGPASSWORD, and the server's pg_hba.conf"
 	case code == "3D000":
 		return "does not exist", "create it, as with createdb; pagedrain makes its own tables"
 	case code == "42P07":
@@ -160,11 +160,11 @@ func postgresProblem(err error) (problem, advice string) {
 	case code == "42501" || code == "3F000" || code == "25006": // no privilege, no schema, a read-only replica
 		return "cannot be written", "name the primary server, and a user who may create tables in the schema"
 	case code == "42704" || code == "08P01" && strings.Contains(err.Error(), "startup parameter"): // from PostgreSQL; from PgBouncer
-		return "refuses a parameter of the address", "correct or remove it in --db or PGOPTIONS; through a pooler, name a schema with ?search_path=NAME, and set the rest with ALTER ROLE"
+		return "refuses a parameter of the address", "correct or remove it in " + hint.DB + " or PGOPTIONS; through a pooler, name a schema with ?search_path=NAME, and set the rest with ALTER ROLE"
 	case code == "53100":
-		return "is full", "make room, and run the same command again: it goes on from the last batch"
+		return "is full", "make room, and " + hint.RunAgain + ": it goes on from the last batch"
 	case IsTransient(err):
-		return "cannot be reached", "check the host and the port in --db, and that the server is running"
+		return "cannot be reached", "check the host and the port in " + hint.DB + ", and that the server is running"
 	}
 	return "", ""
 }

@@ -47,7 +47,7 @@ func readUnwritable(ctx context.Context, path string, read func(*sql.DB) error) 
 	}
 	err := readWith(ctx, path, options, read)
 	if before != [...]fileVersion{versionOf(path), versionOf(logPath)} {
-		return hint.Wrap(fmt.Errorf("the database %s was written to while it was read, so the output may be wrong", path), "run the same command again")
+		return hint.Wrap(fmt.Errorf("the database %s was written to while it was read, so the output may be wrong", path), hint.RunAgain)
 	}
 	return err
 }

@@ -38,7 +38,7 @@ func openSQLite(ctx context.Context, path string) (*sql.DB, error) {
 		if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
 			_ = file.Close() // nothing was written
 		} else if !errors.Is(err, fs.ErrExist) {
-			return nil, hint.Wrap(fmt.Errorf("creating the database: %w", err), "give --db a path in a folder that you can write to")
+			return nil, hint.Wrap(fmt.Errorf("creating the database: %w", err), "give "+hint.DB+" a path in a folder that you can write to")
 		}
 	}
 	return openSQLiteWriter(ctx, path)
@@ -151,15 +151,15 @@ func isUnwritable(err error) bool {
 func sqliteProblem(err error) (problem, advice string) {
 	switch code := sqliteCode(err); {
 	case errors.Is(err, errForeignTables):
-		return "is not pagedrain's", "name another file with --db; this one was left as it was"
+		return "is not pagedrain's", "name another file with " + hint.DB + "; this one was left as it was"
 	case code == codes.SQLITE_NOTADB:
-		return "is not a SQLite file", "name another file with --db; this one was left as it was"
+		return "is not a SQLite file", "name another file with " + hint.DB + "; this one was left as it was"
 	case code == codes.SQLITE_BUSY || code == codes.SQLITE_LOCKED:
-		return "is locked by another program, or by a pagedrain that is stuck", "close that program or end its transaction, and run the same command again"
+		return "is locked by another program, or by a pagedrain that is stuck", "close that program or end its transaction, and " + hint.RunAgain
 	case code == codes.SQLITE_FULL || code == codes.SQLITE_IOERR:
-		return "cannot be written; the disk may be full", "make room, and run the same command again: it goes on from the last batch"
+		return "cannot be written; the disk may be full", "make room, and " + hint.RunAgain + ": it goes on from the last batch"
 	case isUnwritable(err):
-		return "cannot be opened for writing", "make the file and its folder writable, or name another with --db"
+		return "cannot be opened for writing", "make the file and its folder writable, or name another with " + hint.DB
 	case code == codes.SQLITE_CORRUPT:
 		return "is damaged", "restore a backup, or save what is left with: sqlite3 OLD .recover | sqlite3 NEW"
 	}

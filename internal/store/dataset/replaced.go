@@ -68,7 +68,7 @@ func (rs *replacements) add(rows *sql.Rows, fieldsOf map[string]string) (err err
 	}
 	if err != nil {
 		return hint.Wrap(fmt.Errorf("keeping the changed records in a temporary file: %w", err),
-			"set TMPDIR (TMP on Windows) to a folder with room, and run the same command again")
+			"set TMPDIR (TMP on Windows) to a folder with room, and "+hint.RunAgain)
 	}
 	rs.entries = append(rs.entries, r)
 	return nil

@@ -25,7 +25,7 @@ const maxSheetColumns = 16_384
 func checkColumnCount(format Format, columns, limit int) error {
 	if columns > limit {
 		return hint.Wrap(fmt.Errorf("the rows have more than %s different fields, and %s takes no more columns", term.Number(limit), format),
-			"use JSON Lines, or pick the columns with pagedrain export --fields")
+			"use JSON Lines, or "+hint.PickColumns)
 	}
 	return nil
 }

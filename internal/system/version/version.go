@@ -13,10 +13,25 @@ var given string
 // Number is the release that the program was built from. Between releases it is Go's pseudo-version, with
 // +dirty if files had been changed. It is "dev" if the build could tell neither.
 func Number() string {
-	if info, ok := debug.ReadBuildInfo(); ok && given == "" && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version[1:]
+	if built := moduleVersion(); given == "" && strings.HasPrefix(built, "v") {
+		return built[1:]
 	}
 	return cmp.Or(strings.TrimPrefix(given, "v"), "dev")
+}
+
+// moduleVersion returns the version of this module, which is not the main one in a program that imports it.
+func moduleVersion() string {
+	const path = "github.com/pagedrain/pagedrain"
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	for _, module := range append([]*debug.Module{&info.Main}, info.Deps...) {
+		if module.Path == path {
+			return cmp.Or(module.Replace, module).Version
+		}
+	}
+	return ""
 }
 
 // UserAgent is how pagedrain names itself to sites.

@@ -28,7 +28,7 @@ func (r Response) Err() error {
 	kind, advice := cause.Refused, "open the address in a browser to see what the site says"
 	switch {
 	case r.Status == http.StatusTooManyRequests:
-		kind, advice = cause.RateLimit, "run again later, with a longer --delay"
+		kind, advice = cause.RateLimit, "run again later, with "+hint.LongerDelay
 	case IsAbsent(r.Status):
 		kind, advice = cause.NotFound, "check the address in a browser"
 	case r.isChallenge():
@@ -44,7 +44,7 @@ func (r Response) Err() error {
 	return hint.Wrap(kind.Errorf("%s answered %s", PublicPage(r.URL), status), advice)
 }
 
-const howToLogIn = "save one with pagedrain auth URL FILE and pass --auth FILE, or log in with before: steps in a profile"
+var howToLogIn = hint.SaveLogin + ", or log in with before: steps in a profile"
 
 // IsAbsent reports whether a status says that there is nothing at the address or in the range that was asked for.
 func IsAbsent(status int) bool {
@@ -81,7 +81,7 @@ func (r Response) isChallenge() bool {
 
 func (r Response) challengeError() error {
 	return hint.Wrap(cause.Challenge.Errorf("%s asks whether the visitor is human", PublicPage(r.URL)),
-		"pagedrain does not solve challenges; ask the site for access, or try a longer --delay")
+		"pagedrain does not solve challenges; ask the site for access, or try "+hint.LongerDelay)
 }
 
 // RetryAfter is how long the answer asks the client to wait, or 0.

@@ -39,7 +39,7 @@ var (
 	// errOtherFormat is for a body that only began like a format.
 	errOtherFormat = errors.New("it is in another format")
 	errTooDeep     = hint.Wrap(cause.TooLarge.Errorf("its JSON is nested more than %d levels deep", jsonpath.MaxDepth),
-		"if the page shows the records, read its cards: give card in a profile, and add --mode browser")
+		"if the page shows the records, read its cards: give card in a profile, and add "+hint.ModeBrowser)
 
 	// hijackGuard matches the prefixes that sites put before JSON, so that it cannot be run as a script.
 	hijackGuard = regexp.MustCompile(`^(\)\]\}',?|while\s*\(\w+\);|for\s*\(;;\);|\{\}\s*&&)`)
