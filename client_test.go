@@ -196,8 +196,8 @@ func TestAProfilesOutputIsWrittenAndItsAlertIsSent(t *testing.T) {
 	var alerts atomic.Int32
 	webhook := serve(t, func(http.ResponseWriter, *http.Request) { alerts.Add(1) })
 	folder := t.TempDir()
-	job := pagedrain.Job{ProfilePath: filepath.Join(folder, "teas.yaml")}
-	text := fmt.Sprintf("url: %s\noutput: teas.csv\nnotify: [{url: %q, when: [broken]}]\n", serve(t, failingAt("3", http.StatusForbidden)), webhook)
+	job, output := pagedrain.Job{ProfilePath: filepath.Join(folder, "teas.yaml")}, filepath.Join(folder, "teas.csv")
+	text := fmt.Sprintf("url: %s\noutput: %q\nnotify: [{url: %q, when: [broken]}]\n", serve(t, failingAt("3", http.StatusForbidden)), output, webhook)
 	if err := os.WriteFile(job.ProfilePath, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -208,7 +208,7 @@ func TestAProfilesOutputIsWrittenAndItsAlertIsSent(t *testing.T) {
 	if !strings.Contains(report.Hint, "Job.Auth") || !strings.HasSuffix(err.Error(), report.Hint) {
 		t.Errorf("the hint is %q, and the error %q", report.Hint, err)
 	}
-	if csv, err := os.ReadFile(filepath.Join(folder, "teas.csv")); !strings.Contains(string(csv), "Tea no. 10") {
+	if csv, err := os.ReadFile(output); !strings.Contains(string(csv), "Tea no. 10") {
 		t.Errorf("the output is %q, %v", csv, err)
 	}
 }

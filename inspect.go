@@ -15,9 +15,6 @@ func (c *Client) Inspect(ctx context.Context, job Job) (Survey, error) {
 	if err != nil {
 		return Survey{}, c.tell(err)
 	}
-	if !job.Details && !checked.Site.Detail.FindsFields() { // the profile already says what its detail pages add
-		checked.Site.Detail = nil
-	}
 	mask := checked.Site.Mask() // the page's links repeat the profile's credentials
 	inspection, err := c.runner().Inspect(ctx, checked)
 	if err != nil {

@@ -22,8 +22,8 @@ type Job struct {
 	// Profile is the YAML of a profile. Each ${NAME} in it is taken from the environment, and it can name files to read
 	// and write, so it must come from someone whom you trust.
 	Profile string
-	// ProfilePath is the profile's file, which is read if Profile is empty. The profile's relative paths start at the
-	// file's folder, and a profile without a name is named after the file.
+	// ProfilePath is the profile's file, which is read if Profile is empty. A profile without a name is named after its
+	// file, and its auth is looked for in the file's folder.
 	ProfilePath string
 
 	Mode    string // "auto", "http", "api" or "browser"

@@ -18,7 +18,9 @@ var (
 		inGo:        "a Chrome with its remote debugging port open",
 		assistant:   "a Chrome with its remote debugging port open",
 	})
-	Files = setting("--files", "Job.Files")
+	Brew         = phrase(wording{commandLine: "brew install --cask google-chrome", inGo: "brew install google-chrome", assistant: "brew install --cask google-chrome"})
+	AllowPrivate = phrase(wording{commandLine: "--allow-private", inGo: "a flag", assistant: "--allow-private"})
+	Files        = setting("--files", "Job.Files")
 )
 
 // Settings of one run.

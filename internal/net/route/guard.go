@@ -122,7 +122,7 @@ func allPrivate(ips []netip.Addr) bool {
 func (r *Route) privateAddressError(host string) error {
 	if r.PublicOnly {
 		return hint.Wrap(cause.Unsafe.Errorf("%s is a private address, and only public ones may be opened", host),
-			"whoever starts the server can permit private addresses with --allow-private")
+			"whoever starts the server can permit private addresses with "+hint.AllowPrivate)
 	}
 	return hint.Wrap(cause.Unsafe.Errorf("the list starts on a public address and leads to %s, which is private", host),
 		"a public site is never followed into a private network; if that host is yours, start the list there")

@@ -21,7 +21,8 @@ type Job struct {
 	Site        profile.Profile
 	Run         int64 // the queued or interrupted run to make; 0 for whichever the site has, or a new one
 	Mode        source.Mode
-	List        int // which of the page's lists to take, from 1; 0 for the likeliest
+	List        int  // which of the page's lists to take, from 1; 0 for the likeliest
+	Details     bool // the records' own pages were asked for, whatever the profile says
 	Delay       time.Duration
 	UserAgent   string
 	Proxies     []*url.URL // one for each list, in turn

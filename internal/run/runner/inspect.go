@@ -9,11 +9,16 @@ import (
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 )
 
-// Inspect discovers a site's first list and reads its first batch, and stores nothing. If the job has a detail section,
-// the first records gain the fields of their own pages. The result may repeat the profile's credentials.
+// Inspect discovers a site's first list and reads its first batch, and stores nothing. The first records gain the fields
+// of their own pages if the job asks for that, or if those fields are yet to be found. The result may repeat the
+// profile's credentials.
 func (r *Runner) Inspect(ctx context.Context, job engine.Job) (inspection discover.Inspection, _ error) {
+	detail := job.Site.Detail
+	if !job.Details && !detail.FindsFields() {
+		detail = nil
+	}
 	err := r.WithFinder(ctx, job, func(ctx context.Context, finder *discover.Finder) (err error) {
-		inspection, _, err = preview.Inspect(ctx, finder, job.Site.Detail)
+		inspection, _, err = preview.Inspect(ctx, finder, detail)
 		if r.options.OnInspection != nil {
 			return r.options.OnInspection(inspection, finder, err)
 		}

@@ -48,7 +48,7 @@ func (s Settings) Job(site profile.Profile) (engine.Job, error) {
 	}
 	site.Auth, site.Files = cmp.Or(s.Auth, site.Auth), cmp.Or(s.Files, site.Files)
 	job := engine.Job{
-		Site: site, Mode: cmp.Or(s.Mode, source.Mode(site.Mode), source.Auto), List: s.List, UserAgent: s.UserAgent,
+		Site: site, Mode: cmp.Or(s.Mode, source.Mode(site.Mode), source.Auto), List: s.List, Details: s.Details, UserAgent: s.UserAgent,
 		Delay: *cmp.Or(s.Delay, (*time.Duration)(site.Delay), new(DefaultDelay)),
 	}
 	proxies := s.Proxies

@@ -83,7 +83,7 @@ func (p *Pool) acquire(ctx context.Context) (*instance, error) {
 func (p *Pool) adviceFor(err error) string {
 	switch {
 	case errors.Is(err, browser.ErrNotFound):
-		return "install Chromium (apt install chromium-headless-shell, or brew install --cask google-chrome), or name one with " + hint.Browser
+		return "install Chromium (apt install chromium-headless-shell, or " + hint.Brew + "), or name one with " + hint.Browser
 	case strings.Contains(p.Options.Path, "://"):
 		return "check that " + hint.DebuggingPort + " is running at the address of " + hint.Browser
 	case errors.Is(err, ErrNoScreen):
