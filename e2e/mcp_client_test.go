@@ -85,6 +85,9 @@ func (a *assistant) try(ctx context.Context, tool string, arguments object) (_ g
 		a.Errorf("%s gave %d bytes in %d lines:\n%.1000s", tool, len(text), len(lines), text)
 		return gjson.Result{}, true
 	}
+	if strings.Contains(lines[3], `"body":`+strings.Repeat("[", 60)) {
+		a.Errorf("%s gave JSON that is nested too deeply for some clients", tool)
+	}
 	if structured := result.StructuredContent; structured != nil || !result.IsError {
 		var fromText any
 		_ = json.Unmarshal([]byte(lines[3]), &fromText)

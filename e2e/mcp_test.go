@@ -108,6 +108,7 @@ func TestAnAssistantCorrectsTheListAndItsColumns(t *testing.T) {
 		t.Errorf("the shop was asked for %q", asked)
 	}
 
+	a.isRefused("run", object{"url": s.list, "fields": []object{{"name": "a"}, {"name": "a"}}}, "two fields")
 	a.isRefused("run", object{"url": s.list, "card": "a[${SECRET}"}, "SECRET")
 	a.isRefused("run", object{"url": s.list, "fields": []object{{"name": "photo", "css": "img", "type": "file"}}}, "enum")
 	for _, argument := range []string{"auth", "proxy", "output", "robots", "delay", "notify", "before", "profile"} {
@@ -133,6 +134,7 @@ func TestAnAssistantsResultsAreBounded(t *testing.T) {
 		items = append(items, object{"id": n, "title": fmt.Sprint("Item ", n), "body": "short"})
 	}
 	items[1]["body"] = long
+	items[3]["body"] = json.RawMessage(strings.Repeat("[", 995) + strings.Repeat("]", 995))
 	for n := range 3000 {
 		items[2][fmt.Sprint("column_", n)] = n
 	}
@@ -170,7 +172,10 @@ func TestAnAssistantsResultsAreBounded(t *testing.T) {
 	}
 	sameID := func(r gjson.Result, item object) bool { return int(r.Get("id").Int()) == item["id"] }
 	if !slices.EqualFunc(whole, items, sameID) || whole[1].Get("body").Str != long || whole[2].Get("column_2999").Int() != 2999 {
-		t.Errorf("the %d records are not those of the shop", len(whole))
+		t.Fatalf("the %d records are not those of the shop", len(whole))
+	}
+	if deep := whole[3].Get("body").Raw; len(deep) != 2*995 {
+		t.Errorf("the nested value is %s", deep)
 	}
 
 	shelves := a.expect(a.call("run", object{"url": s.url + "/shelf/[1-200]"}), object{"verdict": "incomplete", "lists.0.url": s.url + "/shelf/150"})

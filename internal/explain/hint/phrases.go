@@ -25,14 +25,19 @@ var (
 
 // Settings of one run.
 var (
-	ModeBrowser = phrase(wording{commandLine: "--mode browser", inGo: `Job.Mode "browser"`, pages: "mode: browser", assistant: `mode "browser"`})
-	ModeAPI     = phrase(wording{commandLine: "--mode api", inGo: `Job.Mode "api"`, pages: "mode: api", assistant: `mode "api"`})
-	ModeHTTP    = phrase(wording{commandLine: "--mode http", inGo: `Job.Mode "http"`, pages: "mode: http", assistant: `mode "http"`})
-	List        = phrase(wording{commandLine: "--list", inGo: "Job.List", pages: "card in the profile", assistant: "the argument list"})
-	MaxPages    = phrase(wording{commandLine: "--max-pages", inGo: "Job.MaxPages", assistant: "max_pages"})
-	MaxRecords  = phrase(wording{commandLine: "--max-records", inGo: "Job.MaxRecords", assistant: "max_records"})
-	MaxTime     = phrase(wording{commandLine: "--max-time", inGo: "Job.MaxTime", assistant: "the time limit of"})
-	RunAgain    = phrase(wording{
+	ModeBrowser  = phrase(wording{commandLine: "--mode browser", inGo: `Job.Mode "browser"`, pages: "mode: browser", assistant: `mode "browser"`})
+	ModeAPI      = phrase(wording{commandLine: "--mode api", inGo: `Job.Mode "api"`, pages: "mode: api", assistant: `mode "api"`})
+	ModeHTTP     = phrase(wording{commandLine: "--mode http", inGo: `Job.Mode "http"`, pages: "mode: http", assistant: `mode "http"`})
+	List         = phrase(wording{commandLine: "--list", inGo: "Job.List", pages: "card in the profile", assistant: "the argument list"})
+	MaxPages     = phrase(wording{commandLine: "--max-pages", inGo: "Job.MaxPages", assistant: "max_pages"})
+	MaxRecords   = phrase(wording{commandLine: "--max-records", inGo: "Job.MaxRecords", assistant: "max_records"})
+	MaxTime      = phrase(wording{commandLine: "--max-time", inGo: "Job.MaxTime", assistant: "the time limit of"})
+	IgnoreRobots = phrase(wording{
+		commandLine: "say robots: ignore in a profile",
+		inGo:        "say robots: ignore in a profile",
+		assistant:   "only the user can do so, with a profile and the pagedrain command",
+	})
+	RunAgain = phrase(wording{
 		commandLine: "run the same command again",
 		inGo:        "make the same call again",
 		pages:       "run the site again",

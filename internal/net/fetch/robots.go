@@ -27,7 +27,7 @@ const (
 	maxRobotsBytes = 8 << 20        // RFC 9309, 2.5 asks for at least 500 KiB
 )
 
-const ignoreRobotsHint = "if the site allows you to read it all the same, say robots: ignore in a profile"
+var ignoreRobotsHint = "if the site allows you to read it all the same, " + hint.IgnoreRobots
 
 // robotsCache holds a robotsFile for each origin.
 type robotsCache struct {

@@ -14,16 +14,19 @@ const (
 	// A value is left out, rather than cut to fewer bytes than these. An item of an array is often a whole record.
 	minItemBytes, minFieldBytes = 1024, 64
 
+	// maxNesting is far below a site's limit, because the JSON parsers of clients give up at 128 or 200 levels.
+	maxNesting = 50
+
 	maxCutDepth   = 8 // a value that is too large at this depth becomes null
 	maxListedCuts = 10
 	maxPathBytes  = 120
 	ellipsis      = "…"
 )
 
-// fit shortens the JSON from [encode] to a budget of bytes, and says what it has cut. The longest values are cut first,
-// so that short ones, such as a verdict, stay whole.
-func fit(encoded string, budget int) (fitted string, cuts []string) {
-	var c cutter
+// fit shortens the JSON from [encode] to a budget of bytes and to so many levels of nesting, and says what it has cut.
+// The longest values are cut first, so that short ones, such as a verdict, stay whole.
+func fit(encoded string, budget, levels int) (fitted string, cuts []string) {
+	c := cutter{levels: levels}
 	fitted = c.fit(gjson.Parse(encoded), budget, "$", 0)
 	cuts = slices.Concat(c.dropped, c.shortened)
 	if more := len(cuts) - maxListedCuts; more > 0 {
@@ -32,11 +35,31 @@ func fit(encoded string, budget int) (fitted string, cuts []string) {
 	return fitted, cuts
 }
 
+// fits reports whether encoded JSON can be sent as it is.
+func fits(encoded string, budget, levels int) bool {
+	return len(encoded) <= budget && !nestsDeeper(gjson.Parse(encoded), levels)
+}
+
+func nestsDeeper(value gjson.Result, levels int) bool {
+	if value.Type != gjson.JSON {
+		return false
+	}
+	for _, inner := range value.ForEach {
+		if levels == 0 || nestsDeeper(inner, levels-1) {
+			return true
+		}
+	}
+	return false
+}
+
 // A cutter notes the places where it has left out whole values, and those where it has shortened a text.
-type cutter struct{ dropped, shortened []string }
+type cutter struct {
+	levels             int
+	dropped, shortened []string
+}
 
 func (c *cutter) fit(value gjson.Result, budget int, path string, depth int) string {
-	if len(value.Raw) <= budget {
+	if fits(value.Raw, budget, c.levels-depth) {
 		return value.Raw
 	}
 	path = shorten(path, maxPathBytes)
@@ -48,7 +71,7 @@ func (c *cutter) fit(value gjson.Result, budget int, path string, depth int) str
 	case value.Type == gjson.JSON && depth < maxCutDepth:
 		return c.fitContainer(value, budget, path, depth)
 	}
-	c.dropped = append(c.dropped, path+": too large, and shown as null")
+	c.dropped = append(c.dropped, path+": too large or too deeply nested, and shown as null")
 	return "null"
 }
 

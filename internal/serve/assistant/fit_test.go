@@ -44,7 +44,7 @@ func anyValue(t *rapid.T, depth int) any {
 func TestAnyValueFitsItsBudgetAndSaysSo(t *testing.T) {
 	property.Check(t, 200, func(t *rapid.T) {
 		whole, budget := encode(anyValue(t, 3)), rapid.IntRange(100, 5000).Draw(t, "budget")
-		fitted, cuts := fit(whole, budget)
+		fitted, cuts := fit(whole, budget, maxNesting)
 		if len(fitted) > budget || !json.Valid([]byte(fitted)) || (fitted != whole) != (len(cuts) > 0) || len(encode(cuts)) > 2500 {
 			t.Fatalf("got %d bytes for %d, with the cuts %q: %s", len(fitted), budget, cuts, fitted)
 		}
@@ -53,7 +53,7 @@ func TestAnyValueFitsItsBudgetAndSaysSo(t *testing.T) {
 
 func TestShortValuesSurviveLongOnes(t *testing.T) {
 	deep := json.RawMessage(strings.Repeat("[", 900) + `"` + strings.Repeat("x", 5000) + `"` + strings.Repeat("]", 900))
-	fitted, cuts := fit(encode(map[string]any{"deep": deep, "lists": make([]int, 9000), "reason": strings.Repeat("x", 9000), "verdict": "incomplete"}), 4000)
+	fitted, cuts := fit(encode(map[string]any{"deep": deep, "lists": make([]int, 9000), "reason": strings.Repeat("x", 9000), "verdict": "incomplete"}), 4000, maxNesting)
 	if gjson.Get(fitted, "verdict").Str != "incomplete" || !strings.HasSuffix(gjson.Get(fitted, "reason").Str, "x…") || len(cuts) != 3 {
 		t.Errorf("got %s, with the cuts %q", fitted, cuts)
 	}

@@ -15,6 +15,9 @@ import (
 // maxPageBytes is for a page's records. It leaves room in a result for two cursors and the run's reason.
 const maxPageBytes = 24 << 10
 
+// maxRecordNesting allows for the result and its array, in which a record stands.
+const maxRecordNesting = maxNesting - 2
+
 // A page is a stretch of the selected records, or a piece of one of them.
 type page struct {
 	Total      int               `json:"total" jsonschema:"How many records are selected, on all pages together."`
@@ -44,15 +47,16 @@ func readPage(table export.Table, from cursor, limit int) (page, error) {
 			continue
 		}
 		text := textOf(table, row, from.selection)
-		if len(text) > room && len(p.Records) > 0 {
+		isWhole := fits(text, room, maxRecordNesting)
+		if !isWhole && len(p.Records) > 0 {
 			isFull = true
 			continue
 		}
-		if len(text) > room { // it would fit on no page, and so gets one of its own
+		if !isWhole { // it would fit on no page, and so gets one of its own
 			whole := next
 			whole.Piece = &piece{Key: hashOfKey(row), Text: xxhash.Sum64String(text)}
 			p.RestCursor = whole.String()
-			text, p.cuts = fit(text, room)
+			text, p.cuts = fit(text, room, maxRecordNesting)
 		}
 		p.Records, room = append(p.Records, json.RawMessage(text)), room-len(text)-len(",")
 		next.Before, next.Keys = next.Before+1, next.Keys+hashOfKey(row)

@@ -63,7 +63,7 @@ func (s *server) readRecords(ctx context.Context, from cursor, limit int) (answe
 		return answer{}, err
 	}
 	if site.PublishedRun == 0 {
-		return answer{}, hint.Wrap(fmt.Errorf("no records are stored for the site %q", from.Site), "call run with the list's address, and pass the site of its result")
+		return answer{}, hint.Wrap(fmt.Errorf("no records are stored for the site %q", from.Site), "call run with the list's address, and pass the site of its result; a run that is withheld, disallowed or failed stores nothing")
 	}
 	if len(from.Only) == 0 || from.Run == 0 { // changes stay those of the first page's run
 		from.Run = site.PublishedRun

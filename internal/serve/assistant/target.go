@@ -70,7 +70,10 @@ func (t target) profile() (profile.Profile, error) {
 		return site, hint.Wrap(errors.New("card and list each say which list to read"), "leave out one of them")
 	}
 	site.Card = t.Card
-	for _, f := range t.Fields {
+	for i, f := range t.Fields {
+		if slices.ContainsFunc(t.Fields[:i], func(earlier field) bool { return earlier.Name == f.Name }) {
+			return site, hint.Wrap(fmt.Errorf("two fields are called %q", f.Name), "give each field a name of its own")
+		}
 		site.Fields = append(site.Fields, transform.Field{Name: f.Name, CSS: f.CSS, Attr: f.Attr, JSON: f.JSON, Regex: f.Regex, All: f.All, Type: f.Type})
 	}
 	// Other selectors give other records, which must not replace those of the bare address.
