@@ -6,7 +6,6 @@
 package siteform
 
 import (
-
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 )

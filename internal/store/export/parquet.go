@@ -42,8 +42,8 @@ func writeParquet(w io.Writer, t Table) (warnings []string, err error) {
 	return warnings, writeRowGroups(newParquetWriter(w, columns), columns, g)
 }
 
-func newParquetWriter(w io.Writer, columns []parquetColumn) *parquet.Writer {
-	return parquet.NewWriter(w,
+func newParquetWriter(w io.Writer, columns []parquetColumn) *parquet.GenericWriter[any] {
+	return parquet.NewGenericWriter[any](w,
 		parquetSchema(columns),
 		// Every reader knows this codec, this version of pages and this encoding.
 		parquet.Compression(&parquet.Snappy),
@@ -55,7 +55,7 @@ func newParquetWriter(w io.Writer, columns []parquetColumn) *parquet.Writer {
 	)
 }
 
-func writeRowGroups(out *parquet.Writer, columns []parquetColumn, g *grid) error {
+func writeRowGroups(out *parquet.GenericWriter[any], columns []parquetColumn, g *grid) error {
 	var row parquet.Row
 	groupBytes := 0
 	for values, err := range g.rows() {
