@@ -10,6 +10,7 @@ import (
 	"mime/quotedprintable"
 	"net/mail"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +19,8 @@ import (
 )
 
 var mailOptions = []string{
-	"from", "to", "fromaddress", "toaddresses", "fromname", "subject", "encryption", "usestarttls", "requirestarttls", "skiptlsverify", "clienthost",
+	"from", "to", "fromaddress", "toaddresses", "fromname", "subject", "title", "encryption", "usestarttls", "starttls", "requirestarttls",
+	"skiptlsverify", "clienthost", "auth", "usehtml", "timeout",
 }
 
 func parseMail(address *url.URL) (receivers []Receiver, _ error) {
@@ -48,6 +50,13 @@ func readMailConfig(address *url.URL) (*smtp.Config, error) {
 		return nil, errOptionValue
 	}
 	config := service.Config
+	if err := checkMailDefaults(config); err != nil {
+		return nil, err
+	}
+	if config.ClientHost == "auto" {
+		name, _ := os.Hostname()
+		config.ClientHost = cmp.Or(name, "localhost")
+	}
 	config.FromAddress, config.ToAddresses = strings.TrimSpace(config.FromAddress), distinct(config.ToAddresses)
 	config.FixEmailTags() // the + of me+tag@example.com has been read as a space
 	if !areMailboxes(config.FromAddress) {
@@ -56,6 +65,19 @@ func readMailConfig(address *url.URL) (*smtp.Config, error) {
 		return nil, errors.New("to must be an e-mail address, or several with commas between them")
 	}
 	return config, nil
+}
+
+// checkMailDefaults refuses a change to the options that shoutrrr's generator writes into every address, but that are fixed here.
+func checkMailDefaults(config *smtp.Config) error {
+	switch {
+	case config.UseHTML:
+		return errors.New("an alert is plain text, so leave out usehtml")
+	case config.Timeout != Timeout:
+		return fmt.Errorf("a server always has %s to take an alert, so leave out timeout", Timeout)
+	case config.Auth != smtp.AuthTypes.None && config.Auth != smtp.AuthTypes.Plain:
+		return errors.New("the login is by a plain password, such as an app password, so leave out auth")
+	}
+	return nil
 }
 
 // areMailboxes reports whether there are addresses, and each is a bare e-mail address.

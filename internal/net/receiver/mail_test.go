@@ -5,7 +5,9 @@ import (
 	"io"
 	"net"
 	"net/http/httptest"
+	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/testkit/mailserver"
@@ -40,6 +42,25 @@ func TestAMailArrivesAsPlainText(t *testing.T) {
 	untrusted := mailserver.Start(t, mailserver.Options{Auth: "PLAIN", TLS: certified.TLS})
 	if failure := send(t.Context(), t, mailAddress(untrusted.Address, ""), m); failure == nil || !strings.Contains(failure.Public, "not trusted") {
 		t.Errorf("with an unknown certificate: %v", failure)
+	}
+}
+
+func TestAMailAddressFromShoutrrrsGeneratorWorks(t *testing.T) {
+	for auth, wantLogin := range map[string]string{"Plain": "me:hush", "None": ""} {
+		var greeting atomic.Value
+		server := mailserver.Start(t, mailserver.Options{Auth: "PLAIN", Reply: func(command string) string {
+			greeting.CompareAndSwap(nil, command)
+			return ""
+		}})
+		address := "smtp://me:hush@" + server.Address + "/?auth=" + auth + "&clienthost=auto&encryption=Auto&fromaddress=me%40mail.example" +
+			"&fromname=&subject=Teas&toaddresses=you%40mail.example&usehtml=No&usestarttls=Yes&timeout=10s"
+		if failure := send(t.Context(), t, address, tea); failure != nil {
+			t.Fatal(failure)
+		}
+		hostname, _ := os.Hostname()
+		if got := server.Mails()[0]; got.Subject != "Teas" || got.Login != wantLogin || greeting.Load() != "EHLO "+hostname {
+			t.Errorf("auth=%s: got %+v after %q", auth, got, greeting.Load())
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strings"
 
 	"github.com/nicholas-fedor/shoutrrr/pkg/services/push/ntfy"
 )
@@ -17,7 +18,8 @@ import (
 var ntfyTopic = regexp.MustCompile(`^(/[\w.-]+)*/[\w-]{1,64}$`)
 
 func parseNtfy(address *url.URL) ([]Receiver, error) {
-	if err := checkOptions(address, "title", "priority", "tags", "scheme"); err != nil {
+	address.Path = strings.TrimSuffix(address.Path, "/")
+	if err := checkOptions(address, "title", "priority", "tags", "click", "icon", "email", "delay", "cache", "firebase", "scheme", "disabletls"); err != nil {
 		return nil, err
 	} else if !ntfyTopic.MatchString(address.Path) {
 		return nil, errors.New("the server must be followed by a topic of up to 64 letters, digits, - and _")

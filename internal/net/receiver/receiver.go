@@ -1,8 +1,11 @@
 // Package receiver delivers a message to the address of an alert: a webhook, a mailbox, Telegram, ntfy or Teams.
 // Start with [Parse]. What a message says, and when it is tried again, is up to package notify.
 //
-// Addresses are those of the shoutrrr library, which reads them. It sends only to ntfy, where it takes our HTTP client.
-// Its other senders cannot be cancelled and have no deadline, and the one for Telegram reports a network error as success.
+// Addresses are those of the shoutrrr library, which reads them. It also sends to ntfy, where it takes our HTTP client.
+// Its other senders, as of v0.13, would lose an alert or hang:
+//   - SMTP has a timeout only for connecting, and sets no Message-ID by which to tell a repeat.
+//   - Telegram has no deadline, and reports a network error as success.
+//   - Teams has no deadline, and cannot post to a workflow.
 package receiver
 
 import (
@@ -103,8 +106,8 @@ func (s scheme) read(address string) ([]Receiver, error) {
 	return s.parse(parsed)
 }
 
-// checkOptions allows only some of the options that shoutrrr knows. The others would turn a site's text into markup,
-// attach something, or lift the deadline.
+// checkOptions allows only those of shoutrrr's options that are obeyed. Its error does not name any other, as that may be
+// the rest of a password with a ? in it.
 func checkOptions(address *url.URL, allowed ...string) error {
 	options, err := url.ParseQuery(address.RawQuery)
 	if err != nil || address.Fragment != "" {

@@ -80,6 +80,10 @@ func TestWhatEachServiceGets(t *testing.T) {
 	if h := request.Header; string(body) != tea.Text || token != "token" || h.Get("Title") != tea.Subject || !strings.EqualFold(h.Get("Priority"), "high") || h.Get("Tags") != "a,b" {
 		t.Errorf("ntfy got %v and %s", h, body)
 	}
+	sendTo("ntfy://ntfy.example/hush/?priority=5&title=System+Alert&click=https://shop.example", "ntfy.example/hush")
+	if h := request.Header; request.URL.Path != "/hush" || h.Get("Title") != "System Alert" || h.Get("Click") != "https://shop.example" {
+		t.Errorf("ntfy got %v at %s", h, request.URL)
+	}
 	sendTo(connectorAddress, "a.webhook.office.com/webhookb2/"+connectorID+"@")
 	sendTo("teams+https://flow.example/run?sp=%2Fa&sig=hush", "flow.example/run?sp=%2Fa&sig=hush")
 	if run := gjson.GetBytes(body, "attachments.0.content.body.2.inlines.0"); run.Get("type").Str != "TextRun" || run.Get("text").Str != "• *Çay* <b>" {
@@ -140,7 +144,10 @@ var badAddresses = map[string]string{
 	"smtp://h:99999?from=a@b&to=a@b":                 "port",
 	"smtp://h?from=a@b&to=a@b&to=hush@b":             "twice",
 	"smtp://h?from=a@b&to=a@b%0ABcc:hush@b":          "line break",
-	"smtp://h?from=a@b&to=a@b&usehtml=hush":          "an option other than",
+	"smtp://h?from=a@b&to=a@b&hush=1":                "an option other than",
+	"smtp://h?from=a@b&to=a@b&usehtml=yes":           "leave out usehtml",
+	"smtp://h?from=a@b&to=a@b&timeout=1h":            "leave out timeout",
+	"smtp://me:hush@h?from=a@b&to=a@b&auth=OAuth2":   "leave out auth",
 	"smtp://h?from=a@b&to=a@b&encryption=hush":       "a value",
 	"telegram://hush@telegram?chats=1":               "telegram://TOKEN@telegram?chats=CHAT",
 	"telegram://1:hush@telegram":                     "no chat",

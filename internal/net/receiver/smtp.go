@@ -86,16 +86,20 @@ func (s *mailSession) open(conn net.Conn) (err error) {
 	if isOffered, _ := s.client.Extension("STARTTLS"); isOffered && config.UseStartTLS {
 		return s.client.StartTLS(security)
 	}
-	hasRemoteLogin := config.Username != "" && !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, config.Host)
+	hasRemoteLogin := s.hasLogin() && !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, config.Host)
 	if hasRemoteLogin || config.RequireStartTLS || config.Encryption == shoutrrr.EncExplicitTLS {
 		return &Failure{Public: "the connection to the mail server is not encrypted, so nothing was sent; try the port 587 or 465", IsFinal: true}
 	}
 	return nil
 }
 
+func (s *mailSession) hasLogin() bool {
+	return s.config.Username != "" && s.config.Auth != shoutrrr.AuthTypes.None
+}
+
 func (s *mailSession) logIn() error {
 	config := s.config
-	if config.Username == "" {
+	if !s.hasLogin() {
 		return nil
 	}
 	_, offered := s.client.Extension("AUTH")
