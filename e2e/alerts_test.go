@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"strings"
@@ -83,5 +84,21 @@ func TestNeitherNothingReadNorTheRestOfAFirstLoadIsGoodNews(t *testing.T) {
 	s.misbehave(nil)
 	if report := u.drain(0, "shop.yaml").report(); report.New != batchSize || hook.all().Get("#.events").Raw != `[["broken"],["broken"]]` {
 		t.Errorf("%d records were new, and the webhook heard %s", report.New, hook.all())
+	}
+}
+
+func TestADailyRunSendsYesterdaysAlertAndWarnsOfOneThatIsTooOld(t *testing.T) {
+	t.Parallel()
+	u, hook := newUser(t), newWebhook(t, 0)
+	u.profile(serverRendered(t), "notify: [{url: '"+hook.url+"'}]")
+	u.drain(0, "shop.yaml", "--mode", "http")
+	id := fmt.Sprintf("%.12x", sha256.Sum256([]byte(hook.url)))
+	for _, hours := range []time.Duration{25, 73} {
+		u.query(fmt.Sprintf(`INSERT INTO alerts (site, webhook, alert, raised_at, next_at) VALUES ('shop', '%s', '{"run": %d}', %d, 0) RETURNING id`,
+			id, hours, time.Now().Add(-hours*time.Hour).UnixMilli()))
+	}
+	u.drain(0, "shop.yaml", "--mode", "http").says("has waited for three days")
+	if got := hook.all().Get("#.run").Raw; got != "[25]" {
+		t.Errorf("the alerts that were sent had waited for %s hours", got)
 	}
 }

@@ -17,8 +17,10 @@ import (
 
 const (
 	maxRetryPause        = 10 * time.Minute
-	maxAlertAge          = 24 * time.Hour // an alert that could not be sent by then is dropped
 	maxParallelReceivers = 16
+	// An alert that could not be sent by this age is dropped. Without the daemon only a later run tries again, and that
+	// is often a day later.
+	maxAlertAge = 3 * 24 * time.Hour
 )
 
 // Sender delivers the stored alerts. Several senders may share a database.
@@ -164,9 +166,9 @@ func retryPause(tries int, retryAfter time.Duration) time.Duration {
 	return min(max(backoff, retryAfter), maxRetryPause)
 }
 
-var errExpired = errors.New("it has waited for a day; its receiver is down, or no longer in the profile")
+var errExpired = errors.New("it has waited for three days; its receiver is down, or no longer in the profile")
 
-// Prune deletes the alerts that could not be sent within a day, and reports each to OnTry as given up.
+// Prune deletes the alerts that have waited for too long, and reports each to OnTry as given up.
 func (s Sender) Prune(ctx context.Context) error {
 	rows, err := s.DB.QueryContext(ctx, `DELETE FROM alerts WHERE raised_at <= $1 RETURNING site`, time.Now().Add(-maxAlertAge).UnixMilli())
 	if err != nil {

@@ -45,6 +45,9 @@ func (r *Runner) SendAlerts(ctx context.Context, sites []profile.Profile, warn f
 		defer warning.Unlock()
 		warn("an alert for " + site + " was not sent: " + failure.Error())
 	}}
+	if err := sender.Prune(ctx); err != nil && ctx.Err() == nil {
+		warn("old alerts were not deleted: " + err.Error())
+	}
 	for {
 		next, err := sender.SendDue(ctx, siteNamed)
 		giveUpAt := lastSent.Load().Add(patience)
@@ -52,7 +55,7 @@ func (r *Runner) SendAlerts(ctx context.Context, sites []profile.Profile, warn f
 		case ctx.Err() != nil || err == nil && next.IsZero():
 			return
 		case err != nil || next.After(giveUpAt) || time.Now().After(giveUpAt):
-			warn(errors.Join(errors.New("alerts are left, and the next run within a day sends them"), err).Error())
+			warn(errors.Join(errors.New("alerts are left, and the next run within three days sends them"), err).Error())
 			return
 		}
 		select {
