@@ -11,9 +11,12 @@ type state struct{ kind, name string }
 
 const (
 	brokenKind = "broken" // its name is a [Task]
+	untoldKind = "untold" // as brokenKind, for a receiver that waits only for the recovery
 	doubtKind  = "doubt"  // its name is the doubt's cause
 	boundKind  = "bound"  // the records that were already past a bound have been listed
 )
+
+func (s state) isBreakage() bool { return s.kind == brokenKind || s.kind == untoldKind }
 
 // alerted has the states that each destination, by its id, has been alerted to. A state is true if its alert has been
 // delivered or still may be. It is false if the alert was given up, so that the receiver has to be told again.

@@ -72,7 +72,7 @@ func endedStates(ctx context.Context, tx *sql.Tx, site profile.Profile, news New
 		}
 	}
 	return func(s state) bool {
-		if s.kind == brokenKind {
+		if s.isBreakage() {
 			hasNothingToWrite := news.Works == Reading && site.Output == ""
 			return Task(s.name) == news.Works || hasNothingToWrite
 		}
@@ -104,12 +104,12 @@ func (d *draft) addHealth(news News, hasEnded func(state) bool) {
 	switch {
 	case news.Missed && d.hook.Wants(profile.Missed):
 		d.addEvent(profile.Missed)
-	case news.Fails != "":
-		// The state is noted even for a receiver that wants only to hear of the recovery.
-		isNews := d.mention(state{brokenKind, string(news.Fails)})
-		if d.hook.Wants(profile.Broken) && (isNews || !d.hook.Once) {
+	case news.Fails != "" && d.hook.Wants(profile.Broken):
+		if isNews := d.mention(state{brokenKind, string(news.Fails)}); isNews || !d.hook.Once {
 			d.addEvent(profile.Broken)
 		}
+	case news.Fails != "" && d.hook.Wants(profile.Recovered):
+		d.mention(state{untoldKind, string(news.Fails)})
 	case d.hook.Wants(profile.Recovered) && d.hasRecovered(hasEnded):
 		d.addEvent(profile.Recovered)
 	}
@@ -117,7 +117,7 @@ func (d *draft) addHealth(news News, hasEnded func(state) bool) {
 
 func (d *draft) hasRecovered(hasEnded func(state) bool) (wasBroken bool) {
 	for s := range d.known {
-		if s.kind != brokenKind {
+		if !s.isBreakage() {
 			continue
 		} else if !hasEnded(s) {
 			return false

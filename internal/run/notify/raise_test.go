@@ -65,6 +65,15 @@ func TestWhatLastsIsAlertedToOnce(t *testing.T) {
 	}
 }
 
+func TestWhoAsksToBeToldOnceWhileASiteIsBrokenIsTold(t *testing.T) {
+	for _, before := range []string{"new", "recovered"} {
+		s := newMailedSite(t, "once: true, when: ["+before+"]", mailserver.Options{})
+		s.follow([]step{{news: fails}})
+		s.site.Notify[0].When = []profile.Trigger{{Event: profile.Broken}, {Event: profile.Recovered}}
+		s.follow([]step{{news: fails, want: "broken"}, {news: fails}, {news: works, want: "recovered"}, {news: works}})
+	}
+}
+
 func TestARefusedMailboxIsAlertedAgainAndTheOthersAreNot(t *testing.T) {
 	s := newMailedSite(t, "once: true", mailserver.Options{Reply: func(command string) string {
 		return map[bool]string{true: "550 no such user"}[strings.Contains(command, "nobody@")]
