@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -100,5 +101,15 @@ func TestADailyRunSendsYesterdaysAlertAndWarnsOfOneThatIsTooOld(t *testing.T) {
 	u.drain(0, "shop.yaml", "--mode", "http").says("has waited for three days")
 	if got := hook.all().Get("#.run").Raw; got != "[25]" {
 		t.Errorf("the alerts that were sent had waited for %s hours", got)
+	}
+}
+
+func TestARunWarnsOfAWatchedColumnThatIsNotThere(t *testing.T) {
+	t.Parallel()
+	u, hook := newUser(t), newWebhook(t, 0)
+	u.profile(serverRendered(t), "notify: [{url: '"+hook.url+"', when: [{field: price}, {field: price_amount, drop: 5%}, {field: prize, below: 9}]}]")
+	want := []string{"an alert watches the column prize, but no record has a value for it; check the name"}
+	if got := u.drain(0, "shop.yaml", "--mode", "http").report().Warnings; !slices.Equal(got, want) {
+		t.Errorf("the warnings are %q", got)
 	}
 }

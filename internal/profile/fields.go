@@ -77,12 +77,7 @@ func (p Profile) FoundNames() []string {
 	if p.Detail != nil {
 		names, defined = append(names, p.Detail.Follow), append(defined, p.Detail.Fields.names()...)
 	}
-	for _, hook := range p.Notify {
-		for _, trigger := range hook.When {
-			names = append(names, trigger.Field)
-		}
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" || slices.Contains(defined, name) })
+	return slices.DeleteFunc(append(names, p.WatchedFields()...), func(name string) bool { return name == "" || slices.Contains(defined, name) })
 }
 
 // Detail describes the page that each record links to. What it leaves out is found; its zero value is written as auto.

@@ -61,6 +61,18 @@ func (w Webhook) Wants(event Event) bool {
 	return slices.Contains(w.When, Trigger{Event: event})
 }
 
+// WatchedFields returns the fields that the triggers in notify name, each once.
+func (p Profile) WatchedFields() (names []string) {
+	for _, hook := range p.Notify {
+		for _, trigger := range hook.When {
+			if trigger.Field != "" && !slices.Contains(names, trigger.Field) {
+				names = append(names, trigger.Field)
+			}
+		}
+	}
+	return names
+}
+
 func (t *Trigger) decode(r *reader, n *node) {
 	if n.kind == yaml.MappingNode {
 		r.decodeStruct(n, reflect.ValueOf(t).Elem())

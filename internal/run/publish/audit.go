@@ -37,6 +37,7 @@ type audit struct {
 	missingPages  map[string]bool   // addresses of detail pages that are due, and were not read
 	missingFiles  map[string]bool   // addresses of files that are not in the folder
 	downloads     downloads
+	blankWatches  blankWatches // observed while storing, when the rows have all their columns
 }
 
 type reject struct {
@@ -56,6 +57,7 @@ func newAudit(lists int) *audit {
 func auditRows(ctx context.Context, rows *rowReader, publication *dataset.Publication) (*audit, error) {
 	run := rows.run
 	a := newAudit(len(run.Lists))
+	a.blankWatches = newBlankWatches(run.Profile)
 	for number, list := range rows.identified.lists {
 		a.otherLists[number] = list.otherList
 	}

@@ -142,7 +142,7 @@ func judgeAndStore(ctx context.Context, tx *sql.Tx, rows *rowReader, publication
 		return r, err
 	}
 	counts, warnings, err := rows.run.finish(ctx, publication)
-	r.Warnings = slices.Concat(r.Warnings, rows.identified.warnings(), warnings)
+	r.Warnings = slices.Concat(r.Warnings, rows.identified.warnings(), warnings, audited.blankWatches.warnings())
 	r.Doubts = append(r.Doubts, rows.identified.doubts...)
 	if mayTurnOverFirst {
 		r.Doubts = append(r.Doubts, turnoverDoubts(counts, rows.identified.stored)...)

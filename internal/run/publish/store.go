@@ -66,6 +66,7 @@ func store(ctx context.Context, rows *rowReader, publication *dataset.Publicatio
 				}
 				run.noteAddedColumns(publication, list, r)
 				r.record.Fields = companions.Add(r.record)
+				audited.blankWatches.observe(r.record.Fields)
 				err = publication.Add(ctx, r.record, r.detailStamp)
 			case !audited.accepts(r.record.Key):
 				err = publication.MarkRejected(ctx, r.record.Key)
