@@ -50,9 +50,6 @@ func readMailConfig(address *url.URL) (*smtp.Config, error) {
 		return nil, errOptionValue
 	}
 	config := service.Config
-	if err := checkMailDefaults(config); err != nil {
-		return nil, err
-	}
 	if config.ClientHost == "auto" {
 		name, _ := os.Hostname()
 		config.ClientHost = cmp.Or(name, "localhost")
@@ -64,7 +61,7 @@ func readMailConfig(address *url.URL) (*smtp.Config, error) {
 	} else if !areMailboxes(config.ToAddresses...) {
 		return nil, errors.New("to must be an e-mail address, or several with commas between them")
 	}
-	return config, nil
+	return config, checkMailDefaults(config)
 }
 
 // checkMailDefaults refuses a change to the options that shoutrrr's generator writes into every address, but that are fixed here.
