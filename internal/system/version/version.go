@@ -13,17 +13,22 @@ var given string
 // Number is the release that the program was built from. Between releases it is Go's pseudo-version, with
 // +dirty if files had been changed. It is "dev" if the build could tell neither.
 func Number() string {
-	if built := moduleVersion(); given == "" && strings.HasPrefix(built, "v") {
+	info, _ := debug.ReadBuildInfo()
+	return numberOf(info)
+}
+
+// numberOf takes nil for a program that was built without modules.
+func numberOf(info *debug.BuildInfo) string {
+	if built := moduleVersion(info); given == "" && strings.HasPrefix(built, "v") {
 		return built[1:]
 	}
 	return cmp.Or(strings.TrimPrefix(given, "v"), "dev")
 }
 
 // moduleVersion returns the version of this module, which is not the main one in a program that imports it.
-func moduleVersion() string {
+func moduleVersion(info *debug.BuildInfo) string {
 	const path = "github.com/pagedrain/pagedrain"
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
+	if info == nil {
 		return ""
 	}
 	for _, module := range append([]*debug.Module{&info.Main}, info.Deps...) {
