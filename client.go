@@ -59,12 +59,15 @@ func Open(ctx context.Context, options Options) (*Client, error) {
 		DB: options.DB, Temporary: options.DB == "", Chrome: chrome, Audience: hint.Go,
 		Delay: max(cmp.Or(options.Delay, runner.DefaultDelay), 0),
 	})
-	return (*Client)(r), hint.Go.Tell(err)
+	return (*Client)(r), hint.Go.Tell(err, options.DB)
 }
 
 // Close interrupts the calls that are under way, which return [ErrClosed], and waits for them. It then stops Chrome and
 // closes the database. It may be called more than once, but not from a job's callback.
 func (c *Client) Close() error { return c.runner().Close() }
 
-// tell returns an error as the client's caller is to see it.
-func (c *Client) tell(err error) error { return c.runner().Options().Audience.Tell(err) }
+// tell returns an error as the client's caller is to see it. input is what the caller has written, which stays as it is.
+func (c *Client) tell(err error, input ...string) error {
+	options := c.runner().Options()
+	return options.Audience.Tell(err, append(input, options.DB, options.Chrome.Path)...)
+}

@@ -81,7 +81,7 @@ func TestTheZeroOptionsArePolite(t *testing.T) {
 		t.Errorf("%d requests took %s", requests.Load(), took)
 	}
 	report, err := client.Run(t.Context(), pagedrain.URL(address+"?secret"))
-	if report.Verdict != pagedrain.Disallowed || !errors.Is(err, pagedrain.ErrShortList) {
+	if report.Verdict != pagedrain.Disallowed || !errors.Is(err, pagedrain.ErrMissingRecords) {
 		t.Errorf("%s, %v", report.Verdict, err)
 	}
 	if _, err := count(t.Context(), client, report.Site); !errors.Is(err, pagedrain.ErrUnknownSite) {
@@ -114,7 +114,7 @@ func TestAnInterruptedRunIsResumed(t *testing.T) {
 		// The commit of the first batch has ended by the time that the second is reported.
 		job, secondBatch := pagedrain.URL(address), make(chan struct{})
 		reached := sync.OnceFunc(func() { close(secondBatch) })
-		job.Progress = func(p pagedrain.Progress) {
+		job.OnProgress = func(p pagedrain.Progress) {
 			if p.Records == 2*teasPerPage {
 				reached()
 			}
@@ -202,10 +202,10 @@ func TestAProfilesOutputIsWrittenAndItsAlertIsSent(t *testing.T) {
 		t.Fatal(err)
 	}
 	report, err := open(t, fast).Run(t.Context(), job)
-	if !errors.Is(err, pagedrain.ErrShortList) || report.Site != "teas" || alerts.Load() != 1 {
+	if !errors.Is(err, pagedrain.ErrMissingRecords) || report.Site != "teas" || alerts.Load() != 1 {
 		t.Fatalf("site %s, %d alerts, %v", report.Site, alerts.Load(), err)
 	}
-	if !strings.Contains(report.Hint, "Job.Auth") || !strings.HasSuffix(err.Error(), report.Hint) {
+	if !strings.Contains(report.Hint, "Job.AuthFile") || !strings.HasSuffix(err.Error(), report.Hint) {
 		t.Errorf("the hint is %q, and the error %q", report.Hint, err)
 	}
 	if csv, err := os.ReadFile(output); !strings.Contains(string(csv), "Tea no. 10") {
@@ -243,6 +243,28 @@ func TestAnErrorSaysWhatToDoWithoutFlags(t *testing.T) {
 	_, err = open(t, pagedrain.Options{Delay: pagedrain.NoDelay, Browser: os.Args[0]}).Run(t.Context(), pagedrain.Job{URL: address, Mode: "browser"})
 	if err == nil || !strings.Contains(err.Error(), "in a container, or where Chrome says that it has no usable sandbox, try Options.NoSandbox") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheCallersOwnTextIsNotReworded(t *testing.T) {
+	address, client := serve(t, serveTeas), open(t, fast)
+	path := filepath.Join(t.TempDir(), "teas.yaml")
+	if err := os.WriteFile(path, []byte("url: "+address+"\nmode: a --db"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for want, job := range map[string]pagedrain.Job{
+		"the card li --list": {Profile: "url: " + address + "\ncard: li --list", Mode: "http"},
+		"cannot be a --db":   {ProfilePath: path},
+		"my --files too":     {URL: address, AuthFile: "my --files too"},
+	} {
+		if _, err := client.Run(t.Context(), job); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	job := pagedrain.Job{URL: address + "?q=git add --force", Mode: "http", MaxRecords: 2}
+	report, err := client.Run(t.Context(), job)
+	if len(report.Lists) != 1 || report.Lists[0].URL != job.URL || report.Reason != "stopped at Job.MaxRecords 2" {
+		t.Errorf("%+v, %v", report, err)
 	}
 }
 

@@ -9,8 +9,8 @@ import (
 
 // Test for these errors with [errors.Is]. An error's message says what failed, and then what to try.
 var (
-	// ErrShortList means that a run has come to a verdict, and that records may be missing. The [Report] says why.
-	ErrShortList = errors.New("the list may not be whole")
+	// ErrMissingRecords means that a run has come to a verdict, and that records may be missing. The [Report] says why.
+	ErrMissingRecords = errors.New("records may be missing")
 
 	// ErrBusy means that the site has a run in progress, in this process or in another.
 	ErrBusy = queue.ErrBusy

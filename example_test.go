@@ -100,7 +100,7 @@ func ExampleClient_Run_incomplete() {
 	defer func() { _ = client.Close() }()
 
 	report, err := client.Run(ctx, pagedrain.URL(shop.URL+"/teas"))
-	if errors.Is(err, pagedrain.ErrShortList) && report.Verdict == pagedrain.Incomplete {
+	if errors.Is(err, pagedrain.ErrMissingRecords) && report.Verdict == pagedrain.Incomplete {
 		fmt.Println("going on with", report.Loaded, "records; cause:", report.Cause)
 	} else if err != nil {
 		log.Fatal(err)

@@ -13,12 +13,12 @@ import (
 func (c *Client) Inspect(ctx context.Context, job Job) (Survey, error) {
 	checked, err := job.forEngine(c.runner().Options())
 	if err != nil {
-		return Survey{}, c.tell(err)
+		return Survey{}, c.tell(err, job.input()...)
 	}
 	mask := checked.Site.Mask() // the page's links repeat the profile's credentials
 	inspection, err := c.runner().Inspect(ctx, checked)
 	if err != nil {
-		return Survey{}, c.tell(hint.Rewrite(err, mask.Hide))
+		return Survey{}, c.tell(hint.Rewrite(err, mask.Hide), job.input()...)
 	}
 	var survey Survey
 	text, err := json.Marshal(preview.JSONOf(inspection, false))

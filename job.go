@@ -15,7 +15,8 @@ import (
 )
 
 // A Job is a site, and how to read it. [URL] and [Profile] make one. Its other fields are optional, and those that are
-// set outrank the profile. A job is a plain value, and can be used any number of times.
+// set outrank the profile. [Client.Inspect] ignores those from OnProgress on. A job is a plain value, and can be used
+// any number of times.
 type Job struct {
 	// URL is the address of a list, for a job without a profile.
 	URL string
@@ -30,18 +31,16 @@ type Job struct {
 	List    int    // which of [Survey.Lists] to take, by its Number; 0 for the likeliest
 	Details bool   // also read each record's own page, with no selectors
 
-	Auth    string        // a login: a cookies.txt, a cookie extension's JSON, or the file of the command pagedrain auth
-	Proxies []string      // addresses of http, https or socks5 proxies, used in turn, one for each list
-	Delay   time.Duration // outranks the profile's delay and [Options.Delay]; see [NoDelay]
+	AuthFile string        // a login: a cookies.txt, a cookie extension's JSON, or the file of the command pagedrain auth
+	Proxies  []string      // addresses of http, https or socks5 proxies, used in turn, one for each list
+	Delay    time.Duration // outranks the profile's delay and [Options.Delay]; see [NoDelay]
 
-	// Note, if set, is told what is being tried on the list at an address, in a sentence that suits a log.
-	Note func(address, text string)
+	// OnNote, if set, is told what is being tried on the list at an address, in a sentence that suits a log.
+	OnNote func(address, text string)
 
-	// The remaining fields apply only to [Client.Run].
-
-	// Progress, if set, is called after each batch, and each second of a long wait. Progress and Note are called from
-	// other goroutines, one call at a time, and the run waits for them.
-	Progress func(Progress)
+	// OnProgress, if set, is called after each batch, and each second of a long wait. OnProgress and OnNote are called
+	// from other goroutines, one call at a time, and the run waits for them.
+	OnProgress func(Progress)
 
 	Concurrency int // how many of the site's requests may be under way at once; 0 means 1
 
@@ -50,7 +49,7 @@ type Job struct {
 	MaxRecords int
 	MaxTime    time.Duration
 
-	Files     string // the folder to download the fields of type file to
+	FilesDir  string // the folder to download the fields of type file to
 	SkipFiles bool   // download none, even if the profile names a folder
 
 	Restart    bool // drop an interrupted run, and start anew
@@ -65,7 +64,13 @@ func URL(address string) Job { return Job{URL: address} }
 // alerts and more. Any mistakes in it are the error of the call that is given the job.
 func Profile[Text ~string | ~[]byte](yaml Text) Job { return Job{Profile: string(yaml)} }
 
-func (j Job) site() (profile.Profile, error) {
+// input returns the job's texts, which an error may repeat.
+func (j *Job) input() []string {
+	return []string{j.URL, j.Profile, j.ProfilePath, j.Mode, j.AuthFile, j.FilesDir}
+}
+
+// site returns the job's site. If it reads the profile's file, it keeps the text in the job.
+func (j *Job) site() (profile.Profile, error) {
 	hasProfile := j.Profile != "" || j.ProfilePath != ""
 	switch {
 	case j.URL != "" && hasProfile:
@@ -75,23 +80,23 @@ func (j Job) site() (profile.Profile, error) {
 			return profile.Profile{}, err
 		}
 		return profile.Load(j.URL)
-	case j.Profile != "":
-		return profile.Parse(j.ProfilePath, []byte(j.Profile))
 	case !hasProfile:
 		return profile.Profile{}, errors.New("the job has neither a URL nor a profile")
+	case j.Profile == "":
+		if _, err := os.Stat(j.ProfilePath); err != nil { // or Read would offer an address in its place
+			return profile.Profile{}, fmt.Errorf("reading the profile: %w", err)
+		}
+		text, err := profile.Read(j.ProfilePath)
+		if err != nil {
+			return profile.Profile{}, err
+		}
+		j.Profile = string(text)
 	}
-	if _, err := os.Stat(j.ProfilePath); err != nil {
-		return profile.Profile{}, fmt.Errorf("reading the profile: %w", err)
-	}
-	text, err := profile.Read(j.ProfilePath)
-	if err != nil {
-		return profile.Profile{}, err
-	}
-	return profile.Parse(j.ProfilePath, text)
+	return profile.Parse(j.ProfilePath, []byte(j.Profile))
 }
 
 // forEngine checks the job, and fills in what it leaves to the profile and to the client's options.
-func (j Job) forEngine(options runner.Options) (engine.Job, error) {
+func (j *Job) forEngine(options runner.Options) (engine.Job, error) {
 	if min(j.List, j.Concurrency, j.MaxPages, j.MaxRecords) < 0 || j.MaxTime < 0 {
 		return engine.Job{}, errors.New("a job's List, Concurrency, MaxPages, MaxRecords and MaxTime cannot be negative")
 	}
@@ -100,7 +105,7 @@ func (j Job) forEngine(options runner.Options) (engine.Job, error) {
 		return engine.Job{}, err
 	}
 	settings := runner.Settings{
-		Mode: source.Mode(j.Mode), List: j.List, Details: j.Details, Auth: j.Auth, Files: j.Files, Proxies: j.Proxies, UserAgent: options.Chrome.UserAgent,
+		Mode: source.Mode(j.Mode), List: j.List, Details: j.Details, Auth: j.AuthFile, Files: j.FilesDir, Proxies: j.Proxies, UserAgent: options.Chrome.UserAgent,
 	}
 	if j.Delay != 0 || site.Delay == nil {
 		settings.Delay = new(max(cmp.Or(j.Delay, options.Delay), 0))
@@ -111,9 +116,9 @@ func (j Job) forEngine(options runner.Options) (engine.Job, error) {
 	}
 	job.Concurrency, job.MaxPages, job.MaxRecords, job.MaxTime = j.Concurrency, j.MaxPages, j.MaxRecords, j.MaxTime
 	job.Restart, job.Rediscover, job.Force = j.Restart || j.Rediscover, j.Rediscover, j.Force
-	job.OnNote = j.Note
-	if j.Progress != nil {
-		job.OnProgress = func(p report.Progress) { j.Progress(progressOf(p)) }
+	job.OnNote = j.OnNote
+	if j.OnProgress != nil {
+		job.OnProgress = func(p report.Progress) { j.OnProgress(progressOf(p)) }
 	}
 	return job, err
 }

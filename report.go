@@ -24,38 +24,40 @@ type Report struct {
 	Cause   string  `json:"cause"`          // the reason as a word for programs, such as "network" or "auth"
 	Hint    string  `json:"hint,omitempty"` // what to try
 
-	Mode      string         `json:"mode"`      // "http", "api" or "browser"
-	Pages     int            `json:"pages"`     // batches that were read
-	Extracted int            `json:"extracted"` // distinct records of each list
-	Rejected  int            `json:"rejected"`  // records that break the rules of the profile's fields
-	Loaded    int            `json:"loaded"`    // distinct records that were published
-	New       int            `json:"new"`
-	Changed   int            `json:"changed"`
-	Gone      int            `json:"gone"`
-	Reasons   map[string]int `json:"reasons,omitempty"` // how many records were rejected for each reason
+	Mode      string `json:"mode"`      // "http", "api" or "browser"
+	Pages     int    `json:"pages"`     // batches that were read
+	Extracted int    `json:"extracted"` // distinct records of each list
+	Rejected  int    `json:"rejected"`  // records that break the rules of the profile's fields
+	Loaded    int    `json:"loaded"`    // distinct records that were published
+	New       int    `json:"new"`
+	Changed   int    `json:"changed"`
+	Gone      int    `json:"gone"`
 
-	// Details is nil unless the records' own pages were to be read.
-	Details *struct {
-		Read    int `json:"read"`
-		Missing int `json:"missing"` // pages that were due, and were not read
-	} `json:"details,omitempty"`
+	RejectReasons map[string]int `json:"reasons,omitempty"` // how many records were rejected for each reason
 
-	// Files is nil unless files were to be downloaded.
-	Files *struct {
-		Downloaded int `json:"downloaded"` // by this run
-		Missing    int `json:"missing"`    // files that the records point to, and that are not in the folder
-	} `json:"files,omitempty"`
+	Details *DetailCounts `json:"details,omitempty"` // nil unless the records' own pages were to be read
+	Files   *FileCounts   `json:"files,omitempty"`   // nil unless files were to be downloaded
 
-	Seconds     float64 `json:"seconds"`
-	Resumed     bool    `json:"resumed,omitempty"`     // the run went on from an interrupted one
-	Resumable   bool    `json:"resumable,omitempty"`   // the same call goes on from where this run stopped
-	Reprocessed bool    `json:"reprocessed,omitempty"` // only in a report of the command
-	DryRun      bool    `json:"dry_run,omitempty"`     // only in a report of the command
-	Robots      string  `json:"robots"`                // "obey", or "ignore" if the profile says so
+	Seconds   float64 `json:"seconds"`
+	Resumed   bool    `json:"resumed,omitempty"`   // the run went on from an interrupted one
+	Resumable bool    `json:"resumable,omitempty"` // the same call goes on from where this run stopped
+	Robots    string  `json:"robots"`              // "obey", or "ignore" if the profile says so
 
 	Doubts   []Doubt      `json:"doubts,omitempty"`
 	Warnings []string     `json:"warnings,omitempty"` // such as an alert that could not be sent
 	Lists    []ListReport `json:"lists"`              // one for each of the site's addresses
+}
+
+// DetailCounts count the records' own pages in a run.
+type DetailCounts struct {
+	Read    int `json:"read"`
+	Missing int `json:"missing"` // pages that were due, and were not read
+}
+
+// FileCounts count the files that a run's records point to.
+type FileCounts struct {
+	Downloaded int `json:"downloaded"` // by this run
+	Missing    int `json:"missing"`    // those that are not in the folder
 }
 
 // A ListReport tells how the reading of one of a site's addresses went.

@@ -29,7 +29,7 @@ func jsonForm(of reflect.Type) []string {
 		return append(form, jsonForm(of.Elem())...)
 	case reflect.Struct:
 		for _, field := range reflect.VisibleFields(of) {
-			if !field.Anonymous {
+			if onlyOfCommands := field.Name == "DryRun" || field.Name == "Reprocessed"; !field.Anonymous && !onlyOfCommands {
 				form = append(append(form, field.Tag.Get("json")), jsonForm(field.Type)...)
 			}
 		}

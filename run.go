@@ -16,7 +16,7 @@ import (
 // The error is nil only if the run has brought all that was asked for: the verdict is [Complete], or it is [Capped] by
 // a limit that you have set, with at least one record. Otherwise:
 //
-//   - If the run has come to any other verdict, Run returns its report and an error that wraps [ErrShortList].
+//   - If the run has come to any other verdict, Run returns its report and an error that wraps [ErrMissingRecords].
 //     To make do with part of a list, test for that error, and for the verdict [Incomplete].
 //   - If the profile's output cannot be written, Run returns the report and that error. The records are stored.
 //   - If there was no verdict, the report is empty. The job has a mistake, the site is busy ([ErrBusy]), the database
@@ -27,18 +27,18 @@ import (
 func (c *Client) Run(ctx context.Context, job Job) (Report, error) {
 	checked, err := job.forEngine(c.runner().Options())
 	if err != nil {
-		return Report{}, c.tell(err)
+		return Report{}, c.tell(err, job.input()...)
 	}
 	ended, err := c.runner().Run(ctx, checked)
 	if ended.Verdict == "" {
-		return Report{}, c.tell(err)
+		return Report{}, c.tell(err, job.input()...)
 	}
-	var shortList error
+	var missing error
 	if !ended.Succeeded() {
-		shortList = hint.Wrap(fmt.Errorf("site %s: %w (%s): %s", ended.Site, ErrShortList, ended.Verdict, ended.Reason), ended.Hint)
+		missing = hint.Wrap(fmt.Errorf("site %s: %w (%s): %s", ended.Site, ErrMissingRecords, ended.Verdict, ended.Reason), ended.Hint)
 	}
 	result, convertErr := report.Convert[Report](ended)
-	return result, errors.Join(c.tell(shortList), c.tell(err), convertErr)
+	return result, errors.Join(c.tell(missing, job.input()...), c.tell(err, job.input()...), convertErr)
 }
 
 // Progress is where a run stands.
@@ -56,7 +56,7 @@ type Progress struct {
 	// WaitingFor is what has held the run up for more than a moment, such as a slow answer. Mostly it is empty.
 	WaitingFor   string
 	WaitingSince time.Time
-	Try          int // at what is waited for, from 1
+	Attempt      int // at what is waited for, from 1
 }
 
 func progressOf(p report.Progress) Progress {
@@ -65,7 +65,7 @@ func progressOf(p report.Progress) Progress {
 		Details: p.Details, DetailsDue: p.DetailsDue, Files: p.Files, FilesDue: p.FilesDue,
 	}
 	if p.Waiting != nil {
-		progress.WaitingFor, progress.WaitingSince, progress.Try = p.Waiting.For, p.Waiting.Since, p.Waiting.Try
+		progress.WaitingFor, progress.WaitingSince, progress.Attempt = p.Waiting.For, p.Waiting.Since, p.Waiting.Try
 	}
 	return progress
 }

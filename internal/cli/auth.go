@@ -14,6 +14,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/net/login"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/export"
@@ -37,7 +38,7 @@ The cookies and the local storage are saved in Playwright's storage-state format
 			}
 			f.Headed = true
 			var storage browser.Storage
-			err := a.withFinder(command, &f, address, "waiting for you to log in", func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
+			err := a.withFinder(command, &f, address, "waiting for you to log in", func(ctx context.Context, finder *discover.Finder, _ engine.Job) (err error) {
 				finder.Note("log in in the window, then press Enter here or close the window")
 				storage, err = finder.Visit.RecordLogin(ctx, enterPressed(os.Stdin))
 				return err

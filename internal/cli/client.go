@@ -46,7 +46,7 @@ type clientJob struct {
 func (v *visitFlags) clientJob(flags *pflag.FlagSet, site namedSite) (clientJob, error) {
 	checked, err := v.job(flags, site.Profile)
 	settings, job := v.settings(flags, site.Profile), site.job
-	job.Mode, job.List, job.Details, job.Auth, job.Proxies = string(settings.Mode), settings.List, settings.Details, settings.Auth, settings.Proxies
+	job.Mode, job.List, job.Details, job.AuthFile, job.Proxies = string(settings.Mode), settings.List, settings.Details, settings.Auth, settings.Proxies
 	job.Delay = cmp.Or(checked.Delay, pagedrain.NoDelay)
 	return clientJob{job, checked.Site}, err
 }
@@ -63,7 +63,7 @@ func profilesOf(jobs []clientJob) (sites []profile.Profile) {
 func (a *app) runJobs(ctx context.Context, sites *runner.Runner, jobs []clientJob) (reports []report.Report, outputErr error) {
 	defer sites.StopBrowser() // writing the records may take long
 	for _, job := range jobs {
-		r, err := a.runJob(ctx, (*pagedrain.Client)(sites), job)
+		r, err := a.runJob(ctx, sites, job)
 		if err != nil {
 			return reports, err
 		}
@@ -73,16 +73,17 @@ func (a *app) runJobs(ctx context.Context, sites *runner.Runner, jobs []clientJo
 	return reports, outputErr
 }
 
-func (a *app) runJob(ctx context.Context, client *pagedrain.Client, job clientJob) (r report.Report, _ error) {
+func (a *app) runJob(ctx context.Context, sites *runner.Runner, job clientJob) (r report.Report, _ error) {
 	display := a.display(job.site.Name, lookingAtPage)
-	job.Note, job.Progress = display.note, func(p pagedrain.Progress) { display.progress(p); tuneGC(p) }
-	result, err := client.Run(ctx, job.Job)
+	job.OnNote, job.OnProgress = display.note, func(p pagedrain.Progress) { display.progress(p); tuneGC(p) }
+	result, err := (*pagedrain.Client)(sites).Run(ctx, job.Job)
 	display.stop()
 	switch {
 	case errors.Is(err, pagedrain.ErrBusy):
 		r, err = report.Aborted(job.site, err), nil
-	case err == nil || errors.Is(err, pagedrain.ErrShortList): // the summary and the exit status tell the verdict
+	case err == nil || errors.Is(err, pagedrain.ErrMissingRecords): // the summary and the exit status tell the verdict
 		r, err = report.Convert[report.Report](result)
+		r.DryRun = sites.Options().DryRun // the root package offers no dry run
 	}
 	if err == nil {
 		display.summary(r)

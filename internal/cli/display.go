@@ -148,7 +148,7 @@ func (d *liveDisplay) line() string {
 }
 
 func waitOf(p pagedrain.Progress) waiting.Wait {
-	return waiting.Wait{For: p.WaitingFor, Since: p.WaitingSince, Try: p.Try}
+	return waiting.Wait{For: p.WaitingFor, Since: p.WaitingSince, Try: p.Attempt}
 }
 
 func bar(done, all int) string {

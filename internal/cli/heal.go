@@ -15,6 +15,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/mend"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/run/heal"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/export"
@@ -40,7 +41,8 @@ to the profile as a diff, or make them with --write. The exit status is 3 if som
 				return usage(err)
 			}
 			var result heal.Result
-			err := a.withFinder(command, &f, path, "looking for the stored records", func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
+			err := a.withFinder(command, &f, path, "looking for the stored records", func(ctx context.Context, finder *discover.Finder, job engine.Job) error {
+				site := job.Site
 				return withDatabase(ctx, databasePath, func(db *sql.DB, _ *queue.Queue) (err error) {
 					result, err = heal.Site(ctx, db, finder, site)
 					return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/export"
@@ -31,7 +32,8 @@ func (a *app) initCommand() *cobra.Command {
 				return usage(err)
 			}
 			var text []byte
-			err := a.withFinder(command, &f, address, lookingAtPage, func(ctx context.Context, finder *discover.Finder, site profile.Profile) error {
+			err := a.withFinder(command, &f, address, lookingAtPage, func(ctx context.Context, finder *discover.Finder, job engine.Job) error {
+				site := job.Site
 				inspection, detail, err := preview.Inspect(ctx, finder, site.Detail)
 				if err == nil {
 					site.Detail = detail

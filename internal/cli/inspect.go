@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,15 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pagedrain/pagedrain"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
 	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
-	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/export"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
 )
@@ -80,35 +80,12 @@ func (a *app) inspect(command *cobra.Command, f *inspectFlags, argument string) 
 		}
 		return discover.InspectSnapshot(argument, snapshot, survey.Wanted{Number: f.list})
 	}
-	return a.inspectSite(command, f, argument)
-}
-
-func (a *app) inspectSite(command *cobra.Command, f *inspectFlags, argument string) (inspection discover.Inspection, _ error) {
-	site, err := loadSite(argument)
-	if err != nil {
-		return inspection, usage(err)
-	}
-	job, err := f.clientJob(command.Flags(), site)
-	if err != nil {
-		return inspection, err
-	}
-	ctx := command.Context()
-	// The command shows more than a survey promises, such as the clues.
-	keep := func(seen discover.Inspection, finder *discover.Finder, err error) error {
-		if inspection = seen; f.snapshot == "" || ctx.Err() != nil {
+	err := a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, job engine.Job) (err error) {
+		if inspection, err = runner.Inspect(ctx, finder, job); f.snapshot == "" || ctx.Err() != nil {
 			return err
 		}
-		return f.saveSnapshot(seen.Snapshot, err, job.site.Scrubber(), finder.Visit.Scrubber())
-	}
-	r, err := runner.Open(ctx, runner.Options{DB: database.Memory, Chrome: f.Options, OnInspection: keep})
-	if err != nil {
-		return inspection, err
-	}
-	defer func() { _ = r.Close() }() // nothing was stored
-	display := a.displayLook(job.site, lookingAtPage)
-	defer display.stop()
-	job.Note = display.note
-	_, err = (*pagedrain.Client)(r).Inspect(ctx, job.Job)
+		return f.saveSnapshot(inspection.Snapshot, err, job.Site.Scrubber(), finder.Visit.Scrubber())
+	})
 	return inspection, err
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/profile"
+	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/export"
@@ -129,7 +130,7 @@ func (a *app) capture(command *cobra.Command, f *captureFlags, argument string, 
 		}
 		return capture.Analyse(calls, f.wants), nil
 	}
-	err = a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, _ profile.Profile) (err error) {
+	err = a.withFinder(command, &f.visitFlags, argument, lookingAtPage, func(ctx context.Context, finder *discover.Finder, _ engine.Job) (err error) {
 		if !f.Headed {
 			c, err = capture.Watch(ctx, finder)
 			return err

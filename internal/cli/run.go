@@ -79,8 +79,8 @@ func (f *runFlags) jobs(a *app, command *cobra.Command, args []string) (jobs []c
 		if err != nil {
 			return nil, err
 		}
-		job.Files = f.withFolder(command.Flags(), site.Profile).Files
-		job.SkipFiles = job.Files == ""
+		job.FilesDir = f.withFolder(command.Flags(), site.Profile).Files
+		job.SkipFiles = job.FilesDir == ""
 		job.Concurrency, job.MaxPages, job.MaxRecords, job.MaxTime = f.concurrency, f.maxPages, f.maxRecords, f.maxTime
 		job.Restart, job.Rediscover, job.Force = f.restart, f.rediscover, f.force
 		if err := refuseOverwrite([]string{job.site.Auth}, f.output, f.report); err != nil {

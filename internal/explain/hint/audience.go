@@ -36,20 +36,33 @@ func (w wording) to(a Audience) string {
 	return [...]string{CommandLine: w.commandLine, Go: w.inGo, Pages: w.pages, Assistant: w.assistant}[a]
 }
 
-// anyPhrase has a group for each wording. A phrase follows a space, so the selector ul.teas--list has none.
+// quoted matches a site's or a user's own text within ours: a value in quotes, or a selector's [attribute].
+const quoted = `"(?:[^"\\]|\\.)*"|\B'[^']*'|“[^”]*”|\[[^\]]*\]`
+
+// anyPhrase has a group for each wording. It also matches quoted text, with no group, to step over the phrases in it.
+// A phrase stands between whole words, so ul.teas--list and --list-item have none.
 var anyPhrase = sync.OnceValue(func() *regexp.Regexp {
 	var groups []string
 	for _, w := range wordings {
 		groups = append(groups, "("+strings.ReplaceAll(regexp.QuoteMeta(w.commandLine), "%s", "[^;]+")+")")
 	}
-	pattern := regexp.MustCompile(`(?:^|\s)(?:` + strings.Join(groups, "|") + `)\b`)
+	pattern := regexp.MustCompile(quoted + `|(?:^|\s)(?:` + strings.Join(groups, "|") + `)(?:$|[^\w-])`)
 	pattern.Longest()
 	return pattern
 })
 
 // Word returns a hint, a reason or a doubt with each of this package's phrases in the audience's words.
-// It works on text because that is how reports are stored, also by earlier releases.
-func (a Audience) Word(text string) string {
+// Quoted text is left as it is. Word works on text because that is how reports are stored, also by earlier releases.
+func (a Audience) Word(text string) string { return a.word(text, "") }
+
+// Sparing returns a [Audience.Word] for texts that may repeat a user's input without quotes, such as an address, a
+// selector or a path. A phrase that occurs in the input is left as it is, since it may be the user's.
+func (a Audience) Sparing(input ...string) func(string) string {
+	spared := strings.Join(input, "\n")
+	return func(text string) string { return a.word(text, spared) }
+}
+
+func (a Audience) word(text, spared string) string {
 	if a == CommandLine {
 		return text
 	}
@@ -57,7 +70,7 @@ func (a Audience) Word(text string) string {
 	copied := 0
 	for _, match := range anyPhrase().FindAllStringSubmatchIndex(text, -1) {
 		for i, w := range wordings {
-			if start, end := match[2*i+2], match[2*i+3]; start >= 0 {
+			if start, end := match[2*i+2], match[2*i+3]; start >= 0 && !strings.Contains(spared, text[start:end]) {
 				worded.WriteString(text[copied:start] + cmp.Or(w.to(a), text[start:end]))
 				copied = end
 			}
@@ -71,9 +84,9 @@ func (a Audience) Word(text string) string {
 func (a Audience) WordError(err error) error { return Rewrite(err, a.Word) }
 
 // Tell is [Audience.WordError] for an error that leaves pagedrain. A Go caller cannot ask for the hint, and so finds it
-// at the end of the message.
-func (a Audience) Tell(err error) error {
-	if err = a.WordError(err); a == Go && Of(err) != "" {
+// at the end of the message. input is as for [Audience.Sparing].
+func (a Audience) Tell(err error, input ...string) error {
+	if err = Rewrite(err, a.Sparing(input...)); a == Go && Of(err) != "" {
 		return fmt.Errorf("%w; %s", err, Of(err))
 	}
 	return err

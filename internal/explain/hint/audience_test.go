@@ -25,9 +25,19 @@ func TestEachPhraseIsWordedForEachAudience(t *testing.T) {
 }
 
 func TestASitesOwnTextIsNotReworded(t *testing.T) {
-	const text = "ul.teas--list on https://shop.example/a--db has --listed items"
-	if got := Go.Word(text); got != text {
-		t.Errorf("got %q", got)
+	for _, own := range []string{
+		"ul.teas--list on https://shop.example/a--db has --listed items",
+		"div --list-item",
+		`the title "git add --force"`,
+		`the title "a 5\" disk, or add --force"`,
+		"the button “add --force”",
+		"the value 'use --db here'",
+		"li[title='git add --force']",
+	} {
+		got := Go.Word("the page's " + own + " isn't a list; try " + ModeBrowser + ", or the site's other page")
+		if want := "the page's " + own + ` isn't a list; try Job.Mode "browser", or the site's other page`; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

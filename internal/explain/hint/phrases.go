@@ -20,7 +20,7 @@ var (
 	})
 	Brew         = phrase(wording{commandLine: "brew install --cask google-chrome", inGo: "brew install google-chrome", assistant: "brew install --cask google-chrome"})
 	AllowPrivate = phrase(wording{commandLine: "--allow-private", inGo: "a flag", assistant: "--allow-private"})
-	Files        = setting("--files", "Job.Files")
+	Files        = setting("--files", "Job.FilesDir")
 )
 
 // Settings of one run.
@@ -107,7 +107,7 @@ var (
 	AddForce      = phrase(wording{commandLine: "add --force", inGo: "set Job.Force", pages: "accept the run", assistant: "run it again with force"})
 	ReviewRejects = phrase(wording{
 		commandLine: "see them with pagedrain export %s --rejects; fix the profile and use pagedrain reprocess, or add --force to publish the others",
-		inGo:        "Report.Reasons counts them by their flaw; fix the profile, or set Job.Force to publish the others",
+		inGo:        "Report.RejectReasons counts them by their flaw; fix the profile, or set Job.Force to publish the others",
 		pages:       "review the run to see them; then fix the profile, or accept the run to publish the others",
 		assistant:   "the report's reasons count them by their flaw; correct card or fields, or run it again with force to publish the others",
 	})
@@ -145,13 +145,13 @@ var (
 var (
 	SaveLogin = phrase(wording{
 		commandLine: "save one with pagedrain auth URL FILE and pass --auth FILE",
-		inGo:        "set Job.Auth to a cookies.txt or to a file that the command pagedrain auth has saved",
+		inGo:        "set Job.AuthFile to a cookies.txt or to a file that the command pagedrain auth has saved",
 		pages:       "save one with pagedrain auth URL FILE and name it with auth in the profile",
 		assistant:   "ask the user to save one with pagedrain auth and to give it to the server",
 	})
 	LogInAgain = phrase(wording{
 		commandLine: "log in again with pagedrain auth URL FILE",
-		inGo:        "log in again, and save a new file for Job.Auth",
+		inGo:        "log in again, and save a new file for Job.AuthFile",
 		assistant:   "ask the user to log in again with pagedrain auth",
 	})
 )

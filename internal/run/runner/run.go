@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
@@ -31,15 +32,21 @@ func (r *Runner) Run(ctx context.Context, job engine.Job) (result report.Report,
 		r.SendAlerts(ctx, []profile.Profile{job.Site}, func(warning string) { result.Warnings = append(result.Warnings, warning) })
 		return err
 	})
-	return result.Rewritten(r.options.Audience.Word), err
+	return result.Rewritten(r.wordFor(job)), err
+}
+
+// wordFor returns the function that puts a job's texts in the audience's words, and spares what its user has written.
+func (r *Runner) wordFor(job engine.Job) func(string) string {
+	written, _ := json.Marshal(job.Site) // a profile is plain data
+	return r.options.Audience.Sparing(string(written))
 }
 
 // withWordedNotes returns a job whose notes are in the audience's words, and are dropped if nobody listens.
 func (r *Runner) withWordedNotes(job engine.Job) engine.Job {
-	onNote := job.OnNote
+	onNote, word := job.OnNote, r.wordFor(job)
 	job.OnNote = func(address, note string) {
 		if onNote != nil {
-			onNote(address, r.options.Audience.Word(note))
+			onNote(address, word(note))
 		}
 	}
 	return job

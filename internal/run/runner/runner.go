@@ -16,7 +16,6 @@ import (
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
-	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 	"github.com/pagedrain/pagedrain/internal/store/database"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
@@ -31,15 +30,12 @@ type Options struct {
 
 	Chrome   browser.Options
 	Delay    time.Duration // for the root package's jobs, if neither they nor their profiles have one
-	Audience hint.Audience // of the reports, notes and errors
+	Audience hint.Audience // of the reports and notes; errors are left to the caller to word
 
 	// Deliver has the kinds of changes that the caller will write to an output; see [dataset.MarkUndelivered].
 	Deliver []dataset.Change
 	// CallerFollowsUp leaves it to the caller when to call [Runner.WriteOutput] and [Runner.SendAlerts] after a run.
 	CallerFollowsUp bool
-	// OnInspection, if set, is given all that [Runner.Inspect] has seen, also after a failure, while the finder is still
-	// open. It returns the inspection's error.
-	OnInspection func(discover.Inspection, *discover.Finder, error) error
 }
 
 // ErrClosed is the error of a call that came after [Runner.Close], or that Close has interrupted.
@@ -69,7 +65,7 @@ func Open(ctx context.Context, options Options) (*Runner, error) {
 	}
 	if err != nil {
 		_ = r.Close() // the first error says more
-		return nil, r.explain(err)
+		return nil, database.Explain(r.options.DB, err)
 	}
 	r.engine.PaceWith(r.lasting)
 	return r, nil
@@ -154,9 +150,5 @@ func (r *Runner) failure(ctx context.Context, err error) error {
 	if interruption := r.interruption(ctx); err != nil && interruption != nil {
 		return interruption
 	}
-	return r.explain(err)
-}
-
-func (r *Runner) explain(err error) error {
-	return r.options.Audience.WordError(database.Explain(r.options.DB, err))
+	return database.Explain(r.options.DB, err)
 }
