@@ -14,6 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"github.com/pagedrain/pagedrain/internal/profile"
 )
 
 func TestAnAssistantGetsAWholeListWithItsVerdict(t *testing.T) {
@@ -81,6 +83,24 @@ func TestAnAssistantIsToldOfAShortList(t *testing.T) {
 		})
 	}
 	calls.Wait()
+}
+
+func TestAnAssistantLeavesTheOperatorsSiteAlone(t *testing.T) {
+	t.Parallel()
+	s, u := serverRendered(t), newUser(t)
+	u.run(0, "run", s.list)
+	operators := profile.NameFor(s.list)
+	before := u.run(0, "export", operators).stdout.String()
+
+	s.misbehave(func(w http.ResponseWriter, _ *http.Request) bool {
+		write(w, "text/html", page(cardsOf(products(0, 5)), ""))
+		return true
+	})
+	a := u.assistant("--allow-private")
+	a.expect(a.call("run", object{"url": s.list, "force": true}), object{"site": operators + "-mcp", "new": 5, "gone": 0})
+	a.expect(a.call("records", object{"site": operators}), object{"total": stock})
+	u.run(0, "export", operators).prints(before)
+	u.run(0, "export", operators+"-mcp").gives(products(0, 5))
 }
 
 func TestAnAssistantCorrectsTheListAndItsColumns(t *testing.T) {

@@ -37,6 +37,10 @@ type field struct {
 	Type  transform.Type `json:"type,omitempty" jsonschema:"What the text is read as; text by default."`
 }
 
+// siteSuffix ends the name of each site that a caller runs, and no name that is made for the operator. Without it, a
+// caller could replace the records, the plan and the gate's memory of a site that the operator keeps in the same database.
+const siteSuffix = "-mcp"
+
 // job returns the job for a target, within the operator's options.
 func (s *server) job(t target) (engine.Job, error) {
 	site, err := t.profile()
@@ -52,9 +56,13 @@ func (s *server) job(t target) (engine.Job, error) {
 		return engine.Job{}, err
 	}
 	job, err := settings.Job(site)
-	// Each call reads robots.txt anew, so that request has to keep the pace too.
-	job.PublicOnly, job.PaceRobots = !s.AllowPrivate, true
-	return s.Limit(job), err
+	if err != nil {
+		return engine.Job{}, err
+	}
+	job.Site.Name += siteSuffix
+	job.PublicOnly = !s.AllowPrivate
+	job.PaceRobots = true // each call reads robots.txt anew
+	return s.Limit(job), nil
 }
 
 func (t target) profile() (profile.Profile, error) {
