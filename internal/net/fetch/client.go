@@ -27,7 +27,7 @@ type Options struct {
 	UserAgent    string
 	Delay        time.Duration // between two requests to a host; a Crawl-delay can lengthen it
 	IgnoreRobots bool
-	PaceRobots   bool // Delay also applies to fetching robots.txt; set it if many runs may start at once
+	PaceRobots   bool // fetching robots.txt keeps to Delay and to an earlier Crawl-delay; set it if a process makes many runs
 	// Cookies are the user's login. A cookie whose Domain starts with a dot also goes to subdomains.
 	Cookies []*http.Cookie
 	// OnAnswer, if set, is called with the status of each response, or with 0 if a request got none.

@@ -35,7 +35,10 @@ func newClient(t *testing.T, options Options) *Client {
 		options.Route = route.New(&url.URL{Host: "127.0.0.1"}, nil)
 	}
 	t.Cleanup(options.Route.Close)
-	options.Pacer, options.UserAgent = pace.New(nil), userAgent
+	if options.Pacer == nil {
+		options.Pacer = pace.New(nil)
+	}
+	options.UserAgent = userAgent
 	return New(options)
 }
 

@@ -92,7 +92,13 @@ func (c *Client) checkRobots(ctx context.Context, to target) error {
 	if c.options.IgnoreRobots {
 		return nil
 	}
-	rules, err := c.robots.of(to).rules(ctx, func() (robots.Rules, error) { return c.fetchRobots(ctx, to.origin) })
+	rules, err := c.robots.of(to).rules(ctx, func() (robots.Rules, error) {
+		rules, err := c.fetchRobots(ctx, to.origin)
+		if err == nil {
+			c.options.Pacer.RememberCrawlDelay(to.host(), rules.Delay)
+		}
+		return rules, err
+	})
 	if err != nil || rules.Allows(to.url) {
 		return err
 	}
@@ -131,12 +137,8 @@ func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, er
 	client := c.Fresh()
 	client.timeout = min(c.timeout, robotsTimeout)
 	request := message.Request{URL: origin + "/robots.txt", Headers: map[string]string{"Accept": "text/plain,*/*;q=0.8"}}
-	var delay time.Duration // with 0, a Retry-After still holds, but the first page is not delayed
-	if c.options.PaceRobots {
-		delay = c.options.Delay
-	}
 	response, err := client.follow(ctx, request, policy{
-		admit: func(ctx context.Context, to target) error { return c.pause(ctx, to, delay) },
+		admit: func(ctx context.Context, to target) error { return c.pause(ctx, to, c.delayBeforeRobots(to)) },
 		read:  readRobots,
 	})
 	switch {
@@ -152,6 +154,18 @@ func (c *Client) tryRobots(ctx context.Context, origin string) (robots.Rules, er
 			"the fault is the site's; run again later")
 	}
 	return robots.Parse(response.Body, strings.TrimSpace(c.options.UserAgent)), nil
+}
+
+// delayBeforeRobots is the least time between a host's last request and one for its robots.txt.
+func (c *Client) delayBeforeRobots(to target) time.Duration {
+	if !c.options.PaceRobots {
+		return 0 // a Retry-After still holds, but the first page is not delayed
+	}
+	crawlDelay := c.options.Pacer.CrawlDelay(to.host())
+	if crawlDelay > maxCrawlDelay { // the run should fail at once, or learn that the site has lowered it
+		return c.options.Delay
+	}
+	return max(c.options.Delay, crawlDelay)
 }
 
 // readRobots reads a robots.txt, or enough of it to tell that it is too large. Only a 2xx response has rules.

@@ -146,6 +146,25 @@ func TestCrawlDelay(t *testing.T) {
 	}
 }
 
+func TestALaterClientAsksForRobotsAtTheCrawlDelay(t *testing.T) {
+	site, _ := siteWith(t, text("User-agent: *\nCrawl-delay: 0.2"))
+	options, start := Options{Pacer: pace.New(nil), PaceRobots: true}, time.Now()
+	get(t, newClient(t, options), site+"/list")
+	if err := newClient(t, options).Allow(t.Context(), site+"/list"); err != nil || time.Since(start) < 200*time.Millisecond {
+		t.Errorf("robots.txt was read again after %s, %v", time.Since(start), err)
+	}
+}
+
+func TestAHugeCrawlDelayIsRefusedAtOnceEachTime(t *testing.T) {
+	site, _ := siteWith(t, text("User-agent: *\nCrawl-delay: 3600"))
+	options := Options{Pacer: pace.New(nil), PaceRobots: true, Delay: time.Millisecond}
+	for range 2 {
+		if err := wantFailure(t, newClient(t, options), site+"/list", cause.RateLimit); !errors.Is(err, pace.ErrTooLong) {
+			t.Error(err)
+		}
+	}
+}
+
 func TestHugeCrawlDelayNeedsConsent(t *testing.T) {
 	site, _ := siteWith(t, text("User-agent: *\nCrawl-delay: 3600"))
 	if err := wantFailure(t, newClient(t, Options{}), site+"/list", cause.RateLimit); !errors.Is(err, pace.ErrTooLong) {

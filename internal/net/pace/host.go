@@ -21,6 +21,8 @@ type hostPacer struct {
 	// incidentEnds is in Unix milliseconds. A response before that time belongs to a request that was sent before the
 	// latest slow-down, so it says nothing about whether the new pace is slow enough.
 	incidentEnds atomic.Int64
+
+	crawlDelay atomic.Int64 // see [Pacer.RememberCrawlDelay]
 }
 
 func newHostPacer(db *sql.DB, host string) *hostPacer {

@@ -88,6 +88,16 @@ func (p *Pacer) Observe(ctx context.Context, host string, response message.Respo
 	return nil
 }
 
+// RememberCrawlDelay keeps what a host's robots.txt asks for, in memory, for clients that have yet to read that file.
+func (p *Pacer) RememberCrawlDelay(host string, delay time.Duration) {
+	p.forHost(host).crawlDelay.Store(int64(delay))
+}
+
+// CrawlDelay returns the delay that was last remembered for a host, or 0.
+func (p *Pacer) CrawlDelay(host string) time.Duration {
+	return time.Duration(p.forHost(host).crawlDelay.Load())
+}
+
 func (p *Pacer) forHost(host string) *hostPacer {
 	p.mu.Lock()
 	defer p.mu.Unlock()
