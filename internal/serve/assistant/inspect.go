@@ -34,7 +34,7 @@ func (s *server) inspect(ctx context.Context, arguments target, _ *progress) (an
 		summary += fmt.Sprintf(" The page has %d lists; to take another one, give its number as list.", len(body.Lists))
 	}
 	return answer{
-		summary: summary + warningOf(body.Doubts), body: body,
+		summary: summary + summaryOfDoubts(body.Doubts), body: body,
 		ifCut: "Inspect with list shows any one list. After run, records gives every value whole.",
 	}, nil
 }

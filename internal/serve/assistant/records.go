@@ -86,7 +86,7 @@ func (s *server) readRecords(ctx context.Context, from cursor, limit int) (answe
 		return answer{}, err
 	}
 	staleness, err := s.staleness(ctx, from.Site, site.PublishedRun)
-	return answer{summary: meaningOf(run.Verdict) + " " + body.summary() + staleness + warningOf(run.Doubts), body: body, cuts: body.cuts}, err
+	return answer{summary: meaningOf(run.Verdict) + " " + body.summary() + staleness + summaryOfDoubts(run.Doubts), body: body, cuts: body.cuts}, err
 }
 
 // publicStatus returns a run as others than the profile's owner may see it. The database may hold the operator's own sites.

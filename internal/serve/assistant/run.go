@@ -71,25 +71,31 @@ func summaryOfRun(r report.Report) string {
 	if r.Rejected > 0 {
 		summary += fmt.Sprintf(" Rejected: %s; see reasons.", term.Count(r.Rejected, "record"))
 	}
+	if len(r.Warnings) > 0 { // such as a selector that matches nothing, which leaves the verdict complete
+		summary += " There may be a problem; read warnings."
+	}
+	if strings.Contains(r.Hint, "profile") {
+		summary += " " + aboutProfiles
+	}
 	if r.Resumable {
 		summary += " The same call goes on from where this run stopped."
 	}
-	return summary + warningOf(r.Doubts)
+	return summary + summaryOfDoubts(r.Doubts)
 }
 
 func meaningOf(v verdict.Verdict) string {
 	return map[verdict.Verdict]string{
 		verdict.Complete:   "Verdict: complete. The list was read to its end.",
 		verdict.Capped:     "Verdict: CAPPED. A limit stopped the run, so this is NOT the whole list.",
-		verdict.Incomplete: "Verdict: INCOMPLETE. Records are missing, so this is NOT the whole list. Tell the user so, and why; see reason.",
+		verdict.Incomplete: "Verdict: INCOMPLETE. Records or their details are missing, so this is NOT the whole list. Tell the user so, and why; see reason.",
 		verdict.Withheld:   "Verdict: WITHHELD. What was read looks broken, so none of it was stored; see reason.",
 		verdict.Disallowed: "Verdict: DISALLOWED. The site's robots.txt forbids reading this list, and no argument changes that.",
 		verdict.Failed:     "Verdict: FAILED. No records were stored; see reason and hint.",
 	}[v]
 }
 
-// warningOf names only the causes of the doubts, because their texts may quote the site.
-func warningOf(doubts []doubt.Doubt) string {
+// summaryOfDoubts names only the causes of the doubts, because their texts may quote the site.
+func summaryOfDoubts(doubts []doubt.Doubt) string {
 	if len(doubts) == 0 {
 		return ""
 	}
