@@ -268,6 +268,22 @@ func TestTheCallersOwnTextIsNotReworded(t *testing.T) {
 	}
 }
 
+func TestProfilesWithoutANameKeepTheirRecordsApart(t *testing.T) {
+	client, address := open(t, fast), serve(t, serveTeas)
+	first := mustRun(t, client, pagedrain.Profile("url: "+address))
+	other := mustRun(t, client, pagedrain.Profile("url: "+serve(t, serveTeas)))
+	if !strings.HasPrefix(first.Site, "127.0.0.1-teas-") || other.Site == first.Site || other.New != pages*teasPerPage {
+		t.Errorf("the sites are %q and %q, with %d new records", first.Site, other.Site, other.New)
+	}
+	siteWithKey := func(key string) string {
+		t.Setenv("API_KEY", key)
+		return mustRun(t, client, pagedrain.Profile("url: "+address+"?api_key=${API_KEY}")).Site
+	}
+	if before, after := siteWithKey("k3y-0f-january-91c4"), siteWithKey("k3y-0f-february-27d8"); before != after {
+		t.Errorf("a new key has renamed the site from %q to %q", before, after)
+	}
+}
+
 func TestCloseLeavesNoChromeAndNoGoroutine(t *testing.T) {
 	before, shop := runtime.NumGoroutine(), newShop()
 	client := open(t, fast)

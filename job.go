@@ -61,7 +61,8 @@ type Job struct {
 func URL(address string) Job { return Job{URL: address} }
 
 // Profile returns the job for a profile's YAML, which can name the list's card, its fields, a login, an output file,
-// alerts and more. Any mistakes in it are the error of the call that is given the job.
+// alerts and more. Any mistakes in it are the error of the call that is given the job. A profile without a name is
+// named after its first address.
 func Profile[Text ~string | ~[]byte](yaml Text) Job { return Job{Profile: string(yaml)} }
 
 // input returns the job's texts, which an error may repeat.

@@ -59,7 +59,9 @@ func Parse(name string, text []byte) (Profile, error) {
 	if err := r.joinProblems(place); err != nil {
 		return Profile{}, hint.Wrap(err, "docs/reference/profiles.md lists every key")
 	}
-	p.Name = cmp.Or(p.Name, fileStem(name), NameFor(p.URL[0]))
+	if p.Name = cmp.Or(p.Name, fileStem(name)); p.Name == "" {
+		p.Name = NameFor(p.Mask().Hide(p.URL[0])) // the name must not show a credential, nor change with it
+	}
 	return p, nil
 }
 

@@ -54,5 +54,8 @@ func nameInLines(text string) string {
 
 // fileStem returns a file's name without its folder and extension. That names a site whose profile has no key name.
 func fileStem(path string) string {
+	if path == "" {
+		return "" // and not the dot that Base gives
+	}
 	return strings.ToValidUTF8(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "\ufffd")
 }

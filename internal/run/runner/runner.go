@@ -1,7 +1,7 @@
 // Package runner puts a database, an engine and a browser together, for callers that run sites on demand: the module's
 // root package, the commands and the MCP server. Start with [Open]. Schedules are the daemon's business.
 //
-// The root package's Client is a [Runner] with other methods. So a command opens a runner with options that the root
+// The root package's Client is a [Runner] with other methods. So the command run opens a runner with options that the root
 // package does not promise, converts it to a Client, and makes the same calls as any other program.
 package runner
 
