@@ -24,18 +24,15 @@ demo: build ## Drain a built-in shop; installs Chromium if there is none
 	bin/pagedrain demo
 
 # scripts/need fills bin/python only if the python3 on the PATH lacks requests.
-# These packages only compute. The race detector makes them ten times slower, so it sees them in test-race.
-# They run beside the end-to-end tests, which often wait.
-PURE := $(addprefix ./internal/,api/... records/... page/... value/... wire/... store/export)
+# The end-to-end tests take longest and often wait, so they start first and the other packages run beside them.
 test: ## Run the tests; installs Chromium, Xvfb, curl and Python's requests if they are missing
-	@scripts/need chromium window cc curl requests
-	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $$(go list ./... | grep -vxF -e "$$(go list ./e2e $(PURE))")
-	PATH="$$PWD/bin/python/bin:$$PATH" go test -parallel 8 ./e2e $(PURE)
+	@scripts/need chromium window curl requests
+	PATH="$$PWD/bin/python/bin:$$PATH" go test -parallel 8 ./e2e ./...
 
-test-race: ## Run the pure packages and the end-to-end tests with the race detector too
+test-race: ## Run the same tests with the race detector, which takes several times as long
 	@scripts/need chromium window cc curl requests
-	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $(PURE)
-	go test $(RACE) -parallel 6 -timeout 20m ./e2e
+	PATH="$$PWD/bin/python/bin:$$PATH" go test $(RACE) $$(go list ./... | grep -v '/e2e$$')
+	go test $(RACE) -parallel 6 -timeout 30m ./e2e
 
 # The storage tests again on PostgreSQL, some commands too, and then the fleet.
 ON_POSTGRES := Changes|Redesign|FewRejects|NewKey|NewLinks|TurnsOver|MayHaveMoved|Detail|AFile|Downloads|Resume|SecondRun|PagesOfRecords|RequestedRead|Digest|NoRoute|Keep|Missed|Alert|Editing|Accept
