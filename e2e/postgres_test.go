@@ -5,7 +5,7 @@ package e2e
 import (
 	"net/http"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/testkit/servers"
@@ -14,16 +14,26 @@ import (
 func TestPostgresIsRestartedInMidRun(t *testing.T) {
 	t.Parallel()
 	s, u, server := serverRendered(t), newUser(t), servers.StartPostgres(t)
+	u.db = server.Address
+	var isAtFourthPage atomic.Bool
 	stopped := make(chan struct{})
-	stop := sync.OnceFunc(func() { server.Stop(); close(stopped) })
 	s.misbehave(func(_ http.ResponseWriter, r *http.Request) bool {
 		if number(r, "page") == 4 {
-			stop()
+			isAtFourthPage.Store(true)
+			select {
+			case <-stopped:
+			case <-r.Context().Done():
+			}
 		}
 		return false
 	})
 	run := u.startDrain(s.list, "--db", server.Address, "--delay", "10ms", "-v")
-	<-stopped
+	// A page is committed while the next is fetched, so the third may still be on its way to the database.
+	eventually(t, "three pages are committed", func() bool {
+		return isAtFourthPage.Load() && u.query(`SELECT count(*) FROM steps WHERE state = 'done'`) == "3"
+	})
+	server.Stop()
+	close(stopped)
 	server.Start()
 	run.ends(0).completes("http").keepsSecret(servers.Password)
 	if asked := s.asked("/list"); len(asked) > 7 {
