@@ -3,6 +3,7 @@
 package servers
 
 import (
+	"math/rand/v2"
 	"net"
 	"os/exec"
 	"strconv"
@@ -20,13 +21,19 @@ const (
 	outputTimeout = 10 * time.Second // for the server's children to close its output
 )
 
+// freePort returns a port for a server that will listen a little later. It lies below the ports that systems hand out
+// by themselves, since any outgoing connection could take one of those meanwhile.
 func freePort(t testing.TB) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
+	const first, count, maxTries = 12000, 20000, 100
+	for range maxTries {
+		port := strconv.Itoa(first + rand.IntN(count))
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			_ = listener.Close()
+			return port
+		}
 	}
-	defer func() { _ = listener.Close() }()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	t.Fatal("no port is free")
+	return ""
 }
 
 // start starts a server, and waits until it is ready. stop ends it as Ctrl-C would.
