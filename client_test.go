@@ -162,7 +162,10 @@ func TestSitesRunAtOnceAndALoopMayCallTheClient(t *testing.T) {
 		options.DB = db
 		client := open(t, options)
 		site := mustRun(t, client, pagedrain.URL(big)).Site
-		for range client.Records(t.Context(), site) {
+		for _, err := range client.Records(t.Context(), site) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			var running sync.WaitGroup
 			for range 3 {
 				job := pagedrain.URL(serve(t, serveTeas))

@@ -102,11 +102,7 @@ func textOf(table export.Table, row string, s selection) string {
 		if len(s.Only) > 0 { // or a record that is gone would look like any other
 			names = append(slices.Clip(names), "_change")
 		}
-		whole := row
-		table.Rows = func(yield func(string, error) bool) { yield(whole, nil) }
-		for projected := range table.Project(names).Rows {
-			row = projected
-		}
+		row = table.ProjectRow(row, names)
 	}
 	return encode(json.RawMessage(row))
 }

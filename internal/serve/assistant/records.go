@@ -108,10 +108,8 @@ func (s *server) selected(ctx context.Context, site dataset.Site, c cursor) (exp
 	if err != nil {
 		return table, err
 	}
-	if _, err := table.Select(c.Fields); err != nil {
-		for range table.Rows { // a table with no rows has no columns, and that is no mistake of the caller's
-			return table, hint.Wrap(err, "name other fields, or none for all")
-		}
+	if err := table.CheckColumns(c.Fields); err != nil {
+		return table, hint.Wrap(err, "name other fields, or none for all")
 	}
 	return browse.Selection{Schema: browse.Schema{Columns: slices.Concat(site.Columns, site.Added)}, Search: c.Search}.All(table), nil
 }

@@ -44,12 +44,9 @@ func checkSortColumn(table export.Table, name string) error {
 	if name == "" {
 		return nil
 	}
-	_, err := table.Select([]string{name})
-	if !errors.Is(err, export.ErrNoColumn) {
-		return err
-	}
-	for range table.Rows {
+	err := table.CheckColumns([]string{name})
+	if errors.Is(err, export.ErrNoColumn) {
 		return badParameter("sort", err)
 	}
-	return nil
+	return err
 }

@@ -69,6 +69,23 @@ func (t Table) Project(names []string) Table {
 	}}
 }
 
+// ProjectRow returns one of the table's rows as [Table.Project] would give it.
+func (t Table) ProjectRow(row string, names []string) string {
+	return newProjection(t.columnsNamed(names))(row)
+}
+
+// CheckColumns returns the error that [Table.Select] has for the names, but takes any name for a table with no rows.
+// Such a table has no columns to show that a name is wrong.
+func (t Table) CheckColumns(names []string) error {
+	for _, err := range t.objects() {
+		if err == nil {
+			_, err = t.Select(names)
+		}
+		return err
+	}
+	return nil
+}
+
 // checkColumnsExist returns an error unless each name occurs in at least one row.
 func (t Table) checkColumnsExist(names []string) error {
 	if len(names) == 0 {
