@@ -91,6 +91,7 @@ func (l *Loop) openSource() {
 	if l.source == nil {
 		l.source = l.Planner.Open(*l.plan)
 		l.abilities = l.source.Abilities()
+		l.inBrowser = l.plan.Mode == source.Browser
 	}
 }
 

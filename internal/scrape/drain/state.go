@@ -16,6 +16,8 @@ type listState struct {
 	// These are not stored. They are rebuilt from the staged batches when a list is resumed.
 	keys  *Keys
 	marks map[string]bool // the cursors and addresses that this pass has been given
+
+	inBrowser bool // the plan's mode is browser; noted whenever its source is opened
 }
 
 // A checkpoint is the part of a list's state that is stored with each step. Its parts are embedded so that its JSON

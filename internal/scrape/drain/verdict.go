@@ -154,8 +154,11 @@ func (s *listState) shortfallHint() string {
 	case records >= roundNumber && records%roundNumber == 0, records > 2*roundNumber && s.lastBatchFull():
 		return SplitHint
 	}
-	return "compare the last records with the list in a browser; if it goes on, name the way with more in a profile, or try " + hint.ModeBrowser + "; " +
-		"if the site's count is of something else, put total: false in the profile"
+	advice := "compare the last records with the list in a browser; if it goes on, name the way with more in a profile"
+	if !s.inBrowser {
+		advice += ", or try " + hint.ModeBrowser
+	}
+	return advice + "; if the site's count is of something else, put total: false in the profile"
 }
 
 // passesAddUp reports whether the passes hold every record between them.
