@@ -45,7 +45,7 @@ func (p *Planner) Divide(ctx context.Context, cutoff drain.Cutoff) (*filter.Divi
 	}
 	answer, err := p.replay.FirstAnswer(ctx)
 	if err != nil {
-		return nil, interruption(ctx, err)
+		return nil, drain.Interruption(ctx, err)
 	}
 	list := narrow.List{
 		Cutoff: cutoff, Records: answer.Records, Lessons: cutoff.Plan.Split,
@@ -70,14 +70,6 @@ func (p *Planner) Divide(ctx context.Context, cutoff drain.Cutoff) (*filter.Divi
 		p.finder.Note(fmt.Sprintf("the list stops at %d records, and no filter that was tried divides it (%d requests)", cutoff.Cap, trials))
 	}
 	return division, err
-}
-
-// interruption returns an error only if it interrupts the run. Any other leaves the list as it is.
-func interruption(ctx context.Context, err error) error {
-	if drain.InterruptsRun(ctx, err) {
-		return err
-	}
-	return nil
 }
 
 // firstBatch tries a plan. Many servers answer a filter that they do not know with 500, so only a failure on the way

@@ -118,7 +118,7 @@ func (c *PlanCache) Reuse(ctx context.Context, f *Finder) (_ Result, found bool)
 			break
 		}
 		c.setTokens(entry.plan, session.Tokens)
-		plan.Whole, plan.Doubts = isLast(first), f.withStartDoubt(plan.Doubts, first.Extent.Page > 1)
+		plan.Whole, plan.Doubts = first.IsLast(), f.withStartDoubt(plan.Doubts, first.Extent.Page > 1)
 		return Result{Plan: plan, Session: session}, true
 	}
 	return Result{}, false

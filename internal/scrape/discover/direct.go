@@ -16,6 +16,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/explain/hint"
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
@@ -177,19 +178,19 @@ func (s *waySearch) plan(ctx context.Context, w way) (plan source.Plan, err erro
 func (s *waySearch) withLargerBatches(ctx context.Context, plan source.Plan) (source.Plan, error) {
 	r, firstBatch, err := s.enlarge(ctx, start{recipe: *plan.Recipe, first: s.first})
 	if err != nil || firstBatch <= len(s.first) {
-		return plan, interruption(ctx, err)
+		return plan, drain.Interruption(ctx, err)
 	}
 	larger := plan
 	larger.Recipe = &r
 	first, err := s.firstBatch(ctx, s.session, larger)
 	if err != nil {
-		return plan, interruption(ctx, err)
+		return plan, drain.Interruption(ctx, err)
 	}
-	if larger.Whole = isLast(first) || first.Extent.Records == len(first.Records); larger.Whole {
+	if larger.Whole = first.IsLast() || first.Extent.Records == len(first.Records); larger.Whole {
 		return larger, nil
 	}
 	if leadsOn, err := s.leadsOn(ctx, s.session, larger); err != nil || !leadsOn {
-		return plan, interruption(ctx, err)
+		return plan, drain.Interruption(ctx, err)
 	}
 	return larger, nil
 }

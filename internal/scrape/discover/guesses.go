@@ -96,7 +96,7 @@ var errNoAnswer = errors.New("the guess was turned down")
 // ask sends a guess. An error other than errNoAnswer ends the search, since the guess may be the right one.
 func (s *waySearch) ask(ctx context.Context, r recipe.Recipe, at recipe.Position) (answer, error) {
 	got, err := s.send(ctx, r, at)
-	isBrokenLink := err != nil && followsAddress(r) && interruption(ctx, err) == nil
+	isBrokenLink := err != nil && followsAddress(r) && !drain.InterruptsRun(ctx, err)
 	if turnedDown(err) || cause.Of(err) == cause.Robots || isBrokenLink {
 		return answer{}, fmt.Errorf("%w: %w", errNoAnswer, err)
 	}
@@ -112,14 +112,6 @@ func unlessRefused(err error) error {
 		return nil
 	}
 	return err
-}
-
-// interruption returns an error only if it must stop the run, and is not just the failure of an optional request.
-func interruption(ctx context.Context, err error) error {
-	if drain.InterruptsRun(ctx, err) {
-		return err
-	}
-	return nil
 }
 
 // tryCarry follows a next address or a cursor.

@@ -45,7 +45,7 @@ func (f *Finder) Inspect(ctx context.Context) (Inspection, error) {
 	} else {
 		replay := f.probe(result.Session, result.Plan)
 		defer replay.Close()
-		if first, err = peekFirst(ctx, replay); err == nil && !isLast(first) {
+		if first, err = peekFirst(ctx, replay); err == nil && !first.IsLast() {
 			inspection.Next = replay.Address(first.Next)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/records/bind"
+	"github.com/pagedrain/pagedrain/internal/scrape/drain"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
@@ -23,7 +24,7 @@ func (t *trial) addLookups(ctx context.Context, plan *source.Plan, w *survey.Wat
 		proved, err := t.proveLookup(ctx, lookup, *plan, w)
 		if err == nil {
 			plan.Lookups = append(plan.Lookups, proved)
-		} else if interruption(ctx, err) != nil {
+		} else if drain.InterruptsRun(ctx, err) {
 			return err
 		} else {
 			t.note("%s has only the names that the page has fetched: %v", lookup.Field, err)
@@ -32,7 +33,7 @@ func (t *trial) addLookups(ctx context.Context, plan *source.Plan, w *survey.Wat
 	// Names that no two cards share are of use only if they can be asked for, and not at a request for each record.
 	for _, lookup := range plan.Samples.UnsharedLookups(t.Rules.OnlyOnCards(plan.Samples), w.Answers) {
 		proved, err := t.proveLookup(ctx, lookup, *plan, w)
-		if interruption(ctx, err) != nil {
+		if drain.InterruptsRun(ctx, err) {
 			return err
 		}
 		if takesOneCode := proved.Slot.At != "" && proved.Slot.Separator == ""; err == nil && !takesOneCode {

@@ -76,7 +76,7 @@ func (f *Finder) peekTwoPages(ctx context.Context, session *visit.Session, plan 
 	replay := f.probe(session, plan)
 	defer replay.Close()
 	batch, err := peekFirst(ctx, replay)
-	if first = batch.Records; err == nil && !isLast(batch) {
+	if first = batch.Records; err == nil && !batch.IsLast() {
 		batch, err = replay.Peek(ctx, batch.Next)
 		second = batch.Records
 	}

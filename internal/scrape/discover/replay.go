@@ -99,7 +99,7 @@ func (f *Finder) leadsOn(ctx context.Context, session *visit.Session, plan sourc
 	if lost := f.Rules.LostCardColumn(plan.Samples, f.Visit.Address, first.Records); err == nil && lost != "" {
 		err = cause.Shape.Errorf("%s no longer gives what the cards show as %s", message.Public(plan.Recipe.URL), lost)
 	}
-	if err != nil || isLast(first) {
+	if err != nil || first.IsLast() {
 		return false, err
 	}
 	second, err := replay.Peek(ctx, first.Next)
@@ -129,10 +129,6 @@ func (p *probe) mixesQueries(ctx context.Context, r *recipe.Recipe, second sourc
 	}
 	first, err := p.FirstAnswer(ctx)
 	return err == nil && infer.MixesQueries(r.Request, r.Records, first, later)
-}
-
-func isLast(batch source.Batch) bool {
-	return batch.Next == source.Nowhere || batch.Claim == recipe.NoMore
 }
 
 func likeness(wanted, among []record.Record) record.Likeness {

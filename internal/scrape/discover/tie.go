@@ -52,7 +52,7 @@ func (f *Finder) bringsOtherRecords(ctx context.Context, result *Result, plan so
 	replay := f.probe(result.Session, plan)
 	defer replay.Close()
 	first, err := peekFirst(ctx, replay)
-	if err != nil || isLast(first) {
+	if err != nil || first.IsLast() {
 		return false, err
 	}
 	second, err := source.Retry(ctx, func() (source.Batch, error) { return replay.Peek(ctx, first.Next) })

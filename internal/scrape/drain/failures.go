@@ -97,3 +97,11 @@ func (s *listState) positionExpired(batch source.Batch, err error) bool {
 func InterruptsRun(ctx context.Context, err error) bool {
 	return err != nil && (ctx.Err() != nil || cause.Of(err) == cause.Machine || errors.Is(err, pace.ErrTooLong))
 }
+
+// Interruption returns the error of an optional request if it [InterruptsRun], and else nil.
+func Interruption(ctx context.Context, err error) error {
+	if InterruptsRun(ctx, err) {
+		return err
+	}
+	return nil
+}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/records/record"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
@@ -60,7 +59,7 @@ func (l *Loop) stopAfter(batch source.Batch, kept int) *stop {
 	switch {
 	case l.Stops.FirstBatchOnly, l.Stops.CanHalve && l.reachesCap(batch):
 		return &stop{EndedSplit, errors.New("it is read in halves")}
-	case isLast(batch), l.holes.retrying():
+	case batch.IsLast(), l.holes.retrying():
 		return nil
 	case l.reachedKnown(batch):
 		return &stop{EndedKnown, cause.Known.Errorf("stopped after %d records in a row that an earlier run has had", l.KnownInARow)}
@@ -81,10 +80,6 @@ func (l *Loop) leave(early stop) {
 		l.holes.confirm()
 	}
 	l.stopEarly(early)
-}
-
-func isLast(batch source.Batch) bool {
-	return batch.Next == source.Nowhere || batch.Claim == recipe.NoMore
 }
 
 // countKnown counts the known records in a row, before their batch is added. A repeated record says nothing.
@@ -132,7 +127,7 @@ func (l *Loop) reachesCap(batch source.Batch) bool {
 	pageSize := max(l.LargestBatch, len(batch.Records), 1)
 	isFull := IsFull(limit, batch.Extent.Records, records, pageSize)
 	if l.Stops.ReadToCap {
-		return isFull && (isLast(batch) || records+pageSize > limit)
+		return isFull && (batch.IsLast() || records+pageSize > limit)
 	}
 	atLeast := max(batch.Extent.Records, (batch.Extent.Pages-1)*pageSize+1)
 	// A site may refuse a batch that reaches past its cap, so that the last records under the cap cannot be had either.

@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"github.com/pagedrain/pagedrain/internal/api/filter"
-	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/scrape/drain"
-	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
 
@@ -40,7 +38,7 @@ func (d *divider) try(ctx context.Context, write func() (message.Request, error)
 	} else if err != nil {
 		return sample{}, errNoFilter
 	}
-	s := sample{request: request, total: batch.Extent.Records, isLast: batch.Next == source.Nowhere || batch.Claim == recipe.NoMore || batch.Final}
+	s := sample{request: request, total: batch.Extent.Records, isLast: batch.IsLast() || batch.Final}
 	for _, r := range batch.Records {
 		s.keys, s.known = append(s.keys, r.Key), append(s.known, d.Has(r))
 	}

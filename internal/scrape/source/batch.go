@@ -37,6 +37,10 @@ type Batch struct {
 	Answer     Answer // zero unless the batch comes from [Replay]
 }
 
+// IsLast reports whether the batch gives no way on, or says that nothing follows it. Whether the list really ends
+// there is for the drain loop to decide.
+func (b Batch) IsLast() bool { return b.Next == Nowhere || b.Claim == recipe.NoMore }
+
 // Answer is what [Replay] has seen in a response besides its records.
 type Answer struct {
 	URL string
