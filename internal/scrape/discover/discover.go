@@ -5,8 +5,8 @@
 //   - observe.go takes a snapshot of the page;
 //   - [survey.Propose] finds the lists in the snapshot;
 //   - [survey.Choose] takes one of them;
-//   - served.go and prove.go make a plan for that list, and try it against the site. So do tie.go and label.go, for
-//     doubtful links, and confirm.go, for a served page that may load more of its cards.
+//   - served.go, chain.go and prove.go make a plan for that list, and try it against the site. So do tie.go and
+//     label.go, for doubtful links, and confirm.go, for a served page that may load more of its cards.
 //
 // An address that answers with data in place of a page needs no Chrome: see direct.go and guesses.go.
 package discover

@@ -5,26 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pagedrain/pagedrain/internal/api/recipe"
-	"github.com/pagedrain/pagedrain/internal/explain/cause"
-	"github.com/pagedrain/pagedrain/internal/page/pager"
 	"github.com/pagedrain/pagedrain/internal/records/record"
-	"github.com/pagedrain/pagedrain/internal/records/transform"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/scrape/survey"
-	"github.com/pagedrain/pagedrain/internal/wire/leaf"
-	"github.com/pagedrain/pagedrain/internal/wire/message"
 )
-
-// Chain is the recipe for following next links from an address. link is a selector for them, or "".
-func Chain(address, link string, reading recipe.Reading) recipe.Recipe {
-	from := recipe.HTMLNext
-	if link != "" {
-		from = recipe.Source("href." + link)
-	}
-	reading.Base = "" // each page is its own base
-	return recipe.Recipe{Request: message.Request{URL: address}, Reading: reading, Carried: []recipe.Carry{{At: leaf.URL, From: from}}}
-}
 
 // onlyServedCounts reports whether Chrome would show nothing else than the served page, or is ruled out by --mode http.
 func (f *Finder) onlyServedCounts(served *survey.Page) bool {
@@ -84,60 +68,6 @@ func (f *Finder) chooseServed(ctx context.Context, result *Result, wanted survey
 	}
 	f.observeNextPage(ctx, result, result.Choice.Reading())
 	return result.choose(wanted)
-}
-
-// proveChain returns the plan for following the served page's next links, which is Whole if they lead to no other
-// records. The plan is empty if this reading does not give the profile's fields.
-func (f *Finder) proveChain(ctx context.Context, result *Result, reading recipe.Reading, samples *transform.Samples) (plan source.Plan, _ error) {
-	served := result.Snapshot.Served
-	chain := Chain(f.Visit.Address, f.Link, reading)
-	first, err := chain.Read(recipe.Position{}, served.Response)
-	if err != nil || len(first.Records) == 0 || first.Form == record.JSON && f.Rules.CheckDerivable(samples) != nil {
-		return source.Plan{}, nil
-	}
-	plan = source.Plan{
-		Mode: source.HTTP, Why: "the records and the next link are in the HTML",
-		Recipe: &chain, Frame: source.FrameOf(served.DOM(), first.Holder()), Samples: samples,
-	}
-	if plan.Scheme, err = f.scheme(first.Raws(), samples, nil, anyKey); err != nil {
-		return source.Plan{}, err
-	}
-	request, _ := chain.Ask(recipe.Position{}, nil) // the first request changes no leaf, so this cannot fail
-	result.Session.Keep(request, served.Response)
-	goesOn, err := f.leadsOn(ctx, result.Session, plan)
-	if cause.Of(err) == cause.Field {
-		return source.Plan{}, nil
-	}
-	if err == nil && f.Link != "" && first.Next == nil {
-		if found, goesOn, err := f.proveFoundChain(ctx, result, reading, samples); goesOn || err != nil {
-			return found, err
-		}
-	}
-	if !goesOn && err == nil && f.Link == "" {
-		plan, goesOn, err = f.breakTie(ctx, result, plan)
-	}
-	if err == nil && plan.Recipe.CarriesFrom(recipe.HTMLNext) {
-		lastSeen, byLabel := served, false
-		if goesOn { // the addresses of a list's second and third pages may have less in common than the first two
-			f.observeNextPage(ctx, result, reading)
-			lastSeen = result.Snapshot.NextPage
-			if plan.Scheme, err = f.schemeAcrossPages(plan, first, lastSeen); err != nil {
-				return source.Plan{}, err
-			}
-		}
-		if byLabel, err = f.leadsOnByLabel(ctx, result, plan, lastSeen); byLabel {
-			plan, goesOn = following(pager.AnySeries, plan), true
-		}
-	}
-	if !goesOn {
-		plan.Why, plan.Whole, plan.Provisional = "the list is one page of HTML", true, true
-	}
-	claimsMore := first.Next != nil || first.Extent.Records > len(first.Records)
-	if !goesOn && err == nil && claimsMore && !pager.HasSeveralWaysOn(served.DOM()) { // a second way may be this list's
-		f.observeNextPage(ctx, result, reading)
-		plan.SideList = result.Choice.IsSideList(result.Snapshot, first.Extent.Records)
-	}
-	return plan, err
 }
 
 // planFromConfirmedHTML gives the result a plan if Chrome has shown that the cards come from the served HTML:
