@@ -3,7 +3,10 @@
 //
 // [Find] returns a [Formula], which gives a field's text without the card, however the page formats it.
 // [Reversible] returns a [Binding], which allows much less but also leads back from the card to the API's value,
-// as a key needs. [FindLookup] finds the names for an object's codes in the other answers that a page fetched.
+// as a key needs. The two have separate searches: a binding is stored with a site's keys, so a format that is added
+// for formulas must not change which binding is found.
+//
+// [FindLookup] finds the names for an object's codes in the other answers that a page fetched.
 package bind
 
 import (

@@ -55,6 +55,8 @@ func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, cleanMarkup
 // idName matches the numbers that a page never formats as amounts.
 var idName = regexp.MustCompile(`^_?(?i:id|sku|pk|code|year)$|[a-z](Id|ID|_id)$`)
 
+func cleaned(leaf gjson.Result) string { return value.Clean(jsonpath.Text(leaf)) }
+
 // parsed returns what write makes of a text that may hold markup, or the text itself if it holds none.
 func parsed(markup string, write func(*html.Node) string) string {
 	if strings.ContainsAny(markup, "<&") {

@@ -4,6 +4,9 @@ import "github.com/tidwall/gjson"
 
 // PairByValues finds the stored row of each row that was read, where neither keys nor names can be relied on. Two rows
 // are one record if they share a value that no other stored row has, and most of the stored row's values.
+//
+// The pairs are only evidence of which columns were renamed, so a wrong one does little harm. Package recognize gives
+// a record another's history, and is therefore stricter: it pairs nothing if a column has been replaced.
 func PairByValues(stored, read []string) (pairs Pairs) {
 	const several = -1
 	storedValues, rowWith := make([]map[string]bool, len(stored)), map[string]int{}
