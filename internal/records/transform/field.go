@@ -75,64 +75,75 @@ func (f Field) compile(locale value.Locale) (*rule, []Mistake) {
 			mistakes = append(mistakes, Mistake{key, err})
 		}
 	}
+	r.compileSource(note)
+	r.compileConversion(note)
+	return r, mistakes
+}
+
+// compileSource compiles the keys that say where the field's text is. note takes each key's error, which may be nil.
+func (r *rule) compileSource(note func(key string, err error)) {
 	var err error
-	if f.CSS != "" {
-		r.selector.CSS, err = CompileSelector(f.CSS)
+	if r.CSS != "" {
+		r.selector.CSS, err = CompileSelector(r.CSS)
 		note("css", err)
 	}
-	if f.Without != "" {
-		if r.without, err = CompileSelector(f.Without); err == nil && f.CSS == "" {
+	if r.Without != "" {
+		if r.without, err = CompileSelector(r.Without); err == nil && r.CSS == "" {
 			err = errors.New("it leaves out parts of what css selects, so the field needs css too")
 		}
 		note("without", err)
 	}
-	if f.Place != "" {
-		if r.selector.Places, err = fields.ParsePlaces(f.Place); err == nil && f.JSON != "" {
+	if r.Place != "" {
+		if r.selector.Places, err = fields.ParsePlaces(r.Place); err == nil && r.JSON != "" {
 			err = errors.New("a field is read from the API's object or from the card; leave out either json or place")
 		}
 		note("place", err)
 	}
-	if r.selector.Above = f.Above; f.Above != "" {
-		if _, err = CompileSelector(f.Above); err == nil && (f.Place != "" || f.JSON != "") {
+	if r.selector.Above = r.Above; r.Above != "" {
+		if _, err = CompileSelector(r.Above); err == nil && (r.Place != "" || r.JSON != "") {
 			err = errors.New("above goes with css and attr, but not with place or json")
 		}
 		note("above", err)
 	}
-	if f.JSON != "" {
-		if r.path, err = f.JSON.Compile(); err == nil && f.CSS+f.Attr != "" {
+	if r.JSON != "" {
+		if r.path, err = r.JSON.Compile(); err == nil && r.CSS+r.Attr != "" {
 			err = errors.New("a field is read from the API's object or from the card; leave out either json, or css and attr")
 		}
 		note("json", err)
 	}
-	if f.Regex != "" {
-		r.pattern, err = compileRegex(f.Regex)
+}
+
+// compileConversion compiles the keys that say how the text becomes a value.
+func (r *rule) compileConversion(note func(key string, err error)) {
+	var err error
+	if r.Regex != "" {
+		r.pattern, err = compileRegex(r.Regex)
 		note("regex", err)
 	}
-	if f.Type != "" && !slices.Contains(Types, f.Type) {
-		note("type", fmt.Errorf("%q is none of %s", f.Type, Types))
-		return r, mistakes
+	if r.Type != "" && !slices.Contains(Types, r.Type) {
+		note("type", fmt.Errorf("%q is none of %s", r.Type, Types))
+		return
 	}
-	for from, to := range f.Map {
+	for from, to := range r.Map {
 		r.mapped[value.Clean(from)] = to
 	}
-	for _, to := range slices.Compact(slices.Sorted(maps.Values(f.Map))) {
+	for _, to := range slices.Compact(slices.Sorted(maps.Values(r.Map))) {
 		if to != "" {
 			_, err = r.literal(to)
 			note("map", err)
 		}
 	}
-	if f.Default != nil {
-		r.fallback, err = r.literal(*f.Default)
+	if r.Default != nil {
+		r.fallback, err = r.literal(*r.Default)
 		note("default", err)
 	}
-	r.min, err = r.bound(f.Min)
+	r.min, err = r.bound(r.Min)
 	note("min", err)
-	r.max, err = r.bound(f.Max)
+	r.max, err = r.bound(r.Max)
 	note("max", err)
 	if r.min != nil && r.max != nil && r.min.size.GreaterThan(r.max.size) {
 		note("max", errors.New("it is below min, so that every record would be rejected"))
 	}
-	return r, mistakes
 }
 
 // CompileSelector reads a CSS selector of a profile.
