@@ -69,6 +69,19 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	}
 	leftOut := r.takeSpilled(answer)
 	batch := Batch{Contents: answer.Contents, Hints: Hints{LeftOut: leftOut, Failed: answer.failed, FacetSum: r.facetSum(answer)}}
+	r.readExtent(answer, &batch)
+	if err := r.readWayOn(at, answer, &batch); err != nil {
+		return Batch{}, explainFailure(response, err)
+	}
+	if answer.parseErr != nil { // the page would seem to have no next link, and so to be the last
+		return Batch{}, explainFailure(response, answer.parseErr)
+	}
+	return batch, nil
+}
+
+// readExtent gives a batch its page, and what the answer says of the list's length. A figure that the recipe names
+// outranks one that the page shows.
+func (r Recipe) readExtent(answer *Answer, batch *Batch) {
 	if answer.page != nil || r.FollowsLinks() {
 		if page := answer.html(); page != nil {
 			batch.Extent = pager.Size(page, answer.cards, answer.Value(HTMLNext))
@@ -82,10 +95,14 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if pages := ParseCount(answer.Value(r.Pages)); pages > 0 {
 		batch.Extent.Pages = pages
 	}
+}
+
+// readWayOn gives a batch its next position, its claim, and whether it is final. It comes after [Recipe.readExtent].
+func (r Recipe) readWayOn(at Position, answer *Answer, batch *Batch) error {
 	if r.Postback == nil {
 		batch.Next, batch.Claim = r.nextPosition(at, answer)
-	} else if err := r.Postback.readPager(at, answer, &batch); err != nil {
-		return Batch{}, explainFailure(response, err)
+	} else if err := r.Postback.readPager(at, answer, batch); err != nil {
+		return err
 	}
 	if batch.Next != nil {
 		batch.Next.Above = answer.above
@@ -106,10 +123,7 @@ func (r Recipe) Read(at Position, response message.Response) (Batch, error) {
 	if more, isStated := r.flag(answer); isStated {
 		batch.applyFlag(more)
 	}
-	if answer.parseErr != nil { // the page would seem to have no next link, and so to be the last
-		return Batch{}, explainFailure(response, answer.parseErr)
-	}
-	return batch, nil
+	return nil
 }
 
 // postsForNext reports whether the page goes on by posting a form. Its own figures outrank a button that is always shown.
