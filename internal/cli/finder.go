@@ -7,7 +7,6 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
-	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 )
 
@@ -28,5 +27,5 @@ func (a *app) withFinder(command *cobra.Command, f *visitFlags, argument, activi
 	display := a.display(job.Site.Name, activity)
 	defer display.stop()
 	job.OnNote = display.note
-	return runner.WithFinder(command.Context(), f.Options, job, func(ctx context.Context, finder *discover.Finder) error { return look(ctx, finder, job) })
+	return engine.WithFinder(command.Context(), f.Options, job, func(ctx context.Context, finder *discover.Finder) error { return look(ctx, finder, job) })
 }

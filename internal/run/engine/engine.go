@@ -13,7 +13,6 @@ import (
 
 	"github.com/pagedrain/pagedrain/browser"
 	"github.com/pagedrain/pagedrain/internal/net/pace"
-	"github.com/pagedrain/pagedrain/internal/scrape"
 	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/queue"
 )
@@ -38,9 +37,6 @@ func New(ctx context.Context, db *sql.DB, options browser.Options) (*Engine, err
 
 // Queue returns the queue that holds the engine's runs.
 func (e *Engine) Queue() *queue.Queue { return e.queue }
-
-// NewSite readies a job's site for a look outside any run, at the engine's pace and with its browser. The caller must close it.
-func (e *Engine) NewSite(job Job) (*scrape.Site, error) { return job.NewSite(e.pacer, e.chrome) }
 
 // PaceWith keeps the pace of requests in another database than the engine's own, to share it with that one's users.
 func (e *Engine) PaceWith(db *sql.DB) { e.pacer = pace.New(db) }

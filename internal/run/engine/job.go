@@ -48,8 +48,8 @@ type Job struct {
 	opened time.Time // when [Engine.Open] began the run; zero if [Engine.Run] makes it
 }
 
-// NewSite readies the job's site for reading. The caller must close it.
-func (job Job) NewSite(pacer *pace.Pacer, pool *chrome.Pool) (*scrape.Site, error) {
+// newSite readies the job's site for reading. The caller must close it.
+func (job Job) newSite(pacer *pace.Pacer, pool *chrome.Pool) (*scrape.Site, error) {
 	return scrape.NewSite(job.Site, scrape.Options{
 		Options: visit.Options{
 			Delay: job.Delay, UserAgent: job.UserAgent, Proxies: job.Proxies, PublicOnly: job.PublicOnly, PaceRobots: job.PaceRobots, OnAnswer: job.OnAnswer,

@@ -94,7 +94,7 @@ type siteRun struct {
 
 // prepare readies a job, without touching the queue. The caller must close the result's site.
 func (e *Engine) prepare(ctx context.Context, job Job) (*siteRun, error) {
-	site, err := job.NewSite(e.pacer, e.chrome)
+	site, err := job.newSite(e.pacer, e.chrome)
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,7 @@ func TestSignaturesAreThoseOfTheRelease(t *testing.T) {
 			t.Fatal(err)
 		}
 		job := Job{Site: site, Mode: want.Mode}
-		opened, err := job.NewSite(nil, &chrome.Pool{})
+		opened, err := job.newSite(nil, &chrome.Pool{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -50,19 +50,21 @@ const maxRecords = 50
 //
 // A page with no list gives a look with nothing but its picture, and the error. After any other look, the caller must
 // call [Look.ReadOwnPages].
-func Take(ctx context.Context, e *engine.Engine, job engine.Job, progress func(Progress)) (*Look, error) {
+func Take(ctx context.Context, e *engine.Engine, job engine.Job, progress func(Progress)) (l *Look, err error) {
 	var stored engine.Stored
-	var err error
 	if !job.Rediscover {
 		if stored, err = e.Stored(ctx, job.Site); err != nil {
 			return nil, err
 		}
 	}
-	finder, closeFinder, err := OpenFinder(e, job)
-	if err != nil {
-		return nil, err
-	}
-	defer closeFinder()
+	err = e.WithFinder(ctx, job, func(ctx context.Context, finder *discover.Finder) (err error) {
+		l, err = takeWith(ctx, finder, job, stored, progress)
+		return err
+	})
+	return l, err
+}
+
+func takeWith(ctx context.Context, finder *discover.Finder, job engine.Job, stored engine.Stored, progress func(Progress)) (*Look, error) {
 	if stored.Plan != nil {
 		finder.KeepTo(*stored.Plan)
 		finder.Stored = stored.Plan
@@ -91,25 +93,6 @@ func Take(ctx context.Context, e *engine.Engine, job engine.Job, progress func(P
 	}
 	l.draft(inspection, finder.Rules)
 	return l, ctx.Err()
-}
-
-// OpenFinder returns a finder for the first list of a job's site, and the function that closes it.
-func OpenFinder(e *engine.Engine, job engine.Job) (_ *discover.Finder, closeFinder func(), _ error) {
-	site, err := e.NewSite(job)
-	if err != nil {
-		return nil, nil, err
-	}
-	finder, err := site.Finder(0)
-	if err != nil {
-		site.Close()
-		return nil, nil, err
-	}
-	finder.Note = func(note string) {
-		if job.OnNote != nil {
-			job.OnNote(finder.Visit.Address, note)
-		}
-	}
-	return finder, func() { finder.Visit.Close(); site.Close() }, nil
 }
 
 // takeList holds what an inspection has shown of the page's list of that number.

@@ -2,6 +2,7 @@ package preview
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"image/jpeg"
@@ -17,6 +18,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/suggest"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 )
 
 func (s *shop) picture(l *Look) image.Image {
@@ -133,11 +135,11 @@ func TestAnotherListIsTakenWithNoRequest(t *testing.T) {
 
 func TestADraftKeepsWhatCardsAddToAScriptsData(t *testing.T) {
 	s := newShop(t, browser.Options{})
-	finder, closeFinder, err := OpenFinder(s.engine, jobFor(profile.ForAddress(s.url+"/embedded")))
-	s.must(err)
-	defer closeFinder()
-	inspection, _, err := Inspect(t.Context(), finder, nil)
-	s.must(err)
+	var inspection discover.Inspection
+	s.must(s.engine.WithFinder(t.Context(), jobFor(profile.ForAddress(s.url+"/embedded")), func(ctx context.Context, finder *discover.Finder) (err error) {
+		inspection, _, err = Inspect(ctx, finder, nil)
+		return err
+	}))
 	draft := NewDraft(profile.ForAddress(s.url+"/embedded"), inspection)
 	if _, rows := s.run(s.saved(draft.Profile)); draft.Omitted != nil || !strings.Contains(rows[0], `"stock":0`) || !strings.Contains(rows[0], "/tea/100") {
 		t.Errorf("the draft leaves out %q, and gives %s", draft.Omitted, rows[0])

@@ -69,13 +69,12 @@ func (o *ownPages) await(ctx context.Context) (detailpage.Preview, error) {
 // ReadOwnPages reads the pages of the first few records, for [Look.Rows] and [Look.Detail]. Those also tell of a failure.
 // It is not part of [Take], so that the picture and the rows need not wait for it.
 func (l *Look) ReadOwnPages(ctx context.Context, e *engine.Engine) {
-	l.own.read(func() (detailpage.Preview, error) {
-		finder, closeFinder, err := OpenFinder(e, l.job)
-		if err != nil {
-			return detailpage.Preview{}, err
-		}
-		defer closeFinder()
-		return l.readWith(ctx, finder)
+	l.own.read(func() (pages detailpage.Preview, err error) {
+		err = e.WithFinder(ctx, l.job, func(ctx context.Context, finder *discover.Finder) (err error) {
+			pages, err = l.readWith(ctx, finder)
+			return err
+		})
+		return pages, err
 	})
 }
 

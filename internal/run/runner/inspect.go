@@ -4,12 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/pagedrain/pagedrain/browser"
-	"github.com/pagedrain/pagedrain/internal/net/pace"
 	"github.com/pagedrain/pagedrain/internal/run/engine"
 	"github.com/pagedrain/pagedrain/internal/run/preview"
-	"github.com/pagedrain/pagedrain/internal/scrape"
-	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
 	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 )
 
@@ -27,17 +23,9 @@ func (r *Runner) Inspect(ctx context.Context, job engine.Job) (inspection discov
 	return inspection, err
 }
 
-// WithFinder calls look with a finder for a site's first list, which goes at the runner's pace and uses its browser.
-func (r *Runner) WithFinder(ctx context.Context, job engine.Job, look func(context.Context, *discover.Finder) error) error {
-	job = r.withWordedNotes(job)
-	return r.call(ctx, func(ctx context.Context) error {
-		site, err := r.engine.NewSite(job)
-		if err != nil {
-			return err
-		}
-		defer site.Close()
-		return lookAt(ctx, site, job.OnNote, look)
-	})
+// WithFinder is [engine.Engine.WithFinder], with the job's notes in the audience's words.
+func (r *Runner) WithFinder(ctx context.Context, job engine.Job, look engine.LookFunc) error {
+	return r.call(ctx, func(ctx context.Context) error { return r.engine.WithFinder(ctx, r.withWordedNotes(job), look) })
 }
 
 // Inspect discovers a site's first list and reads its first batch, and stores nothing. The first records gain the fields
@@ -50,27 +38,4 @@ func Inspect(ctx context.Context, finder *discover.Finder, job engine.Job) (disc
 	}
 	inspection, _, err := preview.Inspect(ctx, finder, detail)
 	return inspection, err
-}
-
-// WithFinder is [Runner.WithFinder] for a single look, which needs no database. It has a pace and a browser of its own.
-// The job must have OnNote.
-func WithFinder(ctx context.Context, options browser.Options, job engine.Job, look func(context.Context, *discover.Finder) error) error {
-	pool := &chrome.Pool{Options: options}
-	defer pool.Close()
-	site, err := job.NewSite(pace.New(nil), pool)
-	if err != nil {
-		return err
-	}
-	defer site.Close()
-	return lookAt(ctx, site, job.OnNote, look)
-}
-
-func lookAt(ctx context.Context, site *scrape.Site, onNote func(address, note string), look func(context.Context, *discover.Finder) error) error {
-	finder, err := site.Finder(0)
-	if err != nil {
-		return err
-	}
-	defer finder.Visit.Close()
-	finder.Note = func(note string) { onNote(site.Mask.Hide(finder.Visit.Address), site.Mask.Hide(note)) }
-	return look(ctx, finder)
 }

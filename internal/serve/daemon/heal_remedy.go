@@ -11,7 +11,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/records/mend"
 	"github.com/pagedrain/pagedrain/internal/run/heal"
-	"github.com/pagedrain/pagedrain/internal/run/preview"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 )
 
 // healTimeout leaves room for heal's 30 pages and 8 detail pages at a slow site's pace, after a wait for Chrome.
@@ -52,17 +52,16 @@ func (d *Daemon) findRemedy(ctx context.Context, file ProfileFile) *Remedy {
 }
 
 // healSite reads a site at the pace of its runs, and with their Chrome.
-func (d *Daemon) healSite(ctx context.Context, site profile.Profile) (heal.Result, error) {
+func (d *Daemon) healSite(ctx context.Context, site profile.Profile) (result heal.Result, _ error) {
 	job, err := d.JobFor(site, 0)
 	if err != nil {
-		return heal.Result{}, err
+		return result, err
 	}
-	finder, closeFinder, err := preview.OpenFinder(d.Engine, job)
-	if err != nil {
-		return heal.Result{}, err
-	}
-	defer closeFinder()
-	return heal.Site(ctx, d.Reader, finder, job.Site)
+	err = d.Engine.WithFinder(ctx, job, func(ctx context.Context, finder *discover.Finder) (err error) {
+		result, err = heal.Site(ctx, d.Reader, finder, job.Site)
+		return err
+	})
+	return result, err
 }
 
 // mendedText returns a profile with those of a result's changes that may be saved from here.

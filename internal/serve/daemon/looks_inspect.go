@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pagedrain/pagedrain/internal/run/preview"
+	"github.com/pagedrain/pagedrain/internal/scrape/discover"
 )
 
 // Inspect returns what inspect --json would write for an address. It counts as a look while it lasts, and holds nothing.
@@ -17,17 +18,13 @@ func (d *Daemon) Inspect(ctx context.Context, address string, list int) (inspect
 	id, err := d.looks.start(l, &d.tasks, func(ctx context.Context, _ *task) {
 		ctx, cancel := context.WithTimeout(ctx, LookTimeout)
 		defer cancel()
-		finder, closeFinder, err := preview.OpenFinder(d.Engine, job)
-		if err != nil {
-			ended <- err
-			return
-		}
-		defer closeFinder()
-		inspection, _, err := preview.Inspect(ctx, finder, nil)
-		if inspected = preview.JSONOf(inspection, false); err != nil && ctx.Err() != nil {
-			err = endOfLook(ctx)
-		}
-		ended <- err
+		ended <- d.Engine.WithFinder(ctx, job, func(ctx context.Context, finder *discover.Finder) error {
+			inspection, _, err := preview.Inspect(ctx, finder, nil)
+			if inspected = preview.JSONOf(inspection, false); err != nil && ctx.Err() != nil {
+				return endOfLook(ctx)
+			}
+			return err
+		})
 	})
 	if err != nil {
 		return preview.InspectionJSON{}, err
