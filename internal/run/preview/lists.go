@@ -111,7 +111,7 @@ func (l *Look) Switch(number int) *Look {
 	other := &Look{Picture: l.Picture, NoPicture: l.NoPicture, job: l.job, page: l.page, seen: l.seen}
 	other.job.List = number
 	other.takeList(inspection, number)
-	other.How, other.Total = "", 0 // nothing was tried for this list, and the page's count is most likely another's
+	other.how, other.Total = "", 0 // nothing was tried for this list, and the page's count is most likely another's
 	other.draft(inspection, new(transform.Rules))
 	return other
 }

@@ -25,8 +25,7 @@ type Look struct {
 	NoPicture string // why Picture is nil, in plain words
 	Lists     []List // by their numbers
 	Doubts    []string
-	How       string // the way in which the list is read, in plain words
-	Total     int    // the site's own count of the records, or 0
+	Total     int // the site's own count of the records, or 0
 	// Draft is the profile that was looked at, with a card and fields if it had no fields. It is nil if there is no list.
 	Draft *Draft
 
@@ -35,6 +34,7 @@ type Look struct {
 	page    *heldPage
 	seen    time.Time
 	plan    source.Plan
+	how     string          // see [Table.How]
 	records []record.Record // of the first batch
 	cards   []record.Raw    // the first cards, each with the API's object if that is known
 	offers  []offer
@@ -97,7 +97,7 @@ func takeWith(ctx context.Context, finder *discover.Finder, job engine.Job, stor
 
 // takeList holds what an inspection has shown of the page's list of that number.
 func (l *Look) takeList(inspection discover.Inspection, number int) {
-	l.plan, l.Total, l.How = inspection.Plan, inspection.Total, howText(inspection.Plan)
+	l.plan, l.Total, l.how = inspection.Plan, inspection.Total, howText(inspection.Plan)
 	l.plan.Recording = nil // it has the whole list
 	l.records = firstOf(inspection.Records, maxRecords)
 	l.cards = cardsOf(inspection)

@@ -59,8 +59,8 @@ func TestAListIsPicturedPickedFromAndRun(t *testing.T) {
 			s := newShop(t, browser.Options{})
 			l := s.lookAt(path)
 			picture, site := s.picture(l), l.Draft.Profile
-			if !strings.Contains(l.How, how) || len(l.Lists[0].Cards) < 4 {
-				t.Fatalf("%s: %+v", l.How, l.Lists)
+			if told := s.rows(l, site).How; !strings.Contains(told, how) || len(l.Lists[0].Cards) < 4 {
+				t.Fatalf("%s: %+v", told, l.Lists)
 			}
 			picks := l.Picks(site)
 			price, photo := s.pickOf(picks, suggest.Text, "€3.50"), s.pickOf(picks, suggest.Image, "/img/100.png")
@@ -97,8 +97,9 @@ func TestAListIsPicturedPickedFromAndRun(t *testing.T) {
 				t.Errorf("%+v is no column once it has been added", picks[at])
 			}
 			// The shelf is not in the API's objects.
-			if notes := s.checkRowsAreStored(l, site).Notes; (how == "API") != strings.Contains(strings.Join(notes, ""), "in a browser") {
-				t.Errorf("the notes are %q", notes)
+			table := s.checkRowsAreStored(l, site)
+			if (how == "API") != strings.Contains(strings.Join(table.Notes, ""), "in a browser") || strings.Contains(table.How, "browser") == (how == "HTML") {
+				t.Errorf("the table says %q, with the notes %q", table.How, table.Notes)
 			}
 			if how == "API" {
 				site = l.Draft.Profile

@@ -22,6 +22,7 @@ type Table struct {
 	Rows     []string // JSON objects
 	Rejected int      // how many records a run would leave out
 	Detailed int      // how many of the rows have the columns of their own pages, which are read for the first few
+	How      string   // the way in which a run of the profile reads the list, in plain words; "" if that was not tried
 	Notes    []string // what else to know about a run of the profile
 }
 
@@ -40,8 +41,10 @@ func (l *Look) Rows(ctx context.Context, site profile.Profile) (table Table, _ e
 	if err != nil {
 		return table, err
 	}
+	table.How = l.how
 	records, err := l.read(rules, site, rawsOf(l.records))
 	if cause.Of(err) == cause.Field && len(l.cards) > 0 { // a run would turn to the cards too
+		table.How = readInBrowser
 		table.Notes = append(table.Notes, term.Sentence(l.page.secrets.inMessage(err.Error()))+" So the list will be read in a browser, which is slower.")
 		records, err = l.read(rules, site, l.cards)
 	}

@@ -37,6 +37,8 @@ func foundText(inspection discover.Inspection) string {
 	return "Found a list"
 }
 
+const readInBrowser = "Read in a browser"
+
 func howText(plan source.Plan) string {
 	switch {
 	case plan.Direct:
@@ -46,7 +48,7 @@ func howText(plan source.Plan) string {
 	case plan.Mode == source.HTTP:
 		return "Read from the page's HTML"
 	}
-	return "Read in a browser"
+	return readInBrowser
 }
 
 // doubtText returns a doubt without its cure, which is for the command line, and with the lists called by their numbers.
