@@ -67,8 +67,10 @@ func TestAWithheldRunIsLookedAtAndAccepted(t *testing.T) {
 	if output := u.read("teas.csv"); strings.Count(output, "Green tea") != 4 {
 		t.Errorf("the output is %s", output)
 	}
-	if count := d.metric(`pagedrain_runs_total{site="teas",verdict="complete"}`); count != 2 {
-		t.Errorf("%v runs are counted as complete", count)
+	for _, verdict := range []string{"complete", "withheld"} {
+		if count := d.metric(`pagedrain_runs_total{site="teas",verdict="` + verdict + `"}`); count != 1 {
+			t.Errorf("%v runs are counted as %s", count, verdict)
+		}
 	}
 	d.ask(303, "GET /runs/2/withheld")
 	d.has(d.runs("teas"), "[verdict,new,gone]", `["complete",0,0]`)

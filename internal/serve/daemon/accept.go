@@ -36,7 +36,7 @@ func (d *Daemon) Accept(ctx context.Context, id int64, profileStamp string) erro
 		return explainRefusal(site, id, err)
 	}
 	d.Log.Info("run accepted", "site", site.Name, "run", id)
-	d.RunEnded(ctx, site.Profile, report)
+	d.followUp(ctx, site.Profile, report) // the run was counted when it was withheld
 	return nil
 }
 

@@ -58,9 +58,25 @@ func (d *Daemon) JobFor(site profile.Profile, run int64) (engine.Job, error) {
 	return job, err
 }
 
-// RunEnded logs and counts a run that this process has ended, writes its output, and looks into a redesign.
+// RunEnded counts and logs a run that this process has ended, and follows it up.
 func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r report.Report) {
 	d.metrics.countRun(r)
+	d.followUp(ctx, site, r)
+}
+
+// followUp logs a run's verdict, writes its output, and looks into a redesign.
+func (d *Daemon) followUp(ctx context.Context, site profile.Profile, r report.Report) {
+	d.logVerdict(ctx, site, r)
+	if r.Verdict.Published() {
+		d.WriteOutput(ctx, site)
+	}
+	// A cancelled run says nothing about the site. Also, RemoveProfile cancels with the folder's lock, which healing takes.
+	if r.Cause != cause.Cancelled {
+		d.healAfterRun(ctx, site.Name)
+	}
+}
+
+func (d *Daemon) logVerdict(ctx context.Context, site profile.Profile, r report.Report) {
 	scrubber := site.Scrubber()
 	log, level := d.Log.With("site", site.Name, "run", r.ID), slog.LevelInfo
 	if r.Cause == cause.Cancelled {
@@ -70,10 +86,6 @@ func (d *Daemon) RunEnded(ctx context.Context, site profile.Profile, r report.Re
 	}
 	log.Log(ctx, level, "run ended", "verdict", r.Verdict, "reason", scrubber.Scrub(r.Reason), "mode", r.Mode, "pages", r.Pages,
 		"records", r.Loaded, "new", r.New, "changed", r.Changed, "gone", r.Gone, "rejected", r.Rejected, "seconds", r.Seconds)
-	if r.Verdict.Published() {
-		d.WriteOutput(ctx, site)
-	}
-	d.healAfterRun(ctx, site.Name)
 }
 
 // WriteOutput writes a site's output file, unless that has already been tried for its latest published run.
