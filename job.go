@@ -77,10 +77,7 @@ func (j *Job) site() (profile.Profile, error) {
 	case j.URL != "" && hasProfile:
 		return profile.Profile{}, errors.New("the job has both a URL and a profile; put the address into the profile, as its url")
 	case j.URL != "":
-		if err := profile.CheckAddress(profile.TidyArgument(j.URL)); err != nil { // or Load would take it for a file's path
-			return profile.Profile{}, err
-		}
-		return profile.Load(j.URL)
+		return profile.LoadAddress(j.URL)
 	case !hasProfile:
 		return profile.Profile{}, errors.New("the job has neither a URL nor a profile")
 	case j.Profile == "":

@@ -22,15 +22,24 @@ func Load(argument string) (Profile, error) {
 		if err := CheckAddress(argument); err != nil {
 			return Profile{}, hint.Wrap(err, "give the address as the browser shows it, in quotes, such as 'https://shop.example/catalog'")
 		}
-		site := ForAddress(withoutNoise(argument))
-		site.Given = argument
-		return site, new(span.Tally).Add(argument)
+		return LoadAddress(argument)
 	}
 	text, err := Read(argument)
 	if err != nil {
 		return Profile{}, err
 	}
 	return Parse(argument, text)
+}
+
+// LoadAddress returns the profile of a bare address, as someone has pasted it. It never takes that for a file's path.
+func LoadAddress(pasted string) (Profile, error) {
+	address := TidyAddress(pasted)
+	if err := CheckAddress(address); err != nil {
+		return Profile{}, err
+	}
+	site := ForAddress(withoutNoise(address))
+	site.Given = address
+	return site, new(span.Tally).Add(address)
 }
 
 // Read returns the text of a profile's file, or enough of it for [Parse] to tell that it is too large.

@@ -2,8 +2,6 @@ package profile
 
 import (
 	"cmp"
-	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -31,10 +29,8 @@ func IntendedLogin(path string) string {
 
 // readIntended returns as much of a profile as can be read.
 func readIntended(path string) (_ Profile, text []byte) {
-	if file, err := os.Open(path); err == nil {
-		text, _ = io.ReadAll(io.LimitReader(file, MaxFileSize)) // a part of the file is better than none
-		_ = file.Close()
-	}
+	text, _ = Read(path) // a part of the file is better than none
+	text = text[:min(len(text), MaxFileSize)]
 	r := &reader{masked: map[position]bool{}}
 	return r.read(text, filepath.Dir(path)), text
 }

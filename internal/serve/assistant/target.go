@@ -66,13 +66,9 @@ func (s *server) job(t target) (engine.Job, error) {
 }
 
 func (t target) profile() (profile.Profile, error) {
-	address := profile.TidyAddress(t.URL)
-	if err := profile.CheckAddress(address); err != nil { // or Load would take it for a file
-		return profile.Profile{}, hint.Wrap(err, "give url as a browser shows it, such as https://shop.example/catalog")
-	}
-	site, err := profile.Load(address)
+	site, err := profile.LoadAddress(t.URL)
 	if err != nil || t.Card == "" && len(t.Fields) == 0 {
-		return site, err
+		return site, hint.Wrap(err, "give url as a browser shows it, such as https://shop.example/catalog")
 	}
 	if t.Card != "" && t.List > 0 {
 		return site, hint.Wrap(errors.New("card and list each say which list to read"), "leave out one of them")

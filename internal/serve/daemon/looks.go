@@ -127,14 +127,11 @@ func (d *Daemon) lookJob(request LookRequest) (job engine.Job, file ProfileFile,
 	return job, file, err
 }
 
-// profileFor returns the profile of a bare address. Unlike [profile.Load], it never takes its argument for a file.
-func profileFor(address string) (site profile.Profile, err error) {
-	address = profile.TidyAddress(address)
-	if err = profile.CheckAddress(address); err == nil && strings.Contains(address, "${") {
+// profileFor returns the profile of an address that was typed in.
+func profileFor(address string) (profile.Profile, error) {
+	site, err := profile.LoadAddress(address)
+	if err == nil && strings.Contains(site.Given, "${") {
 		err = errors.New("an address that is typed in cannot name a variable")
-	}
-	if err == nil {
-		site, err = profile.Load(address)
 	}
 	if err != nil {
 		return site, hint.Wrap(fmt.Errorf("%w: %w", ErrBadAddress, err), "copy it from the browser's address bar; it starts with https:// or http://")
