@@ -75,8 +75,8 @@ func (d *Daemon) jobToAccept(ctx context.Context, id int64) (site, engine.Job, e
 	_, site, err := d.findRun(ctx, id)
 	if err != nil {
 		return site, engine.Job{}, err
-	} else if !site.loaded {
-		return site, engine.Job{}, fmt.Errorf("%w: the profile has mistakes: %s", ErrConflict, site.problem)
+	} else if err := site.checkLoaded(); err != nil {
+		return site, engine.Job{}, err
 	}
 	job, err := d.JobFor(site.Profile, id)
 	return site, job, err

@@ -31,6 +31,14 @@ type site struct {
 	scrubber        *secret.Scrubber
 }
 
+// checkLoaded returns an [ErrConflict] for a site that has no profile to go by.
+func (s site) checkLoaded() error {
+	if !s.loaded {
+		return fmt.Errorf("%w: the profile has mistakes: %s", ErrConflict, s.problem)
+	}
+	return nil
+}
+
 // A folder tracks a directory of profiles. It polls, because network and virtual file systems send no change events,
 // and events say little when a symbolic link to a directory is swapped.
 type folder struct {

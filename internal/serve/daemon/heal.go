@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/pagedrain/pagedrain/internal/run/heal"
-	"github.com/pagedrain/pagedrain/queue"
 )
 
 // Healing is where the mending of a site's profile stands.
@@ -96,10 +95,5 @@ func (d *Daemon) requestFreshRun(ctx context.Context, name string) (int64, error
 			return 0, err
 		}
 	}
-	run, err := d.Queue.Request(ctx, name, time.Time{})
-	if err != nil && !errors.Is(err, queue.ErrBusy) {
-		return 0, err
-	}
-	d.runner.Queued(ctx, run)
-	return run.ID, nil
+	return d.queueRun(ctx, name)
 }

@@ -61,10 +61,7 @@ func (l *look) finish(taken *preview.Look, err error) {
 func (l *look) profileText(draft preview.Draft) (string, error) {
 	switch {
 	case l.file.Text == "":
-		draft.Files = ""    // that is the daemon's own flag, which holds for every profile
-		if l.job.List > 1 { // or the site would have the name of the page's first list
-			draft.Name = fmt.Sprintf("%s-list-%d", draft.Name, l.job.List)
-		}
+		draft.Files = "" // that is the daemon's own flag, which holds for every profile
 		text, err := draft.Text()
 		return string(text), err
 	case len(l.job.Site.Fields) > 0:

@@ -18,12 +18,17 @@ func (d *Daemon) RequestRun(ctx context.Context, name string) (int64, error) {
 	site, err := d.folder.site(name)
 	if err != nil {
 		return 0, err
-	} else if !site.loaded {
-		return 0, fmt.Errorf("%w: the profile has mistakes: %s", ErrConflict, site.problem)
+	} else if err := site.checkLoaded(); err != nil {
+		return 0, err
 	}
 	if run := d.runner.CurrentRun(name); run != 0 {
 		return run, nil
 	}
+	return d.queueRun(ctx, name)
+}
+
+// queueRun returns the id of a new run, or of the one that the site has in the queue already.
+func (d *Daemon) queueRun(ctx context.Context, name string) (int64, error) {
 	run, err := d.Queue.Request(ctx, name, time.Time{})
 	if err != nil && !errors.Is(err, queue.ErrBusy) {
 		return 0, err

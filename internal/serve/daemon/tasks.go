@@ -19,7 +19,6 @@ type tasks struct {
 // A task is one piece of such work. What comes of it is its starter's to keep.
 type task struct {
 	cancel context.CancelFunc
-	ended  chan struct{} // closed when the work has returned
 
 	mu      sync.Mutex
 	steps   []string
@@ -37,10 +36,9 @@ func (ts *tasks) start(work func(context.Context, *task)) (*task, error) {
 		ts.running = map[*task]bool{}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	t := &task{cancel: cancel, ended: make(chan struct{})}
+	t := &task{cancel: cancel}
 	ts.running[t] = true
 	ts.working.Go(func() {
-		defer close(t.ended)
 		defer cancel()
 		work(ctx, t)
 		ts.mu.Lock()
