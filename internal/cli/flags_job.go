@@ -49,7 +49,7 @@ func (v *visitFlags) registerList(flags *pflag.FlagSet) {
 }
 
 func (v *visitFlags) registerMode(flags *pflag.FlagSet) {
-	flags.Var(oneOf(&v.mode, source.Auto, source.HTTP, source.API, source.Browser), "mode", "auto, http, api or browser")
+	flags.Var(oneOf(&v.mode, runner.Modes...), "mode", "auto, http, api or browser")
 }
 
 // settings returns those of the flags that apply to a site. A flag outranks the profile, and the profile outranks

@@ -79,16 +79,6 @@ func statusesOf(ctx context.Context, db *sql.DB, q *queue.Queue, runs []queue.Su
 
 func (s runStatus) verdictOrState() string { return cmp.Or(string(s.Verdict), string(s.State)) }
 
-// doubtCauses returns the kinds of the run's doubts, for a cell of a table.
-func (s runStatus) doubtCauses() string {
-	var causes []string
-	for _, d := range s.Doubts {
-		causes = append(causes, string(d.Cause))
-	}
-	slices.Sort(causes)
-	return strings.Join(slices.Compact(causes), ", ")
-}
-
 func (s runStatus) startTime() string {
 	if s.Started.IsZero() {
 		return "not yet"
@@ -110,7 +100,7 @@ func (a *app) showSites(ctx context.Context, db *sql.DB, q *queue.Queue, f statu
 		if f.json {
 			err = cmp.Or(err, writeJSON(a.stdout, s))
 		}
-		rows = append(rows, []string{s.Site, s.verdictOrState(), term.Number(s.Stored), string(s.Mode), s.startTime(), string(s.Cause), s.doubtCauses()})
+		rows = append(rows, []string{s.Site, s.verdictOrState(), term.Number(s.Stored), string(s.Mode), s.startTime(), string(s.Cause), report.DoubtCauses(s.Doubts)})
 	}
 	if !f.json {
 		a.stdout.Print(a.stdout.WholeTable([]string{"site", "last run", "records", "mode", "started", "cause", "doubts"}, rows))
@@ -174,7 +164,7 @@ func (a *app) showRun(s runStatus, earlier []runStatus) {
 	}
 	var rows [][]string
 	for _, e := range earlier {
-		rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.startTime(), e.verdictOrState(), term.Number(e.Loaded), string(e.Mode), string(e.Cause), e.doubtCauses()})
+		rows = append(rows, []string{strconv.FormatInt(e.ID, 10), e.startTime(), e.verdictOrState(), term.Number(e.Loaded), string(e.Mode), string(e.Cause), report.DoubtCauses(e.Doubts)})
 	}
 	if len(rows) > 0 {
 		out.Print("\n" + out.Table([]string{"earlier run", "started", "verdict", "records", "mode", "cause", "doubts"}, rows))

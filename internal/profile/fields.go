@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -115,3 +116,12 @@ const (
 	Changed Refresh = "changed" // when the record is new, or a tracked list field changed
 	New     Refresh = "new"
 )
+
+// FreeFieldName returns the first of price, price_2, price_3 and so on that is not taken.
+func FreeFieldName(wanted string, isTaken func(string) bool) string {
+	name := wanted
+	for n := 2; isTaken(name); n++ {
+		name = fmt.Sprintf("%s_%d", wanted, n)
+	}
+	return name
+}

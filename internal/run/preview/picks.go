@@ -2,7 +2,6 @@ package preview
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/tidwall/gjson"
 
@@ -106,11 +105,7 @@ func (c cardColumn) agreesWith(values []string) (agrees bool) {
 	return agrees
 }
 
-// freeName returns the name, or if a field has it, the first of name_2, name_3 and so on that none has.
+// freeName returns the name, with a number after it if one of the fields has it.
 func freeName(name string, fields []transform.Field) string {
-	free := name
-	for number := 2; hasField(fields, free); number++ {
-		free = name + "_" + strconv.Itoa(number)
-	}
-	return free
+	return profile.FreeFieldName(name, func(name string) bool { return hasField(fields, name) })
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
@@ -78,6 +79,23 @@ type List struct {
 	Parts    int          `json:"parts,omitempty"` // of a list that is split
 	Passes   int          `json:"passes"`
 	Story    []string     `json:"story,omitempty"` // what was tried, and why it was given up
+}
+
+// SortWorstFirst sorts lists by their verdicts, for a reader who is shown only some of them.
+func SortWorstFirst(lists []List) {
+	slices.SortStableFunc(lists, func(a, b List) int {
+		return slices.Index(verdict.All, b.Verdict) - slices.Index(verdict.All, a.Verdict)
+	})
+}
+
+// DoubtCauses returns the distinct causes of some doubts, in order and with commas between them.
+func DoubtCauses(doubts []doubt.Doubt) string {
+	var causes []string
+	for _, d := range doubts {
+		causes = append(causes, string(d.Cause))
+	}
+	slices.Sort(causes)
+	return strings.Join(slices.Compact(causes), ", ")
 }
 
 // Details tells how the reading of the detail pages went.

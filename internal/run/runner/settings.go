@@ -23,6 +23,9 @@ import (
 // DefaultDelay is the least time between two requests to a host, unless another is asked for.
 const DefaultDelay = time.Second
 
+// Modes are those that can be asked for. The first is the default.
+var Modes = []source.Mode{source.Auto, source.HTTP, source.API, source.Browser}
+
 // Settings say how to reach a site. Those that are set outrank its profile.
 type Settings struct {
 	Mode      source.Mode
@@ -69,8 +72,8 @@ func (s Settings) check(site profile.Profile) error {
 	if err := CheckUserAgent(s.UserAgent); err != nil {
 		return err
 	}
-	if modes := []source.Mode{source.Auto, source.HTTP, source.API, source.Browser}; s.Mode != "" && !slices.Contains(modes, s.Mode) {
-		return fmt.Errorf("the mode %q is none of %s", s.Mode, modes)
+	if s.Mode != "" && !slices.Contains(Modes, s.Mode) {
+		return fmt.Errorf("the mode %q is none of %s", s.Mode, Modes)
 	}
 	if s.List > 0 && (site.Card != "" || site.API != nil) {
 		return hint.Wrap(fmt.Errorf("the profile %s says which list to read, so %s has nothing to pick", site.Name, hint.List),

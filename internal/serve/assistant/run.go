@@ -3,7 +3,6 @@ package assistant
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pagedrain/pagedrain/internal/explain/doubt"
@@ -45,9 +44,7 @@ func (s *server) run(ctx context.Context, arguments runArguments, progress *prog
 	}
 	s.OnReport(r)
 	if len(r.Lists) > listsThatFit {
-		slices.SortStableFunc(r.Lists, func(a, b report.List) int {
-			return slices.Index(verdict.All, b.Verdict) - slices.Index(verdict.All, a.Verdict)
-		})
+		report.SortWorstFirst(r.Lists)
 	}
 	return answer{
 		summary: summaryOfRun(r), body: runBody{r.Verdict == verdict.Complete, r}, failed: !r.Verdict.Published(),
@@ -99,10 +96,5 @@ func summaryOfDoubts(doubts []doubt.Doubt) string {
 	if len(doubts) == 0 {
 		return ""
 	}
-	var causes []string
-	for _, d := range doubts {
-		causes = append(causes, string(d.Cause))
-	}
-	slices.Sort(causes)
-	return " A choice may be wrong (" + strings.Join(slices.Compact(causes), ", ") + "); read doubts."
+	return " A choice may be wrong (" + report.DoubtCauses(doubts) + "); read doubts."
 }

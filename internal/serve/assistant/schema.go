@@ -10,6 +10,7 @@ import (
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/records/transform"
+	"github.com/pagedrain/pagedrain/internal/run/runner"
 	"github.com/pagedrain/pagedrain/internal/scrape/capture"
 	"github.com/pagedrain/pagedrain/internal/scrape/source"
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
@@ -25,7 +26,7 @@ var fieldTypes = []transform.Type{
 func inputSchema[Arguments any]() *jsonschema.Schema {
 	schema := schemaFor[Arguments](map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[int]():            {Type: "integer", Minimum: new(0.0)},
-		reflect.TypeFor[source.Mode]():    oneOf([]source.Mode{source.Auto, source.HTTP, source.API, source.Browser}),
+		reflect.TypeFor[source.Mode]():    oneOf(runner.Modes),
 		reflect.TypeFor[transform.Type](): oneOf(fieldTypes),
 		reflect.TypeFor[dataset.Change](): oneOf(dataset.Changes),
 	})

@@ -46,7 +46,7 @@ func (a *application) chooseNames() map[string]string {
 	}
 	for _, column := range a.Columns {
 		if names[column.Key] == "" {
-			names[column.Key] = freeName(column.Key, func(name string) bool { return slices.Contains(slices.Collect(maps.Values(names)), name) })
+			names[column.Key] = profile.FreeFieldName(column.Key, func(name string) bool { return slices.Contains(slices.Collect(maps.Values(names)), name) })
 		}
 	}
 	return names

@@ -69,7 +69,7 @@ func (f Form) Keeps(c Column) bool { return !c.Dropped && (f.Details || !c.IsDet
 
 // Add adds a column for a field, under a name that no other has or had.
 func (f *Form) Add(field transform.Field, isDetail bool) Column {
-	field.Name = freeName(field.Name, func(name string) bool {
+	field.Name = profile.FreeFieldName(field.Name, func(name string) bool {
 		return slices.ContainsFunc(f.Columns, func(c Column) bool { return c.Key == name || c.Name == name })
 	})
 	column := columnOf(field, isDetail)
@@ -84,15 +84,6 @@ func (f *Form) AddDetail(detail profile.Detail) {
 	for _, field := range detail.Fields {
 		f.Add(field, true)
 	}
-}
-
-// freeName returns the first of price, price_2, price_3 and so on that is not taken.
-func freeName(wanted string, isTaken func(string) bool) string {
-	name := wanted
-	for n := 2; isTaken(name); n++ {
-		name = fmt.Sprintf("%s_%d", wanted, n)
-	}
-	return name
 }
 
 // Move lets a column change places with the next kept one of its section: step is -1 for the one before, and 1 for the

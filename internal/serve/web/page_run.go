@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/run/report"
 	"github.com/pagedrain/pagedrain/internal/serve/daemon"
 )
@@ -35,9 +34,7 @@ func (s *server) runPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	view.Files = slices.Sorted(maps.Keys(evidence))
 	view.RejectReasons = report.CommonestFirst(view.Reasons)
-	slices.SortStableFunc(view.Lists, func(a, b report.List) int { // the worst first
-		return slices.Index(verdict.All, b.Verdict) - slices.Index(verdict.All, a.Verdict)
-	})
+	report.SortWorstFirst(view.Lists)
 	if len(view.Lists) > listsShown {
 		view.Lists, view.HiddenLists = view.Lists[:listsShown], len(view.Lists)-listsShown
 	}
