@@ -96,7 +96,7 @@ func TestTheListIsChosenWhenASlowCallHasBeenAnswered(t *testing.T) {
 	t.Parallel()
 	strip := strings.NewReplacer("article", "div", `"product"`, `"pick"`, "/product/", "/pick/").Replace(cardsOf(products(40, 4)))
 	s := slowly(newShop(t), 3500*time.Millisecond)
-	script := `onload = () => setTimeout(async () => { await get('/slow');` + byPageNumber + `}, 30)`
+	script := `get('/slow').then(async () => {` + byPageNumber + `})`
 	s.serve("/list", "text/html", strings.Replace(page("", script), "</nav>", "</nav><section>"+strip+"</section>", 1))
 	if said := newUser(t).drain(0, s.list).completes("api").stderr.String(); strings.Contains(said, "loading the page again") {
 		t.Errorf("the strip was chosen first:\n%s", said)
