@@ -37,6 +37,8 @@ func formatsFor(path jsonpath.Path, leaf gjson.Result, shown string, cleanMarkup
 	if leaf.Type == gjson.String {
 		formats = append(formats,
 			format{name: "text of markup", converts: true, write: func(v gjson.Result) string { return value.Clean(parsed(jsonpath.Text(v), dom.Text)) }},
+			format{name: "link in markup", plain: true, converts: true, write: func(v gjson.Result) string { return addressIn(v.Str, "a", href) }},
+			format{name: "image in markup", plain: true, converts: true, write: func(v gjson.Result) string { return addressIn(v.Str, "img", dom.Image) }},
 			format{name: "path", rare: true, write: func(v gjson.Result) string { return url.PathEscape(v.Str) }},
 			format{name: "query", rare: true, write: func(v gjson.Result) string { return url.QueryEscape(v.Str) }},
 			format{name: "lower", rare: true, write: func(v gjson.Result) string { return strings.ToLower(cleaned(v)) }},
@@ -68,6 +70,24 @@ func parsed(markup string, write func(*html.Node) string) string {
 	}
 	return markup
 }
+
+// addressIn returns the address of the first element with a tag, in a text that may hold markup. The API of a table
+// often sends its cells as HTML.
+func addressIn(markup, tag string, address func(*html.Node) string) string {
+	if !strings.Contains(markup, "<") {
+		return ""
+	}
+	return parsed(markup, func(root *html.Node) string {
+		for n := range dom.Elements(root) {
+			if n.Data == tag {
+				return address(n)
+			}
+		}
+		return ""
+	})
+}
+
+func href(n *html.Node) string { return strings.TrimSpace(dom.Attr(n, "href")) }
 
 // shifts are the powers of ten between an API's number and the one that people see: none, cents, thousandths,
 // millionths, or a fraction that is shown in percent.

@@ -79,6 +79,10 @@ func TestARowHasWhatItsCardShows(t *testing.T) {
 		`"link":"https://shop.example/p/40","image_url":"https://shop.example/i/40.jpg"`: func(n int) (string, string) {
 			return f(`"url":"/p/%d","image":{"src":"i/%d.jpg"}`, n, n), f(`"url":"https://shop.example/p/%d","image":"https://shop.example/i/%d.jpg"`, n, n)
 		},
+		`"url":"https://shop.example/p?n=40&v=1","image":"https://shop.example/i/40.jpg"`: func(n int) (string, string) {
+			return f(`"name":"<a href='/p?n=%d&amp;v=1'>Tea</a>","photo":"<img src='i/%[1]d.jpg'>"`, n),
+				f(`"url":"https://shop.example/p?n=%d&v=1","image":"https://shop.example/i/%[1]d.jpg"`, n)
+		},
 		`"price":"£469.10"`: inCents,
 		`"price_text":"469,10 €"`: func(n int) (string, string) {
 			return f(`"price":{"amount":%d}`, centsAt(n)), f(`"price":"%s €"`, amount(centsAt(n), ".", ","))
