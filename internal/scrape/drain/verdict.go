@@ -125,7 +125,7 @@ func (s *listState) shortfall() error {
 	}
 	isSecondPass, total := s.RereadReason != "", s.stated.Total
 	switch {
-	case s.repeats.KeyClashes > 0: // a record that was merely edited will hardly be edited during the second pass too
+	case s.mayHaveMergedRecords(): // a record that was merely edited will hardly be edited during the second pass too
 		return hint.Wrap(cause.Key.Errorf("records that differ have the same link, and were taken for one (%d times)", s.repeats.KeyClashes),
 			"name the fields that tell them apart in a profile, such as key: [url, date, price]")
 	case isSecondPass && s.passesAddUp():
@@ -143,6 +143,12 @@ func (s *listState) shortfall() error {
 			"sort the list by something that is unique and does not change, such as its id")
 	}
 	return nil
+}
+
+// mayHaveMergedRecords reports whether different records may have been taken for one. If the keys alone make up the
+// site's total, the site does not count them as different either: a promoted card may show "Top" in place of its date.
+func (s *listState) mayHaveMergedRecords() bool {
+	return s.repeats.KeyClashes > 0 && s.keys.inPass != s.stated.Total
 }
 
 // shortfallHint returns the likeliest cure for a list that is short of what the site states.
