@@ -136,3 +136,19 @@ func TestTheLargestPageIsNotCut(t *testing.T) {
 		t.Errorf("an error takes %d bytes", len(text))
 	}
 }
+
+// FuzzFit holds that any JSON is made to fit, stays JSON, and is never changed without a word.
+func FuzzFit(f *testing.F) {
+	f.Add(`{"a":"`+strings.Repeat("é<", 200)+`","b":[1,{"c":null}]}`, uint8(0), uint8(5))
+	f.Add(`[[[[{"`+strings.Repeat("k", 200)+`":1e400}]]],"\ud83d\ude00"]`, uint8(20), uint8(0))
+	f.Fuzz(func(t *testing.T, text string, moreBytes, moreLevels uint8) {
+		if !json.Valid([]byte(text)) {
+			return
+		}
+		whole, budget, levels := encode(json.RawMessage(text)), minFieldBytes+int(moreBytes), maxCutDepth+int(moreLevels)
+		fitted, cuts := fit(whole, budget, levels)
+		if !json.Valid([]byte(fitted)) || !fits(fitted, budget, levels) || (fitted != whole) != (len(cuts) > 0) {
+			t.Errorf("got %d bytes for %d, with the cuts %q: %s", len(fitted), budget, cuts, fitted)
+		}
+	})
+}

@@ -85,3 +85,35 @@ func TestABadChoiceSaysWhatToGive(t *testing.T) {
 		}
 	}
 }
+
+// FuzzChoiceOf holds that a form can write back any valid schedule, and that a time of day keeps its meaning.
+func FuzzChoiceOf(f *testing.F) {
+	for _, text := range []string{"", "@daily", "@every 90m", "*/15 * * * *", "30 7 * * MON-FRI", "0 8 * * 7", "5 4 28 * *", "0 0 * * fri-sun/2"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		choice := ChoiceOf(text)
+		before, err := Parse(text, time.UTC)
+		if err != nil {
+			return
+		}
+		written, err := choice.Text()
+		if err != nil || Describe(written) != Describe(text) {
+			t.Fatalf("%q is written as %q, %v", Describe(text), written, err)
+		}
+		if choice.At == "" {
+			return // */15 and @every 15m start at different minutes
+		}
+		after, err := Parse(written, time.UTC)
+		if err != nil {
+			t.Fatal(err)
+		}
+		at := time.Date(2030, time.March, 1, 0, 0, 0, 0, time.UTC)
+		for range 10 {
+			if want, got := before.Next(at), after.Next(at); !got.Equal(want) {
+				t.Fatalf("%q is next at %s, want %s", written, got, want)
+			}
+			at = before.Next(at)
+		}
+	})
+}

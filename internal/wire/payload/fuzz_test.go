@@ -2,6 +2,7 @@ package payload_test
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -62,4 +63,24 @@ func wantPathsToLeadBack(t *testing.T, document gjson.Result) {
 			t.Fatalf("%s is %s, want %s", path, got, want)
 		}
 	}
+}
+
+// FuzzScriptLiteral holds that JSON which a script spells out as a literal is read as the same value, or not at all.
+func FuzzScriptLiteral(f *testing.F) {
+	f.Add(`{"a":[1,-2.5e3,true,null],"b c":{"":"\u00e9\n\ud83d\ude00\/"}}`)
+	f.Add(`[[],{},"\\",0.10]`)
+	f.Fuzz(func(t *testing.T, literal string) {
+		var want, got any
+		if json.Unmarshal([]byte(literal), &want) != nil || !utf8.ValidString(literal) || strings.Contains(literal, "<") {
+			return
+		}
+		document, err := payload.Decode(response("text/html", "<script>var data = [{value: "+literal+"}]</script>"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		read := document.Get("state.data.0.value")
+		if read.Exists() && (json.Unmarshal([]byte(read.Raw), &got) != nil || !reflect.DeepEqual(got, want)) {
+			t.Errorf("it is read as %s", read.Raw)
+		}
+	})
 }
