@@ -9,11 +9,6 @@ import (
 	"github.com/pagedrain/pagedrain/internal/wire/jsonpath"
 )
 
-// maxBinaryValues bounds the memory for one answer, in which a single byte can be a value.
-const maxBinaryValues = 5_000_000
-
-var errTooManyValues = fmt.Errorf("it has more than %d million values", maxBinaryValues/1_000_000)
-
 // A binaryReader reads the values of a MessagePack or CBOR body one after another.
 type binaryReader interface {
 	next() (*datum, error)
@@ -29,12 +24,15 @@ func mayBeBinary(b body) bool {
 
 // decodeUndeclaredBinary takes the format in which the whole body is exactly one array or map.
 func decodeUndeclaredBinary(b body) (string, error) {
+	failure := errOtherFormat
 	for _, r := range []binaryReader{newCBORReader(b.bytes), newMessagePackReader(b.bytes)} {
 		if value, err := r.next(); err == nil && r.atEnd() && value.kind != scalar {
 			return value.toJSON(len(b.bytes))
+		} else if errors.Is(err, errTooManyValues) {
+			failure = err
 		}
 	}
-	return "", errOtherFormat
+	return "", failure
 }
 
 // decodeBinary returns the body's value, or an array if it has several or is declared to be a sequence.
@@ -68,7 +66,7 @@ func (l *binaryLimits) within(read func() (*datum, error)) (*datum, error) {
 	switch l.values++; {
 	case l.depth > jsonpath.MaxDepth:
 		return nil, errTooDeep
-	case l.values > maxBinaryValues:
+	case l.values > maxValues:
 		return nil, errTooManyValues
 	}
 	return read()

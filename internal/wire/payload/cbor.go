@@ -109,7 +109,7 @@ func (r *cborReader) container(result *datum, membersPerEntry int) (*datum, erro
 		if err != nil {
 			return nil, err
 		}
-		return readMembers(r, result, int(min(count, maxBinaryValues))*membersPerEntry)
+		return readMembers(r, result, int(min(count, maxValues))*membersPerEntry)
 	}
 	for r.rest = r.rest[1:]; r.atEnd() || r.rest[0] != cborBreak; {
 		if _, err := readMembers(r, result, membersPerEntry); err != nil {

@@ -19,8 +19,11 @@ func isDevalue(b body) bool { return devalueStart.MatchString(b.text) && isJSON(
 func decodeDevalue(b body) (string, error) {
 	entries := gjson.Parse(b.text)
 	// Rows of small numbers, such as [[1,2],[0,1],[2,2]], could pass for a table. A real one has entries of several kinds.
-	if !slices.ContainsFunc(entries.Array(), func(entry gjson.Result) bool { return entry.Raw[0] != b.text[1] }) {
+	if !hasSeveralKinds(entries) {
 		return "", errOtherFormat
+	}
+	if countValues(b.text) > maxValues {
+		return "", errTooManyValues
 	}
 	root := readDevalue(entries, nil)
 	if root == nil {
@@ -29,8 +32,20 @@ func decodeDevalue(b body) (string, error) {
 	return root.toJSON(len(b.text))
 }
 
+func hasSeveralKinds(entries gjson.Result) bool {
+	for _, entry := range entries.ForEach {
+		if entry.Raw[0] != entries.Raw[1] {
+			return true
+		}
+	}
+	return false
+}
+
 // readDevalue returns the value of a table, or nil if it is none. promise gives the datum for a promise's id; it may be nil.
 func readDevalue(entries gjson.Result, promise func(id string) *datum) *datum {
+	if countValues(entries.Raw) > maxValues {
+		return nil
+	}
 	// The index -7 opens a sparse array, which is not read.
 	t := &table{dialect: dialect{lowestIndex: -6, negativeZero: -6, key: func(_ *table, key string) *datum { return newText(key) }}}
 	t.tagged = func(t *table, tag string, arguments []gjson.Result) *datum {

@@ -21,7 +21,7 @@ func decodeRows(b body) (string, error) { return readRows(b.untrimmed) }
 // A row is a line of ID:JSON, or a text of a stated length, as ID:T<length in hex>,<text>, to which other rows refer.
 func readRows(text string) (string, error) {
 	var ids []string
-	rows := map[string]*node{}
+	rows, values := map[string]*node{}, 0
 	for text != "" {
 		start := rowStart.FindStringSubmatch(text)
 		if isTextRow := start != nil && start[2] != ""; isTextRow {
@@ -39,6 +39,9 @@ func readRows(text string) (string, error) {
 		switch id, raw, _ := strings.Cut(strings.TrimSpace(line), ":"); {
 		case start == nil: // not a row
 		case jsonpath.Valid(raw):
+			if values += countValues(raw); values > maxValues {
+				return "", errTooManyValues
+			}
 			if rows[id] == nil {
 				ids = append(ids, id)
 			}

@@ -31,13 +31,16 @@ var mayHoldData = regexp.MustCompile(`\[\s*\{|JSON\.parse\(|__next_f|\.enqueue\(
 // A value that cannot be read whole is left out, and so is one that plainJSON has under the same name.
 func stateIn(elements []inlineScript, plainJSON gjson.Result) string {
 	finder := &stateFinder{evaluator: evaluator{promised: promises{}}}
-	size := 0
+	size, values := 0, 0
 	for _, element := range elements {
 		size += len(element.source)
 		switch {
 		case element.isJSON && element.id == nuxtScriptID:
 			finder.note("nuxt", readDevalue(gjson.Parse(element.source), nil))
 		case !element.isJSON && len(element.source) <= maxScriptSize && mayHoldData.MatchString(element.source):
+			if values += countValues(element.source); values > maxValues {
+				return "{}" // the data of the scripts so far may be only the start of a list
+			}
 			if tree, err := js.Parse(parse.NewInputString(element.source), js.Options{}); err == nil {
 				js.Walk(finder, tree)
 			}

@@ -31,6 +31,9 @@ func (p promises) byID(id string) *datum {
 }
 
 func decodeSvelteKit(b body) (string, error) {
+	if countValues(b.text) > maxValues {
+		return "", errTooManyValues
+	}
 	line, rest, _ := strings.Cut(b.text, "\n")
 	envelope, err := parseLine(line, rest == "")
 	if err != nil {

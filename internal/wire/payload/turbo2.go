@@ -28,6 +28,9 @@ func decodeTurbo2(b body) (string, error) {
 }
 
 func readTurbo2(text string) (*datum, error) {
+	if countValues(text) > maxValues {
+		return nil, errTooManyValues
+	}
 	line, rest, _ := strings.Cut(text, "\n")
 	entries, err := parseLine(line, rest == "")
 	if err != nil {

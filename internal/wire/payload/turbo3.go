@@ -58,6 +58,7 @@ func datumOf(compactJSON string) (*datum, error) {
 type turbo3Reader struct {
 	rest     string // of the line
 	depth    int
+	values   int
 	err      error
 	sawMark  bool              // NaN does not count, since faulty JSON has it too
 	objects  []*datum          // in the order in which they began
@@ -116,6 +117,9 @@ func (r *turbo3Reader) value() *datum {
 		r.err = errTooDeep
 	}
 	defer func() { r.depth-- }()
+	if r.values++; r.values > maxValues {
+		r.err = errTooManyValues
+	}
 	switch {
 	case r.err != nil || r.rest == "":
 		return r.fail()

@@ -38,7 +38,9 @@ const maxPrologLength = 1000
 
 func decodeXML(b body) (string, error) {
 	tree, err := parseXML(b.text)
-	if err != nil {
+	if errors.Is(err, errTooManyValues) {
+		return "", err
+	} else if err != nil {
 		return "", errOtherFormat // it may still do as HTML
 	}
 	elements, err := tree.value().toJSON(len(b.text))
@@ -71,7 +73,7 @@ func newXMLDecoder(text string) *xml.Decoder {
 
 // parseXML returns a node whose only child is the root element.
 func parseXML(text string) (*xmlNode, error) {
-	decoder, open := newXMLDecoder(text), []*xmlNode{{}}
+	decoder, open, values := newXMLDecoder(text), []*xmlNode{{}}, 0
 	for len(open) <= maxXMLDepth {
 		innermost := open[len(open)-1]
 		token, err := decoder.RawToken() // unlike Token, it keeps the prefixes
@@ -83,6 +85,9 @@ func parseXML(text string) (*xmlNode, error) {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
+			if values += 1 + len(token.Attr); values > maxValues {
+				return nil, errTooManyValues
+			}
 			element := newXMLElement(token)
 			innermost.children, open = append(innermost.children, element), append(open, element)
 		case xml.CharData:
