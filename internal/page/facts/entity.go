@@ -15,7 +15,7 @@ import (
 func (fs *Facts) addStructuredData(page *dom.Page) {
 	for _, entities := range [][]gjson.Result{linkedData(page), microdata(page.Root())} {
 		if own, found := ownEntity(page, entities); found {
-			flattener{facts: fs, entities: entities}.addProperties(own, "", 0)
+			newFlattener(fs, entities).addProperties(own, "", 0)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package facts_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -12,6 +14,20 @@ import (
 
 func pageWith(linkedData, body string) (*dom.Page, error) {
 	return dom.Parse(`<script type="application/ld+json">`+linkedData+`</script>`+body, "https://shop.test/tea")
+}
+
+func TestAnEntityThatRefersToItselfManyTimesIsRead(t *testing.T) {
+	var references strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&references, `"part%d":{"@id":"tea"},`, i)
+	}
+	page, err := pageWith(`{"@type":"Product","@id":"tea",`+references.String()+`"offers":{"price":3}}`, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := gjson.Get(facts.Read(page).JSON(), "schema.price").Str; got != "3" {
+		t.Errorf("the price is %q", got)
+	}
 }
 
 // FuzzRead holds that a page's facts are JSON, in which each fact's path leads to its values.

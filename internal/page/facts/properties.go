@@ -38,11 +38,23 @@ const maxDepth = 4
 // A flattener turns the nested properties of an entity into facts.
 type flattener struct {
 	facts    *Facts
-	entities []gjson.Result // all that the page has, which a property may refer to by @id
+	entities map[string]gjson.Result // by the @id with which a property may refer to one
+	referred int                     // the bytes of the entities that references have led to
+}
+
+// maxReferredBytes bounds the work on references. An entity with 40 properties that refer to itself has 40⁵ values.
+const maxReferredBytes = 4 << 20
+
+func newFlattener(facts *Facts, entities []gjson.Result) *flattener {
+	f := &flattener{facts: facts, entities: map[string]gjson.Result{}}
+	for _, entity := range slices.Backward(entities) { // of two with one id, the first counts
+		f.entities[entity.Get(`\@id`).Str] = entity
+	}
+	return f
 }
 
 // addProperties adds an object's properties, with the prefix before each name.
-func (f flattener) addProperties(object gjson.Result, prefix string, depth int) {
+func (f *flattener) addProperties(object gjson.Result, prefix string, depth int) {
 	if depth > maxDepth {
 		return
 	}
@@ -80,20 +92,21 @@ func (f flattener) addProperties(object gjson.Result, prefix string, depth int) 
 	}
 }
 
-func (f flattener) add(name string, values []string) {
+func (f *flattener) add(name string, values []string) {
 	f.facts.add(Fact{Source: Schema, Name: strings.TrimSuffix(name, "_value"), Values: values})
 }
 
 // resolve returns a property's values, with each mere reference replaced by the entity that it refers to.
-func (f flattener) resolve(property gjson.Result) []gjson.Result {
+func (f *flattener) resolve(property gjson.Result) []gjson.Result {
 	values := slices.DeleteFunc(property.Array(), func(v gjson.Result) bool { return v.Type == gjson.Null || v.Raw == `""` })
 	for i, v := range values {
 		id := v.Get(`\@id`).Str
 		if id == "" || v.Get("name").Exists() {
 			continue
 		}
-		if at := slices.IndexFunc(f.entities, func(entity gjson.Result) bool { return entity.Get(`\@id`).Str == id }); at >= 0 {
-			values[i] = f.entities[at]
+		if entity, found := f.entities[id]; found && f.referred < maxReferredBytes {
+			values[i] = entity
+			f.referred += len(entity.Raw)
 		}
 	}
 	return values
@@ -101,13 +114,14 @@ func (f flattener) resolve(property gjson.Result) []gjson.Result {
 
 // textsOf returns the distinct texts of some values. An object stands for its name, as a brand or an author does.
 func textsOf(values []gjson.Result, unit string) (texts []string) {
+	seen := map[string]bool{}
 	for _, v := range values {
 		text := jsonpath.Text(v)
 		if v.Type == gjson.JSON {
 			text = cmp.Or(v.Get("text").Str, v.Get("name").Str, quantityOf(v))
 		}
-		if text = strings.TrimSpace(plainText(text) + " " + unit); text != unit && !slices.Contains(texts, text) {
-			texts = append(texts, text)
+		if text = strings.TrimSpace(plainText(text) + " " + unit); text != unit && !seen[text] {
+			texts, seen[text] = append(texts, text), true
 		}
 	}
 	return texts
