@@ -42,13 +42,12 @@ func From(markup string, page *dom.Page) (string, error) {
 	}
 	links := &linkTable{page: page}
 	prepare(fragment.Root(), links)
+	if err := checkTables(fragment.Root()); err != nil {
+		return "", err
+	}
 	text, err := sharedConverter().ConvertNode(fragment.Root())
 	return strings.NewReplacer(links.replacements...).Replace(string(text)), err
 }
-
-// maxSpan limits a cell's colspan and rowspan. The converter allocates every cell that a span covers,
-// so one attribute could otherwise use up the memory.
-const maxSpan = 32
 
 // prepare readies all that is below parent for the converter, which knows nothing of hidden elements or lazy images.
 func prepare(parent *html.Node, links *linkTable) {
@@ -65,8 +64,7 @@ func prepare(parent *html.Node, links *linkTable) {
 			setAttr(n, "src", links.placeholder(cards.AddressOf(n)))
 		case n.Data == "td" || n.Data == "th":
 			for _, name := range []string{"colspan", "rowspan"} {
-				span, _ := strconv.Atoi(dom.Attr(n, name))
-				setAttr(n, name, strconv.Itoa(min(max(span, 1), maxSpan)))
+				setAttr(n, name, strconv.Itoa(spanOf(n, name)))
 			}
 			// A table with a list in a cell is written as plain lines, in which only this space keeps the cells apart.
 			n.AppendChild(&html.Node{Type: html.TextNode, Data: " "})

@@ -9,6 +9,24 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/markdown"
 )
 
+func TestTablesThatWouldUseUpTheMemoryAreRefused(t *testing.T) {
+	wideRow := func(cells int) string { return "<table><tr>" + strings.Repeat("<td colspan=10>a", cells) }
+	for name, c := range map[string]struct {
+		markup    string
+		isRefused bool
+	}{
+		"1,000 columns":           {wideRow(100), false},
+		"1,010 columns":           {wideRow(101), true},
+		"columns from rows above": {"<table>" + strings.Repeat("<tr><td colspan=32 rowspan=32>a", 32), true},
+		"short rows under a wide": {wideRow(100) + strings.Repeat("<tr><td>a", 1000), true},
+		"cells in several tables": {strings.Repeat(wideRow(100)+strings.Repeat("<tr>", 500)+"</table>", 2), true},
+	} {
+		if _, err := markdown.From(c.markup, dom.Blank("")); (err != nil) != c.isRefused {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 // FuzzFrom holds that Markdown is valid text, in which every link has its address back.
 func FuzzFrom(f *testing.F) {
 	f.Add(`<h1>Tea</h1><p>A <b>green</b> <a href="/a?p=(1);b">tea <img data-src="i.png" alt="a]"></a><s>old</s>`)
