@@ -125,6 +125,9 @@ type Bound struct{ Amount decimal.Decimal }
 // plainAmount has no currency and no commas, because 1,000 is one in some countries and a thousand in others.
 var plainAmount = regexp.MustCompile(`^-?\d{1,30}(\.\d{1,30})?$`)
 
+// anyAmount is plainAmount without its limit.
+var anyAmount = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+
 // ParseBound reads a plain number, such as 1200 or 19.99.
 func ParseBound(text string) (_ *Bound, ok bool) {
 	if text = strings.TrimSpace(text); !plainAmount.MatchString(text) {
@@ -138,6 +141,8 @@ func (b Bound) String() string { return b.Amount.String() }
 func (b *Bound) decode(r *reader, n *node) {
 	if parsed, ok := ParseBound(n.text); ok {
 		*b = *parsed
+	} else if anyAmount.MatchString(n.text) {
+		r.reject(n, "%s has more than 30 digits on one side of the point", n.subject())
 	} else {
 		r.reject(n, "%s cannot be %s; write a plain number, such as 1200 or 19.99", n.subject(), n.shown())
 	}
