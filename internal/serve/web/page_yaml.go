@@ -29,8 +29,11 @@ type textLine struct {
 
 var toLineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace
 
+// maxNumberedLines bounds the page, in which a blank line takes thirty bytes. The last of them has all the rest.
+const maxNumberedLines = 100_000
+
 func linesOf(text string) (lines []textLine) {
-	for line := range strings.SplitSeq(toLineFeeds(text), "\n") {
+	for _, line := range strings.SplitN(toLineFeeds(text), "\n", maxNumberedLines) {
 		lines = append(lines, textLine{Number: len(lines) + 1, Text: line})
 	}
 	return lines
