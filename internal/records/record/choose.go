@@ -122,10 +122,10 @@ func (s Scheme) furtherReasonFor(c column, all []column) (_ clue.Clue, ok bool) 
 	switch {
 	case !isID(c.name):
 		// Beside a title, a name is that of the author or the seller.
-		hasTitle := slices.ContainsFunc(all, func(other column) bool {
+		isTitle := func(other column) bool {
 			return strings.EqualFold(other.name, "title") && NearlyAll(other.distinct, other.samples)
-		})
-		return uniqueName, nameName.MatchString(c.name) && !hasTitle
+		}
+		return uniqueName, nameName.MatchString(c.name) && !slices.ContainsFunc(all, isTitle)
 	case s.Form == Card:
 		return possibleID, !c.isOrdinal()
 	case isDoubtfulID(c.name) && !c.namesRecord(all):
