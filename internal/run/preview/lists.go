@@ -30,6 +30,9 @@ type heldPage struct {
 	picture   *Picture
 	noPicture string
 	pictured  []browser.Page // the frames behind the picture, with their boxes
+	// dataBytes is the size of the answers that records may come from. A record's JSON is a substring of its answer,
+	// and keeps all of that in memory.
+	dataBytes int
 }
 
 type heldList struct {
@@ -43,7 +46,7 @@ type heldList struct {
 }
 
 func holdPage(inspection discover.Inspection, secrets secrets) *heldPage {
-	p := &heldPage{secrets: secrets}
+	p := &heldPage{secrets: secrets, dataBytes: dataBytesOf(inspection.Snapshot)}
 	for _, c := range inspection.Survey {
 		sample := record.Label("", secrets.inJSON(gjson.Parse(c.Sample())))
 		list := heldList{List: List{Number: c.Number, Count: c.Count, Sample: sample}, card: c.Card, isClear: c.Clear}
@@ -57,6 +60,22 @@ func holdPage(inspection discover.Inspection, secrets secrets) *heldPage {
 		p.lists = append(p.lists, list)
 	}
 	return p
+}
+
+func dataBytesOf(snapshot *survey.Snapshot) (size int) {
+	if snapshot == nil {
+		return 0
+	}
+	if snapshot.Data != nil {
+		size += len(snapshot.Data.Body)
+	}
+	if snapshot.Served != nil {
+		size += len(snapshot.Served.Body)
+	}
+	for _, call := range snapshot.Calls {
+		size += len(call.Body)
+	}
+	return size
 }
 
 func (p *heldPage) outlineLists(frames []*dom.Page) {
@@ -79,9 +98,10 @@ func (p *heldPage) listsWith(taken int) (lists []List) {
 	return lists
 }
 
-func (p *heldPage) size() (size int) {
+func (p *heldPage) size() int {
+	size := p.dataBytes
 	if p.picture != nil {
-		size = len(p.picture.Image)
+		size += len(p.picture.Image)
 	}
 	for _, frame := range p.pictured {
 		size += len(frame.HTML)
