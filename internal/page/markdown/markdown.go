@@ -42,11 +42,28 @@ func From(markup string, page *dom.Page) (string, error) {
 	}
 	links := &linkTable{page: page}
 	prepare(fragment.Root(), links)
+	if indentation(fragment.Root()) > maxIndentation {
+		return "", fmt.Errorf("its lists and quotations are nested more than %d deep, the limit for Markdown", maxIndentation)
+	}
 	if err := checkTables(fragment.Root()); err != nil {
 		return "", err
 	}
 	text, err := sharedConverter().ConvertNode(fragment.Root())
 	return strings.NewReplacer(links.replacements...).Replace(string(text)), err
+}
+
+// maxIndentation bounds the converter's time. It writes every line anew for each list item or quotation around it.
+const maxIndentation = 50
+
+// indentation returns how deeply list items and quotations are nested in a node.
+func indentation(n *html.Node) (levels int) {
+	for child := range dom.Children(n) {
+		levels = max(levels, indentation(child))
+	}
+	if n.Data == "li" || n.Data == "blockquote" {
+		levels++
+	}
+	return levels
 }
 
 // prepare readies all that is below parent for the converter, which knows nothing of hidden elements or lazy images.

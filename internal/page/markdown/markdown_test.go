@@ -9,12 +9,14 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/markdown"
 )
 
-func TestTablesThatWouldUseUpTheMemoryAreRefused(t *testing.T) {
+func TestMarkupPastALimitIsRefused(t *testing.T) {
 	wideRow := func(cells int) string { return "<table><tr>" + strings.Repeat("<td colspan=10>a", cells) }
 	for name, c := range map[string]struct {
 		markup    string
 		isRefused bool
 	}{
+		"50 levels":               {strings.Repeat("<blockquote><ul><li>a", 25), false},
+		"51 levels":               {"<blockquote>" + strings.Repeat("<blockquote><ul><li>a", 25), true},
 		"1,000 columns":           {wideRow(100), false},
 		"1,010 columns":           {wideRow(101), true},
 		"columns from rows above": {"<table>" + strings.Repeat("<tr><td colspan=32 rowspan=32>a", 32), true},
