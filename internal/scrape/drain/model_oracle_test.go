@@ -60,6 +60,7 @@ func (s *modelSite) shown(answers []reply) shown {
 const (
 	quietEnd       = "a false end that nothing contradicts"
 	quietMove      = "a record that moved unseen"
+	quietGap       = "a page that stays empty"
 	quietOtherList = "another list that goes on unmarked"
 )
 
@@ -79,6 +80,8 @@ func (s *modelSite) judge(held map[int]bool) (undetectable string, err error) {
 			undetectable = quietMove // in each of two readings, or in one that shows nothing of it
 		case at >= w.last.from && w.addsUp() && w.endsAsIfHealthy():
 			undetectable = quietEnd
+		case len(w.totals) == 0 && s.stayedEmpty(at):
+			undetectable = quietGap
 		default:
 			return "", fmt.Errorf("record %d is missing", id)
 		}
@@ -93,6 +96,17 @@ func (s *modelSite) judge(held map[int]bool) (undetectable string, err error) {
 		}
 	}
 	return undetectable, nil
+}
+
+// stayedEmpty reports whether the batch that holds a place was empty, and when asked for again was empty once more and
+// led on. So is a batch whose records the site has all filtered out.
+func (s *modelSite) stayedEmpty(at int) bool {
+	answers := slices.DeleteFunc(slices.Clone(s.replies), func(r reply) bool { return at < r.from || at >= r.from+s.size })
+	if len(answers) < 2 {
+		return false
+	}
+	first, again := answers[len(answers)-2], answers[len(answers)-1]
+	return len(first.slots)+len(again.slots) == 0 && !again.failed() && again.more
 }
 
 // addsUp reports whether the site kept to one length, and showed no less than that.

@@ -136,7 +136,7 @@ func TestSimulationCompleteMeansEveryRecord(t *testing.T) {
 		return // too few for shares
 	}
 	// Neither a loop that never says complete nor an oracle that excuses much may pass.
-	excused := outcomes[quietEnd] + outcomes[quietMove] + outcomes[quietOtherList]
+	excused := outcomes[quietEnd] + outcomes[quietMove] + outcomes[quietGap] + outcomes[quietOtherList]
 	if outcomes[string(verdict.Complete)] < *draws*6/10 || excused > *draws/20 || len(drawn) < len(faults)+len(disguises) {
 		t.Errorf("the simulation proves little: %v, with %d of %d faults drawn", outcomes, len(drawn), len(faults)+len(disguises))
 	}
