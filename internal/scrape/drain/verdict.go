@@ -105,10 +105,13 @@ func (s *listState) neverPassedFirstBatch() bool {
 	return s.PageSize == 0 && (s.Batches == 1 || s.repeats.BatchCameTwice)
 }
 
+// pinnedRecords is how many cards even a short list may show besides those that its total counts.
+const pinnedRecords = 5
+
 // farAboveTotal reports whether the pass has more records than a few pinned ones explain. An API's objects are records
 // for sure, so beside them the total may also be a little outdated. Cards may be advertisements, or one record twice.
 func (s *listState) farAboveTotal() bool {
-	const outdatedPercent, pinnedRecords = 10, 5
+	const outdatedPercent = 10
 	total := s.stated.Total
 	maxRecords := total + pinnedRecords
 	if !s.FromCards {
@@ -147,8 +150,14 @@ func (s *listState) shortfall() error {
 
 // mayHaveMergedRecords reports whether different records may have been taken for one. If the keys alone make up the
 // site's total, the site does not count them as different either: a promoted card may show "Top" in place of its date.
+// Promoted cards are few, though. With many clashes, the total may count events while each card is one of their dates.
 func (s *listState) mayHaveMergedRecords() bool {
-	return s.repeats.KeyClashes > 0 && s.keys.inPass != s.stated.Total
+	const promotedPercent = 25
+	excused := 0
+	if total := s.stated.Total; s.keys.inPass == total {
+		excused = max(pinnedRecords, total*promotedPercent/100)
+	}
+	return s.repeats.KeyClashes > excused
 }
 
 // shortfallHint returns the likeliest cure for a list that is short of what the site states.
