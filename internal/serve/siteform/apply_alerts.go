@@ -11,7 +11,7 @@ import (
 
 func (a *application) applyAlerts() {
 	index := 0 // in notify, as it is after the changes so far
-	for i, hook := range a.editor.AsWritten().Notify {
+	for i, hook := range untilDone(a.ctx, a.editor.AsWritten().Notify) {
 		alert, isKept := a.alertAt(i + 1)
 		if !isKept && !a.Mistakes.note(a.Alerts[0].Control(), a.editor.RemoveWebhook(index)) {
 			continue
@@ -21,7 +21,7 @@ func (a *application) applyAlerts() {
 		}
 		index++
 	}
-	for _, alert := range a.Alerts {
+	for _, alert := range untilDone(a.ctx, a.Alerts) {
 		if alert.Entry == 0 && !alert.isBlank() && !a.Mistakes.note(alert.Control(), a.addAlert(alert)) {
 			a.Webhooks[alert.ID] = index
 			index++

@@ -70,7 +70,7 @@ func (a *application) nameColumns() {
 			a.Names[column.Key], holders[to] = to, column
 		}
 	}
-	for _, column := range a.Columns {
+	for _, column := range untilDone(a.ctx, a.Columns) {
 		name := wanted[column.Key]
 		if a.Names[column.Key] == name {
 			continue
@@ -95,7 +95,7 @@ func (a *application) addedFields(isDetail bool) (fields profile.Fields) {
 }
 
 func (a *application) addColumns() {
-	for _, field := range a.addedFields(false) {
+	for _, field := range untilDone(a.ctx, a.addedFields(false)) {
 		a.Mistakes.note(ColumnsControl, a.editor.AddField(field, false))
 	}
 	if a.Details && !a.original.Details {
@@ -117,7 +117,7 @@ func holdsAmounts(c Column) bool {
 }
 
 func (a *application) retypeColumns(isDue func(Column) bool) {
-	for _, column := range a.Columns {
+	for _, column := range untilDone(a.ctx, a.Columns) {
 		before := a.original.Column(column.Key)
 		if column.Added != nil {
 			before = new(columnOf(*column.Added, column.IsDetail))
@@ -132,7 +132,7 @@ func (a *application) removeColumns() {
 	if !a.Details && a.original.Details {
 		a.Mistakes.note(DetailsControl, a.editor.SetDetail(nil))
 	}
-	for _, column := range a.Columns {
+	for _, column := range untilDone(a.ctx, a.Columns) {
 		isInProfile := column.Added == nil && (a.Details || !column.IsDetail)
 		if column.Dropped && isInProfile {
 			a.Mistakes.note(column.Control(), a.editor.RemoveField(a.Names[column.Key]))

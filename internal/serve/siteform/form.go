@@ -6,6 +6,9 @@
 package siteform
 
 import (
+	"context"
+	"iter"
+
 	"github.com/pagedrain/pagedrain/internal/profile"
 	"github.com/pagedrain/pagedrain/internal/system/term"
 )
@@ -55,8 +58,11 @@ type Result struct {
 
 // Apply makes the form's changes with an editor of the profile that the form was read from. A change with a mistake is
 // left out and the others are made, so that there are rows to show while a name is half typed.
-func (f Form) Apply(editor *profile.Editor) Result {
-	a := application{Form: f, editor: editor, original: Read(editor.AsWritten()),
+//
+// Each change parses the whole profile, so hundreds of them can outlast a request. Once ctx ends, Apply makes no further
+// change and returns ctx's error. The editor then has only a part of the form, and its text must not be saved.
+func (f Form) Apply(ctx context.Context, editor *profile.Editor) (Result, error) {
+	a := application{Form: f, ctx: ctx, editor: editor, original: Read(editor.AsWritten()),
 		Result: Result{Mistakes: Mistakes{}, Names: map[string]string{}, Webhooks: map[int]int{}}}
 	// The editor refuses a step that leaves an invalid profile, and alerts name columns. So whatever an alert may need
 	// comes before the alerts, and whatever an alert could stand in the way of comes after them.
@@ -66,15 +72,30 @@ func (f Form) Apply(editor *profile.Editor) Result {
 	a.applyAlerts()
 	a.retypeColumns(func(c Column) bool { return !holdsAmounts(c) })
 	a.removeColumns()
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
 	a.orderColumns()
 	a.applySchedule()
-	return a.Result
+	return a.Result, nil
 }
 
 // An application is one call of [Form.Apply].
 type application struct {
 	Form
 	Result
+	ctx      context.Context
 	editor   *profile.Editor
 	original Form
+}
+
+// untilDone is [slices.All] for a loop that edits the profile: it ends early if ctx does.
+func untilDone[T any](ctx context.Context, items []T) iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for i, item := range items {
+			if ctx.Err() != nil || !yield(i, item) {
+				return
+			}
+		}
+	}
 }

@@ -1,6 +1,8 @@
 package siteform
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -42,6 +44,15 @@ func open(t *testing.T, text string) (*profile.Editor, Form) {
 	return editor, Read(editor.AsWritten())
 }
 
+func apply(t *testing.T, form Form, editor *profile.Editor) Result {
+	t.Helper()
+	result, err := form.Apply(t.Context(), editor)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
 func TestApply(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*Form)
@@ -72,13 +83,43 @@ func TestApply(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			editor, form := open(t, teas)
 			c.change(&form)
-			if result := form.Apply(editor); len(result.Mistakes) > 0 {
+			if result := apply(t, form, editor); len(result.Mistakes) > 0 {
 				t.Error(result.Mistakes)
 			}
 			if want := strings.NewReplacer(c.oldNew...).Replace(teas); editor.Text() != want {
 				t.Errorf("got\n%s\nwant\n%s", editor.Text(), want)
 			}
 		})
+	}
+}
+
+// untilEdited is a context that is cancelled by the first change to the profile teas.
+type untilEdited struct {
+	context.Context
+	editor *profile.Editor
+}
+
+func (c untilEdited) Err() error {
+	if c.editor.Text() != teas {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestApplyMakesNoChangeAfterItsContextEnds(t *testing.T) {
+	editor, form := open(t, teas)
+	form.Column("title").Name, form.Column("link").Name = "name", "page"
+	form.Column("origin").Type, form.Column("note").Dropped = transform.Int, true
+	form.Add(transform.Field{Name: "stock", CSS: ".stock"}, false)
+	form.Move("price", -1)
+	form.Alerts[1].Address = "https://hooks.example/changed"
+	form.AddAlert()
+	form.Alerts[2].Address = "https://hooks.example/added"
+	form.Schedule.Timezone = "UTC"
+
+	_, err := form.Apply(untilEdited{t.Context(), editor}, editor)
+	if want := strings.Replace(teas, "title:", "name:", 1); !errors.Is(err, context.Canceled) || editor.Text() != want {
+		t.Errorf("got %v and\n%s\nwant only the first change", err, editor.Text())
 	}
 }
 
@@ -100,7 +141,7 @@ func TestAMistakeIsNamedAndChangesNothing(t *testing.T) {
 	} {
 		editor, form := open(t, teas)
 		c.change(&form)
-		mistakes := form.Apply(editor).Mistakes
+		mistakes := apply(t, form, editor).Mistakes
 		if got := mistakes[c.control]; len(mistakes) != 1 || got == "" || !strings.Contains(got, c.want) || editor.Text() != teas {
 			t.Errorf("want %q at %s, got %q and\n%s", c.want, c.control, mistakes, editor.Text())
 		}
@@ -127,7 +168,7 @@ func TestMergeKeepsBothSidesChanges(t *testing.T) {
 
 	editor, current := open(t, strings.NewReplacer("  note: .note\n", "  stock: b\n", "h3 #", "{css: h3, type: html} #", "30 7", "0 9",
 		"notify:\n", "notify:\n  - url: https://hooks.example/theirs\n").Replace(teas))
-	if result := form.Merge(original, current).Apply(editor); len(result.Mistakes) > 0 {
+	if result := apply(t, form.Merge(original, current), editor); len(result.Mistakes) > 0 {
 		t.Error(result.Mistakes)
 	}
 	for _, want := range []string{"  name: {css: h3, type: html} # the name\n", "  stock: b\n  stock_2: .stock\n", "0 9 * *",
@@ -145,10 +186,10 @@ func TestMergeAddsNothingTwice(t *testing.T) {
 	form.Add(transform.Field{Name: "stock", CSS: ".stock"}, false)
 	form.AddAlert()
 	form.Alerts[2].Address = "https://hooks.example/mine"
-	form.Apply(editor)
+	apply(t, form, editor)
 
 	again, current := open(t, editor.Text())
-	if form.Merge(original, current).Apply(again); again.Text() != editor.Text() {
+	if apply(t, form.Merge(original, current), again); again.Text() != editor.Text() {
 		t.Errorf("saving again has made\n%s", again.Text())
 	}
 }
@@ -164,7 +205,7 @@ func TestAnyNamesAndOrderReadBack(t *testing.T) {
 		for range 3 {
 			form.Move(form.Columns[random.IntN(len(form.Columns))].Key, 2*random.IntN(2)-1)
 		}
-		result := form.Apply(editor)
+		result := apply(t, form, editor)
 		_, saved := open(t, editor.Text())
 		if len(result.Mistakes) > 0 || !slices.EqualFunc(form.Columns, saved.Columns, func(a, b Column) bool { return a.Name == b.Name && a.Type == b.Type }) {
 			t.Fatalf("%+v gave %q and\n%s", form.Columns, result.Mistakes, editor.Text())
@@ -193,7 +234,7 @@ fields:
   number: {place: a@href, regex: '\d+'}
 `
 	editor, form := open(t, text)
-	form.Apply(editor)
+	apply(t, form, editor)
 	if form.Column("link").Type != transform.URL || form.Column("number").Type != transform.Text || editor.Text() != text {
 		t.Errorf("the columns are %+v, and the text is\n%s", form.Columns, editor.Text())
 	}

@@ -23,7 +23,7 @@ func FuzzPostedForm(f *testing.F) {
 		}
 		editor, original := open(t, teas)
 		form.Merge(original, original)
-		form.Apply(editor)
+		apply(t, form, editor)
 		text := editor.Text()
 		if _, err := profile.Parse("teas.yaml", []byte(text)); err != nil {
 			t.Fatalf("%v in\n%s", err, text)

@@ -105,7 +105,10 @@ func (f *siteForm) answer(w http.ResponseWriter, r *http.Request, pressed action
 	}
 	f.perform(pressed)
 	f.findDetails(ctx)
-	result := f.Apply(editor)
+	result, err := f.Apply(ctx, editor)
+	if err != nil {
+		return err
+	}
 	maps.Copy(f.Mistakes, result.Mistakes)
 	f.provideDownloadFolder(editor)
 	site, err := f.server.daemon.CheckProfile(f.profileName(), editor.Text())
