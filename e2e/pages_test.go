@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -73,22 +72,4 @@ func TestRecordsThatShareALinkAreNotMergedSilently(t *testing.T) {
 	if u.drain(0, "keyed.yaml"); u.report().Loaded != stock {
 		t.Errorf("%d records came with the key that the hint asks for", u.report().Loaded)
 	}
-}
-
-func TestTheTotalTellsWhetherCardsThatShareALinkAreOneRecord(t *testing.T) {
-	t.Parallel()
-	withTotal := func(total int) *shop {
-		return paged(t, func(n int, list []product, next string) string {
-			if n == 2 {
-				promoted := products(3*batchSize, 1)[0]
-				promoted.Price = "1.00"
-				list = append([]product{promoted}, list...)
-			}
-			return "<p>" + strconv.Itoa(total) + " results</p>" + cardsOf(list) + next
-		})
-	}
-	if loaded := newUser(t).drain(0, withTotal(stock).list).report().Loaded; loaded != stock {
-		t.Errorf("%d records came, want %d", loaded, stock)
-	}
-	newUser(t).drain(3, withTotal(stock+1).list).concludes("incomplete", "key")
 }

@@ -105,13 +105,10 @@ func (s *listState) neverPassedFirstBatch() bool {
 	return s.PageSize == 0 && (s.Batches == 1 || s.repeats.BatchCameTwice)
 }
 
-// pinnedRecords is how many cards even a short list may show besides those that its total counts.
-const pinnedRecords = 5
-
 // farAboveTotal reports whether the pass has more records than a few pinned ones explain. An API's objects are records
 // for sure, so beside them the total may also be a little outdated. Cards may be advertisements, or one record twice.
 func (s *listState) farAboveTotal() bool {
-	const outdatedPercent = 10
+	const outdatedPercent, pinnedRecords = 10, 5
 	total := s.stated.Total
 	maxRecords := total + pinnedRecords
 	if !s.FromCards {
@@ -128,9 +125,10 @@ func (s *listState) shortfall() error {
 	}
 	isSecondPass, total := s.RereadReason != "", s.stated.Total
 	switch {
-	case s.mayHaveMergedRecords(): // a record that was merely edited will hardly be edited during the second pass too
+	case s.repeats.KeyClashes > 0: // a record that was merely edited will hardly be edited during the second pass too
 		return hint.Wrap(cause.Key.Errorf("records that differ have the same link, and were taken for one (%d times)", s.repeats.KeyClashes),
-			"name the fields that tell them apart in a profile, such as key: [url, date, price]")
+			"name the fields that tell them apart in a profile, such as key: [url, date, price]; "+
+				"if they are promoted repeats, leave those out with card")
 	case isSecondPass && s.passesAddUp():
 		return nil
 	case s.stated.TotalChanged: // records that came or went have shifted the others, so that some may have slipped past
@@ -146,18 +144,6 @@ func (s *listState) shortfall() error {
 			"sort the list by something that is unique and does not change, such as its id")
 	}
 	return nil
-}
-
-// mayHaveMergedRecords reports whether different records may have been taken for one. If the keys alone make up the
-// site's total, the site does not count them as different either: a promoted card may show "Top" in place of its date.
-// Promoted cards are few, though. With many clashes, the total may count events while each card is one of their dates.
-func (s *listState) mayHaveMergedRecords() bool {
-	const promotedPercent = 25
-	excused := 0
-	if total := s.stated.Total; s.keys.inPass == total {
-		excused = max(pinnedRecords, total*promotedPercent/100)
-	}
-	return s.repeats.KeyClashes > excused
 }
 
 // shortfallHint returns the likeliest cure for a list that is short of what the site states.

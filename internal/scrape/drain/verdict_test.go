@@ -35,25 +35,3 @@ func TestAShortListAdvisesTheBrowserOnlyIfItWasNotReadThere(t *testing.T) {
 		})
 	}
 }
-
-func TestAnExactTotalExcusesOnlyAFewKeyClashes(t *testing.T) {
-	for name, test := range map[string]struct {
-		records, total, clashes int
-		want                    verdict.Verdict
-		cause                   cause.Cause
-	}{
-		"five in a short list":    {8, 8, 5, verdict.Complete, ""},
-		"six in a short list":     {8, 8, 6, verdict.Incomplete, cause.Key},
-		"a quarter of the total":  {40, 40, 10, verdict.Complete, ""},
-		"more than a quarter":     {40, 40, 11, verdict.Incomplete, cause.Key},
-		"three dates to an event": {12, 12, 24, verdict.Incomplete, cause.Key},
-		"more keys than total":    {9, 8, 1, verdict.Incomplete, cause.Key},
-		"no total":                {8, 0, 1, verdict.Incomplete, cause.Key},
-	} {
-		t.Run(name, func(t *testing.T) {
-			only := batch(upTo(test.records)...).of(test.total).says(recipe.NoMore)
-			only.KeyClashes = test.clashes
-			drainScript(t, &script{pages: pages{1: {only}}, lastPage: 1}, &Budget{}).want(t, test.want, test.cause, upTo(test.records)...)
-		})
-	}
-}
