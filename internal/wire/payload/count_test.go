@@ -14,6 +14,7 @@ func TestOnlyPlainJSONMayHaveOverFiveMillionValues(t *testing.T) {
 		"SvelteKit":      `{"type":"data","nodes":[{"type":"data","data":[` + ones + `]}]}`,
 		"turbo-stream 2": `[{"_1":2},"a",` + ones + `]`,
 		"MessagePack":    "\xdd\x00\x4c\x4b\x40" + strings.Repeat("\x01", 5_000_000), // undeclared
+		"XML":            `<?xml version="1.0"?><r>` + strings.Repeat(`<e a="" b="" c="" d=""/>`, 1_000_001) + `</r>`,
 		"React's rows":   `0:["$$",` + ones + `]`,
 	} {
 		if _, err := payload.Decode(response("", body)); err == nil || !strings.Contains(err.Error(), "more than 5 million values") {
