@@ -67,8 +67,11 @@ func (s *server) job(t target) (engine.Job, error) {
 
 func (t target) profile() (profile.Profile, error) {
 	site, err := profile.LoadAddress(t.URL)
-	if err != nil || t.Card == "" && len(t.Fields) == 0 {
+	if err != nil {
 		return site, hint.Wrap(err, "give url as a browser shows it, such as https://shop.example/catalog")
+	}
+	if t.Card == "" && len(t.Fields) == 0 {
+		return site, nil
 	}
 	if t.Card != "" && t.List > 0 {
 		return site, hint.Wrap(errors.New("card and list each say which list to read"), "leave out one of them")
