@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -163,7 +165,22 @@ func (g *group) isWrapped() bool { return float64(len(g.cards)) < maxWrapped*flo
 // isCells reports whether the cards are only the cells, paragraphs or tags of larger cards.
 func (f *finder) isCells(g *group) bool {
 	isText := !f.isRich(g) || proseTags[g.cards[0].Data]
-	return isText && g.outerCards >= minCards && !g.isWrapped()
+	return g.outerCards >= minCards && !g.isWrapped() && (isText || f.isLabelledLines(g))
+}
+
+// isLabelledLines reports whether the cards are lines such as "Venue: Town hall", which each larger card has once.
+// A line that leads to a page of its own, or begins with a time or a rank, may be a record in a group.
+func (f *finder) isLabelledLines(g *group) bool {
+	uses := map[string]int{}
+	for _, card := range g.cards {
+		uses[f.of(card).firstText]++
+	}
+	return most(g.cards, func(card *html.Node) bool {
+		sh := f.of(card)
+		isLabel := sh.firstText != "" && !strings.ContainsFunc(sh.firstText, unicode.IsDigit)
+		isOnceInEach := uses[sh.firstText] <= g.outerCards && 2*uses[sh.firstText] > g.outerCards
+		return isLabel && isOnceInEach && len(sh.links) == 0
+	})
 }
 
 // noteSurroundings adds the clues from where a group stands. A class or a heading that suggests side matter

@@ -64,10 +64,12 @@ func TestFindsJustTheRecords(t *testing.T) {
 		"grouped, with a class for each group": {times("4", `<div><h2>Shelf of hats</h2><div class=shelf{{.}}>`+hats("4")+`</div></div>`), 16},
 		"later batches in wrappers":            {`<div id=wall>` + hats("6") + `<div class=batch>` + hats("6") + `</div><div class=batch>` + hats("4") + `</div></div>`, 16},
 		"two to a row":                         {times("40", `<ul><li><a href="/a{{.}}">Hat of the year {{.}}</a> <i>19{{.}}</i><li><a href="/b{{.}}">Hat of the week {{.}}</a> <i>20{{.}}</i></ul>`), 80},
-		"a promoted record":                    {`<div class="card promoted"><h3><a href="/0">Hat</a></h3><p class=price>£1</p></div>` + hats("5"), 6},
-		"a heading with the cards' class":      {`<div class=card><h2>On sale</h2></div>` + hats("5"), 5},
-		"a record with only its title":         {hats("5") + `<div class=card><h3>Hat that is sold out</h3></div>`, 6},
-		"a record that spans the table":        {`<table>` + times("6", row) + `<tr><td colspan=3><a href="/x">Hat, withdrawn</a></td></tr></table>`, 7},
+		"a small table for each record": {times("10", `<table class=entry><tr><th colspan=4><a href="/{{.}}">Hat making {{.}}</a>`+
+			`<tr><th>Room<td>B{{.}}<th>Starts<td>1{{.}} May 2026<tr><th>Seats<td>2{{.}}<th>Fee<td>£3{{.}}</table>`), 10},
+		"a promoted record":               {`<div class="card promoted"><h3><a href="/0">Hat</a></h3><p class=price>£1</p></div>` + hats("5"), 6},
+		"a heading with the cards' class": {`<div class=card><h2>On sale</h2></div>` + hats("5"), 5},
+		"a record with only its title":    {hats("5") + `<div class=card><h3>Hat that is sold out</h3></div>`, 6},
+		"a record that spans the table":   {`<table>` + times("6", row) + `<tr><td colspan=3><a href="/x">Hat, withdrawn</a></td></tr></table>`, 7},
 		"a pager row": {`<table id=grid>` + times("10", row) + `<tr><td colspan=3><table><tr><td><span>1</span>` +
 			`<td><a href="javascript:go(2)">2</a><td><a href="javascript:go(3)">3</a></table></table>`, 10},
 		"a pager with the cards' class": {hats("6") + `<div class=card><p class=pagination>` + numbers + `</p></div>`, 6},

@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,6 +18,7 @@ type shape struct {
 	fields     map[string]bool // the kinds of value that it shows; see [cardValue.kind]
 	links      []string        // the addresses that it links to
 	content    string          // all its values, joined
+	firstText  string          // the first of them that is a text
 	text       int             // the length of its text, in characters
 	linkText   int             // how much of that text is in links
 	hasDigits  bool            // in its text
@@ -42,6 +44,7 @@ func (s shapes) of(n *html.Node) *shape {
 		sh.fields[v.kind(n)] = true
 		switch v.attr {
 		case "":
+			sh.firstText = cmp.Or(sh.firstText, v.text)
 			length := utf8.RuneCountInString(v.text)
 			sh.text += length
 			sh.hasDigits = sh.hasDigits || strings.ContainsFunc(v.text, unicode.IsDigit)
