@@ -3,9 +3,11 @@ package cards
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pagedrain/pagedrain/internal/page/dom"
 	"github.com/pagedrain/pagedrain/internal/page/labels"
+	"github.com/pagedrain/pagedrain/internal/value"
 )
 
 // isAdvert reports whether a row is marked as paid for, unlike most cards, and is also no card like the others.
@@ -23,6 +25,21 @@ func (j *Judge) isAdvert(page *dom.Page, row Row) bool {
 		return !slices.ContainsFunc(links, func(stem string) bool { return strings.HasPrefix(stem, usual) })
 	}
 	return j.cardNorm().isAdvert(j.shapes.of(row.Node))
+}
+
+// isBanner reports whether a row is a shop's own advertisement, which has no label: a link with none of the cards'
+// fields and no figure, among cards that have prices. A product that is sold out keeps some of its fields.
+func (j *Judge) isBanner(page *dom.Page, row Row) bool {
+	showsFigure := func(v cardValue) bool { return v.attr == "" && strings.ContainsFunc(v.text, unicode.IsDigit) }
+	if slices.ContainsFunc(row.values, showsFigure) || len(row.links(page)) == 0 || !most(j.samples, Row.showsPrice) {
+		return false
+	}
+	norm, sh := j.cardNorm(), j.shapes.of(row.Node)
+	return len(norm.fields) >= minFieldsToCompare && norm.shareOfFields(sh) == 0 && likeness(sh.parts, norm.parts) < relatedKind
+}
+
+func (r Row) showsPrice() bool {
+	return slices.ContainsFunc(r.values, func(v cardValue) bool { return v.attr == "" && value.IsPrice(v.text) })
 }
 
 // isMarkedAsPaid reports whether a label such as "Sponsored" is a text of its own in the row, or a link says so.

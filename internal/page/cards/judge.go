@@ -131,7 +131,7 @@ func (j *Judge) roleOf(page *dom.Page, row Row) Role {
 		return Furniture
 	case isHeaderOfCells(row.Node), j.isControl(row), j.isNotice(row), j.isGroupHeading(row), j.leadsUp(page, row):
 		return Furniture
-	case j.isAdvert(page, row):
+	case j.isAdvert(page, row), j.isBanner(page, row):
 		return Advert
 	}
 	return Record
