@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/shopspring/decimal"
 )
@@ -62,10 +63,18 @@ func ParseLonePrice(text string) LonePrice {
 		p.Form = BareNumber
 	case words == 0 && hasSureCurrency, IsPrice(text):
 		p.Form = PlainPrice
-	case words <= maxCaptionWords && hasSureCurrency:
+	case words <= maxCaptionWords && (hasSureCurrency || IsPrice(beforeRemark(text))):
 		p.Form = CaptionedPrice
 	}
 	return p
+}
+
+// beforeRemark returns a text up to a bracket or a slash: "500 kr" of "500 kr (net)" and of "500 kr/kg".
+func beforeRemark(text string) string {
+	if at := strings.IndexAny(text, "(（/／"); at >= 0 {
+		return strings.TrimSpace(text[:at])
+	}
+	return text
 }
 
 // Evidence returns what the price proves about the decimal separator.

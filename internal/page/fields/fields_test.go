@@ -137,6 +137,8 @@ func TestNamesComeFromEvidence(t *testing.T) {
 	check(t, []example{
 		{"labels", `<h3>{{thing .}}</h3><ul>{{if odd .}}<li>Floor: {{.}}{{end}}<li><b>Ships from:</b> Town {{.}}<li>Built in 19{{.}}0</ul>`,
 			"title=Hat | ships_from=Town 0 | text=Built in 1900", "title=Lamp | floor=1 | ships_from=Town 1 | text=Built in 1910"},
+		{"header cells in pairs", `<h3>{{thing .}}</h3><table><tr><th>Room<td>B{{.}}<th>Tutor<td>{{person .}}</table>`, "title=Hat | room=B0 | tutor=Ann Lee", ""},
+		{"a price with a remark", `<h3>{{thing .}}</h3><p>1{{.}}00円（税込）</p>`, "title=Hat | price=1000円（税込）", ""},
 		{"captions", `<h3>{{thing .}}</h3><p>by <a href="/x?{{.}}">{{person .}}</a> in <a href="/category/{{.}}">Topic {{.}}</a></p><div><b>1{{.}}</b> <span>votes</span></div>`,
 			"title=Hat | author=Ann Lee | author_url=/x?0 | category=Topic 0 | category_url=/category/0 | votes=10", ""},
 		{"structured data and classes", `<h3>{{thing .}}</h3><p itemprop=hiringOrganization><span itemprop=name>Firm {{.}}</span></p><p class=Card_location__x7Kq2>Town {{.}}</p><p class="css-1x2y3z">Kind {{.}}</p>`,

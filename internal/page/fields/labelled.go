@@ -137,7 +137,7 @@ func labelAt(parent *node, at int) (label, rest string, ok bool) {
 // isLabelByMarkup reports whether an element is a label although it does not end in a colon.
 func isLabelByMarkup(parent *node, at int) bool {
 	n, after := parent.children[at], parent.children[at+1:]
-	if n.tag == "dt" || len(after) > 0 && strings.HasPrefix(after[0].data, ":") {
+	if n.tag == "dt" || headsOneCell(n, after) || len(after) > 0 && strings.HasPrefix(after[0].data, ":") {
 		return true
 	}
 	values := filter(after, func(value *node) bool { return value.text() != "" })
@@ -147,6 +147,15 @@ func isLabelByMarkup(parent *node, at int) bool {
 	// The class "label" is also that of a badge, which stands before a title or beside another badge.
 	isBadge := isAttachment(values[0]) || values[0].isText() || isTitleMarkup(values[0]) || isTitleMarkup(parent)
 	return n.tag == "th" || n.tag == "label" || n.hasClassWord(labelWords) && !isBadge
+}
+
+// headsOneCell reports whether n is a header cell with one data cell after it. A row may hold several such pairs.
+func headsOneCell(n *node, after []*node) bool {
+	if n.tag != "th" {
+		return false
+	}
+	cells := filter(after, func(next *node) bool { return cellTags[next.tag] })
+	return len(cells) > 0 && cells[0].tag == "td" && (len(cells) == 1 || cells[1].tag == "th")
 }
 
 // isTitleMarkup reports whether n is a heading, or a link that is not a whole block of the card.

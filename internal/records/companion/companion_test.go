@@ -46,6 +46,7 @@ func companionsOf(convention value.Convention, name, texts string) string {
 func TestColumns(t *testing.T) {
 	for _, c := range []struct{ lang, host, name, texts, want string }{
 		{"", "", "price", "£51.77|Free|Sold out|£5 – £9", "51.77 GBP|0 null|null null|null null"},
+		{"ja", "", "fee", "2,200円（税込）|900円/月", "2200 JPY|900 JPY"},
 		{"en-US", "", "cost", "From $5 a month|$1,299|$7 CAD", "5 USD|1299 USD|7 CAD"},
 		{"", "", "price", "$1,299", "1299 USD"},
 		{"de", "", "price", "1.299 €|849,- €", "1299 EUR|849 EUR"},
