@@ -53,3 +53,37 @@ func TestWhatAFeedAnswerClaims(t *testing.T) {
 		}
 	}
 }
+
+func TestAButtonThatWentWithTheLastRecordsEndsARepeatingCursor(t *testing.T) {
+	// Each answer holds the whole list so far, and a cursor.
+	plain := func(records int) answer { return batch(upTo(records)...).says(recipe.Cursor) }
+	button := func(records int) answer { return plain(records).with(source.Answer{DrawsButton: true}) }
+	for name, c := range map[string]struct {
+		answers []answer // the last one comes for ever
+		want    cause.Cause
+	}{
+		"it goes with the last records":  {[]answer{button(2), button(4), plain(6)}, ""},
+		"and the cursor leads back":      {[]answer{button(2), button(4), plain(6).cursor("a")}, ""},
+		"it stays":                       {[]answer{button(2), button(4), button(6)}, cause.Stuck},
+		"it was never there":             {[]answer{plain(2), plain(4), plain(6)}, cause.Stuck},
+		"it goes only with a repeat":     {[]answer{button(2), button(4), button(6), plain(6)}, cause.Stuck},
+		"it comes back":                  {[]answer{button(2), button(4), plain(6), button(6), plain(6)}, cause.Stuck},
+		"records came after it had gone": {[]answer{button(2), plain(4), plain(6)}, cause.Stuck},
+		"a flag says that there is more": {[]answer{button(2), button(4), plain(6).says(recipe.More)}, cause.Stuck},
+		"the total is not met":           {[]answer{button(2).of(9), button(4).of(9), plain(6).of(9)}, cause.Total},
+	} {
+		for _, kills := range [][]int{nil, {2}} {
+			t.Run(name, func(t *testing.T) {
+				s := &script{chain: true, pages: pages{}, rest: c.answers[len(c.answers)-1]}
+				for i, a := range c.answers {
+					s.pages[i+1] = []answer{a}
+				}
+				want := verdict.Incomplete
+				if c.want == "" {
+					want = verdict.Complete
+				}
+				drainScript(t, s, &Budget{}, kills...).want(t, want, c.want, upTo(6)...)
+			})
+		}
+	}
+}

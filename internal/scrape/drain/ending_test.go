@@ -16,9 +16,9 @@ func TestAtMostOneEndRuleApplies(t *testing.T) {
 	used := map[int]bool{}
 	for claim := recipe.Unsaid; claim <= recipe.NoMore; claim++ {
 		for withoutNew := range maxBatchesWithoutNew[recipe.More] + 2 {
-			for bits := range 1 << 11 {
+			for bits := range 1 << 12 {
 				bit := func(i int) bool { return bits>>i&1 == 1 }
-				s := signs{claim, bit(0), bit(1), bit(2), bit(10), withoutNew, bit(3), bit(4), bit(5), bit(6), bit(7), bit(8), bit(9)}
+				s := signs{claim, bit(0), bit(1), bit(2), bit(10), bit(11), withoutNew, bit(3), bit(4), bit(5), bit(6), bit(7), bit(8), bit(9)}
 				var applying []int
 				for i, rule := range endRules {
 					if rule.applies(s) {

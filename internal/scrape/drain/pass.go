@@ -47,6 +47,7 @@ func (s *listState) signsOf(batch source.Batch, n novelty) signs {
 		hasNext:           batch.Next != source.Nowhere,
 		leadsBack:         batch.Mark != "" && s.marks[batch.Mark],
 		turnsToButton:     s.turnsToButton(batch.Answer, batch.Next != source.Nowhere),
+		buttonWent:        s.ButtonWent,
 		hasRecords:        len(batch.Records) > 0,
 		batchesWithoutNew: s.BatchesWithoutNew,
 		repeatsRecords:    s.repeats.exceedsUsual(n),

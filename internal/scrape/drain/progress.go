@@ -19,6 +19,11 @@ type progress struct {
 	LargestBatch int  `json:"widest,omitempty"`
 	LatestFinal  bool `json:"last_final,omitempty"` // see [source.Batch]
 
+	// ButtonDrawn is set if the latest batch with a new record came with a "load more" button.
+	ButtonDrawn bool `json:"button_drawn,omitempty"`
+	// ButtonWent is set if that batch was the first to come without it, and no answer has had it since.
+	ButtonWent bool `json:"button_went,omitempty"`
+
 	// Places counts the places in the list that the pass has gone over: records, repeats and those of holes.
 	Places       int `json:"served,omitempty"`
 	Page         int `json:"page,omitempty"`    // the number of the last page that was asked for
@@ -45,11 +50,21 @@ func (p *progress) advance(batch source.Batch, n novelty) {
 		p.LatestFinal = batch.Final
 		p.Page = max(p.Page, batch.Extent.Page)
 	}
+	p.trackButton(batch.Answer.DrawsButton, n)
 	// An empty page counts as one of the list only if it has a pager, and says what follows it.
 	hasPager := batch.Claim != recipe.Unsaid && batch.Extent.Pages+batch.Extent.Shown > 0
 	if n.newToPass > 0 || size == 0 && hasPager {
 		p.LastListPage = p.Page
 	}
+}
+
+// trackButton notes whether an answer draws the "load more" button. A list's last records come without it. A button
+// that goes only with a repeated or an empty batch says nothing, since a site that is stuck may drop it too.
+func (p *progress) trackButton(isDrawn bool, n novelty) {
+	if n.newToPass > 0 {
+		p.ButtonWent, p.ButtonDrawn = p.ButtonDrawn, isDrawn
+	}
+	p.ButtonWent = p.ButtonWent && !isDrawn
 }
 
 // skip goes past a batch that failed, which is taken to be a full one.

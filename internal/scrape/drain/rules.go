@@ -40,6 +40,7 @@ type signs struct {
 	hasRecords bool
 	// turnsToButton is set if a chain of pages has a "load more" button where its links end.
 	turnsToButton bool
+	buttonWent    bool // see [progress.ButtonWent]
 
 	batchesWithoutNew int  // in a row, up to and including this one
 	repeatsRecords    bool // it repeats more records than every batch does
@@ -125,8 +126,9 @@ func (s signs) insistsOnMore() bool {
 	return s.claim == recipe.More && (!s.matchesTotal || s.turnsToButton)
 }
 
-// mayHaveMore reports whether neither the total nor a short batch suggests the end.
-func (s signs) mayHaveMore() bool { return !s.matchesTotal && !s.lastBatchShort }
+// mayHaveMore reports whether nothing suggests the end: the total, a short batch, or a button that has gone.
+// Where each answer holds the whole list so far, no batch is ever short.
+func (s signs) mayHaveMore() bool { return !s.matchesTotal && !s.lastBatchShort && !s.buttonWent }
 
 // promisesMore also counts a cursor, unless the list looks ended: many sites hand out cursors for ever.
 func (s signs) promisesMore() bool {

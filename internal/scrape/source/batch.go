@@ -48,6 +48,8 @@ type Answer struct {
 	Keyless error
 	// LacksProfileKey is set if the profile names the key, and no record has it.
 	LacksProfileKey bool
+	// DrawsButton is set if the HTML that a call has brought shows "load more" after its cards.
+	DrawsButton bool
 
 	// These are set only for a page in a chain of next links.
 	Closed    bool // it has a closing body or html tag

@@ -223,6 +223,8 @@ func (r *Replay) describe(read recipe.Batch, response message.Response, records,
 		answer.Closed = has("</html>") || has("</body>")
 		answer.Unclosed = !answer.Closed && has("<body")
 		answer.HasButton = read.Button && !r.LinksOnly
+	} else {
+		answer.DrawsButton = read.Button
 	}
 	return answer
 }

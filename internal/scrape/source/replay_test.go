@@ -151,3 +151,15 @@ func TestPatienceDependsOnTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestReplayReportsTheButtonInACallsHTML(t *testing.T) {
+	const list = "<ul><li><h3>a</h3></li></ul>"
+	for body, want := range map[string]bool{list: false, list + "<button>Load more</button>": true} {
+		s := newSite(t, map[string]string{"/api?page=0": body})
+		plan := s.apiPlan()
+		plan.Scheme, plan.Recipe.Reading = s.chainPlan().Scheme, s.chainPlan().Recipe.Reading
+		if got := mustNext(t, s.replay(t, plan, 1), Start).Answer; got.DrawsButton != want || got.HasButton {
+			t.Errorf("%s: got %+v", body, got)
+		}
+	}
+}
