@@ -230,6 +230,11 @@ func (r Recipe) countsOnlyPages() bool {
 	return len(r.Counters) > 0 && !slices.ContainsFunc(r.Counters, func(c Counter) bool { return c.By != ByPage })
 }
 
+// CountsOnlyRecords reports whether the recipe pages by offsets alone, so that a batch can begin at any record.
+func (r Recipe) CountsOnlyRecords() bool {
+	return len(r.Carried) == 0 && len(r.Counters) > 0 && !slices.ContainsFunc(r.Counters, func(c Counter) bool { return c.By == ByPage })
+}
+
 var withThousandsCommas = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
 
 // ParseCount reads a total such as "493", "1,204" or "items 0-19/493". It returns 0 for any other text.

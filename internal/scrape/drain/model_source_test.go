@@ -3,7 +3,6 @@ package drain
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -143,32 +142,24 @@ func (p modelPlanner) Open(plan source.Plan) Source {
 		return FromPage(&modelPage{site: p.site})
 	}
 	session := &visit.Session{Visit: &visit.Visit{}}
-	return modelReplay{source.NewReplay(session, source.Settings{Rules: &transform.Rules{}}, plan, 1), p.site, session, plan.Recipe}
+	replay := source.NewReplay(session, source.Settings{Rules: &transform.Rules{}}, plan, 1)
+	replay.SendBy(p.site)
+	return modelReplay{replay, p.site}
 }
 
-// A modelReplay is the real source, which finds each answer waiting for it and so sends nothing.
+// Send answers a request with no network.
+func (s *modelSite) Send(_ context.Context, request message.Request) (message.Response, error) {
+	r := s.serve(s.readRequest(request))
+	if r.drop {
+		return message.Response{}, cause.Network.Errorf("the connection was dropped")
+	}
+	return s.write(r), nil
+}
+
+// A modelReplay is the real source, whose requests the model site answers.
 type modelReplay struct {
 	*source.Replay
-	site    *modelSite
-	session *visit.Session
-	recipe  *recipe.Recipe
-}
-
-func (m modelReplay) Next(ctx context.Context, position source.Position) (source.Batch, error) {
-	var at recipe.Position
-	if err := json.Unmarshal([]byte(position), &at); err != nil {
-		return source.Batch{}, err
-	}
-	request, err := m.recipe.Ask(at, nil)
-	if err != nil {
-		return source.Batch{}, err
-	}
-	r := m.site.serve(m.site.readRequest(request))
-	if r.drop {
-		return source.Batch{}, cause.Network.Errorf("the connection was dropped")
-	}
-	m.session.Keep(request, m.site.write(r))
-	return m.Replay.Next(ctx, position)
+	site *modelSite
 }
 
 func (m modelReplay) Renew(context.Context) (bool, error) {

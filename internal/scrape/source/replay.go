@@ -41,6 +41,7 @@ type Replay struct {
 	latestResponse message.Response
 	firstResponse  message.Response
 	latestListed   recipe.Contents // of the latest answer that had cards
+	tail           tail
 }
 
 // NewReplay returns the source for a plan of the mode http or api. Where positions can be worked out, up to
@@ -66,6 +67,9 @@ func NewReplay(session *visit.Session, settings Settings, plan Plan, concurrency
 func (r *Replay) IgnoreFields() {
 	r.reader = new(transform.Rules).Reader(r.session.Visit.Address, r.plan.Scheme, nil)
 }
+
+// SendBy has the recipe's requests sent by another sender than the session's, such as a simulated site.
+func (r *Replay) SendBy(sender visit.Sender) { r.ahead.sender = sender }
 
 // Abilities reports that any request can be sent at any time. A postback needs the answer before it.
 func (r *Replay) Abilities() Abilities {
@@ -100,7 +104,15 @@ func (r *Replay) Next(ctx context.Context, position Position) (Batch, error) {
 	if r.recipe.Postback != nil {
 		return r.nextPostback(ctx, at)
 	}
-	return r.fetchWithAnyEscaping(ctx, at)
+	batch, err := r.fetchWithAnyEscaping(ctx, at)
+	if err != nil {
+		return Batch{}, err
+	}
+	if r.isEndNotice(ctx, at, batch) {
+		return Batch{Fetched: batch.Fetched, Claim: recipe.NoMore, Final: true}, nil
+	}
+	r.noteTail(batch)
+	return batch, nil
 }
 
 // fetch sends the request for a position. It returns the batch, and what the recipe has read it from.
