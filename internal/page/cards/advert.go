@@ -20,22 +20,22 @@ func (j *Judge) isAdvert(page *dom.Page, row Row) bool {
 	if 2*len(unmarked) <= len(j.samples) {
 		return false
 	}
-	links, usual := row.linkStems(page), sharedLinkStem(page, unmarked)
-	if usual != "" && len(links) > 0 {
-		return !slices.ContainsFunc(links, func(stem string) bool { return strings.HasPrefix(stem, usual) })
+	if usual := sharedLinkStem(page, unmarked); usual != "" && len(row.links(page)) > 0 {
+		return !row.linksUnder(page, usual)
 	}
 	return j.cardNorm().isAdvert(j.shapes.of(row.Node))
 }
 
-// isBanner reports whether a row is a shop's own advertisement, which has no label: a link with none of the cards'
-// fields and no figure, among cards that have prices. A product that is sold out keeps some of its fields.
+// isBanner reports whether a row is a shop's own advertisement, which has no label. Among cards with prices, it has
+// no digit and none of their fields. A product that is sold out may look so too, but it links as the others do.
 func (j *Judge) isBanner(page *dom.Page, row Row) bool {
-	showsFigure := func(v cardValue) bool { return v.attr == "" && strings.ContainsFunc(v.text, unicode.IsDigit) }
-	if slices.ContainsFunc(row.values, showsFigure) || len(row.links(page)) == 0 || !most(j.samples, Row.showsPrice) {
+	showsDigit := func(v cardValue) bool { return v.attr == "" && strings.ContainsFunc(v.text, unicode.IsDigit) }
+	if slices.ContainsFunc(row.values, showsDigit) || len(row.links(page)) == 0 || !most(j.samples, Row.showsPrice) {
 		return false
 	}
-	norm, sh := j.cardNorm(), j.shapes.of(row.Node)
-	return len(norm.fields) >= minFieldsToCompare && norm.shareOfFields(sh) == 0 && likeness(sh.parts, norm.parts) < relatedKind
+	priced := slices.DeleteFunc(slices.Clone(j.samples), func(sample Row) bool { return !sample.showsPrice() })
+	usual := sharedLinkStem(page, priced)
+	return usual != "" && !row.linksUnder(page, usual) && j.cardNorm().shareOfFields(j.shapes.of(row.Node)) == 0
 }
 
 func (r Row) showsPrice() bool {
@@ -59,6 +59,11 @@ func (r Row) linkStems(page *dom.Page) (stems []string) {
 		stems = append(stems, address.Host+"/"+segment+"/")
 	}
 	return stems
+}
+
+// linksUnder reports whether one of a row's links has a stem, or a host, that [sharedLinkStem] has found.
+func (r Row) linksUnder(page *dom.Page, shared string) bool {
+	return slices.ContainsFunc(r.linkStems(page), func(stem string) bool { return strings.HasPrefix(stem, shared) })
 }
 
 // minLinksToCompare is the fewest links that can be seen to have something in common.

@@ -168,8 +168,8 @@ func (f *finder) isCells(g *group) bool {
 	return g.outerCards >= minCards && !g.isWrapped() && (isText || f.isLabelledLines(g))
 }
 
-// isLabelledLines reports whether the cards are lines such as "Venue: Town hall", which each larger card has once.
-// A line that leads to a page of its own, or begins with a time or a rank, may be a record in a group.
+// isLabelledLines reports whether the cards are table rows of labels and their values, which most larger cards repeat.
+// A row that leads to a page of its own, or begins with a time or a rank, may be a record in a group.
 func (f *finder) isLabelledLines(g *group) bool {
 	uses := map[string]int{}
 	for _, card := range g.cards {
@@ -177,9 +177,8 @@ func (f *finder) isLabelledLines(g *group) bool {
 	}
 	return most(g.cards, func(card *html.Node) bool {
 		sh := f.of(card)
-		isLabel := sh.firstText != "" && !strings.ContainsFunc(sh.firstText, unicode.IsDigit)
-		isOnceInEach := uses[sh.firstText] <= g.outerCards && 2*uses[sh.firstText] > g.outerCards
-		return isLabel && isOnceInEach && len(sh.links) == 0
+		isLabel := !strings.ContainsFunc(sh.firstText, unicode.IsDigit) && 2*uses[sh.firstText] > g.outerCards
+		return isLabel && len(sh.links) == 0 && pairsHeadersWithCells(card)
 	})
 }
 

@@ -66,6 +66,8 @@ func TestFindsJustTheRecords(t *testing.T) {
 		"two to a row":                         {times("40", `<ul><li><a href="/a{{.}}">Hat of the year {{.}}</a> <i>19{{.}}</i><li><a href="/b{{.}}">Hat of the week {{.}}</a> <i>20{{.}}</i></ul>`), 80},
 		"a small table for each record": {times("10", `<table class=entry><tr><th colspan=4><a href="/{{.}}">Hat making {{.}}</a>`+
 			`<tr><th>Room<td>B{{.}}<th>Starts<td>1{{.}} May 2026<tr><th>Seats<td>2{{.}}<th>Fee<td>£3{{.}}</table>`), 10},
+		"groups of rows that begin alike": {times("6", `<section><h2><a href="/{{.}}">Region {{.}}</a></h2><table><tr><th>Kind<th>Sold<th>Share`+
+			`<tr><th>Felt Hat<td>30{{.}}<td>3{{.}}%<tr><th>Straw Hat<td>20{{.}}<td>2{{.}}%<tr><th>Wool Hat<td>10{{.}}<td>1{{.}}%</table></section>`), 18},
 		"a promoted record":               {`<div class="card promoted"><h3><a href="/0">Hat</a></h3><p class=price>£1</p></div>` + hats("5"), 6},
 		"a heading with the cards' class": {`<div class=card><h2>On sale</h2></div>` + hats("5"), 5},
 		"a record with only its title":    {hats("5") + `<div class=card><h3>Hat that is sold out</h3></div>`, 6},

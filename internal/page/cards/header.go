@@ -124,3 +124,14 @@ func isNumeric(cell *html.Node) bool {
 	text := dom.Text(cell)
 	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
+
+// pairsHeadersWithCells reports whether a row's cells are th and td in turn, as labels and their values are.
+func pairsHeadersWithCells(row *html.Node) bool {
+	cells := slices.Collect(dom.Children(row))
+	for pair := range slices.Chunk(cells, 2) {
+		if len(pair) < 2 || pair[0].Data != "th" || pair[1].Data != "td" {
+			return false
+		}
+	}
+	return len(cells) > 0
+}

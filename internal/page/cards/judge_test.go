@@ -33,7 +33,7 @@ func TestJudgesARowThatOnlyALaterPageHas(t *testing.T) {
 		{"advert", item, `<li class=item><a href="/click?t=x">Mug</a>` + rest + `<i>Sponsored</i></li>`, cards.Advert},
 		{"paid link", item, `<li class=item><a rel=sponsored href="https://ads.example/hat/1">Mug</a>` + rest + `</li>`, cards.Advert},
 		{"a shop's banner", item, `<li class=item><div class=story><img src="/look.png"><a href="/look">See the autumn look</a></div></li>`, cards.Advert},
-		{"sold out", item, `<li class=item><a href="/hat/9">Bowler</a><b>Sold out</b></li>`, cards.Record},
+		{"sold out", item, `<li class=item><div class=gone><a href="/hat/9">Bowler</a> <b>Sold out</b></div></li>`, cards.Record},
 		{"a featured product", item, `<li class=item><div class=hero><img src="/9.png"><a href="/hat/9">Bowler</a> <b>£9</b></div></li>`, cards.Record},
 		{"promoted listing", item, `<li class=item><a href="/hat/9?promo=1">Cap</a>` + rest + `<i>Sponsored</i></li>`, cards.Record},
 		{"the word in a title", item, `<li class=item><a href="/walk/9">Sponsored walk</a>` + rest + `</li>`, cards.Record},
