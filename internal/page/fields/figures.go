@@ -9,12 +9,12 @@ import (
 	"github.com/pagedrain/pagedrain/internal/value"
 )
 
-// holdsPrices is also true of an amount with a few words, such as "From £5", "$40,000 a year" and "500 kr (net)".
+// holdsPrices is also true of an amount with a few words, such as "From £5" and "$40,000 a year".
 func (c *column) holdsPrices() bool {
 	const maxRunes = 30
 	return c.attr == textOf && (c.kind == priceKind || c.meanLength() <= maxRunes && most(c.texts, func(text string) bool {
 		_, afterFirstWord, _ := strings.Cut(text, " ")
-		return hasDigit(text) && value.HasPrice(text) || value.IsPrice(afterFirstWord) || value.ParseLonePrice(text).Form == value.CaptionedPrice
+		return hasDigit(text) && value.HasPrice(text) || value.IsPrice(afterFirstWord)
 	}))
 }
 

@@ -23,10 +23,11 @@ type pair struct {
 type labelForm int
 
 const (
-	inElement labelForm = iota
-	inText              // "Area: 50"
-	inUnit              // "<b>3</b> rooms"
-	implied             // by an icon, or by the unit in "3 rooms"; it counts only in a list of such pairs
+	inElement   labelForm = iota
+	inText                // "Area: 50"
+	inSharedRow           // <th>Area<td>50<th>Floor<td>2; these may also be teams and their scores, so most cards must agree
+	inUnit                // "<b>3</b> rooms"
+	implied               // by an icon, or by the unit in "3 rooms"; it counts only in a list of such pairs
 )
 
 const (
@@ -72,7 +73,9 @@ func (p pair) inner() []pair {
 }
 
 // isExplicit reports whether the pair has a label before its value.
-func (p pair) isExplicit() bool { return p.form == inElement || p.form == inText }
+func (p pair) isExplicit() bool {
+	return p.form == inElement || p.form == inText || p.form == inSharedRow
+}
 
 // pairAt returns the pair that starts with the parent's child at an index.
 func pairAt(parent *node, at int) (p pair, ok bool) {
@@ -81,8 +84,11 @@ func pairAt(parent *node, at int) (p pair, ok bool) {
 		return pairWithin(parent, at)
 	}
 	p = pair{name: Name(label), parent: parent}
-	if parent.children[at].isText() {
+	switch first := parent.children[at]; {
+	case first.isText():
 		p.form = inText
+	case isHeaderCell(first) && first.text() == label && count(parent.children, isHeaderCell) > 1:
+		p.form = inSharedRow
 	}
 	if rest != "" {
 		p.value = []*node{{element: parent.element, data: rest, parent: parent, order: parent.children[at].order}}
@@ -151,12 +157,14 @@ func isLabelByMarkup(parent *node, at int) bool {
 
 // headsOneCell reports whether n is a header cell with one data cell after it. A row may hold several such pairs.
 func headsOneCell(n *node, after []*node) bool {
-	if n.tag != "th" {
+	if !isHeaderCell(n) {
 		return false
 	}
 	cells := filter(after, func(next *node) bool { return cellTags[next.tag] })
-	return len(cells) > 0 && cells[0].tag == "td" && (len(cells) == 1 || cells[1].tag == "th")
+	return len(cells) > 0 && cells[0].tag == "td" && (len(cells) == 1 || isHeaderCell(cells[1]))
 }
+
+func isHeaderCell(n *node) bool { return n.tag == "th" }
 
 // isTitleMarkup reports whether n is a heading, or a link that is not a whole block of the card.
 func isTitleMarkup(n *node) bool {

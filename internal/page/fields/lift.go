@@ -77,7 +77,7 @@ func (p pair) isInProse() bool {
 // mayJoinList reports whether a pair with a new label is to be taken like the pairs beside it. A sentence with a colon is not.
 func (p pair) mayJoinList() bool {
 	isSentence := p.form == inText && (lengthOf(p.parent.part(p.value).text()) > maxNameLength || strings.Count(p.name, "_") > 1)
-	return p.hasValue() && p.form != implied && !isSentence
+	return p.hasValue() && p.form != implied && p.form != inSharedRow && !isSentence
 }
 
 // lift takes the pairs with known labels out of a card, and with them the other pairs of their lists. What is left
