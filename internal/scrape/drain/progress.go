@@ -62,9 +62,11 @@ func (p *progress) advance(batch source.Batch, n novelty) {
 // that goes only with a repeated or an empty batch says nothing, since a site that is stuck may drop it too.
 func (p *progress) trackButton(isDrawn bool, n novelty) {
 	if n.newToPass > 0 {
-		p.ButtonWent, p.ButtonDrawn = p.ButtonDrawn, isDrawn
+		p.ButtonWent = p.ButtonDrawn && !isDrawn
+		p.ButtonDrawn = isDrawn
+	} else if isDrawn {
+		p.ButtonWent = false
 	}
-	p.ButtonWent = p.ButtonWent && !isDrawn
 }
 
 // skip goes past a batch that failed, which is taken to be a full one.

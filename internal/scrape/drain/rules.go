@@ -127,7 +127,7 @@ func (s signs) insistsOnMore() bool {
 }
 
 // mayHaveMore reports whether nothing suggests the end: the total, a short batch, or a button that has gone.
-// Where each answer holds the whole list so far, no batch is ever short.
+// The button is needed where each answer holds the whole list so far, since no such batch is ever short.
 func (s signs) mayHaveMore() bool { return !s.matchesTotal && !s.lastBatchShort && !s.buttonWent }
 
 // promisesMore also counts a cursor, unless the list looks ended: many sites hand out cursors for ever.

@@ -8,8 +8,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/records/record"
 )
 
-// Past its end, many a table has one row that says that there is nothing. A row that tells of a failure is built the
-// same way, and its words may be any. Where batches are asked for by offset, two more requests tell them apart.
+// Past its end, many a table has one row that says that there is nothing. A row that reports a failure has the
+// same markup, and either may be in any words. Where batches are asked for by offset, two more requests tell them apart.
 
 // A tail is the end of a short batch, which may be the end of the list.
 type tail struct {
@@ -42,7 +42,7 @@ func (r *Replay) isEndNotice(ctx context.Context, at recipe.Position, batch Batc
 	if err != nil || len(overlap.Records) != 1 || overlap.Records[0].Key != r.tail.lastKey {
 		return false
 	}
-	// A site may also cut its batches off at a record that it cannot show. It then has something else to say further on.
+	// A site may also cut a batch off at a record that it cannot show. A later batch then has records, or another notice.
 	later, _ := r.recipe.Skip(at)
 	beyond, _, err := r.fetch(ctx, later)
 	return err == nil && slices.EqualFunc(beyond.Records, batch.Records, haveSameValues)
