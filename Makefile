@@ -25,9 +25,10 @@ demo: build ## Drain a built-in shop; installs Chromium if there is none
 
 # scripts/need fills bin/python only if the python3 on the PATH lacks requests.
 # The end-to-end tests take longest and often wait, so they start first and the other packages run beside them.
+# On a busy machine that is still compiling those, they can pass the ten minutes that Go allows by default.
 test: ## Run the tests; installs Chromium, Xvfb, curl and Python's requests if they are missing
 	@scripts/need chromium window curl requests
-	PATH="$$PWD/bin/python/bin:$$PATH" go test -parallel 8 ./e2e ./...
+	PATH="$$PWD/bin/python/bin:$$PATH" go test -parallel 8 -timeout 30m ./e2e ./...
 
 test-race: ## Run the same tests with the race detector, which takes several times as long
 	@scripts/need chromium window cc curl requests
