@@ -4,6 +4,9 @@ GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 # SQLite is C that was translated. The race detector has nothing to find in it, and makes it many times slower.
 RACE := -race -gcflags='modernc.org/...=-d=checkptr=0' -gcflags='modernc.org/sqlite/lib=-race=false -d=checkptr=0'
 
+# The linker and the tests are short-lived, and spend much of their time collecting a small heap.
+LAZY_GC := GOGC=400 GOMEMLIMIT=1GiB
+
 # These are taken from the command line, and never from the environment.
 VERSION :=
 PLATFORMS :=
@@ -28,7 +31,7 @@ demo: build ## Drain a built-in shop; installs Chromium if there is none
 # On a busy machine that is still compiling those, they can pass the ten minutes that Go allows by default.
 test: ## Run the tests; installs Chromium, Xvfb, curl and Python's requests if they are missing
 	@scripts/need chromium window curl requests
-	PATH="$$PWD/bin/python/bin:$$PATH" go test -parallel 8 -timeout 30m ./e2e ./...
+	PATH="$$PWD/bin/python/bin:$$PATH" $(LAZY_GC) go test -parallel 8 -timeout 30m ./e2e ./...
 
 test-race: ## Run the same tests with the race detector, which takes several times as long
 	@scripts/need chromium window cc curl requests
