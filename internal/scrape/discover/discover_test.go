@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pagedrain/pagedrain/internal/scrape/chrome"
@@ -118,6 +119,29 @@ func TestASignedCallStaysInTheBrowser(t *testing.T) {
 	f := s.finder("/list")
 	if plan := planFor(t, f, s.scroll(f, nil, nil, offsets(0, sign)...)); plan.Mode != source.Browser || !strings.Contains(plan.Why, "a replay for an earlier batch failed") {
 		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestAReplayWithOtherRecordsIsNotBlamedOnTheToken(t *testing.T) {
+	t.Parallel()
+	const token = "Bearer Zk3pQ9vLx2Wm7Ra8"
+	var replaying atomic.Bool
+	s := newShop(t, func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("Authorization") != token:
+			w.WriteHeader(http.StatusUnauthorized)
+		case replaying.Load():
+			sendJSON(w, products(0, pageSize))
+		default:
+			byOffset(pageSize)(w, r)
+		}
+	})
+	f := s.finder("/list")
+	seen := s.scroll(f, nil, http.Header{"Authorization": {token}}, offsets(0, plainly)...)
+	replaying.Store(true)
+	planFor(t, f, seen)
+	if why := fmt.Sprint(seen.ModeWhy); !strings.Contains(why, "it brought other records") {
+		t.Errorf("got the reasons %s", why)
 	}
 }
 

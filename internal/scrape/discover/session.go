@@ -24,7 +24,7 @@ type sessionSearch struct {
 
 	// The site may replace a cookie with each answer, so all tries with cookies share one jar.
 	withCookies *visit.Session
-	refusal     error // the site's latest no
+	refusal     error // the site's no to the latest try, if it said no
 }
 
 // findSession proves that the feed can be replayed, and leaves the trial with the least session that this takes.
@@ -94,6 +94,7 @@ func (s *sessionSearch) use(headers []string) {
 func (s *sessionSearch) try(ctx context.Context, headers []string) (agreement, error) {
 	s.use(headers)
 	got, err := s.send(ctx, s.recipe, s.at)
+	s.refusal = nil // that a try without the token was refused does not explain why one with it failed
 	if turnedDown(err) {
 		s.refusal = err
 		return otherRecords, nil
