@@ -26,6 +26,7 @@ type Feed struct {
 	Sizes          []string        // leaves that may set the page size, likeliest first
 	SuspectHeaders []string        // headers that may belong to the session, or may not be needed at all
 	Unexplained    []string        // leaves that change from call to call for no reason that was found
+	OtherQueries   []string        // what else the page asks of the same endpoint; see [QueryOf]
 	Bindings       []bind.Binding
 	Covered        int      // how many cards the calls account for
 	Head           []string // the cards before the first covered one, which usually came with the page's HTML

@@ -90,23 +90,27 @@ func (f *Feed) betterThan(other *Feed) bool {
 func newFeed(calls []netcapture.Call, reading recipe.Reading, matcher *matcher) *Feed {
 	feed := &Feed{Recipe: recipe.Recipe{Reading: reading}, Form: reading.Form(), matcher: matcher}
 	covered := map[int]bool{}
+	var readable []Observed
 	for _, call := range calls {
 		answer, err := reading.Open(Response(call))
 		if err != nil {
 			continue
 		}
+		observed := Observed{call, Request(call), answer}
+		readable = append(readable, observed)
 		before := len(covered)
 		maps.Copy(covered, matcher.matchAll(answer.Records))
 		// An empty batch is kept because it may hand on a cursor. A repeated or unrelated batch is left out.
 		emptyLaterBatch := len(answer.Records) == 0 && len(feed.Calls) > 0
 		if len(covered) > before || emptyLaterBatch {
-			feed.Calls = append(feed.Calls, Observed{call, Request(call), answer})
+			feed.Calls = append(feed.Calls, observed)
 		}
 	}
 	feed.Covered = len(covered)
 	if feed.Covered == 0 || feed.Covered < min(minCardsCovered, len(matcher.cards)) {
 		return nil
 	}
+	feed.setAsideOtherQueries(readable)
 	firstCovered := slices.Min(slices.Collect(maps.Keys(covered)))
 	if matcher.hasCards() {
 		feed.Head = append(feed.Head, matcher.cards[:firstCovered]...)

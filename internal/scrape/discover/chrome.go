@@ -163,6 +163,9 @@ func (f *Finder) planInBrowser(result *Result, w *survey.Watched, samples *trans
 
 	feed := w.Feed
 	hasObjects := w.FeedCoversCards() && feed.Form == record.JSON
+	if hasObjects {
+		plan.OtherQueries = feed.OtherQueries
+	}
 	// With --mode browser, fields on the card are read from the card, which is the user's way to do without bindings.
 	mustReadCards := f.CardsOnly || !isObjection || f.Mode == source.Browser && f.Rules.WantsCards()
 	if hasObjects && !mustReadCards && len(feed.Head) == 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,8 @@ type Live struct {
 	objects   map[string]string // the feed's objects, by their key under [Plan.Join]
 	hasCursor bool              // the feed's latest answer has one
 	cards     cardRecords
+	shown     int               // how many cards the page has shown
+	setAside  []recipe.Contents // the answers to [Plan.OtherQueries]
 
 	// These start afresh with each move.
 	move    Move
@@ -63,7 +66,7 @@ func (l *Live) Load(ctx context.Context) (batch Batch, err error) {
 		return Batch{}, err
 	}
 	l.known, l.objects, l.hasCursor = map[record.Identity]bool{}, map[string]string{}, false
-	l.cards = cardRecords{withKey: map[string][]int{}}
+	l.cards, l.shown, l.setAside = cardRecords{withKey: map[string][]int{}}, 0, nil
 	// A total applies only from the first page on. A number of pages is of no use, as a move may bring several.
 	if extent.Page <= 1 && !l.plan.InParts {
 		batch.Extent.Records = extent.Records
@@ -95,6 +98,7 @@ func (l *Live) Move(ctx context.Context, isLast func(FeedAnswer) bool) (Move, er
 		return l.playMove(), nil
 	}
 	err := l.screen.Next(ctx, func(sight Sight) bool { return l.see(sight, isLast) })
+	l.takeBackIfShort()
 	if l.readErr != nil {
 		return Move{}, l.readErr
 	}
@@ -136,6 +140,7 @@ func (l *Live) classify(call netcapture.Call) (isFeed, failed bool) {
 // see takes the records from what the page has newly shown, and reports whether to stop waiting for more.
 func (l *Live) see(sight Sight, isLast func(FeedAnswer) bool) (enough bool) {
 	l.move.NewCards += len(sight.Cards)
+	l.shown += len(sight.Cards)
 	for _, call := range sight.Calls {
 		if answer, ok := l.readAnswer(call); ok && isLast(answer) {
 			enough = true
@@ -172,6 +177,10 @@ func (l *Live) readAnswer(call netcapture.Call) (FeedAnswer, bool) {
 		return FeedAnswer{}, false
 	}
 	read, err := r.Read(recipe.Position{}, infer.Response(call))
+	if err == nil && l.isOtherQuery(call) {
+		l.putAside(read.Contents)
+		return FeedAnswer{}, false
+	}
 	if err != nil || !l.takeObjects(read.Contents) {
 		return FeedAnswer{}, false
 	}
@@ -180,6 +189,31 @@ func (l *Live) readAnswer(call netcapture.Call) (FeedAnswer, bool) {
 		Claim: read.Claim, Total: l.settings.extent(l.plan, read.Extent, nil).Records, Full: len(read.Records) >= r.Size.Value, Hints: read.Hints,
 		PagingKnown: r.Paged() || r.More+r.Done != "", TotalKnown: r.Total != "" && !l.settings.IgnoreTotal,
 	}, true
+}
+
+func (l *Live) isOtherQuery(call netcapture.Call) bool {
+	return len(l.plan.OtherQueries) > 0 && slices.Contains(l.plan.OtherQueries, infer.QueryOf(infer.Request(call)))
+}
+
+// putAside keeps the answer to another query out of the records.
+func (l *Live) putAside(contents recipe.Contents) {
+	if l.ReadsCards() {
+		l.takeObjects(contents) // an object counts only if a card of the list has its key
+	} else {
+		l.setAside = append(l.setAside, contents)
+	}
+}
+
+// takeBackIfShort takes the answers that were set aside after all, once the list has more cards than records.
+// Discovery has seen only the start of the list, and a page may draw a second query's records at its end.
+func (l *Live) takeBackIfShort() {
+	if l.shown <= len(l.known) {
+		return
+	}
+	for _, contents := range l.setAside {
+		l.takeObjects(contents)
+	}
+	l.setAside = nil
 }
 
 // takeObjects keeps an answer's objects, and reports whether they are the list's.

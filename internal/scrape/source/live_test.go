@@ -4,9 +4,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pagedrain/pagedrain/internal/api/infer"
 	"github.com/pagedrain/pagedrain/internal/api/recipe"
 	"github.com/pagedrain/pagedrain/internal/page/cards"
 	"github.com/pagedrain/pagedrain/internal/records/record"
+	"github.com/pagedrain/pagedrain/netcapture"
 )
 
 // buttonPage draws the API's batches, the next one each time that its button is pressed.
@@ -49,6 +51,29 @@ func TestLiveReportsEachAnswerAndRecordOncePerLoad(t *testing.T) {
 		}
 		if keysOf(records) != "a b c" || !slices.Equal(answers, want) {
 			t.Errorf("got the records %q and the answers %+v", keysOf(records), answers)
+		}
+	}
+}
+
+func TestTheAnswerToAnotherQueryCountsOnlyIfTheListShowsMoreCards(t *testing.T) {
+	const teasers = `{"items":[{"id":"z","title":"z"}],"more":false,"total":1}`
+	s := newSite(t, nil)
+	plan := s.apiPlan()
+	request, err := plan.Recipe.Ask(recipe.Position{}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	batch := netcapture.Call{Method: "GET", URL: request.URL, Status: 200, Body: []byte(firstAnswer)}
+	strip := netcapture.Call{Method: "GET", URL: request.URL + "&similar=yes", Status: 200, Body: []byte(teasers)}
+	plan.Mode, plan.OtherQueries = Browser, []string{infer.QueryOf(infer.Request(strip))}
+	for shown, want := range map[int]string{2: "a b", 3: "a b z"} {
+		live := NewLive(s.session, s.settings, plan)
+		live.known = map[record.Identity]bool{}
+		sight := Sight{Calls: []netcapture.Call{batch, strip}, Cards: make([]record.Raw, shown)}
+		ended := live.see(sight, func(answer FeedAnswer) bool { return answer.Claim == recipe.NoMore })
+		live.takeBackIfShort()
+		if got := keysOf(live.move.Records); got != want || ended {
+			t.Errorf("with %d cards: got %q, want %q; ended: %v", shown, got, want, ended)
 		}
 	}
 }

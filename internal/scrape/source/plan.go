@@ -54,6 +54,8 @@ type Plan struct {
 	Empty bool          `json:"empty,omitempty"` // the page has shown that the list has no records
 	// Recipe is replayed; in the browser it only reads the page's own answers, and without it the cards are read.
 	Recipe *recipe.Recipe `json:"recipe,omitempty"`
+	// OtherQueries names the page's calls that resemble the recipe's, and that discovery found to be for something else.
+	OtherQueries []string `json:"other_queries,omitempty"`
 	// InPage is set if the recipe works only when the list's page sends it.
 	InPage *visit.InPage `json:"in_page,omitempty"`
 	Layout cards.Layout  `json:"layout,omitzero"` // of the cards in the browser
