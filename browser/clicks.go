@@ -16,6 +16,9 @@ type clickState struct {
 
 	provenKey string // of the control that last brought cards
 	hasTurned bool   // a control has turned a page
+	// markedPage is the page that the pager marked before the latest click, or 0.
+	markedPage   int
+	skippedPages bool // one click has moved that mark by more than one
 	// cardCounts has cardsBefore for each click that brought cards.
 	cardCounts []int
 
@@ -46,6 +49,14 @@ func (s *clickState) noteSuccess() {
 	s.hasTurned = s.hasTurned || s.latest.Effect == pager.TurnsPage
 	s.cardCounts = append(s.cardCounts, s.cardsBefore)
 	delete(s.tried, s.provenKey)
+}
+
+// noteMarkedPage compares the page that the pager marks now with the one before the latest click.
+func (l *List) noteMarkedPage(list controlList) {
+	state, marked := &l.clicks, pager.MarkedPage(list.shown(), l.address, l.pageNumber)
+	broughtCards := !state.idle.clicked() && l.lastWay != nil && l.lastWay.replacesCards
+	state.skippedPages = state.skippedPages || broughtCards && state.markedPage > 0 && marked > state.markedPage+1
+	state.markedPage = marked
 }
 
 const (
@@ -144,6 +155,7 @@ func (l *List) showNextSlide(ctx context.Context) (string, error) {
 }
 
 func (l *List) click(ctx context.Context, list controlList, click pager.Click) (string, error) {
+	l.noteMarkedPage(list)
 	c, state := list.Controls[click.Index], &l.clicks
 	state.latest, state.cardsBefore = click, list.Cards
 	state.tried[click.Key] = true

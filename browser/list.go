@@ -199,6 +199,7 @@ func (l *List) end(ctx context.Context) error {
 		return cmp.Or(l.noteOfferIfControlIsMissing(ctx), io.EOF)
 	}
 	list, err := l.tab.listControls(ctx, l.frame, "")
+	l.noteMarkedPage(list)
 	l.noteOffer(list)
 	return cmp.Or(err, io.EOF)
 }

@@ -11,6 +11,18 @@ import (
 // It is known once [List.Next] has returned [io.EOF].
 func (l *List) Unfollowed() string { return l.unfollowed }
 
+// SkippedPages reports whether a click for the next page has led further than that, by the pager's own numbers.
+func (l *List) SkippedPages() bool { return l.clicks.skippedPages }
+
+// PagesRead returns how many pages the list has shown, one after the other. It returns 0 if the list has grown
+// in another way than by turning pages, since a pager's numbers then do not tell what has been read.
+func (l *List) PagesRead() int {
+	if l.inParts || l.hasLeft || l.lastWay != nil && !l.lastWay.replacesCards {
+		return 0
+	}
+	return l.pageNumber
+}
+
 // noteOffer looks for a control that plainly offers more, on a list that no way moves on. Many sites leave "Load more"
 // enabled at the true end, so the control counts only if nothing else speaks for that end: neither a reaction to
 // the click, such as an empty answer or a notice, nor a short last batch.

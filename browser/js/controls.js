@@ -14,6 +14,9 @@
  * @property {number} distance how many of the last card's ancestors do not contain it
  * @property {string} section the beginning of the section of cards that it ends, unless that section is the last
  * @property {number} group the same for controls that stand side by side in one element
+ * @property {string} row for a control with a number, the text of that element, in which the current page may be no control
+ * @property {boolean} radio it is the label of a radio button
+ * @property {string} field the name of that radio button
  * @property {boolean} disabled
  * @property {boolean} toggles it opens a menu or switches an option
  * @property {boolean} tab it is a tab, and not one for a panel that is known to lack the cards
@@ -60,6 +63,8 @@ const maxTextLength = 2000;
 /** A control that is no button or link has a short caption and perhaps an icon. Anything larger is a container. */
 const maxCaptionLength = 80;
 const maxCaptionChildren = 2;
+/** An element with more children is no pager, and reading its text for each of them would be slow. */
+const maxRowChildren = 40;
 
 /** @type {(element: Element) => string} */
 function textOf(element) {
@@ -77,12 +82,19 @@ function attributesOf(element, ...names) {
   return names.map((name) => element.getAttribute(name) ?? '');
 }
 
+/** @type {(element: Element) => HTMLInputElement | null} The radio button that the element is the label of. */
+function radioOf(element) {
+  const input = element instanceof HTMLLabelElement ? element.control : null;
+  return input instanceof HTMLInputElement && input.type === 'radio' ? input : null;
+}
+
 /** @type {(element: Element) => boolean} */
 function isControl(element) {
-  if (element.matches(clickable)) return true;
+  if (element.matches(clickable) || (radioOf(element) && !element.querySelector(clickable))) return true;
   // Any element can have a click handler, which cannot be seen from here. Go by its size, its cursor and its names.
   const isSmall = element.childElementCount <= maxCaptionChildren && (element.textContent ?? '').length <= maxCaptionLength;
   if (!isSmall || element.querySelector(clickable)) return false;
+  if ([...element.querySelectorAll('label')].some(radioOf)) return false; // a click around a label does not reach its button
   return getComputedStyle(element).cursor === 'pointer' || element.matches(mayBeClickable);
 }
 
@@ -127,8 +139,10 @@ function findControls(selector) {
 /** @type {(element: Element) => Element[]} An element and those around it that hold nothing else, such as a link's li. */
 function withWrappers(element) {
   const parent = parentOf(element);
+  const parts = [element, radioOf(element)];
   const isOnlyChild = parent?.firstElementChild && parent.firstElementChild === parent.lastElementChild; // counting is slow in a long list
-  return isOnlyChild && parent !== document.body ? [element, ...withWrappers(parent)] : [element];
+  const isWithItsRadio = parts[1] && parent && [...parent.children].every((child) => parts.includes(child));
+  return (isOnlyChild || isWithItsRadio) && parent !== document.body ? [element, ...withWrappers(parent)] : [element];
 }
 
 /** @type {(elements: (Element | null)[], selector: string, className: RegExp) => boolean} */
@@ -140,11 +154,12 @@ function isAnyMarked(elements, selector, className) {
 function stateOf(element, lastCard) {
   const wrapped = withWrappers(element);
   const panel = document.getElementById(element.getAttribute('aria-controls') ?? '');
-  const current = isAnyMarked(wrapped, '[aria-selected=true],[aria-current]:not([aria-current=false])', currentClass);
+  const radio = radioOf(element);
+  const current = Boolean(radio?.checked) || isAnyMarked(wrapped, '[aria-selected=true],[aria-current]:not([aria-current=false])', currentClass);
   const isTab = isAnyMarked([...wrapped, parentOf(wrapped[wrapped.length - 1])], '[role=tab],[role=tablist]', tabClass);
   const opensOtherPanel = current && panel !== null && lastCard !== undefined && !ancestorsOf(lastCard).includes(panel);
   return {
-    disabled: isAnyMarked(wrapped, disabled, disabledClass) || Boolean(parentOf(element)?.matches(disabled)),
+    disabled: isAnyMarked([...wrapped, radio], disabled, disabledClass) || Boolean(parentOf(element)?.matches(disabled)),
     toggles: element.matches(toggles),
     tab: isTab && !opensOtherPanel,
     tabByRole: wrapped.some((part) => part.matches('[role=tab]')),
@@ -185,15 +200,20 @@ function listControls(selector, withLinks = true) {
 
   const controls = [...cardsBefore].map(([element, place]) => {
     const ancestors = ancestorsOf(element);
+    const captions = captionsOf(element, aroundCards.includes(ancestors[0]) ? undefined : ancestors[0]);
+    const groupBox = ancestors[withWrappers(element).length - 1];
     return {
-      ...captionsOf(element, aroundCards.includes(ancestors[0]) ? undefined : ancestors[0]),
+      ...captions,
       ...stateOf(element, lastCard),
       href: hrefOf(element),
       selected: selector !== '',
       after: place >= lastPlace,
       distance: aroundCards.filter((box) => !ancestors.includes(box)).length,
       section: sectionEndedBy(ancestors, cards, place),
-      group: (boxIndexes.get(ancestors[withWrappers(element).length - 1]) ?? -1) + 1,
+      group: (boxIndexes.get(groupBox) ?? -1) + 1,
+      row: /^\W*\d+\W*$/.test(captions.text) && groupBox?.childElementCount <= maxRowChildren && !aroundCards.includes(groupBox) ? textOf(groupBox) : '',
+      radio: radioOf(element) !== null,
+      field: radioOf(element)?.name ?? '',
       beside: listArea !== undefined && isBeside(element.getBoundingClientRect(), listArea),
       departs: element.matches('[target=_blank],[download]'),
       submits: element.matches(sendsForm),

@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -32,6 +33,8 @@ type Click struct {
 	InSection bool
 	// Key recognises the control after the page has been drawn anew.
 	Key string
+
+	followsMark bool // it is the number after the one that its pager marks as current
 }
 
 // Clicks returns the controls that may bring more of the list, likeliest first, and in the order given where they tie.
@@ -63,6 +66,7 @@ type scene struct {
 	unknownButtons []int
 	lone           int // see [loneButton]
 
+	markedPage    int // see [MarkedPage]
 	hasNextButton bool
 	hasNextNumber bool
 	hasLoadMore   bool // enabled or not
@@ -83,7 +87,7 @@ func newScene(controls []Shown, address string, page int) *scene {
 		}
 		if number, ok := pageNumber(c.Caption()); ok {
 			found |= isNumber
-			if number == page+1 && !found.hasAll(inKnownWords|notNext) {
+			if number == page+1 && !found.hasAll(inKnownWords|notNext) && (!c.Radio || followsNumber(controls, i, page)) {
 				found |= countedNumber
 			}
 		}
@@ -92,6 +96,12 @@ func newScene(controls []Shown, address string, page int) *scene {
 			s.noteNeighbours(i-1, i)
 		}
 		s.note(i)
+	}
+	for _, row := range s.markedRows(page) {
+		s.markedPage = cmp.Or(s.markedPage, row.current)
+		if row.next >= 0 {
+			s.signs[row.next] |= afterMarkedNumber
+		}
 	}
 	return s
 }
@@ -110,7 +120,7 @@ func (s *scene) note(i int) {
 	isButtonUnderCards := c.After && c.Distance <= adjacentDistance && c.Href == ""
 	saysNothingSure := hasLetter(c.Text) && !found.has(anyMeaning) || c.Meaning() == labels.Elsewhere && labels.IsStockPhrase(c.Text)
 	switch {
-	case found.has(misplaced):
+	case found.has(misplaced), c.Radio && saysNothingSure:
 	case found.meansMore():
 		s.hasLoadMore = s.hasLoadMore || c.After && c.Distance <= adjacentDistance
 	case c.Disabled:
@@ -137,6 +147,13 @@ func (s *scene) judge(i int) (Click, bool) {
 	case c.Selected:
 		s.signs[i] |= selected
 		return Click{Effect: AddsCards, Rating: Rating{Credible: true}}, true
+	case found.has(afterMarkedNumber):
+		// The "next" beside it may lead to the next block of numbers. Above the cards, the number is only worth a trial.
+		click, _ := credibleIf(TurnsPage, c.After || s.hasNextButton)
+		click.Trial, click.followsMark = !click.Credible && c.InPager, true
+		return click, true
+	case c.Radio && !found.has(anyMeaning|isNumber) && !c.isBareArrow():
+		return Click{}, false // an option in unknown words is a page size or a sort order, even in a pager
 	case found.meansMore():
 		// Before the cards, "more" counts only as a button right above them, as in a chat.
 		isAbove := c.Distance <= adjacentDistance && c.Href == "" && !found.has(endsSection)
@@ -215,7 +232,7 @@ func loneButton(controls []Shown) int {
 	first := -1
 	for i, c := range controls {
 		switch isButton := c.Href == ""; {
-		case !c.After || c.Aside || c.Beside || c.Disabled || c.Distance > adjacentDistance:
+		case !c.After || c.Aside || c.Beside || c.Disabled || c.Radio || c.Distance > adjacentDistance:
 		case first < 0 && isButton:
 			first = i
 		case first < 0 || isButton:

@@ -111,6 +111,20 @@ func readCount(text string) (total int, ok bool) {
 	return 0, false
 }
 
+// clauseBreak matches what parts two statements on one line. A comma without a space may be inside a figure.
+var clauseBreak = regexp.MustCompile(`[\[\]()（）|·•，]|[,;] `)
+
+// readCountBesidePages reads the count in a line that also counts pages, such as "485 products (page 2 of 25)".
+func readCountBesidePages(text string) (total int, ok bool) {
+	var counts votes
+	for _, clause := range clauseBreak.Split(text, -1) {
+		if count, ok := readCount(strings.TrimSpace(clause)); ok {
+			counts.add(count)
+		}
+	}
+	return counts.agreed(), counts.agreed() > 0
+}
+
 // integer reads a number with or without thousands separators.
 func integer(text string) int {
 	value, _ := strconv.Atoi(strings.Join(digits.FindAllString(text, -1), "")) // the patterns bound its length

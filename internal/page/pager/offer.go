@@ -6,7 +6,7 @@ import (
 	"github.com/pagedrain/pagedrain/internal/page/labels"
 )
 
-// An Offer is an enabled control after the cards that says in plain words that the list has more.
+// An Offer is an enabled control after the cards that says in plain words, or by its page number, that the list has more.
 type Offer struct {
 	Index  int  // among the controls that were given to [FindOffer]
 	Barred bool // it may not be pressed, since it would log in, subscribe or send a form
@@ -18,6 +18,9 @@ func FindOffer(controls []Shown, address string, page int, provenKey string) (Of
 	for _, click := range Clicks(controls, address, page) {
 		c := controls[click.Index]
 		isPlain := click.Credible && c.signs().has(inKnownWords) && c.After && !c.Toggles && click.Effect != MovesSlides
+		if click.Credible && click.followsMark && click.Key == provenKey {
+			return Offer{Index: click.Index}, true
+		}
 		// A bare "More" is as often a menu, and a second "Next" is of something else.
 		isAboutList := labels.OffersMore(c.Caption()) || click.Effect == TurnsPage && provenKey == ""
 		if isPlain && (click.Key == provenKey || isAboutList && c.Distance <= nearDistance) {

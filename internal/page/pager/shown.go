@@ -19,6 +19,9 @@ type Shown struct {
 	Distance  int    // how many of the cards' ancestors do not contain it
 	Section   string // names the section of the list that it ends, if another section follows
 	Group     int    // the same for controls that stand side by side in one element; 0 if there is none
+	Row       string // for a control with a number, the text of that element
+	Radio     bool   // it is the label of a radio button
+	Field     string // the name of that radio button
 	Aside     bool   // it is in side matter, or it opens another window
 	Beside    bool   // it is drawn to the left or the right of the list
 	InPager   bool   // an element around it is named for pagination
@@ -53,6 +56,10 @@ func (c Shown) placeSigns(address string) (found signs) {
 	}
 	if c.Submits {
 		found |= submitsForm
+	}
+	// Most radio buttons filter, sort or rate, whatever their labels say.
+	if c.Radio && !c.InPager && !pageKey.MatchString(c.Field) {
+		found |= choosesOption
 	}
 	if c.Href != "" && !c.mayContinue(address) {
 		found |= leavesList

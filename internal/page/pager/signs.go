@@ -54,6 +54,7 @@ const (
 	selected
 	isNumber // its caption is a page number
 	countedNumber
+	afterMarkedNumber
 	dotsAfterNumbers
 	forwardOfPair
 	firstOfTwo
@@ -63,11 +64,12 @@ const (
 	inSideMatter
 	submitsForm
 	leavesList
+	choosesOption
 
 	// claims make a served link a candidate. Its other signs only support or weaken a claim.
 	claims     = saysNext | saysMore | looksNext | relNext | headNext | lazy | nextNumber
 	anyMeaning = claims | notNext | otherPurpose
-	misplaced  = inSideMatter | submitsForm | leavesList
+	misplaced  = inSideMatter | submitsForm | leavesList | choosesOption
 )
 
 func (s signs) has(anyOf signs) bool  { return s&anyOf != 0 }
@@ -87,6 +89,7 @@ var weights = []struct {
 }{
 	// A number cannot skip pages, as a link called "next" does in pagers that move on by ten.
 	{countedNumber, "counted_number", 6, "it is the number after that of the pages turned so far"},
+	{afterMarkedNumber, "after_marked_number", 6, "it is the number after the one that its pager marks as current"},
 	{saysNext, "says_next", 5, `its label means "next"`},
 	{relNext, "rel_next", 4, `it has rel="next"`},
 	{nextNumber, "next_number", 3, "it is the page number after the current one"},
@@ -112,6 +115,7 @@ var weights = []struct {
 	{notNext, "not_next", 0, "a label or a class says that it leads somewhere else"},
 	{inSideMatter, "in_side_matter", 0, "it is in side matter, or beside the list"},
 	{submitsForm, "submits_form", 0, "it sends a form"},
+	{choosesOption, "chooses_option", 0, "it is a radio button that nothing ties to pages"},
 	{leavesList, "leaves_list", 0, "its address leads away from the list"},
 }
 

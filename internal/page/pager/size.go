@@ -27,6 +27,9 @@ func Size(page *dom.Page, cards []*html.Node, next string) Extent {
 		if at, of, ok := readPageOf(text); ok {
 			current.add(at)
 			pages.add(of)
+			if total, ok := readCountBesidePages(text); ok {
+				totals.add(total)
+			}
 		}
 		if _, total, ok := readRange(text, len(cards)); ok {
 			ranges.add(total)

@@ -41,6 +41,9 @@ func TestSize(t *testing.T) {
 		`<p><a href="?p=13">13</a> <span>14</span> 337 products</p>`: {Records: 337, Page: 14, Shown: 14},
 		`<p><b>1</b> <i>337 products</i></p>`:                        {Records: 337},
 
+		`<p>485 products (page 1 of 25)</p>`: {Records: 485, Pages: 25, Page: 1},
+		`<p>20 products | Page 1 of 25</p>`:  {Pages: 25, Page: 1},
+
 		`<p>Page 1 of 50</p>`: {Pages: 50, Page: 1},
 		`<div>Seite 3 von 7 <a href="?page=4">Weiter</a></div>`:              {Pages: 7, Page: 3},
 		`<p>第2页/共9页</p>`:                                                     {Pages: 9, Page: 2},

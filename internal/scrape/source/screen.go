@@ -100,13 +100,24 @@ func (s *Screen) InParts(ctx context.Context) (bool, error) {
 	return s.list.InParts(ctx, func(update browser.Update) bool { return len(s.read(ctx, update).Cards) > 0 })
 }
 
-// OffersMore reports whether a list that no move brings further has a control that plainly offers more, on a page
-// that does not say in words that it is the last.
+// OffersMore reports whether a list that no move brings further has pages that were not read: a click has
+// skipped some, or a page that does not say in words that it is the last has a control or a page number for more.
 func (s *Screen) OffersMore(ctx context.Context) (bool, error) {
-	if s.list.Unfollowed() == "" {
+	if s.list.SkippedPages() {
+		return true, nil
+	}
+	hasControl, pagesRead := s.list.Unfollowed() != "", s.list.PagesRead()
+	if !hasControl && pagesRead == 0 {
 		return false, nil
 	}
 	view, err := s.View(ctx)
+	showsLaterPage := func(frame *survey.Page) bool {
+		page := frame.DOM()
+		return pager.ShowsPageAfter(page.Find(s.Layout.Card).Nodes, pagesRead)
+	}
+	if !hasControl && !slices.ContainsFunc(view, showsLaterPage) {
+		return false, err
+	}
 	saysLast := func(frame *survey.Page) bool {
 		page := frame.DOM()
 		extent := pager.Size(page, page.Find(s.Layout.Card).Nodes, "")

@@ -51,6 +51,12 @@ func (l *List) Idle() bool { return l.chrome.Idle() }
 // Unfollowed is [browser.List.Unfollowed].
 func (l *List) Unfollowed() string { return l.chrome.Unfollowed() }
 
+// SkippedPages is [browser.List.SkippedPages].
+func (l *List) SkippedPages() bool { return l.chrome.SkippedPages() }
+
+// PagesRead is [browser.List.PagesRead].
+func (l *List) PagesRead() int { return l.chrome.PagesRead() }
+
 // InParts is [browser.List.InParts].
 func (l *List) InParts(ctx context.Context, take func(browser.Update) (grew bool)) (bool, error) {
 	inParts, err := l.chrome.InParts(ctx, take)
