@@ -202,7 +202,8 @@ func TestTheListsOwnControlIsClickedAndNamed(t *testing.T) {
 	s := serve(`<ul><li>one</li></ul>
 		<div class="HeroSlider"><button onclick="add('from the slider')">Next</button></div>
 		<div role="complementary"><button onclick="add('from the side bar')">Load more</button></div>
-		<nav><button onclick="add('two')">Weiter</button></nav>
+		<p><label><input type="radio" name="size" onchange="add('from a filter')">Next</label></p>
+		<nav><span class="step-next"><input type="radio" name="page" id="on" hidden onchange="add('two')"><label for="on">Weiter</label></span></nav>
 		<div id="cookiebar">We use cookies. <button onclick="add('accepted')">Accept</button> <button onclick="parentNode.remove()">Reject all</button></div>
 		<script>function add(text) { document.querySelector('ul').innerHTML = '<li>' + text }</script>`)
 	defer s.Close()

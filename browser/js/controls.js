@@ -202,6 +202,7 @@ function listControls(selector, withLinks = true) {
     const ancestors = ancestorsOf(element);
     const captions = captionsOf(element, aroundCards.includes(ancestors[0]) ? undefined : ancestors[0]);
     const groupBox = ancestors[withWrappers(element).length - 1];
+    const mayBePager = groupBox !== undefined && groupBox.childElementCount <= maxRowChildren && !aroundCards.includes(groupBox);
     return {
       ...captions,
       ...stateOf(element, lastCard),
@@ -211,7 +212,7 @@ function listControls(selector, withLinks = true) {
       distance: aroundCards.filter((box) => !ancestors.includes(box)).length,
       section: sectionEndedBy(ancestors, cards, place),
       group: (boxIndexes.get(groupBox) ?? -1) + 1,
-      row: /^\W*\d+\W*$/.test(captions.text) && groupBox?.childElementCount <= maxRowChildren && !aroundCards.includes(groupBox) ? textOf(groupBox) : '',
+      row: /^\W*\d+\W*$/.test(captions.text) && mayBePager ? textOf(groupBox) : '',
       radio: radioOf(element) !== null,
       field: radioOf(element)?.name ?? '',
       beside: listArea !== undefined && isBeside(element.getBoundingClientRect(), listArea),

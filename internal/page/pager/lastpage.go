@@ -1,7 +1,9 @@
 package pager
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"golang.org/x/net/html"
 
@@ -11,7 +13,7 @@ import (
 
 // LastPage returns the page's number if its pager shows it to be the last, and else 0: the numbers end with the
 // current one, as in "… 11 12 [13]", and nothing that can be pressed leads on. It also reads pagers without addresses,
-// whose numbers post a form.
+// whose numbers post a form or are radio buttons.
 func LastPage(page *dom.Page) (last int) {
 	var controls []*html.Node
 	for n := range dom.Elements(page.Root()) {
@@ -32,6 +34,7 @@ func LastPage(page *dom.Page) (last int) {
 			last = end.value
 		}
 	}
+	last = cmp.Or(last, lastOfRadios(page))
 	leadsOn := func(n *html.Node) bool {
 		meaning := link{node: n, text: captionOf(n)}.control().Meaning()
 		return meaning == labels.Next || meaning == labels.More
@@ -40,6 +43,32 @@ func LastPage(page *dom.Page) (last int) {
 		return 0
 	}
 	return last
+}
+
+// lastOfRadios reads a pager of radio buttons whose values are page numbers. It returns the highest that can be chosen,
+// if that is the current page and the button for the one after it is disabled. Otherwise it returns 0.
+func lastOfRadios(page *dom.Page) int {
+	var highest *html.Node
+	last, barred := 0, map[int]bool{}
+	for n := range page.Root().Descendants() { // the buttons themselves are often hidden, so that only their labels show
+		if dom.InputType(n) != "radio" || !pageKey.MatchString(dom.Attr(n, "name")) || dom.Hidden(n.Parent) {
+			continue
+		}
+		switch value, err := strconv.Atoi(dom.Attr(n, "value")); {
+		case err != nil:
+		case disabled(n):
+			barred[value] = true
+		case value > last:
+			highest, last = n, value
+		}
+	}
+	if highest == nil || !barred[last+1] {
+		return 0
+	}
+	if box, numbers := rowAround(highest); dom.HasAttr(highest, "checked") || (numberRow{box, numbers}).current() == last {
+		return last
+	}
+	return 0
 }
 
 // rowAround returns the nearest ancestor of a page number that holds more numbers, and those.

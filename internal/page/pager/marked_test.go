@@ -1,10 +1,9 @@
 package pager_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/PuerkitoBio/goquery"
 
 	"github.com/pagedrain/pagedrain/internal/page/pager"
 )
@@ -65,6 +64,22 @@ func TestANumberIsAnOfferOnceNumbersHaveTurnedPages(t *testing.T) {
 	}
 }
 
+func TestTheLastPageOfRadioButtons(t *testing.T) {
+	item := func(class, state string, value int, text string) string {
+		return fmt.Sprintf(`<span class=%q><label><input type="radio" hidden name="page" value="%d" %s>%s</label></span>`, class, value, state, text)
+	}
+	for markup, want := range map[string]int{
+		item("", "", 6, "6") + item("current", "", 7, "7") + item("", "disabled", 8, "›"): 7,
+		item("", "", 6, "6") + item("", "checked", 7, "7") + item("", "disabled", 8, "›"): 7,
+		item("", "", 6, "6") + item("current", "", 7, "7") + item("", "", 8, "›"):         0,
+		item("current", "", 6, "6") + item("", "", 7, "7") + item("", "disabled", 8, "›"): 0,
+	} {
+		if got := pager.LastPage(parse(t, "/hats", "<div>"+markup+"</div>")); got != want {
+			t.Errorf("%s: got %d, want %d", markup, got, want)
+		}
+	}
+}
+
 func TestShowsPageAfter(t *testing.T) {
 	const numbers = `<span class="active">1</span> <span>2</span> <span>3</span>`
 	for rest, want := range map[string]bool{
@@ -80,10 +95,7 @@ func TestShowsPageAfter(t *testing.T) {
 		`<p class="hat" hidden>Boater</p><div class="pagination">` + numbers + `</div>`:                                     false,
 		`<div>` + strings.Repeat("<p>A review of the shop.</p>", 9) + `<div class="pagination">` + numbers + `</div></div>`: false,
 	} {
-		page, err := goquery.NewDocumentFromReader(strings.NewReader(`<main><div><p class="hat">Fez</p><p class="hat">Cap</p></div>` + rest))
-		if err != nil {
-			t.Fatal(err)
-		}
+		page := parse(t, "/hats", `<main><div><p class="hat">Fez</p><p class="hat">Cap</p></div>`+rest)
 		if got := pager.ShowsPageAfter(page.Find(".hat").Nodes, 1); got != want {
 			t.Errorf("%s: got %t", rest, got)
 		}
