@@ -44,13 +44,13 @@ func QueryOf(request message.Request) string {
 // minCallsOfQuery is how many calls it takes to tell the terms of a query from its position.
 const minCallsOfQuery = 2
 
-// A listQuery is what the calls have in common that the list cannot do without.
+// A listQuery is what the list's indispensable calls have in common.
 type listQuery struct {
 	terms   map[string]bool
 	covered map[int]bool // the cards that those calls account for
 }
 
-// listQuery returns the query of the calls that are the only one to account for some card.
+// listQuery returns the query of the indispensable calls: each has a card that no other call has.
 // It has no terms if they are too few.
 func (f *Feed) listQuery() (query listQuery) {
 	cardsOfCall, callsOfCard := make([]map[int]bool, len(f.Calls)), map[int]int{}

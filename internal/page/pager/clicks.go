@@ -90,6 +90,9 @@ func newScene(controls []Shown, address string, page int) *scene {
 			if number == page+1 && !found.hasAll(inKnownWords|notNext) && (!c.Radio || followsNumber(controls, i, page)) {
 				found |= countedNumber
 			}
+			if found.has(countedNumber) && c.After && c.Distance <= adjacentDistance {
+				found &^= choosesOption // radio buttons that count on from the page, right after the cards, need no name
+			}
 		}
 		s.signs[i] = found
 		if i > 0 && c.Group != 0 && c.Group == controls[i-1].Group {
@@ -99,7 +102,8 @@ func newScene(controls []Shown, address string, page int) *scene {
 	}
 	for _, row := range s.markedRows(page) {
 		s.markedPage = cmp.Or(s.markedPage, row.current)
-		if row.next >= 0 {
+		// A mark that disagrees with the pages turned may be on a year, or on the page of something else.
+		if row.next >= 0 && row.current == page {
 			s.signs[row.next] |= afterMarkedNumber
 		}
 	}

@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,11 +29,11 @@ func (s *scene) markedRows(page int) (rows []markedRow) {
 		seen[c.Group] = true
 		group := groupOf(s.controls, i)
 		row := s.readRow(group)
-		// Calendars and ratings mark a number too. Without a pager's name, it takes an arrow and the count of pages.
+		// Calendars and ratings mark a number too. A row that is not named as a pager needs an arrow, and must mark the page reached.
 		hasArrow := slices.ContainsFunc(group, func(j int) bool { return s.signs[j].meansNext() || s.controls[j].Meaning() == labels.Previous })
 		isPager := c.InPager || hasArrow && row.current == page
 		lagsBehind := row.current < page // the site does not move its mark, or has none
-		if lagsBehind || !isPager || carouselName.MatchString(c.Context) {
+		if lagsBehind || !isPager || carouselName.MatchString(c.Context) || s.followsOtherWayOn(i) {
 			continue
 		}
 		if c.Distance < nearest {
@@ -41,6 +42,17 @@ func (s *scene) markedRows(page int) (rows []markedRow) {
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// followsOtherWayOn reports whether a "next" or "load more" of another group stands between the cards and a control.
+func (s *scene) followsOtherWayOn(index int) bool {
+	for i, c := range s.controls[:index] {
+		isWayOn := s.signs[i].meansNext() || s.signs[i].meansMore()
+		if isWayOn && c.After && !s.signs[i].has(misplaced) && c.Group != s.controls[index].Group {
+			return true
+		}
+	}
+	return false
 }
 
 // readRow finds a group's current page: the one number that is marked, or else the one that cannot be pressed.
@@ -61,7 +73,7 @@ func (s *scene) readRow(group []int) markedRow {
 		if !c.Disabled {
 			pressable[value] = i
 		}
-		text = max(text, c.Row) // all that have one have the same
+		text = max(text, c.Row) // every number has the row's text, and the other controls have none
 	}
 	hasNeighbour := func(value int) bool {
 		_, before := pressable[value-1]
@@ -81,10 +93,16 @@ func (s *scene) readRow(group []int) markedRow {
 	if !hasNeighbour(row.current) {
 		return markedRow{next: -1}
 	}
-	if next, ok := pressable[row.current+1]; ok {
+	if next, ok := pressable[row.current+1]; ok && !countsDown(pressable) {
 		row.next = next
 	}
 	return row
+}
+
+// countsDown reports whether a row has its highest number first, as where that is the newest page.
+func countsDown(indexByNumber map[int]int) bool {
+	numbers := slices.Sorted(maps.Keys(indexByNumber))
+	return indexByNumber[numbers[0]] > indexByNumber[numbers[len(numbers)-1]]
 }
 
 // followsNumber reports whether the control before one has the number. Page sizes do not count by one.

@@ -22,13 +22,14 @@ type Extent struct {
 // contradict each other or the cards, count as not said. next is what [Next] says of the page.
 func Size(page *dom.Page, cards []*html.Node, next string) Extent {
 	isCard := setOf(cards)
-	var ranges, totals, pages, current votes
+	var ranges, totals, besidePages, pages, current votes
 	for _, text := range notices(page, isCard) {
 		if at, of, ok := readPageOf(text); ok {
 			current.add(at)
 			pages.add(of)
-			if total, ok := readCountBesidePages(text); ok {
-				totals.add(total)
+			// "Page 1 of 25 (20 items)" counts this page. The pages of a total are at least about half full.
+			if total, ok := readCountBesidePages(text); ok && 2*total >= of*len(cards) {
+				besidePages.add(total)
 			}
 		}
 		if _, total, ok := readRange(text, len(cards)); ok {
@@ -44,6 +45,8 @@ func Size(page *dom.Page, cards []*html.Node, next string) Extent {
 	}
 	if len(ranges) > 0 {
 		totals = ranges // "21-40 of 485" is checked against the cards, and "485 products" cannot be
+	} else if len(totals) == 0 {
+		totals = besidePages
 	}
 	size := Extent{Records: totals.agreed(), Pages: pages.agreed(), Page: current.agreed()}
 	if len(pages) == 0 {

@@ -41,8 +41,10 @@ func TestSize(t *testing.T) {
 		`<p><a href="?p=13">13</a> <span>14</span> 337 products</p>`: {Records: 337, Page: 14, Shown: 14},
 		`<p><b>1</b> <i>337 products</i></p>`:                        {Records: 337},
 
-		`<p>485 products (page 1 of 25)</p>`: {Records: 485, Pages: 25, Page: 1},
-		`<p>20 products | Page 1 of 25</p>`:  {Pages: 25, Page: 1},
+		`<p>485 products (page 1 of 25)</p>`:                {Records: 485, Pages: 25, Page: 1},
+		`<p>485 products</p><p>Page 1 of 25 (20 items)</p>`: {Records: 485, Pages: 25, Page: 1},
+		`<p>Page 1 of 25 (Results: 24)</p>`:                 {Pages: 25, Page: 1},
+		`<p>20 products | Page 1 of 25</p>`:                 {Pages: 25, Page: 1},
 
 		`<p>Page 1 of 50</p>`: {Pages: 50, Page: 1},
 		`<div>Seite 3 von 7 <a href="?page=4">Weiter</a></div>`:              {Pages: 7, Page: 3},

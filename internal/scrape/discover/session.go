@@ -24,7 +24,7 @@ type sessionSearch struct {
 
 	// The site may replace a cookie with each answer, so all tries with cookies share one jar.
 	withCookies *visit.Session
-	refusal     error // the site's no to the latest try, if it said no
+	refusal     error // why the site turned down the latest try, or nil
 }
 
 // findSession proves that the feed can be replayed, and leaves the trial with the least session that this takes.
