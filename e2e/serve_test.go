@@ -138,11 +138,13 @@ func TestRunsThatWereMissedAreMadeUpOnce(t *testing.T) {
 	d.has(d.api("/sites/yearly/runs"), "#", "0")
 	d.stop()
 	u.query(`UPDATE schedules SET due_at = 1577804400000 WHERE site = 'yearly' RETURNING site`)
-	for range 2 {
+	for start := range 2 {
 		d = u.serve()
 		d.has(d.until("/sites/yearly/runs", "0.verdict", "complete"), "#.due", `["2019-12-31T15:00:00Z"]`)
 		eventually(t, "the next run is in the future", func() bool { return d.api("/sites/yearly").Get("next_run").Time().After(time.Now()) })
-		eventually(t, "an alert", func() bool { return len(hook.all().Array()) > 0 })
+		if start == 0 { // an alert whose answer a stop cuts off is rightly sent again
+			eventually(t, "the alert is sent", func() bool { return strings.Contains(d.stderr.String(), `"alert sent"`) })
+		}
 		d.stop()
 	}
 	if heard := hook.all(); heard.Get("#.events").Raw != `[["missed"]]` || !strings.Contains(heard.Get("0.text").Str, "2020-01-01 00:00 +09:00") {
