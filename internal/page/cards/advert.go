@@ -30,10 +30,13 @@ func (j *Judge) isAdvert(page *dom.Page, row Row) bool {
 // no digit and none of their fields. A product that is sold out may look so too, but it links as the others do.
 func (j *Judge) isBanner(page *dom.Page, row Row) bool {
 	showsDigit := func(v cardValue) bool { return v.attr == "" && strings.ContainsFunc(v.text, unicode.IsDigit) }
-	if slices.ContainsFunc(row.values, showsDigit) || len(row.links(page)) == 0 || !most(j.samples, Row.showsPrice) {
+	if slices.ContainsFunc(row.values, showsDigit) || len(row.links(page)) == 0 {
 		return false
 	}
 	priced := slices.DeleteFunc(slices.Clone(j.samples), func(sample Row) bool { return !sample.showsPrice() })
+	if 2*len(priced) <= len(j.samples) {
+		return false
+	}
 	usual := sharedLinkStem(page, priced)
 	return usual != "" && !row.linksUnder(page, usual) && j.cardNorm().shareOfFields(j.shapes.of(row.Node)) == 0
 }

@@ -27,7 +27,7 @@ func countShared[K comparable](a, b map[K]bool) (count int) {
 }
 
 // share returns the fraction of the elements that pass a test.
-func share[E any](elements []E, test func(E) bool) float64 {
+func share(elements []*html.Node, test func(*html.Node) bool) float64 {
 	passed := 0
 	for _, n := range elements {
 		if test(n) {
@@ -38,7 +38,7 @@ func share[E any](elements []E, test func(E) bool) float64 {
 }
 
 // most reports whether more than half of the elements pass a test.
-func most[E any](elements []E, test func(E) bool) bool { return share(elements, test) > 0.5 }
+func most(elements []*html.Node, test func(*html.Node) bool) bool { return share(elements, test) > 0.5 }
 
 func setOf(elements []*html.Node) map[*html.Node]bool {
 	set := make(map[*html.Node]bool, len(elements))

@@ -152,7 +152,7 @@ func isLabelByMarkup(parent *node, at int) bool {
 	}
 	// The class "label" is also that of a badge, which stands before a title or beside another badge.
 	isBadge := isAttachment(values[0]) || values[0].isText() || isTitleMarkup(values[0]) || isTitleMarkup(parent)
-	return n.tag == "th" || n.tag == "label" || n.hasClassWord(labelWords) && !isBadge
+	return isHeaderCell(n) || n.tag == "label" || n.hasClassWord(labelWords) && !isBadge
 }
 
 // headsOneCell reports whether n is a header cell with one data cell after it. A row may hold several such pairs.

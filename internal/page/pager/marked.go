@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -73,7 +74,7 @@ func (s *scene) readRow(group []int) markedRow {
 		if !c.Disabled {
 			pressable[value] = i
 		}
-		text = max(text, c.Row) // every number has the row's text, and the other controls have none
+		text = cmp.Or(text, c.Row)
 	}
 	hasNeighbour := func(value int) bool {
 		_, before := pressable[value-1]

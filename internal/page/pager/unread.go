@@ -34,10 +34,10 @@ func pagerAfter(card *html.Node) (found *html.Node) {
 		for n := first; n != nil && found == nil && passed <= maxNoticeLength; n = n.NextSibling {
 			switch {
 			case n.Type != html.ElementNode || dom.HidesItself(n) || n.Data == "select":
-			case isOfCarousel(n) || isAside(n) && !region.Of(n).Is(region.Pager) || isLine(n) && !region.Of(n).Is(region.Pager):
-				passed += len(dom.Text(n))
-			case region.Of(n).Is(region.Pager):
+			case !isOfCarousel(n) && region.Of(n).Is(region.Pager):
 				found = n
+			case isOfCarousel(n), isAside(n), isLine(n):
+				passed += len(dom.Text(n))
 			default:
 				search(n.FirstChild)
 			}
