@@ -42,7 +42,7 @@ func (r *AnswerRules) Apply(at source.Position, batch source.Batch) (source.Batc
 	if answer.Keyless != nil && !r.ProfileKeyMissing {
 		return source.Batch{}, answer.Keyless
 	}
-	r.LinkedWithoutButton = r.LinkedWithoutButton || hasNext && !answer.HasButton
+	r.LinkedWithoutButton = r.LinkedWithoutButton || hasNext && !answer.PageHasButton
 	if at == source.Start && hasNext {
 		r.PassedOver = answer.OtherLinks
 	}
@@ -61,7 +61,7 @@ func (r *AnswerRules) isCutShort(answer source.Answer, hasNext bool) bool {
 // turnsToButton reports whether a chain of pages goes on by a "load more" button where its links end.
 // A button that every page has may be part of the site's template, and says nothing.
 func (r *AnswerRules) turnsToButton(answer source.Answer, hasNext bool) bool {
-	return r.LinkedWithoutButton && answer.HasButton && !hasNext
+	return r.LinkedWithoutButton && answer.PageHasButton && !hasNext
 }
 
 // endsInTie reports whether a chain of pages ends only because several links offer more, and none is the likeliest.

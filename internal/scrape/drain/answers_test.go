@@ -19,8 +19,8 @@ func TestWhatAnswersHaveShownOutlastsAKill(t *testing.T) {
 	}{
 		"a cut page":                       {source.Answer{Closed: true}, source.Answer{Unclosed: true}, cause.Network},
 		"pages that never close":           {source.Answer{Unclosed: true}, source.Answer{Unclosed: true}, ""},
-		"a button in place of the link":    {source.Answer{}, source.Answer{HasButton: true}, cause.Stuck},
-		"a button on every page":           {source.Answer{HasButton: true}, source.Answer{HasButton: true}, ""},
+		"a button in place of the link":    {source.Answer{}, source.Answer{PageHasButton: true}, cause.Stuck},
+		"a button on every page":           {source.Answer{PageHasButton: true}, source.Answer{PageHasButton: true}, ""},
 		"a key that goes missing":          {source.Answer{}, keyless, cause.Shape},
 		"a profile's key that never comes": {keyless, keyless, ""},
 	} {
@@ -57,7 +57,7 @@ func TestWhatAFeedAnswerClaims(t *testing.T) {
 func TestAButtonThatWentWithTheLastRecordsEndsARepeatingCursor(t *testing.T) {
 	// Each answer holds the whole list so far, and a cursor.
 	plain := func(records int) answer { return batch(upTo(records)...).says(recipe.Cursor) }
-	button := func(records int) answer { return plain(records).with(source.Answer{DrawsButton: true}) }
+	button := func(records int) answer { return plain(records).with(source.Answer{FragmentHasButton: true}) }
 	for name, c := range map[string]struct {
 		answers []answer // the last one comes for ever
 		want    cause.Cause

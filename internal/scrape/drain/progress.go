@@ -50,7 +50,7 @@ func (p *progress) advance(batch source.Batch, n novelty) {
 		p.LatestFinal = batch.Final
 		p.Page = max(p.Page, batch.Extent.Page)
 	}
-	p.trackButton(batch.Answer.DrawsButton, n)
+	p.trackButton(batch.Answer.FragmentHasButton, n)
 	// An empty page counts as one of the list only if it has a pager, and says what follows it.
 	hasPager := batch.Claim != recipe.Unsaid && batch.Extent.Pages+batch.Extent.Shown > 0
 	if n.newToPass > 0 || size == 0 && hasPager {

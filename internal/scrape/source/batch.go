@@ -48,13 +48,13 @@ type Answer struct {
 	Keyless error
 	// LacksProfileKey is set if the profile names the key, and no record has it.
 	LacksProfileKey bool
-	// DrawsButton is set if the HTML that a call has brought shows "load more" after its cards.
-	DrawsButton bool
+	// FragmentHasButton is set if the HTML that a call has brought shows "load more" after its cards.
+	FragmentHasButton bool
 
 	// These are set only for a page in a chain of next links.
-	Closed    bool // it has a closing body or html tag
-	Unclosed  bool // it opens its body, and has neither closing tag
-	HasButton bool // it shows "load more" after its cards
+	Closed        bool // it has a closing body or html tag
+	Unclosed      bool // it opens its body, and has neither closing tag
+	PageHasButton bool // it shows "load more" after its cards
 	// OtherLinks are the [pager.Candidate.Series] of links that offer more and are not followed: on the first page
 	// those that the next link has outranked, and on the last page those that tie.
 	OtherLinks []string

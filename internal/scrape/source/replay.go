@@ -234,9 +234,9 @@ func (r *Replay) describe(read recipe.Batch, response message.Response, records,
 		has := func(tag string) bool { return bytes.Contains(response.Body, []byte(tag)) }
 		answer.Closed = has("</html>") || has("</body>")
 		answer.Unclosed = !answer.Closed && has("<body")
-		answer.HasButton = read.Button && !r.LinksOnly
+		answer.PageHasButton = read.Button && !r.LinksOnly
 	} else {
-		answer.DrawsButton = read.Button
+		answer.FragmentHasButton = read.Button
 	}
 	return answer
 }

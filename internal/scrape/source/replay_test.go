@@ -111,7 +111,7 @@ func TestReplayReportsHowAPageEnds(t *testing.T) {
 		"closed":               {list + "</body></html>", false, Answer{Closed: true}},
 		"unclosed":             {list, false, Answer{Unclosed: true}},
 		"a fragment":           {"<ul><li><h3>a</h3></li></ul>", false, Answer{}},
-		"a button":             {list + "<button>Load more</button></body>", false, Answer{Closed: true, HasButton: true}},
+		"a button":             {list + "<button>Load more</button></body>", false, Answer{Closed: true, PageHasButton: true}},
 		"an overlooked button": {list + "<button>Load more</button></body>", true, Answer{Closed: true}},
 	} {
 		s := newSite(t, map[string]string{"/list": c.body})
@@ -158,7 +158,7 @@ func TestReplayReportsTheButtonInACallsHTML(t *testing.T) {
 		s := newSite(t, map[string]string{"/api?page=0": body})
 		plan := s.apiPlan()
 		plan.Scheme, plan.Recipe.Reading = s.chainPlan().Scheme, s.chainPlan().Recipe.Reading
-		if got := mustNext(t, s.replay(t, plan, 1), Start).Answer; got.DrawsButton != want || got.HasButton {
+		if got := mustNext(t, s.replay(t, plan, 1), Start).Answer; got.FragmentHasButton != want || got.PageHasButton {
 			t.Errorf("%s: got %+v", body, got)
 		}
 	}
