@@ -25,12 +25,11 @@ type Candidate struct {
 // scores, then the others. Hidden and disabled links are left out.
 func Candidates(page *dom.Page) []Candidate {
 	var all []Candidate
-	for _, t := range findTargets(page) {
-		if t.has(claims) {
-			t.relation = relate(page.Address, t.address)
-			rating := Rating{Credible: t.credible(), Clues: append(t.clues(), relationWeights[t.relation])}
-			all = append(all, Candidate{Address: t.address.String(), Rating: rating, target: t})
-		}
+	targets := slices.DeleteFunc(findTargets(page), func(t *target) bool { return !t.has(claims) })
+	relateTargets(page.Address, targets)
+	for _, t := range targets {
+		rating := Rating{Credible: t.credible(), Clues: append(t.clues(), relationWeights[t.relation])}
+		all = append(all, Candidate{Address: t.address.String(), Rating: rating, target: t})
 	}
 	slices.SortStableFunc(all, func(a, b Candidate) int { return a.compare(b.Rating) })
 	return all
@@ -156,6 +155,23 @@ func findTargets(page *dom.Page) []*target {
 		}
 	}
 	return all
+}
+
+// relateTargets gives each target its relation to the page at here. In a pager that moves on by ten, "next" leads past
+// the next page number. Only that number's address shows the leap if the page's own has no number, or has an offset.
+func relateTargets(here *url.URL, targets []*target) {
+	var numbered []*target
+	for _, t := range targets {
+		if t.relation = relate(here, t.address); t.has(nextNumber) && t.credible() {
+			numbered = append(numbered, t)
+		}
+	}
+	for _, t := range targets {
+		leadsPast := func(next *target) bool { return liesBeyond(next.address, t.address) }
+		if !t.has(nextNumber) && slices.ContainsFunc(numbered, leadsPast) {
+			t.relation = laterPage
+		}
+	}
 }
 
 // credible asks more of the markup the less the address looks like another page of this list.

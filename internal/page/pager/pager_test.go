@@ -59,6 +59,9 @@ func TestNext(t *testing.T) {
 		{"numbers, marked", "/", `<ul><li class="active"><a href="/all/1">1</a><li><a href="/all/2">2</a></ul>`, "/all/2"},
 		{"numbers, offsets", "/hats?o=20", `<p><a href="?o=0">[1]</a><a href="?o=20">[2]</a><a href="?o=40">[3]</a></p>`, "/hats?o=40"},
 		{"numbers, current left out", "/hats", `<p><a href="?page=2">2</a> <a href="?page=3">3</a></p>`, "/hats?page=2"},
+		{"next block of pages", "/hats", `<p><b>1</b> <a href="?page=2">2</a> <a href="?page=3">3</a> <a class="next" href="?page=4">Next</a></p>`, "/hats?page=2"},
+		{"next block of offsets", "/hats?start=20", `<p><a href="?start=0">1</a> <b>2</b> <a href="?start=40">3</a> <a href="?start=60">Next</a></p>`, "/hats?start=40"},
+		{"next block from its end", "/hats?start=40", `<p><a href="?start=20">2</a> <b>3</b> <a href="?start=60">Next</a></p>`, "/hats?start=60"},
 
 		{"turbo frame", "/hats", `<turbo-frame loading="lazy" src="/hats?page=2"></turbo-frame>`, "/hats?page=2"},
 		{"htmx sentinel", "/hats", `<div hx-get="/rows?offset=30" hx-trigger="revealed"></div>`, "/rows?offset=30"},
