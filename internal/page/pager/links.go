@@ -187,9 +187,13 @@ func (l link) loadsLazily() bool {
 
 var pagerName = regexp.MustCompile(`(?i)pagin|pager|paging|page[-_ ]?(nav|link|num|list|bar)`)
 
-// pagerAreas are the elements around rows of page numbers, each with the depth down to which a link in it
-// belongs to the pager.
-type pagerAreas map[*html.Node]int
+// pagerAreas are the elements around rows of page numbers.
+type pagerAreas map[*html.Node]pagerArea
+
+type pagerArea struct {
+	row   *row
+	depth int // down to which a link in the element belongs to the row's pager
+}
 
 const (
 	// pagerDepth allows for markup such as nav > div > ul > li > a.
@@ -201,16 +205,32 @@ const (
 func pagerAreasOf(rows []row) pagerAreas {
 	areas := pagerAreas{}
 	for _, r := range rows {
-		areas[r.box] = pagerDepth
-		areas[r.box.Parent] = max(areas[r.box.Parent], besidePagerDepth)
+		areas[r.box] = pagerArea{&r, pagerDepth}
+		if _, isKnown := areas[r.box.Parent]; !isKnown {
+			areas[r.box.Parent] = pagerArea{&r, besidePagerDepth}
+		}
 	}
 	return areas
 }
 
+// rowAround returns the row of page numbers that n stands in or beside, or nil.
+func (areas pagerAreas) rowAround(n *html.Node) *row {
+	for depth := 0; depth < pagerDepth && n != nil && n.Data != "body"; depth, n = depth+1, n.Parent {
+		if depth < areas[n].depth {
+			return areas[n].row
+		}
+	}
+	return nil
+}
+
 // contain reports whether n stands near page numbers, or in an element named for pagination.
 func (areas pagerAreas) contain(n *html.Node) bool {
+	return areas.rowAround(n) != nil || isInNamedPager(n)
+}
+
+func isInNamedPager(n *html.Node) bool {
 	for depth := 0; depth < pagerDepth && n != nil && n.Data != "body"; depth, n = depth+1, n.Parent {
-		if depth < areas[n] || pagerName.MatchString(dom.Attr(n, "class")+" "+dom.Attr(n, "id")+" "+dom.Attr(n, "aria-label")) {
+		if pagerName.MatchString(dom.Attr(n, "class") + " " + dom.Attr(n, "id") + " " + dom.Attr(n, "aria-label")) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -157,6 +158,7 @@ func currentNumber(here *url.URL, numbers []number) (int, bool) {
 		func(n number) bool { return n.marked },
 		func(n number) bool { return n.plain },
 		func(n number) bool { return n.address == nil || relate(here, n.address) == samePage },
+		func(n number) bool { return n.address != nil && spellsOutZero(here, n.address) },
 		func(n number) bool { return n.value == stated && n.address != nil && sameListPath(here, n.address) },
 	} {
 		var found []int
@@ -180,6 +182,13 @@ func currentNumber(here *url.URL, numbers []number) (int, bool) {
 		}
 	}
 	return 0, false
+}
+
+// spellsOutZero reports whether an address is the page's own with a zero that it leaves out, as ?start=0 is.
+func spellsOutZero(here, address *url.URL) bool {
+	query, own := address.Query(), here.Query()
+	maps.DeleteFunc(query, func(name string, values []string) bool { return values[0] == "0" && !own.Has(name) })
+	return address.Path == here.Path && maps.EqualFunc(query, own, slices.Equal)
 }
 
 // looksLikePages reports whether a neighbour of the current number links to what may be a page of this list.

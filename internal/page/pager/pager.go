@@ -25,11 +25,11 @@ type Candidate struct {
 // scores, then the others. Hidden and disabled links are left out.
 func Candidates(page *dom.Page) []Candidate {
 	var all []Candidate
-	targets := slices.DeleteFunc(findTargets(page), func(t *target) bool { return !t.has(claims) })
-	relateTargets(page.Address, targets)
-	for _, t := range targets {
-		rating := Rating{Credible: t.credible(), Clues: append(t.clues(), relationWeights[t.relation])}
-		all = append(all, Candidate{Address: t.address.String(), Rating: rating, target: t})
+	for _, t := range findTargets(page) {
+		if t.has(claims) {
+			rating := Rating{Credible: t.credible(), Clues: append(t.clues(), relationWeights[t.relation])}
+			all = append(all, Candidate{Address: t.address.String(), Rating: rating, target: t})
+		}
 	}
 	slices.SortStableFunc(all, func(a, b Candidate) int { return a.compare(b.Rating) })
 	return all
@@ -122,7 +122,7 @@ func findTargets(page *dom.Page) []*target {
 	add := func(address *url.URL, found signs) {
 		t := byAddress[address.String()]
 		if t == nil {
-			t = &target{address: address}
+			t = &target{address: address, relation: relate(page.Address, address)}
 			byAddress[address.String()] = t
 			all = append(all, t)
 		}
@@ -131,9 +131,11 @@ func findTargets(page *dom.Page) []*target {
 	links := findLinks(page)
 	rows := findRows(page, links)
 	pagers := pagerAreasOf(rows)
+	var pagerLinks []link
 	for _, link := range links {
 		if found := link.signs(); found.has(claims) && pagers.contain(link.node) {
 			add(link.address, found|inPager)
+			pagerLinks = append(pagerLinks, link)
 		} else if found != 0 {
 			add(link.address, found)
 		}
@@ -148,6 +150,12 @@ func findTargets(page *dom.Page) []*target {
 		}
 		ended = ended || row.ended()
 	}
+	for _, link := range pagerLinks {
+		row := pagers.rowAround(link.node)
+		if row != nil && row.isLeap(page.Address, link.address) && byAddress[row.next().String()].credible() {
+			byAddress[link.address.String()].relation = laterPage
+		}
+	}
 	// Templates often write the head's link without asking whether there is a next page.
 	for _, address := range headLinks(page, "next") {
 		if !ended {
@@ -155,23 +163,6 @@ func findTargets(page *dom.Page) []*target {
 		}
 	}
 	return all
-}
-
-// relateTargets gives each target its relation to the page at here. In a pager that moves on by ten, "next" leads past
-// the next page number. Only that number's address shows the leap if the page's own has no number, or has an offset.
-func relateTargets(here *url.URL, targets []*target) {
-	var numbered []*target
-	for _, t := range targets {
-		if t.relation = relate(here, t.address); t.has(nextNumber) && t.credible() {
-			numbered = append(numbered, t)
-		}
-	}
-	for _, t := range targets {
-		leadsPast := func(next *target) bool { return liesBeyond(next.address, t.address) }
-		if !t.has(nextNumber) && slices.ContainsFunc(numbered, leadsPast) {
-			t.relation = laterPage
-		}
-	}
 }
 
 // credible asks more of the markup the less the address looks like another page of this list.

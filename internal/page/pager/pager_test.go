@@ -61,6 +61,11 @@ func TestNext(t *testing.T) {
 		{"numbers, current left out", "/hats", `<p><a href="?page=2">2</a> <a href="?page=3">3</a></p>`, "/hats?page=2"},
 		{"next block of pages", "/hats", `<p><b>1</b> <a href="?page=2">2</a> <a href="?page=3">3</a> <a class="next" href="?page=4">Next</a></p>`, "/hats?page=2"},
 		{"next block of offsets", "/hats?start=20", `<p><a href="?start=0">1</a> <b>2</b> <a href="?start=40">3</a> <a href="?start=60">Next</a></p>`, "/hats?start=40"},
+		{"next block, with its own number", "/hats", `<p><b>1</b> <a href="?page=2&b=1">2</a> <a href="?page=3&b=1">3</a> <a href="?page=4&b=2">Next</a></p>`, "/hats?page=2&b=1"},
+		{"next block of falling keys", "/hats", `<p><b>1</b> <a href="?no=980">2</a> <a href="?no=960">3</a> <a href="?no=940">Next</a></p>`, "/hats?no=980"},
+		{"next block, all numbers linked", "/hats", `<p><a href="?start=0">1</a> <a href="?start=20">2</a> <a href="?start=40">3</a> <a href="?start=60">Next</a></p>`, "/hats?start=20"},
+		{"a mark that never moves", "/hats?page=3", `<p><a class="active" href="?page=1">1</a> <a href="?page=2">2</a> <a href="?page=3">3</a> <a href="?page=4">Next</a></p>`, "/hats?page=4"},
+		{"numbers of another list", "/hats", `<main><a href="?start=20">Next</a></main><aside><b>1</b> <a href="?start=5">2</a> <a href="?start=10">3</a></aside>`, "/hats?start=20"},
 		{"next block from its end", "/hats?start=40", `<p><a href="?start=20">2</a> <b>3</b> <a href="?start=60">Next</a></p>`, "/hats?start=60"},
 
 		{"turbo frame", "/hats", `<turbo-frame loading="lazy" src="/hats?page=2"></turbo-frame>`, "/hats?page=2"},

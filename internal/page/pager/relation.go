@@ -38,7 +38,7 @@ func relate(here, there *url.URL) relation {
 	if relation, ok := relateQueries(here.Query(), there.Query()); ok {
 		return relation
 	}
-	wholeFrom, wholeTo := pathAndQuery(here), pathAndQuery(there)
+	wholeFrom, wholeTo := from+"?"+canonicalQuery(here), to+"?"+canonicalQuery(there)
 	rest, within := strings.CutPrefix(strings.TrimSuffix(to, ".html"), strings.TrimSuffix(from, ".html"))
 	switch {
 	case datedPath.MatchString(to) && from != to:
@@ -65,10 +65,6 @@ func listPath(u *url.URL) string {
 // seriesOf returns an address without its page numbers and the values of its parameters.
 func seriesOf(u *url.URL) string {
 	return listPath(u) + "?" + strings.Join(slices.Sorted(maps.Keys(u.Query())), "&")
-}
-
-func pathAndQuery(u *url.URL) string {
-	return strings.TrimSuffix(u.Path, "/") + "?" + canonicalQuery(u)
 }
 
 // canonicalQuery returns the query in a form that order and escaping do not change.
@@ -138,28 +134,19 @@ func addsTwo(from, to string) bool {
 
 // countsUp reports whether two texts differ only in one small number, which is one higher in the second.
 func countsUp(from, to string) bool {
-	old, value, ok := changedNumber(from, to)
-	return ok && value == old+1 && value < minRecordID
-}
-
-// liesBeyond reports whether two addresses differ only in one number, which is higher in the second.
-func liesBeyond(near, far *url.URL) bool {
-	old, value, ok := changedNumber(pathAndQuery(near), pathAndQuery(far))
-	return ok && value > old
-}
-
-// changedNumber returns the one number in which two texts differ. It reports false if they differ in more, or not at all.
-func changedNumber(from, to string) (old, value int, ok bool) {
 	if digits.ReplaceAllString(from, "0") != digits.ReplaceAllString(to, "0") {
-		return 0, 0, false
+		return false
 	}
 	changes, olds := 0, digits.FindAllString(from, -1)
 	for i, text := range digits.FindAllString(to, -1) {
-		if text != olds[i] {
-			old, _ = strconv.Atoi(olds[i])
-			value, _ = strconv.Atoi(text)
-			changes++
+		if text == olds[i] {
+			continue
 		}
+		old, _ := strconv.Atoi(olds[i])
+		if value, _ := strconv.Atoi(text); value != old+1 || value >= minRecordID {
+			return false
+		}
+		changes++
 	}
-	return old, value, changes == 1
+	return changes == 1
 }
