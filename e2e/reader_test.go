@@ -256,6 +256,7 @@ func (r reader) sees(selector, text string) (page *goquery.Document) {
 // fits checks that the page does not scroll sideways, and that no match of the selectors lies beyond its edges.
 func (r reader) fits(selectors ...string) {
 	r.Helper()
+	r.holds("isStyled")
 	var overflow int
 	if !r.calls(&overflow, "overflow") || overflow > 0 {
 		r.Errorf("the page scrolls sideways by %d px", overflow)

@@ -65,6 +65,9 @@
     return (label ?? '').replace(/\s+/g, ' ').trim();
   },
 
+  /** A page's text can be read before its style sheets have come. */
+  isStyled: () => [...document.querySelectorAll('link')].every((link) => link.rel !== 'stylesheet' || link.sheet !== null),
+
   overflow: () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
 
   /** @param {string} selector */
