@@ -202,6 +202,7 @@ const (
 	besidePagerDepth = 3
 )
 
+// pagerAreasOf gives each row its own box. A parent that holds several rows goes to the first.
 func pagerAreasOf(rows []row) pagerAreas {
 	areas := pagerAreas{}
 	for _, r := range rows {

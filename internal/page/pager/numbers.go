@@ -18,6 +18,7 @@ type row struct {
 	box     *html.Node
 	numbers []number
 	current int
+	guessed bool // no number stands out, and only the row's addresses suggest the current one
 }
 
 // A number is one page number in a row.
@@ -83,8 +84,8 @@ func findRows(page *dom.Page, links []link) []row {
 			if _, ok := counted[box]; !ok {
 				numbers := readNumbers(box, addresses)
 				counted[box] = len(numbers)
-				if current, ok := currentNumber(page.Address, numbers); ok {
-					rows = append(rows, row{box: box, numbers: numbers, current: current})
+				if r, ok := readRow(page.Address, box, numbers); ok {
+					rows = append(rows, r)
 				}
 			}
 			if counted[box] > 1 {
@@ -147,18 +148,25 @@ func marked(n, box *html.Node) bool {
 	return false
 }
 
-// currentNumber finds the one number that stands out from its neighbours.
-// Calendars, sizes and years have such a number too, so the row must also look like pages.
-func currentNumber(here *url.URL, numbers []number) (int, bool) {
+// readRow reports false if the numbers in box are no pages. Calendars, sizes and years have a current number too.
+func readRow(here *url.URL, box *html.Node, numbers []number) (row, bool) {
 	if len(numbers) < 2 {
-		return 0, false
+		return row{}, false
 	}
+	if current, ok := outstandingNumber(here, numbers); ok {
+		return row{box: box, numbers: numbers, current: current}, looksLikePages(here, numbers, current)
+	}
+	current, ok := guessCurrent(here, numbers)
+	return row{box: box, numbers: numbers, current: current, guessed: true}, ok
+}
+
+// outstandingNumber finds the one number that stands out from its neighbours.
+func outstandingNumber(here *url.URL, numbers []number) (int, bool) {
 	stated := counterOf(here)
 	for _, standsOut := range []func(number) bool{
 		func(n number) bool { return n.marked },
 		func(n number) bool { return n.plain },
 		func(n number) bool { return n.address == nil || relate(here, n.address) == samePage },
-		func(n number) bool { return n.address != nil && spellsOutZero(here, n.address) },
 		func(n number) bool { return n.value == stated && n.address != nil && sameListPath(here, n.address) },
 	} {
 		var found []int
@@ -168,26 +176,35 @@ func currentNumber(here *url.URL, numbers []number) (int, bool) {
 			}
 		}
 		if len(found) == 1 {
-			return found[0], looksLikePages(here, numbers, found[0])
+			return found[0], true
 		}
 	}
-	// A row may leave the current page out, or show it in an input. The rows that a forum puts beside
-	// each long thread have no current page either, but they lead to another path.
+	return 0, false
+}
+
+// guessCurrent reads a row that links to the current page as to any other, leaves it out, or shows it in an input.
+// The rows that a forum puts beside each long thread have no current page either, but they lead to another path.
+func guessCurrent(here *url.URL, numbers []number) (int, bool) {
 	for _, n := range numbers {
-		if n.address == nil || n.value <= 1 || !sameListPath(here, n.address) {
+		if n.address == nil || !sameListPath(here, n.address) {
 			continue
 		}
-		if relate(here, n.address) == followingPage && counterOf(n.address) == n.value {
+		if n.value == 1 && spellsOutStart(here, n.address) && looksLikePages(here, numbers, 1) {
+			return 1, true
+		}
+		if n.value > 1 && relate(here, n.address) == followingPage && counterOf(n.address) == n.value {
 			return n.value - 1, true
 		}
 	}
 	return 0, false
 }
 
-// spellsOutZero reports whether an address is the page's own with a zero that it leaves out, as ?start=0 is.
-func spellsOutZero(here, address *url.URL) bool {
+// spellsOutStart reports whether an address only adds an offset or a page of zero to the page's own, as ?start=0 does.
+func spellsOutStart(here, address *url.URL) bool {
 	query, own := address.Query(), here.Query()
-	maps.DeleteFunc(query, func(name string, values []string) bool { return values[0] == "0" && !own.Has(name) })
+	maps.DeleteFunc(query, func(name string, values []string) bool {
+		return values[0] == "0" && !own.Has(name) && (offsetKey.MatchString(name) || pageKey.MatchString(name))
+	})
 	return address.Path == here.Path && maps.EqualFunc(query, own, slices.Equal)
 }
 

@@ -150,6 +150,7 @@ func findTargets(page *dom.Page) []*target {
 		}
 		ended = ended || row.ended()
 	}
+	// A link that leaps gives way to its row's next number, which the loop above has added, if that can be followed.
 	for _, link := range pagerLinks {
 		row := pagers.rowAround(link.node)
 		if row != nil && row.isLeap(page.Address, link.address) && byAddress[row.next().String()].credible() {

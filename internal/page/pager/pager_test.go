@@ -66,6 +66,13 @@ func TestNext(t *testing.T) {
 		{"next block, all numbers linked", "/hats", `<p><a href="?start=0">1</a> <a href="?start=20">2</a> <a href="?start=40">3</a> <a href="?start=60">Next</a></p>`, "/hats?start=20"},
 		{"a mark that never moves", "/hats?page=3", `<p><a class="active" href="?page=1">1</a> <a href="?page=2">2</a> <a href="?page=3">3</a> <a href="?page=4">Next</a></p>`, "/hats?page=4"},
 		{"numbers of another list", "/hats", `<main><a href="?start=20">Next</a></main><aside><b>1</b> <a href="?start=5">2</a> <a href="?start=10">3</a></aside>`, "/hats?start=20"},
+		{"numbers of another path", "/hats", `<div><main><a href="?start=20">Next</a></main><aside><b>1</b> <a href="/news?start=5">2</a> <a href="/news?start=10">3</a></aside></div>`, "/hats?start=20"},
+		{"a mark that never moves, after a redirect", "/hats/3/", `<p><a class="active" href="/hats/1">1</a> <a href="/hats/2">2</a> <a href="/hats/3">3</a> <a href="/hats/4">4</a> <a href="/hats/4">Next</a></p>`, "/hats/4"},
+		{"opens on its highest page", "/log", `<p><a href="?page=3">Older</a> <a href="?page=1">1</a> <a href="?page=2">2</a> <a href="?page=3">3</a></p>`, "/log?page=3"},
+		{"opens on its highest offset", "/log", `<p><a href="?start=40">Older</a> <a href="?start=0">1</a> <a href="?start=20">2</a> <a href="?start=40">3</a></p>`, "/log?start=40"},
+		{"a filter that starts at zero", "/flats", `<p><a href="?beds=0">0</a> <a href="?beds=1">1</a> <a href="?beds=2">2</a></p><a href="?offset=20">Load more</a>`, "/flats?offset=20"},
+		{"a filter whose first choice is zero", "/flats", `<p><a href="?floor=0">1</a> <a href="?floor=1">2</a> <a href="?floor=2">3</a></p>`, ""},
+		{"next block in the path", "/hats/1", `<p><b>1</b> <a href="/hats/2">2</a> <a href="/hats/3">3</a> <a href="/hats/4">Next</a></p>`, "/hats/2"},
 		{"next block from its end", "/hats?start=40", `<p><a href="?start=20">2</a> <b>3</b> <a href="?start=60">Next</a></p>`, "/hats?start=60"},
 
 		{"turbo frame", "/hats", `<turbo-frame loading="lazy" src="/hats?page=2"></turbo-frame>`, "/hats?page=2"},
