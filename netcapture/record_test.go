@@ -1,6 +1,7 @@
 package netcapture_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -111,5 +112,17 @@ func callsOf(ctx context.Context, t *testing.T, address string) []netcapture.Cal
 	}); err != nil {
 		t.Fatal(err)
 	}
-	return tab.Calls()
+	// Chrome loads a body that the page ignores only after a delay, which the rest of the page may outrun.
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	calls := tab.Calls()
+	for !slices.ContainsFunc(calls, func(call netcapture.Call) bool { return strings.HasSuffix(call.URL, "/chunked?unread") }) {
+		later, err := tab.AwaitCalls(ctx)
+		if err != nil {
+			t.Fatalf("the call that the page ignores has not ended: %v", err)
+		}
+		calls = append(calls, later...)
+	}
+	slices.SortFunc(calls, func(a, b netcapture.Call) int { return cmp.Compare(a.Number, b.Number) })
+	return calls
 }
