@@ -180,6 +180,7 @@ type position struct{ X, Y float64 }
 // pointsAt moves the pointer onto the first visible match of a selector.
 func (r reader) pointsAt(selector string) (at position) {
 	r.Helper()
+	r.holds("isLoaded")
 	eventually(r, selector+" can be clicked", func() bool { return r.calls(&at, "locate", selector) })
 	r.sends("Input.dispatchMouseEvent", object{"type": "mouseMoved", "x": at.X, "y": at.Y})
 	return at
@@ -256,7 +257,7 @@ func (r reader) sees(selector, text string) (page *goquery.Document) {
 // fits checks that the page does not scroll sideways, and that no match of the selectors lies beyond its edges.
 func (r reader) fits(selectors ...string) {
 	r.Helper()
-	r.holds("isStyled")
+	r.holds("isLoaded")
 	var overflow int
 	if !r.calls(&overflow, "overflow") || overflow > 0 {
 		r.Errorf("the page scrolls sideways by %d px", overflow)

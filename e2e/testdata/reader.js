@@ -65,8 +65,8 @@
     return (label ?? '').replace(/\s+/g, ' ').trim();
   },
 
-  /** A page's text can be read before its style sheets have come. */
-  isStyled: () => [...document.querySelectorAll('link')].every((link) => link.rel !== 'stylesheet' || link.sheet !== null),
+  /** A page's text can be read while its style sheets, pictures and scripts still move things about. */
+  isLoaded: () => document.readyState === 'complete',
 
   overflow: () => document.documentElement.scrollWidth - document.documentElement.clientWidth,
 
