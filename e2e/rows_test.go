@@ -96,7 +96,12 @@ func TestTheListIsChosenWhenASlowCallHasBeenAnswered(t *testing.T) {
 	t.Parallel()
 	strip := strings.NewReplacer("article", "div", `"product"`, `"pick"`, "/product/", "/pick/").Replace(cardsOf(products(40, 4)))
 	s := slowly(newShop(t), 3500*time.Millisecond)
-	script := `get('/slow').then(async () => {` + byPageNumber + `})`
+	// A second call stays open until the cards are drawn. On a busy machine the page could otherwise seem settled between
+	// the slow call and the next, and the second load that then follows would be no fault.
+	s.HandleFunc("/open", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	script := `const drawn = new AbortController(); fetch('/open', {signal: drawn.signal}).catch(() => {});
+		new MutationObserver(() => drawn.abort()).observe(document.getElementById('list'), {childList: true});
+		get('/slow').then(async () => {` + byPageNumber + `})`
 	s.serve("/list", "text/html", strings.Replace(page("", script), "</nav>", "</nav><section>"+strip+"</section>", 1))
 	if said := newUser(t).drain(0, s.list).completes("api").stderr.String(); strings.Contains(said, "loading the page again") {
 		t.Errorf("the strip was chosen first:\n%s", said)
