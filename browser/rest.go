@@ -2,65 +2,14 @@ package browser
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/target"
 )
 
 // A page is at rest when nothing could make it change by itself: it has no open request or socket, no worker, no
 // animation, and no timer or other work that falls due. To wait for such a page is the same as not to wait.
 // Whatever cannot be told for sure counts as work, and then a wait takes its whole time.
-
-// traffic keeps track of everything that a tab has open on the network. Unlike the recorder it includes images,
-// style sheets, event streams and sockets. It also learns of a request before Chrome answers our next command.
-type traffic struct {
-	mu     sync.Mutex
-	open   map[network.RequestID]bool
-	events int
-	// hasUnseenWork is set for good by a worker or an isolated frame, whose timers and requests are not seen here,
-	// and by an EventSource, which Chrome connects again after a pause.
-	hasUnseenWork bool
-}
-
-func newTraffic() *traffic { return &traffic{open: map[network.RequestID]bool{}} }
-
-// note takes in an event of the tab.
-func (t *traffic) note(event any) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	switch e := event.(type) {
-	case *network.EventRequestWillBeSent:
-		t.open[e.RequestID] = true
-		t.hasUnseenWork = t.hasUnseenWork || e.Type == network.ResourceTypeEventSource
-	case *network.EventWebSocketCreated:
-		t.open[e.RequestID] = true
-	case *network.EventWebTransportCreated:
-		t.open[e.TransportID] = true
-	case *network.EventLoadingFinished:
-		delete(t.open, e.RequestID)
-	case *network.EventLoadingFailed:
-		delete(t.open, e.RequestID)
-	case *network.EventWebSocketClosed:
-		delete(t.open, e.RequestID)
-	case *target.EventAttachedToTarget:
-		t.hasUnseenWork = true
-	case *target.EventTargetCreated:
-		t.hasUnseenWork = t.hasUnseenWork || e.TargetInfo.Type == "shared_worker"
-	default:
-		return
-	}
-	t.events++
-}
-
-// state reports whether nothing is open, and how many events there have been.
-func (t *traffic) state() (isQuiet bool, events int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return len(t.open) == 0 && !t.hasUnseenWork, t.events
-}
 
 // firstRestPause is the pause after a first check that finds work. It doubles with each further check.
 const firstRestPause = 25 * time.Millisecond

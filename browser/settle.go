@@ -86,14 +86,13 @@ func (f *feed) mayFillCards(call netcapture.Call) bool {
 // awaitQuiet calls look at each change, until look is done or the page has had its time to react and has started no call
 // that matters. Each such call is waited for, and the page then gets time to react to the answer.
 func (t *Tab) awaitQuiet(ctx context.Context, frame cdp.FrameID, atLeast time.Duration, matters func(netcapture.Call) bool, look func() (done bool, _ error)) error {
-	polls := pollDetector{}
-	isAwaited := func(call netcapture.Call) bool {
-		isRecent := time.Since(call.Started) < slowCallTimeout
-		return isRecent && !polls.isRepeat(call) && matters(call) && isHalfAnswered(call)
-	}
+	// The recorder and the page number their calls apart, so each has its own detector.
+	isAwaitedOnNetwork, isAwaitedInPage := awaitedCalls(matters), awaitedCalls(matters)
 	until, idle, wasPending := time.Now().Add(max(atLeast, reactionTime)), false, false
 	for limit, chain := until.Add(2*slowCallTimeout), 0; chain < maxCallChain && time.Now().Before(limit); {
-		pending := slices.ContainsFunc(t.recorder.Pending(), isAwaited)
+		onNetwork := slices.ContainsFunc(t.recorder.Pending(), isAwaitedOnNetwork)
+		inPage := slices.ContainsFunc(t.traffic.unansweredCalls(), isAwaitedInPage)
+		pending := onNetwork || inPage
 		if done, err := look(); done || err != nil {
 			return err
 		}
@@ -105,8 +104,10 @@ func (t *Tab) awaitQuiet(ctx context.Context, frame cdp.FrameID, atLeast time.Du
 
 		var err error
 		switch {
-		case pending:
+		case onNetwork:
 			err = t.wait(ctx, time.Now().Add(maxLookInterval))
+		case inPage: // Chrome is passing the call or its answer on, and nothing wakes us when it has
+			err = t.wait(ctx, time.Now().Add(minLookInterval))
 		case time.Now().Before(until):
 			// A timer that falls due soon after this wait counts too, as the caller's next wait might have outlasted it.
 			if idle, err = t.waitOrRest(ctx, frame, until, until.Add(minPatience)); idle {
@@ -123,6 +124,15 @@ func (t *Tab) awaitQuiet(ctx context.Context, frame cdp.FrameID, atLeast time.Du
 		}
 	}
 	return nil
+}
+
+// awaitedCalls returns a test for the open calls that are worth a wait. It remembers the calls that it is shown.
+func awaitedCalls(matters func(netcapture.Call) bool) func(netcapture.Call) bool {
+	polls := pollDetector{}
+	return func(call netcapture.Call) bool {
+		isRecent := time.Since(call.Started) < slowCallTimeout
+		return isRecent && !polls.isRepeat(call) && matters(call) && isHalfAnswered(call)
+	}
 }
 
 // A pollDetector holds the number of the first call for each request. The query and the body count, because one
