@@ -85,10 +85,11 @@ func (l *List) awaitDebounce(ctx context.Context) (grew bool, _ error) {
 }
 
 // await waits for the list to grow, until the page is at rest or the time is up. Beyond that time it waits for
-// the calls that had started by then.
+// the calls that had started by then. The time is not up until the page has caught up with it: on a busy machine
+// the frame or the timer that would have brought cards may be overdue.
 func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
 	given, cooledDown := time.Now().Add(wait.limit), time.Now().Add(wait.cooldown)
-	deadline, atRest := given, false
+	deadline, atRest, mayLag := given, false, wait.limit > 0
 	for {
 		pending := l.feed.awaits(l.tab.recorder.Pending(), given)
 		batches := l.feed.batches()
@@ -101,14 +102,18 @@ func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
 			deadline = drawn
 		}
 		isCoolingDown := l.heedsTime && time.Now().Before(cooledDown)
-		if time.Now().After(deadline) || atRest && !isCoolingDown {
+		isTimeUp := time.Now().After(deadline)
+		var err error
+		switch {
+		case isTimeUp && mayLag && !atRest:
+			_, err = run[any](ctx, l.tab, l.frame, "catchUp")
+			given, mayLag = time.Now(), false
+		case isTimeUp || atRest && !isCoolingDown:
 			l.timeCut += max(0, time.Until(deadline))
 			return false, nil
-		}
-		var err error
-		if isCoolingDown {
+		case isCoolingDown:
 			atRest, err = false, l.tab.wait(ctx, cooledDown)
-		} else {
+		default:
 			atRest, err = l.waitOrRest(ctx, deadline)
 		}
 		if err != nil {

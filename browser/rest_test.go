@@ -62,8 +62,8 @@ func TestWaits(t *testing.T) {
 	// Each of these pages is silent for longer than all the moves take on a page at rest.
 	run("a chain of timers", `const after = (n) => n ? setTimeout(after, 300, n - 1) : more(); onFirstScroll(() => after(5))`, "")
 	run("an animation", `onFirstScroll(() => { ul.animate({opacity: 0.5}, 1500).onfinish = more })`, "")
-	run("a worker", `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(postMessage, 1500, 0)'])));
-		worker.onmessage = more; onFirstScroll(() => worker.postMessage(0))`, "")
+	run("a worker", `const worker = new Worker(URL.createObjectURL(new Blob(['onmessage = ({data: due}) => setTimeout(postMessage, due - Date.now(), 0)'])));
+		worker.onmessage = more; onFirstScroll((event) => worker.postMessage(performance.timeOrigin + event.timeStamp + 1500))`, "")
 	run("a timer in another frame", `const frame = document.body.appendChild(document.createElement('iframe'));
 		onFirstScroll(() => frame.contentWindow.setTimeout(more, 1500))`, "")
 	run("a signal that times out", `onFirstScroll(() => { (window.signal = AbortSignal.timeout(1500)).onabort = more })`, "")
@@ -72,10 +72,14 @@ func TestWaits(t *testing.T) {
 	run("a throttle that looks at the clock", `let first; onscroll = () => { if (new Date() - (first ??= new Date()) > 1400) more() }`, "")
 
 	run("a debounced scroll is waited for", `let timer; onscroll = () => { clearTimeout(timer); timer = setTimeout(more, 800) }`, "to the last card")
+	// A view transition holds back frames, and with them the scroll event, as a busy machine does.
+	run("a frame that is overdue is waited for", `document.startViewTransition(() => new Promise((done) => setTimeout(done, 900)));
+		let timer; onscroll = () => { clearTimeout(timer); timer = setTimeout(more, 300) }`, "to the last card")
 	run("the wheel is turned for as long as the cards follow", `document.documentElement.style = 'overflow: clip; height: 100%';
 		ul.style = 'position: fixed; top: 0; width: 100%';
 		let offset = 0;
-		onwheel = (event) => { ul.style.translate = '0 -' + (offset += event.deltaY) + 'px'; if (offset > 1400) more() }`, "wheel")
+		const follow = (event) => { ul.style.translate = '0 -' + (offset += event.deltaY) + 'px'; if (offset > 1400) more() };
+		addEventListener('wheel', follow, {passive: false})`, "wheel")
 	run("the page's functions seem untouched", `const isNative = (f) => String(f).includes('[native code]');
 		clearTimeout(setTimeout(() => ul.remove()));
 		new Response('no JSON').json().catch((error) => error instanceof SyntaxError && setTimeout(function (a, b) {

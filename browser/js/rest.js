@@ -42,6 +42,23 @@ function deliverEvents() {
   });
 }
 
+/** How long a frame may be overdue, in milliseconds, before the document is taken for one that is not being drawn. */
+const lateFrameTimeout = 2000;
+/** A hidden tab and an iframe that is off screen get no frames. They are waited for only once. */
+let getsFrames = true;
+
+/** @type {() => Promise<void>} Waits until the page has had the frames and the timers that are due. */
+function catchUp() {
+  return new Promise((done) => {
+    const giveUp = setTimeout(() => { getsFrames = false; done(); }, getsFrames ? lateFrameTimeout : 0);
+    requestAnimationFrame(() => requestAnimationFrame(() => {
+      getsFrames = true;
+      clearTimeout(giveUp);
+      setTimeout(done); // behind the page's own timers, and what its observers have queued
+    }));
+  });
+}
+
 /** @type {(milliseconds: number) => boolean} Reports whether no work has run since the check began, and none is due within the given time. */
 function endRestCheck(milliseconds) {
   if (!askPage('no-work-since', restCheckStart) || !hasNoWorkWithin(milliseconds)) return false;
