@@ -174,6 +174,12 @@ func (t *Tab) settle(ctx context.Context, grace time.Duration) (calls []netcaptu
 	start := time.Now()
 	quietAt, answered := start.Add(grace), map[string]bool{}
 	for time.Since(start) < settleTimeout {
+		// The page is asked first, because it may start a call while it keeps us waiting for its answer.
+		frames, err := t.frames(ctx)
+		loaded := false
+		if err == nil && len(frames) > 0 {
+			loaded, err = run[bool](ctx, t, frames[0], "hasLoaded")
+		}
 		// A call to an endpoint that has already answered is polling, and one that was open well before the step
 		// is long polling. Neither is waited for.
 		pending := slices.ContainsFunc(t.recorder.Pending(), func(call netcapture.Call) bool {
@@ -182,11 +188,6 @@ func (t *Tab) settle(ctx context.Context, grace time.Duration) (calls []netcaptu
 		for _, call := range t.recorder.Take() {
 			pending = pending || !answered[endpointOf(call)]
 			calls, answered[endpointOf(call)] = append(calls, call), true
-		}
-		frames, err := t.frames(ctx)
-		loaded := false
-		if err == nil && len(frames) > 0 {
-			loaded, err = run[bool](ctx, t, frames[0], "hasLoaded")
 		}
 		if drawn := time.Now().Add(drawTime); (pending || !loaded) && drawn.After(quietAt) {
 			quietAt = drawn
