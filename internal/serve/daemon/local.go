@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"errors"
+	"maps"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -87,6 +88,10 @@ func (l *local) Active() int {
 
 // dispatch starts queued and interrupted runs, oldest first, up to MaxRuns at a time.
 func (l *local) dispatch(ctx context.Context, working *sync.WaitGroup) error {
+	// A run that ends during the query may still be listed. Its end wakes the dispatcher again.
+	l.mu.Lock()
+	activeBefore := maps.Clone(l.active)
+	l.mu.Unlock()
 	runs, err := l.Queue.Unended(ctx)
 	// Runs that wait for a Chrome do not count, or they would hold up the sites that need none.
 	limit := l.MaxRuns + l.Engine.AwaitingBrowser()
@@ -94,8 +99,9 @@ func (l *local) dispatch(ctx context.Context, working *sync.WaitGroup) error {
 	defer l.mu.Unlock()
 	for _, run := range runs {
 		site, loaded := l.Profile(run.Site)
+		_, wasActive := activeBefore[run.Site]
 		_, isActive := l.active[run.Site]
-		isTaken := isActive || run.State == queue.Running // by this process, or by another
+		isTaken := wasActive || isActive || run.State == queue.Running // by this process, or by another
 		if isTaken || !loaded || len(l.active) >= limit {
 			continue
 		}
