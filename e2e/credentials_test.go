@@ -100,6 +100,7 @@ func (s *keyedShop) killMidway(t *testing.T, u *user) *command {
 	await := s.stallAt(t, 4)
 	c := u.startDrain("shop.yaml")
 	await()
+	u.awaitStored(1)
 	_ = c.Process.Kill()
 	return c.ends(-1)
 }

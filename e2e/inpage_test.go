@@ -37,6 +37,7 @@ func TestWrappedFetchIsReplayedAndResumed(t *testing.T) {
 	await := s.stallAt(t, 5)
 	first := u.startDrain(s.list)
 	await()
+	u.awaitStored(4)
 	_ = first.Process.Kill()
 	first.ends(-1)
 	s.asked("")

@@ -36,6 +36,16 @@ func (s *shop) stallAt(t *testing.T, page int) (await func()) {
 	}
 }
 
+// awaitStored waits until the latest run has stored so many batches. A site cannot tell that from the requests that
+// it gets, because a batch is stored while the next one is fetched.
+func (u *user) awaitStored(batches int) {
+	u.Helper()
+	eventually(u, fmt.Sprint(batches, " stored batches"), func() bool {
+		stored, _ := strconv.Atoi(u.query(`SELECT count(batch) FROM steps WHERE run = (SELECT max(id) FROM runs)`))
+		return stored >= batches
+	})
+}
+
 // chromes returns the command lines of the user's Chrome processes, by process id.
 func (u *user) chromes() map[int]string {
 	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,ppid=,args=").Output()

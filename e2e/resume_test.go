@@ -26,6 +26,7 @@ func TestResumeAfterKill(t *testing.T) {
 			await := s.stallAt(t, 5)
 			first := u.startDrain(s.list)
 			await()
+			u.awaitStored(3)
 			if mode == "browser" && len(u.chromes()) == 0 {
 				t.Fatal("the test cannot see Chrome")
 			}
