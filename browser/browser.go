@@ -155,7 +155,12 @@ func (b *Browser) Close() {
 	}
 	b.stop()
 	killHanging()
-	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(b.folder) != nil && time.Now().Before(deadline); {
+	removeProfile(b.folder)
+}
+
+// removeProfile removes the folder of a Chrome that has ended, whose child processes may still be writing there.
+func removeProfile(folder string) {
+	for deadline := time.Now().Add(closeTimeout); os.RemoveAll(folder) != nil && time.Now().Before(deadline); {
 		time.Sleep(removeRetryInterval)
 	}
 }

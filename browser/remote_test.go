@@ -56,6 +56,7 @@ func startIsolatingChrome(t *testing.T) string {
 		t.Fatal(err)
 	}
 	folder := t.TempDir()
+	t.Cleanup(func() { removeProfile(folder) })
 	allocator, release := chromedp.NewExecAllocator(t.Context(), chromedp.ExecPath(path), chromedp.UserDataDir(folder), remote.WebSocket,
 		chromedp.Headless, chromedp.NoSandbox, chromedp.Flag("site-per-process", true), chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("host-resolver-rules", "MAP * 127.0.0.1"))

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -122,9 +123,17 @@ func TestAllTrafficTakesTheProxy(t *testing.T) {
 	s, u := scripted(t, "new Worker('/worker.js');"+byPageNumber), newUser(t)
 	s.serve("/worker.js", "text/javascript", "fetch('/from-the-worker')")
 	var broken atomic.Bool
+	workerHasCalled, noteWorkersCall := context.WithCancel(t.Context())
+	defer noteWorkersCall()
 	s.misbehave(func(_ http.ResponseWriter, r *http.Request) bool {
 		if r.Header.Get("Via") != "proxy" {
 			t.Errorf("%s came directly", r.RequestURI)
+		}
+		switch r.URL.Path {
+		case "/from-the-worker":
+			noteWorkersCall()
+		case "/pages": // or the tab might be closed before the worker has started
+			<-workerHasCalled.Done()
 		}
 		return false
 	})

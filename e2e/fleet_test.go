@@ -148,13 +148,14 @@ func TestFleetKeepsOnePaceAndSharesItsKeys(t *testing.T) {
 		f.addSite(sites[n], fmt.Sprintf("url: ['%s?a', '%[1]s?page=4']", s.list))
 	}
 	workers := f.workers(3, "--delay", "150ms", "--max-runs", "2", "--concurrency", "2")
+	start := time.Now()
 	for i, id := range workers[0].requestAll(sites) {
 		workers[0].has(workers[i%3].done(id), "[verdict,loaded]", `["complete",67]`)
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	// A busy machine can only spread them out, but for the first.
-	if took, least := times[len(times)-1].Sub(times[0]), time.Duration(len(times)-3)*150*time.Millisecond; took < least {
+	// A busy machine can only make the last one later.
+	if took, least := times[len(times)-1].Sub(start), time.Duration(len(times)-1)*150*time.Millisecond; took < least {
 		t.Errorf("%d requests came within %s", len(times), took)
 	}
 }
@@ -163,7 +164,7 @@ func TestFleetSchedulesFollowTheProfilesAndRunsCanBeCancelled(t *testing.T) {
 	t.Parallel()
 	f, s := newFleet(t), serverRendered(t)
 	const secret = "hush-of-the-profile"
-	f.addSite("often", s.typedProfile("schedule: '@every 2s'", "headers: {X-Key: "+secret+"}", "output: out/often.csv"))
+	f.addSite("often", serverRendered(t).typedProfile("schedule: '@every 2s'", "headers: {X-Key: "+secret+"}", "output: out/often.csv"))
 	f.addSite("rare", s.typedProfile("schedule: 30 2 29 2 *", "timezone: Europe/Berlin"))
 	workers := f.workers(2)
 	a, b := workers[0], workers[1]

@@ -122,7 +122,7 @@ func TestEditingAddsASiteByItsHTML(t *testing.T) {
 	lookAt(s.url + "/slow")
 	r.sees("h1", "Looking at the page")
 	r.shot("add-looking")
-	r.clicksWhenIdle("main button")
+	r.activates("Cancel") // by keyboard, as the notes above it may move it at any time
 	r.sees(`#address[value$="/slow"]`, "")
 	lookAt(s.url + "/closed")
 	r.sees("[role=alert]", "What to try")
@@ -327,6 +327,7 @@ fields:
   price: {css: .price, type: money, min: 1}
 
 schedule: '@daily'
+timezone: `+zoneAtMidday()+`
 notify:
   - url: ${KITCHEN_HOOK}
     when: [new, {field: price, drop: 5%, rise: 20%}]

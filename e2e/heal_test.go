@@ -17,6 +17,7 @@ import (
 type teaShop struct {
 	*httptest.Server
 	isRedesigned atomic.Bool
+	isDown       atomic.Bool
 	newest       atomic.Int32 // the teas count down from this number
 	oldest       atomic.Int32 // to this one
 	hold         sync.RWMutex // while it is locked, the shop answers nothing
@@ -45,6 +46,9 @@ func newTeaShop(t *testing.T) *teaShop {
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.hold.RLock()
 		defer s.hold.RUnlock()
+		if s.isDown.Load() {
+			panic(http.ErrAbortHandler)
+		}
 		page := max(number(r, "page"), 1)
 		first := int(s.newest.Load()) - (page-1)*teasPerPage
 		oldest := int(s.oldest.Load())

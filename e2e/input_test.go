@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"database/sql"
+	"net"
 	"net/http"
-	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,8 +25,12 @@ func TestBadInput(t *testing.T) {
 			write(w, "text/html", chunk)
 		}
 	})
-	closed := httptest.NewServer(nil)
-	closed.Close()
+	// Nothing listens at the near end of a connection, and no other test can take that port while it is open.
+	held, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = held.Close() }()
 	u.drain(0, s.list).completes("http")
 	u.write("notes.db", "These are somebody's notes, and no database.\n")
 
@@ -39,7 +43,7 @@ func TestBadInput(t *testing.T) {
 		{2, "missing.yaml", []string{"missing.yaml"}},
 		{2, "--delay", []string{s.list, "--delay", "soon"}},
 		{2, "no-such-folder", []string{s.list, "-o", "no-such-folder/out.jsonl"}},
-		{1, "refused", []string{closed.URL}},
+		{1, "refused", []string{"http://" + held.LocalAddr().String()}},
 		{1, "404 Not Found", []string{s.url + "/nothing"}},
 		{1, "no list on", []string{s.url + "/about"}},
 		{1, "application/pdf", []string{s.url + "/manual.pdf"}},

@@ -202,7 +202,7 @@ func TestASearchWithinThePage(t *testing.T) {
 	s.HandleFunc("/all", func(w http.ResponseWriter, _ *http.Request) { send(w, object{"items": products(0, stock)}) })
 	s.serve("/list", "text/html", strings.Replace(page("", `const {items} = await get('/all'); show(items);
 		q.oninput = () => setTimeout(() => { list.replaceChildren(); show(items.filter(p => p.title.includes(q.value))) }, 1200)`), "<nav>", `<input id="q"><nav>`, 1))
-	u.drain(0, u.profile(s, "before: [{fill: '#q', value: Amber}, {wait: .product}]")).
+	u.drain(0, u.profile(s, "before: [{wait: .product}, {fill: '#q', value: Amber}, {wait: .product}]")).
 		gives(slices.DeleteFunc(products(0, stock), func(p product) bool { return !strings.Contains(p.Title, "Amber") }))
 }
 

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -187,6 +188,9 @@ func (u *user) countChromes() (starts func() int) {
 		}
 	}
 	script, log := filepath.Join(u.folder, "headless-shell"), u.write("starts", "")
+	// A process that another test forks meanwhile would hold the script open for writing, and then it cannot be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	if err := os.WriteFile(script, fmt.Appendf(nil, "#!/bin/sh\necho >> '%s'\nexec '%s' \"$@\"\n", filepath.Join(u.folder, log), chrome), 0o700); err != nil {
 		u.Fatal(err)
 	}

@@ -213,6 +213,7 @@ func (r reader) presses(name string) {
 func (r reader) tabsTo(label string) int {
 	r.Helper()
 	const maxPresses = 200
+	r.holds("isLoaded")
 	var passed []string
 	for len(passed) < maxPresses {
 		r.presses("Tab")

@@ -77,7 +77,7 @@ func TestEditingHealsOnceAndOverwritesNothing(t *testing.T) {
 	}
 	d.looked(3)
 
-	s.Close()
+	s.isDown.Store(true)
 	d.leadsTo("POST /sites/teas/heal", "/sites/teas/heal")
 	d.looked(4)
 	d.shows("/sites/teas/heal", "#heal-none", "No repair could be looked for")
@@ -160,6 +160,7 @@ func TestEditingRepairsAndAcceptsByKeyboardOnAPhone(t *testing.T) {
 	r.sees("#heal-offer", "All that has broken can be repaired")
 	r.activates("Apply and run")
 	r.sees("h1", "complete")
+	d.done("3") // the verdict shows before the run has let go of its site
 	if after := rows(); after != before || !strings.HasPrefix(u.read("profiles/teas.yaml"), "# My teas\n") {
 		t.Errorf("the rows are %s, want %s, from\n%s", after, before, u.read("profiles/teas.yaml"))
 	}

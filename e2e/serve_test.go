@@ -128,6 +128,11 @@ func (u *user) query(statement string) (value string) {
 	return value
 }
 
+// zoneAtMidday returns a time zone in which it is now about noon, so that no schedule for the night or morning falls due in a test.
+func zoneAtMidday() string {
+	return fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-12) // the sign of these zones is inverted
+}
+
 func TestRunsThatWereMissedAreMadeUpOnce(t *testing.T) {
 	t.Parallel()
 	s, u, hook := serverRendered(t), newUser(t), newWebhook(t, 0)

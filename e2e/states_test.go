@@ -189,14 +189,14 @@ func TestTheSitesPageLeadsANewUserOn(t *testing.T) {
 	watching.pageAt("/").shows("#welcome", "serve with --edit").lacks("form")
 	editing.pageAt("/").shows(`#welcome form[action="/add"]`, "Address")
 
-	address := "url: " + newShop(t).list
-	u.addSite("daily", address+"\nschedule: 30 7 * * *\ntimezone: Asia/Tokyo")
+	address, zone := "url: "+newShop(t).list, zoneAtMidday()
+	u.addSite("daily", address+"\nschedule: 30 7 * * *\ntimezone: "+zone)
 	u.addSite("resting", address+"\nschedule: 30 7 * * *\npaused: true")
 	u.addSite("typo", "ulr: x")
 	watching.until("/sites", "#", "3")
 	editing.until("/sites", "#", "3")
 	watching.pageAt("/").lacks(`a[href="/add"]`)
-	editing.pageAt("/").shows(`a[href="/add"]`, "Add a site").shows("#site-daily small", "every day at 07:30 Asia/Tokyo").
+	editing.pageAt("/").shows(`a[href="/add"]`, "Add a site").shows("#site-daily small", "every day at 07:30 "+zone).
 		shows("#site-resting .states", "paused").shows("#site-typo .why", "ulr").shows("#need-look dd", "1")
 
 	_ = os.Remove(filepath.Join(u.folder, "profiles", "typo.yaml"))

@@ -112,14 +112,18 @@ func callsOf(ctx context.Context, t *testing.T, address string) []netcapture.Cal
 	}); err != nil {
 		t.Fatal(err)
 	}
-	// Chrome loads a body that the page ignores only after a delay, which the rest of the page may outrun.
+	// The rest of the page may outrun two calls: Chrome loads a body that the page ignores only after a delay,
+	// and the recorder has to ask for a Blob.
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	calls := tab.Calls()
-	for !slices.ContainsFunc(calls, func(call netcapture.Call) bool { return strings.HasSuffix(call.URL, "/chunked?unread") }) {
+	hasEnded := func(path string) bool {
+		return slices.ContainsFunc(calls, func(call netcapture.Call) bool { return strings.HasSuffix(call.URL, path) })
+	}
+	for !hasEnded("/chunked?unread") || !hasEnded("/chunked?blob") {
 		later, err := tab.AwaitCalls(ctx)
 		if err != nil {
-			t.Fatalf("the call that the page ignores has not ended: %v", err)
+			t.Fatalf("a call has not ended: %v", err)
 		}
 		calls = append(calls, later...)
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -161,16 +162,21 @@ func TestBrowserSharesThePace(t *testing.T) {
 func TestResendTakesATurn(t *testing.T) {
 	const delay = 50 * time.Millisecond
 	var requests atomic.Int64
+	var connections sync.Map
+	var hasHungUp atomic.Bool
+	// A request is sent again only if its connection was used before, and a busy client may not reuse the first one.
 	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if requests.Add(1) == 2 {
+		requests.Add(1)
+		if _, isReused := connections.LoadOrStore(r.RemoteAddr, true); isReused && !hasHungUp.Swap(true) {
 			raw("")(w, r)
 		}
 	})
-	c, start := newClient(t, Options{IgnoreRobots: true, Delay: delay}), time.Now()
-	get(t, c, site)
-	get(t, c, site)
-	if took := time.Since(start); requests.Load() != 3 || took < 2*delay {
-		t.Errorf("%d requests took %s", requests.Load(), took)
+	c, start, gets := newClient(t, Options{IgnoreRobots: true, Delay: delay}), time.Now(), int64(0)
+	for ; !hasHungUp.Load() && gets < 100; gets++ {
+		get(t, c, site)
+	}
+	if took := time.Since(start); requests.Load() != gets+1 || took < time.Duration(gets)*delay {
+		t.Errorf("%d calls made %d requests, which took %s", gets, requests.Load(), took)
 	}
 }
 

@@ -98,7 +98,10 @@ func news() (markup string) {
 }
 
 func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.requests.Add(1)
+	// What a page asks for just before its tab is closed may arrive at any later time.
+	if madeFor := r.Header.Get("Sec-Fetch-Dest"); madeFor != "image" && madeFor != "empty" {
+		s.requests.Add(1)
+	}
 	page, _ := strconv.Atoi(r.URL.Query().Get("page"))
 	first := max(page-1, 0) * teasPerBatch
 	hasMore := first+teasPerBatch < teas
