@@ -182,8 +182,8 @@ func (t *Tab) settle(ctx context.Context, grace time.Duration) (calls []netcaptu
 		}
 		// A call to an endpoint that has already answered is polling, and one that was open well before the step
 		// is long polling. Neither is waited for.
-		pending := slices.ContainsFunc(t.recorder.Pending(), func(call netcapture.Call) bool {
-			return call.Started.Before(quietAt) && call.Started.After(start.Add(-stepGrace)) && !answered[endpointOf(call)]
+		pending := slices.ContainsFunc(t.openCalls(), func(call netcapture.Call) bool {
+			return call.Started.After(start.Add(-stepGrace)) && !answered[endpointOf(call)]
 		})
 		for _, call := range t.recorder.Take() {
 			pending = pending || !answered[endpointOf(call)]

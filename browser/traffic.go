@@ -20,6 +20,7 @@ type traffic struct {
 	mu         sync.Mutex
 	open       map[network.RequestID]bool
 	unanswered map[network.RequestID]frameCall
+	calls      int // how many have been made
 	events     int
 	// hasUnseenWork is set for good by a worker or an isolated frame, whose timers and requests are not seen here,
 	// and by an EventSource, which Chrome connects again after a pause.
@@ -72,7 +73,8 @@ func (t *traffic) noteCall(event any) {
 		if e.Type != network.ResourceTypeFetch && e.Type != network.ResourceTypeXHR {
 			return
 		}
-		call := netcapture.Call{Number: t.events + 1, Kind: netcapture.XHR, Started: time.Now(), Method: e.Request.Method, URL: e.Request.URL}
+		t.calls++
+		call := netcapture.Call{Number: t.calls, Kind: netcapture.XHR, Started: time.Now(), Method: e.Request.Method, URL: e.Request.URL}
 		for _, entry := range e.Request.PostDataEntries {
 			call.RequestBody = append(call.RequestBody, entry.Bytes...)
 		}
@@ -93,7 +95,7 @@ func (t *traffic) forgetCallsOf(frame cdp.FrameID) {
 	maps.DeleteFunc(t.unanswered, func(_ network.RequestID, call frameCall) bool { return call.frame == frame })
 }
 
-// unansweredCalls returns the calls that the page has made and has not been handed an answer to, oldest first.
+// unansweredCalls returns the calls that the page has made and has not been handed a response's head for, oldest first.
 // Such a call begins before the recorder's and ends after it, by as long as Chrome takes to pass things on.
 func (t *traffic) unansweredCalls() (calls []netcapture.Call) {
 	t.mu.Lock()
@@ -103,6 +105,11 @@ func (t *traffic) unansweredCalls() (calls []netcapture.Call) {
 	}
 	slices.SortFunc(calls, func(a, b netcapture.Call) int { return a.Number - b.Number })
 	return calls
+}
+
+// openCalls returns the calls that are open on the network or in the page. Most are in it twice, once for each.
+func (t *Tab) openCalls() []netcapture.Call {
+	return append(t.recorder.Pending(), t.traffic.unansweredCalls()...)
 }
 
 // state reports whether nothing is open, and how many events there have been.
