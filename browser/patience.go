@@ -85,13 +85,14 @@ func (l *List) awaitDebounce(ctx context.Context) (grew bool, _ error) {
 }
 
 // await waits for the list to grow, until the page is at rest or the time is up. Beyond that time it waits for
-// the calls that had started by then. The time is not up until the page has caught up with it: on a busy machine
+// the calls that had started by then. When the time is up the page gets to catch up with it: on a busy machine
 // the frame or the timer that would have brought cards may be overdue.
 func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
 	given, cooledDown := time.Now().Add(wait.limit), time.Now().Add(wait.cooldown)
-	deadline, atRest, mayLag := given, false, wait.limit > 0
+	deadline, startedBy := given, given
+	atRest, mustCatchUp := false, wait.limit > 0
 	for {
-		pending := l.feed.awaits(l.tab.recorder.Pending(), given)
+		pending := l.feed.awaits(l.tab.openCalls(), startedBy)
 		batches := l.feed.batches()
 		if grew, err := l.collect(ctx, false); grew || err != nil {
 			return grew, err
@@ -105,9 +106,12 @@ func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
 		isTimeUp := time.Now().After(deadline)
 		var err error
 		switch {
-		case isTimeUp && mayLag && !atRest:
+		case isTimeUp && mustCatchUp && !atRest:
 			_, err = run[any](ctx, l.tab, l.frame, "catchUp")
-			given, mayLag = time.Now(), false
+			mustCatchUp = false
+			if deadline.Equal(given) { // after a wait for one call, the next call may be the next round of a long poll
+				startedBy = time.Now()
+			}
 		case isTimeUp || atRest && !isCoolingDown:
 			l.timeCut += max(0, time.Until(deadline))
 			return false, nil

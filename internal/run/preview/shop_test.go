@@ -98,8 +98,8 @@ func news() (markup string) {
 }
 
 func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// What a page asks for just before its tab is closed may arrive at any later time.
-	if madeFor := r.Header.Get("Sec-Fetch-Dest"); madeFor != "image" && madeFor != "empty" {
+	// An image that a page asks for just before its tab is closed may arrive at any later time.
+	if r.Header.Get("Sec-Fetch-Dest") != "image" {
 		s.requests.Add(1)
 	}
 	page, _ := strconv.Atoi(r.URL.Query().Get("page"))
