@@ -154,7 +154,7 @@ func readRow(here *url.URL, box *html.Node, numbers []number) (row, bool) {
 		return row{}, false
 	}
 	if current, ok := outstandingNumber(here, numbers); ok {
-		return row{box: box, numbers: numbers, current: current}, looksLikePages(here, numbers, current)
+		return row{box: box, numbers: numbers, current: current}, looksLikePages(here, numbers, current) || linkToOffsets(numbers)
 	}
 	current, ok := guessCurrent(here, numbers)
 	return row{box: box, numbers: numbers, current: current, guessed: true}, ok
@@ -206,6 +206,33 @@ func spellsOutStart(here, address *url.URL) bool {
 		return values[0] == "0" && !own.Has(name) && (offsetKey.MatchString(name) || pageKey.MatchString(name))
 	})
 	return address.Path == here.Path && maps.EqualFunc(query, own, slices.Equal)
+}
+
+// linkToOffsets reports whether two numbers link to the count of records before their pages, as 7 and 8 do with
+// /bikes/120/ and /bikes/140/. That needs no name such as "offset". Days, sizes and years do not stand so to their links.
+func linkToOffsets(numbers []number) bool {
+	type offsets struct {
+		place    string
+		pageSize int
+	}
+	firstWith := map[offsets]int{}
+	for _, n := range numbers {
+		if n.address == nil || n.value < 2 {
+			continue
+		}
+		pagesBefore := n.value - 1
+		for place, offset := range numbersIn(n.address) {
+			if offset <= n.value || offset%pagesBefore != 0 {
+				continue
+			}
+			kind := offsets{place, offset / pagesBefore}
+			if first, ok := firstWith[kind]; ok && first != n.value {
+				return true
+			}
+			firstWith[kind] = n.value
+		}
+	}
+	return false
 }
 
 // looksLikePages reports whether a neighbour of the current number links to what may be a page of this list.

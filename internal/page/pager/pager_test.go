@@ -57,6 +57,10 @@ func TestNext(t *testing.T) {
 		{"numbers, first page", "/hats", `<p><b>1</b> <a href="?s=2">2</a> <a href="?s=3">3</a></p>`, "/hats?s=2"},
 		{"numbers, window", "/hats?s=7", `<p><a href="?s=6">6</a> 7 <a href="?s=8">8</a></p>`, "/hats?s=8"},
 		{"numbers, marked", "/", `<ul><li class="active"><a href="/all/1">1</a><li><a href="/all/2">2</a></ul>`, "/all/2"},
+		{"numbers, offsets in the path", "/bikes/100/", `<p><a href="/bikes/80/">5</a> <b>6</b> <a href="/bikes/120/">7</a></p>`, "/bikes/120/"},
+		{"numbers, offsets in the path and a label", "/bikes/100/", `<p><a href="/bikes/80/">Předchozí</a> <a href="/bikes/80/">5</a> <b>6</b>` +
+			` <a href="/bikes/120/">7</a> <a href="/bikes/120/">Další</a></p>`, "/bikes/120/"},
+		{"sizes that link to other products", "/shoe/4017/", `<p><a href="/shoe/4000/">5</a> <b>6</b> <a href="/shoe/4020/">7</a></p>`, ""},
 		{"numbers, offsets", "/hats?o=20", `<p><a href="?o=0">[1]</a><a href="?o=20">[2]</a><a href="?o=40">[3]</a></p>`, "/hats?o=40"},
 		{"numbers, current left out", "/hats", `<p><a href="?page=2">2</a> <a href="?page=3">3</a></p>`, "/hats?page=2"},
 		{"next block of pages", "/hats", `<p><b>1</b> <a href="?page=2">2</a> <a href="?page=3">3</a> <a class="next" href="?page=4">Next</a></p>`, "/hats?page=2"},

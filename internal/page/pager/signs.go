@@ -109,7 +109,7 @@ var weights = []struct {
 	{endsSection, "ends_section", 0, "it ends one of the list's sections"},
 	{standsAlone, "stands_alone", 0, "it is the only button right after the cards"},
 	{forwardArrow, "forward_arrow", 0, "it shows an arrow that points forward"},
-	{numberInAddress, "number_in_address", 0, "its page number is in its address too"},
+	{numberInAddress, "number_in_address", 0, "its page number, or the offset of that page, is in its address too"},
 	{besidePageCount, "beside_page_count", 0, "a count of pages beside it says that more follow"},
 	{headline, "headline", 0, "its text reads as a title"},
 	{notNext, "not_next", 0, "a label or a class says that it leads somewhere else"},
