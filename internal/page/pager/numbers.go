@@ -154,7 +154,8 @@ func readRow(here *url.URL, box *html.Node, numbers []number) (row, bool) {
 		return row{}, false
 	}
 	if current, ok := outstandingNumber(here, numbers); ok {
-		return row{box: box, numbers: numbers, current: current}, looksLikePages(here, numbers, current) || linkToOffsets(numbers)
+		r := row{box: box, numbers: numbers, current: current}
+		return r, looksLikePages(here, numbers, current) || r.hasOffsets(here)
 	}
 	current, ok := guessCurrent(here, numbers)
 	return row{box: box, numbers: numbers, current: current, guessed: true}, ok
@@ -208,28 +209,20 @@ func spellsOutStart(here, address *url.URL) bool {
 	return address.Path == here.Path && maps.EqualFunc(query, own, slices.Equal)
 }
 
-// linkToOffsets reports whether two numbers link to the count of records before their pages, as 7 and 8 do with
-// /bikes/120/ and /bikes/140/. That needs no name such as "offset". Days, sizes and years do not stand so to their links.
-func linkToOffsets(numbers []number) bool {
-	type offsets struct {
-		place    string
-		pageSize int
+// hasOffsets reports whether the page's own address and another of the row both hold the number of records before
+// their page, as /bikes/100/ and /bikes/120/ do for pages 6 and 7. That needs no name such as "offset".
+func (r row) hasOffsets(here *url.URL) bool {
+	if r.current < 2 {
+		return false
 	}
-	firstWith := map[offsets]int{}
-	for _, n := range numbers {
-		if n.address == nil || n.value < 2 {
-			continue
+	for place, offset := range numbersIn(here) {
+		pageSize := offset / (r.current - 1)
+		hasItsOffset := func(n number) bool {
+			isAlike := n.address != nil && n.address.Host == here.Host && pathShape(n.address) == pathShape(here)
+			return isAlike && n.value > 1 && n.value != r.current && numbersIn(n.address)[place] == (n.value-1)*pageSize
 		}
-		pagesBefore := n.value - 1
-		for place, offset := range numbersIn(n.address) {
-			if offset <= n.value || offset%pagesBefore != 0 {
-				continue
-			}
-			kind := offsets{place, offset / pagesBefore}
-			if first, ok := firstWith[kind]; ok && first != n.value {
-				return true
-			}
-			firstWith[kind] = n.value
+		if pageSize > 1 && offset == (r.current-1)*pageSize && slices.ContainsFunc(r.numbers, hasItsOffset) {
+			return true
 		}
 	}
 	return false

@@ -144,7 +144,7 @@ func findTargets(page *dom.Page) []*target {
 	for _, row := range rows {
 		if next := row.next(); next != nil {
 			add(next, nextNumber|inPager)
-			if slices.Contains(digits.FindAllString(next.RequestURI(), -1), strconv.Itoa(row.current+1)) || linkToOffsets(row.numbers) {
+			if slices.Contains(digits.FindAllString(next.RequestURI(), -1), strconv.Itoa(row.current+1)) || row.hasOffsets(page.Address) {
 				add(next, numberInAddress)
 			}
 		}

@@ -60,6 +60,8 @@ func TestNext(t *testing.T) {
 		{"numbers, offsets in the path", "/bikes/100/", `<p><a href="/bikes/80/">5</a> <b>6</b> <a href="/bikes/120/">7</a></p>`, "/bikes/120/"},
 		{"numbers, offsets in the path and a label", "/bikes/100/", `<p><a href="/bikes/80/">Předchozí</a> <a href="/bikes/80/">5</a> <b>6</b>` +
 			` <a href="/bikes/120/">7</a> <a href="/bikes/120/">Další</a></p>`, "/bikes/120/"},
+		{"numbers, offsets in a last block of two", "/bikes/200/", `<p><b>11</b> <a href="/bikes/220/">12</a></p>`, "/bikes/220/"},
+		{"offsets of another list", "/bikes/", `<p><b>1</b> <a href="/topic/55/20/">2</a> <a href="/topic/55/40/">3</a></p>`, ""},
 		{"sizes that link to other products", "/shoe/4017/", `<p><a href="/shoe/4000/">5</a> <b>6</b> <a href="/shoe/4020/">7</a></p>`, ""},
 		{"numbers, offsets", "/hats?o=20", `<p><a href="?o=0">[1]</a><a href="?o=20">[2]</a><a href="?o=40">[3]</a></p>`, "/hats?o=40"},
 		{"numbers, current left out", "/hats", `<p><a href="?page=2">2</a> <a href="?page=3">3</a></p>`, "/hats?page=2"},
