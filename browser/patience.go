@@ -109,7 +109,8 @@ func (l *List) await(ctx context.Context, wait waitTime) (bool, error) {
 		case isTimeUp && mustCatchUp && !atRest:
 			_, err = run[any](ctx, l.tab, l.frame, "catchUp")
 			mustCatchUp = false
-			if deadline.Equal(given) { // after a wait for one call, the next call may be the next round of a long poll
+			// Once a call has been waited for, a later one may be just the next round of a long poll.
+			if wasExtended := deadline.After(given); !wasExtended {
 				startedBy = time.Now()
 			}
 		case isTimeUp || atRest && !isCoolingDown:

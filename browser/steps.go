@@ -169,7 +169,7 @@ func (t *Tab) press(ctx context.Context, name string) (problem string, _ error) 
 	return "", nil
 }
 
-// settle waits for the calls that start within grace, and for those that their answers lead to. It returns them.
+// settle gives the page grace to start calls, and waits for them and for those that their answers lead to. It returns them.
 func (t *Tab) settle(ctx context.Context, grace time.Duration) (calls []netcapture.Call, _ error) {
 	start := time.Now()
 	quietAt, answered := start.Add(grace), map[string]bool{}

@@ -107,9 +107,9 @@ func (t *traffic) unansweredCalls() (calls []netcapture.Call) {
 	return calls
 }
 
-// openCalls returns the calls that are open on the network or in the page. Most are in it twice, once for each.
+// openCalls returns the calls that are open on the network or in the page. Most are there twice, and the recorder's fuller copy comes last.
 func (t *Tab) openCalls() []netcapture.Call {
-	return append(t.recorder.Pending(), t.traffic.unansweredCalls()...)
+	return append(t.traffic.unansweredCalls(), t.recorder.Pending()...)
 }
 
 // state reports whether nothing is open, and how many events there have been.
