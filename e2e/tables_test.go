@@ -66,6 +66,8 @@ func TestATableIsReadAsItIsDrawn(t *testing.T) {
 		profile := u.write("talks.yaml", "url: "+site.URL+"\nmode: http\n")
 		u.drain(0, profile)
 		before := u.run(0, "export", "talks").stdout.String()
+		u.query(`UPDATE runs SET ended_at = ended_at + 5000 RETURNING id`) // as if it had taken long to store the records
+		u.run(0, "reprocess", profile)
 		u.run(0, "reprocess", profile)
 		u.run(0, "export", "talks").prints(before)
 	})

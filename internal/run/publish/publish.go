@@ -57,6 +57,8 @@ type Run struct {
 	Force      bool // publish even if the gate refuses
 	DryRun     bool // raise no alert
 	Rediscover bool // the user has asked for a new choice of list, so the list need not be the stored one
+
+	seenAt time.Time // the time that its records are given, each time that it is published
 }
 
 // List is how the reading of one list has ended, before the gate.
@@ -103,7 +105,8 @@ func (run *Run) Publish(ctx context.Context, tx *sql.Tx, staged queue.Staged) (r
 	if run.LoginFailure != nil {
 		r = run.report(newAudit(len(run.Lists)), 0)
 	} else {
-		publication, err := run.beginPublication(ctx, tx, time.Now())
+		run.seenAt = time.Now().UTC()
+		publication, err := run.beginPublication(ctx, tx)
 		if err != nil {
 			return r, err
 		}
@@ -161,7 +164,7 @@ func judgeAndStore(ctx context.Context, tx *sql.Tx, rows *rowReader, publication
 
 // Ending returns what the queue is to keep of the run, given its final report.
 func (run *Run) Ending(r report.Report) (queue.Ending, error) {
-	stored := report.Stored{Report: r}
+	stored := report.Stored{Report: r, SeenAt: run.seenAt}
 	if run.LoginFailure == nil {
 		for _, list := range run.Lists {
 			stored.BeforeGate = append(stored.BeforeGate, report.ListBeforeGate{Outcome: list.Report.Outcome, Parts: list.Parts})

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -31,7 +32,7 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 	if err := json.Unmarshal(ended.Report, &before); err != nil {
 		return r, fmt.Errorf("reading the run's report: %w", err)
 	}
-	run.ID = ended.ID
+	run.ID, run.seenAt = ended.ID, cmp.Or(before.SeenAt, ended.EndedAt)
 	// What counts is the login with which the run was read, and not today's file.
 	run.LoginDoubts = slices.DeleteFunc(before.Doubts, func(d doubt.Doubt) bool { return d.Cause != doubt.Login })
 	if err := run.keepFoundDetails(ctx, staged); err != nil {
@@ -40,7 +41,7 @@ func (run *Run) Reprocess(ctx context.Context, tx *sql.Tx, ended queue.Summary, 
 	if run.Lists, err = run.listsBeforeGate(ctx, staged, before); err != nil {
 		return r, err
 	}
-	publication, err := run.beginPublication(ctx, tx, ended.EndedAt)
+	publication, err := run.beginPublication(ctx, tx)
 	if err == nil && before.Verdict.Published() {
 		err = publication.RevertRun(ctx)
 	}

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/cause"
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
@@ -15,8 +14,8 @@ import (
 	"github.com/pagedrain/pagedrain/internal/store/dataset"
 )
 
-func (run *Run) beginPublication(ctx context.Context, tx *sql.Tx, at time.Time) (*dataset.Publication, error) {
-	options := dataset.PublishOptions{Dialect: run.Dialect, Site: run.Profile.Name, Run: run.ID, Time: at, ReadSince: run.ReadSince, Track: run.Profile.Track}
+func (run *Run) beginPublication(ctx context.Context, tx *sql.Tx) (*dataset.Publication, error) {
+	options := dataset.PublishOptions{Dialect: run.Dialect, Site: run.Profile.Name, Run: run.ID, Time: run.seenAt, ReadSince: run.ReadSince, Track: run.Profile.Track}
 	if run.Rules.HasFields() { // otherwise the first columns are those that discovery found, which only the records tell
 		for _, field := range run.fields() {
 			options.Columns = append(options.Columns, dataset.Column{Name: field.Name, Type: cmp.Or(string(field.Type), "text"), Array: field.All})

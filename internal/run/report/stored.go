@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"reflect"
+	"time"
 
 	"github.com/pagedrain/pagedrain/internal/explain/verdict"
 	"github.com/pagedrain/pagedrain/internal/wire/secret"
@@ -12,6 +13,8 @@ import (
 type Stored struct {
 	Report
 	BeforeGate []ListBeforeGate `json:"read,omitempty"` // one for each list; nil if the login failed
+	// SeenAt is the time that the run gives its records, which is before its end. Older releases did not store it.
+	SeenAt time.Time `json:"seen_at,omitzero"`
 	// Public is the report without its secrets, if it has any. It is made at once, because the profile may change,
 	// and then no longer tell what the secrets were.
 	Public *Report `json:"public,omitempty"`
